@@ -1,0 +1,54 @@
+MODULE  := github.com/kubescheduleroperator/kube-scheduler-operator
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo 0.0.0-dev)
+
+# One set of flags for building, testing and linting, so that they share one build cache.
+export CGO_ENABLED := 0
+export GOFLAGS     := -trimpath -buildvcs=false
+LDFLAGS := -s -w -X $(MODULE)/internal/version.Version=$(VERSION)
+
+.PHONY: build run test test-unit test-integration test-e2e drills bench fuzz lint verify-vendor dist clean
+
+build:
+	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/... ./test/sandbox
+
+run: build
+	bin/sandbox down
+	bin/sandbox up
+
+test: test-unit test-integration test-e2e
+
+test-unit:
+	go test $$(go list ./... | grep -v -e /test/integration -e /test/e2e)
+
+test-integration: build
+	go test -count=1 -timeout=15m -v ./test/integration $(ARGS)
+
+test-e2e: build
+	go test -count=1 -timeout=40m -parallel=2 -v ./test/e2e $(ARGS)
+
+ROUNDS ?= 2
+drills: build
+	go test -count=1 -timeout=0 -v ./test/e2e -run '^TestAllDrills$$' -rounds=$(ROUNDS) $(if $(SEED),-seed=$(SEED)) $(ARGS)
+
+bench: build
+	go run ./test/bench $(ARGS)
+
+FUZZTIME ?= 1m
+fuzz:
+	go test -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME) ./internal/operand
+	go test -run '^$$' -fuzz FuzzMigrate -fuzztime $(FUZZTIME) ./internal/policy
+
+lint:
+	go vet ./...
+	golangci-lint run ./...
+
+verify-vendor:
+	go mod tidy -diff
+	@fresh=$$(mktemp -d) && trap 'rm -rf $$fresh' EXIT && go mod vendor -o $$fresh/vendor && diff -qr vendor $$fresh/vendor
+
+IMAGE ?= localhost/cluster-kube-scheduler-operator:$(VERSION)
+dist: build
+	go run ./internal/release/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -image '$(IMAGE)' $(ARGS)
+
+clean:
+	rm -rf bin dist

@@ -1,0 +1,36 @@
+apiVersion: v1
+kind: Service
+metadata:
+  name: scheduler
+  namespace: openshift-kube-scheduler
+  labels:
+    prometheus: kube-scheduler
+  annotations:
+    service.beta.openshift.io/serving-cert-secret-name: serving-cert
+spec:
+  selector:
+    scheduler: "true"
+  ports:
+  - {name: https, port: 443, targetPort: 10259}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: installer-pruner
+  namespace: openshift-kube-scheduler
+spec:
+  podSelector:
+    matchExpressions:
+    - {key: app, operator: In, values: [installer, pruner]}
+  policyTypes: [Egress]
+  egress:
+  - {}
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: default-deny-all
+  namespace: openshift-kube-scheduler
+spec:
+  podSelector: {}
+  policyTypes: [Ingress, Egress]

@@ -1,0 +1,14 @@
+// Command cluster-kube-scheduler-operator runs kube-scheduler on an OpenShift control plane.
+package main
+
+import (
+	"os"
+
+	"k8s.io/component-base/cli"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/pkg/cmd/operator"
+)
+
+func main() {
+	os.Exit(cli.Run(operator.NewCommand()))
+}

@@ -1,0 +1,141 @@
+// Package finding describes what is wrong with an input, and where.
+package finding
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Severity says whether a finding stops a rollout.
+type Severity string
+
+// An Error refuses the input; a Warning lets it through.
+const (
+	Error   Severity = "error"
+	Warning Severity = "warning"
+)
+
+// Finding is one fault in one input.
+type Finding struct {
+	Severity Severity `json:"severity"`
+	// Source is the object or file that the administrator must edit.
+	Source  string `json:"source,omitempty"`
+	Line    int    `json:"line,omitempty"`
+	Field   string `json:"field,omitempty"`
+	Message string `json:"message"`
+}
+
+// Errorf reports a fault that refuses the input.
+func Errorf(field, format string, args ...any) Finding {
+	return Finding{Severity: Error, Field: Clip(field, 200), Message: Clip(fmt.Sprintf(format, args...), 1000)}
+}
+
+// Warnf reports a fault that lets the input through.
+func Warnf(field, format string, args ...any) Finding {
+	f := Errorf(field, format, args...)
+	f.Severity = Warning
+	return f
+}
+
+// At places the finding on a line.
+func (f Finding) At(line int) Finding {
+	f.Line = line
+	return f
+}
+
+func (f Finding) String() string {
+	var place []string
+	if f.Source != "" {
+		place = append(place, f.Source)
+	}
+	if f.Line > 0 {
+		place = append(place, fmt.Sprintf("line %d", f.Line))
+	}
+	if f.Field != "" {
+		place = append(place, f.Field)
+	}
+	if len(place) == 0 {
+		return f.Message
+	}
+	return strings.Join(place, ", ") + ": " + f.Message
+}
+
+// List is the findings of one pass over the inputs.
+type List []Finding
+
+// From names the source of every finding that has none.
+func (l List) From(source string) List {
+	out := slices.Clone(l)
+	for i := range out {
+		if out[i].Source == "" {
+			out[i].Source = source
+		}
+	}
+	return out
+}
+
+// Only returns the findings of one severity.
+func (l List) Only(severity Severity) List {
+	return slices.DeleteFunc(slices.Clone(l), func(f Finding) bool { return f.Severity != severity })
+}
+
+// Refuses reports whether any finding is an error.
+func (l List) Refuses() bool { return len(l.Only(Error)) > 0 }
+
+// Lines returns the text of the first few findings, and a count of the rest.
+func (l List) Lines(limit int) []string {
+	var lines []string
+	for _, f := range l[:min(limit, len(l))] {
+		lines = append(lines, f.String())
+	}
+	if len(l) > limit {
+		lines = append(lines, fmt.Sprintf("and %d more", len(l)-limit))
+	}
+	return lines
+}
+
+// Nearest returns the known word that the given one is probably a misspelling of.
+func Nearest(word string, known []string) (string, bool) {
+	if len(word) > 100 {
+		return "", false
+	}
+	best, bestDistance := "", min(3, len(word)/3)+1
+	for _, candidate := range slices.Sorted(slices.Values(known)) {
+		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); d < bestDistance {
+			best, bestDistance = candidate, d
+		}
+	}
+	return best, best != ""
+}
+
+// Suggest returns ` (did you mean "x"?)`, or nothing when no known word is near.
+func Suggest(word string, known []string) string {
+	if near, ok := Nearest(word, known); ok {
+		return fmt.Sprintf(" (did you mean %q?)", near)
+	}
+	return ""
+}
+
+// Clip makes foreign text fit for a message: one line, printable, and at most limit bytes.
+func Clip(text string, limit int) string {
+	if len(text) > limit {
+		for limit > 0 && !utf8.RuneStart(text[limit]) {
+			limit--
+		}
+		text = text[:limit] + "..."
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case unicode.IsSpace(r):
+			return ' '
+		case !unicode.IsPrint(r):
+			return -1
+		}
+		return r
+	}, text)
+}

@@ -1,0 +1,91 @@
+package installer
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"golang.org/x/sys/unix"
+)
+
+// staged names a path's temporary twin. The kubelet ignores names that start with a dot, and the
+// name is fixed so that a crashed installer's leftover is reused.
+func staged(path string) string {
+	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
+}
+
+// replaceFile leaves the old content or the new one, whenever the power fails.
+func replaceFile(path string, content []byte) error {
+	temporary := staged(path)
+	if err := writeSynced(temporary, content); err != nil {
+		_ = os.Remove(temporary)
+		return err
+	}
+	if err := os.Rename(temporary, path); err != nil {
+		return err
+	}
+	return syncDir(filepath.Dir(path))
+}
+
+// replaceDir swaps a whole folder, so that a certificate is never beside another's key.
+func replaceDir(dir string, files map[string][]byte) error {
+	temporary := staged(dir)
+	defer os.RemoveAll(temporary)
+	if err := errors.Join(os.RemoveAll(temporary), makeDirs(temporary)); err != nil {
+		return err
+	}
+	for name, content := range files {
+		if err := writeSynced(filepath.Join(temporary, name), content); err != nil {
+			return err
+		}
+	}
+	if err := syncDir(temporary); err != nil {
+		return err
+	}
+	err := unix.Renameat2(unix.AT_FDCWD, temporary, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = os.Rename(temporary, dir)
+	}
+	if err != nil {
+		return &fs.PathError{Op: "replace", Path: dir, Err: err}
+	}
+	return syncDir(filepath.Dir(dir))
+}
+
+// makeDirs is os.MkdirAll that also syncs each new folder's entry.
+func makeDirs(dirs ...string) error {
+	for _, dir := range dirs {
+		if _, err := os.Stat(dir); err == nil {
+			continue
+		}
+		parent := filepath.Dir(dir)
+		if err := makeDirs(parent); err != nil {
+			return err
+		}
+		if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		if err := syncDir(parent); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeSynced(path string, content []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	return errors.Join(err, file.Sync(), file.Close())
+}
+
+func syncDir(path string) error {
+	dir, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}

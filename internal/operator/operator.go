@@ -1,0 +1,131 @@
+// Package operator wires the controllers together and runs them under the operator's lease.
+package operator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	libraryelection "github.com/openshift/library-go/pkg/config/leaderelection"
+	"github.com/openshift/library-go/pkg/controller/controllercmd"
+	"github.com/openshift/library-go/pkg/controller/factory"
+	"github.com/openshift/library-go/pkg/operator/loglevel"
+	"github.com/openshift/library-go/pkg/operator/unsupportedconfigoverridescontroller"
+	"github.com/openshift/library-go/pkg/operator/v1helpers"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/leaderelection"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/configobserver"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/resourcesync"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/staticpods"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/staticresources"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/takeover"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/targetconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/watch"
+)
+
+// ReleaseFromEnvironment reads what the Deployment says of the release.
+func ReleaseFromEnvironment() (operand.Release, error) {
+	var err error
+	required := func(name string) string {
+		if os.Getenv(name) == "" {
+			err = errors.Join(err, fmt.Errorf("the environment variable %s is not set; the Deployment in manifests/ sets it", name))
+		}
+		return os.Getenv(name)
+	}
+	release := operand.Release{
+		Image:          required("IMAGE"),
+		OperatorImage:  required("OPERATOR_IMAGE"),
+		Version:        required("OPERATOR_IMAGE_VERSION"),
+		OperandVersion: os.Getenv("OPERAND_IMAGE_VERSION"),
+	}
+	return release, err
+}
+
+// Run works until the context ends or the lease is lost.
+func Run(ctx context.Context, process *controllercmd.ControllerContext, release operand.Release) error {
+	cluster, err := watch.New(process.KubeConfig, release, process.EventRecorder)
+	if err != nil {
+		return err
+	}
+	controllers, err := newControllers(cluster)
+	if err != nil {
+		return err
+	}
+	// The kubelet runs one container of a pod at a time. So after a crash the same pod may take its lease
+	// straight back, in the middle of a rollback perhaps, without waiting 137 s for it to run out.
+	identity := os.Getenv("POD_NAME") + "_" + cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID())) + takeover.HolderSuffix
+	timings := libraryelection.LeaderElectionDefaulting(configv1.LeaderElection{}, process.OperatorNamespace, takeover.Lease)
+	leaseClient := rest.CopyConfig(process.ProtoKubeConfig)
+	leaseClient.Timeout = timings.RetryPeriod.Duration
+	election, err := libraryelection.ToLeaderElectionWithLease(leaseClient, timings, openshift.OperatorProgram, identity)
+	if err != nil {
+		return err
+	}
+	// The lease is released only once the controllers have stopped.
+	holding, letGo := context.WithCancel(context.WithoutCancel(ctx))
+	defer letGo()
+	stopWaiting := context.AfterFunc(ctx, letGo)
+	election.Callbacks.OnStartedLeading = func(context.Context) {
+		if stopWaiting() {
+			defer letGo()
+			runAll(ctx, cluster, controllers)
+		}
+	}
+	leaderelection.RunOrDie(holding, election) // It exits the process when the lease is gone.
+	return nil
+}
+
+func runAll(ctx context.Context, cluster *watch.Cluster, controllers []factory.Controller) {
+	metrics.Register()
+	cluster.Start(ctx)
+	var running sync.WaitGroup
+	for _, controller := range controllers {
+		running.Go(func() { controller.Run(ctx, 1) })
+	}
+	running.Wait()
+}
+
+func newControllers(cluster *watch.Cluster) ([]factory.Controller, error) {
+	lease := cluster.Named(openshift.OperandNamespace, openshift.Operand).Coordination().V1().Leases()
+	leader := func() string {
+		held, err := lease.Lister().Leases(openshift.OperandNamespace).Get(openshift.Operand)
+		if err != nil {
+			return ""
+		}
+		return ptr.Deref(held.Spec.HolderIdentity, "")
+	}
+	controllers, podsErr := staticpods.New(cluster, leader)
+	static, staticErr := staticresources.New(cluster)
+	syncer, syncerErr := resourcesync.New(cluster)
+	controllers = append(controllers, configobserver.New(cluster)...)
+	return append(controllers, static, syncer,
+		targetconfig.New(cluster),
+		status.New(cluster, lease),
+		takeover.New(cluster),
+		unsupportedconfigoverridescontroller.NewUnsupportedConfigOverridesController(openshift.OperatorProgram, cluster.Operator, cluster.Recorder),
+		loglevel.NewClusterOperatorLoggingController(withoutBodyLogging{cluster.Operator}, cluster.Recorder),
+	), errors.Join(podsErr, staticErr, syncerErr)
+}
+
+// withoutBodyLogging reads TraceAll as Trace: at TraceAll, client-go logs the secrets that it reads.
+type withoutBodyLogging struct{ v1helpers.OperatorClient }
+
+func (c withoutBodyLogging) GetOperatorState() (*operatorv1.OperatorSpec, *operatorv1.OperatorStatus, string, error) {
+	spec, state, version, err := c.OperatorClient.GetOperatorState()
+	if err == nil && spec.OperatorLogLevel == operatorv1.TraceAll {
+		spec.OperatorLogLevel = operatorv1.Trace
+	}
+	return spec, state, version, err
+}

@@ -1,0 +1,55 @@
+package rollout
+
+// Reason is a condition's reason. These values are public: docs/conditions.md lists each with its remedy.
+type Reason string
+
+// Reasons for which the wanted configuration is not running.
+const (
+	PolicyRemoved        Reason = "PolicyRemoved"
+	InputUnusable        Reason = "InputUnusable"
+	ConfigurationInvalid Reason = "ConfigurationInvalid"
+	ImageUnusable        Reason = "ImageUnusable"
+	FixMissing           Reason = "FixMissing"
+	VersionSkew          Reason = "VersionSkew"
+	RehearsalFailed      Reason = "RehearsalFailed"
+	RehearsalBlocked     Reason = "RehearsalBlocked"
+	RolledBack           Reason = "RolledBack"
+)
+
+// Blocking lists the reasons above.
+var Blocking = []Reason{
+	PolicyRemoved, InputUnusable, ConfigurationInvalid, ImageUnusable, FixMissing,
+	VersionSkew, RehearsalFailed, RehearsalBlocked, RolledBack,
+}
+
+// Reasons for Progressing.
+const (
+	Rehearsing          Reason = "Rehearsing"
+	WaitingForAPIServer Reason = "WaitingForAPIServer"
+	RollingOut          Reason = "RollingOut"
+	Blocked             Reason = "Blocked"
+)
+
+// Other reasons.
+const (
+	AsExpected                    Reason = "AsExpected"
+	Installing                    Reason = "Installing"
+	NoSchedulerReady              Reason = "NoSchedulerReady"
+	LeaseNotRenewed               Reason = "LeaseNotRenewed"
+	SchedulerCrashing             Reason = "SchedulerCrashing"
+	SchedulerNotReady             Reason = "SchedulerNotReady"
+	NodeNotReady                  Reason = "NodeNotReady"
+	InstallerFailing              Reason = "InstallerFailing"
+	ControllerFailing             Reason = "ControllerFailing"
+	Unmanaged                     Reason = "Unmanaged"
+	UnsupportedConfigOverridesSet Reason = "UnsupportedConfigOverridesSet"
+	AttachLimitDisabled           Reason = "AttachLimitDisabled"
+	VersionUnknown                Reason = "VersionUnknown"
+)
+
+// Conditions that this operator, and not library-go, writes on the KubeScheduler object.
+const (
+	ConfigurationDegraded    = "ConfigurationDegraded"
+	ConfigurationProgressing = "ConfigurationProgressing"
+	FixesCarried             = "FailureHandlingFixesCarried"
+)

@@ -1,0 +1,87 @@
+package schedconfig
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+)
+
+// Merge lays a user's configuration over a preset, and changes neither.
+// The preset keeps what the operator owns: leader election, the kubeconfig and profiling.
+func Merge(preset, user Config) (Config, error) {
+	merged := user
+	merged.APIVersion, merged.Kind = preset.APIVersion, preset.Kind
+	merged.LeaderElection = preset.LeaderElection
+	merged.ClientConnection.Kubeconfig = preset.ClientConnection.Kubeconfig
+	merged.EnableProfiling, merged.EnableContentionProfiling = preset.EnableProfiling, preset.EnableContentionProfiling
+
+	merged.Profiles = slices.Clone(preset.Profiles)
+	for _, profile := range user.Profiles {
+		i := slices.Index(preset.ProfileNames(), profile.SchedulerName)
+		if i < 0 {
+			merged.Profiles = append(merged.Profiles, profile)
+			continue
+		}
+		base := preset.Profiles[i]
+		args, err := mergePluginConfig(base.PluginConfig, profile.PluginConfig)
+		if err != nil {
+			return Config{}, err
+		}
+		profile.Plugins, profile.PluginConfig = mergePlugins(base.Plugins, profile.Plugins), args
+		merged.Profiles[i] = profile
+	}
+	return merged, nil
+}
+
+// mergePlugins keeps a preset's entry unless the user speaks of the same plugin, there or in multiPoint.
+func mergePlugins(preset, user Plugins) Plugins {
+	merged := Plugins{}
+	maps.Copy(merged, user)
+	for point, base := range preset {
+		set, everywhere := user[point], user[MultiPoint]
+		spokenOf := func(p Plugin) bool {
+			return has(slices.Concat(set.Enabled, set.Disabled, everywhere.Enabled, everywhere.Disabled), p.Name)
+		}
+		keptOn := slices.DeleteFunc(slices.Clone(base.Enabled), spokenOf)
+		if has(slices.Concat(set.Disabled, everywhere.Disabled), AllPlugins) {
+			keptOn = nil
+		}
+		keptOff := slices.DeleteFunc(slices.Clone(base.Disabled), func(p Plugin) bool {
+			if p.Name == AllPlugins {
+				return has(set.Disabled, AllPlugins)
+			}
+			return spokenOf(p)
+		})
+		enabled := slices.Clone(set.Enabled)
+		for i := range enabled {
+			if j := slices.IndexFunc(base.Enabled, func(p Plugin) bool { return p.Name == enabled[i].Name }); j >= 0 {
+				enabled[i].Weight = cmp.Or(enabled[i].Weight, base.Enabled[j].Weight)
+			}
+		}
+		merged[point] = PluginSet{Enabled: slices.Concat(keptOn, enabled), Disabled: slices.Concat(keptOff, set.Disabled)}
+	}
+	maps.DeleteFunc(merged, func(_ string, set PluginSet) bool { return len(set.Enabled)+len(set.Disabled) == 0 })
+	return merged
+}
+
+// mergePluginConfig merges arguments as a JSON merge patch does: mappings key by key, lists whole.
+func mergePluginConfig(preset, user []PluginConfig) ([]PluginConfig, error) {
+	merged := slices.Clone(preset)
+	for _, config := range user {
+		i := slices.IndexFunc(preset, func(c PluginConfig) bool { return c.Name == config.Name })
+		switch {
+		case i < 0:
+			merged = append(merged, config)
+		case config.Args != nil:
+			args, err := jsonpatch.MergePatch(preset[i].Args, config.Args)
+			if err != nil {
+				return nil, fmt.Errorf("cannot merge the arguments of %s: %w", config.Name, err)
+			}
+			merged[i].Args = args
+		}
+	}
+	return merged, nil
+}

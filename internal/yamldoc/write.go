@@ -1,0 +1,23 @@
+package yamldoc
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+
+	"sigs.k8s.io/yaml"
+)
+
+// rawInJSON matches what JSON writes unescaped but YAML rejects or folds.
+var rawInJSON = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+
+// Marshal writes a value by its JSON tags, and keeps every character of its text.
+func Marshal[T any](value T) ([]byte, error) {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return nil, err
+	}
+	return yaml.JSONToYAML(rawInJSON.ReplaceAllFunc(text, func(char []byte) []byte {
+		return fmt.Appendf(nil, `\u%04x`, []rune(string(char))[0])
+	}))
+}

@@ -1,0 +1,19 @@
+apiVersion: config.openshift.io/v1
+kind: ClusterOperator
+metadata:
+  name: kube-scheduler
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    include.release.openshift.io/single-node-developer: "true"
+spec: {}
+status:
+  versions:
+  - {name: raw-internal, version: "0.0.1-snapshot"}
+  - {name: operator, version: "0.0.1-snapshot"}
+  relatedObjects:
+  - {group: operator.openshift.io, resource: kubeschedulers, name: cluster}
+  - {group: config.openshift.io, resource: schedulers, name: cluster}
+  - {group: "", resource: namespaces, name: openshift-config}
+  - {group: "", resource: namespaces, name: openshift-config-managed}
+  - {group: "", resource: namespaces, name: openshift-kube-scheduler}
+  - {group: "", resource: namespaces, name: openshift-kube-scheduler-operator}

@@ -1,0 +1,120 @@
+package operator
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"time"
+
+	"github.com/openshift/library-go/pkg/config/client"
+	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/installer"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/sidecar"
+)
+
+func newInstaller() *cobra.Command {
+	options := installerpod.NewInstallOptions()
+	command := &cobra.Command{
+		Use:   "installer",
+		Short: "Install one revision on this node",
+		RunE: func(command *cobra.Command, _ []string) error {
+			if err := options.Complete(); err != nil {
+				return err
+			}
+			if err := options.Validate(); err != nil {
+				return err
+			}
+			ctx, stop := untilSignal(command)
+			defer stop()
+			ctx, cancel := context.WithTimeout(ctx, options.Timeout)
+			defer cancel()
+			return installer.Install(ctx, options)
+		},
+	}
+	options.AddFlags(command.Flags())
+	return command
+}
+
+// newSidecar has the flags that both sidecars share.
+func newSidecar(use, short string, run func(ctx context.Context, kube kubernetes.Interface, namespace string) error) *cobra.Command {
+	var kubeconfig, namespace, serverName string
+	command := &cobra.Command{
+		Use:   use,
+		Short: short,
+		RunE: func(command *cobra.Command, _ []string) error {
+			config, err := client.GetKubeConfigOrInClusterConfig(kubeconfig, nil)
+			if err != nil {
+				return err
+			}
+			config.ServerName = cmp.Or(serverName, config.ServerName)
+			kube, err := kubernetes.NewForConfig(config)
+			if err != nil {
+				return err
+			}
+			ctx, stop := untilSignal(command)
+			defer stop()
+			return run(ctx, kube, namespace)
+		},
+	}
+	command.Flags().StringVar(&kubeconfig, "kubeconfig", "", "The kubeconfig with the recovery token")
+	command.Flags().StringVarP(&namespace, "namespace", "n", openshift.OperandNamespace, "The scheduler's namespace")
+	command.Flags().StringVar(&serverName, "tls-server-name-override", "", "The name to expect in the API server's certificate")
+	return command
+}
+
+func newCertSyncer() *cobra.Command {
+	var dir string
+	command := newSidecar("cert-syncer", "Keep the client certificate on this node current",
+		func(ctx context.Context, kube kubernetes.Interface, namespace string) error {
+			if dir == "" {
+				return errors.New("--destination-dir is required")
+			}
+			sidecar.SyncCerts(ctx, kube, namespace, dir)
+			return nil
+		})
+	command.Flags().StringVar(&dir, "destination-dir", "", "The folder to write to")
+	return command
+}
+
+func newCertRecovery() *cobra.Command {
+	command := newSidecar("cert-recovery-controller", "Fetch a new client certificate while the operator cannot run",
+		func(ctx context.Context, kube kubernetes.Interface, namespace string) error {
+			return sidecar.Recover(ctx, kube, namespace, cmp.Or(os.Getenv("POD_NAME"), string(uuid.NewUUID())))
+		})
+	command.Flags().String("listen", "", "Ignored: serving would need a CA, which may have expired")
+	return command
+}
+
+func newWaitForPort() *cobra.Command {
+	return &cobra.Command{
+		Use:    "wait-for-port PORT",
+		Short:  "Return once nothing listens on a port",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error {
+			ctx, stop := untilSignal(command)
+			defer stop()
+			var busy error
+			// Binding as the scheduler will ignores sockets in TIME_WAIT.
+			if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 5*time.Minute, true, func(ctx context.Context) (bool, error) {
+				var listener net.Listener
+				if listener, busy = new(net.ListenConfig).Listen(ctx, "tcp", ":"+args[0]); busy == nil {
+					return true, listener.Close()
+				}
+				return false, nil
+			}); err != nil {
+				return fmt.Errorf("the port did not come free; stop the program that holds it: %w", errors.Join(busy, err))
+			}
+			return nil
+		},
+	}
+}

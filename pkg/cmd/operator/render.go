@@ -1,0 +1,150 @@
+package operator
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	"github.com/openshift/library-go/pkg/operator/render/options"
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/yamldoc"
+)
+
+type renderOptions struct {
+	generic  *options.GenericOptions
+	manifest *options.ManifestOptions
+}
+
+func newRender() *cobra.Command {
+	o := renderOptions{options.NewGenericOptions(), options.NewManifestOptions(openshift.Operand, "")}
+	command := &cobra.Command{
+		Use:   "render",
+		Short: "Write the bootstrap scheduler's manifests and configuration",
+		RunE:  func(command *cobra.Command, _ []string) error { return o.run(command) },
+	}
+	o.generic.AddFlags(command.Flags(), schema.FromAPIVersionAndKind(schedconfig.APIVersion, schedconfig.Kind))
+	o.manifest.AddFlags(command.Flags(), "scheduler")
+	return command
+}
+
+func (o renderOptions) run(command *cobra.Command) error {
+	// library-go's validation fails on manifests that are none of our business, so it sees none.
+	flagsOnly := *o.generic
+	flagsOnly.RenderedManifestInputFilenames = nil
+	if err := errors.Join(o.manifest.Validate(), flagsOnly.Validate()); err != nil {
+		return err
+	}
+	inputs, err := o.inputs()
+	if err != nil {
+		return err
+	}
+	bootstrap, findings := operand.RenderBootstrap(inputs, operand.BootstrapHost{
+		ConfigDir:  o.manifest.ConfigHostPath,
+		ConfigFile: o.manifest.ConfigFileName,
+		SecretsDir: o.manifest.SecretsHostPath,
+		PullPolicy: corev1.PullPolicy(o.manifest.ImagePullPolicy),
+	})
+	for i := range findings {
+		if findings[i].Source == operand.ConfigSource {
+			findings[i].Source = o.generic.AdditionalConfigOverrideFiles[0]
+		}
+	}
+	if findings.Refuses() {
+		return errors.New(strings.Join(findings.Only(finding.Error).Lines(10), "\n"))
+	}
+	for _, warning := range findings {
+		command.PrintErrln("Warning:", warning)
+	}
+	namespace, err := bindata.Files.ReadFile("static/00-namespace.yaml")
+	if err != nil {
+		return err
+	}
+	return errors.Join(
+		writeFile(filepath.Join(o.generic.AssetOutputDir, "bootstrap-manifests", "kube-scheduler-pod.yaml"), []byte(bootstrap.Pod)),
+		writeFile(filepath.Join(o.generic.AssetOutputDir, "manifests", "00_openshift-kube-scheduler-ns.yaml"), namespace),
+		writeFile(o.generic.ConfigOutputFile, []byte(bootstrap.Config)))
+}
+
+func (o renderOptions) inputs() (operand.Inputs, error) {
+	inputs := operand.Inputs{Release: operand.Release{Image: o.manifest.Image}}
+	scheduler, err := findScheduler(o.generic.RenderedManifestInputFilenames)
+	if err != nil {
+		return inputs, fmt.Errorf("--rendered-manifest-files: %w", err)
+	}
+	if scheduler.Policy.Name != "" {
+		return inputs, errors.New(operand.PolicyMessage(scheduler.Policy.Name,
+			"Nothing was rendered, so no scheduler is running; remove spec.policy from the Scheduler manifest. On a running cluster:"))
+	}
+	inputs.Profile = scheduler.Profile
+	switch files := o.generic.AdditionalConfigOverrideFiles; len(files) {
+	case 0:
+	case 1:
+		text, err := os.ReadFile(files[0])
+		if err != nil {
+			return inputs, fmt.Errorf("--config-override-files: %w", err)
+		}
+		inputs.Config = &corev1.ConfigMap{BinaryData: map[string][]byte{openshift.ConfigKey: text}}
+	default:
+		return inputs, errors.New("--config-override-files takes one KubeSchedulerConfiguration; merge the files into one")
+	}
+	return inputs, nil
+}
+
+// findScheduler returns the spec of the Scheduler object in the files and folders, or an empty one.
+func findScheduler(paths []string) (configv1.SchedulerSpec, error) {
+	var spec configv1.SchedulerSpec
+	foundIn := ""
+	visit := func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		raw, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		objects, findings := yamldoc.Objects(raw)
+		if findings != nil && strings.Contains(string(raw), "Scheduler") {
+			return errors.New(findings.From(path)[0].String())
+		}
+		for _, object := range objects {
+			if yamldoc.Scalar(object, "kind") != "Scheduler" || yamldoc.Scalar(object, "apiVersion") != configv1.GroupVersion.String() ||
+				yamldoc.Scalar(object, "metadata", "name") != openshift.Singleton {
+				continue
+			}
+			var scheduler configv1.Scheduler
+			if _, findings := yamldoc.Decode(object, &scheduler, yamldoc.Options{}); findings != nil {
+				return errors.New(findings.From(path)[0].String())
+			}
+			if foundIn != "" && scheduler.Spec != spec {
+				return fmt.Errorf("%s and %s hold different Scheduler objects; remove one", foundIn, path)
+			}
+			spec, foundIn = scheduler.Spec, path
+		}
+		return nil
+	}
+	for _, path := range paths {
+		if err := filepath.WalkDir(path, visit); err != nil {
+			return spec, err
+		}
+	}
+	return spec, nil
+}
+
+func writeFile(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	return os.WriteFile(path, content, 0o644)
+}

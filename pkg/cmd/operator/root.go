@@ -1,0 +1,79 @@
+// Package operator is the command line of cluster-kube-scheduler-operator.
+package operator
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/openshift/library-go/pkg/controller/controllercmd"
+	"github.com/openshift/library-go/pkg/operator/staticpod/prune"
+	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
+	apiversion "k8s.io/apimachinery/pkg/version"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/utils/clock"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/takeover"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
+)
+
+// NewCommand returns the program with all its subcommands.
+func NewCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:     openshift.OperatorProgram,
+		Short:   "Runs kube-scheduler on an OpenShift control plane",
+		Version: version.Version,
+	}
+	root.CompletionOptions.DisableDefaultCmd = true
+	root.AddCommand(newOperator(), newRender(), newInstaller(), prune.NewPrune(), newCertSyncer(), newCertRecovery(), newWaitForPort(), newHandBack())
+	return root
+}
+
+func newOperator() *cobra.Command {
+	var release operand.Release
+	info := apiversion.Info{GitVersion: version.Version, GoVersion: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
+	config := controllercmd.NewControllerCommandConfig("openshift-"+openshift.OperatorProgram, info,
+		func(ctx context.Context, process *controllercmd.ControllerContext) error {
+			return operator.Run(ctx, process, release)
+		}, clock.RealClock{}).
+		WithComponentOwnerReference(&corev1.ObjectReference{
+			APIVersion: "apps/v1", Kind: "Deployment", Namespace: openshift.OperatorNamespace, Name: openshift.OperatorNamespace})
+	config.DisableLeaderElection = true // operator.Run holds the lease itself, under an identity of its choosing.
+	command := config.NewCommand()
+	command.Use, command.Short = "operator", "Run the operator"
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		release, err = operator.ReleaseFromEnvironment()
+		return err
+	}
+	return command
+}
+
+func newHandBack() *cobra.Command {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	command := &cobra.Command{
+		Use:   "hand-back",
+		Short: "Remove this operator's conditions and objects once the stock operator is back",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, nil).ClientConfig()
+			if err != nil {
+				return err
+			}
+			config.QPS = 50
+			return takeover.HandBack(command.Context(), config, command.OutOrStdout())
+		},
+	}
+	command.Flags().StringVar(&rules.ExplicitPath, "kubeconfig", "", "A cluster administrator's kubeconfig; KUBECONFIG by default")
+	return command
+}
+
+// untilSignal ends on SIGTERM, which a container's first process would otherwise not get.
+func untilSignal(command *cobra.Command) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
+}

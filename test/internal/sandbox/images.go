@@ -1,0 +1,118 @@
+package sandbox
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/release"
+)
+
+// PauseImage sleeps. It serves the container runtime, and any pod that should run.
+const PauseImage = "localhost/pause:1"
+
+// hyperkube starts the program that it is given, as OpenShift's script of that name does.
+const hyperkube = "#!/bin/bash\nexec \"$@\"\n"
+
+func archiveName(image string) string {
+	return strings.NewReplacer("/", "_", ":", "_").Replace(image) + ".tar"
+}
+
+func (s *Sandbox) addPauseImage(ctx context.Context) error {
+	base, err := release.Base()
+	if err != nil {
+		return err
+	}
+	image, err := release.Image(v1.Config{Entrypoint: []string{"/bin/sleep", "infinity"}}, base)
+	if err != nil {
+		return err
+	}
+	return s.addImage(ctx, PauseImage, image)
+}
+
+// OperatorImage puts on every node the image that `make dist` builds around this program.
+func (s *Sandbox) OperatorImage(ctx context.Context, binary string) (string, error) {
+	image, err := release.OperatorImage(binary)
+	if err != nil {
+		return "", fmt.Errorf("cannot build the operator's image (`make build` writes the program): %w", err)
+	}
+	digest, err := image.Digest()
+	if err != nil {
+		return "", err
+	}
+	name := "localhost/" + openshift.OperatorProgram + ":" + digest.Hex[:12]
+	return name, s.addImage(ctx, name, image)
+}
+
+// SchedulerImage puts on every node an image with one version's kube-scheduler.
+func (s *Sandbox) SchedulerImage(ctx context.Context, version string) (string, error) {
+	programs, err := s.Tools.Kubernetes(ctx, version)
+	if err != nil {
+		return "", err
+	}
+	scheduler, err := release.Program(filepath.Join(programs, "kube-scheduler"), "/usr/bin/kube-scheduler")
+	if err != nil {
+		return "", err
+	}
+	return s.HyperkubeImage(ctx, version, append(scheduler, release.File{Path: "/usr/bin/hyperkube", Content: []byte(hyperkube), Executable: true}))
+}
+
+// HyperkubeImage puts on every node a scheduler's image that holds the given files.
+func (s *Sandbox) HyperkubeImage(ctx context.Context, tag string, files []release.File) (string, error) {
+	// Another operator's pod may be a shell script, so the image has the usual tools where this machine does.
+	base, err := release.Base(slices.DeleteFunc([]string{"cat", "grep", "ss", "timeout"}, func(name string) bool {
+		_, err := exec.LookPath(name)
+		return err != nil
+	})...)
+	if err != nil {
+		return "", err
+	}
+	image, err := release.Image(v1.Config{}, base, files)
+	if err != nil {
+		return "", err
+	}
+	name := "localhost/hyperkube:" + tag
+	return name, s.addImage(ctx, name, image)
+}
+
+func (s *Sandbox) addImage(ctx context.Context, name string, image v1.Image) error {
+	if slices.Contains(s.record.Images, name) {
+		return nil
+	}
+	file, err := os.Create(s.Dir.Path("images", archiveName(name)))
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(release.WriteImage(file, image, name), file.Close()); err != nil {
+		return err
+	}
+	var imports errgroup.Group
+	for _, node := range s.record.Machines {
+		if _, err := os.Stat(s.Dir.Path("nodes", node.Name+".pid")); err == nil && node.Index == s.machine(node.Name).Index {
+			imports.Go(func() error { return s.importImages(ctx, node.Name, name) })
+		}
+	}
+	if err := imports.Wait(); err != nil {
+		return err
+	}
+	s.record.Images = append(s.record.Images, name)
+	return s.save()
+}
+
+func (s *Sandbox) importImages(ctx context.Context, node string, images ...string) error {
+	for _, image := range images {
+		if _, err := s.Exec(ctx, node, "ctr", "--namespace=k8s.io", "images", "import", "/opt/images/"+archiveName(image)); err != nil {
+			return fmt.Errorf("cannot import %s on %s: %w", image, node, err)
+		}
+	}
+	return nil
+}

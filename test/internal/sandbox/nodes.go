@@ -1,0 +1,207 @@
+package sandbox
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
+)
+
+const containerdConfig = `version = 2
+disabled_plugins = ["io.containerd.snapshotter.v1.aufs", "io.containerd.snapshotter.v1.btrfs",
+  "io.containerd.snapshotter.v1.devmapper", "io.containerd.snapshotter.v1.zfs", "io.containerd.internal.v1.opt"]
+[plugins."io.containerd.grpc.v1.cri"]
+  sandbox_image = "` + PauseImage + `"
+  restrict_oom_score_adj = true # Root may lack CAP_SYS_RESOURCE.
+  disable_apparmor = true
+  [plugins."io.containerd.grpc.v1.cri".cni]
+    bin_dir = "/opt/runtime"
+  [plugins."io.containerd.grpc.v1.cri".containerd.runtimes.runc]
+    runtime_type = "io.containerd.runc.v2"
+    privileged_without_host_devices = true
+`
+
+const kubeletConfig = `apiVersion: kubelet.config.k8s.io/v1beta1
+kind: KubeletConfiguration
+staticPodPath: /etc/kubernetes/manifests
+cgroupDriver: cgroupfs
+failSwapOn: false
+protectKernelDefaults: true
+makeIPTablesUtilChains: false
+hairpinMode: none
+oomScoreAdj: 0
+resolvConf: ""
+volumePluginDir: /var/lib/kubelet/volumeplugins
+imageGCHighThresholdPercent: 100
+evictionHard: {memory.available: 100Mi}
+`
+
+const (
+	memberAuth     = "authentication: {x509: {clientCAFile: /etc/node/ca.crt}}\n"
+	standaloneAuth = "enableServer: false\nauthentication: {webhook: {enabled: false}}\nauthorization: {mode: AlwaysAllow}\n"
+)
+
+// bootstrapMachine has a kubelet but is no member of the cluster, like OpenShift's bootstrap host.
+const bootstrapMachine = "bootstrap"
+
+// Nodes names the control-plane nodes that the sandbox started with.
+func (s *Sandbox) Nodes() []string {
+	var names []string
+	for i := range s.record.Nodes {
+		names = append(names, fmt.Sprint("master-", i+1))
+	}
+	return names
+}
+
+func (s *Sandbox) startNodes(ctx context.Context) error {
+	if s.record.Nodes == 0 {
+		return nil
+	}
+	if err := s.addPauseImage(ctx); err != nil {
+		return err
+	}
+	if err := s.AddNodes(ctx, s.Nodes()...); err != nil {
+		return err
+	}
+	s.say("Nodes are ready: %s", strings.Join(s.Nodes(), ", "))
+	return nil
+}
+
+// AddNodes joins new machines with empty disks to the control plane, and returns when they are ready.
+func (s *Sandbox) AddNodes(ctx context.Context, names ...string) error {
+	for _, name := range names {
+		if err := s.createMachine(ctx, name); err != nil {
+			return err
+		}
+		// A kubelet may not give itself a role.
+		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name,
+			Labels: map[string]string{openshift.ControlPlane: "", "node-role.kubernetes.io/control-plane": ""}}}
+		if _, err := s.Kube.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{}); err != nil {
+			return err
+		}
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	for _, name := range names {
+		group.Go(func() error {
+			if err := s.importImages(ctx, name, s.record.Images...); err != nil {
+				return err
+			}
+			return await(ctx, "the node "+name, 3*time.Minute, func(ctx context.Context) error { return s.nodeReady(ctx, name) })
+		})
+	}
+	return group.Wait()
+}
+
+func (s *Sandbox) nodeReady(ctx context.Context, name string) error {
+	node, err := s.Kube.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
+	if err == nil && !slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
+	}) {
+		log, _ := os.ReadFile(filepath.Join(s.Dir.NodeDir(name), "var/log/kubelet.log"))
+		err = fmt.Errorf("it is not ready; its kubelet's log ends:\n%s", log[max(0, len(log)-2000):])
+	}
+	return errors.Join(err, s.alive(name))
+}
+
+func (s *Sandbox) createMachine(ctx context.Context, name string) error {
+	programs, programsErr := s.Tools.Kubernetes(ctx, s.record.Kubernetes)
+	runtime, runtimeErr := s.Tools.Runtime(ctx)
+	if err := errors.Join(programsErr, runtimeErr); err != nil {
+		return err
+	}
+	node := host.Node{Name: name, Index: len(s.record.Machines) + 1,
+		Mounts: map[string]string{"/opt/kubernetes": programs, "/opt/runtime": runtime, "/opt/images": s.Dir.Path("images")}}
+	node.Kubelet = []string{"/opt/kubernetes/kubelet", "--config=/etc/node/kubelet.yaml", "--node-ip=" + node.IP(), "-v=2"}
+	auth := standaloneAuth
+	if name != bootstrapMachine {
+		auth, node.Kubelet = memberAuth, append(node.Kubelet, "--kubeconfig=/etc/node/kubeconfig")
+	}
+	// A machine that had this name before is scrapped.
+	root := s.Dir.NodeDir(name)
+	if err := os.Rename(root, fmt.Sprint(root, "-scrapped-", node.Index)); err != nil && !os.IsNotExist(err) {
+		return err
+	}
+	routes := `{"dst":"` + strings.Join(host.PodRoutes, `"},{"dst":"`) + `"}`
+	machineID := make([]byte, 16)
+	_, _ = rand.Read(machineID)
+	for path, content := range map[string]string{
+		"kubernetes/manifests/.keep": "",
+		"containerd/config.toml":     containerdConfig,
+		"node/kubelet.yaml":          kubeletConfig + auth,
+		"node/ca.crt":                string(s.CA().Cert),
+		"node/kubeconfig":            string(s.insideKubeconfig(s.CA().Client("system:node:"+name, Year, "system:nodes"))),
+		"cni/net.d/10-pods.conflist": fmt.Sprintf(`{"cniVersion":"0.4.0","name":"pods","plugins":[{"type":"ptp","ipam":{"type":"host-local","subnet":%q,"routes":[%s]}}]}`, node.PodCIDR(), routes),
+		"hosts":                      fmt.Sprintf("127.0.0.1 localhost\n%s %s\n%s %s\n", node.IP(), name, host.GatewayIP, InternalHost),
+		"passwd":                     "root:x:0:0::/:/bin/sh\n",
+		"group":                      "root:x:0:\n",
+		"resolv.conf":                "",
+		"os-release":                 "PRETTY_NAME=\"Sandbox\"\n",
+		"machine-id":                 fmt.Sprintf("%x\n", machineID),
+	} {
+		path = filepath.Join(root, "etc", path)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+			return err
+		}
+	}
+	s.record.Machines = append(s.record.Machines, node)
+	if err := errors.Join(s.save(), s.PowerOn(name)); err != nil {
+		return err
+	}
+	// As on OpenShift, root owns the folder: a container without capabilities could not write to it otherwise.
+	return await(ctx, "the machine "+name, time.Minute, func(ctx context.Context) error {
+		_, err := s.Exec(ctx, name, "sh", "-c", "test -S /run/containerd/containerd.sock && test -d /opt/runtime && chown -R 0:0 /etc/kubernetes")
+		return errors.Join(err, s.alive(name))
+	})
+}
+
+func (s *Sandbox) machine(name string) host.Node {
+	for _, node := range slices.Backward(s.record.Machines) {
+		if node.Name == name {
+			return node
+		}
+	}
+	return host.Node{Name: name}
+}
+
+// PowerOn boots a node that Stop has switched off.
+func (s *Sandbox) PowerOn(name string) error {
+	_, err := call(s, "StartNode", s.machine(name))
+	return err
+}
+
+// SetCable cuts a node off from the network, or lets it back.
+func (s *Sandbox) SetCable(name string, plugged bool) error {
+	_, err := call(s, "SetCable", host.Cable{Node: s.machine(name), Plugged: plugged})
+	return err
+}
+
+// Command prepares a command that runs on a node, as root.
+func (s *Sandbox) Command(ctx context.Context, node string, args ...string) *exec.Cmd {
+	return hostCommand(ctx, s.Options, true, "exec", append([]string{node}, args...)...)
+}
+
+// Exec runs a command on a node and returns what it prints.
+func (s *Sandbox) Exec(ctx context.Context, node string, args ...string) (string, error) {
+	return output(s.Command(ctx, node, args...))
+}
+
+// WriteFile puts a file on a node in one step.
+func (s *Sandbox) WriteFile(ctx context.Context, node, path string, content []byte) error {
+	command := s.Command(ctx, node, "sh", "-c", `mkdir -p "${0%/*}" && cat > "${0%/*}/.new" && mv "${0%/*}/.new" "$0"`, path)
+	command.Stdin = strings.NewReader(string(content))
+	_, err := output(command)
+	return err
+}

@@ -1,0 +1,111 @@
+package tools
+
+import (
+	"archive/tar"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"path"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// Releases are the base URLs of the projects' own downloads.
+type Releases struct{ Kubernetes, Etcd, OC string }
+
+var officialReleases = Releases{
+	Kubernetes: "https://dl.k8s.io/release",
+	Etcd:       "https://github.com/etcd-io/etcd/releases/download",
+	OC:         "https://mirror.openshift.com/pub/openshift-v4",
+}
+
+const etcdVersion = "v3.5.21"
+
+func (c Cache) officialKubernetes(ctx context.Context, dir, version string, programs []string) error {
+	for _, program := range programs {
+		url := fmt.Sprintf("%s/v%s/bin/linux/%s/%s", c.Official.Kubernetes, version, runtime.GOARCH, program)
+		content, err := c.verified(ctx, url, url+".sha256")
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(dir, program), content, 0o755); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c Cache) officialEtcd(ctx context.Context, dir string) error {
+	base := c.Official.Etcd + "/" + etcdVersion
+	return c.fromArchive(ctx, dir, "etcd", fmt.Sprintf("%s/etcd-%s-linux-%s.tar.gz", base, etcdVersion, runtime.GOARCH), base+"/SHA256SUMS")
+}
+
+func (c Cache) officialOC(ctx context.Context, dir string) error {
+	base := fmt.Sprintf("%s/%s/clients/ocp/%s", c.Official.OC, runtime.GOARCH, ocVersion)
+	return c.fromArchive(ctx, dir, "oc", fmt.Sprintf("%s/openshift-client-linux-%s.tar.gz", base, ocVersion), base+"/sha256sum.txt")
+}
+
+func (c Cache) fromArchive(ctx context.Context, dir, program, url, sumsURL string) error {
+	content, err := c.verified(ctx, url, sumsURL)
+	if err != nil {
+		return err
+	}
+	unzipped, err := gzip.NewReader(bytes.NewReader(content))
+	if err != nil {
+		return err
+	}
+	for archive := tar.NewReader(unzipped); ; {
+		header, err := archive.Next()
+		if err != nil {
+			return fmt.Errorf("%s does not hold %s: %w", url, program, err)
+		}
+		if header.Typeflag == tar.TypeReg && path.Base(header.Name) == program {
+			if content, err = io.ReadAll(archive); err != nil {
+				return err
+			}
+			return os.WriteFile(filepath.Join(dir, program), content, 0o755)
+		}
+	}
+}
+
+// verified downloads a file. sumsURL holds its SHA-256: alone, or in sha256sum's format.
+func (c Cache) verified(ctx context.Context, url, sumsURL string) ([]byte, error) {
+	sums, err := download(ctx, sumsURL)
+	if err != nil {
+		return nil, err
+	}
+	fmt.Fprintf(c.Progress, "  %s\n", url)
+	content, err := download(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	sum := fmt.Sprintf("%x", sha256.Sum256(content))
+	for line := range strings.Lines(string(sums)) {
+		if fields := strings.Fields(line); len(fields) > 0 && fields[0] == sum && (len(fields) == 1 || fields[1] == path.Base(url)) {
+			return content, nil
+		}
+	}
+	return nil, fmt.Errorf("the checksum of %s is not the one in %s; try again, or check for a proxy that changes downloads", url, sumsURL)
+}
+
+func download(ctx context.Context, url string) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return nil, err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return nil, fmt.Errorf("%s: %s", url, response.Status)
+	}
+	return io.ReadAll(response.Body)
+}
