@@ -172,7 +172,7 @@ func FileIn(configMap *corev1.ConfigMap, key string) ([]byte, finding.List) {
 // PolicyMessage refuses spec.policy. meanwhile is a sentence about what is running.
 func PolicyMessage(name, meanwhile string) string {
 	return fmt.Sprintf("The field spec.policy of %s names the Policy %q, but Kubernetes 1.23 removed scheduler Policies. %s "+
-		"Convert the Policy with `oc scheduler migrate --from-cluster`, store the result with `oc scheduler apply`, and clear the field:\n%s",
+		"`oc scheduler migrate --from-cluster` converts the Policy to a configuration. To clear the field:\n%s",
 		SchedulerSource, finding.Clip(name, 253), meanwhile, ClearPolicyCommand)
 }
 

@@ -89,6 +89,7 @@ func Run(ctx context.Context, process *controllercmd.ControllerContext, release 
 
 func runAll(ctx context.Context, cluster *watch.Cluster, controllers []factory.Controller) {
 	metrics.Register()
+	go keepHeapSmall(ctx)
 	cluster.Start(ctx)
 	var running sync.WaitGroup
 	for _, controller := range controllers {

@@ -17,6 +17,8 @@ const SkipRehearsalAnnotation = "kubescheduler.operator.openshift.io/skip-rehear
 
 // Proposal is what the cluster's objects ask for.
 type Proposal struct {
+	// Edit is the EditDigest of the objects.
+	Edit   string
 	Policy string
 	// Unusable names an input that is missing or corrupt. The fields below are then unset.
 	Unusable error

@@ -34,6 +34,7 @@ type State struct {
 	Previous *Approval `json:"previous,omitempty"`
 	// Failure keeps a candidate from being tried again.
 	Failure  *Failure `json:"failure,omitempty"`
+	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`
 	History  []Entry  `json:"history,omitempty"`
 }
@@ -59,6 +60,15 @@ type Failure struct {
 	Key    string `json:"key"`
 	Reason Reason `json:"reason"`
 	Cause  string `json:"cause"`
+}
+
+// Decision lets the command line see what the operator made of one edit.
+type Decision struct {
+	// Edit is the EditDigest of what was judged.
+	Edit string `json:"edit"`
+	// Reason is empty once the edit is approved.
+	Reason  Reason `json:"reason,omitempty"`
+	Refusal string `json:"refusal,omitempty"`
 }
 
 // Entry is one revision's history.

@@ -58,7 +58,7 @@ func Report(s Snapshot, timers *Timers) Status {
 	degradedNow := degraded(s, upgrading, timers)
 	return Status{
 		Available:   available(s, timers),
-		Progressing: progressing(s, upgrading),
+		Progressing: progressing(s, upgrading, degradedNow),
 		Degraded:    degradedNow,
 		Upgradeable: upgradeable(s, degradedNow),
 		Versions:    versions,
@@ -140,7 +140,7 @@ func available(s Snapshot, timers *Timers) Condition {
 	return Condition{true, AsExpected, fmt.Sprintf("Schedulers are ready on %d of %s.", serving, nodes(len(s.Cluster.Nodes)))}
 }
 
-func progressing(s Snapshot, upgrading bool) Condition {
+func progressing(s Snapshot, upgrading bool, degraded Condition) Condition {
 	cluster := s.Cluster
 	if !s.Managed {
 		return Condition{false, Unmanaged, "Nothing is rolled out while spec.managementState is not Managed."}
@@ -159,7 +159,7 @@ func progressing(s Snapshot, upgrading bool) Condition {
 		return toward(RollingOut, fmt.Sprintf("Creating the next revision (%s).", s.State.Approved.Cause))
 	case cluster.Latest > 0 && (behind || arriving):
 		return toward(RollingOut, fmt.Sprintf("Revision %d is ready on %d of %s%s.", cluster.Latest, cluster.Updated(), nodes(len(cluster.Nodes)), waitingFor(cluster)))
-	case upgrading && blocked.True:
+	case upgrading && blocked.True && degraded.True:
 		return toward(Blocked, fmt.Sprintf("It is blocked (%s), and no node runs it.", blocked.Reason))
 	case upgrading:
 		return toward(RollingOut, "No node runs it yet.")

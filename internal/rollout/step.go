@@ -1,6 +1,11 @@
 package rollout
 
-import "fmt"
+import (
+	"crypto/sha256"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+)
 
 // Action is the next thing to do about a Proposal.
 type Action int
@@ -47,4 +52,27 @@ func (s Step) Conditions() (degraded, progressing Condition) {
 		degraded = Condition{true, RehearsalBlocked, s.Trouble}
 	}
 	return degraded, progressing
+}
+
+// EditDigest identifies what `oc scheduler apply` can change.
+func EditDigest(config *corev1.ConfigMap, policy string) string {
+	if config == nil {
+		config = &corev1.ConfigMap{}
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", config.Data, config.BinaryData, policy))
+	return fmt.Sprintf("%x", sum[:8])
+}
+
+// Decided records a step, and the warnings that go with it.
+func Decided(s State, p Proposal, step Step) State {
+	s.Decision = Decision{Edit: p.Edit, Reason: step.Reason}
+	switch step.Action {
+	case Refuse:
+		s.Decision.Refusal, s.Warnings = step.Message, nil
+	case Keep:
+		s.Warnings = Warnings(s, p)
+	case Wait, Inspect, Rehearse, Approve:
+		s.Warnings = nil
+	}
+	return s
 }

@@ -37,7 +37,6 @@ type controller struct {
 	rendered rendered
 	job      *job
 	suspects suspectWatch
-	refused  rollout.Reason
 }
 
 // New returns the controller.
@@ -123,16 +122,12 @@ func (c *controller) decide(ctx context.Context, state rollout.State, nodes roll
 		case rollout.Inspect, rollout.Rehearse:
 			apply, trouble := c.runJob(ctx, step.Action, state, proposal)
 			if apply == nil {
-				return state, rollout.Delayed(step, trouble, nodes), nil
+				return rollout.Decided(state, proposal, step), rollout.Delayed(step, trouble, nodes), nil
 			}
 			state = apply(state)
 		default:
 			c.stopJob()
-			state.Warnings = nil
-			if step.Action == rollout.Keep {
-				state.Warnings = rollout.Warnings(state, proposal)
-			}
-			return state, step, nil
+			return rollout.Decided(state, proposal, step), step, nil
 		}
 	}
 }
@@ -169,15 +164,11 @@ func (c *controller) announce(before, after rollout.State, step rollout.Step, ro
 		metrics.CountRollback()
 		recorder.Warning(string(rollout.RolledBack), rolledBack)
 	}
-	refused := rollout.Reason("")
-	if step.Action == rollout.Refuse && step.Reason != rollout.RolledBack && step.Reason != rollout.InputUnusable {
-		refused = step.Reason
+	refused := step.Action == rollout.Refuse && step.Reason != rollout.RolledBack && step.Reason != rollout.InputUnusable
+	if refused && (before.Decision.Reason != step.Reason || before.Decision.Edit != after.Decision.Edit) {
+		metrics.CountRefusal(step.Reason)
+		recorder.Warning(string(step.Reason), step.Message)
 	}
-	if refused != "" && refused != c.refused {
-		metrics.CountRefusal(refused)
-		recorder.Warning(string(refused), step.Message)
-	}
-	c.refused = refused
 }
 
 func (c *controller) report(ctx context.Context, step rollout.Step) error {

@@ -49,6 +49,7 @@ func (c *controller) gather(ctx context.Context, state rollout.State) (rollout.P
 		proposal.Policy = objects.Scheduler.Spec.Policy.Name
 		metrics.SetScheduler(objects.Scheduler.Spec)
 	}
+	proposal.Edit = rollout.EditDigest(objects.Config, proposal.Policy)
 	if proposal.Inputs, proposal.Unusable = objects.Inputs(c.cluster.Release, state.Image); proposal.Unusable == nil {
 		proposal.Unusable = resourcesync.Unusable(c.cluster)
 	}

@@ -85,7 +85,7 @@ func (o renderOptions) inputs() (operand.Inputs, error) {
 	}
 	if scheduler.Policy.Name != "" {
 		return inputs, errors.New(operand.PolicyMessage(scheduler.Policy.Name,
-			"Nothing was rendered, so no scheduler is running; remove spec.policy from the Scheduler manifest. On a running cluster:"))
+			"Nothing was rendered, so no scheduler is running; remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
 	}
 	inputs.Profile = scheduler.Profile
 	switch files := o.generic.AdditionalConfigOverrideFiles; len(files) {

@@ -1,0 +1,120 @@
+// Package term writes text for people. Whatever passes through it loses its control characters.
+package term
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/term"
+)
+
+// Colour is an ANSI colour.
+type Colour string
+
+// Plain leaves text as it is.
+const (
+	Plain  Colour = ""
+	Bold   Colour = "1"
+	Red    Colour = "31"
+	Green  Colour = "32"
+	Yellow Colour = "33"
+)
+
+// Screen writes lines to a terminal or a pipe.
+type Screen struct {
+	out io.Writer
+	// Terminal says that progress may be shown and redrawn.
+	Terminal bool
+	colour   bool
+	// width is 0 on a pipe, where lines stay whole.
+	width int
+	rows  int
+}
+
+// New looks at what the writer is.
+func New(out io.Writer) *Screen {
+	s := &Screen{out: out}
+	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
+		s.Terminal, s.colour = true, os.Getenv("NO_COLOR") == ""
+		s.width, _, _ = term.GetSize(int(file.Fd()))
+	}
+	return s
+}
+
+// Clean drops everything but line ends that could move the cursor or reorder text.
+func Clean(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\t':
+			return ' '
+		case r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// Raw writes one line as it is, however long.
+func (s *Screen) Raw(colour Colour, text string) { s.write(colour, Clean(text), "") }
+
+// Say writes a paragraph.
+func (s *Screen) Say(format string, args ...any) { s.Field(Plain, "", fmt.Sprintf(format, args...)) }
+
+// Field writes a coloured label, and text that wraps under its own start.
+func (s *Screen) Field(colour Colour, label, text string) {
+	label = Clean(label)
+	indent := utf8.RuneCountInString(label)
+	if indent > s.width/2 {
+		indent = 2
+	}
+	for paragraph := range strings.SplitSeq(Clean(text), "\n") {
+		// A command must stay on one line to be copied.
+		lines := []string{paragraph}
+		if s.width > 0 && !strings.HasPrefix(paragraph, "oc ") {
+			lines = wrap(paragraph, s.width-utf8.RuneCountInString(label), s.width-indent)
+		}
+		for _, line := range lines {
+			s.write(colour, label, line)
+			label = strings.Repeat(" ", indent)
+		}
+	}
+}
+
+func wrap(text string, first, rest int) []string {
+	lines, room := []string{""}, first
+	for i, word := range strings.Split(text, " ") {
+		last := &lines[len(lines)-1]
+		switch {
+		case i == 0:
+			*last = word
+		case utf8.RuneCountInString(*last)+1+utf8.RuneCountInString(word) <= room:
+			*last += " " + word
+		default:
+			lines, room = append(lines, word), rest
+		}
+	}
+	return lines
+}
+
+func (s *Screen) write(colour Colour, label, text string) {
+	s.rows += 1 + max(0, utf8.RuneCountInString(label+text)-1)/max(s.width, 1)
+	if s.colour && colour != Plain && strings.TrimSpace(label) != "" {
+		label = "\x1b[" + string(colour) + "m" + label + "\x1b[0m"
+	}
+	fmt.Fprintln(s.out, strings.TrimRight(label+text, " "))
+}
+
+// Mark starts a block that Erase can take back.
+func (s *Screen) Mark() { s.rows = 0 }
+
+// Erase removes from a terminal what was written since Mark.
+func (s *Screen) Erase() {
+	if s.Terminal && s.rows > 0 {
+		fmt.Fprintf(s.out, "\x1b[%dA\x1b[J", s.rows)
+	}
+	s.rows = 0
+}
