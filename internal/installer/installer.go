@@ -16,6 +16,7 @@ import (
 	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 
@@ -98,7 +99,10 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 	}
 	if current := readPod(in.manifestPath()); current != nil {
 		if current.UID == pod.UID {
-			return false, nil // A retry: the kubelet must not restart what already runs.
+			if in.mirrored(ctx, pod) {
+				return false, nil // A retry: the kubelet must not restart what already runs.
+			}
+			pod.UID = uuid.NewUUID() // A kubelet that has rejected a pod never looks at that UID again.
 		}
 		if replaced = current.Name == pod.Name && current.Namespace == pod.Namespace; replaced {
 			dropPortWaiter(pod)
@@ -110,6 +114,12 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 	return replaced, writePod(in.manifestPath(), pod)
 }
 
+// mirrored reports whether the kubelet has taken up this revision.
+func (in *installation) mirrored(ctx context.Context, pod *corev1.Pod) bool {
+	mirror, err := in.KubeClient.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name+"-"+in.NodeName, metav1.GetOptions{})
+	return err == nil && mirror.Labels[openshift.RevisionLabel] == in.Revision
+}
+
 // nudge has the kubelet start the new pod as soon as the old one has gone.
 //
 // The kubelet starts no static pod while its namesake runs, and then looks again only after 10 to 15 s,
@@ -118,8 +128,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 func (in *installation) nudge(ctx context.Context, pod *corev1.Pod) {
 	count := 0
 	err := wait.PollUntilContextTimeout(ctx, nudgeInterval, nudgeLimit, false, func(ctx context.Context) (bool, error) {
-		mirror, err := in.KubeClient.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name+"-"+in.NodeName, metav1.GetOptions{})
-		if err == nil && mirror.Labels[openshift.RevisionLabel] == in.Revision {
+		if in.mirrored(ctx, pod) {
 			return true, nil
 		}
 		return false, in.locked(ctx, func() error {

@@ -37,6 +37,8 @@ func RenderBootstrap(in Inputs, host BootstrapHost) (Bootstrap, finding.List) {
 	pod.Spec.Containers = pod.Spec.Containers[:1]
 	scheduler := &pod.Spec.Containers[0]
 	scheduler.ImagePullPolicy = host.PullPolicy
+	// On a single node the kubelet would reject the first revision for good, if this pod still claimed its port.
+	scheduler.Ports = nil
 	scheduler.VolumeMounts = []corev1.VolumeMount{
 		{Name: "config", MountPath: configDir, ReadOnly: true},
 		{Name: "secrets", MountPath: secretsDir, ReadOnly: true},

@@ -65,7 +65,7 @@ func newHandBack() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			config.QPS = 50
+			config.QPS, config.Burst = 50, 100
 			return takeover.HandBack(command.Context(), config, command.OutOrStdout())
 		},
 	}

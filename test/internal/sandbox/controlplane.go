@@ -23,6 +23,8 @@ omitStages: [RequestReceived]
 rules:
 - level: Metadata
   userGroups: [system:serviceaccounts:openshift-kube-scheduler, system:serviceaccounts:openshift-kube-scheduler-operator]
+- level: Metadata
+  resources: [{resources: [pods/binding]}]
 `
 
 func (s *Sandbox) startControlPlane(ctx context.Context) error {

@@ -140,7 +140,7 @@ func Down(options Options) error {
 // Kubeconfig is the path of an administrator's kubeconfig that works from the host.
 func (s *Sandbox) Kubeconfig() string { return s.Dir.Path("kubeconfig") }
 
-// AuditLog is the path of the API server's record of the operator's, the installer's and the sidecars' requests.
+// AuditLog is the path of the API server's record of bindings, and of the operator's, the installer's and the sidecars' requests.
 func (s *Sandbox) AuditLog() string { return s.Dir.Path("log", "audit.log") }
 
 func (s *Sandbox) connect(context.Context) (err error) {

@@ -8,32 +8,43 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
-var runtimePrograms = []string{"containerd", "containerd-shim-runc-v2", "ctr", "runc", "ptp", "host-local", "loopback"}
-
-// Runtime returns a folder with containerd, runc and the CNI plugins: this machine's if it has them all, or Debian's.
+// Runtime returns a folder with containerd, runc and the CNI plugins.
 func (c Cache) Runtime(ctx context.Context) (string, error) {
-	return c.entry(ctx, "container-runtime", func(dir string) error {
+	return c.installedOrDebian(ctx, "container-runtime", []string{"containerd", "runc", "containernetworking-plugins"},
+		"containerd", "containerd-shim-runc-v2", "ctr", "runc", "ptp", "host-local", "loopback")
+}
+
+// Promtool returns the path of promtool.
+func (c Cache) Promtool(ctx context.Context) (string, error) {
+	dir, err := c.installedOrDebian(ctx, "promtool", []string{"prometheus"}, "promtool")
+	return filepath.Join(dir, "promtool"), err
+}
+
+// installedOrDebian returns a folder with the programs: this machine's if it has them all, or those in Debian's packages.
+func (c Cache) installedOrDebian(ctx context.Context, entry string, packages []string, programs ...string) (string, error) {
+	return c.entry(ctx, entry, func(dir string) error {
 		installed := append(filepath.SplitList(os.Getenv("PATH")), "/usr/sbin", "/opt/cni/bin", "/usr/lib/cni", "/usr/libexec/cni")
-		missing := collect(dir, installed)
+		missing := collect(dir, installed, programs)
 		if missing == nil {
 			return nil
 		}
 		if _, err := exec.LookPath("apt-get"); err != nil {
-			return fmt.Errorf("%w; install containerd, runc and the CNI plugins", missing)
+			return fmt.Errorf("%w; install %s", missing, strings.Join(packages, ", "))
 		}
 		root := filepath.Join(dir, "packages")
 		defer os.RemoveAll(root)
-		if err := unpackDebian(ctx, root, "containerd", "runc", "containernetworking-plugins"); err != nil {
+		if err := unpackDebian(ctx, root, packages...); err != nil {
 			return err
 		}
-		return collect(dir, []string{root + "/usr/bin", root + "/usr/sbin", root + "/usr/lib/cni"})
+		return collect(dir, []string{root + "/usr/bin", root + "/usr/sbin", root + "/usr/lib/cni"}, programs)
 	})
 }
 
-func collect(dir string, sources []string) error {
-	for _, program := range runtimePrograms {
+func collect(dir string, sources, programs []string) error {
+	for _, program := range programs {
 		if !slices.ContainsFunc(sources, func(source string) bool { return copyProgram(filepath.Join(source, program), dir) == nil }) {
 			return errors.New(program + " was not found")
 		}

@@ -1,0 +1,111 @@
+package schedconfig
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	configv1 "github.com/openshift/api/config/v1"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+// The rows of "How the file is merged" in docs/configuration.md.
+func TestMergeRules(t *testing.T) {
+	const (
+		fit         = `"pluginConfig":[{"name":"NodeResourcesFit","args":{"scoringStrategy":{"type":"MostAllocated"}}}]`
+		presetScore = `"plugins":{"score":{"enabled":[{"name":"NodeResourcesFit","weight":5}],"disabled":[{"name":"NodeResourcesBalancedAllocation"}]}}`
+	)
+	for user, want := range map[string]string{
+		`{schedulerName: packer}`: presetScore + "," + fit + `},{"schedulerName":"packer"`,
+		`{plugins: {score: {enabled: [{name: NodeResourcesBalancedAllocation}]}}}`: `"plugins":{"score":{"enabled":[{"name":"NodeResourcesFit","weight":5},` +
+			`{"name":"NodeResourcesBalancedAllocation"}]}},` + fit,
+		`{plugins: {score: {enabled: [{name: NodeResourcesFit, weight: 2}]}}}`: strings.Replace(presetScore, "5", "2", 1) + "," + fit,
+		`{plugins: {score: {enabled: [{name: NodeResourcesFit}]}}}`:            presetScore + "," + fit,
+		`{plugins: {score: {disabled: [{name: "*"}]}}}`:                        `"plugins":{"score":{"disabled":[{"name":"NodeResourcesBalancedAllocation"},{"name":"*"}]}},` + fit,
+		`{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {resources: [{name: cpu}]}}}]}`: presetScore + "," +
+			strings.Replace(fit, `"type"`, `"resources":[{"name":"cpu"}],"type"`, 1),
+	} {
+		config, _, findings := Parse(fmt.Appendf(nil, "{apiVersion: %s, kind: %s, profiles: [%s]}", APIVersion, Kind, user))
+		if findings != nil {
+			t.Fatal(findings)
+		}
+		merged := must(Merge(must(Preset(configv1.HighNodeUtilization, "/k")), config))
+		if diff := cmp.Diff(`[{"schedulerName":"default-scheduler",`+want+"}]", string(must(json.Marshal(merged.Profiles)))); diff != "" {
+			t.Errorf("%s (-want +got):\n%s", user, diff)
+		}
+	}
+}
+
+func randomConfig(random *rand.Rand) Config {
+	some := func(all ...string) []string {
+		return slices.DeleteFunc(all, func(string) bool { return random.IntN(2) == 0 })
+	}
+	config := Config{Parallelism: new(random.Int32N(9)), EnableProfiling: new(true),
+		LeaderElection: LeaderElection{LeaderElect: new(false)}, ClientConnection: ClientConnection{Kubeconfig: "/mine", Burst: random.Int32N(9)}}
+	for _, name := range some("first", DefaultProfile, "last") {
+		profile := Profile{SchedulerName: name, Plugins: Plugins{}}
+		for _, point := range some(MultiPoint, PreScore, Score, Filter) {
+			set := PluginSet{Disabled: []Plugin{{Name: "NodePorts"}}}
+			for _, plugin := range some("NodeResourcesFit", "NodeResourcesBalancedAllocation", "ImageLocality") {
+				if random.IntN(2) == 0 {
+					set.Enabled = append(set.Enabled, Plugin{Name: plugin, Weight: new(1 + random.Int32N(4))})
+				} else {
+					set.Disabled = append(set.Disabled, Plugin{Name: plugin})
+				}
+			}
+			for _, all := range some(AllPlugins) {
+				set.Disabled = append(set.Disabled, Plugin{Name: all})
+			}
+			profile.Plugins[point] = set
+		}
+		for _, plugin := range some("NodeResourcesFit") {
+			profile.PluginConfig = append(profile.PluginConfig, PluginConfig{plugin, json.RawMessage(`{"ignoredResources":["a"]}`)})
+		}
+		config.Profiles = append(config.Profiles, profile)
+	}
+	return config
+}
+
+func TestMergeProperties(t *testing.T) {
+	for seed := range uint64(2000) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		name := []configv1.SchedulerProfile{"", configv1.HighNodeUtilization, configv1.NoScoring}[random.IntN(3)]
+		preset, user := must(Preset(name, "/k")), randomConfig(random)
+		text := func(c Config) string { return string(must(json.Marshal(c))) }
+		before := text(preset) + text(user)
+		merged := must(Merge(preset, user))
+		holds := func(property string, ok bool) {
+			if !ok {
+				t.Fatalf("seed %d: not true that %s\nuser:   %s\nmerged: %s", seed, property, text(user), text(merged))
+			}
+		}
+		holds("the inputs are unchanged", text(preset)+text(user) == before)
+		holds("the operator keeps its fields", cmp.Equal(merged.LeaderElection, Lease()) && merged.ClientConnection.Kubeconfig == "/k" && !*merged.EnableProfiling)
+		holds("the user keeps the others", *merged.Parallelism == *user.Parallelism && merged.ClientConnection.Burst == user.ClientConnection.Burst)
+		holds("default-scheduler is served once", slices.Index(merged.ProfileNames(), DefaultProfile) == 0 && !slices.Contains(merged.ProfileNames()[1:], DefaultProfile))
+		holds("merging again changes nothing", text(must(Merge(preset, merged))) == text(merged))
+		for _, profile := range user.Profiles {
+			result := merged.Profiles[slices.Index(merged.ProfileNames(), profile.SchedulerName)]
+			holds("other profiles stay as written", profile.SchedulerName == DefaultProfile || cmp.Equal(profile, result))
+			for point, set := range profile.Plugins {
+				for _, plugin := range set.Enabled {
+					same := slices.DeleteFunc(slices.Clone(result.Plugins[point].Enabled), func(p Plugin) bool { return p.Name != plugin.Name })
+					holds("what the user enables is there once, with the user's weight", cmp.Equal(same, []Plugin{plugin}))
+				}
+				for _, plugin := range set.Disabled {
+					holds("what the user disables does not run", plugin.Name == AllPlugins || point == MultiPoint || !result.Plugins.Runs(plugin.Name, point))
+				}
+			}
+		}
+	}
+}

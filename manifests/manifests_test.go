@@ -1,0 +1,68 @@
+package manifests_test
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	rbacv1 "k8s.io/api/rbac/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	kubescheme "k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
+)
+
+func read(t *testing.T) (payload, static []*unstructured.Unstructured) {
+	t.Helper()
+	payload, payloadErr := manifest.Read(manifests.Files, "*.yaml")
+	static, staticErr := manifest.Read(bindata.Files, "*/*.yaml")
+	if err := errors.Join(payloadErr, staticErr); err != nil || len(payload) == 0 || len(static) == 0 {
+		t.Fatalf("cannot read the manifests: %v", err)
+	}
+	return payload, static
+}
+
+func TestEveryObjectDecodesStrictlyAndGrantsLittle(t *testing.T) {
+	scheme := runtime.NewScheme()
+	if err := errors.Join(kubescheme.AddToScheme(scheme), configv1.Install(scheme), operatorv1.Install(scheme)); err != nil {
+		t.Fatal(err)
+	}
+	for _, object := range slices.Concat(read(t)) {
+		if object.GroupVersionKind().Group == "monitoring.coreos.com" {
+			continue // promtool judges the rules.
+		}
+		typed, err := scheme.New(object.GroupVersionKind())
+		if err == nil {
+			err = runtime.DefaultUnstructuredConverter.FromUnstructuredWithValidation(object.Object, typed, true)
+		}
+		if err != nil {
+			t.Errorf("%s %s: %v", object.GetKind(), object.GetName(), err)
+		}
+		if text := fmt.Sprint(object.Object); object.GroupVersionKind().Group == rbacv1.GroupName &&
+			slices.ContainsFunc([]string{"*", "cluster-admin", "escalate", "impersonate"}, func(word string) bool { return strings.Contains(text, word) }) {
+			t.Errorf("%s %s grants too much: %s", object.GetKind(), object.GetName(), text)
+		}
+		if operator, ok := typed.(*configv1.ClusterOperator); ok && !slices.Equal(operator.Status.RelatedObjects, status.RelatedObjects) {
+			t.Errorf("the manifest's related objects are not the operator's: %v", operator.Status.RelatedObjects)
+		}
+	}
+}
+
+func TestThePayloadIsInBothClusterProfiles(t *testing.T) {
+	payload, _ := read(t)
+	for _, object := range payload {
+		for _, profile := range []string{"self-managed-high-availability", "single-node-developer"} {
+			if object.GetAnnotations()["include.release.openshift.io/"+profile] != "true" {
+				t.Errorf("%s %s is not in %s", object.GetKind(), object.GetName(), profile)
+			}
+		}
+	}
+}

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
+)
+
+func (b *bench) rollouts(ctx context.Context) error {
+	profiles := []configv1.SchedulerProfile{configv1.HighNodeUtilization, configv1.NoScoring, configv1.LowNodeUtilization}
+	for run := range b.runs {
+		if err := rest(ctx, 15*time.Second); err != nil {
+			return err
+		}
+		if err := b.rollout(ctx, profiles[run%len(profiles)]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) rollout(ctx context.Context, profile configv1.SchedulerProfile) error {
+	recorder, recorderErr := observe.Record(ctx, b.Sandbox)
+	before, beforeErr := b.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
+	stream, streamErr := observe.StartStream(ctx, b.Sandbox, 200*time.Millisecond)
+	if err := errors.Join(recorderErr, beforeErr, streamErr); err != nil {
+		return err
+	}
+	revision, edited := before.Status.LatestAvailableRevision+1, time.Now()
+	if _, err := b.Config.Schedulers().Patch(ctx, openshift.Singleton, types.MergePatchType,
+		fmt.Appendf(nil, `{"spec":{"profile":%q}}`, profile), metav1.PatchOptions{}); err != nil {
+		return err
+	}
+	if err := wait.PollUntilContextTimeout(ctx, time.Second, 20*time.Minute, false, func(ctx context.Context) (bool, error) {
+		now, err := b.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
+		return !slices.ContainsFunc(now.Status.NodeStatuses, func(n operatorv1.NodeStatus) bool { return n.CurrentRevision < revision }), err
+	}); err != nil {
+		return fmt.Errorf("revision %d is not rolled out: %w", revision, err)
+	}
+	pods, err := stream.Finish(ctx, 5*time.Minute)
+	if err != nil {
+		return err
+	}
+	phases := phasesOf(recorder.Stop(), revision, edited)
+	b.results.add("Edit to three ready nodes, s", phases.total.Seconds())
+	b.results.add("  checks, rehearsal and revision, s", phases.preparing.Seconds())
+	b.results.add("  installers and old pods ending, s", phases.installing.Seconds())
+	b.results.add("  new pods getting ready, s", phases.starting.Seconds())
+	b.results.add("  watching ready pods, s", phases.watching.Seconds())
+	b.results.add("Longest wait of a new pod, s", pods.LongestWait.Seconds())
+	return nil
+}
+
+// phases are summed over the nodes, and add up to the total.
+type phases struct {
+	total, preparing, installing, starting, watching time.Duration
+}
+
+func phasesOf(moments []observe.Moment, revision int32, edited time.Time) (p phases) {
+	current := &p.preparing
+	for _, moment := range moments {
+		if spent := moment.Time.Sub(edited) - p.total; spent > 0 {
+			*current += spent
+			p.total += spent
+		}
+		done := 0
+		for _, node := range moment.Nodes {
+			switch scheduler := moment.Schedulers[node.NodeName]; {
+			case node.CurrentRevision == revision && scheduler.Ready:
+				done++
+			case node.TargetRevision != revision:
+			case scheduler.Revision != revision:
+				current = &p.installing
+			case !scheduler.Ready:
+				current = &p.starting
+			default:
+				current = &p.watching
+			}
+		}
+		if done == len(moment.Nodes) {
+			break
+		}
+	}
+	return p
+}

@@ -1,0 +1,201 @@
+package e2e
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
+)
+
+// apiServerAway is the fault itself, not a wait for something.
+func apiServerAway(b bed) {
+	b.Do(b.Stop(sandbox.APIServer))
+	time.Sleep(time.Minute)
+	b.Do(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion))
+}
+
+func expectNoRestarts(b bed) {
+	for _, pod := range b.Schedulers() {
+		for _, container := range pod.Status.ContainerStatuses {
+			if container.RestartCount > 0 {
+				b.T.Errorf("%s in %s restarted: %v", container.Name, pod.Name, container.LastTerminationState)
+			}
+		}
+	}
+}
+
+func apiServerAwayAtRest(b bed) {
+	b.Untouched(func() {
+		apiServerAway(b)
+		b.PodsRun()
+		overLeaseRenewals(b, 2, time.Now())
+	})
+}
+
+func apiServerAwayInRollout(b bed) {
+	b.OneRevision(func() {
+		next := b.Latest() + 1
+		editConfig(b)
+		awaitSchedulerAt(b, next)
+		apiServerAway(b)
+	})
+	expectNoRestarts(b)
+}
+
+// stallInstaller starts a rollout whose first installer waits for the node's lock, until release is called.
+func stallInstaller(b bed, change func()) (installer *corev1.Pod, release func()) {
+	var holders []io.Closer
+	for _, node := range b.Nodes() {
+		holder := converse(b, node, "flock", openshift.ResourceDir+"/.kube-scheduler-pod.lock", "sh", "-c", "echo; exec cat")
+		testbed.Must(holder.Read(make([]byte, 1)))(b.T)
+		holders = append(holders, holder)
+	}
+	prefix := fmt.Sprint("installer-", b.Latest()+1, "-")
+	change()
+	b.Eventually("an installer to run", func() error {
+		for _, pod := range b.Pods("app=installer") {
+			if strings.HasPrefix(pod.Name, prefix) && pod.Status.Phase == corev1.PodRunning {
+				installer = &pod
+				return nil
+			}
+		}
+		return errors.New("none does")
+	})
+	return installer, func() {
+		for _, holder := range holders {
+			holder.Close()
+		}
+	}
+}
+
+func installerDeleted(b bed) {
+	b.OneRevision(func() {
+		installer, release := stallInstaller(b, b.Redeploy)
+		b.Sh("oc delete pod -n $1 $2", operandNS, installer.Name).Expect(0)
+		release()
+	})
+}
+
+func installerHangs(b bed) {
+	before := b.Latest()
+	installer, release := stallInstaller(b, b.Redeploy)
+	// Frozen, it cannot even time itself out.
+	b.Signal(installer, "", "STOP")
+	release()
+	b.Within(2*testbed.Patience, "a second installer to finish the rollout", b.Converged)
+	if b.Latest() != before+1 {
+		b.T.Errorf("the change led from revision %d to %d", before, b.Latest())
+	}
+}
+
+func diskFull(b bed) {
+	dir := fmt.Sprint(openshift.ResourceDir, "/kube-scheduler-pod-", b.Latest()+1)
+	for _, node := range b.Nodes() {
+		b.OnNode(node, `mkdir "$1" && mount -t tmpfs -o size=1m full "$1" && ! cat /dev/zero > "$1/filler"`, dir)
+	}
+	b.OneRevision(func() {
+		b.Redeploy()
+		b.AwaitDegraded("InstallerFailing", "no space left on device", "is running on 3 of 3 nodes")
+		for _, node := range b.Nodes() {
+			b.OnNode(node, `rm "$1/filler"`, dir)
+		}
+	})
+	// Moved to the real disk, so that it can be pruned like any other.
+	for _, node := range b.Nodes() {
+		b.OnNode(node, `cp -a "$1" "$1.copy" && umount -l "$1" && cp -a "$1.copy/." "$1" && rm -r "$1.copy"`, dir)
+	}
+}
+
+func awaitNode(b bed, node string, ready string) {
+	b.T.Helper()
+	b.Sh("oc wait node/$1 --for=condition=Ready=$2 --timeout=4m", node, ready).Expect(0)
+}
+
+// rebootDuring cuts the power of the first node that a change is installed on, for long enough to be noticed.
+func rebootDuring(b bed, change func()) {
+	b.OneRevision(func() {
+		installer, release := stallInstaller(b, change)
+		node := installer.Spec.NodeName
+		b.Do(b.Stop(node))
+		release()
+		awaitNode(b, node, "Unknown")
+		b.Do(b.PowerOn(node))
+	})
+}
+
+func powerCutInInstall(b bed) { rebootDuring(b, b.Redeploy) }
+
+func rebootInUpgrade(b bed) {
+	release := b.Release(tools.KubernetesVersion)
+	rebootDuring(b, func() { b.Do(b.ApplyRelease(b.Ctx(), release)) })
+	awaitVersions(b, release.Version, tools.KubernetesVersion)
+}
+
+func leaderCutOff(b bed) {
+	leader, before := b.Leader(b.Ctx()), b.Latest()
+	b.Do(b.SetCable(leader, false))
+	b.Eventually("another leader", func() error { return testbed.Unless(b.Leader(b.Ctx()) != leader, "%s still has the lease", leader) })
+	b.Do(b.SetCable(leader, true))
+	awaitNode(b, leader, "True")
+	b.Converge()
+	if b.Latest() != before {
+		b.T.Errorf("the outage led from revision %d to %d", before, b.Latest())
+	}
+}
+
+func leaseNotRenewed(b bed) {
+	// The schedulers stay ready, but none may hold the lease.
+	lift := deny(b, "UPDATE", "leases", "^kube-scheduler$")
+	b.Within(2*testbed.Patience, "Available=False", func() error {
+		return b.Says(configv1.OperatorAvailable, configv1.ConditionFalse, "LeaseNotRenewed")
+	})
+	lift()
+}
+
+func removeNode(b bed, node string) {
+	b.Do(b.Stop(node))
+	b.Do(b.Kube.CoreV1().Nodes().Delete(b.Ctx(), node, metav1.DeleteOptions{}))
+	// The pod garbage collector would, a minute later.
+	b.Sh("oc delete pods -A --field-selector spec.nodeName=$1 --force --wait=false", node).Expect(0)
+}
+
+func nodeAddedDrainedRemoved(b bed) {
+	const node = "master-4"
+	awaitNodes := func(count int) {
+		b.Eventually(fmt.Sprint(count, " nodes"), func() error {
+			return errors.Join(b.Converged(), testbed.Unless(len(b.Status().NodeStatuses) == count, "the status has %v", b.Status().NodeStatuses),
+				b.Says(configv1.OperatorAvailable, configv1.ConditionTrue, "AsExpected", fmt.Sprintf("%d of %[1]d nodes", count)))
+		})
+	}
+	b.Untouched(func() {
+		b.Do(b.AddNodes(b.Ctx(), node))
+		awaitNodes(4)
+		b.Sh("oc adm drain $1 --force --delete-emptydir-data --timeout=4m", node).Expect(0)
+		removeNode(b, node)
+		awaitNodes(3)
+	})
+}
+
+func nodeReplaced(b bed) {
+	node := b.Nodes()[0]
+	if node == b.Leader(b.Ctx()) {
+		node = b.Nodes()[1]
+	}
+	before := b.Latest()
+	b.ScaleOperator(0)
+	removeNode(b, node)
+	b.Do(b.AddNodes(b.Ctx(), node))
+	b.ScaleOperator(1)
+	b.Converge()
+	testbed.Mentions(b.T, b.OnNode(node, "cat "+sandbox.ManifestPath), fmt.Sprintf(`"revision":"%d"`, before))
+}

@@ -1,0 +1,119 @@
+package e2e
+
+import (
+	"fmt"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+)
+
+// editConfig stores a valid configuration that differs from every earlier one.
+func editConfig(b bed) {
+	b.SetConfig(fmt.Sprint(header, "podMaxBackoffSeconds: ", 10+b.Latest(), "\n"))
+}
+
+// deny makes the API server refuse one kind of write to objects whose name matches a pattern, until lift is called.
+func deny(b bed, operation, resource, pattern string) (lift func()) {
+	b.Do(b.Apply(b.Ctx(), fmt.Sprintf(`
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicy
+metadata: {name: drill}
+spec:
+  matchConstraints:
+    resourceRules:
+    - {apiGroups: ["*"], apiVersions: [v1], operations: [%s], resources: [%s]}
+    - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [serviceaccounts]}
+  validations: [{expression: "!request.name.matches('%s')"}]
+---
+apiVersion: admissionregistration.k8s.io/v1
+kind: ValidatingAdmissionPolicyBinding
+metadata: {name: drill}
+spec: {policyName: drill, validationActions: [Deny]}`, operation, resource, pattern)))
+	b.Eventually("the policy to take effect", func() error {
+		refusal := b.Sh("oc create serviceaccount $1 --dry-run=server", strings.Trim(pattern, "^$")).Stderr
+		return testbed.Unless(strings.Contains(refusal, "ValidatingAdmissionPolicy"), "a trial gives %q", refusal)
+	})
+	return func() {
+		b.Sh("oc delete validatingadmissionpolicybinding/drill validatingadmissionpolicy/drill").Expect(0)
+	}
+}
+
+func killedWhileChecking(b bed) {
+	operator := b.RestartOperator()
+	editConfig(b)
+	b.Converge()
+	good := testbed.Must(b.Inspect().UserConfig(b.Ctx()))(b.T).Data[openshift.ConfigKey]
+	b.Untouched(func() {
+		b.SetConfig(header + "parallelism: -1\n")
+		b.Signal(operator, "", "KILL")
+		b.AwaitDegraded("ConfigurationInvalid", "parallelism")
+		b.SetConfig(good)
+		b.Converge()
+	})
+}
+
+func killedWhileRehearsing(b bed) {
+	operator := b.RestartOperator()
+	b.OneRevision(func() {
+		// While a canary's binding is refused, the operator goes on rehearsing.
+		lift := deny(b, "CREATE", "pods/binding", "canary")
+		editConfig(b)
+		b.Eventually("a rehearsal", func() error {
+			return testbed.Unless(len(b.Pods("kubescheduler.operator.openshift.io/rehearsal")) > 0, "none runs")
+		})
+		b.Signal(operator, "", "KILL")
+		lift()
+	})
+}
+
+func killedWhilePublishing(b bed) {
+	operator := b.RestartOperator()
+	b.OneRevision(func() {
+		lift := deny(b, "UPDATE", "configmaps", openshift.PodConfigMap)
+		b.Untouched(func() {
+			editConfig(b)
+			b.Eventually("the configuration to be written without its pod", func() error {
+				written := b.Sh("oc get configmap config -n $1 -o yaml", operandNS).Stdout
+				return testbed.Unless(strings.Contains(written, fmt.Sprint("podMaxBackoffSeconds: ", 10+b.Latest())), "it is:\n%s", written)
+			})
+			b.Signal(operator, "", "KILL")
+		})
+		lift()
+	})
+}
+
+func killedWhileRolling(b bed) {
+	operator := b.RestartOperator()
+	b.OneRevision(func() {
+		next := b.Latest() + 1
+		editConfig(b)
+		awaitSchedulerAt(b, next)
+		b.Signal(operator, "", "KILL")
+	})
+}
+
+func killedWhileRollingBack(b bed) {
+	operator, good := b.RestartOperator(), b.Latest()
+	b.SetArguments(crashesOnNodeOnly)
+	b.AwaitDegraded("RolledBack")
+	b.Signal(operator, "", "KILL")
+	awaitRollback(b, good)
+	b.SetArguments("")
+}
+
+func twoOperators(b bed) {
+	b.ScaleOperator(2)
+	b.Sh("oc rollout status -n $1 deployment/$1 --timeout=4m", operatorNS).Expect(0)
+	b.OneRevision(func() {
+		next := b.Latest() + 1
+		editConfig(b)
+		awaitSchedulerAt(b, next)
+		// The one that waited takes over in the middle.
+		b.Do(b.Kube.CoreV1().Pods(operatorNS).Delete(b.Ctx(), b.RunningOperator().Name, metav1.DeleteOptions{}))
+	})
+	b.ScaleOperator(1)
+	b.RunningOperator()
+}

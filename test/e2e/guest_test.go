@@ -1,0 +1,98 @@
+package e2e
+
+import (
+	"context"
+	"crypto/tls"
+	"encoding/json"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+)
+
+// guests are what this test program does when it is started on a node, whose network the host cannot reach.
+// Each gets an address, and ends with its standard input.
+var guests = map[string]func(address string){"relay": relay, "extender": extender}
+
+func relay(address string) {
+	server, err := net.Dial("tcp", address)
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() {
+		_, _ = io.Copy(server, os.Stdin)
+		server.Close()
+	}()
+	_, _ = io.Copy(os.Stdout, server)
+}
+
+// extender lets pods only onto nodes whose name ends in -2.
+func extender(address string) {
+	http.HandleFunc("POST /scheduler/filter", func(w http.ResponseWriter, r *http.Request) {
+		var call struct{ NodeNames []string }
+		if err := json.NewDecoder(r.Body).Decode(&call); err != nil {
+			http.Error(w, err.Error(), http.StatusBadRequest)
+			return
+		}
+		call.NodeNames = slices.DeleteFunc(call.NodeNames, func(name string) bool { return !strings.HasSuffix(name, "-2") })
+		_ = json.NewEncoder(w).Encode(call)
+	})
+	go func() { log.Fatal((&http.Server{Addr: address, ReadHeaderTimeout: time.Minute}).ListenAndServe()) }()
+	_, _ = io.Copy(io.Discard, os.Stdin)
+}
+
+// startGuest returns a connection to the guest's standard input and output.
+func startGuest(b bed, node, name, address string) net.Conn {
+	b.T.Helper()
+	// Every node mounts this folder.
+	if copied := b.Dir.Path("images", "guest"); !exists(copied) {
+		testbed.Run(b.T, exec.Command("cp", testbed.Must(os.Executable())(b.T), copied)).Expect(0)
+	}
+	return converse(b, node, "/opt/images/guest", name, address)
+}
+
+// converse runs a command on a node until the connection is closed or the test ends.
+func converse(b bed, node string, args ...string) net.Conn {
+	b.T.Helper()
+	ours, theirs := net.Pipe()
+	command := b.Command(context.WithoutCancel(b.Ctx()), node, args...)
+	command.Stdin, command.WaitDelay = theirs, time.Second
+	output := testbed.Must(command.StdoutPipe())(b.T)
+	b.Do(command.Start())
+	go func() {
+		_, _ = io.Copy(theirs, output)
+		theirs.Close()
+		_ = command.Wait() // A guest that fails is seen by its silence.
+	}()
+	b.T.Cleanup(func() { ours.Close() })
+	return ours
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// getFrom makes an HTTPS request from a node.
+func getFrom(b bed, node, url string, config *tls.Config) (*http.Response, string, error) {
+	client := http.Client{Timeout: time.Minute, Transport: &http.Transport{
+		TLSClientConfig: config, DisableKeepAlives: true,
+		DialContext: func(_ context.Context, _, address string) (net.Conn, error) {
+			return startGuest(b, node, "relay", address), nil
+		},
+	}}
+	response, err := client.Get(url)
+	if err != nil {
+		return nil, "", err
+	}
+	defer response.Body.Close()
+	body, err := io.ReadAll(response.Body)
+	return response, string(body), err
+}

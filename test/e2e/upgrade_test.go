@@ -1,0 +1,95 @@
+package e2e
+
+import (
+	"errors"
+	"os/exec"
+	"testing"
+
+	configv1 "github.com/openshift/api/config/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
+)
+
+const (
+	previousMinor = "1.33.4"
+	withoutFix    = "1.24.3"
+)
+
+func TestUpgrade(t *testing.T) {
+	t.Parallel()
+	b := testbed.Start(t, 3, previousMinor)
+	b.Do(b.Install(b.Ctx(), b.Release(previousMinor)))
+	b.Step("a newer scheduler waits for the API server, then rolls out", upgradeAfterAPIServer)
+	b.Step("bad releases leave the old one running", badReleases)
+	b.Step("the run stayed within its rights", wellBehaved)
+}
+
+func versions(b bed) observe.Moment {
+	return observe.Moment{Operator: testbed.Must(b.ClusterOperator())(b.T).Status}
+}
+
+func awaitVersions(b bed, release, scheduler string) {
+	b.T.Helper()
+	b.Eventually("the release "+release, func() error {
+		now := versions(b)
+		return errors.Join(b.Converged(),
+			testbed.Unless(now.Version("operator") == release && now.Version("kube-scheduler") == scheduler, "the versions are %v", now.Operator.Versions))
+	})
+}
+
+func upgradeAfterAPIServer(b bed) {
+	const next = "0.2.0-sandbox"
+	b.Watched(observe.Allowance{}, func() {
+		b.Untouched(func() {
+			testbed.Run(b.T, exec.Command(b.Program, "--dir", string(b.Dir), "upgrade", "--scheduler-version", tools.KubernetesVersion)).Expect(0, next)
+			b.AwaitProgressing("WaitingForAPIServer", next, "1.34", previousMinor)
+		})
+		if now := versions(b); now.Version("raw-internal") != next || now.Version("kube-scheduler") != previousMinor {
+			b.T.Errorf("while waiting, the versions are %v", now.Operator.Versions)
+		}
+		b.Do(b.Stop(sandbox.APIServer))
+		b.Do(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion))
+		awaitVersions(b, next, tools.KubernetesVersion)
+	})
+	b.Sh(`oc get kubescheduler cluster -o 'jsonpath={.status.conditions[?(@.type=="FailureHandlingFixesCarried")]}'`).
+		Expect(0, `"status":"True"`, "SchedulerError (kubernetes#111999): carried; probe passed", "NominatedNode")
+}
+
+func badReleases(b bed) {
+	b.Sandbox = testbed.Must(sandbox.Open(b.Ctx(), b.Options))(b.T) // The program has made a release since.
+	running := versions(b).Version("operator")
+	refused := func(r sandbox.Release, reason string, phrases ...string) {
+		b.T.Helper()
+		b.Do(b.ApplyRelease(b.Ctx(), r))
+		b.AwaitDegraded(reason, append(phrases, "is running on 3 of 3 nodes")...)
+		b.AwaitProgressing("Blocked", r.Version)
+		b.Do(b.Says(configv1.OperatorDegraded, configv1.ConditionTrue, reason, phrases...))
+	}
+	with := func(image string) sandbox.Release {
+		r := b.Release(tools.KubernetesVersion)
+		r.Image = image
+		return r
+	}
+	script := func(tag, text string) string {
+		return testbed.Must(b.HyperkubeImage(b.Ctx(), tag, []release.File{{Path: "/usr/bin/hyperkube", Content: []byte("#!/bin/bash\n" + text), Executable: true}}))(b.T)
+	}
+	allowed := observe.Allowance{Degraded: []string{"FixMissing", "ImageUnusable", "VersionSkew", "RehearsalBlocked"}}
+	b.Watched(allowed, func() {
+		b.Untouched(func() {
+			old := b.Release(withoutFix)
+			refused(old, "FixMissing", "SchedulerError", "autoscalers", "1.24.5")
+			refused(with(script("broken", "echo 'Error: built wrongly' >&2; exit 1")), "ImageUnusable", "built wrongly")
+			refused(with(old.Image), "FixMissing", "kube-scheduler "+withoutFix)
+			refused(with(script("two-behind", "echo Kubernetes v1.32.3+abc1234")), "VersionSkew", "1.32.3", "more than one minor")
+			b.Do(b.ApplyRelease(b.Ctx(), with("localhost/hyperkube:missing")))
+			b.AwaitProgressing("Rehearsing", "localhost/hyperkube:missing cannot be pulled")
+		})
+	})
+	if now := versions(b); now.Version("operator") != running || now.Version("kube-scheduler") != tools.KubernetesVersion {
+		b.T.Errorf("the versions moved to %v", now.Operator.Versions)
+	}
+}

@@ -1,0 +1,36 @@
+package integration
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+)
+
+func TestAlerts(t *testing.T) {
+	dir, runbooks := t.TempDir(), string(testbed.Must(os.ReadFile(testbed.Root("docs/monitoring.md")))(t))
+	tests := string(testbed.Must(os.ReadFile("testdata/alerts_test.yaml"))(t))
+	for _, rule := range testbed.Must(manifest.Read(manifests.Files, "*_alerts.yaml"))(t) {
+		text := testbed.Must(yaml.Marshal(rule.Object["spec"]))(t)
+		if err := os.WriteFile(filepath.Join(dir, rule.GetName()+".rules"), text, 0o600); err != nil {
+			t.Fatal(err)
+		}
+		for _, alert := range regexp.MustCompile(`alert: (\w+)`).FindAllSubmatch(text, -1) {
+			testbed.Mentions(t, string(text), "docs/monitoring.md#"+string(alert[1]))
+			testbed.Mentions(t, runbooks, "\n### "+string(alert[1])+"\n")
+			testbed.Mentions(t, tests, "alertname: "+string(alert[1]))
+		}
+	}
+	promtool, err := testbed.Tools(t).Promtool(t.Context())
+	if err != nil {
+		testbed.CannotRun(t, "promtool on PATH ("+err.Error()+")")
+	}
+	testbed.Run(t, exec.Command("sh", "-c", `cp testdata/alerts_test.yaml "$1" && "$0" test rules "$1/alerts_test.yaml"`, promtool, dir)).Expect(0, "SUCCESS")
+}

@@ -1,0 +1,113 @@
+package integration
+
+import (
+	"encoding/json"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
+)
+
+func TestCheckPlacesFindingsHoweverTheFileIsSaved(t *testing.T) {
+	file := testbed.File(t, "config.yaml", header+"paralelism: 4\n")
+	const asConfigMap = "oc create configmap kube-scheduler-config -n openshift-config --from-file=$1 --dry-run=client --server=https://127.0.0.1:1 "
+	for convert, line := range map[string]int{
+		"cat $1":                               3,
+		`printf '\xef\xbb\xbf'; cat $1`:        3,
+		`sed 's/$/\r/' $1 | iconv -t UTF-16`:   3,
+		asConfigMap + "-o yaml":                6,
+		asConfigMap + "-o json | unexpand -t4": 9,
+		`printf 'apiVersion: v1\nkind: List\nitems:\n-\n'; ` + asConfigMap + "-o yaml | sed 's/^/  /'": 10,
+	} {
+		var result struct{ Findings finding.List }
+		printed := sh(t, "("+convert+") | oc scheduler check -f - -o json", file).Expect(1).Stdout
+		if err := json.Unmarshal([]byte(printed), &result); err != nil || len(result.Findings) != 1 {
+			t.Fatalf("%s: %v\n%s", convert, err, printed)
+		}
+		if f := result.Findings[0]; f.Source != "<stdin>" || f.Field != "paralelism" || f.Line != line {
+			t.Errorf("%s: got %+v", convert, f)
+		}
+	}
+}
+
+func TestCheck(t *testing.T) {
+	check := func(text, flags string) testbed.Result {
+		return sh(t, "oc scheduler check -f $1 "+flags, testbed.File(t, "file.yaml", text))
+	}
+	binary := "--scheduler-binary " + schedulerBinary(t, tools.KubernetesVersion)
+	const noBind = header + "profiles: [{plugins: {bind: {disabled: [{name: '*'}]}}}]\n"
+	check(noBind, "").Expect(0, "OK", "Not checked")
+	check(noBind, binary).Expect(1, "file.yaml", "at least one bind plugin")
+	check(header, "--scheduler-binary /bin/true").Expect(2, "is not a kube-scheduler")
+	check(header+"leaderElection: {leaderElect: true}\n", "-o yaml").Expect(0, "severity: warning", "line: 3")
+	check(header+"leaderElection: {leaderElect: true}\n", "--strict").Expect(1, "file.yaml:3: warning: leaderElection")
+	check("", "").Expect(1, "empty")
+	check("{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster},\n spec: {policy: {name: a}}}", "").Expect(1, "file.yaml:2", "oc scheduler migrate")
+	flags := testbed.Examples(t)["flags.yaml"]
+	check(flags, binary).Expect(0)
+	check(strings.Replace(flags, "log-flush-frequency", "secure-port", 1), "").Expect(1, "file.yaml:11", "the operator owns")
+	if printed := check(header+"\"a\\e[2Jb\": 1\n", "").Expect(1).Stdout; strings.Contains(printed, "\x1b") {
+		t.Errorf("a pipe gets an escape sequence: %q", printed)
+	}
+	sh(t, "oc scheduler check -f /absent").Expect(2, "no such file")
+	sh(t, "oc scheduler check").Expect(2, "-f")
+}
+
+func samplePolicies(t *testing.T) []string {
+	t.Helper()
+	policies, err := filepath.Glob(testbed.Root("test/testdata/policies/*"))
+	if err != nil || len(policies) == 0 {
+		t.Fatalf("there are no sample Policies: %v", err)
+	}
+	return policies
+}
+
+func TestMigrate(t *testing.T) {
+	notes := map[string][]string{
+		"regions-and-zones.yaml": {"regions-and-zones.yaml:14", "serviceAffinity", "labelsPresence", "serviceAntiAffinity", "labelPreference", "the nearest"},
+		"every-name.yaml":        {"MostRequestedPriority is left out", "alwaysCheckAllPredicates"},
+	}
+	for _, policy := range samplePolicies(t) {
+		migrated := sh(t, "oc scheduler migrate -f $1", policy).Expect(0)
+		testbed.Mentions(t, migrated.Stderr, notes[filepath.Base(policy)]...)
+		sh(t, "oc scheduler check --strict -f $1 --scheduler-binary $2", testbed.File(t, "config.yaml", migrated.Stdout), schedulerBinary(t, tools.KubernetesVersion)).Expect(0)
+	}
+	if refused := sh(t, `echo '{"predicates": [{"name": "Mine"}]}' | oc scheduler migrate -f -`).Expect(1, "unknown predicate"); refused.Stdout != "" {
+		t.Errorf("it still prints:\n%s", refused.Stdout)
+	}
+}
+
+func TestHelpAndCompletion(t *testing.T) {
+	for _, command := range []string{"check", "diff", "apply", "status", "migrate", "why", "verify"} {
+		sh(t, "oc scheduler $1 --help", command).Expect(0, "Examples:", "oc scheduler "+command)
+	}
+	sh(t, "oc __complete scheduler mig").Expect(0, "migrate")
+}
+
+func TestColourNeedsATerminal(t *testing.T) {
+	if _, err := exec.LookPath("script"); err != nil {
+		testbed.CannotRun(t, "script, from util-linux")
+	}
+	for environment, coloured := range map[string]bool{"TERM=xterm": true, "TERM=xterm NO_COLOR=1": false} {
+		printed := sh(t, `env $1 script -qec "oc scheduler check -f $2" /dev/null`, environment, testbed.File(t, "a.yaml", header)).Expect(0, "OK").Stdout
+		if strings.Contains(printed, "\x1b[") != coloured {
+			t.Errorf("with %s it prints %q", environment, printed)
+		}
+	}
+}
+
+func pluginTrouble(b bed) {
+	file := testbed.File(b.T, "config.yaml", header)
+	nobody := testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(b.CA().Client("nobody", sandbox.Year))))
+	for _, command := range []string{"status", "verify", "diff -f $1", "apply -f $1", "check --server-side -f $1"} {
+		sh(b.T, "oc scheduler "+command, file).Expect(2, "no cluster is configured")
+		b.Sh("oc scheduler "+command+" --server=https://127.0.0.1:1", file).Expect(2, "cannot reach the cluster")
+		b.Sh("oc scheduler "+command+" --kubeconfig=$2", file, nobody).Expect(2, "no permission", "nobody")
+		b.Sh("oc scheduler "+command, file).Expect(2, "does not run kube-scheduler-operator")
+	}
+}

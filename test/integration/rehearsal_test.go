@@ -1,0 +1,114 @@
+package integration
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
+)
+
+// gates takes settings through the checks and a rehearsal, as the operator does.
+type gates struct {
+	bed
+	runner rehearsal.LocalRunner
+	image  operand.Image
+}
+
+func newGates(b bed, version string) gates {
+	runner := rehearsal.LocalRunner{Binary: schedulerBinary(b.T, version),
+		Kubeconfig: testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(b.CA().Client(sandbox.SchedulerUser, sandbox.Year))))}
+	return gates{b, runner, testbed.Must(runner.Inspect(b.Ctx()))(b.T)}
+}
+
+func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdict rehearsal.Verdict) {
+	t.Helper()
+	in := operand.Inputs{Image: g.image, Overrides: c.Overrides()}
+	if c.Config != "" {
+		in.Config = &corev1.ConfigMap{Data: map[string]string{openshift.ConfigKey: c.Config}}
+	}
+	bundle, findings := operand.Render(in)
+	lines := findings.Lines(10)
+	if bundle == nil {
+		return "refuse", strings.Join(lines, "\n"), verdict
+	}
+	candidate := rehearsal.NewCandidate(bundle, nil, in)
+	candidate.NewImage = true
+	verdict = testbed.Must(rehearsal.Rehearsal{Client: g.Kube, Runner: g.runner, Owner: rehearsal.CommandLine}.Run(t.Context(), candidate))(t)
+	switch lines = slices.Concat(lines, verdict.Warnings); {
+	case verdict.Failure != "":
+		return "refuse", verdict.Failure, verdict
+	case len(lines) > 0:
+		return "warn", strings.Join(lines, "\n"), verdict
+	}
+	return "accept", "", verdict
+}
+
+func (g gates) expect(c testbed.Case) {
+	g.T.Run(c.Name, func(t *testing.T) {
+		outcome, said, _ := g.judge(t, c)
+		if testbed.Mentions(t, said, c.Mentions); outcome != c.Expect {
+			t.Errorf("the outcome is %s, not %s: %s", outcome, c.Expect, said)
+		}
+	})
+}
+
+func rehearsals(b bed) {
+	b.Sh("oc apply -f $1", testbed.Root("bindata/static")).Expect(0)
+	g := newGates(b, tools.KubernetesVersion)
+	g.expect(testbed.Case{Name: "on a cluster with no room, the control is unschedulable too", Expect: "accept"})
+
+	for _, name := range []string{"a", "b"} {
+		testbed.Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), sandbox.Worker(name, "pool"), metav1.CreateOptions{}))(b.T)
+	}
+	bystander := sandbox.WorkerPod("bystander", "pool")
+	b.Create(bystander)
+	for _, c := range testbed.Cases(b.T) {
+		g.expect(c)
+	}
+	for name, text := range testbed.Examples(b.T) {
+		if strings.Contains(text, "kind: KubeSchedulerConfiguration") {
+			g.expect(testbed.Case{Name: name, Config: text, Expect: "accept"})
+		}
+	}
+	for _, policy := range samplePolicies(b.T) {
+		outcome, said, _ := g.judge(b.T, testbed.Case{Config: b.Sh("oc scheduler migrate -f $1", policy).Expect(0).Stdout})
+		if outcome != "accept" {
+			b.T.Errorf("the migrated %s is not accepted: %s", policy, said)
+		}
+	}
+
+	b.Step("the SchedulerError probe", func(b bed) {
+		for config, want := range map[string]probe.Outcome{
+			"": probe.Carried,
+			header + "profiles: [{plugins: {preScore: {disabled: [{name: '*'}]}, score: {disabled: [{name: '*'}]}}}]": probe.Inconclusive,
+		} {
+			if _, _, verdict := g.judge(b.T, testbed.Case{Config: config}); verdict.Probe.Outcome != want {
+				b.T.Errorf("want %s, got %+v", want, verdict)
+			}
+		}
+		// An old program that claims to be new, as a custom build might. 1.24 reads only the older format.
+		old := newGates(b, "1.24.3")
+		old.runner.Binary = testbed.File(b.T, "disguised", "#!/bin/bash\nfor a; do [[ $a = --config=* ]] && sed -i 's,k8s.io/v1$,&beta3,' ${a#*=}; done\n"+
+			"exec "+old.runner.Binary+` "$@"`)
+		b.Sh("chmod +x $1", old.runner.Binary).Expect(0)
+		if _, _, verdict := old.judge(b.T, testbed.Case{}); verdict.Probe.Outcome != probe.NotCarried {
+			b.T.Errorf("1.24.3 gives %+v", verdict)
+		}
+	})
+
+	if pod := testbed.Must(b.Kube.CoreV1().Pods(bystander.Namespace).Get(b.Ctx(), bystander.Name, metav1.GetOptions{}))(b.T); probe.AnswerTo(pod) != (probe.Answer{}) {
+		b.T.Errorf("a rehearsal touched a real pod: %+v", probe.AnswerTo(pod))
+	}
+	b.Sh("oc get lease -n $1 kube-scheduler", openshift.OperandNamespace).Expect(1, "not found")
+	b.AwaitTidy()
+}

@@ -1,0 +1,67 @@
+// Package observe watches a sandbox from outside, as any operator's user could. Tests and benchmarks share it.
+package observe
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"time"
+
+	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+)
+
+// The identities that the operator and its pods have at the API server.
+const (
+	OperatorUser  = "system:serviceaccount:" + openshift.OperatorNamespace + ":" + openshift.OperatorNamespace
+	InstallerUser = "system:serviceaccount:" + openshift.OperandNamespace + ":installer-sa"
+	SidecarUser   = "system:serviceaccount:" + openshift.OperandNamespace + ":localhost-recovery-client"
+)
+
+// Request is one call to the API server.
+type Request struct {
+	Time      time.Time
+	User      string
+	Verb, URI string
+	// Resource includes the subresource, as in pods/binding.
+	Resource, Namespace, Name string
+	Code                      int32
+	// Denied says that RBAC refused it.
+	Denied bool
+}
+
+// Writes reports whether the request could change something that is stored.
+func (r Request) Writes() bool {
+	reads := r.Verb == "get" || r.Verb == "list" || r.Verb == "watch"
+	return !reads && r.Resource != "tokenreviews" && r.Resource != "subjectaccessreviews"
+}
+
+// Requests reads the audit log from a moment on. A watch counts once, when it starts.
+func Requests(s *sandbox.Sandbox, since time.Time) ([]Request, error) {
+	log, err := os.ReadFile(s.AuditLog())
+	var requests []Request
+	seen := map[string]bool{}
+	for line := range bytes.Lines(log) {
+		var event auditv1.Event
+		// A line is cut short while it is being written, or when the API server was killed.
+		if json.Unmarshal(line, &event) != nil || seen[string(event.AuditID)] || event.RequestReceivedTimestamp.Time.Before(since) {
+			continue
+		}
+		seen[string(event.AuditID)] = true
+		request := Request{Time: event.RequestReceivedTimestamp.Time, User: event.User.Username, Verb: event.Verb, URI: event.RequestURI,
+			Denied: event.Annotations["authorization.k8s.io/decision"] == "forbid"}
+		if object := event.ObjectRef; object != nil {
+			request.Resource, request.Namespace, request.Name = object.Resource, object.Namespace, object.Name
+			if object.Subresource != "" {
+				request.Resource += "/" + object.Subresource
+			}
+		}
+		if event.ResponseStatus != nil {
+			request.Code = event.ResponseStatus.Code
+		}
+		requests = append(requests, request)
+	}
+	return requests, err
+}

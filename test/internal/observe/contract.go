@@ -1,0 +1,107 @@
+package observe
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+)
+
+// Allowance is what a run provokes on purpose. The zero value is a normal rollout or upgrade.
+type Allowance struct {
+	// Degraded lists the reasons that may degrade the operator.
+	Degraded    []string
+	Unavailable bool
+	// NodeFaults lets schedulers be down for other causes than the rollout.
+	NodeFaults bool
+}
+
+// Violations checks a recorded run against what OpenShift expects of a cluster operator. Each is reported once.
+func Violations(moments []Moment, allowed Allowance) []string {
+	var found []string
+	for i, m := range moments {
+		for _, violation := range slices.Concat(conditionFaults(m, allowed), rolloutFaults(m, allowed), versionFaults(moments[:i], m)) {
+			if !slices.Contains(found, violation) {
+				found = append(found, violation)
+			}
+		}
+	}
+	return found
+}
+
+var (
+	camelCase   = regexp.MustCompile(`^[A-Z][A-Za-z0-9]*$`)
+	capitalized = regexp.MustCompile(`^[A-Z]`)
+)
+
+func conditionFaults(m Moment, allowed Allowance) (faults []string) {
+	for _, c := range m.Operator.Conditions {
+		isTrue := c.Status == configv1.ConditionTrue
+		if c.Type == configv1.OperatorAvailable && !isTrue && !allowed.Unavailable ||
+			c.Type == configv1.OperatorDegraded && isTrue && !slices.Contains(allowed.Degraded, c.Reason) {
+			faults = append(faults, fmt.Sprintf("%s=%s (%s): %s", c.Type, c.Status, c.Reason, c.Message))
+		}
+		if !camelCase.MatchString(c.Reason) || !capitalized.MatchString(c.Message) {
+			faults = append(faults, fmt.Sprintf("%s is badly worded: reason %q, message %q", c.Type, c.Reason, c.Message))
+		}
+	}
+	return faults
+}
+
+func rolloutFaults(m Moment, allowed Allowance) (faults []string) {
+	var installing, down []string
+	for _, node := range m.Nodes {
+		if node.TargetRevision != 0 {
+			installing = append(installing, node.NodeName)
+		}
+		if !m.Schedulers[node.NodeName].Ready {
+			down = append(down, node.NodeName)
+		}
+	}
+	if len(installing) > 1 {
+		faults = append(faults, "several nodes change at once: "+strings.Join(installing, ", "))
+	}
+	if len(down) > 1 && !allowed.NodeFaults {
+		faults = append(faults, "several schedulers are down at once: "+strings.Join(down, ", "))
+	}
+	if m.Latest > 0 && (m.Bundle == nil || !m.Bundle.WithServingCert(false).Intact()) {
+		faults = append(faults, fmt.Sprintf("revision %d is not one whole Bundle", m.Latest))
+	}
+	return faults
+}
+
+func versionFaults(earlier []Moment, m Moment) (faults []string) {
+	if len(earlier) == 0 {
+		return nil
+	}
+	previous, release := earlier[len(earlier)-1], m.Version("operator")
+	if previous.Version("operator") == release && previous.Version("kube-scheduler") == m.Version("kube-scheduler") {
+		return nil
+	}
+	if m.Bundle.Release() != release || slices.ContainsFunc(m.Nodes, func(node operatorv1.NodeStatus) bool {
+		return m.Schedulers[node.NodeName] != Scheduler{Revision: m.Latest, Ready: true}
+	}) {
+		faults = append(faults, "the versions changed to "+release+" before every node ran it")
+	}
+	if !slices.ContainsFunc(earlier, func(e Moment) bool {
+		return slices.ContainsFunc(e.Operator.Conditions, func(c configv1.ClusterOperatorStatusCondition) bool {
+			return c.Type == configv1.OperatorProgressing && c.Status == configv1.ConditionTrue && strings.Contains(c.Message, release)
+		})
+	}) {
+		faults = append(faults, "Progressing never named "+release)
+	}
+	return faults
+}
+
+// Version returns one of the ClusterOperator's versions, or "".
+func (m Moment) Version(name string) string {
+	for _, v := range m.Operator.Versions {
+		if v.Name == name {
+			return v.Version
+		}
+	}
+	return ""
+}

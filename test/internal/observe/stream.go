@@ -1,0 +1,122 @@
+package observe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/informers"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+)
+
+// Stream creates pods at a steady rate, and times their binding.
+type Stream struct {
+	sandbox  *sandbox.Sandbox
+	pool     string
+	started  time.Time
+	stop     context.CancelFunc
+	creating sync.WaitGroup
+	unwatch  context.CancelFunc
+
+	mutex          sync.Mutex
+	created, bound map[string]time.Time
+}
+
+// StreamResult sums up a Stream whose pods were all bound.
+type StreamResult struct {
+	Pods        int
+	LongestWait time.Duration
+}
+
+// StartStream creates a pod at each interval, for a worker of its own.
+func StartStream(ctx context.Context, s *sandbox.Sandbox, interval time.Duration) (*Stream, error) {
+	stream := &Stream{sandbox: s, pool: "stream-" + rand.String(5), started: time.Now(), created: map[string]time.Time{}, bound: map[string]time.Time{}}
+	if _, err := s.Kube.CoreV1().Nodes().Create(ctx, sandbox.Worker(stream.pool, stream.pool), metav1.CreateOptions{}); err != nil {
+		return nil, err
+	}
+	ctx, stream.unwatch = context.WithCancel(ctx)
+	pods := informers.NewSharedInformerFactoryWithOptions(s.Kube, 0,
+		informers.WithTweakListOptions(func(o *metav1.ListOptions) { o.FieldSelector = "spec.nodeName=" + stream.pool })).Core().V1().Pods().Informer()
+	if err := follow(ctx, pods, func(pod *corev1.Pod, _ bool) { stream.note(stream.bound, pod.Name, time.Now()) }); err != nil {
+		return nil, err
+	}
+	creating, stop := context.WithCancel(ctx)
+	stream.stop = stop
+	count := 0
+	stream.creating.Go(func() {
+		wait.UntilWithContext(creating, func(context.Context) {
+			count++
+			pod, now := sandbox.WorkerPod(fmt.Sprint(stream.pool, "-", count), stream.pool), time.Now()
+			if _, err := s.Kube.CoreV1().Pods(pod.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err == nil {
+				stream.note(stream.created, pod.Name, now)
+			}
+		}, interval)
+	})
+	return stream, nil
+}
+
+func (s *Stream) note(times map[string]time.Time, pod string, now time.Time) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if times[pod].IsZero() {
+		times[pod] = now
+	}
+}
+
+func (s *Stream) tally() (result StreamResult, waiting int) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for pod, created := range s.created {
+		if bound, ok := s.bound[pod]; ok {
+			result.Pods++
+			result.LongestWait = max(result.LongestWait, bound.Sub(created))
+		} else {
+			waiting++
+		}
+	}
+	return result, waiting
+}
+
+// Finish stops creating pods, and fails unless each gets bound, by exactly one request.
+func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResult, error) {
+	defer s.unwatch()
+	s.stop()
+	s.creating.Wait()
+	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(context.Context) (bool, error) {
+		_, waiting := s.tally()
+		return waiting == 0, nil
+	})
+	result, waiting := s.tally()
+	if waiting > 0 || result.Pods == 0 {
+		return result, fmt.Errorf("%d pods of the stream were bound, and %d were not", result.Pods, waiting)
+	}
+	requests, err := Requests(s.sandbox, s.started)
+	core := s.sandbox.Kube.CoreV1()
+	return result, errors.Join(err, BoundTwice(requests),
+		core.Pods(metav1.NamespaceDefault).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + s.pool}),
+		core.Nodes().Delete(ctx, s.pool, metav1.DeleteOptions{}))
+}
+
+// BoundTwice finds a pod in the default namespace that schedulers tried to bind again.
+// The API server refuses the second attempt, so only its log shows that two were at work.
+func BoundTwice(requests []Request) error {
+	bound := map[string]bool{}
+	for _, r := range requests {
+		if r.Resource != "pods/binding" || r.Namespace != metav1.NamespaceDefault || r.Code != http.StatusCreated && r.Code != http.StatusConflict {
+			continue
+		}
+		if bound[r.Name] {
+			return fmt.Errorf("the pod %s was bound a second time at %s", r.Name, r.Time.Format(time.TimeOnly))
+		}
+		bound[r.Name] = true
+	}
+	return nil
+}

@@ -1,0 +1,52 @@
+package testbed
+
+import (
+	"encoding/json"
+	"os"
+	"regexp"
+	"testing"
+
+	"sigs.k8s.io/yaml"
+)
+
+// Case is an entry of test/testdata/scheduler-settings.yaml, whose header explains the fields.
+type Case struct {
+	Name      string          `json:"name"`
+	Expect    string          `json:"expect"`
+	Mentions  string          `json:"mentions"`
+	Vanilla   string          `json:"vanilla"`
+	Config    string          `json:"config"`
+	Arguments json.RawMessage `json:"arguments"`
+}
+
+// Cases reads them all.
+func Cases(t *testing.T) (cases []Case) {
+	t.Helper()
+	if err := yaml.UnmarshalStrict(Must(os.ReadFile(Root("test/testdata/scheduler-settings.yaml")))(t), &cases); err != nil {
+		t.Fatal(err)
+	}
+	return cases
+}
+
+// Overrides is the case's spec.unsupportedConfigOverrides, or nil.
+func (c Case) Overrides() []byte {
+	if c.Arguments == nil {
+		return nil
+	}
+	return []byte(`{"arguments":` + string(c.Arguments) + `}`)
+}
+
+var example = regexp.MustCompile("(?s)```yaml\n(# (\\S+\\.yaml)\n.*?)```")
+
+// Examples returns the files in the configuration guide, by the name on their first line.
+func Examples(t *testing.T) map[string]string {
+	t.Helper()
+	examples := map[string]string{}
+	for _, match := range example.FindAllStringSubmatch(string(Must(os.ReadFile(Root("docs/configuration.md")))(t)), -1) {
+		examples[match[2]] = match[1]
+	}
+	if len(examples) == 0 {
+		t.Fatal("docs/configuration.md has no examples")
+	}
+	return examples
+}

@@ -1,0 +1,86 @@
+package testbed
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+)
+
+// Result is what a person sees of a command.
+type Result struct {
+	t              *testing.T
+	command        string
+	Stdout, Stderr string
+	Exit           int
+}
+
+// Run runs a command to its end.
+func Run(t *testing.T, command *exec.Cmd) Result {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	command.Stdout, command.Stderr = &stdout, &stderr
+	if err := command.Run(); command.ProcessState == nil {
+		t.Fatal(err)
+	}
+	return Result{t, command.String(), stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
+}
+
+// Expect ends the test on another exit status, and fails it unless the output holds every phrase.
+func (r Result) Expect(exit int, phrases ...string) Result {
+	r.t.Helper()
+	if r.Exit != exit {
+		r.t.Fatalf("%s\nexited with %d, not %d:\n%s%s", r.command, r.Exit, exit, r.Stdout, r.Stderr)
+	}
+	Mentions(r.t, r.Stdout+r.Stderr, phrases...)
+	return r
+}
+
+// Shell prepares a command line as an administrator types it, with the real oc and the plugin on PATH.
+// The arguments are $1, $2 and so on.
+func Shell(t *testing.T, kubeconfig, line string, args ...string) *exec.Cmd {
+	t.Helper()
+	oc := Must(Tools(t).OC(t.Context()))(t)
+	command := exec.CommandContext(t.Context(), "bash", append([]string{"-o", "pipefail", "-c", line, "bash"}, args...)...)
+	command.Env = []string{
+		"KUBECONFIG=" + kubeconfig, "HOME=" + t.TempDir(),
+		"PATH=" + strings.Join([]string{filepath.Dir(Program(t, "kubectl-scheduler")), filepath.Dir(oc), os.Getenv("PATH")}, ":"),
+	}
+	return command
+}
+
+// Sh runs a command line against the cluster.
+func (b Bed) Sh(line string, args ...string) Result {
+	b.T.Helper()
+	return Run(b.T, Shell(b.T, b.Kubeconfig(), line, args...))
+}
+
+// OnNode runs a shell line on a node and returns what it prints.
+func (b Bed) OnNode(node, line string, args ...string) string {
+	b.T.Helper()
+	return Must(b.Exec(b.Ctx(), node, append([]string{"sh", "-c", line, "sh"}, args...)...))(b.T)
+}
+
+// File writes a temporary file and returns its path.
+func File(t *testing.T, name, content string) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Describe logs what is needed to understand a failure.
+func (b Bed) Describe() {
+	if len(b.Nodes()) == 0 {
+		return
+	}
+	result := b.Sh(`date; oc scheduler status; oc get nodes; oc get pods -n $1 -o wide; oc get pods -n $2 -o wide
+		oc get events -n $2 --sort-by=.lastTimestamp | tail -30; oc logs -n $2 deployment/$2 --tail=60`, openshift.OperandNamespace, openshift.OperatorNamespace)
+	b.T.Log("\n" + result.Stdout + result.Stderr)
+}
