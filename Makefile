@@ -11,6 +11,7 @@ LDFLAGS := -s -w -X $(MODULE)/internal/version.Version=$(VERSION)
 build:
 	go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/... ./test/sandbox
 	ln -sf kubectl-scheduler bin/kubectl_complete-scheduler
+	ln -sf kubectl-scheduler bin/oc_complete-scheduler
 
 run: build
 	bin/sandbox down

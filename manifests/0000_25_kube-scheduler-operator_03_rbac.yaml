@@ -116,7 +116,7 @@ rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: [kube-scheduler]
-  verbs: [list, watch]
+  verbs: [get, list, watch]
 # The operator can grant the sidecars only what it has itself.
 - apiGroups: [coordination.k8s.io]
   resources: [leases]

@@ -119,10 +119,10 @@ func extenders(list []schedconfig.Extender) finding.List {
 		if cmp.Or(e.FilterVerb, e.PrioritizeVerb, e.PreemptVerb, e.BindVerb) == "" && len(e.ManagedResources) == 0 {
 			findings = append(findings, finding.Warnf(path, "has no verb, so the scheduler never calls it"))
 		}
-		if len(e.ManagedResources) == 0 && (e.BindVerb != "" || e.FilterVerb != "" && !e.Ignorable) {
+		if len(e.ManagedResources) == 0 && !e.Ignorable && (e.BindVerb != "" || e.FilterVerb != "") {
 			findings = append(findings, finding.Warnf(path,
 				"every pod depends on this extender, so if it runs as a pod and stops, it cannot be scheduled again; "+
-					"set managedResources, or set ignorable: true and no bindVerb, or run it as a static pod"))
+					"set managedResources or ignorable: true, or run it as a static pod"))
 		}
 	}
 	return findings

@@ -55,7 +55,7 @@ func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error
 	}
 	facts, err := operand.ReadImage(image, output["version"], output["help"])
 	if err != nil {
-		return Inspection{Failure: err.Error()}, nil //nolint:nilerr // The image is at fault, so this is a verdict.
+		return Inspection{Failure: err.Error()}, nil // The image is at fault, so this is a verdict.
 	}
 	return Inspection{Image: facts}, nil
 }

@@ -115,7 +115,10 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 		case answer.Bound:
 			continue
 		case strings.Contains(answer.Message, `running Bind plugin "DefaultBinder"`):
-			return Verdict{}, fmt.Errorf("the API server did not bind a canary pod: %s", detail)
+			if !r.neverBinds(ctx, candidate, canary.profile) {
+				return Verdict{}, fmt.Errorf("the API server did not bind a canary pod: %s", detail)
+			}
+			fallthrough
 		case answer.Reason == corev1.PodReasonSchedulerError:
 			verdict.Failure = fmt.Sprintf("the profile %s answered a test pod with SchedulerError: %s", canary.profile, detail)
 			return verdict, nil
@@ -141,6 +144,15 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 		verdict.Failure = "the scheduler answered its test pods, but its readiness probe never passed"
 	}
 	return verdict, nil
+}
+
+// neverBinds tells a faulty candidate from an API server's hiccup: it fails again just after the control has succeeded.
+func (r Rehearsal) neverBinds(ctx context.Context, candidate Candidate, profile string) bool {
+	if control, err := r.control(ctx, candidate); err != nil || !control.Bound {
+		return false
+	}
+	again, err := r.perform(ctx, candidate.Bundle, []string{profile}, false)
+	return err == nil && again.canaries[0].answer.Reason == corev1.PodReasonSchedulerError
 }
 
 // control returns what a configuration that is known to work does with the same canary.

@@ -12,7 +12,7 @@ func crashing(after time.Duration) Scheduler {
 func TestConvict(t *testing.T) {
 	bad := proposal("1.34.3", "parallelism: 2")
 	trial := Approved(rolledOut(State{}, proposal("1.34.3", ""), 1), bad, nil)
-	nodeDown := rolling(1, crashing(0))
+	nodeDown := rolling(crashing(0))
 	nodeDown.Nodes[0].Ready = false
 	for name, test := range map[string]struct {
 		state      State
@@ -21,14 +21,14 @@ func TestConvict(t *testing.T) {
 		lastOutage time.Time
 		want       string
 	}{
-		"a crash":                       {trial, rolling(1, crashing(0)), 0, time.Time{}, "on node n0 the container kube-scheduler keeps crashing: boom"},
-		"a crash during an outage":      {trial, rolling(1, crashing(0)), 10, start.Add(time.Second), ""},
-		"a slow start":                  {trial, rolling(1, Scheduler{Started: true}), 44, time.Time{}, ""},
-		"never ready":                   {trial, rolling(1, Scheduler{Started: true}), 45, time.Time{}, "on node n0 it was not ready within 45s"},
-		"a large cluster's slow start":  {Approved(trial, bad, &Approval{StartSeconds: 60}), rolling(1, Scheduler{Started: true}), 170, time.Time{}, ""},
-		"an image that is still absent": {trial, rolling(1, Scheduler{}), 3600, time.Time{}, ""},
+		"a crash":                       {trial, rolling(crashing(0)), 0, time.Time{}, "on node n0 the container kube-scheduler keeps crashing: boom"},
+		"a crash during an outage":      {trial, rolling(crashing(0)), 10, start.Add(time.Second), ""},
+		"a slow start":                  {trial, rolling(Scheduler{Started: true}), 44, time.Time{}, ""},
+		"never ready":                   {trial, rolling(Scheduler{Started: true}), 45, time.Time{}, "on node n0 it was not ready within 45s"},
+		"a large cluster's slow start":  {Approved(trial, bad, &Approval{StartSeconds: 60}), rolling(Scheduler{Started: true}), 170, time.Time{}, ""},
+		"an image that is still absent": {trial, rolling(Scheduler{}), 3600, time.Time{}, ""},
 		"a node that is down":           {trial, nodeDown, 3600, time.Time{}, ""},
-		"no last good Bundle":           {Approved(State{}, bad, nil), rolling(1, crashing(0)), 3600, time.Time{}, ""},
+		"no last good Bundle":           {Approved(State{}, bad, nil), rolling(crashing(0)), 3600, time.Time{}, ""},
 	} {
 		suspects, timers := Suspects(test.state, test.cluster, bad.Bundle.Hash()), &Timers{}
 		Convict(test.state, suspects, at(timers, 0), test.lastOutage)

@@ -11,7 +11,6 @@ import (
 	operatorv1 "github.com/openshift/api/operator/v1"
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
 )
 
@@ -37,7 +36,9 @@ type Node struct {
 type Scheduler struct {
 	Revision int32
 	Ready    bool
-	Restarts int32
+	// LastHeardReady is the kubelet's own last word. The node controller overrides Ready when it loses sight of a node.
+	LastHeardReady bool
+	Restarts       int32
 	// Started says that the images are present and the scheduler's container has been tried.
 	Started bool
 	// Waiting is the kubelet's reason for not starting a container.
@@ -88,6 +89,8 @@ func PodReady(pod *corev1.Pod) bool {
 func schedulerOf(pod *corev1.Pod) Scheduler {
 	revision, _ := strconv.ParseInt(pod.Labels[openshift.RevisionLabel], 10, 32)
 	scheduler := Scheduler{Revision: int32(revision), Ready: PodReady(pod)}
+	scheduler.LastHeardReady = len(pod.Status.ContainerStatuses) > 0 &&
+		!slices.ContainsFunc(pod.Status.ContainerStatuses, func(c corev1.ContainerStatus) bool { return !c.Ready })
 	pulling := false
 	for _, c := range slices.Concat(pod.Status.InitContainerStatuses, pod.Status.ContainerStatuses) {
 		scheduler.Restarts += c.RestartCount
@@ -124,26 +127,6 @@ func schedulerOf(pod *corev1.Pod) Scheduler {
 // Interrupted reports whether a container ended with its node, not by itself.
 func Interrupted(ended *corev1.ContainerStateTerminated) bool {
 	return ended.Reason == "Unknown" || ended.Reason == "ContainerStatusUnknown"
-}
-
-// ErrorLine picks, from a program's last output, the line that says why it stopped.
-func ErrorLine(output string, exitCode int32) string {
-	lines := strings.Split(strings.TrimSpace(output), "\n")
-	for _, line := range slices.Backward(lines) {
-		if _, cause, ok := strings.Cut(line, `"command failed" err=`); ok {
-			if unquoted, err := strconv.Unquote(strings.TrimSpace(cause)); err == nil {
-				return finding.Clip(unquoted, 600)
-			}
-		}
-		if strings.HasPrefix(line, "Error: ") || strings.HasPrefix(line, "panic: ") {
-			return finding.Clip(strings.TrimPrefix(line, "Error: "), 600)
-		}
-	}
-	last := strings.TrimSpace(strings.Join(lines[max(0, len(lines)-3):], " "))
-	if last == "" {
-		return fmt.Sprintf("exit status %d, with no output", exitCode)
-	}
-	return fmt.Sprintf("exit status %d: %s", exitCode, finding.Clip(last, 600))
 }
 
 // Serving reports whether the node has a scheduler that could take the lead.

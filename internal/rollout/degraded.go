@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -127,7 +128,8 @@ func controllerProblems(s Snapshot) []problem {
 			if len(s.Cluster.ReadyNodes()) < len(s.Cluster.Nodes) {
 				continue
 			}
-			p.reason, p.message = InstallerFailing, fmt.Sprintf("The installer keeps failing: %s. %s It is retried; repair the node.", detail, s.Cluster.Running())
+			p.reason, p.message = InstallerFailing, fmt.Sprintf("The installer keeps failing: %s. %s It is retried; repair the node.",
+				cmp.Or(statedError(c.Message), detail), s.Cluster.Running())
 		case "GuardControllerDegraded":
 			p.inertia = rebootInertia
 		}

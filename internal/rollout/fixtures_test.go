@@ -37,11 +37,11 @@ func settled(revision int32) Cluster {
 	return cluster
 }
 
-// rolling is a settled cluster whose first node has just got the next revision.
-func rolling(from int32, scheduler Scheduler) Cluster {
-	cluster := settled(from)
-	cluster.Latest, scheduler.Revision = from+1, from+1
-	cluster.Nodes[0].Target, cluster.Nodes[0].Scheduler = from+1, scheduler
+// rolling is a cluster at revision 1 whose first node has just got revision 2.
+func rolling(scheduler Scheduler) Cluster {
+	cluster := settled(1)
+	cluster.Latest, scheduler.Revision = 2, 2
+	cluster.Nodes[0].Target, cluster.Nodes[0].Scheduler = 2, scheduler
 	return cluster
 }
 

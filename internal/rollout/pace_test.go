@@ -6,17 +6,17 @@ import (
 )
 
 func TestProven(t *testing.T) {
-	second := rolling(1, Scheduler{Ready: true})
+	second := rolling(Scheduler{Ready: true})
 	second.Nodes[1].Current = 2
 	for name, test := range map[string]struct {
 		cluster   Cluster
 		newBundle bool
 		seconds   int
 	}{
-		"the first node is watched":    {rolling(1, Scheduler{Ready: true}), true, 5},
+		"the first node is watched":    {rolling(Scheduler{Ready: true}), true, 5},
 		"a later one is not":           {second, true, 0},
-		"nor is a rollback or renewal": {rolling(1, Scheduler{Ready: true}), false, 0},
-		"a restart is watched longer":  {rolling(1, Scheduler{Ready: true, Restarts: 1}), false, 15},
+		"nor is a rollback or renewal": {rolling(Scheduler{Ready: true}), false, 0},
+		"a restart is watched longer":  {rolling(Scheduler{Ready: true, Restarts: 1}), false, 15},
 	} {
 		timers := &Timers{}
 		for seconds := range 20 {
@@ -25,7 +25,7 @@ func TestProven(t *testing.T) {
 			}
 		}
 	}
-	if Proven(rolling(1, Scheduler{Started: true}), false, at(&Timers{}, 0))["n0"] {
+	if Proven(rolling(Scheduler{Started: true}), false, at(&Timers{}, 0))["n0"] {
 		t.Error("a scheduler that is not ready is proven")
 	}
 }

@@ -12,7 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
 )
 
-// SkipRehearsalAnnotation, set to "true" on the KubeScheduler object, lets candidates through unrehearsed.
+// SkipRehearsalAnnotation lets candidates through unrehearsed while it is "true" on the KubeScheduler object.
 const SkipRehearsalAnnotation = "kubescheduler.operator.openshift.io/skip-rehearsal"
 
 // Proposal is what the cluster's objects ask for.

@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
 )
 
-// StateConfigMap, in the operand's namespace, holds what must outlive a restart of the operator.
+// StateConfigMap is in the operand's namespace, and holds what must outlive a restart of the operator.
 const StateConfigMap = "operator-state"
 
 const (

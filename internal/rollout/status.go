@@ -18,6 +18,8 @@ const (
 	longestFailover = 200 * time.Second
 	// leaseGrace lets the leader renew after an outage that took the operator down too.
 	leaseGrace = 30 * time.Second
+	// leaseFresh is the 26 s between a living leader's renewals, with room for a slow one.
+	leaseFresh = 45 * time.Second
 )
 
 // Snapshot is all that the ClusterOperator's status depends on.
@@ -128,6 +130,10 @@ func available(s Snapshot, timers *Timers) Condition {
 	}
 	serving := s.Cluster.count(Node.Serving)
 	if serving == 0 && lasts(NoSchedulerReady, unavailableAfter) {
+		// After an outage of the API server, the node controller can take every node for lost.
+		if s.Cluster.count(func(n Node) bool { return n.Scheduler.LastHeardReady }) > 0 && !timers.Reached(s.LeaseRenewed.Add(leaseFresh)) {
+			return Condition{true, AsExpected, "No scheduler is reported ready, but the leader is renewing its lease."}
+		}
 		return Condition{false, NoSchedulerReady, "No scheduler is ready on any control-plane node, so new pods are not being placed. " +
 			"See `oc get pods -n " + openshift.OperandNamespace + " -l scheduler=true`."}
 	}

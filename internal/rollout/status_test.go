@@ -35,12 +35,21 @@ func TestInertia(t *testing.T) {
 				s.Cluster.Nodes[i].Scheduler.Ready = false
 			}
 		}, available, 30, NoSchedulerReady, "new pods are not being placed"},
+		"every node is taken for lost, but the leader renews a last time": {func(s *Snapshot) {
+			s.LeaseRenewed = start.Add(20 * time.Second)
+			for i := range s.Cluster.Nodes {
+				s.Cluster.Nodes[i].Ready, s.Cluster.Nodes[i].Scheduler.LastHeardReady = false, true
+			}
+		}, available, 65, NoSchedulerReady, "new pods are not being placed"},
 		"the lease is not renewed": {func(s *Snapshot) { s.LeaseRenewed = start }, available, 200, LeaseNotRenewed, "longer than a failover"},
 		"a refusal":                {func(s *Snapshot) { s.set(ConfigurationDegraded, PolicyRemoved, "Why") }, degraded, 0, PolicyRemoved, "Why"},
 		"an input is replaced":     {func(s *Snapshot) { s.set(ConfigurationDegraded, InputUnusable, "Gone") }, degraded, 15, InputUnusable, "Gone"},
 		"never ready":              {func(s *Snapshot) { s.Cluster.Nodes[1].Scheduler.Ready = false }, degraded, 120, SchedulerNotReady, "On node n1"},
 		"a crash loop":             {func(s *Snapshot) { s.Cluster.Nodes[1].Scheduler = crashing(0) }, degraded, 120, SchedulerCrashing, "boom"},
 		"a controller fails":       {func(s *Snapshot) { s.set("RevisionControllerDegraded", "", "denied") }, degraded, 120, ControllerFailing, "denied"},
+		"an installer fails": {func(s *Snapshot) {
+			s.set("NodeInstallerDegraded", "", "1 nodes are failing:\ninstaller: E0101 run.go:72] \"command failed\" err=\"disk full\"\n")
+		}, degraded, 120, InstallerFailing, "keeps failing: disk full. Revision 1"},
 		"a reboot, with its consequences": {func(s *Snapshot) {
 			s.Cluster.Nodes[1].Ready, s.Cluster.Nodes[1].Scheduler.Ready = false, false
 			s.set("NodeControllerDegraded", "", "not ready")

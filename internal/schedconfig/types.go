@@ -77,10 +77,12 @@ const (
 	Score      = "score"
 )
 
-// PluginSet and Plugin write only what was set, so the upstream types serve.
+// These upstream types write only what was set, so they serve as they are.
 type (
+	// PluginSet is one extension point's lists.
 	PluginSet = schedulerv1.PluginSet
-	Plugin    = schedulerv1.Plugin
+	// Plugin is an entry of such a list.
+	Plugin = schedulerv1.Plugin
 )
 
 // AllPlugins stands for every default plugin in a list of disabled ones.

@@ -172,14 +172,13 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string, depth int
 		fieldPath := strings.TrimPrefix(path+"."+finding.Clip(name, 100), ".")
 		w.lines[fieldPath] = entry.key.Line
 		fieldType := anyType
-		switch t.Kind() {
-		case reflect.Struct:
+		if t.Kind() == reflect.Map {
+			fieldType = t.Elem()
+		} else if t.Kind() == reflect.Struct {
 			if fieldType = w.field(fields, name); fieldType == nil {
 				w.fail(entry.key, fieldPath, "unknown field%s", finding.Suggest(name, slices.Collect(maps.Keys(fields))))
 				continue
 			}
-		case reflect.Map:
-			fieldType = t.Elem()
 		}
 		if fieldType == rawType && w.RawType != nil {
 			if specific := w.RawType(node); specific != nil {

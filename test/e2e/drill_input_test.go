@@ -59,9 +59,9 @@ func rotateAll(b bed) {
 	awaitOnNodes("configmaps/serviceaccount-ca/ca-bundle.crt", ca.Cert)
 
 	for _, node := range b.Nodes() {
-		response, _, err := getFrom(b, node, schedulerURL+"/healthz", schedulerTLS(b))
+		response, err := getFrom(b, node, schedulerURL+"/healthz", schedulerTLS(b))
 		b.Do(err)
-		if want, _ := pem.Decode(serving.Cert); !bytes.Equal(response.TLS.PeerCertificates[0].Raw, want.Bytes) {
+		if want, _ := pem.Decode(serving.Cert); !bytes.Equal(response.certificate, want.Bytes) {
 			b.T.Errorf("%s presents the old serving certificate", node)
 		}
 	}

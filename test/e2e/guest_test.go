@@ -80,8 +80,15 @@ func exists(path string) bool {
 	return err == nil
 }
 
+type answer struct {
+	code int
+	body string
+	// certificate is the server's, in DER.
+	certificate []byte
+}
+
 // getFrom makes an HTTPS request from a node.
-func getFrom(b bed, node, url string, config *tls.Config) (*http.Response, string, error) {
+func getFrom(b bed, node, url string, config *tls.Config) (answer, error) {
 	client := http.Client{Timeout: time.Minute, Transport: &http.Transport{
 		TLSClientConfig: config, DisableKeepAlives: true,
 		DialContext: func(_ context.Context, _, address string) (net.Conn, error) {
@@ -90,9 +97,9 @@ func getFrom(b bed, node, url string, config *tls.Config) (*http.Response, strin
 	}}
 	response, err := client.Get(url)
 	if err != nil {
-		return nil, "", err
+		return answer{}, err
 	}
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	return response, string(body), err
+	return answer{response.StatusCode, string(body), response.TLS.PeerCertificates[0].Raw}, err
 }

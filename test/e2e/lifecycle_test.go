@@ -160,7 +160,7 @@ func tlsProfile(b bed) {
 	handshake := func(node string, newest uint16) error {
 		config := schedulerTLS(b)
 		config.MaxVersion = newest
-		_, _, err := getFrom(b, node, schedulerURL+"/healthz", config)
+		_, err := getFrom(b, node, schedulerURL+"/healthz", config)
 		return err
 	}
 	b.Do(handshake("master-1", tls.VersionTLS12))

@@ -80,7 +80,7 @@ func secretsStaySecret(b bed) {
 
 func scrape(b bed, node, url string, config *tls.Config) string {
 	b.T.Helper()
-	if response, _, err := getFrom(b, node, url, config); err != nil || response.StatusCode != http.StatusForbidden && response.StatusCode != http.StatusUnauthorized {
+	if response, err := getFrom(b, node, url, config); err != nil || response.code != http.StatusForbidden && response.code != http.StatusUnauthorized {
 		b.T.Fatalf("an anonymous request for %s gives %v, %v", url, response, err)
 	}
 	// OpenShift's monitoring operator grants this; the sandbox has none.
@@ -92,9 +92,9 @@ func scrape(b bed, node, url string, config *tls.Config) string {
 	config.Certificates = []tls.Certificate{testbed.Must(tls.X509KeyPair(pair.Cert, pair.Key))(b.T)}
 	var series string
 	b.Eventually("Prometheus to be let in", func() error {
-		response, body, err := getFrom(b, node, url, config)
-		series = body
-		return testbed.Unless(err == nil && response.StatusCode == http.StatusOK, "%v %s", err, body)
+		response, err := getFrom(b, node, url, config)
+		series = response.body
+		return testbed.Unless(err == nil && response.code == http.StatusOK, "%v %s", err, series)
 	})
 	return series
 }

@@ -51,8 +51,8 @@ func upgradeAfterAPIServer(b bed) {
 		if now := versions(b); now.Version("raw-internal") != next || now.Version("kube-scheduler") != previousMinor {
 			b.T.Errorf("while waiting, the versions are %v", now.Operator.Versions)
 		}
-		b.Do(b.Stop(sandbox.APIServer))
-		b.Do(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion))
+		b.Do(errors.Join(b.Stop(sandbox.ControllerManager), b.Stop(sandbox.APIServer)))
+		b.Do(errors.Join(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion), b.StartControllerManager(b.Ctx())))
 		awaitVersions(b, next, tools.KubernetesVersion)
 	})
 	b.Sh(`oc get kubescheduler cluster -o 'jsonpath={.status.conditions[?(@.type=="FailureHandlingFixesCarried")]}'`).

@@ -21,7 +21,7 @@ func TestCheckPlacesFindingsHoweverTheFileIsSaved(t *testing.T) {
 		`printf '\xef\xbb\xbf'; cat $1`:        3,
 		`sed 's/$/\r/' $1 | iconv -t UTF-16`:   3,
 		asConfigMap + "-o yaml":                6,
-		asConfigMap + "-o json | unexpand -t4": 9,
+		asConfigMap + "-o json | unexpand -t4": 10,
 		`printf 'apiVersion: v1\nkind: List\nitems:\n-\n'; ` + asConfigMap + "-o yaml | sed 's/^/  /'": 10,
 	} {
 		var result struct{ Findings finding.List }

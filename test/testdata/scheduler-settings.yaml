@@ -581,11 +581,10 @@
     extenders:
     - urlPrefix: http://127.0.0.1:1/
       bindVerb: bind
-      ignorable: true
 
 - name: bad-content-type
   expect: refuse
-  mentions: contentType
+  mentions: text/plain
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration

@@ -63,7 +63,7 @@ func (c *controller) sync(ctx context.Context, syncCtx factory.SyncContext) erro
 	if err != nil {
 		return err
 	}
-	snapshot, err := c.snapshot(existing.Status)
+	snapshot, err := c.snapshot(ctx, existing.Status)
 	if err != nil {
 		return err
 	}
@@ -90,7 +90,7 @@ func (c *controller) sync(ctx context.Context, syncCtx factory.SyncContext) erro
 	return errors.Join(err, c.reportFixes(ctx, snapshot))
 }
 
-func (c *controller) snapshot(previous configv1.ClusterOperatorStatus) (rollout.Snapshot, error) {
+func (c *controller) snapshot(ctx context.Context, previous configv1.ClusterOperatorStatus) (rollout.Snapshot, error) {
 	snapshot := rollout.Snapshot{State: c.cluster.State(), Release: c.cluster.Release, Managed: c.cluster.Managed(), Previous: previous}
 	_, status, _, err := c.cluster.Operator.GetStaticPodOperatorState()
 	if snapshot.ObjectMissing = apierrors.IsNotFound(err); snapshot.ObjectMissing {
@@ -102,12 +102,21 @@ func (c *controller) snapshot(previous configv1.ClusterOperatorStatus) (rollout.
 	if err != nil {
 		return snapshot, err
 	}
-	if lease, err := c.lease.Lister().Leases(openshift.OperandNamespace).Get(openshift.Operand); err == nil && lease.Spec.RenewTime != nil {
-		c.renewed = lease.Spec.RenewTime.Time
-	}
 	snapshot.Cluster = rollout.Observe(status, nodes, c.cluster.Pods())
+	c.readLease(ctx, snapshot.Cluster)
 	snapshot.Conditions, snapshot.LatestBundle, snapshot.LeaseRenewed = status.Conditions, c.cluster.Bundle(snapshot.Cluster.Latest), c.renewed
 	return snapshot, nil
+}
+
+// readLease asks the API server when all looks lost: after an outage, the cache can be a minute behind.
+func (c *controller) readLease(ctx context.Context, cluster rollout.Cluster) {
+	lease, err := c.lease.Lister().Leases(openshift.OperandNamespace).Get(openshift.Operand)
+	if err == nil && !slices.ContainsFunc(cluster.Nodes, rollout.Node.Serving) {
+		lease, err = c.cluster.Kube.CoordinationV1().Leases(openshift.OperandNamespace).Get(ctx, openshift.Operand, metav1.GetOptions{})
+	}
+	if err == nil && lease.Spec.RenewTime != nil {
+		c.renewed = lease.Spec.RenewTime.Time
+	}
 }
 
 func setCondition(operator *configv1.ClusterOperator, name configv1.ClusterStatusConditionType, value rollout.Condition) {

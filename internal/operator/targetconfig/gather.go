@@ -54,7 +54,7 @@ func (c *controller) gather(ctx context.Context, state rollout.State) (rollout.P
 		proposal.Unusable = resourcesync.Unusable(c.cluster)
 	}
 	if proposal.Unusable != nil || state.Image.Name != c.cluster.Release.Image {
-		return proposal, nil
+		return proposal, nil //nolint:nilerr // An unusable input is refused; the sync has not failed.
 	}
 	if !reflect.DeepEqual(c.rendered.inputs, proposal.Inputs) {
 		c.rendered.inputs = proposal.Inputs

@@ -2,6 +2,7 @@ package plugin
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -53,7 +54,7 @@ func (a *app) watchStatus(ctx context.Context, client *inspect.Client) error {
 			status = inspect.Status{Problems: []inspect.Problem{{Reason: "CannotRead", Message: explain(err)}}}
 		}
 		if ctx.Err() != nil || reflect.DeepEqual(&status, shown) {
-			return false, nil
+			return false, ctx.Err()
 		}
 		if a.format == "" && a.out.Terminal {
 			a.out.Erase()
@@ -63,7 +64,7 @@ func (a *app) watchStatus(ctx context.Context, client *inspect.Client) error {
 		shown = &status
 		return false, report(a, status, true, func() { printStatus(a.out, status) })
 	})
-	if ctx.Err() != nil {
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
 	return err

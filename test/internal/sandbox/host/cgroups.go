@@ -150,11 +150,12 @@ func mountCgroups(m *mounter, hierarchies []hierarchy) {
 		m.mount("tmpfs", cgroupRoot, "tmpfs", 0, "")
 	}
 	for _, h := range hierarchies {
-		if h.Controllers == "" {
+		switch {
+		case h.Controllers == "":
 			m.mount("cgroup2", h.Mount, "cgroup2", 0, "")
-		} else if strings.HasPrefix(h.Controllers, "name=") {
+		case strings.HasPrefix(h.Controllers, "name="):
 			m.mount("cgroup", h.Mount, "cgroup", 0, "none,"+h.Controllers)
-		} else {
+		default:
 			m.mount("cgroup", h.Mount, "cgroup", 0, h.Controllers)
 		}
 		if names := strings.Split(h.Controllers, ","); len(names) > 1 {
