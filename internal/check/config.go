@@ -3,11 +3,9 @@
 package check
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -29,6 +27,7 @@ func Config(config schedconfig.Config, scheduler *version.Version) finding.List 
 			percentage(path+".percentageOfNodesToScore", profile.PercentageOfNodesToScore),
 			pluginLists(path, profile, scheduler),
 			attachLimits(path, profile),
+			missingSteps(path, profile),
 			pluginArgs(path, profile))
 	}
 	return findings
@@ -96,34 +95,6 @@ func profileNames(config schedconfig.Config) finding.List {
 	if len(names) > 0 && !slices.Contains(names, schedconfig.DefaultProfile) {
 		findings = append(findings, finding.Warnf("profiles",
 			"no profile is named default-scheduler, which ordinary pods need, so the operator adds it from the preset; list it to silence this"))
-	}
-	return findings
-}
-
-func extenders(list []schedconfig.Extender) finding.List {
-	var findings finding.List
-	for i, e := range list {
-		path := fmt.Sprintf("extenders[%d]", i)
-		switch {
-		case !strings.HasPrefix(e.URLPrefix, "http://") && !strings.HasPrefix(e.URLPrefix, "https://"):
-			findings = append(findings, finding.Errorf(path+".urlPrefix", "must start with http:// or https://"))
-		case e.EnableHTTPS && strings.HasPrefix(e.URLPrefix, "http://"):
-			findings = append(findings, finding.Warnf(path+".enableHTTPS", "is ignored, because urlPrefix starts with http://"))
-		}
-		switch {
-		case e.Weight < 0 || e.Weight == 0 && e.PrioritizeVerb != "":
-			findings = append(findings, finding.Errorf(path+".weight", "must be above 0, but is %d", e.Weight))
-		case e.Weight > 0 && e.PrioritizeVerb == "":
-			findings = append(findings, finding.Warnf(path+".weight", "is ignored without prioritizeVerb"))
-		}
-		if cmp.Or(e.FilterVerb, e.PrioritizeVerb, e.PreemptVerb, e.BindVerb) == "" && len(e.ManagedResources) == 0 {
-			findings = append(findings, finding.Warnf(path, "has no verb, so the scheduler never calls it"))
-		}
-		if len(e.ManagedResources) == 0 && !e.Ignorable && (e.BindVerb != "" || e.FilterVerb != "") {
-			findings = append(findings, finding.Warnf(path,
-				"every pod depends on this extender, so if it runs as a pod and stops, it cannot be scheduled again; "+
-					"set managedResources or ignorable: true, or run it as a static pod"))
-		}
 	}
 	return findings
 }

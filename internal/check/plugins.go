@@ -1,7 +1,6 @@
 package check
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,7 +8,6 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"k8s.io/apimachinery/pkg/util/version"
-	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/schedconfig"
@@ -22,6 +20,8 @@ var builtIn = []string{
 	"NodeResourcesFit", "NodeUnschedulable", "NodeVolumeLimits", "PodTopologySpread", "PrioritySort",
 	"SchedulingGates", "TaintToleration", "VolumeBinding", "VolumeRestrictions", "VolumeZone",
 }
+
+var notFiltering = []string{"DefaultBinder", "DefaultPreemption", "ImageLocality", "NodeResourcesBalancedAllocation", "PrioritySort", "SchedulingGates"}
 
 var scoring = []string{
 	"DynamicResources", "ImageLocality", "InterPodAffinity", "NodeAffinity", "NodeResourcesBalancedAllocation",
@@ -61,8 +61,8 @@ func pluginLists(path string, profile schedconfig.Profile, scheduler *version.Ve
 			case !known:
 				findings = append(findings, finding.Warnf(entry+".name", "%q is not a built-in plugin, so disabling it does nothing%s",
 					plugin.Name, finding.Suggest(plugin.Name, builtIn)))
-			case point == schedconfig.Score && !slices.Contains(scoring, plugin.Name):
-				findings = append(findings, finding.Warnf(entry+".name", "%s does not score, so disabling it here does nothing", plugin.Name))
+			case point == schedconfig.Score && !slices.Contains(scoring, plugin.Name), point == schedconfig.Filter && slices.Contains(notFiltering, plugin.Name):
+				findings = append(findings, finding.Warnf(entry+".name", "%s does not %s, so disabling it here does nothing", plugin.Name, point))
 			}
 		}
 	}
@@ -112,61 +112,20 @@ func attachLimits(path string, profile schedconfig.Profile) finding.List {
 		"NodeVolumeLimits is switched off, and with it the attach-limit fix: pods can land on nodes that cannot attach their volumes")}
 }
 
-func pluginArgs(path string, profile schedconfig.Profile) finding.List {
+// missingSteps finds plugins that still run without the step that prepares their state.
+func missingSteps(path string, profile schedconfig.Profile) finding.List {
 	var findings finding.List
-	seen := map[string]bool{}
-	for i, config := range profile.PluginConfig {
-		entry := fmt.Sprintf("%s.pluginConfig[%d]", path, i)
-		known := slices.Contains(builtIn, config.Name)
-		runs := profile.Plugins.Enables(config.Name) || known && profile.Plugins.Runs(config.Name, schedconfig.MultiPoint)
-		switch {
-		case seen[config.Name]:
-			findings = append(findings, finding.Errorf(entry+".name", "%q is a duplicate; merge the two entries", config.Name))
-		case !runs:
-			hint := ""
-			if !known {
-				hint = finding.Suggest(config.Name, builtIn)
-			}
-			findings = append(findings, finding.Warnf(entry+".name", "no plugin %q is enabled, so its arguments are ignored%s", config.Name, hint))
-		case known && !schedconfig.TakesArgs(config.Name):
-			findings = append(findings, finding.Warnf(entry+".name", "%s takes no arguments, so these are ignored", config.Name))
-		case config.Name == "NodeResourcesFit":
-			findings = append(findings, scoringStrategy(entry+".args.scoringStrategy", config.Args)...)
-		}
-		seen[config.Name] = true
-	}
-	return findings
-}
-
-func scoringStrategy(path string, raw json.RawMessage) finding.List {
-	var args schedulerv1.NodeResourcesFitArgs
-	if json.Unmarshal(raw, &args) != nil || args.ScoringStrategy == nil {
-		return nil
-	}
-	var findings finding.List
-	switch strategy := args.ScoringStrategy.Type; strategy {
-	case "", schedulerv1.RequestedToCapacityRatio:
-	case schedulerv1.LeastAllocated, schedulerv1.MostAllocated:
-		if args.ScoringStrategy.RequestedToCapacityRatio != nil {
-			findings = append(findings, finding.Warnf(path+".requestedToCapacityRatio", "is ignored when the type is %s", strategy))
-		}
-	default:
-		findings = append(findings, finding.Errorf(path+".type", "must be LeastAllocated, MostAllocated or RequestedToCapacityRatio, but is %q", strategy))
-	}
-	for i, resource := range args.ScoringStrategy.Resources {
-		if resource.Weight < 0 || resource.Weight > 100 {
-			findings = append(findings, finding.Errorf(fmt.Sprintf("%s.resources[%d].weight", path, i), "must be from 1 to 100, but is %d", resource.Weight))
+	for _, step := range []struct {
+		first, then string
+		plugins     []string
+	}{
+		{schedconfig.PreFilter, schedconfig.Filter, []string{"InterPodAffinity", "NodePorts", "NodeResourcesFit", "PodTopologySpread", "VolumeBinding", "VolumeRestrictions"}},
+		{schedconfig.PreScore, schedconfig.Score, []string{"InterPodAffinity", "PodTopologySpread", "TaintToleration"}},
+	} {
+		broken := slices.DeleteFunc(step.plugins, func(p string) bool { return profile.Plugins.Runs(p, step.first) || !profile.Plugins.Runs(p, step.then) })
+		if len(broken) > 0 {
+			findings = append(findings, finding.Warnf(path+".plugins."+step.first, "without this step, %s will fail at %s; disable both steps or neither", strings.Join(broken, ", "), step.then))
 		}
 	}
 	return findings
-}
-
-// IdleScoring warns of scoring settings that a merged profile, whose preset switches scoring off, never uses.
-func IdleScoring(merged schedconfig.Profile) finding.List {
-	for _, config := range merged.PluginConfig {
-		if config.Name == "NodeResourcesFit" && strings.Contains(string(config.Args), `"scoringStrategy"`) && !merged.Plugins.Runs(config.Name, schedconfig.Score) {
-			return finding.List{finding.Warnf("profiles", "NodeResourcesFit does not score in %s, so its scoringStrategy is ignored; see spec.profile and plugins.score", merged.SchedulerName)}
-		}
-	}
-	return nil
 }

@@ -115,6 +115,9 @@ func Nearest(word string, known []string) (string, bool) {
 
 // Suggest returns ` (did you mean "x"?)`, or nothing when no known word is near.
 func Suggest(word string, known []string) string {
+	if strings.ContainsRune(word, '\u00a0') {
+		return " (it holds a no-break space; use plain spaces)"
+	}
 	if near, ok := Nearest(word, known); ok {
 		return fmt.Sprintf(" (did you mean %q?)", near)
 	}

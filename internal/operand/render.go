@@ -86,7 +86,7 @@ func overlay(preset schedconfig.Config, in Inputs) (schedconfig.Config, finding.
 	if err != nil {
 		return preset, finding.List{finding.Errorf("profiles", "%v", err)}
 	}
-	return merged, lines.Locate(append(findings, check.IdleScoring(merged.Profiles[0])...))
+	return merged, lines.Locate(append(findings, check.Merged(user, merged)...))
 }
 
 func renderFlags(in Inputs, config, kubeconfig string) ([]string, finding.List) {

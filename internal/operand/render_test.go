@@ -75,6 +75,17 @@ func TestFindingsNameTheirPlace(t *testing.T) {
 		{profile + "  plugins: {filter: {disabled: [{name: '*'}]}}\n", finding.Warning, "attach-limit fix"},
 		{profile + "  pluginConfig: [{name: ImageLocality, args: {a: 1}}]\n", finding.Warning, "takes no arguments"},
 		{header + "extenders: [{urlPrefix: 'http://a', filterVerb: f}]\n", finding.Warning, "every pod depends on this extender"},
+		{"```yaml\n" + header + "```\n", finding.Error, "line 1: not valid YAML or JSON: this line has a Markdown fence"},
+		{header + "\u00a0parallelism: 1\n", finding.Error, "no-break space"},
+		{"{\n\"a\": 1,\n\"b\": [{}\n{}]}", finding.Error, "line 4: not valid JSON"},
+		{profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {}}}]\n", finding.Error, "scoringStrategy.type: is required"},
+		{profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: RequestedToCapacityRatio}}}]\n", finding.Error, "shape: needs"},
+		{profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated, resources: [{name: gpu}]}}}]\n", finding.Warning, `"gpu" is not scored`},
+		{profile + "- {schedulerName: b, plugins: {score: {disabled: [{name: '*'}]}}, pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}]}\n",
+			finding.Warning, "line 5, profiles[1].pluginConfig[0].args.scoringStrategy: is ignored"},
+		{profile + "  plugins: {preScore: {disabled: [{name: TaintToleration}]}}\n", finding.Warning, "TaintToleration will fail at score"},
+		{header + "extenders: [{urlPrefix: 'http://a.b.svc:80'}]\n", finding.Warning, "does not know Services"},
+		{header + "extenders: [{urlPrefix: 'https://a', tlsConfig: {caFile: /a}}]\n", finding.Warning, "use caData"},
 		{header + "clientConnection: {kubeconfig: /a}\n", finding.Warning, "line 3, clientConnection.kubeconfig"},
 	} {
 		bundle, findings := operand.Render(inputs(test.config))

@@ -4,11 +4,13 @@ package policy
 import (
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/yamldoc"
@@ -104,6 +106,13 @@ func Migrate(raw []byte) (schedconfig.Config, finding.List) {
 			m.note(path+".apiVersion", "was ignored by the scheduler and is left out; if the extender needs it in its URL, add it to urlPrefix")
 		}
 		config.Extenders = append(config.Extenders, schedconfig.Extender{Extender: e.Extender, HTTPTimeout: e.HTTPTimeout.Duration})
+	}
+	for _, f := range check.Config(config, nil) {
+		// Extenders keep their paths. All that can be wrong in the profile comes from a priority's arguments.
+		if strings.HasPrefix(f.Field, "profiles") {
+			f.Field, f.Message = "priorities", f.Field[strings.LastIndex(f.Field, ".")+1:]+" "+f.Message
+		}
+		m.notes = append(m.notes, f)
 	}
 	return config, lines.Locate(m.notes)
 }

@@ -21,8 +21,10 @@ func TestMigrate(t *testing.T) {
 		{`{predicates: [{name: GeneralPredicates}]}`, `"filter":{"disabled":[{"name":"InterPodAffinity"},{"name":"VolumeZone"}]}`, "stay on"},
 		{`{predicates: [{name: R, argument: {labelsPresence: {labels: [a], presence: true}}}]}`, `"filter"`, "operator is Exists for each of: a"},
 		{`{predicates: [{name: R, argument: {serviceAffinity: {labels: [region]}}}]}`, `"filter"`, "required podAffinity"},
+		{`{priorities: [{name: EvenPodsSpreadPriority, weight: 2}]}`, `{"name":"PodTopologySpread","args":{"defaultingType":"List"}}`, ""},
+		{`{extenders: [{urlPrefix: "http://a", filterVerb: f}]}`, `"filterVerb":"f"`, "line 1, extenders[0]: every pod depends"},
 		{`{hardPodAffinitySymmetricWeight: 7}`, `"args":{"hardPodAffinityWeight":7}`, ""},
-		{`{extenders: [{urlPrefix: "https://a", enableHttps: true, httpTimeout: 2000000000}]}`, `"enableHTTPS":true,"httpTimeout":"2s"`, ""},
+		{`{extenders: [{urlPrefix: "https://a", preemptVerb: p, enableHttps: true, httpTimeout: 2000000000}]}`, `"enableHTTPS":true,"httpTimeout":"2s"`, ""},
 		{`{extenders: [{urlPrefix: "https://a", httpTimeout: 30}]}`, `[{"urlPrefix":"https://a"}]`, "is in nanoseconds"},
 	} {
 		config, notes := Migrate([]byte(test.policy))
@@ -36,10 +38,11 @@ func TestMigrate(t *testing.T) {
 
 func TestMigrateRefuses(t *testing.T) {
 	for policy, want := range map[string]string{
-		"kind: KubeSchedulerConfiguration":            "must be Policy",
-		"predicates:\n- name: PodFitsResource":        `line 2, predicates[0].name: unknown predicate "PodFitsResource" (did you mean "PodFitsResources"?)`,
-		"priorities: [{name: Mine, weight: 1}]":       "unknown priority",
-		"priorities: [{name: ImageLocalityPriority}]": "weight: must be above 0",
+		"kind: KubeSchedulerConfiguration":                                                               "must be Policy",
+		"predicates:\n- name: PodFitsResource":                                                           `line 2, predicates[0].name: unknown predicate "PodFitsResource" (did you mean "PodFitsResources"?)`,
+		"priorities: [{name: Mine, weight: 1}]":                                                          "unknown priority",
+		"priorities: [{name: ImageLocalityPriority}]":                                                    "weight: must be above 0",
+		"priorities: [{name: R, weight: 1, argument: {requestedToCapacityRatioArguments: {shape: []}}}]": "line 1, priorities: shape needs",
 		"priorites: []":                                          `did you mean "priorities"`,
 		"hardPodAffinitySymmetricWeight: 101":                    "from 0 to 100",
 		"predicates: [{name: A, argument: {labelsPresnce: {}}}]": `did you mean "labelsPresence"`,

@@ -82,7 +82,7 @@ func (m *migration) predicates(predicates []predicate) {
 		case argument.ServiceAffinity != nil:
 			m.note(path, "serviceAffinity (%s) has no equivalent and is left out; the nearest is a required podAffinity in the pods, "+
 				"with a topologyKey for each of: %s", p.Name, strings.Join(argument.ServiceAffinity.Labels, ", "))
-		case p.Name == "CheckNodeLabelPresence" || p.Name == "CheckServiceAffinity":
+		case p.Name == "CheckNodeLabelPresence" || strings.EqualFold(p.Name, "CheckServiceAffinity"):
 			m.note(path, "%s has no argument, so it checked nothing, and is left out", p.Name)
 		case filtersOf[p.Name] == nil:
 			m.fail(path+".name", "unknown predicate %q%s", p.Name, finding.Suggest(p.Name, slices.Collect(maps.Keys(filtersOf))))

@@ -98,6 +98,13 @@ func (m *migration) priorities(priorities []priority) {
 	if len(fits) > 0 {
 		weights["NodeResourcesFit"] = m.resourceScoring(fits)
 	}
+	spreadsReplicas := func(p priority) bool {
+		return p.Name == "SelectorSpreadPriority" || p.Name == "ServiceSpreadingPriority"
+	}
+	if weights["PodTopologySpread"] > 0 && !slices.ContainsFunc(priorities, spreadsReplicas) {
+		// EvenPodsSpreadPriority alone heeded only a pod's own constraints, and an empty list of defaults says so.
+		setArgs(m, "PodTopologySpread", schedulerv1.PodTopologySpreadArgs{DefaultingType: schedulerv1.ListDefaulting})
+	}
 	set := schedconfig.PluginSet{Disabled: []schedconfig.Plugin{{Name: schedconfig.AllPlugins}}}
 	for _, plugin := range slices.Sorted(maps.Keys(weights)) {
 		set.Enabled = append(set.Enabled, schedconfig.Plugin{Name: plugin, Weight: new(weights[plugin])})

@@ -159,12 +159,19 @@ func (p *podProcess) containers(ctx context.Context) ([]corev1.ContainerStatus, 
 }
 
 // noSuchImage matches a registry's definite answer, as opposed to its absence.
-var noSuchImage = regexp.MustCompile(`manifest unknown|name unknown|: not found|no match for platform`)
+// With mirrors, one message holds several registries' answers, and any absence makes it indefinite.
+var (
+	noSuchImage    = regexp.MustCompile(`manifest unknown|name unknown|: not found|no match for platform`)
+	registryAbsent = regexp.MustCompile(`(?i)timeout|deadline exceeded|dial tcp|connection re|\b50[0234] |too ?many ?requests`)
+)
 
 func containerState(status corev1.ContainerStatus) (State, error) {
 	if ended := status.State.Terminated; ended != nil {
 		if killed := slices.Contains([]int32{137, 143}, ended.ExitCode); killed || rollout.Interrupted(ended) {
 			return State{}, fmt.Errorf("the rehearsal's container was killed (%s)", ended.Reason)
+		}
+		if ended.Reason == "StartError" && !noSuchProgram.MatchString(ended.Message) {
+			return State{}, fmt.Errorf("the rehearsal's container cannot be started: %s", finding.Clip(ended.Message, 600))
 		}
 		return State{Exit: rollout.ErrorLine(ended.Message, ended.ExitCode)}, nil
 	}
@@ -175,13 +182,13 @@ func containerState(status corev1.ContainerStatus) (State, error) {
 	detail := finding.Clip(waiting.Message, 600)
 	switch waiting.Reason {
 	case "ErrImagePull", "ImagePullBackOff":
-		if noSuchImage.MatchString(waiting.Message) {
+		if noSuchImage.MatchString(waiting.Message) && !registryAbsent.MatchString(waiting.Message) {
 			return State{Exit: "the image does not exist: " + detail}, nil
 		}
 		return State{}, fmt.Errorf("the image %s cannot be pulled: %s", status.Image, detail)
-	case "InvalidImageName", "RunContainerError":
+	case "InvalidImageName":
 		return State{Exit: detail}, nil
-	case "CreateContainerError":
+	case "CreateContainerError", "RunContainerError":
 		if noSuchProgram.MatchString(waiting.Message) {
 			return State{Exit: detail}, nil
 		}
@@ -190,4 +197,4 @@ func containerState(status corev1.ContainerStatus) (State, error) {
 	return State{}, nil
 }
 
-var noSuchProgram = regexp.MustCompile(`executable file|exec format error`)
+var noSuchProgram = regexp.MustCompile(`executable file|exec format error|exec: "`)

@@ -30,6 +30,8 @@ func TestWhoIsBlamed(t *testing.T) {
 		{waiting("CreateContainerError", "executable file `hyperkube` not found"), "candidate"},
 		{waiting("ErrImagePull", "dial tcp: i/o timeout"), "surroundings"},
 		{waiting("CreateContainerError", "no space left on device"), "surroundings"},
+		{waiting("ErrImagePull", "Mirrors also failed: [mirror: manifest unknown]: source: i/o timeout"), "surroundings"},
+		{ended(128, "StartError"), "surroundings"},
 		{ended(137, "OOMKilled"), "surroundings"},
 		{ended(255, "Unknown"), "surroundings"},
 	} {

@@ -14,7 +14,8 @@ const (
 	// A rollout is over in seconds, so a slow crash shows only once every node has it.
 	Probation = 2 * time.Minute
 	// minReadyLimit is how long a new scheduler has to get ready on a cluster whose rehearsal was quick.
-	minReadyLimit = 45 * time.Second
+	// It outlasts the 55 s for which a node that has lost power can still read Ready.
+	minReadyLimit = 60 * time.Second
 	historyLength = 10
 )
 
@@ -57,6 +58,9 @@ func Record(s State, cluster Cluster, latestHash string, now time.Time) State {
 		}
 		s.History = append(s.History[max(0, n+1-historyLength):], entry)
 	}
+	if !s.OnTrial() && latestHash == s.Approved.Hash {
+		s.Ailing = ailing(cluster)
+	}
 	if !cluster.Settled() {
 		return s
 	}
@@ -72,6 +76,15 @@ func Record(s State, cluster Cluster, latestHash string, now time.Time) State {
 		}
 	}
 	return s
+}
+
+func ailing(cluster Cluster) (names []string) {
+	for _, node := range cluster.Nodes {
+		if scheduler := node.Scheduler; node.Ready && node.Target == 0 && scheduler.Revision == cluster.Latest && scheduler.Started && !scheduler.Ready {
+			names = append(names, node.Name)
+		}
+	}
+	return names
 }
 
 // OnTrial reports whether the approved Bundle has yet to run on every node, and has a good one to fall back on.
@@ -92,13 +105,12 @@ func Suspects(s State, cluster Cluster, latestHash string) []Suspect {
 	}
 	var suspects []Suspect
 	for _, node := range cluster.Nodes {
-		scheduler := node.Scheduler
-		if !node.Ready || scheduler.Revision != cluster.Latest || !scheduler.Started || scheduler.Ready {
+		scheduler, crash := node.Scheduler, node.Scheduler.failure()
+		if !node.Ready || scheduler.Revision != cluster.Latest || !scheduler.Started || scheduler.Ready && crash == nil {
 			continue
 		}
-		onProbation := s.Previous != nil && s.LastGood.Revision == cluster.Latest &&
-			scheduler.Crash != nil && scheduler.Crash.At.Before(s.LastGood.GoodSince.Add(Probation))
-		if s.OnTrial() || onProbation {
+		onProbation := s.Previous != nil && s.LastGood.Revision == cluster.Latest && crash != nil && crash.At.Before(s.LastGood.GoodSince.Add(Probation))
+		if s.OnTrial() && !slices.Contains(s.Ailing, node.Name) || onProbation {
 			suspects = append(suspects, Suspect{node.Name, scheduler})
 		}
 	}
@@ -111,7 +123,9 @@ func Convict(s State, suspects []Suspect, timers *Timers, lastOutage time.Time) 
 		scheduler := suspect.Scheduler
 		limit := max(minReadyLimit, 3*time.Duration(s.Approved.StartSeconds)*time.Second)
 		late := timers.Lasted(fmt.Sprint(suspect.Node, "/", scheduler.Revision), limit)
-		switch crash := scheduler.Crash; {
+		switch crash := scheduler.failure(); {
+		case crash != nil && crash.Panic:
+			return fmt.Sprintf("on node %s the container %s crashed: %s", suspect.Node, crash.Container, crash.Error)
 		case crash != nil && (late || crash.At.After(lastOutage)):
 			return fmt.Sprintf("on node %s the container %s keeps crashing: %s", suspect.Node, crash.Container, crash.Error)
 		case late && scheduler.Waiting != "":

@@ -14,6 +14,13 @@ func TestConvict(t *testing.T) {
 	trial := Approved(rolledOut(State{}, proposal("1.34.3", ""), 1), bad, nil)
 	nodeDown := rolling(crashing(0))
 	nodeDown.Nodes[0].Ready = false
+	sick := settled(1)
+	sick.Nodes[0].Scheduler.Ready = false
+	good := rolledOut(State{}, proposal("1.34.3", ""), 1)
+	wasAiling := Approved(Record(good, sick, good.Approved.Hash, start), bad, nil)
+	readyAfter := func(exit Crash) Cluster {
+		return rolling(Scheduler{Started: true, Ready: true, Restarts: 1, LastExit: &exit})
+	}
 	for name, test := range map[string]struct {
 		state      State
 		cluster    Cluster
@@ -21,14 +28,17 @@ func TestConvict(t *testing.T) {
 		lastOutage time.Time
 		want       string
 	}{
-		"a crash":                       {trial, rolling(crashing(0)), 0, time.Time{}, "on node n0 the container kube-scheduler keeps crashing: boom"},
-		"a crash during an outage":      {trial, rolling(crashing(0)), 10, start.Add(time.Second), ""},
-		"a slow start":                  {trial, rolling(Scheduler{Started: true}), 44, time.Time{}, ""},
-		"never ready":                   {trial, rolling(Scheduler{Started: true}), 45, time.Time{}, "on node n0 it was not ready within 45s"},
-		"a large cluster's slow start":  {Approved(trial, bad, &Approval{StartSeconds: 60}), rolling(Scheduler{Started: true}), 170, time.Time{}, ""},
-		"an image that is still absent": {trial, rolling(Scheduler{}), 3600, time.Time{}, ""},
-		"a node that is down":           {trial, nodeDown, 3600, time.Time{}, ""},
-		"no last good Bundle":           {Approved(State{}, bad, nil), rolling(crashing(0)), 3600, time.Time{}, ""},
+		"a crash":                        {trial, rolling(crashing(0)), 0, time.Time{}, "on node n0 the container kube-scheduler keeps crashing: boom"},
+		"a crash during an outage":       {trial, rolling(crashing(0)), 10, start.Add(time.Second), ""},
+		"a slow start":                   {trial, rolling(Scheduler{Started: true}), 59, time.Time{}, ""},
+		"never ready":                    {trial, rolling(Scheduler{Started: true}), 60, time.Time{}, "on node n0 it was not ready within 1m0s"},
+		"a large cluster's slow start":   {Approved(trial, bad, &Approval{StartSeconds: 60}), rolling(Scheduler{Started: true}), 170, time.Time{}, ""},
+		"an image that is still absent":  {trial, rolling(Scheduler{}), 3600, time.Time{}, ""},
+		"a node that was failing before": {wasAiling, rolling(crashing(0)), 3600, time.Time{}, ""},
+		"a leader's one panic":           {trial, readyAfter(Crash{Container: "c", Error: "panic: x", Panic: true}), 0, time.Time{}, "on node n0 the container c crashed: panic: x"},
+		"a leader's lost lease":          {trial, readyAfter(Crash{At: start}), 3600, time.Time{}, ""},
+		"a node that is down":            {trial, nodeDown, 3600, time.Time{}, ""},
+		"no last good Bundle":            {Approved(State{}, bad, nil), rolling(crashing(0)), 3600, time.Time{}, ""},
 	} {
 		suspects, timers := Suspects(test.state, test.cluster, bad.Bundle.Hash()), &Timers{}
 		Convict(test.state, suspects, at(timers, 0), test.lastOutage)

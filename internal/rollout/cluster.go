@@ -45,6 +45,9 @@ type Scheduler struct {
 	Waiting string
 	// Crash is set while a container is down after failing at least twice.
 	Crash *Crash
+	// LastExit is a container's latest failure, even if it is ready again. UpSince is when the last one started.
+	LastExit *Crash
+	UpSince  time.Time
 }
 
 // Crash is a container's latest failure.
@@ -52,6 +55,8 @@ type Crash struct {
 	Container string
 	Error     string
 	At        time.Time
+	// Panic is the one failure that is never the surroundings' doing.
+	Panic bool
 }
 
 // Observe joins library-go's node statuses with the nodes and pods. A node that has left drops out.
@@ -85,6 +90,8 @@ func PodReady(pod *corev1.Pod) bool {
 	})
 }
 
+const goPanicStatus = 2
+
 // schedulerOf reads container statuses, because the phase of a crash-looping pod stays Running.
 func schedulerOf(pod *corev1.Pod) Scheduler {
 	revision, _ := strconv.ParseInt(pod.Labels[openshift.RevisionLabel], 10, 32)
@@ -98,8 +105,10 @@ func schedulerOf(pod *corev1.Pod) Scheduler {
 		if ended == nil {
 			ended = c.LastTerminationState.Terminated
 		}
-		if c.State.Running == nil {
+		if running := c.State.Running; running == nil {
 			endings++
+		} else if running.StartedAt.After(scheduler.UpSince) {
+			scheduler.UpSince = running.StartedAt.Time
 		}
 		waiting := ""
 		if c.State.Waiting != nil {
@@ -115,13 +124,28 @@ func schedulerOf(pod *corev1.Pod) Scheduler {
 		if c.Name == openshift.Operand && (c.State.Running != nil || ended != nil) {
 			scheduler.Started = true
 		}
-		if !c.Ready && endings >= 2 && ended != nil && ended.ExitCode != 0 && !Interrupted(ended) && scheduler.Crash == nil {
-			scheduler.Started = true
-			scheduler.Crash = &Crash{Container: c.Name, Error: ErrorLine(ended.Message, ended.ExitCode), At: ended.FinishedAt.Time}
+		if ended == nil || ended.ExitCode == 0 || Interrupted(ended) || scheduler.Crash != nil {
+			continue
+		}
+		exit := &Crash{Container: c.Name, Error: ErrorLine(ended.Message, ended.ExitCode), At: ended.FinishedAt.Time, Panic: ended.ExitCode == goPanicStatus}
+		if scheduler.LastExit == nil || exit.At.After(scheduler.LastExit.At) {
+			scheduler.LastExit = exit
+		}
+		if !c.Ready && endings >= 2 {
+			scheduler.Started, scheduler.Crash = true, exit
 		}
 	}
 	scheduler.Started = scheduler.Started && !pulling
 	return scheduler
+}
+
+// failure is the exit that counts against a revision. One panic is enough, because a scheduler that
+// panics on a real pod does so only while it leads, and is ready again as a standby.
+func (s Scheduler) failure() *Crash {
+	if s.Crash == nil && s.LastExit != nil && s.LastExit.Panic {
+		return s.LastExit
+	}
+	return s.Crash
 }
 
 // Interrupted reports whether a container ended with its node, not by itself.

@@ -3,6 +3,7 @@ package rollout
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	normalInertia = 2 * time.Minute
 	// rebootInertia applies to whatever a control-plane reboot can cause.
 	rebootInertia = 10 * time.Minute
+	// recovery is how long a scheduler that has crashed repeatedly must stay up to count as well.
+	recovery = time.Minute
 )
 
 // problem degrades the operator once it has lasted for its inertia.
@@ -40,7 +43,7 @@ func degraded(s Snapshot, upgrading bool, timers *Timers) Condition {
 		problems = []problem{{InputUnusable, "object", "An input is missing: " + operand.OperatorSource +
 			" does not exist. The schedulers are left as they are. Create it again.", blipInertia}}
 	}
-	problems = append(problems, nodeProblems(s.Cluster)...)
+	problems = append(problems, nodeProblems(s, timers)...)
 	if s.Managed {
 		problems = append(problems, controllerProblems(s)...)
 	}
@@ -71,22 +74,27 @@ func configurationProblems(s Snapshot, upgrading bool) []problem {
 	return []problem{p}
 }
 
-func nodeProblems(cluster Cluster) []problem {
+func nodeProblems(s Snapshot, timers *Timers) []problem {
+	cluster := s.Cluster
 	var problems []problem
 	for _, node := range cluster.Nodes {
 		scheduler := node.Scheduler
+		looping := scheduler.Crash != nil || scheduler.LastExit != nil && scheduler.Restarts >= 2
 		p := problem{reason: SchedulerNotReady, subject: "scheduler/" + node.Name, inertia: normalInertia}
 		pod := fmt.Sprintf("pod %s -n %s", openshift.MirrorPod(node.Name), openshift.OperandNamespace)
 		switch {
 		case !node.Ready:
 			p = problem{NodeNotReady, "node/" + node.Name,
 				fmt.Sprintf("The control-plane node %s is not ready, and no rollout can pass it. %s Repair the node, or delete it.", node.Name, cluster.Running()), rebootInertia}
-		case scheduler.Ready && (scheduler.Restarts == 0 || node.Target == 0):
+		case scheduler.Ready && (!looping || timers.Reached(scheduler.UpSince.Add(recovery))):
 			continue
-		case scheduler.Crash != nil:
-			p.reason = SchedulerCrashing
+		case looping:
+			crash := cmp.Or(scheduler.Crash, scheduler.LastExit)
+			if p.reason = SchedulerCrashing; scheduler.Ready && !s.said(configv1.OperatorDegraded, p.reason) {
+				p.inertia = math.MaxInt64 // A ready moment keeps the timer running, but is no time to degrade.
+			}
 			p.message = fmt.Sprintf("On node %s the container %s of revision %d keeps crashing: %s. %s See `oc describe %s`.",
-				node.Name, scheduler.Crash.Container, scheduler.Revision, scheduler.Crash.Error, cluster.Running(), pod)
+				node.Name, crash.Container, scheduler.Revision, crash.Error, cluster.Running(), pod)
 		case scheduler.Started:
 			p.message = fmt.Sprintf("On node %s the scheduler of revision %d has started but does not get ready. %s See `oc describe %s`.",
 				node.Name, scheduler.Revision, cluster.Running(), pod)

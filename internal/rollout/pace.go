@@ -57,6 +57,20 @@ func HeldBy(cluster Cluster) string {
 	return ""
 }
 
+// Bypassed names the nodes that are down while others crash on an outdated revision. library-go would wait
+// for them first, which is right for any rollout but the one that brings the schedulers back.
+func Bypassed(cluster Cluster) (names []string) {
+	waiting := func(n Node) bool {
+		return n.Ready && n.Scheduler.Crash != nil && n.Scheduler.Revision != cluster.Latest
+	}
+	for _, node := range cluster.Nodes {
+		if !node.Ready && cluster.count(waiting) > 0 {
+			names = append(names, node.Name)
+		}
+	}
+	return names
+}
+
 // Lost names a ready node whose scheduler pod is gone although its revision was installed, or returns "".
 // That is how a node looks that was replaced under the same name: it inherits the status, not the files.
 func Lost(cluster Cluster, installed func(Node) bool, revisionCreated func(int32) time.Time, timers *Timers) string {

@@ -41,6 +41,17 @@ func TestHeldBy(t *testing.T) {
 	}
 }
 
+func TestBypassed(t *testing.T) {
+	cluster := settled(1)
+	cluster.Latest, cluster.Nodes[2].Ready = 2, false
+	if names := Bypassed(cluster); names != nil {
+		t.Errorf("an ordinary rollout passes %v", names)
+	}
+	if cluster.Nodes[0].Scheduler.Crash = crashing(0).Crash; len(Bypassed(cluster)) != 1 {
+		t.Error("a crashing scheduler waits for a node that is down")
+	}
+}
+
 func TestLost(t *testing.T) {
 	for created, patience := range map[time.Time]int{start.Add(time.Hour): 10, start.Add(-time.Hour): 60} {
 		cluster, timers := settled(1), &Timers{}

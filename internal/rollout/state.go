@@ -33,7 +33,9 @@ type State struct {
 	// Previous returns if LastGood crashes during its probation.
 	Previous *Approval `json:"previous,omitempty"`
 	// Failure keeps a candidate from being tried again.
-	Failure  *Failure `json:"failure,omitempty"`
+	Failure *Failure `json:"failure,omitempty"`
+	// Ailing names the nodes on which the good Bundle was not working either, so that they convict no other.
+	Ailing   []string `json:"ailing,omitempty"`
 	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`
 	History  []Entry  `json:"history,omitempty"`

@@ -138,12 +138,20 @@ func available(s Snapshot, timers *Timers) Condition {
 			"See `oc get pods -n " + openshift.OperandNamespace + " -l scheduler=true`."}
 	}
 	watching := timers.Lasted("watching the lease", leaseGrace) || s.said(configv1.OperatorAvailable, LeaseNotRenewed)
-	if !s.LeaseRenewed.IsZero() && timers.Reached(s.LeaseRenewed.Add(longestFailover)) && watching {
+	if !s.LeaseRenewed.IsZero() && timers.Reached(s.LeaseRenewed.Add(longestFailover)) && watching && !awaitsLease(s, timers) {
 		return Condition{false, LeaseNotRenewed, fmt.Sprintf("No scheduler has renewed the lease %s/%s for longer than a failover takes, "+
 			"so new pods are not being placed. Check the schedulers' logs, their client certificate and their way to the API server.",
 			openshift.OperandNamespace, openshift.Operand)}
 	}
 	return Condition{true, AsExpected, fmt.Sprintf("Schedulers are ready on %d of %s.", serving, nodes(len(s.Cluster.Nodes)))}
+}
+
+// awaitsLease reports that every scheduler has only just restarted, as after a single node's reboot.
+// None could release the lease, and a new process must watch it for a whole failover before taking it.
+func awaitsLease(s Snapshot, timers *Timers) bool {
+	return !s.said(configv1.OperatorAvailable, LeaseNotRenewed) && s.Cluster.count(func(n Node) bool {
+		return n.Serving() && (n.Scheduler.Restarts == 0 || timers.Reached(n.Scheduler.UpSince.Add(longestFailover)))
+	}) == 0
 }
 
 func progressing(s Snapshot, upgrading bool, degraded Condition) Condition {

@@ -42,11 +42,20 @@ func TestInertia(t *testing.T) {
 			}
 		}, available, 65, NoSchedulerReady, "new pods are not being placed"},
 		"the lease is not renewed": {func(s *Snapshot) { s.LeaseRenewed = start }, available, 200, LeaseNotRenewed, "longer than a failover"},
-		"a refusal":                {func(s *Snapshot) { s.set(ConfigurationDegraded, PolicyRemoved, "Why") }, degraded, 0, PolicyRemoved, "Why"},
-		"an input is replaced":     {func(s *Snapshot) { s.set(ConfigurationDegraded, InputUnusable, "Gone") }, degraded, 15, InputUnusable, "Gone"},
-		"never ready":              {func(s *Snapshot) { s.Cluster.Nodes[1].Scheduler.Ready = false }, degraded, 120, SchedulerNotReady, "On node n1"},
-		"a crash loop":             {func(s *Snapshot) { s.Cluster.Nodes[1].Scheduler = crashing(0) }, degraded, 120, SchedulerCrashing, "boom"},
-		"a controller fails":       {func(s *Snapshot) { s.set("RevisionControllerDegraded", "", "denied") }, degraded, 120, ControllerFailing, "denied"},
+		"every scheduler has rebooted": {func(s *Snapshot) {
+			s.LeaseRenewed = start.Add(-time.Hour)
+			for i := range s.Cluster.Nodes {
+				s.Cluster.Nodes[i].Scheduler.Restarts, s.Cluster.Nodes[i].Scheduler.UpSince = 1, start
+			}
+		}, available, 200, LeaseNotRenewed, "longer than a failover"},
+		"an installer never runs, beside a scheduler that once restarted": {func(s *Snapshot) {
+			s.Cluster.Latest, s.Cluster.Nodes[0].Target, s.Cluster.Nodes[0].Scheduler.Restarts = 2, 2, 3
+		}, degraded, 600, InstallerFailing, "does not arrive on node n0"},
+		"a refusal":            {func(s *Snapshot) { s.set(ConfigurationDegraded, PolicyRemoved, "Why") }, degraded, 0, PolicyRemoved, "Why"},
+		"an input is replaced": {func(s *Snapshot) { s.set(ConfigurationDegraded, InputUnusable, "Gone") }, degraded, 15, InputUnusable, "Gone"},
+		"never ready":          {func(s *Snapshot) { s.Cluster.Nodes[1].Scheduler.Ready = false }, degraded, 120, SchedulerNotReady, "On node n1"},
+		"a crash loop":         {func(s *Snapshot) { s.Cluster.Nodes[1].Scheduler = crashing(0) }, degraded, 120, SchedulerCrashing, "boom"},
+		"a controller fails":   {func(s *Snapshot) { s.set("RevisionControllerDegraded", "", "denied") }, degraded, 120, ControllerFailing, "denied"},
 		"an installer fails": {func(s *Snapshot) {
 			s.set("NodeInstallerDegraded", "", "1 nodes are failing:\ninstaller: E0101 run.go:72] \"command failed\" err=\"disk full\"\n")
 		}, degraded, 120, InstallerFailing, "keeps failing: disk full. Revision 1"},
@@ -81,6 +90,27 @@ func TestDegradedSurvivesARestartAndEndsWithItsCause(t *testing.T) {
 	}
 	if snapshot.Cluster.Nodes = snapshot.Cluster.Nodes[:2]; Report(snapshot, at(&Timers{}, 0)).Degraded.True {
 		t.Error("a node that has left still degrades")
+	}
+}
+
+func TestACrashLoopWithReadyMomentsDegradesSteadily(t *testing.T) {
+	snapshot, timers := healthy(), &Timers{}
+	report := func(seconds int, scheduler Scheduler) bool {
+		snapshot.Cluster.Nodes[0].Scheduler = scheduler
+		degraded := Report(snapshot, at(timers, seconds)).Degraded
+		snapshot.Previous.Conditions = []configv1.ClusterOperatorStatusCondition{{Type: configv1.OperatorDegraded, Reason: string(degraded.Reason)}}
+		return degraded.True
+	}
+	up := func(since int) Scheduler {
+		return Scheduler{Started: true, Ready: true, Restarts: 2, LastExit: crashing(0).Crash, UpSince: start.Add(time.Duration(since) * time.Second)}
+	}
+	for seconds := 0; seconds < 400; seconds += 40 {
+		if down, again := report(seconds, crashing(0)), report(seconds+20, up(seconds+10)); down != (seconds >= 120) || again != down {
+			t.Fatalf("after %d s, Degraded is %t and then %t", seconds, down, again)
+		}
+	}
+	if report(440, up(370)) {
+		t.Error("it stays degraded after the scheduler has recovered")
 	}
 }
 

@@ -29,11 +29,19 @@ type Step struct {
 	Trouble string
 }
 
-// Delayed adds to a step the trouble, if any, that its last attempt met.
-func Delayed(step Step, trouble string, cluster Cluster) Step {
-	if trouble != "" {
-		step.Message += fmt.Sprintf(" Retrying, because %s.", trouble)
-		step.Trouble = fmt.Sprintf("The next revision cannot be rehearsed, because %s. %s The operator retries until that is put right.", trouble, cluster.Running())
+// Setbacks are the attempts at a step that met trouble.
+type Setbacks struct {
+	Count int
+	Last  string
+}
+
+// Delayed adds its setbacks to a step. One or two do not block it: the next attempt may just be slow.
+func Delayed(step Step, setbacks Setbacks, cluster Cluster) Step {
+	if setbacks.Count > 0 {
+		step.Message += fmt.Sprintf(" Retrying, because %s.", setbacks.Last)
+	}
+	if setbacks.Count > 2 {
+		step.Trouble = fmt.Sprintf("The next revision cannot be rehearsed, because %s. %s The operator retries until that is put right.", setbacks.Last, cluster.Running())
 	}
 	return step
 }

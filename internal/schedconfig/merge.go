@@ -41,6 +41,9 @@ func mergePlugins(preset, user Plugins) Plugins {
 	merged := Plugins{}
 	maps.Copy(merged, user)
 	for point, base := range preset {
+		if point == PreScore && len(user[Score].Enabled) > 0 {
+			continue // Some plugins fail to score without their preScore step.
+		}
 		set, everywhere := user[point], user[MultiPoint]
 		spokenOf := func(p Plugin) bool {
 			return has(slices.Concat(set.Enabled, set.Disabled, everywhere.Enabled, everywhere.Disabled), p.Name)

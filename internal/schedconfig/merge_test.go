@@ -46,6 +46,14 @@ func TestMergeRules(t *testing.T) {
 	}
 }
 
+func TestAScorerOverNoScoringGetsItsPreScoreStep(t *testing.T) {
+	user := Config{Profiles: []Profile{{SchedulerName: DefaultProfile, Plugins: Plugins{Score: {Enabled: []Plugin{{Name: "TaintToleration"}}}}}}}
+	plugins := must(Merge(must(Preset(configv1.NoScoring, "/k")), user)).Profiles[0].Plugins
+	if !plugins.Runs("TaintToleration", PreScore) || !plugins.Runs("TaintToleration", Score) || plugins.Runs("ImageLocality", Score) {
+		t.Errorf("got %v", plugins)
+	}
+}
+
 func randomConfig(random *rand.Rand) Config {
 	some := func(all ...string) []string {
 		return slices.DeleteFunc(all, func(string) bool { return random.IntN(2) == 0 })

@@ -72,6 +72,7 @@ type Plugins map[string]PluginSet
 // Extension points that the operator treats specially.
 const (
 	MultiPoint = "multiPoint"
+	PreFilter  = "preFilter"
 	Filter     = "filter"
 	PreScore   = "preScore"
 	Score      = "score"

@@ -77,16 +77,19 @@ func readObject(node *yaml.Node, key string) (item Item, findings finding.List) 
 		item = Item{Operator: &operatorv1.KubeScheduler{}, Source: operand.OperatorSource}
 		item.lines, findings = yamldoc.Decode(node, item.Operator, yamldoc.Options{})
 		version = operatorv1.GroupVersion.String()
-		levels := []operatorv1.LogLevel{"", operatorv1.Normal, operatorv1.Debug, operatorv1.Trace, operatorv1.TraceAll}
-		if level := item.Operator.Spec.LogLevel; !slices.Contains(levels, level) {
-			findings = append(findings, finding.Errorf("spec.logLevel", "must be Normal, Debug, Trace or TraceAll, but is %q", level))
-		}
+		spec := item.Operator.Spec
+		levels := []operatorv1.LogLevel{operatorv1.Normal, operatorv1.Debug, operatorv1.Trace, operatorv1.TraceAll}
+		findings = slices.Concat(findings, oneOf("spec.logLevel", spec.LogLevel, levels...), oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
+			oneOf("spec.managementState", spec.ManagementState, operatorv1.Managed, operatorv1.Force, operatorv1.Unmanaged))
 	default:
 		item = Item{Config: &corev1.ConfigMap{}, Source: operand.ConfigSource}
 		item.lines, findings = yamldoc.Decode(node, item.Config, yamldoc.Options{})
 		item.text = cmp.Or(yamldoc.Child(node, "data", key), yamldoc.Child(node, "binaryData", key))
 		if key != openshift.ConfigKey {
 			return item, findings
+		}
+		if policy := yamldoc.Child(node, "data", openshift.PolicyKey); policy != nil && item.text == nil {
+			return item, finding.List{finding.Errorf("data", "holds a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`").At(policy.Line)}
 		}
 		name, version = openshift.UserConfigMap, "v1"
 		if namespace := item.Config.Namespace; namespace != "" && namespace != openshift.UserNamespace {
@@ -100,6 +103,13 @@ func readObject(node *yaml.Node, key string) (item Item, findings finding.List) 
 		findings = append(findings, finding.Errorf("metadata.name", "the operator reads only %s, but this is %q", name, actual))
 	}
 	return item, item.lines.Locate(findings)
+}
+
+func oneOf[T ~string](field string, value T, allowed ...T) finding.List {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return finding.List{finding.Errorf(field, "must be one of %v, but is %q", allowed, value)}
 }
 
 // Place moves a finding about the item's cluster object to the item's file and line.

@@ -185,7 +185,7 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string, depth int
 				fieldType = specific
 			}
 		}
-		if value := w.value(entry.value, fieldType, fieldPath, depth+1); value != nil {
+		if value := w.value(entry.value, fieldType, fieldPath, depth+1); value != nil || t == anyType {
 			out[name] = value
 		}
 		if w.stopped {

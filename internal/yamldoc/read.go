@@ -123,6 +123,7 @@ func Scalar(node *yaml.Node, keys ...string) string {
 var (
 	jsonOnly  = regexp.MustCompile(`\t|\\.`)
 	errorLine = regexp.MustCompile(`^line (\d+): `)
+	pastedIn  = regexp.MustCompile("(?m)^```|\u00a0")
 	tabIndent = regexp.MustCompile(`(?m)^ *\t`)
 )
 
@@ -137,10 +138,21 @@ func syntaxError(text []byte, err error) finding.Finding {
 	}
 	isJSON := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
 	if tab := tabIndent.FindIndex(text); tab != nil && !isJSON {
-		line = 1 + bytes.Count(text[:tab[0]], []byte("\n"))
+		line = lineAt(text, tab[0])
 		return finding.Errorf("", "not valid YAML: this line is indented with a tab; use spaces (%s)", message).At(line)
 	}
+	if pasted := pastedIn.FindIndex(text); pasted != nil {
+		return finding.Errorf("", "not valid YAML or JSON: this line has a Markdown fence or a no-break space; remove it (%s)", message).At(lineAt(text, pasted[0]))
+	}
+	var broken *json.SyntaxError
+	if isJSON && bytes.Contains(text, []byte(`":`)) && errors.As(json.Unmarshal(text, new(json.RawMessage)), &broken) {
+		return finding.Errorf("", "not valid JSON: %v", broken).At(lineAt(text, int(broken.Offset)))
+	}
 	return finding.Errorf("", "not valid YAML or JSON: %s", message).At(line)
+}
+
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:offset], []byte("\n"))
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }

@@ -4,10 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -52,13 +54,17 @@ func apiServerAwayInRollout(b bed) {
 	expectNoRestarts(b)
 }
 
+func lockInstallers(b bed, node string) io.Closer {
+	holder := converse(b, node, "flock", openshift.ResourceDir+"/.kube-scheduler-pod.lock", "sh", "-c", "echo; exec cat")
+	testbed.Must(holder.Read(make([]byte, 1)))(b.T)
+	return holder
+}
+
 // stallInstaller starts a rollout whose first installer waits for the node's lock, until release is called.
 func stallInstaller(b bed, change func()) (installer *corev1.Pod, release func()) {
 	var holders []io.Closer
 	for _, node := range b.Nodes() {
-		holder := converse(b, node, "flock", openshift.ResourceDir+"/.kube-scheduler-pod.lock", "sh", "-c", "echo; exec cat")
-		testbed.Must(holder.Read(make([]byte, 1)))(b.T)
-		holders = append(holders, holder)
+		holders = append(holders, lockInstallers(b, node))
 	}
 	prefix := fmt.Sprint("installer-", b.Latest()+1, "-")
 	change()
@@ -139,6 +145,31 @@ func rebootInUpgrade(b bed) {
 	release := b.Release(tools.KubernetesVersion)
 	rebootDuring(b, func() { b.Do(b.ApplyRelease(b.Ctx(), release)) })
 	awaitVersions(b, release.Version, tools.KubernetesVersion)
+}
+
+func rollbackPastADeadNode(b bed) {
+	// The leader's node is updated last. The operator must outlive it.
+	last, good := b.Leader(b.Ctx()), b.Latest()
+	b.Sh("oc adm cordon $1", last).Expect(0)
+	b.RestartOperator()
+	b.Sh("oc adm uncordon $1", last).Expect(0)
+	lockInstallers(b, last)
+	b.Redeploy()
+	b.Eventually("the last node's turn", func() error {
+		return testbed.Unless(slices.ContainsFunc(b.Status().NodeStatuses, func(n operatorv1.NodeStatus) bool {
+			return n.NodeName == last && n.TargetRevision == good+1
+		}), "it has not come")
+	})
+	b.Do(b.Stop(last))
+	for _, pod := range b.Schedulers() {
+		if pod.Spec.NodeName != last {
+			b.OnNode(pod.Spec.NodeName, `rm "$1/kube-scheduler-pod-$2/configmaps/config/config.yaml"`, openshift.ResourceDir, fmt.Sprint(good+1))
+			b.Signal(&pod, openshift.Operand, "KILL")
+		}
+	}
+	b.AwaitDegraded("RolledBack", "config.yaml", "is running on 2 of 3 nodes", fmt.Sprint("Revision ", good+2))
+	b.Do(b.PowerOn(last))
+	b.Redeploy()
 }
 
 func leaderCutOff(b bed) {

@@ -45,6 +45,7 @@ var drills = []drill{
 	{"disk-full", false, degrading("InstallerFailing"), diskFull},
 	{"power-cut-in-install", false, nodeFaults, powerCutInInstall},
 	{"reboot-in-upgrade", false, nodeFaults, rebootInUpgrade},
+	{"rollback-past-a-dead-node", false, observe.Allowance{NodeFaults: true, Unavailable: true, Degraded: []string{"RolledBack"}}, rollbackPastADeadNode},
 	{"leader-cut-off", false, nodeFaults, leaderCutOff},
 	{"node-added-drained-removed", false, nodeFaults, nodeAddedDrainedRemoved},
 	{"node-replaced", false, nodeFaults, nodeReplaced},

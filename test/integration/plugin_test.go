@@ -51,6 +51,9 @@ func TestCheck(t *testing.T) {
 	flags := testbed.Examples(t)["flags.yaml"]
 	check(flags, binary).Expect(0)
 	check(strings.Replace(flags, "log-flush-frequency", "secure-port", 1), "").Expect(1, "file.yaml:11", "the operator owns")
+	check(strings.Replace(flags, "10s", "null", 1), "").Expect(1, "must be a string")
+	check(strings.Replace(flags, "Managed", "managed", 1), "").Expect(1, "file.yaml:7", "managementState")
+	sh(t, "oc scheduler check -f $1", testbed.Root("test/testdata/policies/regions-and-zones.yaml")).Expect(1, "oc scheduler migrate")
 	if printed := check(header+"\"a\\e[2Jb\": 1\n", "").Expect(1).Stdout; strings.Contains(printed, "\x1b") {
 		t.Errorf("a pipe gets an escape sequence: %q", printed)
 	}

@@ -15,9 +15,9 @@ func TestRender(t *testing.T) {
 	render := func(spec string) (testbed.Result, string) {
 		manifests := filepath.Dir(testbed.File(t, "scheduler.yml", scheduler+spec))
 		out := filepath.Join(t.TempDir(), "out")
-		return sh(t, `echo '{"kind": "Other"}' > $2/other.json
+		return sh(t, `echo '{"kind": "Other"}' > $2/other.json; sed s/High/Low/ $2/scheduler.yml > $2/scheduler.yml.bak; ln -s $2 $2.link
 			cluster-kube-scheduler-operator render --manifest-image=example.com/hyperkube:1 --asset-input-dir=/assets/tls \
-			--asset-output-dir=$1 --config-output-file=$1/config --payload-version=4.21.0 --rendered-manifest-files=$2`, out, manifests), out
+			--asset-output-dir=$1 --config-output-file=$1/config --payload-version=4.21.0 --rendered-manifest-files=$2.link`, out, manifests), out
 	}
 
 	result, out := render("spec: {profile: HighNodeUtilization, policy: {name: ''}}\nstatus: {}\n")

@@ -20,7 +20,7 @@ func newInstaller(cluster *watch.Cluster, leader func() string) factory.Controll
 	pods := newPodView(cluster)
 	installs := installer.NewInstallerController(openshift.Operand, openshift.OperandNamespace, openshift.StaticPod,
 		revisionConfigMaps, revisionSecrets, []string{openshift.OperatorProgram, "installer"},
-		cluster.Operand, leaderLast{cluster.Operator, leader}, cluster.ConfigMaps(), cluster.Secrets(), pods, cluster.Recorder).
+		cluster.Operand, nodeOrder{cluster.Operator, leader, pods}, cluster.ConfigMaps(), cluster.Secrets(), pods, cluster.Recorder).
 		WithCerts(openshift.HostCertDir, nil, []installer.UnrevisionedResource{{Name: openshift.ClientCertSecret}})
 
 	var timers rollout.Timers
@@ -35,19 +35,22 @@ func newInstaller(cluster *watch.Cluster, leader func() string) factory.Controll
 		}
 		timers.Begin(time.Now())
 		pods.proven = rollout.Proven(nodes, latest.Hash() != cluster.State().LastGoodBundle().Hash(), &timers)
+		pods.bypassed = rollout.Bypassed(nodes)
 		watch.WakeFor(syncCtx, &timers)
 		return installs.Sync(ctx, syncCtx)
 	}
 	return factory.New().WithInformers(cluster.RolloutInformers()...).WithSync(cluster.WhileManaged(sync)).ToController(installs.Name(), cluster.Recorder)
 }
 
-// leaderLast lists the leader's node last, so a bad revision shows itself on a standby and the lease moves only once.
-type leaderLast struct {
+// nodeOrder lists the leader's node last, so a bad revision shows itself on a standby and the lease moves only once.
+// It also hides what would make library-go start with a bypassed node.
+type nodeOrder struct {
 	v1helpers.StaticPodOperatorClient
 	leader func() string
+	pods   *podView
 }
 
-func (c leaderLast) GetStaticPodOperatorState() (*operatorv1.StaticPodOperatorSpec, *operatorv1.StaticPodOperatorStatus, string, error) {
+func (c nodeOrder) GetStaticPodOperatorState() (*operatorv1.StaticPodOperatorSpec, *operatorv1.StaticPodOperatorStatus, string, error) {
 	spec, status, version, err := c.StaticPodOperatorClient.GetStaticPodOperatorState()
 	if err != nil {
 		return nil, nil, "", err
@@ -55,6 +58,11 @@ func (c leaderLast) GetStaticPodOperatorState() (*operatorv1.StaticPodOperatorSp
 	holder := c.leader()
 	if i := slices.IndexFunc(status.NodeStatuses, func(n operatorv1.NodeStatus) bool { return rollout.Leads(holder, n.NodeName) }); i >= 0 {
 		status.NodeStatuses = slices.Concat(status.NodeStatuses[:i], status.NodeStatuses[i+1:], status.NodeStatuses[i:i+1])
+	}
+	for i := range status.NodeStatuses {
+		if node := &status.NodeStatuses[i]; slices.Contains(c.pods.bypassed, node.NodeName) {
+			node.TargetRevision, node.LastFailedRevision = 0, 0
+		}
 	}
 	return spec, status, version, nil
 }

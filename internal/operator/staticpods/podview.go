@@ -22,6 +22,8 @@ type podView struct {
 	cluster *watch.Cluster
 	// proven, once set, says on which nodes the scheduler may be shown as ready.
 	proven map[string]bool
+	// bypassed nodes are down, but shown as ready.
+	bypassed []string
 }
 
 func newPodView(cluster *watch.Cluster) *podView {
@@ -40,7 +42,9 @@ func (v *podView) Get(ctx context.Context, name string, options metav1.GetOption
 	}
 	pod = pod.DeepCopy()
 	if v.proven != nil && name == openshift.MirrorPod(pod.Spec.NodeName) && !v.proven[pod.Spec.NodeName] {
-		pod.Status.Conditions = nil
+		if pod.Status.Conditions = nil; slices.Contains(v.bypassed, pod.Spec.NodeName) {
+			pod.Status.Phase, pod.Status.Conditions = corev1.PodRunning, []corev1.PodCondition{{Type: corev1.PodReady, Status: corev1.ConditionTrue}}
+		}
 	}
 	if installerSucceeded(pod) {
 		pod.Status.Phase = corev1.PodSucceeded // The kubelet says so only once the pod's network is torn down.

@@ -120,9 +120,9 @@ func (c *controller) decide(ctx context.Context, state rollout.State, nodes roll
 		case rollout.Approve:
 			state = rollout.Approved(state, proposal, nil)
 		case rollout.Inspect, rollout.Rehearse:
-			apply, trouble := c.runJob(ctx, step.Action, state, proposal)
+			apply, setbacks := c.runJob(ctx, step.Action, state, proposal)
 			if apply == nil {
-				return rollout.Decided(state, proposal, step), rollout.Delayed(step, trouble, nodes), nil
+				return rollout.Decided(state, proposal, step), rollout.Delayed(step, setbacks, nodes), nil
 			}
 			state = apply(state)
 		default:

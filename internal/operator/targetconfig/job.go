@@ -31,13 +31,13 @@ type job struct {
 	key    string
 	cancel context.CancelFunc
 
-	mutex   sync.Mutex
-	outcome outcome
-	trouble string
+	mutex    sync.Mutex
+	outcome  outcome
+	setbacks rollout.Setbacks
 }
 
-// runJob returns the outcome of the job for this proposal, or nil and the latest trouble while it runs.
-func (c *controller) runJob(ctx context.Context, action rollout.Action, state rollout.State, proposal rollout.Proposal) (outcome, string) {
+// runJob returns the outcome of the job for this proposal, or nil and its setbacks while it runs.
+func (c *controller) runJob(ctx context.Context, action rollout.Action, state rollout.State, proposal rollout.Proposal) (outcome, rollout.Setbacks) {
 	key, attempt := proposal.ImageKey(), c.inspect
 	if action == rollout.Rehearse {
 		key, attempt = proposal.Bundle.Hash(), c.rehearse
@@ -50,7 +50,7 @@ func (c *controller) runJob(ctx context.Context, action rollout.Action, state ro
 	}
 	c.job.mutex.Lock()
 	defer c.job.mutex.Unlock()
-	return c.job.outcome, c.job.trouble
+	return c.job.outcome, c.job.setbacks
 }
 
 func (c *controller) stopJob() {
@@ -78,7 +78,7 @@ func (c *controller) retry(ctx context.Context, j *job, attempt func(rehearsal.P
 		j.mutex.Lock()
 		if j.outcome = result; err != nil {
 			klog.Warningf("The rehearsal will be retried: %v", err)
-			j.trouble = finding.Clip(err.Error(), 800)
+			j.setbacks = rollout.Setbacks{Count: n + 1, Last: finding.Clip(err.Error(), 800)}
 		}
 		j.mutex.Unlock()
 		if c.wake(); err == nil {

@@ -3,9 +3,9 @@ package operator
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	configv1 "github.com/openshift/api/config/v1"
@@ -106,10 +106,7 @@ func (o renderOptions) inputs() (operand.Inputs, error) {
 func findScheduler(paths []string) (configv1.SchedulerSpec, error) {
 	var spec configv1.SchedulerSpec
 	foundIn := ""
-	visit := func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() {
-			return err
-		}
+	visit := func(path string) error {
 		raw, err := os.ReadFile(path)
 		if err != nil {
 			return err
@@ -135,11 +132,31 @@ func findScheduler(paths []string) (configv1.SchedulerSpec, error) {
 		return nil
 	}
 	for _, path := range paths {
-		if err := filepath.WalkDir(path, visit); err != nil {
+		if err := eachManifest(path, visit); err != nil {
 			return spec, err
 		}
 	}
 	return spec, nil
+}
+
+// eachManifest visits a file, or the YAML and JSON files under a folder. It follows links.
+func eachManifest(path string, visit func(path string) error) error {
+	if !isFolder(path) {
+		return visit(path)
+	}
+	entries, err := os.ReadDir(path)
+	for _, entry := range entries {
+		inside := filepath.Join(path, entry.Name())
+		if err == nil && (isFolder(inside) || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(inside))) {
+			err = eachManifest(inside, visit)
+		}
+	}
+	return err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func writeFile(path string, content []byte) error {

@@ -11,7 +11,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
@@ -45,7 +44,7 @@ standard output. Whatever does not carry over exactly is named on standard error
 			}
 			var config schedconfig.Config
 			if !findings.Refuses() {
-				if len(items) != 1 || items[0].Config == nil {
+				if items = slices.DeleteFunc(items, func(i settings.Item) bool { return i.Config == nil }); len(items) != 1 {
 					return errors.New("migrate takes one Policy, or the one config map that holds it")
 				}
 				config, findings = migrate(items[0])
@@ -76,9 +75,6 @@ func migrate(item settings.Item) (config schedconfig.Config, findings finding.Li
 	raw, findings := operand.FileIn(item.Config, key)
 	if findings == nil {
 		config, findings = policy.Migrate(raw)
-	}
-	if !findings.Refuses() {
-		findings = append(findings, check.Config(config, nil).Only(finding.Error)...)
 	}
 	for i := range findings {
 		findings[i] = item.Place(findings[i])
