@@ -173,6 +173,11 @@ func (c Cluster) count(match func(Node) bool) int {
 // Updated counts the nodes that run the latest revision and are ready.
 func (c Cluster) Updated() int { return c.count(func(n Node) bool { return n.runs(c.Latest) }) }
 
+// AllCurrent reports whether the latest revision has been proven on every node, ready now or not.
+func (c Cluster) AllCurrent() bool {
+	return c.count(func(n Node) bool { return n.Current != c.Latest }) == 0
+}
+
 // Settled reports whether every node runs the latest revision and is ready.
 func (c Cluster) Settled() bool {
 	return c.Latest > 0 && len(c.Nodes) > 0 && c.Updated() == len(c.Nodes)

@@ -92,7 +92,6 @@ func Lost(cluster Cluster, installed func(Node) bool, revisionCreated func(int32
 
 // MayPrune keeps pruner pods out of a rollout's way. Each runs once for a revision, so it should see the final statuses.
 func MayPrune(cluster Cluster) bool {
-	behind := func(n Node) bool { return n.Current != cluster.Latest }
 	farBehind := func(n Node) bool { return cluster.Latest-n.Current > pruneBacklog }
-	return cluster.Latest > 0 && (!slices.ContainsFunc(cluster.Nodes, behind) || slices.ContainsFunc(cluster.Nodes, farBehind))
+	return cluster.Latest > 0 && (cluster.AllCurrent() || slices.ContainsFunc(cluster.Nodes, farBehind))
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/openshift/library-go/pkg/controller/factory"
 	"github.com/openshift/library-go/pkg/operator/staticpod/controller/prune"
 	"github.com/openshift/library-go/pkg/operator/v1helpers"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/watch"
@@ -16,10 +17,19 @@ import (
 func newPrune(cluster *watch.Cluster) factory.Controller {
 	pruner := prune.NewPruneController(openshift.OperandNamespace, openshift.PodConfigMap, []string{openshift.OperatorProgram, "prune"},
 		cluster.ConfigMaps(), newPodView(cluster), withoutOldFailures{cluster.Operator}, cluster.Operand, cluster.Recorder)
+	ranEarly := false
 	sync := func(ctx context.Context, syncCtx factory.SyncContext) error {
-		if nodes, err := cluster.Observe(); err != nil || !rollout.MayPrune(nodes) {
+		nodes, err := cluster.Observe()
+		if err != nil || !rollout.MayPrune(nodes) {
 			return err
 		}
+		// A pruner pod that ran during a rollout has spared what the nodes ran then, and is run again only if it is gone.
+		if ranEarly && nodes.AllCurrent() {
+			if err := cluster.Kube.CoreV1().Pods(openshift.OperandNamespace).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: "app=pruner"}); err != nil {
+				return err
+			}
+		}
+		ranEarly = !nodes.AllCurrent()
 		return pruner.Sync(ctx, syncCtx)
 	}
 	return factory.New().WithInformers(cluster.RolloutInformers()...).WithSync(cluster.WhileManaged(sync)).ToController(pruner.Name(), cluster.Recorder)

@@ -80,7 +80,7 @@ func (b Bed) Describe() {
 	if len(b.Nodes()) == 0 {
 		return
 	}
-	result := b.Sh(`date; oc scheduler status; oc get nodes; oc get pods -n $1 -o wide; oc get pods -n $2 -o wide
+	result := b.Sh(`date; oc scheduler status; oc get nodes; oc get leases -n $1; oc get pods -n $1 -o wide; oc get pods -n $2 -o wide
 		oc get events -n $2 --sort-by=.lastTimestamp | tail -30; oc logs -n $2 deployment/$2 --tail=60`, openshift.OperandNamespace, openshift.OperatorNamespace)
 	b.T.Log("\n" + result.Stdout + result.Stderr)
 }
