@@ -35,9 +35,9 @@ type Setbacks struct {
 	Last  string
 }
 
-// Delayed adds its setbacks to a step. One or two do not block it: the next attempt may just be slow.
+// Delayed adds its setbacks to a step. One is not worth a word, and two do not block it: the next attempt may just be slow.
 func Delayed(step Step, setbacks Setbacks, cluster Cluster) Step {
-	if setbacks.Count > 0 {
+	if setbacks.Count > 1 {
 		step.Message += fmt.Sprintf(" Retrying, because %s.", setbacks.Last)
 	}
 	if setbacks.Count > 2 {

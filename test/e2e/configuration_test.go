@@ -195,7 +195,7 @@ func awaitRollback(b bed, good int32, phrases ...string) {
 
 func rollback(b bed) {
 	good := b.Latest()
-	moments, _ := b.Watched(observe.Allowance{Degraded: []string{"RolledBack"}}, func() {
+	moments, _ := b.Watched(observe.Allowance{Reasons: []string{"RolledBack"}}, func() {
 		b.SetArguments(crashesOnNodeOnly)
 		awaitRollback(b, good, "--client-ca-file", "no such file", "unsupportedConfigOverrides")
 	})
@@ -228,7 +228,7 @@ func rapidEdits(b bed) {
 		func(int) string { return header + "parallelism: [\n" },
 		func(n int) string { return fmt.Sprint(header, "parallelism: ", n, "\n") },
 	}
-	moments, _ := b.Watched(observe.Allowance{Degraded: []string{"ConfigurationInvalid", "RehearsalFailed"}}, func() {
+	moments, _ := b.Watched(observe.Allowance{Reasons: []string{"ConfigurationInvalid", "RehearsalFailed"}}, func() {
 		b.SetArguments("")
 		for n := 1; n <= 20; n++ {
 			before := b.Latest()

@@ -132,7 +132,7 @@ func dozensOfRevisions(b bed) {
 		kept = append(kept, fmt.Sprint(revision))
 	}
 	onlyKept := func(what, names string) (err error) {
-		for _, match := range regexp.MustCompile(`(?m)(?:installer|pruner)-(\d+)-|[a-z]-(\d+)$`).FindAllStringSubmatch(names, -1) {
+		for _, match := range regexp.MustCompile(`(?m)(?:installer|pruner)-(\d+)-.*|[a-z]-(\d+)$`).FindAllStringSubmatch(names, -1) {
 			err = errors.Join(err, testbed.Unless(slices.Contains(kept, match[1]+match[2]), "%s still has revision %s", what, match[1]+match[2]))
 		}
 		return errors.Join(err, testbed.Unless(strings.Contains(names, "kube-scheduler-pod-"+kept[limit-1]), "%s lacks the latest revision", what))

@@ -175,7 +175,7 @@ func rollbackPastADeadNode(b bed) {
 func leaderCutOff(b bed) {
 	leader, before := b.Leader(b.Ctx()), b.Latest()
 	b.Do(b.SetCable(leader, false))
-	b.Eventually("another leader", func() error { return testbed.Unless(b.Leader(b.Ctx()) != leader, "%s still has the lease", leader) })
+	b.Within(2*testbed.Patience, "another leader", func() error { return testbed.Unless(b.Leader(b.Ctx()) != leader, "%s still has the lease", leader) })
 	b.Do(b.SetCable(leader, true))
 	awaitNode(b, leader, "True")
 	b.Converge()

@@ -27,34 +27,37 @@ type drill struct {
 	run     func(bed)
 }
 
-func degrading(reasons ...string) observe.Allowance { return observe.Allowance{Degraded: reasons} }
+func reporting(reasons ...string) observe.Allowance { return observe.Allowance{Reasons: reasons} }
 
-var nodeFaults = observe.Allowance{NodeFaults: true}
+func nodeFaults(reasons ...string) observe.Allowance {
+	return observe.Allowance{Reasons: reasons, NodeFaults: true}
+}
 
 var drills = []drill{
-	{"operator-killed-checking", false, degrading("ConfigurationInvalid"), killedWhileChecking},
-	{"operator-killed-rehearsing", true, degrading(), killedWhileRehearsing},
-	{"operator-killed-publishing", true, degrading(), killedWhilePublishing},
-	{"operator-killed-rolling", false, degrading(), killedWhileRolling},
-	{"operator-killed-rolling-back", true, degrading("RolledBack"), killedWhileRollingBack},
-	{"two-operators", false, degrading(), twoOperators},
-	{"api-server-away-at-rest", false, nodeFaults, apiServerAwayAtRest},
-	{"api-server-away-in-rollout", false, nodeFaults, apiServerAwayInRollout},
-	{"installer-deleted", true, degrading(), installerDeleted},
-	{"installer-hangs", false, degrading("InstallerFailing"), installerHangs},
-	{"disk-full", false, degrading("InstallerFailing"), diskFull},
-	{"power-cut-in-install", false, nodeFaults, powerCutInInstall},
-	{"reboot-in-upgrade", false, nodeFaults, rebootInUpgrade},
-	{"rollback-past-a-dead-node", false, observe.Allowance{NodeFaults: true, Unavailable: true, Degraded: []string{"RolledBack"}}, rollbackPastADeadNode},
-	{"leader-cut-off", false, nodeFaults, leaderCutOff},
-	{"node-added-drained-removed", false, nodeFaults, nodeAddedDrainedRemoved},
-	{"node-replaced", false, nodeFaults, nodeReplaced},
-	{"certificates-rotate", false, degrading(), certificatesRotate},
-	{"certificates-rotate-while-refused", false, degrading("ConfigurationInvalid"), certificatesRotateWhileRefused},
-	{"certificate-expired", false, observe.Allowance{NodeFaults: true, Unavailable: true}, certificateExpired},
-	{"lease-not-renewed", false, observe.Allowance{NodeFaults: true, Unavailable: true}, leaseNotRenewed},
-	{"dozens-of-revisions", false, degrading("RolledBack"), dozensOfRevisions},
-	{"inputs-lost", true, degrading("InputUnusable"), inputsLost},
+	{"operator-killed-checking", false, reporting("ConfigurationInvalid"), killedWhileChecking},
+	{"operator-killed-rehearsing", true, reporting(), killedWhileRehearsing},
+	{"operator-killed-publishing", true, reporting(), killedWhilePublishing},
+	{"operator-killed-rolling", false, reporting(), killedWhileRolling},
+	{"operator-killed-rolling-back", true, reporting("RolledBack"), killedWhileRollingBack},
+	{"two-operators", false, reporting(), twoOperators},
+	{"api-server-away-at-rest", false, nodeFaults(), apiServerAwayAtRest},
+	{"api-server-away-in-rollout", false, nodeFaults(), apiServerAwayInRollout},
+	{"installer-deleted", true, reporting(), installerDeleted},
+	{"installer-hangs", false, reporting("InstallerFailing"), installerHangs},
+	{"disk-full", false, reporting("InstallerFailing"), diskFull},
+	{"power-cut-in-install", false, nodeFaults(), powerCutInInstall},
+	{"reboot-in-upgrade", false, nodeFaults(), rebootInUpgrade},
+	{"rollback-past-a-dead-node", false, nodeFaults("RolledBack", "NoSchedulerReady"), rollbackPastADeadNode},
+	// The standbys' jitter can stretch a failover to 250 s.
+	{"leader-cut-off", false, nodeFaults("LeaseNotRenewed"), leaderCutOff},
+	{"node-added-drained-removed", false, nodeFaults(), nodeAddedDrainedRemoved},
+	{"node-replaced", false, nodeFaults(), nodeReplaced},
+	{"certificates-rotate", false, reporting(), certificatesRotate},
+	{"certificates-rotate-while-refused", false, reporting("ConfigurationInvalid"), certificatesRotateWhileRefused},
+	{"certificate-expired", false, nodeFaults("LeaseNotRenewed"), certificateExpired},
+	{"lease-not-renewed", false, nodeFaults("LeaseNotRenewed"), leaseNotRenewed},
+	{"dozens-of-revisions", false, reporting("RolledBack"), dozensOfRevisions},
+	{"inputs-lost", true, reporting("InputUnusable"), inputsLost},
 }
 
 func (d drill) perform(b bed) observe.StreamResult {

@@ -14,7 +14,7 @@ func TestSingleNode(t *testing.T) {
 	t.Parallel()
 	b := testbed.Install(t, 1)
 	// The only scheduler is down while its revision fails.
-	allowed := observe.Allowance{Degraded: []string{"RolledBack"}, Unavailable: true}
+	allowed := observe.Allowance{Reasons: []string{"RolledBack", "NoSchedulerReady"}}
 	b.Step("the bootstrap scheduler is replaced in place", func(b bed) {
 		b.Converge()
 		b.PodsRun()

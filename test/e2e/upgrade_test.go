@@ -77,7 +77,7 @@ func badReleases(b bed) {
 	script := func(tag, text string) string {
 		return testbed.Must(b.HyperkubeImage(b.Ctx(), tag, []release.File{{Path: "/usr/bin/hyperkube", Content: []byte("#!/bin/bash\n" + text), Executable: true}}))(b.T)
 	}
-	allowed := observe.Allowance{Degraded: []string{"FixMissing", "ImageUnusable", "VersionSkew", "RehearsalBlocked"}}
+	allowed := observe.Allowance{Reasons: []string{"FixMissing", "ImageUnusable", "VersionSkew", "RehearsalBlocked"}}
 	b.Watched(allowed, func() {
 		b.Untouched(func() {
 			old := b.Release(withoutFix)

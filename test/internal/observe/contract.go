@@ -12,9 +12,8 @@ import (
 
 // Allowance is what a run provokes on purpose. The zero value is a normal rollout or upgrade.
 type Allowance struct {
-	// Degraded lists the reasons that may degrade the operator.
-	Degraded    []string
-	Unavailable bool
+	// Reasons may make the operator degraded or unavailable.
+	Reasons []string
 	// NodeFaults lets schedulers be down for other causes than the rollout.
 	NodeFaults bool
 }
@@ -40,8 +39,8 @@ var (
 func conditionFaults(m Moment, allowed Allowance) (faults []string) {
 	for _, c := range m.Operator.Conditions {
 		isTrue := c.Status == configv1.ConditionTrue
-		if c.Type == configv1.OperatorAvailable && !isTrue && !allowed.Unavailable ||
-			c.Type == configv1.OperatorDegraded && isTrue && !slices.Contains(allowed.Degraded, c.Reason) {
+		unhealthy := c.Type == configv1.OperatorAvailable && !isTrue || c.Type == configv1.OperatorDegraded && isTrue
+		if unhealthy && !slices.Contains(allowed.Reasons, c.Reason) {
 			faults = append(faults, fmt.Sprintf("%s=%s (%s): %s", c.Type, c.Status, c.Reason, c.Message))
 		}
 		if !camelCase.MatchString(c.Reason) || !capitalized.MatchString(c.Message) {

@@ -47,8 +47,8 @@ func TestViolations(t *testing.T) {
 		spoil   func(run []Moment)
 		excused *Allowance
 	}{
-		"Available=False":         {func(r []Moment) { r[1].Operator.Conditions[0].Status = configv1.ConditionFalse }, &Allowance{Unavailable: true}},
-		"Degraded=True":           {func(r []Moment) { r[1].Operator.Conditions[1].Status = configv1.ConditionTrue }, &Allowance{Degraded: []string{"AsExpected"}}},
+		"Available=False":         {func(r []Moment) { r[1].Operator.Conditions[0].Status = configv1.ConditionFalse }, &Allowance{Reasons: []string{"AsExpected"}}},
+		"Degraded=True":           {func(r []Moment) { r[1].Operator.Conditions[1].Status = configv1.ConditionTrue }, &Allowance{Reasons: []string{"AsExpected"}}},
 		"down at once":            {func(r []Moment) { r[1].Schedulers["b"] = Scheduler{1, false} }, &Allowance{NodeFaults: true}},
 		`reason "As_Expected"`:    {func(r []Moment) { r[1].Operator.Conditions[0].Reason = "As_Expected" }, nil},
 		`message "ready"`:         {func(r []Moment) { r[1].Operator.Conditions[0].Message = "ready" }, nil},

@@ -34,6 +34,8 @@ func plugIn(node Node, pid int) error {
 			PeerHardwareAddr: net.HardwareAddr{2, 0, 0, 0, 1, byte(node.Index)},
 		}),
 		bringUp(cableName(node)),
+		// Off the bridge, the link would otherwise still carry the node's packets to the API server.
+		os.WriteFile("/proc/sys/net/ipv4/conf/"+cableName(node)+"/rp_filter", []byte("1"), 0),
 		setPlugged(node, true),
 		addRoute(node.PodCIDR(), node.IP()))
 }
