@@ -123,7 +123,7 @@ func Scalar(node *yaml.Node, keys ...string) string {
 var (
 	jsonOnly  = regexp.MustCompile(`\t|\\.`)
 	errorLine = regexp.MustCompile(`^line (\d+): `)
-	pastedIn  = regexp.MustCompile("(?m)^```|\u00a0")
+	pastedIn  = regexp.MustCompile("(?m)^```|^[ \t]*//|\u00a0")
 	tabIndent = regexp.MustCompile(`(?m)^ *\t`)
 )
 
@@ -142,7 +142,7 @@ func syntaxError(text []byte, err error) finding.Finding {
 		return finding.Errorf("", "not valid YAML: this line is indented with a tab; use spaces (%s)", message).At(line)
 	}
 	if pasted := pastedIn.FindIndex(text); pasted != nil {
-		return finding.Errorf("", "not valid YAML or JSON: this line has a Markdown fence or a no-break space; remove it (%s)", message).At(lineAt(text, pasted[0]))
+		return finding.Errorf("", "not valid YAML or JSON: this line has a Markdown fence, a // comment or a no-break space; remove it (%s)", message).At(lineAt(text, pasted[0]))
 	}
 	var broken *json.SyntaxError
 	if isJSON && bytes.Contains(text, []byte(`":`)) && errors.As(json.Unmarshal(text, new(json.RawMessage)), &broken) {

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sys/unix"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -93,7 +94,8 @@ func keep(dir Dir, spec Spec) error {
 			return err
 		}
 	}
-	if err := supervisor.Start(); err != nil {
+	// Without a PID namespace, the supervisor's children outlive it for a moment, and must be waited for here.
+	if err := errors.Join(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), supervisor.Start()); err != nil {
 		return err
 	}
 	err := WriteJSON(dir.Path("supervisor.pid"), supervisor.Process.Pid)
@@ -101,7 +103,11 @@ func keep(dir Dir, spec Spec) error {
 		return spec.Owner != 0 && errors.Is(syscall.Kill(spec.Owner, 0), syscall.ESRCH), nil
 	}) == nil
 	_ = supervisor.Process.Kill()
-	_ = supervisor.Wait() // It was killed, so its status says nothing.
+	for {
+		if _, err := syscall.Wait4(-1, nil, 0, nil); errors.Is(err, syscall.ECHILD) {
+			break
+		}
+	}
 	if orphaned {
 		return remove(dir)
 	}
