@@ -3,10 +3,13 @@ run:
   timeout: 20m
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, exhaustive, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, copyloopvar, errorlint, exhaustive, forbidigo, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam]
   settings:
     exhaustive:
       default-signifies-exhaustive: true
+    forbidigo:
+      forbid:
+      - {pattern: '^time\.Sleep$', msg: wait on a condition}
   exclusions:
     presets: [std-error-handling]
 formatters:

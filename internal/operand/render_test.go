@@ -148,6 +148,15 @@ func TestServingCertificateIsNoNewBundle(t *testing.T) {
 	}
 }
 
+func TestThePodHasNoShellAndNoFixedDelay(t *testing.T) {
+	text := render(t, inputs("")).PodText()
+	for _, word := range []string{"initialDelaySeconds", "sleep", "/bin/", "bash"} {
+		if strings.Contains(text, word) {
+			t.Errorf("the pod has %s:\n%s", word, text)
+		}
+	}
+}
+
 func TestReadImage(t *testing.T) {
 	image, err := operand.ReadImage("a", "Kubernetes v1.34.3+abc1234\n", "  kube:Open=true|false (BETA - default=true)\n  Old=true|false (ALPHA - default=false)\n")
 	if err != nil || image.Version != "1.34.3" || !slices.Equal(image.Gates, []string{"Open", "Old"}) {

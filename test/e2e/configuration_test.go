@@ -195,9 +195,12 @@ func awaitRollback(b bed, good int32, phrases ...string) {
 
 func rollback(b bed) {
 	good := b.Latest()
+	bad := testbed.File(b.T, "bad.yaml", header+"extenders: [{urlPrefix: 'https://127.0.0.1:1', ignorable: true, tlsConfig: {caFile: "+onlyInRehearsal+"}}]\n")
 	moments, _ := b.Watched(observe.Allowance{Reasons: []string{"RolledBack"}}, func() {
-		b.SetArguments(crashesOnNodeOnly)
-		awaitRollback(b, good, "--client-ca-file", "no such file", "unsupportedConfigOverrides")
+		start := time.Now()
+		b.Sh("oc scheduler apply -f $1", bad).Expect(1, "RolledBack", "no such file", fmt.Sprint("Revision ", good+2, " is running on 3 of 3"), "but is not running")
+		b.T.Logf("rolled back on every node %s after the edit", time.Since(start).Round(time.Second))
+		awaitRollback(b, good, "Correct the config map")
 	})
 	reached := map[string]bool{}
 	for _, moment := range moments {
@@ -216,7 +219,7 @@ func rollback(b bed) {
 		b.Do(b.Config.ClusterOperators().Delete(b.Ctx(), openshift.Operand, metav1.DeleteOptions{}))
 		b.AwaitDegraded("RolledBack")
 		b.Sh("oc scheduler status").Expect(1, "RolledBack", "rollback of revision")
-		b.SetArguments("")
+		b.SetConfig(testbed.Examples(b.T)["extender.yaml"])
 		b.Converge()
 	})
 }

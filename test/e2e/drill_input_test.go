@@ -96,7 +96,7 @@ func certificateExpired(b bed) {
 	for _, name := range append(b.Nodes(), sandbox.APIServer) {
 		b.Do(b.Stop(name))
 	}
-	time.Sleep(time.Until(expiry) + time.Second) // The shutdown itself.
+	time.Sleep(time.Until(expiry) + time.Second) //nolint:forbidigo // This is the fault itself.
 
 	b.Do(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion))
 	b.ScaleOperator(1)

@@ -19,10 +19,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
 )
 
-// apiServerAway is the fault itself, not a wait for something.
 func apiServerAway(b bed) {
 	b.Do(b.Stop(sandbox.APIServer))
-	time.Sleep(time.Minute)
+	time.Sleep(time.Minute) //nolint:forbidigo // This is the fault itself.
 	b.Do(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion))
 }
 

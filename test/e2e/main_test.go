@@ -28,8 +28,9 @@ const (
 	operatorNS = openshift.OperatorNamespace
 	header     = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
 
-	// crashesOnNodeOnly names a file that a rehearsal has, where config maps are volumes, and that a node lacks.
-	crashesOnNodeOnly = `{"client-ca-file":"` + openshift.CADir + `/..data/ca-bundle.crt"}`
+	// onlyInRehearsal is a file that exists where config maps are volumes, and that a node lacks.
+	onlyInRehearsal   = openshift.CADir + "/..data/ca-bundle.crt"
+	crashesOnNodeOnly = `{"client-ca-file":"` + onlyInRehearsal + `"}`
 )
 
 // requesting shapes a pod that asks for an amount of one resource.

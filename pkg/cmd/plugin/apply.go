@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -145,7 +146,8 @@ func (a *app) follow(ctx context.Context, client *inspect.Client, config *corev1
 			return false, nil
 		}
 		if decision.Reason == rollout.RolledBack || decision.Reason == "" {
-			return now.Delivered(), nil
+			// A rollback's message says what is running, and may be a moment behind the nodes.
+			return now.Delivered() && (decision.Refusal == "" || strings.Contains(decision.Refusal, now.Cluster.Running())), nil
 		}
 		return decision.Refusal != "", nil
 	})

@@ -50,7 +50,7 @@ func boot(dir Dir, name string) error {
 		if ended, ok := services[pid]; ok {
 			delete(services, pid)
 			fmt.Printf("%s exited; see /var/log/%[1]s.log on the node\n", ended.name)
-			time.Sleep(time.Second)
+			time.Sleep(time.Second) //nolint:forbidigo // A service that keeps failing must not spin.
 			if err := ended.start(services); err != nil {
 				return err
 			}
