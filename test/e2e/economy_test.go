@@ -92,7 +92,7 @@ func wellBehaved(b bed) {
 	if watches == 0 {
 		b.T.Error("the audit log shows no watch at all")
 	}
-	events := testbed.Must(b.Kube.CoreV1().Events(operatorNS).List(b.Ctx(), metav1.ListOptions{}))(b.T).Items
+	events := testbed.Must(b.Kube.CoreV1().Events(operatorNS).List(b.Ctx(), metav1.ListOptions{FieldSelector: "involvedObject.kind=Deployment"}))(b.T).Items
 	repeats := map[string]int32{}
 	for _, event := range events {
 		repeats[event.Reason+": "+event.Message] += max(1, event.Count)

@@ -101,7 +101,7 @@ data:
       - name: kube-scheduler
         image: SCHEDULER_IMAGE
         command: [hyperkube, kube-scheduler, --config=/etc/kubernetes/static-pod-resources/configmaps/config/config.yaml]
-        readinessProbe: {periodSeconds: 1, httpGet: {scheme: HTTPS, port: 10259, path: /healthz}}
+        readinessProbe: {periodSeconds: 1, timeoutSeconds: 10, httpGet: {scheme: HTTPS, port: 10259, path: /healthz}}
         volumeMounts: &mounts
         - {name: resource-dir, mountPath: /etc/kubernetes/static-pod-resources}
         - {name: cert-dir, mountPath: /etc/kubernetes/static-pod-certs}
