@@ -37,8 +37,8 @@ bench: build
 
 FUZZTIME ?= 1m
 fuzz:
-	go test -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME) ./internal/operand
-	go test -run '^$$' -fuzz FuzzMigrate -fuzztime $(FUZZTIME) ./internal/policy
+	go test -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME) ./internal/bundle
+	go test -run '^$$' -fuzz FuzzMigrate -fuzztime $(FUZZTIME) ./internal/config/policy
 
 lint:
 	go vet ./...
@@ -50,7 +50,7 @@ verify-vendor:
 
 IMAGE ?= localhost/cluster-kube-scheduler-operator:$(VERSION)
 dist: build
-	go run ./internal/release/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -image '$(IMAGE)' $(ARGS)
+	go run ./internal/tooling/release/dist -version '$(VERSION)' -ldflags '$(LDFLAGS)' -image '$(IMAGE)' $(ARGS)
 
 clean:
 	rm -rf bin dist

@@ -15,8 +15,8 @@ import (
 	kubescheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/manifest"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 )
 

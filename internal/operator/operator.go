@@ -22,21 +22,21 @@ import (
 	"k8s.io/client-go/tools/leaderelection"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/configobserver"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/metrics"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/resourcesync"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/staticpods"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/staticresources"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/status"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/takeover"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/targetconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/watch"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/staticresources"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/targetconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/configobserver"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/resourcesync"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/staticpods"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/takeover"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
 )
 
 // ReleaseFromEnvironment reads what the Deployment says of the release.
-func ReleaseFromEnvironment() (operand.Release, error) {
+func ReleaseFromEnvironment() (bundle.Release, error) {
 	var err error
 	required := func(name string) string {
 		if os.Getenv(name) == "" {
@@ -44,7 +44,7 @@ func ReleaseFromEnvironment() (operand.Release, error) {
 		}
 		return os.Getenv(name)
 	}
-	release := operand.Release{
+	release := bundle.Release{
 		Image:          required("IMAGE"),
 		OperatorImage:  required("OPERATOR_IMAGE"),
 		Version:        required("OPERATOR_IMAGE_VERSION"),
@@ -54,7 +54,7 @@ func ReleaseFromEnvironment() (operand.Release, error) {
 }
 
 // Run works until the context ends or the lease is lost.
-func Run(ctx context.Context, process *controllercmd.ControllerContext, release operand.Release) error {
+func Run(ctx context.Context, process *controllercmd.ControllerContext, release bundle.Release) error {
 	cluster, err := watch.New(process.KubeConfig, release, process.EventRecorder)
 	if err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 const (
@@ -20,13 +20,13 @@ const (
 )
 
 // Adopt starts a State from existing revisions: the stock operator's, or ours after the State was lost.
-func Adopt(s State, latest, running operand.Bundle, runningRevision int32) State {
-	approval := func(bundle operand.Bundle) *Approval {
-		bundle = bundle.WithServingCert(false)
-		if len(bundle) == 0 || !bundle.Intact() {
+func Adopt(s State, latest, running bundle.Bundle, runningRevision int32) State {
+	approval := func(rendered bundle.Bundle) *Approval {
+		rendered = rendered.WithServingCert(false)
+		if len(rendered) == 0 || !rendered.Intact() {
 			return nil
 		}
-		return &Approval{Hash: bundle.Hash(), Bundle: bundle, Cause: "found on the cluster"}
+		return &Approval{Hash: rendered.Hash(), Bundle: rendered, Cause: "found on the cluster"}
 	}
 	s.Approved, s.LastGood = approval(latest), approval(running)
 	if s.LastGood != nil {
@@ -156,7 +156,7 @@ func RollBack(s State, revision int32, why string) State {
 }
 
 // Change names what differs between two Bundles, in terms of where an administrator sets it.
-func Change(from, to operand.Bundle) string {
+func Change(from, to bundle.Bundle) string {
 	switch {
 	case len(from) == 0:
 		return "first install"

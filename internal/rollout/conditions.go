@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/fixes"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 )
 
 // OwnConditions are the KubeScheduler conditions that the stock operator does not know, and would leave behind.
@@ -28,10 +28,10 @@ func Owned(condition string) bool {
 }
 
 // Carried returns the fixes that every running scheduler has, or nil if the version of one is not known.
-func Carried(running []operand.Bundle) []fixes.Status {
+func Carried(running []bundle.Bundle) []fixes.Status {
 	var common []fixes.Status
-	for _, bundle := range running {
-		statuses := bundle.Fixes()
+	for _, rendered := range running {
+		statuses := rendered.Fixes()
 		if statuses == nil {
 			return nil
 		}

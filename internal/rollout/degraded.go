@@ -10,9 +10,9 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 const (
@@ -40,7 +40,7 @@ func degraded(s Snapshot, upgrading bool, timers *Timers) Condition {
 		problems = configurationProblems(s, upgrading)
 	}
 	if s.ObjectMissing {
-		problems = []problem{{InputUnusable, "object", "An input is missing: " + operand.OperatorSource +
+		problems = []problem{{InputUnusable, "object", "An input is missing: " + bundle.OperatorSource +
 			" does not exist. The schedulers are left as they are. Create it again.", blipInertia}}
 	}
 	problems = append(problems, nodeProblems(s, timers)...)

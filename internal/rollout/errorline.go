@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 )
 
 // ErrorLine picks, from a program's last output, the line that says why it stopped.

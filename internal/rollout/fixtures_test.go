@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 var start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -17,13 +17,13 @@ var start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 // proposal is one release of a scheduler version with a line of configuration, for an API server at 1.34.
 func proposal(scheduler, config string) Proposal {
 	image, server := "hyperkube:"+scheduler, version.MustParseGeneric("1.34.3")
-	p := Proposal{APIServers: APIServers{server, server}, Inputs: operand.Inputs{
-		Release: operand.Release{Image: image, Version: "release-" + scheduler},
-		Image:   operand.Image{Name: image, Version: scheduler},
+	p := Proposal{APIServers: APIServers{server, server}, Inputs: bundle.Inputs{
+		Release: bundle.Release{Image: image, Version: "release-" + scheduler},
+		Image:   bundle.Image{Name: image, Version: scheduler},
 		Config: &corev1.ConfigMap{Data: map[string]string{
 			"config.yaml": "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n" + config}},
 	}}
-	p.Bundle, p.Findings = operand.Render(p.Inputs)
+	p.Bundle, p.Findings = bundle.Render(p.Inputs)
 	return p
 }
 

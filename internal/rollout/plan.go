@@ -7,9 +7,9 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/fixes"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 )
 
 // SkipRehearsalAnnotation lets candidates through unrehearsed while it is "true" on the KubeScheduler object.
@@ -22,9 +22,9 @@ type Proposal struct {
 	Policy string
 	// Unusable names an input that is missing or corrupt. The fields below are then unset.
 	Unusable error
-	Inputs   operand.Inputs
+	Inputs   bundle.Inputs
 	// Bundle is nil when Findings refuse it.
-	Bundle   operand.Bundle
+	Bundle   bundle.Bundle
 	Findings finding.List
 	// APIServers is known only while the image is new.
 	APIServers    APIServers
@@ -75,7 +75,7 @@ func policyIsSet(_ State, p Proposal, cluster Cluster) *Step {
 	if cluster.Latest > 0 {
 		meanwhile += " It does not use the Policy, and no change is rolled out meanwhile."
 	}
-	return &Step{Action: Refuse, Reason: PolicyRemoved, Message: operand.PolicyMessage(p.Policy, meanwhile)}
+	return &Step{Action: Refuse, Reason: PolicyRemoved, Message: bundle.PolicyMessage(p.Policy, meanwhile)}
 }
 
 func inputIsUnusable(_ State, p Proposal, cluster Cluster) *Step {
@@ -86,7 +86,7 @@ func inputIsUnusable(_ State, p Proposal, cluster Cluster) *Step {
 		"Restore it, or check the operator that provides it.")
 }
 
-const retryRemedy = "To try again unchanged, change spec.forceRedeploymentReason of " + operand.OperatorSource + "."
+const retryRemedy = "To try again unchanged, change spec.forceRedeploymentReason of " + bundle.OperatorSource + "."
 
 func imageIsUninspected(s State, p Proposal, cluster Cluster) *Step {
 	image := p.Inputs.Release.Image
@@ -151,18 +151,18 @@ func alreadyFailed(s State, p Proposal, cluster Cluster) *Step {
 }
 
 // suspectedInputs says where the difference between a failed candidate and the approved Bundle was set.
-func suspectedInputs(approved operand.Bundle, p Proposal) string {
+func suspectedInputs(approved bundle.Bundle, p Proposal) string {
 	var places []string
 	if approved.ConfigText() != p.Bundle.ConfigText() {
 		if p.Inputs.Config != nil {
-			places = append(places, "the "+operand.ConfigSource)
+			places = append(places, "the "+bundle.ConfigSource)
 		} else {
-			places = append(places, "spec.profile of "+operand.SchedulerSource)
+			places = append(places, "spec.profile of "+bundle.SchedulerSource)
 		}
 	}
 	if len(changedFlags(approved.Scheduler().Args, p.Bundle.Scheduler().Args)) > 0 {
 		if len(p.Inputs.Overrides) > 0 {
-			places = append(places, "spec.unsupportedConfigOverrides.arguments of "+operand.OperatorSource)
+			places = append(places, "spec.unsupportedConfigOverrides.arguments of "+bundle.OperatorSource)
 		} else {
 			places = append(places, "the cluster's feature gates or TLS profile")
 		}
@@ -196,7 +196,7 @@ func Warnings(s State, p Proposal) []string {
 		warnings = append(warnings, fmt.Sprintf("the release labels its scheduler %s, but the image's program says %s", labelled, actual))
 	}
 	if p.SkipRehearsal {
-		warnings = append(warnings, "rehearsals are skipped; remove the annotation "+SkipRehearsalAnnotation+" from "+operand.OperatorSource)
+		warnings = append(warnings, "rehearsals are skipped; remove the annotation "+SkipRehearsalAnnotation+" from "+bundle.OperatorSource)
 	}
 	return warnings
 }

@@ -6,7 +6,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 func TestPlan(t *testing.T) {
@@ -27,7 +27,7 @@ func TestPlan(t *testing.T) {
 		"a bad edit":      {with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.SkipRehearsal = true }), Refuse, ConfigurationInvalid, "line 3, parallelism"},
 		"a Policy":        {with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.Policy = "old" }), Refuse, PolicyRemoved, "oc patch"},
 		"a missing input": {with(running, func(p *Proposal) { p.Unusable = errors.New("x is gone") }), Refuse, InputUnusable, "x is gone"},
-		"an unseen image": {with(running, func(p *Proposal) { p.Inputs.Image = operand.Image{} }), Inspect, Rehearsing, "hyperkube:1.34.3"},
+		"an unseen image": {with(running, func(p *Proposal) { p.Inputs.Image = bundle.Image{} }), Inspect, Rehearsing, "hyperkube:1.34.3"},
 		"a missing fix, before skew and configuration": {proposal("1.24.3", "parallelism: 0"), Refuse, FixMissing, "SchedulerError"},
 		"one minor behind":  {proposal("1.33.4", ""), Rehearse, Rehearsing, "scheduler 1.33.4"},
 		"two minors behind": {proposal("1.32.3", ""), Refuse, VersionSkew, "1.33 or 1.34"},
@@ -55,7 +55,7 @@ func TestAFailedBundleWaitsForAnInputToChange(t *testing.T) {
 	}
 	forced := bad
 	forced.Inputs.ForceRedeploymentReason = "again"
-	forced.Bundle, _ = operand.Render(forced.Inputs)
+	forced.Bundle, _ = bundle.Render(forced.Inputs)
 	if step := Plan(Forgive(state, forced), forced, settled(3)); step.Action != Rehearse {
 		t.Errorf("forceRedeploymentReason does not retry it: %+v", step)
 	}

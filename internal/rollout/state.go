@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 // StateConfigMap is in the operand's namespace, and holds what must outlive a restart of the operator.
@@ -23,9 +23,9 @@ var ErrNewerFormat = errors.New("was written by a newer operator")
 
 // State is the operator's memory. docs/architecture.md describes its stored form.
 type State struct {
-	FormatVersion int             `json:"formatVersion"`
-	Release       operand.Release `json:"release"`
-	Image         operand.Image   `json:"image,omitzero"`
+	FormatVersion int            `json:"formatVersion"`
+	Release       bundle.Release `json:"release"`
+	Image         bundle.Image   `json:"image,omitzero"`
 	// Approved is the only Bundle that may be published.
 	Approved *Approval `json:"approved,omitempty"`
 	// LastGood is the newest Bundle that every node has run.
@@ -43,9 +43,9 @@ type State struct {
 
 // Approval is a Bundle that passed the gates, with what was learned on the way.
 type Approval struct {
-	Hash   string         `json:"hash"`
-	Bundle operand.Bundle `json:"-"`
-	Cause  string         `json:"cause"`
+	Hash   string        `json:"hash"`
+	Bundle bundle.Bundle `json:"-"`
+	Cause  string        `json:"cause"`
 	// StartSeconds is how long the rehearsal took to get ready, which grows with the cluster.
 	StartSeconds int      `json:"startSeconds,omitempty"`
 	Warnings     []string `json:"warnings,omitempty"`
@@ -104,7 +104,7 @@ func (s State) approvals() []*Approval {
 }
 
 // ApprovedBundle is nil before the first approval.
-func (s State) ApprovedBundle() operand.Bundle {
+func (s State) ApprovedBundle() bundle.Bundle {
 	if s.Approved == nil {
 		return nil
 	}
@@ -143,8 +143,8 @@ func DecodeState(data map[string]string) (State, error) {
 		return State{}, errors.New("has no format version")
 	}
 	for _, approval := range state.approvals() {
-		approval.Bundle = operand.Bundle{}
-		for _, name := range operand.ConfigMaps {
+		approval.Bundle = bundle.Bundle{}
+		for _, name := range bundle.ConfigMaps {
 			approval.Bundle[name] = map[string]string{}
 			for key, content := range data {
 				if file, ok := strings.CutPrefix(key, approval.Hash+"."+name+"."); ok {
@@ -160,7 +160,7 @@ func DecodeState(data map[string]string) (State, error) {
 }
 
 // LastGoodBundle is nil until a rollout has completed.
-func (s State) LastGoodBundle() operand.Bundle {
+func (s State) LastGoodBundle() bundle.Bundle {
 	if s.LastGood == nil {
 		return nil
 	}

@@ -7,8 +7,8 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 const (
@@ -26,9 +26,9 @@ const (
 type Snapshot struct {
 	Cluster Cluster
 	State   State
-	Release operand.Release
+	Release bundle.Release
 	// LatestBundle is the latest revision's, or nil.
-	LatestBundle operand.Bundle
+	LatestBundle bundle.Bundle
 	Managed      bool
 	// ObjectMissing says that the KubeScheduler object does not exist.
 	ObjectMissing bool
@@ -200,12 +200,12 @@ func upgradeable(s Snapshot, degraded Condition) Condition {
 	blocked, overrides := s.condition(ConfigurationDegraded), s.condition("UnsupportedConfigOverridesUpgradeable")
 	switch {
 	case !s.Managed:
-		return Condition{false, Unmanaged, "An update cannot be rolled out until spec.managementState of " + operand.OperatorSource + " is Managed."}
+		return Condition{false, Unmanaged, "An update cannot be rolled out until spec.managementState of " + bundle.OperatorSource + " is Managed."}
 	case blocked.True && degraded.Reason == blocked.Reason:
 		return Condition{false, blocked.Reason, blocked.Message}
 	case overrides.Reason == UnsupportedConfigOverridesSet:
 		return Condition{false, overrides.Reason, "The next minor version may not know the flags in spec.unsupportedConfigOverrides of " +
-			operand.OperatorSource + ". Remove them before updating."}
+			bundle.OperatorSource + ". Remove them before updating."}
 	}
 	return Condition{true, AsExpected, "Nothing blocks an update."}
 }

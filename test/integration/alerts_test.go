@@ -9,7 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )

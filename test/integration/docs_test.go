@@ -13,7 +13,7 @@ import (
 func TestDocsNameEveryReasonAndMetric(t *testing.T) {
 	for _, reference := range []struct{ source, pattern, page string }{
 		{"internal/rollout/reasons.go", `= "(\w+)"`, "docs/conditions.md"},
-		{"internal/operator/metrics/metrics.go", `Name: "(\w+)"`, "docs/monitoring.md"},
+		{"internal/controller/metrics/metrics.go", `Name: "(\w+)"`, "docs/monitoring.md"},
 	} {
 		page := string(testbed.Must(os.ReadFile(testbed.Root(reference.page)))(t))
 		names := regexp.MustCompile(reference.pattern).FindAllSubmatch(testbed.Must(os.ReadFile(testbed.Root(reference.source)))(t), -1)

@@ -13,8 +13,8 @@ import (
 	"github.com/gofrs/flock"
 	configv1 "github.com/openshift/api/config/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
@@ -22,7 +22,7 @@ import (
 func operatorAsProcess(b bed) {
 	program := testbed.Program(b.T, openshift.OperatorProgram)
 	b.Sh("$1 operator", program).Expect(1, "IMAGE is not set")
-	release := operand.Release{Image: "localhost/hyperkube:1", OperatorImage: "localhost/operator:1", Version: "1.0.0", OperandVersion: "1.34.3"}
+	release := bundle.Release{Image: "localhost/hyperkube:1", OperatorImage: "localhost/operator:1", Version: "1.0.0", OperandVersion: "1.34.3"}
 	b.Do(b.ApplyRelease(b.Ctx(), sandbox.Release{Release: release, OperatorBinary: program}))
 	b.PatchScheduler(`{"policy":{"name":"old"}}`)
 
@@ -35,7 +35,7 @@ func operatorAsProcess(b bed) {
 	}()
 	b.AwaitDegraded("PolicyRemoved", "spec.policy")
 	b.Sh("oc scheduler migrate --from-cluster").Expect(2, "openshift-config/old, which does not exist")
-	b.Sh(operand.ClearPolicyCommand).Expect(0)
+	b.Sh(bundle.ClearPolicyCommand).Expect(0)
 	b.AwaitProgressing("Rehearsing", "no control-plane node is ready")
 	b.Do(b.Says(configv1.OperatorAvailable, configv1.ConditionFalse, "Installing"))
 }
@@ -49,9 +49,9 @@ func freePort(b bed) string {
 // lateInstaller freezes an installer after it has read its revision, and wakes it when a newer one is done.
 func lateInstaller(b bed) {
 	dir := b.T.TempDir()
-	bundle, _ := operand.Render(operand.Inputs{})
+	rendered, _ := bundle.Render(bundle.Inputs{})
 	installer := func(revision int) *exec.Cmd {
-		b.Sh(`for name in kube-scheduler-pod config; do oc create configmap -n default $name-$1 --from-literal=pod.yaml="$2"; done`, fmt.Sprint(revision), bundle.PodText()).Expect(0)
+		b.Sh(`for name in kube-scheduler-pod config; do oc create configmap -n default $name-$1 --from-literal=pod.yaml="$2"; done`, fmt.Sprint(revision), rendered.PodText()).Expect(0)
 		command := exec.CommandContext(b.Ctx(), testbed.Program(b.T, openshift.OperatorProgram), "installer", "--kubeconfig="+b.Kubeconfig(),
 			fmt.Sprint("--revision=", revision), "--namespace=default", "--pod=kube-scheduler-pod", "--configmaps=config", "--secrets=",
 			"--resource-dir="+dir, "--pod-manifest-dir="+dir+"/manifests", "-v=6")

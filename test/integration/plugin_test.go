@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"

@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
@@ -21,7 +21,7 @@ import (
 type gates struct {
 	bed
 	runner rehearsal.LocalRunner
-	image  operand.Image
+	image  bundle.Image
 }
 
 func newGates(b bed, version string) gates {
@@ -32,16 +32,16 @@ func newGates(b bed, version string) gates {
 
 func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdict rehearsal.Verdict) {
 	t.Helper()
-	in := operand.Inputs{Image: g.image, Overrides: c.Overrides()}
+	in := bundle.Inputs{Image: g.image, Overrides: c.Overrides()}
 	if c.Config != "" {
 		in.Config = &corev1.ConfigMap{Data: map[string]string{openshift.ConfigKey: c.Config}}
 	}
-	bundle, findings := operand.Render(in)
+	rendered, findings := bundle.Render(in)
 	lines := findings.Lines(10)
-	if bundle == nil {
+	if rendered == nil {
 		return "refuse", strings.Join(lines, "\n"), verdict
 	}
-	candidate := rehearsal.NewCandidate(bundle, nil, in)
+	candidate := rehearsal.NewCandidate(rendered, nil, in)
 	candidate.NewImage = true
 	verdict = testbed.Must(rehearsal.Rehearsal{Client: g.Kube, Runner: g.runner, Owner: rehearsal.CommandLine}.Run(t.Context(), candidate))(t)
 	switch lines = slices.Concat(lines, verdict.Warnings); {

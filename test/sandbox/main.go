@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"

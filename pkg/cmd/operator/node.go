@@ -16,9 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/installer"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/sidecar"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/sidecar"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 func newInstaller() *cobra.Command {

@@ -15,11 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 type renderOptions struct {
@@ -50,14 +50,14 @@ func (o renderOptions) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	bootstrap, findings := operand.RenderBootstrap(inputs, operand.BootstrapHost{
+	bootstrap, findings := bundle.RenderBootstrap(inputs, bundle.BootstrapHost{
 		ConfigDir:  o.manifest.ConfigHostPath,
 		ConfigFile: o.manifest.ConfigFileName,
 		SecretsDir: o.manifest.SecretsHostPath,
 		PullPolicy: corev1.PullPolicy(o.manifest.ImagePullPolicy),
 	})
 	for i := range findings {
-		if findings[i].Source == operand.ConfigSource {
+		if findings[i].Source == bundle.ConfigSource {
 			findings[i].Source = o.generic.AdditionalConfigOverrideFiles[0]
 		}
 	}
@@ -77,14 +77,14 @@ func (o renderOptions) run(command *cobra.Command) error {
 		writeFile(o.generic.ConfigOutputFile, []byte(bootstrap.Config)))
 }
 
-func (o renderOptions) inputs() (operand.Inputs, error) {
-	inputs := operand.Inputs{Release: operand.Release{Image: o.manifest.Image}}
+func (o renderOptions) inputs() (bundle.Inputs, error) {
+	inputs := bundle.Inputs{Release: bundle.Release{Image: o.manifest.Image}}
 	scheduler, err := findScheduler(o.generic.RenderedManifestInputFilenames)
 	if err != nil {
 		return inputs, fmt.Errorf("--rendered-manifest-files: %w", err)
 	}
 	if scheduler.Policy.Name != "" {
-		return inputs, errors.New(operand.PolicyMessage(scheduler.Policy.Name,
+		return inputs, errors.New(bundle.PolicyMessage(scheduler.Policy.Name,
 			"Nothing was rendered, so no scheduler is running; remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
 	}
 	inputs.Profile = scheduler.Profile

@@ -16,10 +16,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/utils/clock"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator/takeover"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/takeover"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -36,7 +36,7 @@ func NewCommand() *cobra.Command {
 }
 
 func newOperator() *cobra.Command {
-	var release operand.Release
+	var release bundle.Release
 	info := apiversion.Info{GitVersion: version.Version, GoVersion: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
 	config := controllercmd.NewControllerCommandConfig("openshift-"+openshift.OperatorProgram, info,
 		func(ctx context.Context, process *controllercmd.ControllerContext) error {

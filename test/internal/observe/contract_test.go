@@ -8,19 +8,19 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 // upgrade is a faultless run from release 1 to release 2 on two nodes.
 func upgrade() []Moment {
 	moment := func(reported string, latest int32, progress string, a, b Scheduler) Moment {
-		bundle, _ := operand.Render(operand.Inputs{Release: operand.Release{Version: map[int32]string{1: "1.0", 2: "2.0"}[latest]}})
+		rendered, _ := bundle.Render(bundle.Inputs{Release: bundle.Release{Version: map[int32]string{1: "1.0", 2: "2.0"}[latest]}})
 		progressing := configv1.ClusterOperatorStatusCondition{Type: configv1.OperatorProgressing, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Done."}
 		if progress != "" {
 			progressing.Status, progressing.Message = configv1.ConditionTrue, progress
 		}
 		return Moment{
-			Latest: latest, Bundle: bundle, Schedulers: map[string]Scheduler{"a": a, "b": b},
+			Latest: latest, Bundle: rendered, Schedulers: map[string]Scheduler{"a": a, "b": b},
 			Nodes: []operatorv1.NodeStatus{{NodeName: "a"}, {NodeName: "b"}},
 			Operator: configv1.ClusterOperatorStatus{
 				Versions: []configv1.OperandVersion{{Name: "operator", Version: reported}},

@@ -19,8 +19,8 @@ import (
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/tools/cache"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -31,7 +31,7 @@ type Moment struct {
 	Operator configv1.ClusterOperatorStatus
 	Latest   int32
 	// Bundle is the latest revision's, or nil while it is incomplete.
-	Bundle operand.Bundle
+	Bundle bundle.Bundle
 	Nodes  []operatorv1.NodeStatus
 	// Schedulers has an entry for each node with a mirror pod.
 	Schedulers map[string]Scheduler
@@ -96,7 +96,7 @@ func (r *Recorder) Stop() []Moment {
 			configMaps[configMap.Name] = configMap
 		}
 		now = now.after(c)
-		now.Bundle, _ = operand.ReadBundle(now.Latest, func(name string) (*corev1.ConfigMap, error) {
+		now.Bundle, _ = bundle.ReadBundle(now.Latest, func(name string) (*corev1.ConfigMap, error) {
 			if configMaps[name] == nil || now.Latest == 0 {
 				return nil, errors.New("not found")
 			}

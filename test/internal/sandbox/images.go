@@ -13,8 +13,8 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
 
 // PauseImage sleeps. It serves the container runtime, and any pod that should run.

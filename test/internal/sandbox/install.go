@@ -16,11 +16,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/manifest"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
 
 // ManifestPath is the scheduler's manifest on a node.
@@ -28,7 +28,7 @@ const ManifestPath = "/etc/kubernetes/manifests/kube-scheduler-pod.yaml"
 
 // Release is a release whose images are on the nodes.
 type Release struct {
-	operand.Release
+	bundle.Release
 	OperatorBinary string
 }
 

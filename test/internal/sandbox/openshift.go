@@ -21,9 +21,9 @@ import (
 	_ "github.com/openshift/api/config/v1/zz_generated.crd-manifests"
 	_ "github.com/openshift/api/operator/v1/zz_generated.crd-manifests"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/manifest"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
 
 var asSandbox = metav1.ApplyOptions{FieldManager: "sandbox", Force: true}

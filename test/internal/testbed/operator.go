@@ -16,9 +16,9 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operand"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
 )
@@ -148,7 +148,7 @@ func (b Bed) Converged() error {
 	if err != nil {
 		return err
 	}
-	wanted, findings := operand.Render(settings.Inputs)
+	wanted, findings := bundle.Render(settings.Inputs)
 	return errors.Join(
 		Unless(wanted != nil && settings.State.LastGoodBundle().Hash() == wanted.Hash(), "the settings are not rolled out %v", findings),
 		b.Delivered(),

@@ -16,7 +16,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
 
 // serveReleases lays files out as the three projects do. Each program holds its own name.

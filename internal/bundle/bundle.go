@@ -1,0 +1,180 @@
+package bundle
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// Keys of the pod's config map.
+const (
+	// HashKey is absent from a revision that the stock operator made.
+	HashKey      = "bundle-hash"
+	forceKey     = "forceRedeploymentReason"
+	releaseKey   = "version"
+	schedulerKey = "scheduler-version"
+)
+
+// ConfigMaps names a Bundle's config maps in the order that they are written. The pod's, with the hash, is last.
+var ConfigMaps = []string{
+	openshift.ConfigConfigMap,
+	openshift.KubeconfigConfigMap,
+	openshift.SyncerKubeconfigConfigMap,
+	openshift.PodConfigMap,
+}
+
+// Bundle is all that is rendered for one revision: the data of each of ConfigMaps. Certificates are not part of it.
+// It holds files, not fields, so that a revision from any release, or from the stock operator, can return unchanged.
+type Bundle map[string]map[string]string
+
+// Hash identifies the Bundle, with or without a serving certificate. It is "" for no Bundle.
+func (b Bundle) Hash() string {
+	if hash := b[openshift.PodConfigMap][HashKey]; hash != "" || len(b) == 0 {
+		return hash
+	}
+	return b.contentHash()
+}
+
+func (b Bundle) contentHash() string {
+	var content []byte
+	for _, name := range ConfigMaps {
+		for _, key := range slices.Sorted(maps.Keys(b[name])) {
+			if key != HashKey {
+				content = fmt.Appendf(content, "%q %q %q\n", name, key, b[name][key])
+			}
+		}
+	}
+	sum := sha256.Sum256(content)
+	return hex.EncodeToString(sum[:8])
+}
+
+// Intact reports whether the files still match the hash. The Bundle must be without a serving certificate.
+func (b Bundle) Intact() bool { return b.Hash() == b.contentHash() }
+
+// Equal compares every file.
+func (b Bundle) Equal(other Bundle) bool {
+	return !slices.ContainsFunc(ConfigMaps, func(name string) bool { return !maps.Equal(b[name], other[name]) })
+}
+
+// Stock reports whether the stock operator rendered the Bundle.
+func (b Bundle) Stock() bool { return len(b) > 0 && b[openshift.PodConfigMap][HashKey] == "" }
+
+// Release is the version of the release that rendered the Bundle.
+func (b Bundle) Release() string { return b[openshift.PodConfigMap][releaseKey] }
+
+// SchedulerVersion is what the image's program said. It is "" in a stock Bundle.
+func (b Bundle) SchedulerVersion() string { return b[openshift.PodConfigMap][schedulerKey] }
+
+// ForceRedeploymentReason is the administrator's text of that name.
+func (b Bundle) ForceRedeploymentReason() string { return b[openshift.PodConfigMap][forceKey] }
+
+// PodText is the static pod's manifest.
+func (b Bundle) PodText() string { return b[openshift.PodConfigMap][openshift.PodKey] }
+
+// ConfigText is the scheduler's configuration file.
+func (b Bundle) ConfigText() string { return b[openshift.ConfigConfigMap][openshift.ConfigKey] }
+
+// Config reads as much of the configuration as it can: a stock Bundle may hold an older format.
+func (b Bundle) Config() schedconfig.Config {
+	var config schedconfig.Config
+	_ = yaml.Unmarshal([]byte(b.ConfigText()), &config)
+	if len(config.Profiles) == 0 {
+		config.Profiles = []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile}}
+	}
+	return config
+}
+
+// Scheduler returns the scheduler's container, or an empty one if the pod cannot be read.
+func (b Bundle) Scheduler() corev1.Container {
+	if pod := b.pod(); pod != nil {
+		return pod.Spec.Containers[0]
+	}
+	return corev1.Container{}
+}
+
+func (b Bundle) pod() *corev1.Pod {
+	pod := &corev1.Pod{}
+	if yaml.Unmarshal([]byte(b.PodText()), pod) != nil || len(pod.Spec.Containers) == 0 {
+		return nil
+	}
+	return pod
+}
+
+var gatesFlag = regexp.MustCompile(`--feature-gates=(\S+)`)
+
+// Fixes says what the Bundle's scheduler carries, or nil when its version is not known.
+func (b Bundle) Fixes() []fixes.Status {
+	version := Image{Version: b.SchedulerVersion()}.ParsedVersion()
+	if version == nil {
+		return nil
+	}
+	scheduler := fixes.Scheduler{Version: version, Profiles: b.Config().Profiles}
+	if match := gatesFlag.FindStringSubmatch(strings.Join(b.Scheduler().Args, " ")); match != nil {
+		scheduler.Gates, _ = check.Gates(match[1:])
+	}
+	return fixes.Of(scheduler)
+}
+
+var servingCertFlags = []string{
+	"--" + check.CertFileFlag + "=" + openshift.ServingCertDir + "/tls.crt",
+	"--" + check.KeyFileFlag + "=" + openshift.ServingCertDir + "/tls.key",
+}
+
+// UsesServingCert reports whether the pod needs the secret serving-cert to start.
+func (b Bundle) UsesServingCert() bool {
+	return strings.Contains(b.PodText(), openshift.ServingCertDir)
+}
+
+// WithServingCert returns the Bundle with or without the flags for serving-cert, under the same hash.
+// service-ca fills that secret only after a scheduler runs, and its coming is a rotation, not a new candidate.
+func (b Bundle) WithServingCert(present bool) Bundle {
+	pod := b.pod()
+	if pod == nil || b.Stock() {
+		return b
+	}
+	args := pod.Spec.Containers[0].Args
+	if n := len(args) - len(servingCertFlags); n >= 0 && slices.Equal(args[n:], servingCertFlags) {
+		args = args[:n]
+	}
+	overridden := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--"+check.CertFileFlag+"=") })
+	if present && !overridden {
+		args = slices.Concat(args, servingCertFlags)
+	}
+	if len(args) == len(pod.Spec.Containers[0].Args) {
+		return b
+	}
+	pod.Spec.Containers[0].Args = args
+	adapted := maps.Clone(b)
+	adapted[openshift.PodConfigMap] = maps.Clone(b[openshift.PodConfigMap])
+	adapted[openshift.PodConfigMap][openshift.PodKey] = mustYAML(pod)
+	return adapted
+}
+
+// ReadBundle collects a Bundle from its config maps: those of a revision, or the sources for revision 0.
+func ReadBundle(revision int32, get func(name string) (*corev1.ConfigMap, error)) (Bundle, error) {
+	bundle := Bundle{}
+	for _, name := range ConfigMaps {
+		objectName := name
+		if revision > 0 {
+			objectName = openshift.Revisioned(name, revision)
+		}
+		configMap, err := get(objectName)
+		if err != nil {
+			return nil, err
+		}
+		bundle[name] = maps.Clone(configMap.Data)
+	}
+	return bundle, nil
+}

@@ -1,0 +1,83 @@
+package bundle_test
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	configv1 "github.com/openshift/api/config/v1"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+)
+
+var update = flag.Bool("update", false, "Rewrite the golden files")
+
+func golden(t *testing.T, name, actual string) {
+	t.Helper()
+	path := "testdata/" + name + ".golden"
+	if *update {
+		if err := os.WriteFile(path, []byte(actual), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, _ := os.ReadFile(path)
+	if diff := cmp.Diff(string(want), actual); diff != "" {
+		t.Errorf("%s differs (-want +got):\n%s\nIf that is intended: go test ./internal/bundle -update", path, diff)
+	}
+}
+
+func inputs(config string) bundle.Inputs {
+	in := bundle.Inputs{
+		Release:      bundle.Release{Image: "example.com/hyperkube:1", OperatorImage: "example.com/operator:1", Version: "4.21.0"},
+		Image:        bundle.Image{Name: "example.com/hyperkube:1", Version: "1.34.3", Gates: []string{"Known", "AlsoKnown"}},
+		TLS:          bundle.TLSProfile{MinVersion: "VersionTLS12", Ciphers: []string{"TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"}},
+		Gates:        map[string]bool{"Known": true, "AlsoKnown": false, "OpenShiftOnly": true},
+		APIServerURL: "https://api-int.example.com:6443",
+	}
+	if config != "" {
+		in.Config = &corev1.ConfigMap{Data: map[string]string{"config.yaml": config}}
+	}
+	return in
+}
+
+func render(t *testing.T, in bundle.Inputs) bundle.Bundle {
+	t.Helper()
+	rendered, findings := bundle.Render(in)
+	if rendered == nil {
+		t.Fatalf("refused: %v", findings)
+	}
+	return rendered
+}
+
+func TestBundleGolden(t *testing.T) {
+	rendered, text := render(t, inputs("")).WithServingCert(true), ""
+	for _, name := range bundle.ConfigMaps {
+		for _, key := range slices.Sorted(maps.Keys(rendered[name])) {
+			text += fmt.Sprintf("### %s/%s\n%s\n", name, key, rendered[name][key])
+		}
+	}
+	golden(t, "bundle", text)
+}
+
+func TestPresetsGolden(t *testing.T) {
+	for _, profile := range []configv1.SchedulerProfile{configv1.HighNodeUtilization, configv1.NoScoring} {
+		in := inputs("")
+		in.Profile = profile
+		golden(t, string(profile), render(t, in).ConfigText())
+	}
+}
+
+func TestBootstrapGolden(t *testing.T) {
+	bootstrap, findings := bundle.RenderBootstrap(bundle.Inputs{Release: bundle.Release{Image: "example.com/hyperkube:1"}}, bundle.BootstrapHost{
+		ConfigDir: "/etc/kubernetes/bootstrap-configs", ConfigFile: "kube-scheduler-config.yaml", SecretsDir: "/etc/kubernetes/bootstrap-secrets",
+	})
+	if findings != nil {
+		t.Fatal(findings)
+	}
+	golden(t, "bootstrap", bootstrap.Pod+"---\n"+bootstrap.Config)
+}

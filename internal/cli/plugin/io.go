@@ -1,0 +1,115 @@
+package plugin
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+)
+
+// maxFileSize is above the largest object that `oc get -o yaml` can print.
+const maxFileSize = 4 << 20
+
+// format is the value of --output: "", json or yaml.
+type format string
+
+func (f *format) String() string { return string(*f) }
+func (*format) Type() string     { return "format" }
+
+func (f *format) Set(value string) error {
+	if value != "json" && value != "yaml" {
+		return errors.New("choose json or yaml")
+	}
+	*f = format(value)
+	return nil
+}
+
+func (a *app) addOutputFlag(command *cobra.Command) {
+	command.Flags().VarP(&a.format, "output", "o", "Print json or yaml in place of text")
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+func addFilesFlag(command *cobra.Command, files *[]string) {
+	command.Flags().StringArrayVarP(files, "filename", "f", nil, "A file to read, or - for standard input")
+	cobra.CheckErr(command.MarkFlagFilename("filename", "yaml", "yml", "json", "cfg"))
+}
+
+// report prints a result in the chosen format, and turns "not fine" into exit status 1.
+func report[T any](a *app, result T, fine bool, text func()) error {
+	marshal := yamldoc.JSON[T]
+	if a.format == "yaml" {
+		marshal = yamldoc.Marshal[T]
+	}
+	if a.format == "" {
+		text()
+	} else if encoded, err := marshal(result); err != nil {
+		return err
+	} else if _, err := a.stdout.Write(encoded); err != nil {
+		return err
+	}
+	if !fine {
+		return errFindings
+	}
+	return nil
+}
+
+func printFindings(screen *term.Screen, findings finding.List) {
+	for _, f := range findings {
+		place, colour := f.Source, term.Yellow
+		if f.Line > 0 {
+			place = fmt.Sprintf("%s:%d", place, f.Line)
+		}
+		if place != "" {
+			place += ": "
+		}
+		if f.Severity == finding.Error {
+			colour = term.Red
+		}
+		screen.Field(colour, place+string(f.Severity)+": ", finding.Finding{Field: f.Field, Message: f.Message}.String())
+	}
+}
+
+func (a *app) readItems(names []string, key string) ([]settings.Item, finding.List, error) {
+	if len(names) == 0 {
+		return nil, nil, errors.New("name a file with -f, or use -f - for standard input")
+	}
+	var items []settings.Item
+	findings := finding.List{}
+	for _, name := range names {
+		file, err := a.readFile(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		if len(file.Content) > maxFileSize {
+			findings = append(findings, finding.List{finding.Errorf("", "the file is too large; a configuration may have 256 KiB")}.From(file.Name)...)
+			continue
+		}
+		read, faults := settings.Read(file, key)
+		items, findings = slices.Concat(items, read), append(findings, faults...)
+	}
+	return items, findings, nil
+}
+
+func (a *app) readFile(name string) (settings.File, error) {
+	reader := a.stdin
+	if name == "-" {
+		name = "<stdin>"
+	} else {
+		file, err := os.Open(name)
+		if err != nil {
+			return settings.File{}, err
+		}
+		defer file.Close()
+		reader = file
+	}
+	content, err := io.ReadAll(io.LimitReader(reader, maxFileSize+1))
+	return settings.File{Name: name, Content: content}, err
+}

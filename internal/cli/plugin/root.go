@@ -1,0 +1,117 @@
+// Package plugin is the command line of `oc scheduler`.
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/url"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
+)
+
+// errFindings ends a command that has already printed its findings or differences.
+var errFindings = errors.New("findings")
+
+// requestTimeout keeps a cluster that does not answer from hanging a command.
+const requestTimeout = 20 * time.Second
+
+// app is what all the commands share.
+type app struct {
+	connection *genericclioptions.ConfigFlags
+	stdin      io.Reader
+	stdout     io.Writer
+	out, err   *term.Screen
+	format     format
+}
+
+// Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	klog.LogToStderr(false)
+	klog.SetOutput(io.Discard)
+	a := &app{connection: genericclioptions.NewConfigFlags(true), stdin: stdin, stdout: stdout, out: term.New(stdout), err: term.New(stderr)}
+	root := &cobra.Command{
+		Use:   "kubectl-scheduler",
+		Short: "Check, preview, apply and understand the scheduler's configuration",
+		Long: `Check, preview, apply and understand the scheduler's configuration.
+
+The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.`,
+		Example: `  oc scheduler check -f config.yaml
+  oc scheduler apply -f config.yaml
+  oc scheduler status`,
+		Version:      version.Version,
+		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "oc scheduler"},
+		SilenceUsage: true, SilenceErrors: true,
+	}
+	a.connection.AddFlags(root.PersistentFlags())
+	root.AddCommand(a.newCheck(), a.newDiff(), a.newApply(), a.newStatus(), a.newMigrate(), a.newWhy(), a.newVerify())
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	root.SetArgs(args[1:])
+	// oc and kubectl complete a plugin by running a program of this name.
+	if strings.Contains(filepath.Base(args[0]), "_complete-") {
+		root.SetArgs(append([]string{cobra.ShellCompRequestCmd}, args[1:]...))
+	}
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return 0
+	case errors.Is(err, errFindings):
+		return 1
+	default:
+		a.err.Field(term.Red, "error: ", explain(err))
+		return 2
+	}
+}
+
+func (a *app) connect() (*inspect.Client, error) {
+	// ToRESTConfig would fall back on localhost:8080 without a word.
+	raw, err := a.connection.ToRawKubeConfigLoader().RawConfig()
+	if err == nil && len(raw.Clusters) == 0 && *a.connection.APIServer == "" && os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
+		return nil, clientcmd.ErrEmptyConfig
+	}
+	config, err := a.connection.ToRESTConfig()
+	if err != nil {
+		return nil, err
+	}
+	if config.Timeout == 0 {
+		config.Timeout = requestTimeout
+	}
+	return inspect.New(config)
+}
+
+// explain adds the remedy to the usual troubles.
+func explain(err error) string {
+	var unreachable *url.Error
+	first, _, _ := strings.Cut(err.Error(), "\n")
+	switch {
+	case clientcmd.IsEmptyConfig(err):
+		return "no cluster is configured; log in with `oc login`, or set KUBECONFIG or --kubeconfig"
+	case errors.Is(err, context.Canceled):
+		return "interrupted"
+	case apierrors.IsUnauthorized(err):
+		return "the cluster does not accept your credentials; log in again"
+	case apierrors.IsForbidden(err):
+		return "no permission: " + first + "; ask a cluster administrator"
+	case errors.As(err, &unreachable):
+		return fmt.Sprintf("cannot reach the cluster: %v; check your context and the network", unreachable.Err)
+	}
+	return err.Error()
+}

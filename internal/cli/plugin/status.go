@@ -1,0 +1,144 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+)
+
+func (a *app) newStatus() *cobra.Command {
+	var watch bool
+	command := &cobra.Command{
+		Use:   "status",
+		Short: "Show the scheduler's health, nodes and last revisions",
+		Long:  "Show the scheduler's health, nodes and last revisions.\nThe exit status is 1 if it is unavailable or degraded.",
+		Example: `  oc scheduler status
+  oc scheduler status --watch`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			client, err := a.connect()
+			if err != nil {
+				return err
+			}
+			now, err := client.Rollout(command.Context())
+			if err != nil {
+				return err
+			}
+			status := now.Status()
+			if !watch {
+				return report(a, status, status.Available && !status.Degraded, func() { printStatus(a.out, status) })
+			}
+			return a.watchStatus(command.Context(), client)
+		},
+	}
+	a.addOutputFlag(command)
+	command.Flags().BoolVarP(&watch, "watch", "w", false, "Show every change until interrupted")
+	return command
+}
+
+func (a *app) watchStatus(ctx context.Context, client *inspect.Client) error {
+	var shown *inspect.Status
+	err := wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
+		now, err := client.Rollout(ctx)
+		status := now.Status()
+		if err != nil {
+			status = inspect.Status{Problems: []inspect.Problem{{Reason: "CannotRead", Message: explain(err)}}}
+		}
+		if ctx.Err() != nil || reflect.DeepEqual(&status, shown) {
+			return false, ctx.Err()
+		}
+		if a.format == "" && a.out.Terminal {
+			a.out.Erase()
+		} else if shown != nil && a.format != "json" {
+			a.out.Raw(term.Plain, "---")
+		}
+		shown = &status
+		return false, report(a, status, true, func() { printStatus(a.out, status) })
+	})
+	if errors.Is(err, context.Canceled) {
+		return nil
+	}
+	return err
+}
+
+func printStatus(screen *term.Screen, status inspect.Status) {
+	label := func(name string) string { return fmt.Sprintf("%-11s", name+":") }
+	if len(status.Nodes) > 0 {
+		printSummary(screen, status, label)
+		screen.Say("")
+		printNodes(screen, status.Nodes)
+	}
+	if len(status.Revisions) > 0 {
+		screen.Say("")
+		screen.Raw(term.Bold, fmt.Sprintf("%-10s%-14s%-12s%s", "REVISION", "CREATED (UTC)", " OUTCOME", " CAUSE"))
+	}
+	for _, entry := range status.Revisions {
+		screen.Field(term.Plain, fmt.Sprintf("%-10d%-15s%-12s", entry.Revision, entry.Time.UTC().Format("Jan _2 15:04"), entry.Outcome), entry.Cause)
+	}
+	if len(status.Warnings)+len(status.Problems) > 0 {
+		screen.Say("")
+	}
+	for _, warning := range status.Warnings {
+		screen.Field(term.Yellow, label("Warning"), warning)
+	}
+	for _, problem := range status.Problems {
+		screen.Field(term.Red, label("Problem"), problem.Reason+". "+problem.Message)
+	}
+}
+
+func printSummary(screen *term.Screen, status inspect.Status, label func(string) string) {
+	health, colour := "Available", term.Green
+	if !status.Available {
+		health, colour = "Not available", term.Red
+	}
+	if status.Progressing {
+		health += ", progressing"
+	}
+	if status.Degraded {
+		health, colour = health+", degraded", term.Red
+	}
+	screen.Field(colour, label("Health"), health)
+	if status.Progressing {
+		screen.Field(term.Bold, label("Progress"), status.Progress)
+	}
+	if status.Scheduler == "" {
+		screen.Field(term.Bold, label("Version"), "not known until this operator's first rollout is complete")
+		return
+	}
+	screen.Field(term.Bold, label("Version"), fmt.Sprintf("kube-scheduler %s, release %s", status.Scheduler, status.Release))
+	var fixes []string
+	for _, fix := range status.Fixes {
+		verdict := " yes"
+		if !fix.Carried && fix.Required {
+			verdict = " NO"
+		} else if !fix.Carried {
+			verdict = " no (optional)"
+		}
+		fixes = append(fixes, fix.Name+verdict)
+	}
+	screen.Field(term.Bold, label("Fixes"), strings.Join(fixes, ", "))
+	screen.Field(term.Bold, label("Profiles"), strings.Join(status.Profiles, ", "))
+}
+
+func printNodes(screen *term.Screen, nodes []inspect.NodeStatus) {
+	width := len("NODE")
+	for _, node := range nodes {
+		width = max(width, len(node.Name))
+	}
+	screen.Raw(term.Bold, fmt.Sprintf("%-*s  %-10s%s", width, "NODE", "REVISION", "STATE"))
+	for _, node := range nodes {
+		if node.Leader {
+			node.State += ", leader"
+		}
+		screen.Raw(term.Plain, fmt.Sprintf("%-*s  %-10d%s", width, node.Name, node.Revision, node.State))
+	}
+}

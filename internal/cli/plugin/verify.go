@@ -1,0 +1,84 @@
+package plugin
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+)
+
+var probes = map[string]func(context.Context, kubernetes.Interface) (probe.Result, error){
+	"SchedulerError": probe.SchedulerError,
+	"AttachLimit":    probe.AttachLimit,
+	"NominatedNode":  probe.NominatedNode,
+}
+
+type verifyResult struct {
+	Fix      string `json:"fix"`
+	Required bool   `json:"required"`
+	probe.Result
+}
+
+func (a *app) newVerify() *cobra.Command {
+	var testCluster bool
+	var timeout time.Duration
+	command := &cobra.Command{
+		Use:   "verify",
+		Short: "Probe the live scheduler for the failure-handling fixes",
+		Long: `Probe the live scheduler for the failure-handling fixes, and clean up.
+The exit status is 1 if a required fix is shown to be missing.`,
+		Example: `  oc scheduler verify
+  oc scheduler verify --test-cluster`,
+		Args: cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			client, err := a.connect()
+			if err != nil {
+				return err
+			}
+			if _, err := client.State(command.Context()); err != nil {
+				return err
+			}
+			ctx, cancel := context.WithTimeout(command.Context(), timeout)
+			defer cancel()
+			var results []verifyResult
+			fine := true
+			for _, fix := range fixes.Catalogue {
+				if !testCluster && fix.Name != fixes.SchedulerError.Name {
+					continue
+				}
+				result, err := probes[fix.Name](ctx, client.Kube)
+				if err != nil {
+					return fmt.Errorf("the %s probe: %w", fix.Name, err)
+				}
+				results = append(results, verifyResult{fix.Name, fix.Required, result})
+				fine = fine && (!fix.Required || result.Outcome != probe.NotCarried)
+			}
+			return report(a, results, fine, func() { a.printVerify(results) })
+		},
+	}
+	a.addOutputFlag(command)
+	command.Flags().BoolVar(&testCluster, "test-cluster", false, "Also run the two probes that create a made-up node and an admission policy")
+	command.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "How long to wait for the scheduler's answers")
+	return command
+}
+
+func (a *app) printVerify(results []verifyResult) {
+	for _, result := range results {
+		colour, detail := term.Yellow, result.Detail
+		switch {
+		case result.Outcome == probe.Carried:
+			colour = term.Green
+		case !result.Required:
+			detail += "; this fix is not required"
+		case result.Outcome == probe.NotCarried:
+			colour = term.Red
+		}
+		a.out.Field(colour, fmt.Sprintf("%-16s%-14s", result.Fix, result.Outcome), detail)
+	}
+}

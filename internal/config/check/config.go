@@ -1,0 +1,100 @@
+// Package check finds faults in the scheduler's settings without running anything.
+// It refuses only what is certain to be wrong; the rehearsal judges the rest.
+package check
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+// maxProfiles bounds the canaries of one rehearsal.
+const maxProfiles = 64
+
+// Config checks a user's configuration. The scheduler's version is nil when it is not known.
+func Config(config schedconfig.Config, scheduler *version.Version) finding.List {
+	findings := slices.Concat(ownedFields(config), ranges(config), profileNames(config), extenders(config.Extenders))
+	for i, profile := range config.Profiles[:min(len(config.Profiles), maxProfiles)] {
+		path := fmt.Sprintf("profiles[%d]", i)
+		findings = slices.Concat(findings,
+			percentage(path+".percentageOfNodesToScore", profile.PercentageOfNodesToScore),
+			pluginLists(path, profile, scheduler),
+			attachLimits(path, profile),
+			missingSteps(path, profile),
+			pluginArgs(path, profile))
+	}
+	return findings
+}
+
+func ownedFields(config schedconfig.Config) finding.List {
+	var findings finding.List
+	if !reflect.ValueOf(config.LeaderElection).IsZero() {
+		findings = append(findings, finding.Warnf("leaderElection", "the operator owns this field and overrides it; remove it"))
+	}
+	if config.ClientConnection.Kubeconfig != "" {
+		findings = append(findings, finding.Warnf("clientConnection.kubeconfig", "the operator owns this field and overrides it; remove it"))
+	}
+	if ptr.Deref(config.EnableProfiling, false) {
+		findings = append(findings, finding.Warnf("enableProfiling", "the operator keeps profiling off; remove this field"))
+	}
+	if ptr.Deref(config.EnableContentionProfiling, false) {
+		findings = append(findings, finding.Warnf("enableContentionProfiling", "the operator keeps profiling off; remove this field"))
+	}
+	return findings
+}
+
+func ranges(config schedconfig.Config) finding.List {
+	findings := percentage("percentageOfNodesToScore", config.PercentageOfNodesToScore)
+	if n := ptr.Deref(config.Parallelism, 1); n <= 0 {
+		findings = append(findings, finding.Errorf("parallelism", "must be above 0, but is %d", n))
+	}
+	if config.ClientConnection.Burst < 0 {
+		findings = append(findings, finding.Errorf("clientConnection.burst", "must not be negative, but is %d", config.ClientConnection.Burst))
+	}
+	initial, longest := ptr.Deref(config.PodInitialBackoffSeconds, 1), ptr.Deref(config.PodMaxBackoffSeconds, 10)
+	if initial <= 0 {
+		findings = append(findings, finding.Errorf("podInitialBackoffSeconds", "must be above 0, but is %d", initial))
+	} else if longest < initial {
+		findings = append(findings, finding.Errorf("podMaxBackoffSeconds", "must be at least podInitialBackoffSeconds (%d), but is %d", initial, longest))
+	}
+	return findings
+}
+
+func percentage(path string, value *int32) finding.List {
+	if n := ptr.Deref(value, 0); n < 0 || n > 100 {
+		return finding.List{finding.Errorf(path, "must be from 0 to 100, but is %d", n)}
+	}
+	return nil
+}
+
+// profileNames must be strict: the rehearsal renames every profile, so it cannot see these faults.
+func profileNames(config schedconfig.Config) finding.List {
+	names := config.ProfileNames()
+	if len(names) > maxProfiles {
+		return finding.List{finding.Errorf("profiles", "has %d profiles and the limit is %d", len(names), maxProfiles)}
+	}
+	var findings finding.List
+	for i, name := range names {
+		path := fmt.Sprintf("profiles[%d].schedulerName", i)
+		switch problems := validation.IsDNS1123Subdomain(name); {
+		case name == "":
+			findings = append(findings, finding.Errorf(path, "is required when there are several profiles"))
+		case slices.Index(names, name) < i:
+			findings = append(findings, finding.Errorf(path, "%q is a duplicate; give each profile its own name", name))
+		case len(problems) > 0:
+			findings = append(findings, finding.Warnf(path, "%q is not a lower-case DNS name, so the scheduler cannot record events for its pods", name))
+		}
+	}
+	if len(names) > 0 && !slices.Contains(names, schedconfig.DefaultProfile) {
+		findings = append(findings, finding.Warnf("profiles",
+			"no profile is named default-scheduler, which ordinary pods need, so the operator adds it from the preset; list it to silence this"))
+	}
+	return findings
+}

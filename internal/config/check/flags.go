@@ -1,0 +1,183 @@
+package check
+
+import (
+	"crypto/tls"
+	"encoding/json"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	cliflag "k8s.io/component-base/cli/flag"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+)
+
+// Flags maps a flag's name, without dashes, to its values.
+type Flags map[string][]string
+
+// Flags that the checks and the rendering both know.
+const (
+	FeatureGatesFlag = "feature-gates"
+	MinTLSFlag       = "tls-min-version"
+	CiphersFlag      = "tls-cipher-suites"
+	CertFileFlag     = "tls-cert-file"
+	KeyFileFlag      = "tls-private-key-file"
+)
+
+// ArgumentsField is where administrators set flags.
+const ArgumentsField = overridesField + ".arguments"
+
+const (
+	overridesField   = "spec.unsupportedConfigOverrides"
+	maxOverridesSize = 32 << 10
+)
+
+var flagName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]*$`)
+
+// Overrides reads the flags in unsupportedConfigOverrides, and refuses whatever else it holds.
+func Overrides(raw []byte) (Flags, finding.List) {
+	if len(raw) == 0 {
+		return nil, nil
+	}
+	if len(raw) > maxOverridesSize {
+		return nil, finding.List{finding.Errorf(overridesField, "has %d bytes and the limit is 32 KiB", len(raw))}
+	}
+	var top, arguments map[string]json.RawMessage
+	if json.Unmarshal(raw, &top) != nil {
+		return nil, finding.List{finding.Errorf(overridesField, "must be a mapping with the one key arguments")}
+	}
+	var findings finding.List
+	for _, key := range slices.Sorted(maps.Keys(top)) {
+		if key != "arguments" {
+			findings = append(findings, finding.Errorf(overridesField+"."+key,
+				"unknown field%s; flags go under arguments, and configuration in the config map openshift-config/kube-scheduler-config",
+				finding.Suggest(key, []string{"arguments"})))
+		} else if json.Unmarshal(top[key], &arguments) != nil {
+			findings = append(findings, finding.Errorf(ArgumentsField, "must map each flag's name to a string or a list of strings"))
+		}
+	}
+	flags := Flags{}
+	for _, typed := range slices.Sorted(maps.Keys(arguments)) {
+		// The scheduler reads _ as -, so leader_elect is leader-elect.
+		name, field := strings.ReplaceAll(typed, "_", "-"), ArgumentsField+"."+typed
+		values, ok := flagValues(arguments[typed])
+		switch {
+		case !flagName.MatchString(name):
+			findings = append(findings, finding.Errorf(field, "is not a flag's name; write it without leading dashes, spaces or ="))
+		case !ok:
+			findings = append(findings, finding.Errorf(field, "must be a string or a list of one or more strings; put numbers and booleans in quotes"))
+		default:
+			findings = append(findings, flagUse(field, name, values)...)
+			flags[name] = append(flags[name], values...)
+		}
+	}
+	return flags, findings
+}
+
+func flagValues(raw json.RawMessage) ([]string, bool) {
+	var list []*string
+	if json.Unmarshal(raw, &list) != nil {
+		list = []*string{nil}
+		if json.Unmarshal(raw, &list[0]) != nil {
+			return nil, false
+		}
+	}
+	var values []string
+	for _, value := range list {
+		if value == nil || strings.ContainsRune(*value, 0) {
+			return nil, false
+		}
+		values = append(values, *value)
+	}
+	return values, len(values) > 0
+}
+
+func flagUse(field, name string, values []string) finding.List {
+	owned := func(what string) finding.List {
+		return finding.List{finding.Errorf(field, "--%s would change %s, which the operator owns; remove it", name, what)}
+	}
+	switch name {
+	case "config":
+		return owned("the configuration file")
+	case "kubeconfig", "master", "authentication-kubeconfig", "authorization-kubeconfig":
+		return owned("the connection to the API server")
+	case "port", "secure-port", "address", "bind-address":
+		return owned("the scheduler's port")
+	case "profiling", "contention-profiling":
+		return owned("profiling")
+	case "help", "version", "write-config-to":
+		return finding.List{finding.Errorf(field, "--%s makes the scheduler exit; remove it", name)}
+	case "policy-config-file", "policy-configmap", "policy-configmap-namespace", "use-legacy-policy-config":
+		return finding.List{finding.Errorf(field, "Kubernetes 1.23 removed --%s; remove it, and convert the Policy with `oc scheduler migrate`", name)}
+	case "kube-api-qps", "kube-api-burst", "kube-api-content-type":
+		return finding.List{finding.Warnf(field, "the scheduler ignores --%s beside a configuration file; set clientConnection in the configuration", name)}
+	case FeatureGatesFlag:
+		_, findings := Gates(values)
+		return findings
+	}
+	if strings.HasPrefix(name, "leader-elect") || strings.HasPrefix(name, "lock-object-") {
+		return owned("leader election")
+	}
+	return nil
+}
+
+// Gates reads the values of --feature-gates.
+func Gates(values []string) (map[string]bool, finding.List) {
+	gates := map[string]bool{}
+	var findings finding.List
+	for _, pair := range splitList(values) {
+		name, text, _ := strings.Cut(pair, "=")
+		name = strings.TrimPrefix(strings.TrimSpace(name), "kube:")
+		on, err := strconv.ParseBool(strings.TrimSpace(text))
+		if err != nil || name == "" {
+			findings = append(findings, finding.Errorf(ArgumentsField+"."+FeatureGatesFlag, "%q must have the form Name=true or Name=false", pair))
+			continue
+		}
+		gates[name] = on
+	}
+	return gates, findings
+}
+
+// TLS checks the serving flags together. Each finding's field is the name of the flag at fault.
+func TLS(flags Flags) finding.List {
+	var findings finding.List
+	minimum, err := cliflag.TLSVersion(last(flags[MinTLSFlag]))
+	if err != nil {
+		findings = append(findings, finding.Errorf(MinTLSFlag, "%v; choose from %s", err, strings.Join(cliflag.TLSPossibleVersions(), ", ")))
+	}
+	var ciphers []uint16
+	for _, name := range splitList(flags[CiphersFlag]) {
+		ids, err := cliflag.TLSCipherSuites([]string{name})
+		if err != nil {
+			findings = append(findings, finding.Errorf(CiphersFlag, "unknown cipher %q%s; use IANA names such as TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, not OpenSSL's",
+				name, finding.Suggest(name, cliflag.TLSCipherPossibleValues())))
+		}
+		ciphers = append(ciphers, ids...)
+	}
+	http2Off, _ := strconv.ParseBool(last(flags["disable-http2-serving"]))
+	servesHTTP2 := slices.Contains(ciphers, tls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256) || slices.Contains(ciphers, tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256)
+	if findings == nil && len(ciphers) > 0 && minimum < tls.VersionTLS13 && !servesHTTP2 && !http2Off {
+		findings = append(findings, finding.Errorf(CiphersFlag,
+			"below TLS 1.3, HTTP/2 needs the cipher TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 or its ECDSA twin; add one, or raise the minimum version to VersionTLS13"))
+	}
+	if flags[CertFileFlag] != nil && flags[KeyFileFlag] == nil {
+		findings = append(findings, finding.Errorf(CertFileFlag, "needs %s beside it", KeyFileFlag))
+	}
+	if flags[KeyFileFlag] != nil && flags[CertFileFlag] == nil {
+		findings = append(findings, finding.Errorf(KeyFileFlag, "needs %s beside it", CertFileFlag))
+	}
+	return findings
+}
+
+func splitList(values []string) []string {
+	return strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' })
+}
+
+func last(values []string) string {
+	if len(values) == 0 {
+		return ""
+	}
+	return values[len(values)-1]
+}

@@ -1,0 +1,88 @@
+package schedconfig
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	schedulerv1 "k8s.io/kube-scheduler/config/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+)
+
+var argsTypes = map[string]reflect.Type{
+	"DefaultPreemption":               reflect.TypeFor[schedulerv1.DefaultPreemptionArgs](),
+	"DynamicResources":                reflect.TypeFor[schedulerv1.DynamicResourcesArgs](),
+	"InterPodAffinity":                reflect.TypeFor[schedulerv1.InterPodAffinityArgs](),
+	"NodeAffinity":                    reflect.TypeFor[schedulerv1.NodeAffinityArgs](),
+	"NodeResourcesBalancedAllocation": reflect.TypeFor[schedulerv1.NodeResourcesBalancedAllocationArgs](),
+	"NodeResourcesFit":                reflect.TypeFor[schedulerv1.NodeResourcesFitArgs](),
+	"PodTopologySpread":               reflect.TypeFor[schedulerv1.PodTopologySpreadArgs](),
+	"VolumeBinding":                   reflect.TypeFor[schedulerv1.VolumeBindingArgs](),
+}
+
+// TakesArgs reports whether a built-in plugin reads arguments.
+func TakesArgs(plugin string) bool { return argsTypes[plugin] != nil }
+
+// Parse reads a configuration strictly. A lone profile without a name is default-scheduler, as it is upstream.
+func Parse(raw []byte) (Config, yamldoc.Lines, finding.List) {
+	root, findings := yamldoc.One(raw)
+	if findings != nil {
+		return Config{}, nil, findings
+	}
+	var config Config
+	lines, findings := yamldoc.Decode(root, &config, yamldoc.Options{
+		RawType: func(parent *yaml.Node) reflect.Type { return argsTypes[yamldoc.Scalar(parent, "name")] },
+	})
+	// A file of another kind has no field right, and its kind is the one thing worth saying.
+	if wrong := checkKind(root); wrong != nil {
+		if yamldoc.Child(root, "kind") == nil || yamldoc.Child(root, "apiVersion") == nil {
+			wrong = append(wrong, findings...)
+		}
+		return Config{}, nil, lines.Locate(wrong)
+	}
+	if findings == nil {
+		findings = lines.Locate(checkExtensionPoints(config))
+	}
+	if findings != nil {
+		return Config{}, nil, findings
+	}
+	if len(config.Profiles) == 1 && config.Profiles[0].SchedulerName == "" {
+		config.Profiles[0].SchedulerName = DefaultProfile
+	}
+	return config, lines, nil
+}
+
+func checkKind(root *yaml.Node) finding.List {
+	switch kind, version := yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion"); {
+	case kind == "Policy":
+		return finding.List{finding.Errorf("kind", "this is a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`")}
+	case kind != Kind:
+		return finding.List{finding.Errorf("kind", "must be %s, but is %q", Kind, kind)}
+	case version != APIVersion:
+		return finding.List{finding.Errorf("apiVersion", "must be %s, but is %q", APIVersion, version)}
+	}
+	return nil
+}
+
+func checkExtensionPoints(config Config) finding.List {
+	var known []string
+	for field := range reflect.TypeFor[schedulerv1.Plugins]().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		known = append(known, name)
+	}
+	var findings finding.List
+	for i, profile := range config.Profiles {
+		for _, point := range slices.Sorted(maps.Keys(profile.Plugins)) {
+			if !slices.Contains(known, point) {
+				findings = append(findings, finding.Errorf(fmt.Sprintf("profiles[%d].plugins.%s", i, point),
+					"unknown extension point%s", finding.Suggest(point, known)))
+			}
+		}
+	}
+	return findings
+}

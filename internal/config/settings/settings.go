@@ -1,0 +1,194 @@
+// Package settings reads the files that administrators hand to the command line, and places findings in them.
+package settings
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// File is one input with its name.
+type File struct {
+	Name    string
+	Content []byte
+}
+
+// Item is one setting in a file: exactly one of its three objects is set.
+type Item struct {
+	Config    *corev1.ConfigMap
+	Scheduler *configv1.Scheduler
+	Operator  *operatorv1.KubeScheduler
+
+	// Source is the cluster object that the item stands for.
+	Source string
+	File   string
+	lines  yamldoc.Lines
+	// text is where a config map's file is written, or nil.
+	text *yaml.Node
+}
+
+// Read returns a file's items. A file with no Kubernetes object in it is taken as a bare file for the key.
+func Read(file File, key string) ([]Item, finding.List) {
+	objects, findings := yamldoc.Objects(file.Content)
+	if findings != nil {
+		return nil, findings.From(file.Name)
+	}
+	isObject := func(node *yaml.Node) bool {
+		return slices.Contains([]string{"ConfigMap", "Scheduler", "KubeScheduler"}, yamldoc.Scalar(node, "kind"))
+	}
+	if !slices.ContainsFunc(objects, isObject) {
+		text, _ := yamldoc.Text(file.Content) // Objects has reported any fault.
+		return []Item{{Config: &corev1.ConfigMap{Data: map[string]string{key: string(text)}}, Source: bundle.ConfigSource, File: file.Name}}, nil
+	}
+	var items []Item
+	for _, object := range objects {
+		if !isObject(object) {
+			findings = append(findings, finding.Errorf("kind", "%q cannot share a file with a ConfigMap, Scheduler or KubeScheduler; give it a file of its own",
+				yamldoc.Scalar(object, "kind")).At(object.Line))
+			continue
+		}
+		item, faults := readObject(object, key)
+		if item.File = file.Name; !faults.Refuses() {
+			items = append(items, item)
+		}
+		findings = append(findings, faults...)
+	}
+	return items, findings.From(file.Name)
+}
+
+func readObject(node *yaml.Node, key string) (item Item, findings finding.List) {
+	name, version := openshift.Singleton, ""
+	switch yamldoc.Scalar(node, "kind") {
+	case "Scheduler":
+		item = Item{Scheduler: &configv1.Scheduler{}, Source: bundle.SchedulerSource}
+		item.lines, findings = yamldoc.Decode(node, item.Scheduler, yamldoc.Options{})
+		version = configv1.GroupVersion.String()
+	case "KubeScheduler":
+		item = Item{Operator: &operatorv1.KubeScheduler{}, Source: bundle.OperatorSource}
+		item.lines, findings = yamldoc.Decode(node, item.Operator, yamldoc.Options{})
+		version = operatorv1.GroupVersion.String()
+		spec := item.Operator.Spec
+		levels := []operatorv1.LogLevel{operatorv1.Normal, operatorv1.Debug, operatorv1.Trace, operatorv1.TraceAll}
+		findings = slices.Concat(findings, oneOf("spec.logLevel", spec.LogLevel, levels...), oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
+			oneOf("spec.managementState", spec.ManagementState, operatorv1.Managed, operatorv1.Force, operatorv1.Unmanaged))
+	default:
+		item = Item{Config: &corev1.ConfigMap{}, Source: bundle.ConfigSource}
+		item.lines, findings = yamldoc.Decode(node, item.Config, yamldoc.Options{})
+		item.text = cmp.Or(yamldoc.Child(node, "data", key), yamldoc.Child(node, "binaryData", key))
+		if key != openshift.ConfigKey {
+			return item, findings
+		}
+		if policy := yamldoc.Child(node, "data", openshift.PolicyKey); policy != nil && item.text == nil {
+			return item, finding.List{finding.Errorf("data", "holds a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`").At(policy.Line)}
+		}
+		name, version = openshift.UserConfigMap, "v1"
+		if namespace := item.Config.Namespace; namespace != "" && namespace != openshift.UserNamespace {
+			findings = append(findings, finding.Errorf("metadata.namespace", "the operator reads only %s, but this is %q", openshift.UserNamespace, namespace))
+		}
+	}
+	if actual := yamldoc.Scalar(node, "apiVersion"); actual != version {
+		findings = append(findings, finding.Errorf("apiVersion", "must be %s, but is %q", version, actual))
+	}
+	if actual := yamldoc.Scalar(node, "metadata", "name"); actual != name {
+		findings = append(findings, finding.Errorf("metadata.name", "the operator reads only %s, but this is %q", name, actual))
+	}
+	return item, item.lines.Locate(findings)
+}
+
+func oneOf[T ~string](field string, value T, allowed ...T) finding.List {
+	if value == "" || slices.Contains(allowed, value) {
+		return nil
+	}
+	return finding.List{finding.Errorf(field, "must be one of %v, but is %q", allowed, value)}
+}
+
+// Place moves a finding about the item's cluster object to the item's file and line.
+func (i Item) Place(f finding.Finding) finding.Finding {
+	f.Source = i.File
+	switch {
+	case i.text == nil:
+		return i.lines.Locate(finding.List{f})[0]
+	case i.text.Style == yaml.LiteralStyle:
+		return f.At(i.text.Line + f.Line)
+	}
+	return f.At(i.text.Line) // A quoted text's lines are not the file's.
+}
+
+// Set is items that belong together: at most one for each cluster object.
+type Set []Item
+
+// Sets returns one Set if the items can apply together, and otherwise one for each item.
+func Sets(items []Item) []Set {
+	if Set(items).Conflict() == nil {
+		return []Set{items}
+	}
+	var sets []Set
+	for _, item := range items {
+		sets = append(sets, Set{item})
+	}
+	return sets
+}
+
+// Conflict names two items for the same object.
+func (s Set) Conflict() error {
+	files := map[string]string{}
+	for _, item := range s {
+		if earlier, ok := files[item.Source]; ok {
+			return fmt.Errorf("both %s and %s hold the %s; give only one", earlier, item.File, item.Source)
+		}
+		files[item.Source] = item.File
+	}
+	return nil
+}
+
+// Over returns the inputs with the items in place of the cluster's objects.
+func (s Set) Over(in bundle.Inputs) bundle.Inputs {
+	for _, item := range s {
+		switch {
+		case item.Config != nil:
+			in.Config = item.Config
+		case item.Scheduler != nil:
+			in.Profile = item.Scheduler.Spec.Profile
+		default:
+			spec := item.Operator.Spec
+			in.LogLevel, in.ForceRedeploymentReason, in.Overrides = spec.LogLevel, spec.ForceRedeploymentReason, spec.UnsupportedConfigOverrides.Raw
+		}
+	}
+	return in
+}
+
+// Render is the operator's own rendering of the items, with its findings placed in the files.
+func (s Set) Render(base bundle.Inputs) (bundle.Bundle, finding.List) {
+	rendered, findings := bundle.Render(s.Over(base))
+	for _, item := range s {
+		if item.Scheduler != nil && item.Scheduler.Spec.Policy.Name != "" {
+			rendered = nil
+			findings = append(findings, finding.List{finding.Errorf("spec.policy",
+				"Kubernetes 1.23 removed scheduler Policies; convert it with `oc scheduler migrate`, and remove this field")}.From(item.Source)...)
+		}
+		for i := range findings {
+			if findings[i].Source == item.Source {
+				findings[i] = item.Place(findings[i])
+			}
+		}
+	}
+	return rendered, findings
+}
+
+// Fault is a scheduler's verdict on the set as a whole.
+func (s Set) Fault(f finding.Finding) finding.Finding {
+	if len(s) > 0 && !slices.ContainsFunc(s, func(i Item) bool { return i.File != s[0].File }) {
+		f.Source = s[0].File
+	}
+	return f
+}

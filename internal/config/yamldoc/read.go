@@ -1,0 +1,169 @@
+// Package yamldoc reads YAML and JSON as people save it, strictly, and remembers each field's line.
+package yamldoc
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+)
+
+// MaxSize bounds a configuration, so that three of them fit in one config map.
+const MaxSize = 256 << 10
+
+// Text returns the input as UTF-8 with Unix line ends and no byte-order mark.
+func Text(raw []byte) ([]byte, finding.List) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, finding.List{finding.Errorf("", "this is not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8")}
+	}
+	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
+}
+
+// Documents returns the root of every document that holds something.
+func Documents(raw []byte) ([]*yaml.Node, finding.List) {
+	text, findings := Text(raw)
+	if findings != nil {
+		return nil, findings
+	}
+	if json.Valid(text) {
+		// JSON allows tabs and \/ where YAML does not.
+		text = jsonOnly.ReplaceAllFunc(text, func(match []byte) []byte {
+			switch string(match) {
+			case "\t":
+				return []byte(" ")
+			case `\/`:
+				return []byte("/")
+			}
+			return match
+		})
+	}
+	var roots []*yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return roots, nil
+		} else if err != nil {
+			return nil, finding.List{syntaxError(text, err)}
+		}
+		if len(document.Content) > 0 && !isNull(document.Content[0]) {
+			roots = append(roots, document.Content[0])
+		}
+	}
+}
+
+// Objects is Documents with each List replaced by its items.
+func Objects(raw []byte) ([]*yaml.Node, finding.List) {
+	roots, findings := Documents(raw)
+	var objects []*yaml.Node
+	for _, root := range roots {
+		if items := Child(root, "items"); items != nil && strings.HasSuffix(Scalar(root, "kind"), "List") {
+			objects = append(objects, items.Content...)
+		} else {
+			objects = append(objects, root)
+		}
+	}
+	return objects, findings
+}
+
+// One returns the root of an input that must hold exactly one mapping.
+func One(raw []byte) (*yaml.Node, finding.List) {
+	if len(raw) > MaxSize {
+		return nil, finding.List{finding.Errorf("", "the file has %d bytes and the limit is 256 KiB; shorten it", len(raw))}
+	}
+	roots, findings := Documents(raw)
+	switch {
+	case findings != nil:
+		return nil, findings
+	case len(roots) == 0:
+		return nil, finding.List{finding.Errorf("", "the file is empty, or holds only comments; put a configuration in it, or remove it")}
+	case len(roots) > 1:
+		return nil, finding.List{finding.Errorf("", "a second document starts here, and only one is read; merge the two or remove one").At(roots[1].Line)}
+	case roots[0].Kind != yaml.MappingNode:
+		return nil, finding.List{finding.Errorf("", "the file holds %s, not fields such as apiVersion and kind", describe(roots[0])).At(roots[0].Line)}
+	}
+	return roots[0], nil
+}
+
+// Child returns the node at a path of keys, or nil.
+func Child(node *yaml.Node, keys ...string) *yaml.Node {
+	if node != nil && node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	if node == nil || len(keys) == 0 {
+		return node
+	}
+	for i := 0; node.Kind == yaml.MappingNode && i+1 < len(node.Content); i += 2 {
+		if node.Content[i].Value == keys[0] {
+			return Child(node.Content[i+1], keys[1:]...)
+		}
+	}
+	return nil
+}
+
+// Scalar returns the text at a path of keys, or "".
+func Scalar(node *yaml.Node, keys ...string) string {
+	if child := Child(node, keys...); child != nil && child.Kind == yaml.ScalarNode && !isNull(child) {
+		return child.Value
+	}
+	return ""
+}
+
+var (
+	jsonOnly  = regexp.MustCompile(`\t|\\.`)
+	errorLine = regexp.MustCompile(`^line (\d+): `)
+	pastedIn  = regexp.MustCompile("(?m)^```|^[ \t]*//|\u00a0")
+	tabIndent = regexp.MustCompile(`(?m)^ *\t`)
+)
+
+func syntaxError(text []byte, err error) finding.Finding {
+	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	if match := errorLine.FindStringSubmatch(message); match != nil {
+		line, _ = strconv.Atoi(match[1])
+		message = strings.TrimPrefix(message, match[0])
+	}
+	if strings.Contains(message, "exceeded max depth") {
+		return finding.Errorf("", "the nesting is too deep to be a configuration").At(line)
+	}
+	isJSON := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
+	if tab := tabIndent.FindIndex(text); tab != nil && !isJSON {
+		line = lineAt(text, tab[0])
+		return finding.Errorf("", "not valid YAML: this line is indented with a tab; use spaces (%s)", message).At(line)
+	}
+	if pasted := pastedIn.FindIndex(text); pasted != nil {
+		return finding.Errorf("", "not valid YAML or JSON: this line has a Markdown fence, a // comment or a no-break space; remove it (%s)", message).At(lineAt(text, pasted[0]))
+	}
+	var broken *json.SyntaxError
+	if isJSON && bytes.Contains(text, []byte(`":`)) && errors.As(json.Unmarshal(text, new(json.RawMessage)), &broken) {
+		return finding.Errorf("", "not valid JSON: %v", broken).At(lineAt(text, int(broken.Offset)))
+	}
+	return finding.Errorf("", "not valid YAML or JSON: %s", message).At(line)
+}
+
+func lineAt(text []byte, offset int) int {
+	return 1 + bytes.Count(text[:offset], []byte("\n"))
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
+
+func describe(node *yaml.Node) string {
+	switch node.Kind {
+	case yaml.MappingNode:
+		return "a mapping"
+	case yaml.SequenceNode:
+		return "a list"
+	default:
+		return strconv.Quote(finding.Clip(node.Value, 60))
+	}
+}

@@ -1,0 +1,70 @@
+// Package metrics defines the operator's series. docs/monitoring.md describes them.
+package metrics
+
+import (
+	configv1 "github.com/openshift/api/config/v1"
+	"k8s.io/component-base/metrics"
+	"k8s.io/component-base/metrics/legacyregistry"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+var (
+	mastersSchedulable = metrics.NewGauge(&metrics.GaugeOpts{
+		Name: "cluster_master_schedulable", Help: "1 if spec.mastersSchedulable of the Scheduler object is true."})
+	legacyPolicy = metrics.NewGauge(&metrics.GaugeOpts{
+		Name: "cluster_legacy_scheduler_policy", Help: "1 if the removed spec.policy of the Scheduler object is set."})
+	defaultNodeSelector = metrics.NewGauge(&metrics.GaugeOpts{
+		Name: "cluster_default_node_selector", Help: "1 if spec.defaultNodeSelector of the Scheduler object is set."})
+	blocked = metrics.NewGaugeVec(&metrics.GaugeOpts{
+		Name: "kube_scheduler_operator_configuration_blocked", Help: "1 for the reason that the wanted configuration is not running."}, []string{"reason"})
+	refusals = metrics.NewCounterVec(&metrics.CounterOpts{
+		Name: "kube_scheduler_operator_refusals_total", Help: "Changes that were refused before any node saw them."}, []string{"reason"})
+	rollbacks = metrics.NewCounter(&metrics.CounterOpts{
+		Name: "kube_scheduler_operator_rollbacks_total", Help: "Revisions that failed on a node and were rolled back."})
+	fixCarried = metrics.NewGaugeVec(&metrics.GaugeOpts{
+		Name: "kube_scheduler_operator_fix_carried", Help: "1 if every running scheduler carries the fix. Absent while that is not known."}, []string{"fix"})
+)
+
+// Register puts the series on the operator's /metrics.
+func Register() {
+	legacyregistry.MustRegister(mastersSchedulable, legacyPolicy, defaultNodeSelector, blocked, refusals, rollbacks, fixCarried)
+}
+
+// SetScheduler reports the fields that other operators act on.
+func SetScheduler(spec configv1.SchedulerSpec) {
+	mastersSchedulable.Set(oneIf(spec.MastersSchedulable))
+	legacyPolicy.Set(oneIf(spec.Policy.Name != ""))
+	defaultNodeSelector.Set(oneIf(spec.DefaultNodeSelector != ""))
+}
+
+// SetBlocked sets one reason to 1 and the others to 0.
+func SetBlocked(current rollout.Reason) {
+	for _, reason := range rollout.Blocking {
+		blocked.WithLabelValues(string(reason)).Set(oneIf(reason == current))
+	}
+}
+
+// SetFixes reports what the running schedulers carry.
+func SetFixes(carried []fixes.Status) {
+	if carried == nil {
+		fixCarried.Reset()
+	}
+	for _, fix := range carried {
+		fixCarried.WithLabelValues(fix.Name).Set(oneIf(fix.Carried))
+	}
+}
+
+// CountRefusal counts one refusal.
+func CountRefusal(reason rollout.Reason) { refusals.WithLabelValues(string(reason)).Inc() }
+
+// CountRollback counts one rollback.
+func CountRollback() { rollbacks.Inc() }
+
+func oneIf(condition bool) float64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

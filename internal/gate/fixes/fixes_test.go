@@ -1,0 +1,50 @@
+package fixes
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+func TestOf(t *testing.T) {
+	gateOn := map[string]bool{"NominatedNodeNameForExpectation": true}
+	withoutLimits := []schedconfig.Profile{{}, {Plugins: schedconfig.Plugins{"filter": {Disabled: []schedconfig.Plugin{{Name: "NodeVolumeLimits"}}}}}}
+	for _, test := range []struct {
+		version  string
+		gates    map[string]bool
+		profiles []schedconfig.Profile
+		want     string
+	}{
+		{version: "1.14.10", want: ""},
+		{version: "1.22.17", want: "AttachLimit"},
+		{version: "1.23.10", want: "AttachLimit"},
+		{version: "1.23.11", want: "SchedulerError AttachLimit"},
+		{version: "1.24.4", want: "AttachLimit"},
+		{version: "1.24.5", want: "SchedulerError AttachLimit"},
+		{version: "1.25.0", want: "AttachLimit"},
+		{version: "1.25.1", want: "SchedulerError AttachLimit"},
+		{version: "1.26.0", want: "SchedulerError AttachLimit"},
+		{version: "v1.34.3+abc1234", want: "SchedulerError AttachLimit"},
+		{version: "1.34.3", gates: gateOn, want: "SchedulerError AttachLimit NominatedNode"},
+		{version: "1.35.0", gates: gateOn, want: "SchedulerError AttachLimit"},
+		{version: "1.34.3", profiles: withoutLimits, want: "SchedulerError"},
+	} {
+		v := version.MustParseGeneric(test.version)
+		var carried []string
+		for _, status := range Of(Scheduler{v, test.gates, test.profiles}) {
+			if status.Carried {
+				carried = append(carried, status.Name)
+			}
+		}
+		if strings.Join(carried, " ") != test.want {
+			t.Errorf("%+v carries %q", test, carried)
+		}
+		if refused := Missing(v) != ""; refused == slices.Contains(carried, "SchedulerError") {
+			t.Errorf("%s: Missing says %q", test.version, Missing(v))
+		}
+	}
+}

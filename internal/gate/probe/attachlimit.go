@@ -1,0 +1,83 @@
+package probe
+
+import (
+	"context"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+const madeUpDriver = "probe.kube-scheduler.invalid"
+
+// AttachLimit offers two unbound claims to a node that can attach one volume.
+// It creates a made-up node, so it is for test clusters.
+func AttachLimit(ctx context.Context, client kubernetes.Interface) (result Result, err error) {
+	s := newSession(client)
+	defer s.finish(ctx, &err)
+	if err := s.createNodeWithOneSlot(ctx); err != nil {
+		return Result{}, err
+	}
+	pod := Canary(s.name, corev1.DefaultSchedulerName, nil)
+	pod.Spec.NodeSelector = map[string]string{madeUpDriver: s.name}
+	claims := client.CoreV1().PersistentVolumeClaims(openshift.OperandNamespace)
+	for _, name := range []string{s.name + "-a", s.name + "-b"} {
+		if err := create(ctx, s, claims, &corev1.PersistentVolumeClaim{
+			ObjectMeta: metav1.ObjectMeta{Name: name},
+			Spec: corev1.PersistentVolumeClaimSpec{
+				StorageClassName: &s.name,
+				AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
+				Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Mi")}},
+			},
+		}); err != nil {
+			return Result{}, err
+		}
+		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name,
+			VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}})
+	}
+	if err := s.createPod(ctx, pod); err != nil {
+		return Result{}, err
+	}
+	_, err = s.await(ctx, func(pod *corev1.Pod) bool {
+		if strings.Contains(AnswerTo(pod).Message, "exceed max volume count") {
+			result = Result{Carried, "two unbound claims were kept off a node that attaches one volume"}
+			return true
+		}
+		for _, volume := range pod.Spec.Volumes {
+			claim, err := claims.Get(ctx, volume.Name, metav1.GetOptions{})
+			if err != nil || claim.Annotations["volume.kubernetes.io/selected-node"] == "" {
+				return false
+			}
+		}
+		result = Result{NotCarried, "two unbound claims were both given to a node that attaches one volume"}
+		return true
+	})
+	return result, err
+}
+
+func (s *session) createNodeWithOneSlot(ctx context.Context) error {
+	meta := metav1.ObjectMeta{Name: s.name, Labels: map[string]string{madeUpDriver: s.name}}
+	storage := s.client.StorageV1()
+	// The limit exists before the node does, so the scheduler cannot see the node without it.
+	if err := create(ctx, s, storage.CSINodes(), &storagev1.CSINode{ObjectMeta: meta, Spec: storagev1.CSINodeSpec{
+		Drivers: []storagev1.CSINodeDriver{{Name: madeUpDriver, NodeID: s.name, Allocatable: &storagev1.VolumeNodeResources{Count: new(int32(1))}}},
+	}}); err != nil {
+		return err
+	}
+	if err := create(ctx, s, storage.StorageClasses(), &storagev1.StorageClass{
+		ObjectMeta: meta, Provisioner: madeUpDriver, VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
+	}); err != nil {
+		return err
+	}
+	room := corev1.ResourceList{corev1.ResourcePods: resource.MustParse("100")}
+	return create(ctx, s, s.client.CoreV1().Nodes(), &corev1.Node{
+		ObjectMeta: meta,
+		Spec:       corev1.NodeSpec{Taints: []corev1.Taint{{Key: madeUpDriver, Effect: corev1.TaintEffectNoSchedule}}},
+		Status:     corev1.NodeStatus{Capacity: room, Allocatable: room},
+	})
+}

@@ -1,0 +1,65 @@
+// Package probe asks a running scheduler, by giving it pods, how it behaves.
+package probe
+
+import (
+	"context"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// Names from bindata/static.
+const (
+	ServiceAccount = "rehearsal"
+	PriorityClass  = "openshift-kube-scheduler-canary"
+)
+
+// PollInterval is how often pods are read while an answer is awaited.
+const PollInterval = 200 * time.Millisecond
+
+// Canary is a pod that any node can take, that displaces nothing and that never runs.
+func Canary(name, schedulerName string, labels map[string]string) *corev1.Pod {
+	return &corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: openshift.OperandNamespace, Labels: labels},
+		Spec: corev1.PodSpec{
+			SchedulerName:                 schedulerName,
+			PriorityClassName:             PriorityClass,
+			ServiceAccountName:            ServiceAccount,
+			AutomountServiceAccountToken:  new(false),
+			TerminationGracePeriodSeconds: new(int64(0)),
+			RestartPolicy:                 corev1.RestartPolicyNever,
+			Tolerations:                   []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
+			// On the host's network it takes no address from the node that it lands on.
+			HostNetwork: true,
+			Containers:  []corev1.Container{{Name: "canary", Image: "canary.invalid/never-pulled", ImagePullPolicy: corev1.PullNever}},
+		},
+	}
+}
+
+// Answer is what a scheduler did with a pod. It is the zero value until the scheduler has tried.
+type Answer struct {
+	Bound   bool
+	Reason  string
+	Message string
+}
+
+// AnswerTo reads the scheduler's answer from a pod.
+func AnswerTo(pod *corev1.Pod) Answer {
+	if pod.Spec.NodeName != "" {
+		return Answer{Bound: true}
+	}
+	for _, c := range pod.Status.Conditions {
+		if c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse {
+			return Answer{Reason: c.Reason, Message: c.Message}
+		}
+	}
+	return Answer{}
+}
+
+// CleanupContext outlives a cancelled context for long enough to delete what was created under it.
+func CleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
+}

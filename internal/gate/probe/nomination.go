@@ -1,0 +1,95 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+const bindingDenied = "binding denied by the nomination probe"
+
+// NominatedNode makes the binding of a nominated pod fail, and sees whether the nomination survives.
+// It creates an admission policy on pods/binding, so it is for test clusters.
+func NominatedNode(ctx context.Context, client kubernetes.Interface) (result Result, err error) {
+	s := newSession(client)
+	defer s.finish(ctx, &err)
+	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: openshift.ControlPlane, Limit: 1})
+	if err != nil {
+		return Result{}, err
+	}
+	if len(nodes.Items) == 0 {
+		return Result{}, errors.New("there is no control-plane node to nominate")
+	}
+	node := nodes.Items[0].Name
+	pod := Canary(s.name, corev1.DefaultSchedulerName, nil)
+	pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "probe"}}
+	if err := s.createPod(ctx, pod); err != nil {
+		return Result{}, err
+	}
+	if err := s.denyBinding(ctx, node); err != nil {
+		return Result{}, err
+	}
+	pods := client.CoreV1().Pods(openshift.OperandNamespace)
+	nominate := fmt.Appendf(nil, `{"status":{"nominatedNodeName":%q}}`, node)
+	if _, err := pods.Patch(ctx, s.name, types.MergePatchType, nominate, metav1.PatchOptions{}, "status"); err != nil {
+		return Result{}, err
+	}
+	if _, err := pods.Patch(ctx, s.name, types.MergePatchType, []byte(`{"spec":{"schedulingGates":null}}`), metav1.PatchOptions{}); err != nil {
+		return Result{}, err
+	}
+	pod, err = s.await(ctx, func(pod *corev1.Pod) bool {
+		answer := AnswerTo(pod)
+		return answer.Bound || strings.Contains(answer.Message, bindingDenied)
+	})
+	switch {
+	case err != nil:
+		return Result{}, err
+	case AnswerTo(pod).Bound:
+		return Result{Inconclusive, "the pod was bound although a policy denied it"}, nil
+	case pod.Status.NominatedNodeName == "":
+		return Result{NotCarried, "the nominated node was cleared after an error while binding"}, nil
+	}
+	return Result{Carried, "the nominated node survived an error while binding"}, nil
+}
+
+// denyBinding returns once the API server refuses to bind this one pod.
+func (s *session) denyBinding(ctx context.Context, node string) error {
+	api, meta := s.client.AdmissionregistrationV1(), metav1.ObjectMeta{Name: s.name}
+	if err := create(ctx, s, api.ValidatingAdmissionPolicies(), &admissionv1.ValidatingAdmissionPolicy{
+		ObjectMeta: meta,
+		Spec: admissionv1.ValidatingAdmissionPolicySpec{
+			FailurePolicy: new(admissionv1.Ignore),
+			MatchConstraints: &admissionv1.MatchResources{ResourceRules: []admissionv1.NamedRuleWithOperations{{
+				ResourceNames: []string{s.name},
+				RuleWithOperations: admissionv1.RuleWithOperations{
+					Operations: []admissionv1.OperationType{admissionv1.Create},
+					Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods/binding"}},
+				},
+			}}},
+			Validations: []admissionv1.Validation{{Expression: "false", Message: bindingDenied}},
+		},
+	}); err != nil {
+		return err
+	}
+	if err := create(ctx, s, api.ValidatingAdmissionPolicyBindings(), &admissionv1.ValidatingAdmissionPolicyBinding{
+		ObjectMeta: meta,
+		Spec:       admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: s.name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny}},
+	}); err != nil {
+		return err
+	}
+	binding := &corev1.Binding{ObjectMeta: meta, Target: corev1.ObjectReference{Kind: "Node", Name: node}}
+	return wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
+		err := s.client.CoreV1().Pods(openshift.OperandNamespace).Bind(ctx, binding, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		return err != nil && strings.Contains(err.Error(), bindingDenied), nil
+	})
+}

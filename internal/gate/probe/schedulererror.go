@@ -1,0 +1,128 @@
+package probe
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// Outcome says whether a scheduler showed a behaviour.
+type Outcome string
+
+// Inconclusive is neither a pass nor a failure.
+const (
+	Carried      Outcome = "Carried"
+	NotCarried   Outcome = "NotCarried"
+	Inconclusive Outcome = "Inconclusive"
+)
+
+// Result is an Outcome with its evidence.
+type Result struct {
+	Outcome Outcome `json:"outcome"`
+	Detail  string  `json:"detail"`
+}
+
+// SchedulerErrorPod is a canary on which the NodeAffinity plugin fails while scoring.
+func SchedulerErrorPod(name, schedulerName string, labels map[string]string) *corev1.Pod {
+	pod := Canary(name, schedulerName, labels)
+	pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
+		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
+			Weight: 1,
+			Preference: corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{
+				{Key: "probe", Operator: corev1.NodeSelectorOpGt, Values: []string{"not-a-number"}},
+			}},
+		}},
+	}}
+	return pod
+}
+
+// JudgeSchedulerError reads the answer to a SchedulerErrorPod.
+func JudgeSchedulerError(answer Answer) Result {
+	switch {
+	case answer.Bound:
+		return Result{Inconclusive, "the pod was bound without being scored; the probe needs two feasible nodes and NodeAffinity scoring"}
+	case answer == Answer{}:
+		return Result{Inconclusive, "the scheduler did not answer"}
+	case !strings.Contains(answer.Message, `running PreScore plugin "NodeAffinity"`):
+		return Result{Inconclusive, "the pod failed before scoring: " + finding.Clip(answer.Message, 300)}
+	case answer.Reason == corev1.PodReasonSchedulerError:
+		return Result{Carried, "an internal error gave the reason SchedulerError"}
+	}
+	return Result{NotCarried, "an internal error gave the reason " + answer.Reason}
+}
+
+// SchedulerError probes the live default scheduler. It is safe on any cluster.
+func SchedulerError(ctx context.Context, client kubernetes.Interface) (result Result, err error) {
+	s := newSession(client)
+	defer s.finish(ctx, &err)
+	if err := s.createPod(ctx, SchedulerErrorPod(s.name, corev1.DefaultSchedulerName, nil)); err != nil {
+		return Result{}, err
+	}
+	pod, err := s.await(ctx, func(pod *corev1.Pod) bool { return AnswerTo(pod) != Answer{} })
+	if err != nil {
+		return Result{}, err
+	}
+	return JudgeSchedulerError(AnswerTo(pod)), nil
+}
+
+// session is one probe's objects, which all have the same name.
+type session struct {
+	client  kubernetes.Interface
+	name    string
+	created []func(context.Context) error
+}
+
+func newSession(client kubernetes.Interface) *session {
+	return &session{client: client, name: "scheduler-probe-" + rand.String(6)}
+}
+
+type objects[T any] interface {
+	Create(context.Context, T, metav1.CreateOptions) (T, error)
+	Delete(context.Context, string, metav1.DeleteOptions) error
+}
+
+func create[T metav1.Object](ctx context.Context, s *session, api objects[T], object T) error {
+	if _, err := api.Create(ctx, object, metav1.CreateOptions{}); err != nil {
+		return err
+	}
+	s.created = append(s.created, func(ctx context.Context) error {
+		return api.Delete(ctx, object.GetName(), *metav1.NewDeleteOptions(0))
+	})
+	return nil
+}
+
+func (s *session) createPod(ctx context.Context, pod *corev1.Pod) error {
+	return create(ctx, s, s.client.CoreV1().Pods(openshift.OperandNamespace), pod)
+}
+
+func (s *session) await(ctx context.Context, done func(*corev1.Pod) bool) (pod *corev1.Pod, err error) {
+	err = wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
+		pod, err = s.client.CoreV1().Pods(openshift.OperandNamespace).Get(ctx, s.name, metav1.GetOptions{})
+		return err == nil && done(pod), err
+	})
+	if err != nil && ctx.Err() != nil {
+		return nil, fmt.Errorf("no scheduler answered the probe pod in time: %w", err)
+	}
+	return pod, err
+}
+
+func (s *session) finish(ctx context.Context, err *error) {
+	ctx, cancel := CleanupContext(ctx)
+	defer cancel()
+	for i := len(s.created) - 1; i >= 0; i-- {
+		if deleteErr := s.created[i](ctx); deleteErr != nil && !apierrors.IsNotFound(deleteErr) {
+			*err = errors.Join(*err, fmt.Errorf("cannot delete an object named %s; delete it yourself: %w", s.name, deleteErr))
+		}
+	}
+}

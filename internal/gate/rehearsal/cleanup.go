@@ -1,0 +1,65 @@
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/rand"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// Owner is who runs a rehearsal.
+type Owner string
+
+// The operator removes its own leftovers at once, and the command line's when they are too old to be in use.
+const (
+	Operator    Owner = "operator"
+	CommandLine Owner = "command-line"
+)
+
+const (
+	runLabel   = "kubescheduler.operator.openshift.io/rehearsal"
+	ownerLabel = "kubescheduler.operator.openshift.io/rehearsal-owner"
+	// lifetime is when the kubelet ends a rehearsal's pod, should nobody else.
+	lifetime = pullLimit + syncLimit + time.Minute
+)
+
+func newRun(owner Owner) (string, map[string]string) {
+	name := "rehearsal-" + rand.String(6)
+	return name, map[string]string{runLabel: name, ownerLabel: string(owner)}
+}
+
+func cleanUp(ctx context.Context, client kubernetes.Interface, run string) {
+	ctx, cancel := probe.CleanupContext(ctx)
+	defer cancel()
+	if err := Delete(ctx, client, run); err != nil {
+		klog.Warningf("Cannot clean up after %s; the operator will: %v", run, err)
+	}
+}
+
+// Delete removes the pods and config map of one rehearsal, or of all for "".
+func Delete(ctx context.Context, client kubernetes.Interface, run string) error {
+	selected := metav1.ListOptions{LabelSelector: runLabel}
+	if run != "" {
+		selected.LabelSelector += "=" + run
+	}
+	now, core := *metav1.NewDeleteOptions(0), client.CoreV1()
+	return errors.Join(
+		core.Pods(openshift.OperandNamespace).DeleteCollection(ctx, now, selected),
+		core.ConfigMaps(openshift.OperandNamespace).DeleteCollection(ctx, now, selected))
+}
+
+// Leftover names the rehearsal that an object belongs to, and says when it may be deleted if the operator runs none.
+func Leftover(object metav1.Object) (run string, from time.Time) {
+	from = object.GetCreationTimestamp().Time
+	if object.GetLabels()[ownerLabel] != string(Operator) {
+		from = from.Add(lifetime)
+	}
+	return object.GetLabels()[runLabel], from
+}

@@ -1,0 +1,86 @@
+package rehearsal
+
+import (
+	"context"
+	"fmt"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// Inspection is what an image said of itself, or why it could not.
+type Inspection struct {
+	Image   bundle.Image
+	Failure string
+}
+
+// Inspect runs the image's scheduler with --version and --help, so that the operator keeps no list of gates.
+func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error) {
+	name, labels := newRun(Operator)
+	defer cleanUp(ctx, r.Client, name)
+	var containers []corev1.Container
+	for _, flag := range []string{"version", "help"} {
+		containers = append(containers, corev1.Container{
+			Name:                     flag,
+			Image:                    image,
+			ImagePullPolicy:          corev1.PullIfNotPresent,
+			Command:                  append(openshift.SchedulerCommand(), "--"+flag),
+			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+			SecurityContext: &corev1.SecurityContext{
+				ReadOnlyRootFilesystem:   new(true),
+				AllowPrivilegeEscalation: new(false),
+				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+			},
+		})
+	}
+	process, err := r.create(ctx, name, labels, nil, containers...)
+	if err != nil {
+		return Inspection{}, err
+	}
+	if failure, err := process.complete(ctx); err != nil || failure != "" {
+		return Inspection{Failure: failure}, err
+	}
+	output := map[string]string{}
+	for _, container := range containers {
+		options := &corev1.PodLogOptions{Container: container.Name, LimitBytes: new(int64(1 << 20))}
+		text, err := r.Client.CoreV1().Pods(openshift.OperandNamespace).GetLogs(name, options).DoRaw(ctx)
+		if err != nil {
+			return Inspection{}, fmt.Errorf("cannot read a pod's log from the kubelet on %s: %w", r.Node, err)
+		}
+		output[container.Name] = string(text)
+	}
+	facts, err := bundle.ReadImage(image, output["version"], output["help"])
+	if err != nil {
+		return Inspection{Failure: err.Error()}, nil // The image is at fault, so this is a verdict.
+	}
+	return Inspection{Image: facts}, nil
+}
+
+// complete waits until every container has succeeded, or one has failed.
+func (p *podProcess) complete(ctx context.Context) (failure string, err error) {
+	err = wait.PollUntilContextTimeout(ctx, probe.PollInterval, pullLimit, false, func(ctx context.Context) (bool, error) {
+		statuses, err := p.containers(ctx)
+		if err != nil {
+			return false, err
+		}
+		done := len(statuses) > 0
+		for _, status := range statuses {
+			if ended := status.State.Terminated; ended != nil && ended.ExitCode == 0 {
+				continue
+			}
+			state, err := containerState(status)
+			if failure, done = state.Exit, false; err != nil || failure != "" {
+				return true, err
+			}
+		}
+		return done, nil
+	})
+	if wait.Interrupted(err) {
+		err = fmt.Errorf("the image did not run on %s in time: %w", p.Node, err)
+	}
+	return failure, err
+}

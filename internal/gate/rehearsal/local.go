@@ -1,0 +1,164 @@
+package rehearsal
+
+import (
+	"bytes"
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// LocalRunner runs a scheduler program on this machine.
+type LocalRunner struct {
+	Binary string
+	// Kubeconfig is a file that stands in for the Bundle's.
+	Kubeconfig string
+}
+
+// Inspect asks the program for its version and gates.
+func (r LocalRunner) Inspect(ctx context.Context) (bundle.Image, error) {
+	var outputs []string
+	for _, flag := range []string{"--version", "--help"} {
+		output, err := exec.CommandContext(ctx, r.Binary, flag).Output()
+		if err != nil {
+			return bundle.Image{}, fmt.Errorf("cannot run %s %s: %w", r.Binary, flag, err)
+		}
+		outputs = append(outputs, string(output))
+	}
+	image, err := bundle.ReadImage(r.Binary, outputs[0], outputs[1])
+	if err != nil {
+		return image, fmt.Errorf("%s is not a kube-scheduler: %w", r.Binary, err)
+	}
+	return image, nil
+}
+
+// Start runs the scheduler against the cluster in r.Kubeconfig.
+func (r LocalRunner) Start(ctx context.Context, launch Launch) (Process, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", loopback+":0")
+	if err != nil {
+		return nil, err
+	}
+	address := listener.Addr().(*net.TCPAddr)
+	if err := listener.Close(); err != nil {
+		return nil, err
+	}
+	process, err := r.start(ctx, launch.Bundle, launch.Config, loopbackFlags(address.Port)...)
+	if err != nil {
+		return nil, err
+	}
+	process.readyURL = "https://" + address.String() + launch.Bundle.Scheduler().ReadinessProbe.HTTPGet.Path
+	return process, nil
+}
+
+// offlineKubeconfig names a server that --write-config-to never calls.
+const offlineKubeconfig = `{"apiVersion":"v1","kind":"Config","current-context":"none",
+"contexts":[{"name":"none","context":{"cluster":"none"}}],
+"clusters":[{"name":"none","cluster":{"server":"https://127.0.0.1:1"}}]}`
+
+// Validate has the program load a Bundle with no cluster, and returns its complaint or "".
+func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (string, error) {
+	dir, err := os.MkdirTemp("", "scheduler-check-")
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(dir)
+	r.Kubeconfig = filepath.Join(dir, "kubeconfig")
+	if err := os.WriteFile(r.Kubeconfig, []byte(offlineKubeconfig), 0o600); err != nil {
+		return "", err
+	}
+	process, err := r.start(ctx, rendered, rendered.ConfigText(), "--secure-port=0", "--write-config-to="+filepath.Join(dir, "effective.yaml"))
+	if err != nil {
+		return "", err
+	}
+	defer process.Stop()
+	<-process.done
+	if ctx.Err() != nil || process.command.ProcessState.Success() {
+		return "", ctx.Err()
+	}
+	return process.exit(), nil
+}
+
+func (r LocalRunner) start(ctx context.Context, rendered bundle.Bundle, config string, extraFlags ...string) (*localProcess, error) {
+	dir, err := os.MkdirTemp("", "scheduler-rehearsal-")
+	if err != nil {
+		return nil, err
+	}
+	configFile := filepath.Join(dir, openshift.ConfigKey)
+	relocate := strings.NewReplacer(
+		openshift.ConfigDir+"/"+openshift.ConfigKey, configFile,
+		openshift.KubeconfigDir+"/"+openshift.KubeconfigKey, r.Kubeconfig)
+	var args []string
+	for _, arg := range bundle.Arguments(rendered.Scheduler()) {
+		args = append(args, relocate.Replace(arg))
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	p := &localProcess{command: exec.CommandContext(ctx, r.Binary, append(args, extraFlags...)...), dir: dir, cancel: cancel, done: make(chan struct{})}
+	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.output, &p.output, time.Second
+	if err = os.WriteFile(configFile, []byte(relocate.Replace(config)), 0o600); err == nil {
+		err = p.command.Start()
+	}
+	if err != nil {
+		cancel()
+		return nil, errors.Join(err, os.RemoveAll(dir))
+	}
+	go func() {
+		_ = p.command.Wait() // The exit status is read from ProcessState.
+		close(p.done)
+	}()
+	return p, nil
+}
+
+type localProcess struct {
+	command  *exec.Cmd
+	dir      string
+	readyURL string
+	cancel   context.CancelFunc
+	// output may be read once done is closed.
+	output bytes.Buffer
+	done   chan struct{}
+}
+
+// probeClient does not verify the certificate, as a kubelet does not: the scheduler signs its own.
+var probeClient = &http.Client{
+	Timeout:   5 * time.Second,
+	Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true},
+}
+
+func (p *localProcess) State(ctx context.Context) (State, error) {
+	select {
+	case <-p.done:
+		return State{Exit: p.exit()}, ctx.Err()
+	default:
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.readyURL, nil)
+	if err != nil {
+		return State{}, err
+	}
+	state := State{Running: true}
+	if response, err := probeClient.Do(request); err == nil {
+		state.Ready = response.StatusCode == http.StatusOK
+		_ = response.Body.Close()
+	}
+	return state, nil
+}
+
+func (p *localProcess) exit() string {
+	return rollout.ErrorLine(p.output.String(), int32(p.command.ProcessState.ExitCode()))
+}
+
+func (p *localProcess) Stop() {
+	p.cancel()
+	<-p.done
+	_ = os.RemoveAll(p.dir)
+}

@@ -1,0 +1,158 @@
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+const (
+	// pullLimit bounds the wait for a container to start. Passing it is never the candidate's fault.
+	pullLimit = 5 * time.Minute
+	// syncLimit allows for a large cluster's caches to fill.
+	syncLimit = 5 * time.Minute
+	// answerLimit applies once the caches are known to be full. It outlasts an extender's default time-out.
+	answerLimit = 12 * time.Second
+)
+
+// observation is what one scheduler did.
+type observation struct {
+	exit     string
+	ready    bool
+	start    time.Duration
+	canaries []canary
+	probe    probe.Answer
+}
+
+type canary struct {
+	profile string
+	answer  probe.Answer
+}
+
+// perform starts one scheduler, gives it a canary for each of the profiles, and waits for its answers.
+func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles []string, withProbe bool) (observation, error) {
+	name, labels := newRun(r.Owner)
+	defer cleanUp(ctx, r.Client, name)
+	prefix := name + "-"
+	config, err := privateConfig(rendered, prefix)
+	if err != nil {
+		return observation{}, err
+	}
+	process, err := r.Runner.Start(ctx, Launch{Name: name, Labels: labels, Bundle: rendered, Config: config})
+	if err != nil {
+		return observation{}, err
+	}
+	defer process.Stop()
+
+	var pods []*corev1.Pod
+	for i, profile := range profiles {
+		pods = append(pods, probe.Canary(fmt.Sprint(prefix, "canary-", i), prefix+profile, labels))
+	}
+	if withProbe {
+		pods = append(pods, probe.SchedulerErrorPod(prefix+"probe", prefix+schedconfig.DefaultProfile, labels))
+	}
+	for _, pod := range pods {
+		if _, err := r.Client.CoreV1().Pods(pod.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
+			return observation{}, fmt.Errorf("cannot create a canary pod: %w", err)
+		}
+	}
+
+	// /healthz passes before the caches are full, so only /readyz says that an answer is due.
+	readiness := rendered.Scheduler().ReadinessProbe
+	readyMeansSynced := readiness != nil && readiness.HTTPGet != nil && readiness.HTTPGet.Path == "/readyz"
+	seen, answers, err := r.watch(ctx, process, name, pods, readyMeansSynced)
+	seen.exit = strings.ReplaceAll(seen.exit, prefix, "")
+	for i, profile := range profiles {
+		answer := answers[pods[i].Name]
+		answer.Message = strings.ReplaceAll(answer.Message, prefix, "")
+		seen.canaries = append(seen.canaries, canary{profile, answer})
+	}
+	seen.probe = answers[prefix+"probe"]
+	return seen, err
+}
+
+// watch returns when the scheduler has exited, or is ready and has answered every pod, or has run out of time.
+func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool) (observation, map[string]probe.Answer, error) {
+	var seen observation
+	var started, lastProgress time.Time
+	answers := map[string]probe.Answer{}
+	begun := time.Now()
+	err := wait.PollUntilContextCancel(ctx, probe.PollInterval, false, func(ctx context.Context) (bool, error) {
+		state, err := process.State(ctx)
+		if seen.exit = state.Exit; err != nil || seen.exit != "" {
+			return true, err
+		}
+		before := len(answers)
+		if err := r.readAnswers(ctx, run, pods, answers); err != nil {
+			return true, err
+		}
+		now := time.Now()
+		if state.Running && started.IsZero() {
+			started = now
+		}
+		if state.Ready && !seen.ready {
+			seen.ready, seen.start = true, now.Sub(started)
+			if readyMeansSynced {
+				lastProgress = now
+			}
+		}
+		if len(answers) > before {
+			lastProgress = now
+		}
+		switch {
+		case seen.ready && len(answers) == len(pods):
+			return true, nil
+		case started.IsZero() && now.Sub(begun) > pullLimit:
+			return true, errors.New("the rehearsal's container has not started")
+		case started.IsZero():
+			return false, nil
+		case lastProgress.IsZero():
+			return now.Sub(started) > syncLimit, nil
+		}
+		return now.Sub(lastProgress) > answerLimit, nil
+	})
+	return seen, answers, err
+}
+
+func (r Rehearsal) readAnswers(ctx context.Context, run string, pods []*corev1.Pod, answers map[string]probe.Answer) error {
+	list, err := r.Client.CoreV1().Pods(openshift.OperandNamespace).List(ctx, metav1.ListOptions{LabelSelector: runLabel + "=" + run})
+	if err != nil {
+		return fmt.Errorf("cannot read the canary pods: %w", err)
+	}
+	current := map[string]*corev1.Pod{}
+	for i := range list.Items {
+		current[list.Items[i].Name] = &list.Items[i]
+	}
+	for _, pod := range pods {
+		if current[pod.Name] == nil {
+			if !answers[pod.Name].Bound {
+				return errors.New("something deleted a canary pod")
+			}
+		} else if answer := probe.AnswerTo(current[pod.Name]); answer != (probe.Answer{}) {
+			answers[pod.Name] = answer
+		}
+	}
+	return nil
+}
+
+// privateConfig is what keeps a rehearsal away from real pods and from the real lease.
+func privateConfig(rendered bundle.Bundle, prefix string) (string, error) {
+	config := rendered.Config()
+	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
+	for i := range config.Profiles {
+		config.Profiles[i].SchedulerName = prefix + config.Profiles[i].SchedulerName
+	}
+	text, err := config.YAML()
+	return string(text), err
+}

@@ -1,0 +1,173 @@
+// Package rehearsal runs a candidate scheduler beside the real ones, under private names, and judges it.
+//
+// Throughout, an error is trouble that is not the candidate's and is worth retrying. A fault of the
+// candidate is a value: Verdict.Failure.
+package rehearsal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/client-go/kubernetes"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+)
+
+// Runner starts a scheduler: as a pod, or as a local process.
+type Runner interface {
+	Start(ctx context.Context, launch Launch) (Process, error)
+}
+
+// Launch is a Bundle made harmless.
+type Launch struct {
+	// Name and Labels go on whatever the Runner creates in the cluster.
+	Name   string
+	Labels map[string]string
+	Bundle bundle.Bundle
+	// Config replaces the Bundle's: every profile has a private name, and leader election is off.
+	Config string
+}
+
+// Process is a started scheduler.
+type Process interface {
+	State(ctx context.Context) (State, error)
+	Stop()
+}
+
+// State is how far a Process has come.
+type State struct {
+	Running, Ready bool
+	// Exit is the scheduler's own error line, once it has stopped or cannot start.
+	Exit string
+}
+
+// Rehearsal judges candidates on one cluster.
+type Rehearsal struct {
+	Client kubernetes.Interface
+	Runner Runner
+	// Owner tells the operator's rehearsals from the command line's.
+	Owner Owner
+}
+
+// Candidate is a Bundle to judge.
+type Candidate struct {
+	Bundle bundle.Bundle
+	// Control is known to work. It tells a full cluster from a configuration that places nothing.
+	Control bundle.Bundle
+	// NewImage also runs the SchedulerError probe.
+	NewImage bool
+}
+
+// NewCandidate takes the last good Bundle as the control, or the bare preset if there is none that can be rehearsed.
+func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate {
+	candidate := Candidate{Bundle: rendered, Control: lastGood}
+	if lastGood == nil || lastGood.Stock() {
+		in.Config, in.Overrides = nil, nil
+		candidate.Control, _ = bundle.Render(in)
+	}
+	candidate.NewImage = lastGood.Stock() || lastGood.Scheduler().Image != rendered.Scheduler().Image
+	return candidate
+}
+
+// Verdict is the outcome of a rehearsal that ran its course.
+type Verdict struct {
+	// Failure is "" for a pass.
+	Failure  string
+	Warnings []string
+	// Probe is the zero value unless the image is new.
+	Probe probe.Result
+	// Start is how long the scheduler took to get ready.
+	Start time.Duration
+}
+
+// apiTrouble matches a scheduler's complaints about its surroundings.
+var apiTrouble = regexp.MustCompile(`address already in use|dial tcp|i/o timeout|TLS handshake timeout|Unauthorized|the server is currently unable`)
+
+// Run rehearses a candidate, and leaves nothing behind.
+func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error) {
+	seen, err := r.perform(ctx, candidate.Bundle, candidate.Bundle.Config().ProfileNames(), candidate.NewImage)
+	if err != nil {
+		return Verdict{}, err
+	}
+	if seen.exit != "" {
+		if apiTrouble.MatchString(seen.exit) {
+			return Verdict{}, fmt.Errorf("the scheduler stopped for a reason outside it: %s", seen.exit)
+		}
+		return Verdict{Failure: "the scheduler did not start: " + seen.exit}, nil
+	}
+	verdict := Verdict{Start: seen.start}
+	if candidate.NewImage {
+		verdict.Probe = probe.JudgeSchedulerError(seen.probe)
+	}
+	var control *probe.Answer
+	for _, canary := range seen.canaries {
+		answer := canary.answer
+		detail := finding.Clip(answer.Message, 600)
+		switch {
+		case answer.Bound:
+			continue
+		case strings.Contains(answer.Message, `running Bind plugin "DefaultBinder"`):
+			if !r.neverBinds(ctx, candidate, canary.profile) {
+				return Verdict{}, fmt.Errorf("the API server did not bind a canary pod: %s", detail)
+			}
+			fallthrough
+		case answer.Reason == corev1.PodReasonSchedulerError:
+			verdict.Failure = fmt.Sprintf("the profile %s answered a test pod with SchedulerError: %s", canary.profile, detail)
+			return verdict, nil
+		}
+		if control == nil {
+			if control, err = r.control(ctx, candidate); err != nil {
+				return Verdict{}, err
+			}
+		}
+		switch unplaced := fmt.Sprintf("the profile %s found no node for a test pod that the running configuration places: %s", canary.profile, detail); {
+		case answer == probe.Answer{}:
+			verdict.Failure = fmt.Sprintf("the profile %s ran but never answered a test pod", canary.profile)
+			return verdict, nil
+		case !control.Bound:
+		case canary.profile == schedconfig.DefaultProfile:
+			verdict.Failure = unplaced
+			return verdict, nil
+		case len(verdict.Warnings) < 5:
+			verdict.Warnings = append(verdict.Warnings, unplaced)
+		}
+	}
+	if !seen.ready {
+		verdict.Failure = "the scheduler answered its test pods, but its readiness probe never passed"
+	}
+	return verdict, nil
+}
+
+// neverBinds tells a faulty candidate from an API server's hiccup: it fails again just after the control has succeeded.
+func (r Rehearsal) neverBinds(ctx context.Context, candidate Candidate, profile string) bool {
+	if control, err := r.control(ctx, candidate); err != nil || !control.Bound {
+		return false
+	}
+	again, err := r.perform(ctx, candidate.Bundle, []string{profile}, false)
+	return err == nil && again.canaries[0].answer.Reason == corev1.PodReasonSchedulerError
+}
+
+// control returns what a configuration that is known to work does with the same canary.
+func (r Rehearsal) control(ctx context.Context, candidate Candidate) (*probe.Answer, error) {
+	if candidate.Control == nil {
+		return nil, errors.New("there is no configuration to compare the candidate with")
+	}
+	seen, err := r.perform(ctx, candidate.Control, []string{schedconfig.DefaultProfile}, false)
+	switch {
+	case err != nil:
+		return nil, err
+	case seen.exit != "":
+		return nil, fmt.Errorf("the running configuration does not start in a rehearsal either: %s", seen.exit)
+	case seen.canaries[0].answer == probe.Answer{}:
+		return nil, errors.New("no scheduler answers a test pod, not even with the running configuration; check the client certificate and the API server")
+	}
+	return &seen.canaries[0].answer, nil
+}

@@ -1,0 +1,95 @@
+package installer
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// content is everything that one installer writes. Data is copied byte for byte.
+type content struct {
+	pod *corev1.ConfigMap
+	// dirs maps a folder to its files.
+	dirs map[string]map[string][]byte
+}
+
+func (in *installation) revisionDir(revision int32) string {
+	return filepath.Join(in.ResourceDir, openshift.Revisioned(in.PodConfigMapNamePrefix, revision))
+}
+
+func (in *installation) fetch(ctx context.Context) (*content, error) {
+	pod, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, openshift.Revisioned(in.PodConfigMapNamePrefix, in.revision))
+	if err != nil {
+		return nil, err
+	}
+	type group struct {
+		dir, kind, suffix  string
+		required, optional []string
+	}
+	groups := []group{
+		{in.revisionDir(in.revision), "configmaps", "-" + in.Revision, in.ConfigMapNamePrefixes, in.OptionalConfigMapNamePrefixes},
+		{in.revisionDir(in.revision), "secrets", "-" + in.Revision, in.SecretNamePrefixes, in.OptionalSecretNamePrefixes},
+	}
+	if in.CertDir != "" {
+		groups = append(groups,
+			group{in.CertDir, "configmaps", "", in.CertConfigMapNamePrefixes, in.OptionalCertConfigMapNamePrefixes},
+			group{in.CertDir, "secrets", "", in.CertSecretNames, in.OptionalCertSecretNamePrefixes})
+	}
+	fetched := &content{pod: pod, dirs: map[string]map[string][]byte{}}
+	for _, g := range groups {
+		for _, name := range slices.Concat(g.required, g.optional) {
+			files, err := in.files(ctx, g.kind, name+g.suffix)
+			if apierrors.IsNotFound(err) && !slices.Contains(g.required, name) {
+				continue
+			} else if err != nil {
+				return nil, err
+			}
+			fetched.dirs[filepath.Join(g.dir, g.kind, name)] = files
+		}
+	}
+	return fetched, nil
+}
+
+func (in *installation) files(ctx context.Context, kind, name string) (map[string][]byte, error) {
+	if kind == "secrets" {
+		secret, err := get(ctx, in.KubeClient.CoreV1().Secrets(in.Namespace).Get, name)
+		if err != nil {
+			return nil, err
+		}
+		return secret.Data, nil
+	}
+	configMap, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, name)
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	for key, text := range configMap.Data {
+		files[key] = []byte(text)
+	}
+	return files, nil
+}
+
+// get retries until the API server says that the object exists or does not.
+func get[T any](ctx context.Context, read func(context.Context, string, metav1.GetOptions) (T, error), name string) (object T, err error) {
+	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
+		if object, err = read(ctx, name, metav1.GetOptions{}); err != nil && !apierrors.IsNotFound(err) {
+			klog.Warningf("Cannot read %s yet: %v", name, err)
+			return false, nil
+		}
+		return true, nil
+	})
+	if err != nil {
+		err = fmt.Errorf("cannot read %s: %w", name, err)
+	}
+	return object, err
+}

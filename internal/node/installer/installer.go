@@ -1,0 +1,146 @@
+// Package installer puts one revision on a node, in library-go's layout.
+//
+// Installers on a node are ordered by a file lock and by the revisions that they find on disk,
+// and the manifest is only ever replaced by a rename, so the node always has one.
+package installer
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+const (
+	nudgeInterval = 200 * time.Millisecond
+	// nudgeLimit outlasts the kubelet's own back-off, after which it starts the pod unprompted.
+	nudgeLimit = 15 * time.Second
+)
+
+type installation struct {
+	*installerpod.InstallOptions
+	revision int32
+	lock     *flock.Flock
+}
+
+// Install takes library-go's options, so that its flags stay the same.
+func Install(ctx context.Context, options *installerpod.InstallOptions) error {
+	revision, err := strconv.ParseInt(options.Revision, 10, 32)
+	if err != nil || revision < 1 {
+		return fmt.Errorf("--revision must be a number above 0, but is %q", options.Revision)
+	}
+	if options.ResourceDir == "" || options.PodManifestDir == "" {
+		return fmt.Errorf("--resource-dir and --pod-manifest-dir are required")
+	}
+	lockFile := options.StaticPodManifestsLockFile
+	if lockFile == "" {
+		lockFile = filepath.Join(options.ResourceDir, "."+options.PodConfigMapNamePrefix+".lock")
+	}
+	in := &installation{InstallOptions: options, revision: int32(revision), lock: flock.New(lockFile)}
+
+	content, err := in.fetch(ctx)
+	if err != nil {
+		return err
+	}
+	pod, err := in.manifest(content.pod)
+	if err != nil {
+		return err
+	}
+	if err := makeDirs(options.ResourceDir, options.PodManifestDir); err != nil {
+		return err
+	}
+	replaced := false
+	if err := in.locked(ctx, func() (err error) {
+		replaced, err = in.write(ctx, content, pod)
+		return err
+	}); err != nil {
+		return fmt.Errorf("cannot install revision %d on %s: %w", revision, in.NodeName, err)
+	}
+	klog.Infof("Installed revision %d", revision)
+	if replaced {
+		in.nudge(ctx, pod)
+	}
+	return nil
+}
+
+func (in *installation) locked(ctx context.Context, do func() error) error {
+	if _, err := in.lock.TryLockContext(ctx, 50*time.Millisecond); err != nil {
+		return fmt.Errorf("another installer holds %s: %w", in.lock.Path(), err)
+	}
+	defer in.lock.Close()
+	return do()
+}
+
+func (in *installation) manifestPath() string {
+	return filepath.Join(in.PodManifestDir, in.PodConfigMapNamePrefix+".yaml")
+}
+
+// write puts every file in place before the manifest that needs them. It reports whether it replaced an earlier revision.
+func (in *installation) write(ctx context.Context, content *content, pod *corev1.Pod) (replaced bool, err error) {
+	if err := in.checkNotSuperseded(ctx, content.pod); err != nil {
+		return false, err
+	}
+	for dir, files := range content.dirs {
+		if err := replaceDir(dir, files); err != nil {
+			return false, err
+		}
+	}
+	if current := readPod(in.manifestPath()); current != nil {
+		if current.UID == pod.UID {
+			if in.mirrored(ctx, pod) {
+				return false, nil // A retry: the kubelet must not restart what already runs.
+			}
+			pod.UID = uuid.NewUUID() // A kubelet that has rejected a pod never looks at that UID again.
+		}
+		if replaced = current.Name == pod.Name && current.Namespace == pod.Namespace; replaced {
+			dropPortWaiter(pod)
+		}
+	}
+	if err := writePod(filepath.Join(in.revisionDir(in.revision), filepath.Base(in.manifestPath())), pod); err != nil {
+		return false, err
+	}
+	return replaced, writePod(in.manifestPath(), pod)
+}
+
+// mirrored reports whether the kubelet has taken up this revision.
+func (in *installation) mirrored(ctx context.Context, pod *corev1.Pod) bool {
+	mirror, err := in.KubeClient.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name+"-"+in.NodeName, metav1.GetOptions{})
+	return err == nil && mirror.Labels[openshift.RevisionLabel] == in.Revision
+}
+
+// nudge has the kubelet start the new pod as soon as the old one has gone.
+//
+// The kubelet starts no static pod while its namesake runs, and then looks again only after 10 to 15 s,
+// or when the pod is updated. A changed annotation under the same UID is such an update, and restarts nothing.
+// Failing is harmless, so errors only end the nudging.
+func (in *installation) nudge(ctx context.Context, pod *corev1.Pod) {
+	count := 0
+	err := wait.PollUntilContextTimeout(ctx, nudgeInterval, nudgeLimit, false, func(ctx context.Context) (bool, error) {
+		if in.mirrored(ctx, pod) {
+			return true, nil
+		}
+		return false, in.locked(ctx, func() error {
+			if current := readPod(in.manifestPath()); current == nil || current.UID != pod.UID {
+				return os.ErrNotExist
+			}
+			count++
+			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "kubescheduler.operator.openshift.io/nudge", strconv.Itoa(count))
+			return writePod(in.manifestPath(), pod)
+		})
+	})
+	if err != nil {
+		klog.Infof("Leaving it to the kubelet to start revision %d: %v", in.revision, err)
+	}
+}

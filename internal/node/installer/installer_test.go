@@ -1,0 +1,187 @@
+package installer
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes/fake"
+	clienttesting "k8s.io/client-go/testing"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+const typed = "REVISION NODE_NAME NODE_ENVVAR_NAME"
+
+// node is a disk, and a cluster with revisions 1 to 9.
+type node struct {
+	*testing.T
+	dir    string
+	client *fake.Clientset
+}
+
+func newNode(t *testing.T) node {
+	t.Helper()
+	rendered, _ := bundle.Render(bundle.Inputs{Overrides: []byte(`{"arguments":{"vmodule":"` + typed + `"}}`)})
+	n := node{t, t.TempDir(), fake.NewClientset()}
+	for revision := range int32(9) {
+		meta := func(name string) metav1.ObjectMeta {
+			return metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: openshift.Revisioned(name, revision+1), CreationTimestamp: metav1.Now()}
+		}
+		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta(openshift.PodConfigMap), Data: rendered[openshift.PodConfigMap]}))
+		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta("config"), Data: map[string]string{"config.yaml": typed}}))
+		n.must(n.client.Tracker().Add(&corev1.Secret{ObjectMeta: meta("token"), Data: map[string][]byte{"token": []byte("secret")}}))
+	}
+	// A kubelet that mirrors the manifest at once.
+	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
+		return true, readPod(n.manifest()), nil
+	})
+	return n
+}
+
+func (n node) must(err error) {
+	n.Helper()
+	if err != nil {
+		n.Fatal(err)
+	}
+}
+
+func (n node) manifest() string { return filepath.Join(n.dir, "manifests", "kube-scheduler-pod.yaml") }
+
+func (n node) install(ctx context.Context, revision int) error {
+	return Install(ctx, &installerpod.InstallOptions{
+		KubeClient: n.client, Revision: fmt.Sprint(revision), NodeName: "n1", Namespace: openshift.OperandNamespace,
+		PodConfigMapNamePrefix: openshift.PodConfigMap, ConfigMapNamePrefixes: []string{"config"},
+		SecretNamePrefixes: []string{"token"}, OptionalSecretNamePrefixes: []string{"serving-cert"},
+		ResourceDir: filepath.Join(n.dir, "resources"), PodManifestDir: filepath.Dir(n.manifest()),
+	})
+}
+
+func (n node) expectRevision(want string) {
+	n.Helper()
+	if pod := readPod(n.manifest()); pod == nil || pod.Labels["revision"] != want {
+		n.Fatalf("the manifest should have revision %s, but is %v", want, pod)
+	}
+}
+
+func TestLayoutAndText(t *testing.T) {
+	n := newNode(t)
+	n.must(n.install(t.Context(), 2))
+	pod := readPod(n.manifest())
+	if !strings.HasSuffix(pod.Spec.Volumes[0].HostPath.Path, "/kube-scheduler-pod-2") || !strings.Contains(strings.Join(pod.Spec.Containers[0].Args, " "), typed) {
+		t.Errorf("the manifest is %v", pod)
+	}
+	for path, want := range map[string]string{"configmaps/config/config.yaml": typed, "secrets/token/token": "secret"} {
+		path = filepath.Join(n.dir, "resources/kube-scheduler-pod-2", path)
+		content, err := os.ReadFile(path)
+		n.must(err)
+		if info, _ := os.Stat(path); string(content) != want || info.Mode() != 0o600 {
+			t.Errorf("%s holds %q with mode %v", path, content, info.Mode())
+		}
+	}
+}
+
+func TestALateInstallerLeavesANewerRevision(t *testing.T) {
+	n := newNode(t)
+	n.must(n.install(t.Context(), 3))
+	if err := n.install(t.Context(), 2); err == nil || !strings.Contains(err.Error(), "newer revision 3") {
+		t.Errorf("got %v", err)
+	}
+	n.expectRevision("3")
+	n.must(os.Remove(n.manifest()))
+	if n.install(t.Context(), 2) == nil {
+		t.Error("it goes ahead while the newer manifest is moved away")
+	}
+}
+
+func TestRacingInstallersOnlyEverMoveForward(t *testing.T) {
+	n := newNode(t)
+	n.must(n.install(t.Context(), 1))
+	var installers sync.WaitGroup
+	for _, revision := range []int{5, 9, 2, 8, 3, 7, 4, 6} {
+		installers.Go(func() {
+			if err := n.install(t.Context(), revision); err != nil && !strings.Contains(err.Error(), "newer revision") {
+				t.Error(err)
+			}
+		})
+	}
+	done := make(chan struct{})
+	go func() { installers.Wait(); close(done) }()
+	for seen, racing := "1", true; racing; {
+		select {
+		case <-done:
+			racing = false
+		default:
+		}
+		pod := readPod(n.manifest())
+		if pod == nil || pod.Labels["revision"] < seen {
+			t.Errorf("after revision %s the manifest is %v", seen, pod)
+			<-done
+			return
+		}
+		seen = pod.Labels["revision"]
+	}
+	n.expectRevision("9")
+}
+
+func TestARetryRestartsOnlyAPodThatTheKubeletDidNotTakeUp(t *testing.T) {
+	n := newNode(t)
+	n.must(n.install(t.Context(), 1))
+	first := readPod(n.manifest()).UID
+	if n.must(n.install(t.Context(), 1)); readPod(n.manifest()).UID != first {
+		t.Error("a running pod is restarted")
+	}
+	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
+		if pod := readPod(n.manifest()); pod.UID != first {
+			return true, pod, nil
+		}
+		return true, nil, os.ErrNotExist
+	})
+	if n.must(n.install(t.Context(), 1)); readPod(n.manifest()).UID == first {
+		t.Error("a rejected pod is offered again unchanged")
+	}
+}
+
+func TestAFailedInstallLeavesTheManifest(t *testing.T) {
+	n := newNode(t)
+	n.must(n.install(t.Context(), 1))
+	n.must(os.WriteFile(filepath.Join(n.dir, "resources/kube-scheduler-pod-2"), nil, 0o600))
+	n.must(n.client.CoreV1().Secrets(openshift.OperandNamespace).Delete(t.Context(), "token-3", metav1.DeleteOptions{}))
+	for revision, cause := range map[int]string{2: "not a directory", 3: "token-3"} {
+		if err := n.install(t.Context(), revision); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("revision %d gives %v", revision, err)
+		}
+	}
+
+	lock := flock.New(filepath.Join(n.dir, "resources/.kube-scheduler-pod.lock"))
+	n.must(lock.Lock())
+	defer lock.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), 200*time.Millisecond)
+	defer cancel()
+	if n.install(ctx, 4) == nil {
+		t.Error("it does not wait for the lock")
+	}
+	n.expectRevision("1")
+}
+
+func TestRevisionsMayGoBackAfterAnEtcdRestore(t *testing.T) {
+	n := newNode(t)
+	n.must(n.install(t.Context(), 9))
+	n.must(n.client.CoreV1().ConfigMaps(openshift.OperandNamespace).Delete(t.Context(), "kube-scheduler-pod-9", metav1.DeleteOptions{}))
+	for _, path := range []string{n.manifest(), filepath.Join(n.dir, "resources/kube-scheduler-pod-9/kube-scheduler-pod.yaml")} {
+		n.must(os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	}
+	n.must(n.install(t.Context(), 4))
+	n.expectRevision("4")
+}

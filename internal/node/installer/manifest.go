@@ -1,0 +1,100 @@
+package installer
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/types"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// manifest fills in the pod's placeholders, but never in the arguments of our own pod, which hold users' text.
+func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, error) {
+	fill := strings.NewReplacer(
+		"REVISION", in.Revision,
+		"NODE_NAME", in.NodeName,
+		"NODE_ENVVAR_NAME", strings.NewReplacer("-", "_", ".", "_").Replace(in.NodeName))
+	text := configMap.Data[openshift.PodKey]
+	if stock := configMap.Data[bundle.HashKey] == ""; stock {
+		text = fill.Replace(text)
+	}
+	pod := &corev1.Pod{}
+	if err := yaml.Unmarshal([]byte(text), pod); err != nil {
+		return nil, fmt.Errorf("%s in the config map %s is not a pod: %w", openshift.PodKey, configMap.Name, err)
+	}
+	if pod.Name == "" || len(pod.Spec.Containers) == 0 {
+		return nil, fmt.Errorf("the config map %s has no pod with a name and containers in %s", configMap.Name, openshift.PodKey)
+	}
+	for key, value := range pod.Labels {
+		pod.Labels[key] = fill.Replace(value)
+	}
+	for _, volume := range pod.Spec.Volumes {
+		if volume.HostPath != nil {
+			volume.HostPath.Path = fill.Replace(volume.HostPath.Path)
+		}
+	}
+	// Without a UID the kubelet hashes the file, and each nudge would be another pod.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", in.NodeName, in.Revision, configMap.UID, text))
+	pod.UID = types.UID(fmt.Sprintf("%x", sum[:16]))
+	return pod, nil
+}
+
+// dropPortWaiter saves a container's start where the kubelet itself waits for the port's holder to go.
+func dropPortWaiter(pod *corev1.Pod) {
+	pod.Spec.InitContainers = slices.DeleteFunc(pod.Spec.InitContainers, func(c corev1.Container) bool { return c.Name == bundle.PortWaiter })
+}
+
+// checkNotSuperseded fails if a newer revision has been installed on this node.
+func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.ConfigMap) error {
+	// The copies count too, since an administrator may have moved the manifest away.
+	paths, err := filepath.Glob(filepath.Join(in.ResourceDir, in.PodConfigMapNamePrefix+"-*", filepath.Base(in.manifestPath())))
+	if err != nil {
+		return err
+	}
+	for _, path := range append(paths, in.manifestPath()) {
+		pod := readPod(path)
+		info, err := os.Stat(path)
+		if pod == nil || err != nil {
+			continue
+		}
+		found, _ := strconv.ParseInt(pod.Labels[openshift.RevisionLabel], 10, 32)
+		if int32(found) <= in.revision {
+			continue
+		}
+		// Restoring etcd winds the numbers back: the higher revision is then older than ours, and gone from the cluster.
+		_, err = get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, openshift.Revisioned(in.PodConfigMapNamePrefix, int32(found)))
+		if restored := apierrors.IsNotFound(err) && own.CreationTimestamp.After(info.ModTime()); !restored {
+			return fmt.Errorf("the newer revision %d is already installed", found)
+		}
+	}
+	return nil
+}
+
+// readPod returns nil for a file that is missing or is not a pod, which the kubelet does not run either.
+func readPod(path string) *corev1.Pod {
+	pod := &corev1.Pod{}
+	if text, err := os.ReadFile(path); err != nil || yaml.Unmarshal(text, pod) != nil {
+		return nil
+	}
+	return pod
+}
+
+func writePod(path string, pod *corev1.Pod) error {
+	text, err := json.Marshal(pod)
+	if err != nil {
+		return err
+	}
+	return replaceFile(path, text)
+}

@@ -1,0 +1,132 @@
+package takeover
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	operatorclient "github.com/openshift/client-go/operator/clientset/versioned/typed/operator/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/dynamic"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+const (
+	// Lease is shared with the stock operator, so the two never work at once.
+	Lease = "openshift-cluster-kube-scheduler-operator-lock"
+	// HolderSuffix tells this operator's hold on the Lease from the stock operator's.
+	HolderSuffix = "_independent"
+)
+
+const rbac = "rbac.authorization.k8s.io"
+
+// ownObjects are those of bindata/ and manifests/ that the stock operator does not have.
+var ownObjects = []struct{ group, resource, namespace, name string }{
+	{"", "configmaps", openshift.OperandNamespace, rollout.StateConfigMap},
+	{"", "serviceaccounts", openshift.OperandNamespace, probe.ServiceAccount},
+	{"scheduling.k8s.io", "priorityclasses", "", probe.PriorityClass},
+	{"monitoring.coreos.com", "prometheusrules", openshift.OperatorNamespace, "kube-scheduler-operator-configuration"},
+}
+
+// ownRoles each have a binding of the same name.
+var ownRoles = []struct{ namespace, name string }{
+	{openshift.OperandNamespace, "kube-scheduler-installer"},
+	{openshift.OperandNamespace, "kube-scheduler-recovery"},
+	{openshift.ManagedNamespace, "kube-scheduler-recovery"},
+	{openshift.OperandNamespace, "kube-scheduler-operator"},
+	{openshift.OperatorNamespace, "kube-scheduler-operator"},
+	{openshift.ManagedNamespace, "kube-scheduler-operator"},
+	{openshift.UserNamespace, "kube-scheduler-operator"},
+	{"kube-system", "kube-scheduler-operator"},
+	{"", "kube-scheduler-operator"},
+}
+
+// HandBack removes this operator's conditions and objects. The schedulers and their revisions stay.
+func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
+	kube, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	if err := checkStopped(ctx, kube); err != nil {
+		return err
+	}
+	if err := clearConditions(ctx, config); err != nil {
+		return fmt.Errorf("cannot clear the conditions: %w", err)
+	}
+	fmt.Fprintln(out, "Cleared this operator's conditions")
+	if err := rehearsal.Delete(ctx, kube, ""); err != nil {
+		return err
+	}
+	client, err := dynamic.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	remove := func(group, resource, namespace, name string) {
+		api := client.Resource(schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}).Namespace(namespace)
+		if deleteErr := api.Delete(ctx, name, metav1.DeleteOptions{}); deleteErr == nil {
+			fmt.Fprintf(out, "Deleted %s %s\n", resource, strings.TrimPrefix(namespace+"/"+name, "/"))
+		} else if !apierrors.IsNotFound(deleteErr) {
+			err = errors.Join(err, deleteErr)
+		}
+	}
+	for _, o := range ownObjects {
+		remove(o.group, o.resource, o.namespace, o.name)
+	}
+	for _, role := range ownRoles {
+		scope := ""
+		if role.namespace == "" {
+			scope = "cluster"
+		}
+		remove(rbac, scope+"rolebindings", role.namespace, role.name)
+		remove(rbac, scope+"roles", role.namespace, role.name)
+	}
+	return err
+}
+
+func checkStopped(ctx context.Context, kube kubernetes.Interface) error {
+	lease, err := kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, Lease, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("cannot read the operator's lease: %w", err)
+	}
+	spec := lease.Spec
+	if spec.HolderIdentity != nil && strings.HasSuffix(*spec.HolderIdentity, HolderSuffix) && spec.RenewTime != nil && spec.LeaseDurationSeconds != nil &&
+		time.Since(spec.RenewTime.Time) < time.Duration(*spec.LeaseDurationSeconds)*time.Second {
+		return errors.New("this operator is still running and would put everything back; restore the stock operator's Deployment first, then run this again")
+	}
+	return nil
+}
+
+func clearConditions(ctx context.Context, config *rest.Config) error {
+	client, err := operatorclient.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+	object, err := client.KubeSchedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
+	if err != nil {
+		return err
+	}
+	patch := removal(object.Status.Conditions, func(name string) bool { return slices.Contains(rollout.OwnConditions, name) })
+	if patch.IsEmpty() {
+		return nil
+	}
+	body, err := patch.Marshal()
+	if err == nil {
+		_, err = client.KubeSchedulers().Patch(ctx, object.Name, types.JSONPatchType, body, metav1.PatchOptions{}, "status")
+	}
+	return err
+}

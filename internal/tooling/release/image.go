@@ -1,0 +1,115 @@
+package release
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"runtime"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/empty"
+	"github.com/google/go-containerregistry/pkg/v1/layout"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"github.com/google/go-containerregistry/pkg/v1/static"
+	"github.com/google/go-containerregistry/pkg/v1/types"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// Base returns a root file system of this machine's bash, sleep and xargs, which library-go's guard pods run,
+// and of any other programs that are named.
+func Base(programs ...string) ([]File, error) {
+	files := []File{{Path: "/etc/passwd", Content: []byte("root:x:0:0::/:/bin/bash\n")}, {Path: "/tmp/.keep"}}
+	for _, name := range append([]string{"bash", "sleep", "xargs"}, programs...) {
+		source, err := exec.LookPath(name)
+		if err != nil {
+			return nil, fmt.Errorf("the base image is made of this machine's programs: %w", err)
+		}
+		program, err := Program(source, "/bin/"+name)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, program...)
+	}
+	return files, nil
+}
+
+// Image builds an image with one layer for each list of files.
+func Image(config v1.Config, layers ...[]File) (v1.Image, error) {
+	config.Env = append(config.Env, "PATH=/usr/bin:/bin")
+	image := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
+	image, err := mutate.ConfigFile(image, &v1.ConfigFile{OS: "linux", Architecture: runtime.GOARCH, Config: config, RootFS: v1.RootFS{Type: "layers"}})
+	if err != nil {
+		return nil, err
+	}
+	for _, files := range layers {
+		var layer bytes.Buffer
+		if err := WriteTar(&layer, files); err != nil {
+			return nil, err
+		}
+		// Uncompressed, because every sandbox node imports it. A push to a registry compresses it.
+		if image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.OCIUncompressedLayer)); err != nil {
+			return nil, err
+		}
+	}
+	return image, nil
+}
+
+// OperatorImage is what the Dockerfile builds.
+func OperatorImage(binary string) (v1.Image, error) {
+	base, err := Base()
+	if err != nil {
+		return nil, err
+	}
+	program, err := Program(binary, "/usr/bin/"+openshift.OperatorProgram)
+	if err != nil {
+		return nil, err
+	}
+	payload, err := Manifests("/manifests", Placeholders)
+	if err != nil {
+		return nil, err
+	}
+	return Image(v1.Config{
+		Entrypoint: []string{"/usr/bin/" + openshift.OperatorProgram},
+		Labels:     map[string]string{"io.openshift.release.operator": "true"},
+	}, base, append(program, payload...))
+}
+
+// WriteImage writes an OCI archive that gives the image a name.
+func WriteImage(w io.Writer, image v1.Image, name string) error {
+	dir, err := os.MkdirTemp("", "oci-layout-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	oci, err := layout.Write(dir, empty.Index)
+	if err != nil {
+		return err
+	}
+	names := map[string]string{"org.opencontainers.image.ref.name": name, "io.containerd.image.name": name}
+	if err := oci.AppendImage(image, layout.WithAnnotations(names)); err != nil {
+		return err
+	}
+	files, err := ReadTree(os.DirFS(dir), "")
+	if err != nil {
+		return err
+	}
+	return WriteTar(w, files)
+}
+
+// ReadTree returns every file of a tree, under a prefix.
+func ReadTree(tree fs.FS, prefix string) ([]File, error) {
+	var files []File
+	err := fs.WalkDir(tree, ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		content, err := fs.ReadFile(tree, name)
+		files = append(files, File{Path: prefix + name, Content: content})
+		return err
+	})
+	return files, err
+}
