@@ -38,8 +38,11 @@ type Screen struct {
 // New looks at what the writer is.
 func New(out io.Writer) *Screen {
 	s := &Screen{out: out}
-	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
-		s.Terminal, s.colour = true, os.Getenv("NO_COLOR") == ""
+	file, isFile := out.(*os.File)
+	isTerminal := isFile && term.IsTerminal(int(file.Fd()))
+	if isTerminal && os.Getenv("TERM") != "dumb" {
+		s.Terminal = true
+		s.colour = os.Getenv("NO_COLOR") == ""
 		s.width, _, _ = term.GetSize(int(file.Fd()))
 	}
 	return s
@@ -48,10 +51,11 @@ func New(out io.Writer) *Screen {
 // Clean drops everything but line ends that could move the cursor or reorder text.
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
+		isControl := unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
 		switch {
 		case r == '\t':
 			return ' '
-		case r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)):
+		case isControl && r != '\n':
 			return -1
 		}
 		return r
@@ -71,6 +75,7 @@ func (s *Screen) Field(colour Colour, label, text string) {
 	if indent > s.width/2 {
 		indent = 2
 	}
+
 	for paragraph := range strings.SplitSeq(Clean(text), "\n") {
 		// A command must stay on one line to be copied.
 		lines := []string{paragraph}
@@ -102,7 +107,9 @@ func wrap(text string, first, rest int) []string {
 
 func (s *Screen) write(colour Colour, label, text string) {
 	s.rows += 1 + max(0, utf8.RuneCountInString(label+text)-1)/max(s.width, 1)
-	if s.colour && colour != Plain && strings.TrimSpace(label) != "" {
+
+	wantsColour := s.colour && colour != Plain
+	if wantsColour && strings.TrimSpace(label) != "" {
 		label = "\x1b[" + string(colour) + "m" + label + "\x1b[0m"
 	}
 	fmt.Fprintln(s.out, strings.TrimRight(label+text, " "))

@@ -60,28 +60,67 @@ func Explain(pod *corev1.Pod, served []string) Explanation {
 		for _, gate := range pod.Spec.SchedulingGates {
 			gates = append(gates, gate.Name)
 		}
-		return Explanation{Verdict: Gated, Summary: "It is gated by " + strings.Join(gates, ", ") + ", so the scheduler does not try it.",
-			Advice: "Whatever added a gate must remove it from spec.schedulingGates."}
+		return Explanation{
+			Verdict: Gated,
+			Summary: "It is gated by " + strings.Join(gates, ", ") + ", so the scheduler does not try it.",
+			Advice:  "Whatever added a gate must remove it from spec.schedulingGates.",
+		}
 	case answer.Reason == corev1.PodReasonSchedulerError:
-		return Explanation{Verdict: SchedulerError, Summary: "The scheduler failed on it (SchedulerError). More nodes will not help.",
-			Message: answer.Message, Advice: "Correct what the message names: a field of the pod, a plugin or an extender. The scheduler keeps retrying."}
+		return Explanation{
+			Verdict: SchedulerError,
+			Summary: "The scheduler failed on it (SchedulerError). More nodes will not help.",
+			Message: answer.Message,
+			Advice: "Correct what the message names: a field of the pod, a plugin or an extender. " +
+				"The scheduler keeps retrying.",
+		}
 	case pod.Status.NominatedNodeName != "":
-		return Explanation{Verdict: Nominated, Summary: "It is nominated for the node " + pod.Status.NominatedNodeName + " and is waiting for room there.",
-			Message: answer.Message, Advice: "Pods that it displaced may still be ending. If this lasts, look for Terminating pods on that node."}
+		return Explanation{
+			Verdict: Nominated,
+			Summary: "It is nominated for the node " + pod.Status.NominatedNodeName + " and is waiting for room there.",
+			Message: answer.Message,
+			Advice: "Pods that it displaced may still be ending. " +
+				"If this lasts, look for Terminating pods on that node.",
+		}
 	case answer.Reason == corev1.PodReasonUnschedulable:
-		explanation := Explanation{Verdict: FitsNowhere, Summary: "It fits on no node.", Message: answer.Message, Reasons: reasons(answer.Message)}
-		if served != nil && !slices.Contains(served, name) {
-			explanation.Advice = fmt.Sprintf("This answer is from %q, which the cluster's scheduler does not serve now, so it may be out of date.", name)
-		}
-		return explanation
+		return fitsNowhere(answer.Message, name, served)
 	case name != corev1.DefaultSchedulerName && !slices.Contains(served, name):
-		advice := "Correct spec.schedulerName, add a profile of that name, or start the separate scheduler that should serve it."
-		if served != nil {
-			advice = fmt.Sprintf("The cluster's scheduler serves %s%s. %s", strings.Join(served, ", "), finding.Suggest(name, served), advice)
-		}
-		return Explanation{Verdict: Unserved, Summary: fmt.Sprintf("Nobody has served its scheduler name, %q.", name), Advice: advice}
+		return unserved(name, served)
 	}
-	return Explanation{Verdict: NotTried, Summary: "The scheduler has not tried it yet.", Advice: "If this lasts more than a few seconds, see `oc scheduler status`."}
+
+	return Explanation{
+		Verdict: NotTried,
+		Summary: "The scheduler has not tried it yet.",
+		Advice:  "If this lasts more than a few seconds, see `oc scheduler status`.",
+	}
+}
+
+func fitsNowhere(message, schedulerName string, served []string) Explanation {
+	explanation := Explanation{
+		Verdict: FitsNowhere,
+		Summary: "It fits on no node.",
+		Message: message,
+		Reasons: reasons(message),
+	}
+	if served != nil && !slices.Contains(served, schedulerName) {
+		explanation.Advice = fmt.Sprintf(
+			"This answer is from %q, which the cluster's scheduler does not serve now, so it may be out of date.",
+			schedulerName)
+	}
+	return explanation
+}
+
+func unserved(schedulerName string, served []string) Explanation {
+	advice := "Correct spec.schedulerName, add a profile of that name, " +
+		"or start the separate scheduler that should serve it."
+	if served != nil {
+		advice = fmt.Sprintf("The cluster's scheduler serves %s%s. %s",
+			strings.Join(served, ", "), finding.Suggest(schedulerName, served), advice)
+	}
+	return Explanation{
+		Verdict: Unserved,
+		Summary: fmt.Sprintf("Nobody has served its scheduler name, %q.", schedulerName),
+		Advice:  advice,
+	}
 }
 
 var (
@@ -96,11 +135,14 @@ func reasons(message string) []Reason {
 	if !found {
 		list = message
 	}
+
 	list = strings.TrimSuffix(afterFilters.Split(list, 2)[0], ".")
+
 	marks := countedReason.FindAllStringSubmatchIndex(list, -1)
 	if len(marks) == 0 || marks[0][0] != 0 {
 		return []Reason{{Text: list, Meaning: meaning(list)}}
 	}
+
 	var all []Reason
 	for i, mark := range marks {
 		end := len(list)
@@ -111,16 +153,24 @@ func reasons(message string) []Reason {
 		text := strings.TrimPrefix(list[mark[1]:end], "node(s) ")
 		all = append(all, Reason{count, text, meaning(text)})
 	}
+
 	slices.SortStableFunc(all, func(a, b Reason) int { return b.Nodes - a.Nodes })
 	return all
 }
 
 func meaning(reason string) string {
 	for _, known := range []struct{ text, meaning string }{
-		{"exceed max volume count", "The node has reached its CSI attach limit. Claims that are not yet bound count too. Use fewer volumes, or add nodes or larger ones."},
+		{
+			"exceed max volume count",
+			"The node has reached its CSI attach limit. Claims that are not yet bound count too. " +
+				"Use fewer volumes, or add nodes or larger ones.",
+		},
 		{"Insufficient", "What counts is the sum of the pods' requests, not what they use."},
 		{"untolerated taint", "Add a toleration if the pod belongs there."},
-		{"scheduler-enforced node affinity", "The profile's addedAffinity, in the scheduler's configuration, rules the node out."},
+		{
+			"scheduler-enforced node affinity",
+			"The profile's addedAffinity, in the scheduler's configuration, rules the node out.",
+		},
 		{"unbound immediate PersistentVolumeClaims", "A claim has no volume yet; see `oc get pvc`."},
 	} {
 		if strings.Contains(reason, known.text) {

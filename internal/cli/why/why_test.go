@@ -10,18 +10,26 @@ import (
 
 func TestReasons(t *testing.T) {
 	for message, want := range map[string][]Reason{
-		"0/6 nodes are available: 1 Insufficient cpu, 3 node(s) had untolerated taint {a: b, c}, 2 node(s) exceed max volume count. " +
+		"0/6 nodes are available: 1 Insufficient cpu, 3 node(s) had untolerated taint {a: b, c}, " +
+			"2 node(s) exceed max volume count. " +
 			"preemption: 0/6 nodes are available: 6 Preemption is not helpful for scheduling.": {
-			{Nodes: 3, Text: "had untolerated taint {a: b, c}"}, {Nodes: 2, Text: "exceed max volume count"}, {Nodes: 1, Text: "Insufficient cpu"},
+			{Nodes: 3, Text: "had untolerated taint {a: b, c}"},
+			{Nodes: 2, Text: "exceed max volume count"},
+			{Nodes: 1, Text: "Insufficient cpu"},
 		},
-		"0/3 nodes are available: pod has unbound immediate PersistentVolumeClaims. preemption: not eligible.": {{Text: "pod has unbound immediate PersistentVolumeClaims"}},
+		"0/3 nodes are available: pod has unbound immediate PersistentVolumeClaims. preemption: not eligible.": {
+			{Text: "pod has unbound immediate PersistentVolumeClaims"},
+		},
 		"no nodes available to schedule pods": {{Text: "no nodes available to schedule pods"}},
 	} {
-		if diff := cmp.Diff(want, reasons(message), cmpopts.IgnoreFields(Reason{}, "Meaning")); diff != "" {
+		diff := cmp.Diff(want, reasons(message), cmpopts.IgnoreFields(Reason{}, "Meaning"))
+		if diff != "" {
 			t.Errorf("%s (-want +got):\n%s", message, diff)
 		}
 	}
-	if got := reasons("0/1 nodes are available: 1 node(s) exceed max volume count.")[0].Meaning; !strings.Contains(got, "not yet bound count too") {
+
+	got := reasons("0/1 nodes are available: 1 node(s) exceed max volume count.")[0].Meaning
+	if !strings.Contains(got, "not yet bound count too") {
 		t.Errorf("the attach limit is explained as %q", got)
 	}
 }

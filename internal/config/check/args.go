@@ -20,18 +20,23 @@ func pluginArgs(path string, profile schedconfig.Profile) finding.List {
 	for i, config := range profile.PluginConfig {
 		entry := fmt.Sprintf("%s.pluginConfig[%d]", path, i)
 		known := slices.Contains(builtIn, config.Name)
-		runs := profile.Plugins.Enables(config.Name) || known && profile.Plugins.Runs(config.Name, schedconfig.MultiPoint)
+		runsByDefault := known && profile.Plugins.Runs(config.Name, schedconfig.MultiPoint)
+		runs := runsByDefault || profile.Plugins.Enables(config.Name)
+
 		switch {
 		case seen[config.Name]:
-			findings = append(findings, finding.Errorf(entry+".name", "%q is a duplicate; merge the two entries", config.Name))
+			findings = append(findings, finding.Errorf(entry+".name",
+				"%q is a duplicate; merge the two entries", config.Name))
 		case !runs:
 			hint := ""
 			if !known {
 				hint = finding.Suggest(config.Name, builtIn)
 			}
-			findings = append(findings, finding.Warnf(entry+".name", "no plugin %q is enabled, so its arguments are ignored%s", config.Name, hint))
+			findings = append(findings, finding.Warnf(entry+".name",
+				"no plugin %q is enabled, so its arguments are ignored%s", config.Name, hint))
 		case known && !schedconfig.TakesArgs(config.Name):
-			findings = append(findings, finding.Warnf(entry+".name", "%s takes no arguments, so these are ignored", config.Name))
+			findings = append(findings, finding.Warnf(entry+".name",
+				"%s takes no arguments, so these are ignored", config.Name))
 		case config.Name == fit:
 			findings = append(findings, scoringStrategy(entry+".args.scoringStrategy", strategyOf(config.Args))...)
 		case config.Name == "PodTopologySpread":
@@ -52,28 +57,41 @@ func scoringStrategy(path string, strategy *schedulerv1.ScoringStrategy) finding
 	if strategy == nil {
 		return nil
 	}
+
 	var findings finding.List
-	switch ratio := strategy.RequestedToCapacityRatio; strategy.Type {
+	ratio := strategy.RequestedToCapacityRatio
+	switch strategy.Type {
 	case "":
 	case schedulerv1.RequestedToCapacityRatio:
 		if ratio == nil || len(ratio.Shape) == 0 {
-			findings = append(findings, finding.Errorf(path+".requestedToCapacityRatio.shape", "needs at least one point, such as {utilization: 100, score: 10}"))
+			findings = append(findings, finding.Errorf(path+".requestedToCapacityRatio.shape",
+				"needs at least one point, such as {utilization: 100, score: 10}"))
 		}
 	case schedulerv1.LeastAllocated, schedulerv1.MostAllocated:
 		if ratio != nil {
-			findings = append(findings, finding.Warnf(path+".requestedToCapacityRatio", "is ignored when the type is %s", strategy.Type))
+			findings = append(findings, finding.Warnf(path+".requestedToCapacityRatio",
+				"is ignored when the type is %s", strategy.Type))
 		}
 	default:
-		findings = append(findings, finding.Errorf(path+".type", "must be LeastAllocated, MostAllocated or RequestedToCapacityRatio, but is %q", strategy.Type))
+		findings = append(findings, finding.Errorf(path+".type",
+			"must be LeastAllocated, MostAllocated or RequestedToCapacityRatio, but is %q", strategy.Type))
 	}
+
 	standard := []string{"cpu", "memory", "ephemeral-storage"}
 	for i, resource := range strategy.Resources {
 		entry := fmt.Sprintf("%s.resources[%d]", path, i)
 		if resource.Weight < 0 || resource.Weight > 100 {
-			findings = append(findings, finding.Errorf(entry+".weight", "must be from 1 to 100, but is %d", resource.Weight))
+			findings = append(findings, finding.Errorf(entry+".weight",
+				"must be from 1 to 100, but is %d", resource.Weight))
 		}
-		if name := resource.Name; !slices.Contains(standard, name) && !strings.Contains(name, "/") && !strings.HasPrefix(name, "hugepages-") {
-			findings = append(findings, finding.Warnf(entry+".name", "%q is not scored%s; a device's name has a domain, as in nvidia.com/gpu", name, finding.Suggest(name, standard)))
+
+		name := resource.Name
+		isDevice := strings.Contains(name, "/")
+		isBuiltIn := slices.Contains(standard, name) || strings.HasPrefix(name, "hugepages-")
+		if !isBuiltIn && !isDevice {
+			findings = append(findings, finding.Warnf(entry+".name",
+				"%q is not scored%s; a device's name has a domain, as in nvidia.com/gpu",
+				name, finding.Suggest(name, standard)))
 		}
 	}
 	return findings
@@ -81,7 +99,9 @@ func scoringStrategy(path string, strategy *schedulerv1.ScoringStrategy) finding
 
 func defaultSpread(path string, raw json.RawMessage) finding.List {
 	var args schedulerv1.PodTopologySpreadArgs
-	if json.Unmarshal(raw, &args) == nil && len(args.DefaultConstraints) > 0 && args.DefaultingType != schedulerv1.ListDefaulting {
+	err := json.Unmarshal(raw, &args)
+	hasConstraints := err == nil && len(args.DefaultConstraints) > 0
+	if hasConstraints && args.DefaultingType != schedulerv1.ListDefaulting {
 		return finding.List{finding.Errorf(path+".defaultingType", "must be List when there are defaultConstraints")}
 	}
 	return nil
@@ -96,12 +116,18 @@ func Merged(user, merged schedconfig.Config) finding.List {
 		if j < 0 || strategyOf(written.PluginConfig[j].Args) == nil {
 			continue
 		}
+
 		profile := merged.Profiles[slices.Index(merged.ProfileNames(), written.SchedulerName)]
+		mergedFit := profile.PluginConfig[slices.IndexFunc(profile.PluginConfig, isFit)]
+		strategy := strategyOf(mergedFit.Args)
+
 		path := fmt.Sprintf("profiles[%d].pluginConfig[%d].args.scoringStrategy", i, j)
-		if strategy := strategyOf(profile.PluginConfig[slices.IndexFunc(profile.PluginConfig, isFit)].Args); strategy == nil || strategy.Type == "" {
-			findings = append(findings, finding.Errorf(path+".type", "is required: LeastAllocated, MostAllocated or RequestedToCapacityRatio"))
+		if strategy == nil || strategy.Type == "" {
+			findings = append(findings, finding.Errorf(path+".type",
+				"is required: LeastAllocated, MostAllocated or RequestedToCapacityRatio"))
 		} else if !profile.Plugins.Runs(fit, schedconfig.Score) {
-			findings = append(findings, finding.Warnf(path, "is ignored, because NodeResourcesFit does not score; see spec.profile and plugins.score"))
+			findings = append(findings, finding.Warnf(path,
+				"is ignored, because NodeResourcesFit does not score; see spec.profile and plugins.score"))
 		}
 	}
 	return findings

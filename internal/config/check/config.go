@@ -34,41 +34,52 @@ func Config(config schedconfig.Config, scheduler *version.Version) finding.List 
 }
 
 func ownedFields(config schedconfig.Config) finding.List {
+	const (
+		overridden = "the operator owns this field and overrides it; remove it"
+		keptOff    = "the operator keeps profiling off; remove this field"
+	)
+
 	var findings finding.List
 	if !reflect.ValueOf(config.LeaderElection).IsZero() {
-		findings = append(findings, finding.Warnf("leaderElection", "the operator owns this field and overrides it; remove it"))
+		findings = append(findings, finding.Warnf("leaderElection", overridden))
 	}
 	if config.ClientConnection.Kubeconfig != "" {
-		findings = append(findings, finding.Warnf("clientConnection.kubeconfig", "the operator owns this field and overrides it; remove it"))
+		findings = append(findings, finding.Warnf("clientConnection.kubeconfig", overridden))
 	}
 	if ptr.Deref(config.EnableProfiling, false) {
-		findings = append(findings, finding.Warnf("enableProfiling", "the operator keeps profiling off; remove this field"))
+		findings = append(findings, finding.Warnf("enableProfiling", keptOff))
 	}
 	if ptr.Deref(config.EnableContentionProfiling, false) {
-		findings = append(findings, finding.Warnf("enableContentionProfiling", "the operator keeps profiling off; remove this field"))
+		findings = append(findings, finding.Warnf("enableContentionProfiling", keptOff))
 	}
 	return findings
 }
 
 func ranges(config schedconfig.Config) finding.List {
 	findings := percentage("percentageOfNodesToScore", config.PercentageOfNodesToScore)
-	if n := ptr.Deref(config.Parallelism, 1); n <= 0 {
-		findings = append(findings, finding.Errorf("parallelism", "must be above 0, but is %d", n))
+
+	parallelism := ptr.Deref(config.Parallelism, 1)
+	if parallelism <= 0 {
+		findings = append(findings, finding.Errorf("parallelism", "must be above 0, but is %d", parallelism))
 	}
 	if config.ClientConnection.Burst < 0 {
-		findings = append(findings, finding.Errorf("clientConnection.burst", "must not be negative, but is %d", config.ClientConnection.Burst))
+		findings = append(findings, finding.Errorf("clientConnection.burst",
+			"must not be negative, but is %d", config.ClientConnection.Burst))
 	}
+
 	initial, longest := ptr.Deref(config.PodInitialBackoffSeconds, 1), ptr.Deref(config.PodMaxBackoffSeconds, 10)
 	if initial <= 0 {
 		findings = append(findings, finding.Errorf("podInitialBackoffSeconds", "must be above 0, but is %d", initial))
 	} else if longest < initial {
-		findings = append(findings, finding.Errorf("podMaxBackoffSeconds", "must be at least podInitialBackoffSeconds (%d), but is %d", initial, longest))
+		findings = append(findings, finding.Errorf("podMaxBackoffSeconds",
+			"must be at least podInitialBackoffSeconds (%d), but is %d", initial, longest))
 	}
 	return findings
 }
 
 func percentage(path string, value *int32) finding.List {
-	if n := ptr.Deref(value, 0); n < 0 || n > 100 {
+	n := ptr.Deref(value, 0)
+	if n < 0 || n > 100 {
 		return finding.List{finding.Errorf(path, "must be from 0 to 100, but is %d", n)}
 	}
 	return nil
@@ -80,21 +91,26 @@ func profileNames(config schedconfig.Config) finding.List {
 	if len(names) > maxProfiles {
 		return finding.List{finding.Errorf("profiles", "has %d profiles and the limit is %d", len(names), maxProfiles)}
 	}
+
 	var findings finding.List
 	for i, name := range names {
 		path := fmt.Sprintf("profiles[%d].schedulerName", i)
-		switch problems := validation.IsDNS1123Subdomain(name); {
+		problems := validation.IsDNS1123Subdomain(name)
+		switch {
 		case name == "":
 			findings = append(findings, finding.Errorf(path, "is required when there are several profiles"))
 		case slices.Index(names, name) < i:
 			findings = append(findings, finding.Errorf(path, "%q is a duplicate; give each profile its own name", name))
 		case len(problems) > 0:
-			findings = append(findings, finding.Warnf(path, "%q is not a lower-case DNS name, so the scheduler cannot record events for its pods", name))
+			findings = append(findings, finding.Warnf(path,
+				"%q is not a lower-case DNS name, so the scheduler cannot record events for its pods", name))
 		}
 	}
+
 	if len(names) > 0 && !slices.Contains(names, schedconfig.DefaultProfile) {
 		findings = append(findings, finding.Warnf("profiles",
-			"no profile is named default-scheduler, which ordinary pods need, so the operator adds it from the preset; list it to silence this"))
+			"no profile is named default-scheduler, which ordinary pods need, "+
+				"so the operator adds it from the preset; list it to silence this"))
 	}
 	return findings
 }

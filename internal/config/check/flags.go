@@ -44,20 +44,25 @@ func Overrides(raw []byte) (Flags, finding.List) {
 	if len(raw) > maxOverridesSize {
 		return nil, finding.List{finding.Errorf(overridesField, "has %d bytes and the limit is 32 KiB", len(raw))}
 	}
+
 	var top, arguments map[string]json.RawMessage
 	if json.Unmarshal(raw, &top) != nil {
 		return nil, finding.List{finding.Errorf(overridesField, "must be a mapping with the one key arguments")}
 	}
+
 	var findings finding.List
 	for _, key := range slices.Sorted(maps.Keys(top)) {
 		if key != "arguments" {
 			findings = append(findings, finding.Errorf(overridesField+"."+key,
-				"unknown field%s; flags go under arguments, and configuration in the config map openshift-config/kube-scheduler-config",
+				"unknown field%s; flags go under arguments, "+
+					"and configuration in the config map openshift-config/kube-scheduler-config",
 				finding.Suggest(key, []string{"arguments"})))
 		} else if json.Unmarshal(top[key], &arguments) != nil {
-			findings = append(findings, finding.Errorf(ArgumentsField, "must map each flag's name to a string or a list of strings"))
+			findings = append(findings, finding.Errorf(ArgumentsField,
+				"must map each flag's name to a string or a list of strings"))
 		}
 	}
+
 	flags := Flags{}
 	for _, typed := range slices.Sorted(maps.Keys(arguments)) {
 		// The scheduler reads _ as -, so leader_elect is leader-elect.
@@ -65,9 +70,11 @@ func Overrides(raw []byte) (Flags, finding.List) {
 		values, ok := flagValues(arguments[typed])
 		switch {
 		case !flagName.MatchString(name):
-			findings = append(findings, finding.Errorf(field, "is not a flag's name; write it without leading dashes, spaces or ="))
+			findings = append(findings, finding.Errorf(field,
+				"is not a flag's name; write it without leading dashes, spaces or ="))
 		case !ok:
-			findings = append(findings, finding.Errorf(field, "must be a string or a list of one or more strings; put numbers and booleans in quotes"))
+			findings = append(findings, finding.Errorf(field,
+				"must be a string or a list of one or more strings; put numbers and booleans in quotes"))
 		default:
 			findings = append(findings, flagUse(field, name, values)...)
 			flags[name] = append(flags[name], values...)
@@ -84,6 +91,7 @@ func flagValues(raw json.RawMessage) ([]string, bool) {
 			return nil, false
 		}
 	}
+
 	var values []string
 	for _, value := range list {
 		if value == nil || strings.ContainsRune(*value, 0) {
@@ -96,7 +104,8 @@ func flagValues(raw json.RawMessage) ([]string, bool) {
 
 func flagUse(field, name string, values []string) finding.List {
 	owned := func(what string) finding.List {
-		return finding.List{finding.Errorf(field, "--%s would change %s, which the operator owns; remove it", name, what)}
+		return finding.List{finding.Errorf(field,
+			"--%s would change %s, which the operator owns; remove it", name, what)}
 	}
 	switch name {
 	case "config":
@@ -110,13 +119,16 @@ func flagUse(field, name string, values []string) finding.List {
 	case "help", "version", "write-config-to":
 		return finding.List{finding.Errorf(field, "--%s makes the scheduler exit; remove it", name)}
 	case "policy-config-file", "policy-configmap", "policy-configmap-namespace", "use-legacy-policy-config":
-		return finding.List{finding.Errorf(field, "Kubernetes 1.23 removed --%s; remove it, and convert the Policy with `oc scheduler migrate`", name)}
+		return finding.List{finding.Errorf(field,
+			"Kubernetes 1.23 removed --%s; remove it, and convert the Policy with `oc scheduler migrate`", name)}
 	case "kube-api-qps", "kube-api-burst", "kube-api-content-type":
-		return finding.List{finding.Warnf(field, "the scheduler ignores --%s beside a configuration file; set clientConnection in the configuration", name)}
+		return finding.List{finding.Warnf(field,
+			"the scheduler ignores --%s beside a configuration file; set clientConnection in the configuration", name)}
 	case FeatureGatesFlag:
 		_, findings := Gates(values)
 		return findings
 	}
+
 	if strings.HasPrefix(name, "leader-elect") || strings.HasPrefix(name, "lock-object-") {
 		return owned("leader election")
 	}
@@ -132,7 +144,8 @@ func Gates(values []string) (map[string]bool, finding.List) {
 		name = strings.TrimPrefix(strings.TrimSpace(name), "kube:")
 		on, err := strconv.ParseBool(strings.TrimSpace(text))
 		if err != nil || name == "" {
-			findings = append(findings, finding.Errorf(ArgumentsField+"."+FeatureGatesFlag, "%q must have the form Name=true or Name=false", pair))
+			findings = append(findings, finding.Errorf(ArgumentsField+"."+FeatureGatesFlag,
+				"%q must have the form Name=true or Name=false", pair))
 			continue
 		}
 		gates[name] = on
@@ -145,22 +158,31 @@ func TLS(flags Flags) finding.List {
 	var findings finding.List
 	minimum, err := cliflag.TLSVersion(last(flags[MinTLSFlag]))
 	if err != nil {
-		findings = append(findings, finding.Errorf(MinTLSFlag, "%v; choose from %s", err, strings.Join(cliflag.TLSPossibleVersions(), ", ")))
+		findings = append(findings, finding.Errorf(MinTLSFlag,
+			"%v; choose from %s", err, strings.Join(cliflag.TLSPossibleVersions(), ", ")))
 	}
+
 	var ciphers []uint16
 	for _, name := range splitList(flags[CiphersFlag]) {
 		ids, err := cliflag.TLSCipherSuites([]string{name})
 		if err != nil {
-			findings = append(findings, finding.Errorf(CiphersFlag, "unknown cipher %q%s; use IANA names such as TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, not OpenSSL's",
+			findings = append(findings, finding.Errorf(CiphersFlag,
+				"unknown cipher %q%s; use IANA names such as TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256, not OpenSSL's",
 				name, finding.Suggest(name, cliflag.TLSCipherPossibleValues())))
 		}
 		ciphers = append(ciphers, ids...)
 	}
+
 	http2Off, _ := strconv.ParseBool(last(flags["disable-http2-serving"]))
-	servesHTTP2 := slices.Contains(ciphers, tls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256) || slices.Contains(ciphers, tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256)
-	if findings == nil && len(ciphers) > 0 && minimum < tls.VersionTLS13 && !servesHTTP2 && !http2Off {
+	needsHTTP2Cipher := minimum < tls.VersionTLS13 && !http2Off
+	hasHTTP2Cipher := slices.Contains(ciphers, tls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256) ||
+		slices.Contains(ciphers, tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256)
+	omitsHTTP2Cipher := len(ciphers) > 0 && !hasHTTP2Cipher
+	breaksHTTP2 := needsHTTP2Cipher && omitsHTTP2Cipher
+	if findings == nil && breaksHTTP2 {
 		findings = append(findings, finding.Errorf(CiphersFlag,
-			"below TLS 1.3, HTTP/2 needs the cipher TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 or its ECDSA twin; add one, or raise the minimum version to VersionTLS13"))
+			"below TLS 1.3, HTTP/2 needs the cipher TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256 or its ECDSA twin; "+
+				"add one, or raise the minimum version to VersionTLS13"))
 	}
 	if flags[CertFileFlag] != nil && flags[KeyFileFlag] == nil {
 		findings = append(findings, finding.Errorf(CertFileFlag, "needs %s beside it", KeyFileFlag))

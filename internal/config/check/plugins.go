@@ -21,7 +21,10 @@ var builtIn = []string{
 	"SchedulingGates", "TaintToleration", "VolumeBinding", "VolumeRestrictions", "VolumeZone",
 }
 
-var notFiltering = []string{"DefaultBinder", "DefaultPreemption", "ImageLocality", "NodeResourcesBalancedAllocation", "PrioritySort", "SchedulingGates"}
+var notFiltering = []string{
+	"DefaultBinder", "DefaultPreemption", "ImageLocality", "NodeResourcesBalancedAllocation", "PrioritySort",
+	"SchedulingGates",
+}
 
 var scoring = []string{
 	"DynamicResources", "ImageLocality", "InterPodAffinity", "NodeAffinity", "NodeResourcesBalancedAllocation",
@@ -56,17 +59,25 @@ func pluginLists(path string, profile schedconfig.Profile, scheduler *version.Ve
 		}
 		for i, plugin := range set.Disabled {
 			entry := fmt.Sprintf("%s.plugins.%s.disabled[%d]", path, point, i)
-			switch known := slices.Contains(builtIn, plugin.Name); {
-			case plugin.Name == schedconfig.AllPlugins:
-			case !known:
-				findings = append(findings, finding.Warnf(entry+".name", "%q is not a built-in plugin, so disabling it does nothing%s",
-					plugin.Name, finding.Suggest(plugin.Name, builtIn)))
-			case point == schedconfig.Score && !slices.Contains(scoring, plugin.Name), point == schedconfig.Filter && slices.Contains(notFiltering, plugin.Name):
-				findings = append(findings, finding.Warnf(entry+".name", "%s does not %s, so disabling it here does nothing", plugin.Name, point))
-			}
+			findings = append(findings, disabledName(entry+".name", point, plugin.Name)...)
 		}
 	}
 	return findings
+}
+
+func disabledName(path, point, name string) finding.List {
+	neverScores := point == schedconfig.Score && !slices.Contains(scoring, name)
+	neverFilters := point == schedconfig.Filter && slices.Contains(notFiltering, name)
+	switch {
+	case name == schedconfig.AllPlugins:
+		return nil
+	case !slices.Contains(builtIn, name):
+		return finding.List{finding.Warnf(path,
+			"%q is not a built-in plugin, so disabling it does nothing%s", name, finding.Suggest(name, builtIn))}
+	case neverScores || neverFilters:
+		return finding.List{finding.Warnf(path, "%s does not %s, so disabling it here does nothing", name, point)}
+	}
+	return nil
 }
 
 func enabledName(path, name string, scheduler *version.Version) finding.List {
@@ -77,8 +88,10 @@ func enabledName(path, name string, scheduler *version.Version) finding.List {
 		if scheduler != nil && scheduler.Minor() < gone.minor {
 			return nil
 		}
-		return finding.List{finding.Errorf(path, "%s is gone from Kubernetes 1.%d on; use %s", name, gone.minor, gone.successor)}
+		return finding.List{finding.Errorf(path,
+			"%s is gone from Kubernetes 1.%d on; use %s", name, gone.minor, gone.successor)}
 	}
+
 	near, ok := finding.Nearest(name, builtIn)
 	if ok && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(near)) <= 2 {
 		return finding.List{finding.Errorf(path, "unknown plugin %q (did you mean %q?)", name, near)}
@@ -86,11 +99,16 @@ func enabledName(path, name string, scheduler *version.Version) finding.List {
 	if name == "" || name == schedconfig.AllPlugins {
 		return finding.List{finding.Errorf(path, "must name one plugin, but is %q", name)}
 	}
-	return finding.List{finding.Warnf(path, "%q is not a built-in plugin; it works only if the scheduler's image adds it", name)}
+
+	return finding.List{finding.Warnf(path,
+		"%q is not a built-in plugin; it works only if the scheduler's image adds it", name)}
 }
 
 func weight(path, point string, plugin schedconfig.Plugin) finding.List {
-	weighs := point == schedconfig.MultiPoint || strings.HasSuffix(point, "Score") && point != schedconfig.PreScore || point == schedconfig.Score
+	endsInScore := strings.HasSuffix(point, "Score") && point != schedconfig.PreScore
+	scores := point == schedconfig.Score || endsInScore
+	weighs := scores || point == schedconfig.MultiPoint
+
 	switch {
 	case plugin.Weight == nil:
 		return nil
@@ -99,7 +117,8 @@ func weight(path, point string, plugin schedconfig.Plugin) finding.List {
 	case *plugin.Weight > 0 && !weighs:
 		return finding.List{finding.Warnf(path, "is ignored at %s; weights count under score and multiPoint", point)}
 	case *plugin.Weight == 0 && point == schedconfig.Score:
-		return finding.List{finding.Warnf(path, "the scheduler reads 0 as 1; to stop %s from scoring, list it under disabled", plugin.Name)}
+		return finding.List{finding.Warnf(path,
+			"the scheduler reads 0 as 1; to stop %s from scoring, list it under disabled", plugin.Name)}
 	}
 	return nil
 }
@@ -109,7 +128,8 @@ func attachLimits(path string, profile schedconfig.Profile) finding.List {
 		return nil
 	}
 	return finding.List{finding.Warnf(path+".plugins",
-		"NodeVolumeLimits is switched off, and with it the attach-limit fix: pods can land on nodes that cannot attach their volumes")}
+		"NodeVolumeLimits is switched off, and with it the attach-limit fix: "+
+			"pods can land on nodes that cannot attach their volumes")}
 }
 
 // missingSteps finds plugins that still run without the step that prepares their state.
@@ -119,12 +139,19 @@ func missingSteps(path string, profile schedconfig.Profile) finding.List {
 		first, then string
 		plugins     []string
 	}{
-		{schedconfig.PreFilter, schedconfig.Filter, []string{"InterPodAffinity", "NodePorts", "NodeResourcesFit", "PodTopologySpread", "VolumeBinding", "VolumeRestrictions"}},
+		{schedconfig.PreFilter, schedconfig.Filter, []string{
+			"InterPodAffinity", "NodePorts", "NodeResourcesFit", "PodTopologySpread", "VolumeBinding",
+			"VolumeRestrictions",
+		}},
 		{schedconfig.PreScore, schedconfig.Score, []string{"InterPodAffinity", "PodTopologySpread", "TaintToleration"}},
 	} {
-		broken := slices.DeleteFunc(step.plugins, func(p string) bool { return profile.Plugins.Runs(p, step.first) || !profile.Plugins.Runs(p, step.then) })
+		broken := slices.DeleteFunc(step.plugins, func(p string) bool {
+			return profile.Plugins.Runs(p, step.first) || !profile.Plugins.Runs(p, step.then)
+		})
 		if len(broken) > 0 {
-			findings = append(findings, finding.Warnf(path+".plugins."+step.first, "without this step, %s will fail at %s; disable both steps or neither", strings.Join(broken, ", "), step.then))
+			findings = append(findings, finding.Warnf(path+".plugins."+step.first,
+				"without this step, %s will fail at %s; disable both steps or neither",
+				strings.Join(broken, ", "), step.then))
 		}
 	}
 	return findings

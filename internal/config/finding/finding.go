@@ -106,8 +106,9 @@ func Nearest(word string, known []string) (string, bool) {
 	}
 	best, bestDistance := "", min(3, len(word)/3)+1
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
-		if d := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate)); d < bestDistance {
-			best, bestDistance = candidate, d
+		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+		if distance < bestDistance {
+			best, bestDistance = candidate, distance
 		}
 	}
 	return best, best != ""
@@ -132,6 +133,7 @@ func Clip(text string, limit int) string {
 		}
 		text = text[:limit] + "..."
 	}
+
 	return strings.Map(func(r rune) rune {
 		switch {
 		case unicode.IsSpace(r):

@@ -20,6 +20,7 @@ func Read(files fs.FS, pattern string) ([]*unstructured.Unstructured, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var objects []*unstructured.Unstructured
 	for _, name := range names {
 		text, err := fs.ReadFile(files, name)
@@ -41,9 +42,11 @@ func Parse(text []byte) ([]*unstructured.Unstructured, error) {
 	decoder := yaml.NewYAMLToJSONDecoder(bytes.NewReader(text))
 	for {
 		object := &unstructured.Unstructured{}
-		if err := decoder.Decode(object); errors.Is(err, io.EOF) {
+		err := decoder.Decode(object)
+		if errors.Is(err, io.EOF) {
 			return objects, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 		if object.Object != nil {

@@ -72,47 +72,71 @@ func Migrate(raw []byte) (schedconfig.Config, finding.List) {
 	if findings != nil {
 		return schedconfig.Config{}, findings
 	}
-	if kind := yamldoc.Scalar(root, "kind"); kind != "Policy" && kind != "" {
-		return schedconfig.Config{}, finding.List{finding.Errorf("kind", "must be Policy, but is %q", kind).At(yamldoc.Child(root, "kind").Line)}
+
+	kind := yamldoc.Scalar(root, "kind")
+	if kind != "Policy" && kind != "" {
+		line := yamldoc.Child(root, "kind").Line
+		return schedconfig.Config{}, finding.List{finding.Errorf("kind", "must be Policy, but is %q", kind).At(line)}
 	}
+
 	var old policy
 	lines, findings := yamldoc.Decode(root, &old, yamldoc.Options{AnyCase: true})
 	if findings != nil {
 		return schedconfig.Config{}, findings
 	}
-	m := &migration{profile: schedconfig.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: schedconfig.Plugins{}}}
+
+	m := &migration{
+		profile: schedconfig.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: schedconfig.Plugins{}},
+	}
 	if old.Predicates != nil {
 		m.predicates(old.Predicates)
 	}
 	if old.Priorities != nil {
 		m.priorities(old.Priorities)
 	}
-	if weight := old.HardPodAffinitySymmetricWeight; weight < 0 || weight > 100 {
+
+	weight := old.HardPodAffinitySymmetricWeight
+	if weight < 0 || weight > 100 {
 		m.fail("hardPodAffinitySymmetricWeight", "must be from 0 to 100, but is %d", weight)
 	} else if weight > 0 {
 		setArgs(m, "InterPodAffinity", map[string]int32{"hardPodAffinityWeight": weight})
 	}
 	if old.AlwaysCheckAllPredicates {
-		m.note("alwaysCheckAllPredicates", "has no equivalent: the scheduler stops at a node's first failing filter, which changes its messages but not where pods go")
+		m.note("alwaysCheckAllPredicates",
+			"has no equivalent: the scheduler stops at a node's first failing filter, "+
+				"which changes its messages but not where pods go")
 	}
-	config := schedconfig.Config{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind, Profiles: []schedconfig.Profile{m.profile}}
+
+	config := schedconfig.Config{
+		APIVersion: schedconfig.APIVersion,
+		Kind:       schedconfig.Kind,
+		Profiles:   []schedconfig.Profile{m.profile},
+	}
 	for i, e := range old.Extenders {
-		path := fmt.Sprintf("extenders[%d]", i)
-		if wait := e.HTTPTimeout.Duration.Duration; wait != 0 && wait < time.Millisecond {
-			m.note(path+".httpTimeout", "is in nanoseconds, and %s is too short for any call; it is left out, so the default of 5s applies", wait)
-			e.HTTPTimeout = timeout{}
-		}
-		if e.APIVersion != "" {
-			m.note(path+".apiVersion", "was ignored by the scheduler and is left out; if the extender needs it in its URL, add it to urlPrefix")
-		}
-		config.Extenders = append(config.Extenders, schedconfig.Extender{Extender: e.Extender, HTTPTimeout: e.HTTPTimeout.Duration})
+		config.Extenders = append(config.Extenders, m.extender(fmt.Sprintf("extenders[%d]", i), e))
 	}
+
 	for _, f := range check.Config(config, nil) {
 		// Extenders keep their paths. All that can be wrong in the profile comes from a priority's arguments.
 		if strings.HasPrefix(f.Field, "profiles") {
-			f.Field, f.Message = "priorities", f.Field[strings.LastIndex(f.Field, ".")+1:]+" "+f.Message
+			lastField := f.Field[strings.LastIndex(f.Field, ".")+1:]
+			f.Field, f.Message = "priorities", lastField+" "+f.Message
 		}
 		m.notes = append(m.notes, f)
 	}
 	return config, lines.Locate(m.notes)
+}
+
+func (m *migration) extender(path string, e extender) schedconfig.Extender {
+	wait := e.HTTPTimeout.Duration.Duration
+	if wait != 0 && wait < time.Millisecond {
+		m.note(path+".httpTimeout",
+			"is in nanoseconds, and %s is too short for any call; it is left out, so the default of 5s applies", wait)
+		e.HTTPTimeout = timeout{}
+	}
+	if e.APIVersion != "" {
+		m.note(path+".apiVersion",
+			"was ignored by the scheduler and is left out; if the extender needs it in its URL, add it to urlPrefix")
+	}
+	return schedconfig.Extender{Extender: e.Extender, HTTPTimeout: e.HTTPTimeout.Duration}
 }

@@ -12,43 +12,110 @@ import (
 
 func TestMigrate(t *testing.T) {
 	for _, test := range []struct{ policy, wantConfig, wantNote string }{
-		{`{kind: Policy}`, `"profiles":[{"schedulerName":"default-scheduler"}]}`, ""},
-		{`{priorities: []}`, `"score":{"disabled":[{"name":"*"}]}`, ""},
-		{`{priorities: [{name: MostRequestedPriority, weight: 4}]}`, `"enabled":[{"name":"NodeResourcesFit","weight":4}]`, ""},
-		{`{priorities: [{name: LeastRequestedPriority, weight: 1}, {name: MostRequestedPriority, weight: 2}]}`, `"type":"MostAllocated"`, "LeastRequestedPriority is left out"},
-		{`{priorities: [{name: SelectorSpreadPriority, weight: 1}, {name: EvenPodsSpreadPriority, weight: 2}]}`, `{"name":"PodTopologySpread","weight":2}`, "higher of their weights"},
-		{`{priorities: [{name: Z, weight: 1, argument: {serviceAntiAffinity: {label: zone}}}]}`, `"score":{"disabled"`, "defaultConstraints, with the topologyKey zone"},
-		{`{predicates: [{name: GeneralPredicates}]}`, `"filter":{"disabled":[{"name":"InterPodAffinity"},{"name":"VolumeZone"}]}`, "stay on"},
-		{`{predicates: [{name: R, argument: {labelsPresence: {labels: [a], presence: true}}}]}`, `"filter"`, "operator is Exists for each of: a"},
-		{`{predicates: [{name: R, argument: {serviceAffinity: {labels: [region]}}}]}`, `"filter"`, "required podAffinity"},
-		{`{priorities: [{name: EvenPodsSpreadPriority, weight: 2}]}`, `{"name":"PodTopologySpread","args":{"defaultingType":"List"}}`, ""},
-		{`{extenders: [{urlPrefix: "http://a", filterVerb: f}]}`, `"filterVerb":"f"`, "line 1, extenders[0]: every pod depends"},
-		{`{hardPodAffinitySymmetricWeight: 7}`, `"args":{"hardPodAffinityWeight":7}`, ""},
-		{`{extenders: [{urlPrefix: "https://a", preemptVerb: p, enableHttps: true, httpTimeout: 2000000000}]}`, `"enableHTTPS":true,"httpTimeout":"2s"`, ""},
-		{`{extenders: [{urlPrefix: "https://a", httpTimeout: 30}]}`, `[{"urlPrefix":"https://a"}]`, "is in nanoseconds"},
+		{
+			policy:     `{kind: Policy}`,
+			wantConfig: `"profiles":[{"schedulerName":"default-scheduler"}]}`,
+		},
+		{
+			policy:     `{priorities: []}`,
+			wantConfig: `"score":{"disabled":[{"name":"*"}]}`,
+		},
+		{
+			policy:     `{priorities: [{name: MostRequestedPriority, weight: 4}]}`,
+			wantConfig: `"enabled":[{"name":"NodeResourcesFit","weight":4}]`,
+		},
+		{
+			policy: `{priorities: [{name: LeastRequestedPriority, weight: 1}, ` +
+				`{name: MostRequestedPriority, weight: 2}]}`,
+			wantConfig: `"type":"MostAllocated"`,
+			wantNote:   "LeastRequestedPriority is left out",
+		},
+		{
+			policy: `{priorities: [{name: SelectorSpreadPriority, weight: 1}, ` +
+				`{name: EvenPodsSpreadPriority, weight: 2}]}`,
+			wantConfig: `{"name":"PodTopologySpread","weight":2}`,
+			wantNote:   "higher of their weights",
+		},
+		{
+			policy:     `{priorities: [{name: Z, weight: 1, argument: {serviceAntiAffinity: {label: zone}}}]}`,
+			wantConfig: `"score":{"disabled"`,
+			wantNote:   "defaultConstraints, with the topologyKey zone",
+		},
+		{
+			policy:     `{predicates: [{name: GeneralPredicates}]}`,
+			wantConfig: `"filter":{"disabled":[{"name":"InterPodAffinity"},{"name":"VolumeZone"}]}`,
+			wantNote:   "stay on",
+		},
+		{
+			policy:     `{predicates: [{name: R, argument: {labelsPresence: {labels: [a], presence: true}}}]}`,
+			wantConfig: `"filter"`,
+			wantNote:   "operator is Exists for each of: a",
+		},
+		{
+			policy:     `{predicates: [{name: R, argument: {serviceAffinity: {labels: [region]}}}]}`,
+			wantConfig: `"filter"`,
+			wantNote:   "required podAffinity",
+		},
+		{
+			policy:     `{priorities: [{name: EvenPodsSpreadPriority, weight: 2}]}`,
+			wantConfig: `{"name":"PodTopologySpread","args":{"defaultingType":"List"}}`,
+		},
+		{
+			policy:     `{extenders: [{urlPrefix: "http://a", filterVerb: f}]}`,
+			wantConfig: `"filterVerb":"f"`,
+			wantNote:   "line 1, extenders[0]: every pod depends",
+		},
+		{
+			policy:     `{hardPodAffinitySymmetricWeight: 7}`,
+			wantConfig: `"args":{"hardPodAffinityWeight":7}`,
+		},
+		{
+			policy: `{extenders: [{urlPrefix: "https://a", preemptVerb: p, enableHttps: true, ` +
+				`httpTimeout: 2000000000}]}`,
+			wantConfig: `"enableHTTPS":true,"httpTimeout":"2s"`,
+		},
+		{
+			policy:     `{extenders: [{urlPrefix: "https://a", httpTimeout: 30}]}`,
+			wantConfig: `[{"urlPrefix":"https://a"}]`,
+			wantNote:   "is in nanoseconds",
+		},
 	} {
 		config, notes := Migrate([]byte(test.policy))
 		text, err := json.Marshal(config)
 		said := strings.Join(notes.Lines(10), "\n")
-		if err != nil || notes.Refuses() || !strings.Contains(string(text), test.wantConfig) || !strings.Contains(said, test.wantNote) || test.wantNote == "" && said != "" {
+
+		failed := err != nil || notes.Refuses()
+		wrongConfig := !strings.Contains(string(text), test.wantConfig)
+		unwantedNote := test.wantNote == "" && said != ""
+		wrongNotes := unwantedNote || !strings.Contains(said, test.wantNote)
+		wrongResult := wrongConfig || wrongNotes
+		if failed || wrongResult {
 			t.Errorf("%s gives\n%s\n%s", test.policy, text, said)
 		}
 	}
 }
 
 func TestMigrateRefuses(t *testing.T) {
-	for policy, want := range map[string]string{
-		"kind: KubeSchedulerConfiguration":                                                               "must be Policy",
-		"predicates:\n- name: PodFitsResource":                                                           `line 2, predicates[0].name: unknown predicate "PodFitsResource" (did you mean "PodFitsResources"?)`,
-		"priorities: [{name: Mine, weight: 1}]":                                                          "unknown priority",
-		"priorities: [{name: ImageLocalityPriority}]":                                                    "weight: must be above 0",
-		"priorities: [{name: R, weight: 1, argument: {requestedToCapacityRatioArguments: {shape: []}}}]": "line 1, priorities: shape needs",
-		"priorites: []":                                          `did you mean "priorities"`,
-		"hardPodAffinitySymmetricWeight: 101":                    "from 0 to 100",
-		"predicates: [{name: A, argument: {labelsPresnce: {}}}]": `did you mean "labelsPresence"`,
+	for _, test := range []struct{ policy, want string }{
+		{"kind: KubeSchedulerConfiguration", "must be Policy"},
+		{
+			"predicates:\n- name: PodFitsResource",
+			`line 2, predicates[0].name: unknown predicate "PodFitsResource" (did you mean "PodFitsResources"?)`,
+		},
+		{"priorities: [{name: Mine, weight: 1}]", "unknown priority"},
+		{"priorities: [{name: ImageLocalityPriority}]", "weight: must be above 0"},
+		{
+			"priorities: [{name: R, weight: 1, argument: {requestedToCapacityRatioArguments: {shape: []}}}]",
+			"line 1, priorities: shape needs",
+		},
+		{"priorites: []", `did you mean "priorities"`},
+		{"hardPodAffinitySymmetricWeight: 101", "from 0 to 100"},
+		{"predicates: [{name: A, argument: {labelsPresnce: {}}}]", `did you mean "labelsPresence"`},
 	} {
-		if _, findings := Migrate([]byte(policy)); !strings.Contains(strings.Join(findings.Only(finding.Error).Lines(10), "\n"), want) {
-			t.Errorf("%s: want %q, got %v", policy, want, findings)
+		_, findings := Migrate([]byte(test.policy))
+		said := strings.Join(findings.Only(finding.Error).Lines(10), "\n")
+		if !strings.Contains(said, test.want) {
+			t.Errorf("%s: want %q, got %v", test.policy, test.want, findings)
 		}
 	}
 }
@@ -61,7 +128,9 @@ func FuzzMigrate(f *testing.F) {
 		if findings.Refuses() {
 			return
 		}
-		for _, filter := range slices.Concat(safetyFilters, []string{"TaintToleration", "NodeUnschedulable", "DynamicResources"}) {
+
+		alwaysOn := slices.Concat(safetyFilters, []string{"TaintToleration", "NodeUnschedulable", "DynamicResources"})
+		for _, filter := range alwaysOn {
 			if !config.Profiles[0].Plugins.Runs(filter, schedconfig.Filter) {
 				t.Errorf("%s is switched off", filter)
 			}

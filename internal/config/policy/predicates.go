@@ -58,7 +58,9 @@ var filtersOf = map[string][]string{
 }
 
 // optionalFilters do today what they did for the Policy, so leaving one out is respected.
-var optionalFilters = []string{"InterPodAffinity", "NodeAffinity", "NodeName", "NodePorts", "NodeResourcesFit", "VolumeZone"}
+var optionalFilters = []string{
+	"InterPodAffinity", "NodeAffinity", "NodeName", "NodePorts", "NodeResourcesFit", "VolumeZone",
+}
 
 // safetyFilters guard things that are newer than most Policies, such as CSI attach limits and ReadWriteOncePod.
 var safetyFilters = []string{"NodeVolumeLimits", "PodTopologySpread", "VolumeBinding", "VolumeRestrictions"}
@@ -71,36 +73,50 @@ func (m *migration) predicates(predicates []predicate) {
 		if p.Order != nil {
 			m.note(path+".order", "was ignored by the scheduler and is left out")
 		}
-		switch argument := p.Argument; {
+
+		argument := p.Argument
+		switch {
 		case argument.LabelsPresence != nil:
 			operator := "DoesNotExist"
 			if argument.LabelsPresence.Presence {
 				operator = "Exists"
 			}
-			m.note(path, "labelsPresence (%s) has no equivalent and is left out; the nearest is the NodeAffinity plugin's addedAffinity, "+
-				"with a required term whose operator is %s for each of: %s", p.Name, operator, strings.Join(argument.LabelsPresence.Labels, ", "))
+			m.note(path, "labelsPresence (%s) has no equivalent and is left out; "+
+				"the nearest is the NodeAffinity plugin's addedAffinity, "+
+				"with a required term whose operator is %s for each of: %s",
+				p.Name, operator, strings.Join(argument.LabelsPresence.Labels, ", "))
 		case argument.ServiceAffinity != nil:
-			m.note(path, "serviceAffinity (%s) has no equivalent and is left out; the nearest is a required podAffinity in the pods, "+
-				"with a topologyKey for each of: %s", p.Name, strings.Join(argument.ServiceAffinity.Labels, ", "))
+			m.note(path, "serviceAffinity (%s) has no equivalent and is left out; "+
+				"the nearest is a required podAffinity in the pods, with a topologyKey for each of: %s",
+				p.Name, strings.Join(argument.ServiceAffinity.Labels, ", "))
 		case p.Name == "CheckNodeLabelPresence" || strings.EqualFold(p.Name, "CheckServiceAffinity"):
 			m.note(path, "%s has no argument, so it checked nothing, and is left out", p.Name)
 		case filtersOf[p.Name] == nil:
-			m.fail(path+".name", "unknown predicate %q%s", p.Name, finding.Suggest(p.Name, slices.Collect(maps.Keys(filtersOf))))
+			known := slices.Collect(maps.Keys(filtersOf))
+			m.fail(path+".name", "unknown predicate %q%s", p.Name, finding.Suggest(p.Name, known))
 		}
 		wanted = append(wanted, filtersOf[p.Name]...)
 	}
+
 	unwanted := func(filters []string) []string {
-		return slices.DeleteFunc(slices.Clone(filters), func(filter string) bool { return slices.Contains(wanted, filter) })
+		return slices.DeleteFunc(slices.Clone(filters), func(filter string) bool {
+			return slices.Contains(wanted, filter)
+		})
 	}
-	if off := unwanted(optionalFilters); len(off) > 0 {
+	off := unwanted(optionalFilters)
+	if len(off) > 0 {
 		var set schedconfig.PluginSet
 		for _, filter := range off {
 			set.Disabled = append(set.Disabled, schedconfig.Plugin{Name: filter})
 		}
 		m.profile.Plugins[schedconfig.Filter] = set
-		m.note("predicates", "the Policy leaves out what %s check, so the configuration disables those filters too; if that was an oversight, remove plugins.filter", strings.Join(off, ", "))
+		m.note("predicates", "the Policy leaves out what %s check, so the configuration disables those filters too; "+
+			"if that was an oversight, remove plugins.filter", strings.Join(off, ", "))
 	}
-	if kept := unwanted(safetyFilters); len(kept) > 0 {
-		m.note("predicates", "the Policy leaves out what %s check, but those filters stay on: they now guard features that the Policy could not have known", strings.Join(kept, ", "))
+
+	kept := unwanted(safetyFilters)
+	if len(kept) > 0 {
+		m.note("predicates", "the Policy leaves out what %s check, but those filters stay on: "+
+			"they now guard features that the Policy could not have known", strings.Join(kept, ", "))
 	}
 }

@@ -46,10 +46,12 @@ var strategyOf = map[string]schedulerv1.ScoringStrategyType{
 }
 
 var gonePriorities = map[string]string{
-	"EqualPriority":                    "gave every node the same score, so leaving it out changes nothing",
-	"NodePreferAvoidPodsPriority":      "has no equivalent and is left out; the nearest is a PreferNoSchedule taint on the nodes to avoid",
-	"ResourceLimitsPriority":           "has no equivalent and is left out; the nearest is to set requests close to limits",
-	"RequestedToCapacityRatioPriority": "has no requestedToCapacityRatioArguments and is left out; the nearest is NodeResourcesFit with LeastAllocated",
+	"EqualPriority": "gave every node the same score, so leaving it out changes nothing",
+	"NodePreferAvoidPodsPriority": "has no equivalent and is left out; " +
+		"the nearest is a PreferNoSchedule taint on the nodes to avoid",
+	"ResourceLimitsPriority": "has no equivalent and is left out; the nearest is to set requests close to limits",
+	"RequestedToCapacityRatioPriority": "has no requestedToCapacityRatioArguments and is left out; " +
+		"the nearest is NodeResourcesFit with LeastAllocated",
 }
 
 // fitScore is one priority that asks for NodeResourcesFit, which has room for a single strategy.
@@ -68,12 +70,16 @@ func (m *migration) priorities(priorities []priority) {
 			m.fail(path+".weight", "must be above 0, but is %d", p.Weight)
 			continue
 		}
-		switch argument := p.Argument; {
+
+		argument := p.Argument
+		switch {
 		case argument.ServiceAntiAffinity != nil:
-			m.note(path, "serviceAntiAffinity (%s) has no equivalent and is left out; the nearest is the PodTopologySpread plugin's defaultConstraints, "+
+			m.note(path, "serviceAntiAffinity (%s) has no equivalent and is left out; "+
+				"the nearest is the PodTopologySpread plugin's defaultConstraints, "+
 				"with the topologyKey %s", p.Name, argument.ServiceAntiAffinity.Label)
 		case argument.LabelPreference != nil:
-			m.note(path, "labelPreference (%s) has no equivalent and is left out; the nearest is the NodeAffinity plugin's addedAffinity, "+
+			m.note(path, "labelPreference (%s) has no equivalent and is left out; "+
+				"the nearest is the NodeAffinity plugin's addedAffinity, "+
 				"with a preferred term for the label %s", p.Name, argument.LabelPreference.Label)
 		case argument.Ratio != nil:
 			fits = append(fits, fitScore{path, p.Name, p.Weight, schedulerv1.ScoringStrategy{
@@ -85,19 +91,25 @@ func (m *migration) priorities(priorities []priority) {
 		case gonePriorities[p.Name] != "":
 			m.note(path, "%s %s", p.Name, gonePriorities[p.Name])
 		case scorerOf[p.Name] == "":
-			known := slices.Concat(slices.Collect(maps.Keys(scorerOf)), slices.Collect(maps.Keys(strategyOf)), slices.Collect(maps.Keys(gonePriorities)))
+			known := slices.Concat(
+				slices.Collect(maps.Keys(scorerOf)),
+				slices.Collect(maps.Keys(strategyOf)),
+				slices.Collect(maps.Keys(gonePriorities)))
 			m.fail(path+".name", "unknown priority %q%s", p.Name, finding.Suggest(p.Name, known))
 		default:
 			plugin := scorerOf[p.Name]
 			if weights[plugin] > 0 {
-				m.note(path, "%s and an earlier priority are both %s now, which gets the higher of their weights", p.Name, plugin)
+				m.note(path, "%s and an earlier priority are both %s now, which gets the higher of their weights",
+					p.Name, plugin)
 			}
 			weights[plugin] = max(weights[plugin], p.Weight)
 		}
 	}
+
 	if len(fits) > 0 {
 		weights["NodeResourcesFit"] = m.resourceScoring(fits)
 	}
+
 	spreadsReplicas := func(p priority) bool {
 		return p.Name == "SelectorSpreadPriority" || p.Name == "ServiceSpreadingPriority"
 	}
@@ -105,10 +117,12 @@ func (m *migration) priorities(priorities []priority) {
 		// EvenPodsSpreadPriority alone heeded only a pod's own constraints, and an empty list of defaults says so.
 		setArgs(m, "PodTopologySpread", schedulerv1.PodTopologySpreadArgs{DefaultingType: schedulerv1.ListDefaulting})
 	}
+
 	set := schedconfig.PluginSet{Disabled: []schedconfig.Plugin{{Name: schedconfig.AllPlugins}}}
 	for _, plugin := range slices.Sorted(maps.Keys(weights)) {
 		set.Enabled = append(set.Enabled, schedconfig.Plugin{Name: plugin, Weight: new(weights[plugin])})
 	}
+
 	m.profile.Plugins[schedconfig.Score] = set
 }
 
@@ -117,8 +131,10 @@ func (m *migration) resourceScoring(fits []fitScore) int32 {
 	kept := slices.MaxFunc(fits, func(a, b fitScore) int { return int(a.weight - b.weight) })
 	for _, fit := range fits {
 		if fit.path != kept.path {
-			m.note(fit.path, "%s is left out: resources are scored by one strategy now, and %s, with weight %d, is kept; "+
-				"the nearest to both together is RequestedToCapacityRatio with a shape of your own", fit.name, kept.name, kept.weight)
+			m.note(fit.path, "%s is left out: resources are scored by one strategy now, "+
+				"and %s, with weight %d, is kept; "+
+				"the nearest to both together is RequestedToCapacityRatio with a shape of your own",
+				fit.name, kept.name, kept.weight)
 		}
 	}
 	setArgs(m, "NodeResourcesFit", schedulerv1.NodeResourcesFitArgs{ScoringStrategy: &kept.strategy})

@@ -34,12 +34,15 @@ func Parse(raw []byte) (Config, yamldoc.Lines, finding.List) {
 	if findings != nil {
 		return Config{}, nil, findings
 	}
+
 	var config Config
 	lines, findings := yamldoc.Decode(root, &config, yamldoc.Options{
 		RawType: func(parent *yaml.Node) reflect.Type { return argsTypes[yamldoc.Scalar(parent, "name")] },
 	})
+
 	// A file of another kind has no field right, and its kind is the one thing worth saying.
-	if wrong := checkKind(root); wrong != nil {
+	wrong := checkKind(root)
+	if wrong != nil {
 		if yamldoc.Child(root, "kind") == nil || yamldoc.Child(root, "apiVersion") == nil {
 			wrong = append(wrong, findings...)
 		}
@@ -58,9 +61,11 @@ func Parse(raw []byte) (Config, yamldoc.Lines, finding.List) {
 }
 
 func checkKind(root *yaml.Node) finding.List {
-	switch kind, version := yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion"); {
+	kind, version := yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion")
+	switch {
 	case kind == "Policy":
-		return finding.List{finding.Errorf("kind", "this is a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`")}
+		return finding.List{finding.Errorf("kind",
+			"this is a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`")}
 	case kind != Kind:
 		return finding.List{finding.Errorf("kind", "must be %s, but is %q", Kind, kind)}
 	case version != APIVersion:
@@ -75,6 +80,7 @@ func checkExtensionPoints(config Config) finding.List {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		known = append(known, name)
 	}
+
 	var findings finding.List
 	for i, profile := range config.Profiles {
 		for _, point := range slices.Sorted(maps.Keys(profile.Plugins)) {

@@ -119,7 +119,8 @@ func (p Plugins) Runs(plugin, point string) bool {
 	if has(p[point].Enabled, plugin) {
 		return true
 	}
-	return !switchedOff(p[point]) && (has(p[MultiPoint].Enabled, plugin) || !switchedOff(p[MultiPoint]))
+	runsByMultiPoint := has(p[MultiPoint].Enabled, plugin) || !switchedOff(p[MultiPoint])
+	return runsByMultiPoint && !switchedOff(p[point])
 }
 
 // Enables reports whether any extension point lists the plugin as enabled.

@@ -27,7 +27,8 @@ type Lines map[string]int
 func (l Lines) Locate(findings finding.List) finding.List {
 	out := slices.Clone(findings)
 	for i := range out {
-		for path := out[i].Field; out[i].Line == 0 && path != ""; {
+		path := out[i].Field
+		for out[i].Line == 0 && path != "" {
 			out[i].Line = l[path]
 			path = path[:max(0, strings.LastIndexAny(path, ".["))]
 		}
@@ -87,6 +88,7 @@ func (w *walker) enter(node *yaml.Node, depth int) *yaml.Node {
 	if node.Kind == yaml.AliasNode {
 		node = node.Alias
 	}
+
 	w.budget -= 16 + len(node.Value)
 	switch {
 	case depth > maxDepth:
@@ -96,6 +98,7 @@ func (w *walker) enter(node *yaml.Node, depth int) *yaml.Node {
 		w.fail(node, "", "the file is too large once every alias is expanded; use fewer aliases")
 		w.stopped = true
 	}
+
 	if w.stopped {
 		return nil
 	}
@@ -103,25 +106,32 @@ func (w *walker) enter(node *yaml.Node, depth int) *yaml.Node {
 }
 
 func (w *walker) value(node *yaml.Node, t reflect.Type, path string, depth int) any {
-	if node = w.enter(node, depth); node == nil || isNull(node) {
+	node = w.enter(node, depth)
+	if node == nil || isNull(node) {
 		return nil
 	}
+
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
 	}
+
 	isBytes := t.Kind() == reflect.Slice && t.Elem().Kind() == reflect.Uint8
+	hasKeys := t.Kind() == reflect.Struct || t.Kind() == reflect.Map
+	takesMapping := t == anyType || hasKeys
+	takesList := t == anyType || t.Kind() == reflect.Slice
 	switch {
 	case isBytes || reflect.PointerTo(t).Implements(unmarshalerType):
 		return w.selfDecoding(node, t, path, depth)
-	case node.Kind == yaml.MappingNode && (t == anyType || t.Kind() == reflect.Struct || t.Kind() == reflect.Map):
+	case node.Kind == yaml.MappingNode && takesMapping:
 		return w.mapping(node, t, path, depth)
-	case node.Kind == yaml.SequenceNode && (t == anyType || t.Kind() == reflect.Slice):
+	case node.Kind == yaml.SequenceNode && takesList:
 		return w.sequence(node, t, path, depth)
 	case node.Kind == yaml.ScalarNode:
 		if value, ok := scalar(node, t); ok {
 			return value
 		}
 	}
+
 	w.fail(node, path, "must be %s, but is %s", expected(t), describe(node))
 	return nil
 }
@@ -133,6 +143,7 @@ func (w *walker) selfDecoding(node *yaml.Node, t reflect.Type, path string, dept
 	if err == nil {
 		err = json.Unmarshal(encoded, reflect.New(t).Interface())
 	}
+
 	switch {
 	case err == nil:
 	case t.Name() == "Duration":
@@ -150,6 +161,7 @@ func (w *walker) sequence(node *yaml.Node, t reflect.Type, path string, depth in
 	if t != anyType {
 		t = t.Elem()
 	}
+
 	items := []any{}
 	for i, item := range node.Content {
 		itemPath := fmt.Sprintf("%s[%d]", path, i)
@@ -157,7 +169,9 @@ func (w *walker) sequence(node *yaml.Node, t reflect.Type, path string, depth in
 		if t != anyType && isNull(item) {
 			w.fail(item, itemPath, "is an empty list entry; fill it in or remove it")
 		}
-		if items = append(items, w.value(item, t, itemPath, depth+1)); w.stopped {
+
+		items = append(items, w.value(item, t, itemPath, depth+1))
+		if w.stopped {
 			break
 		}
 	}
@@ -171,21 +185,27 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string, depth int
 		name := entry.key.Value
 		fieldPath := strings.TrimPrefix(path+"."+finding.Clip(name, 100), ".")
 		w.lines[fieldPath] = entry.key.Line
+
 		fieldType := anyType
 		if t.Kind() == reflect.Map {
 			fieldType = t.Elem()
 		} else if t.Kind() == reflect.Struct {
-			if fieldType = w.field(fields, name); fieldType == nil {
-				w.fail(entry.key, fieldPath, "unknown field%s", finding.Suggest(name, slices.Collect(maps.Keys(fields))))
+			fieldType = w.field(fields, name)
+			if fieldType == nil {
+				known := slices.Collect(maps.Keys(fields))
+				w.fail(entry.key, fieldPath, "unknown field%s", finding.Suggest(name, known))
 				continue
 			}
 		}
 		if fieldType == rawType && w.RawType != nil {
-			if specific := w.RawType(node); specific != nil {
+			specific := w.RawType(node)
+			if specific != nil {
 				fieldType = specific
 			}
 		}
-		if value := w.value(entry.value, fieldType, fieldPath, depth+1); value != nil || t == anyType {
+
+		value := w.value(entry.value, fieldType, fieldPath, depth+1)
+		if value != nil || t == anyType {
 			out[name] = value
 		}
 		if w.stopped {
@@ -197,7 +217,8 @@ func (w *walker) mapping(node *yaml.Node, t reflect.Type, path string, depth int
 
 func (w *walker) field(fields map[string]reflect.Type, name string) reflect.Type {
 	for known, t := range fields {
-		if known == name || w.AnyCase && strings.EqualFold(known, name) {
+		matchesInAnyCase := w.AnyCase && strings.EqualFold(known, name)
+		if known == name || matchesInAnyCase {
 			return t
 		}
 	}
@@ -226,6 +247,7 @@ func (w *walker) entries(node *yaml.Node, path string, depth int) []entry {
 			own = append(own, entry{key, value})
 		}
 	}
+
 	for _, e := range inherited {
 		if !seen[e.key.Value] {
 			seen[e.key.Value] = true
@@ -236,9 +258,11 @@ func (w *walker) entries(node *yaml.Node, path string, depth int) []entry {
 }
 
 func (w *walker) inherit(node *yaml.Node, path string, depth int) []entry {
-	if node = w.enter(node, depth); node == nil {
+	node = w.enter(node, depth)
+	if node == nil {
 		return nil
 	}
+
 	switch node.Kind {
 	case yaml.MappingNode:
 		return w.entries(node, path, depth)
@@ -258,6 +282,7 @@ func jsonFields(t reflect.Type) map[string]reflect.Type {
 	if t.Kind() != reflect.Struct {
 		return nil
 	}
+
 	fields := map[string]reflect.Type{}
 	for field := range t.Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")

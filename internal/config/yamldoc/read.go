@@ -24,8 +24,10 @@ const MaxSize = 256 << 10
 // Text returns the input as UTF-8 with Unix line ends and no byte-order mark.
 func Text(raw []byte) ([]byte, finding.List) {
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
-	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
-		return nil, finding.List{finding.Errorf("", "this is not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8")}
+	isText := utf8.Valid(text) && bytes.IndexByte(text, 0) < 0
+	if err != nil || !isText {
+		return nil, finding.List{finding.Errorf("",
+			"this is not UTF-8 text, nor UTF-16 with a byte-order mark; save it as UTF-8")}
 	}
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
 }
@@ -48,13 +50,16 @@ func Documents(raw []byte) ([]*yaml.Node, finding.List) {
 			return match
 		})
 	}
+
 	var roots []*yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(text))
 	for {
 		var document yaml.Node
-		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+		err := decoder.Decode(&document)
+		if errors.Is(err, io.EOF) {
 			return roots, nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, finding.List{syntaxError(text, err)}
 		}
 		if len(document.Content) > 0 && !isNull(document.Content[0]) {
@@ -68,7 +73,8 @@ func Objects(raw []byte) ([]*yaml.Node, finding.List) {
 	roots, findings := Documents(raw)
 	var objects []*yaml.Node
 	for _, root := range roots {
-		if items := Child(root, "items"); items != nil && strings.HasSuffix(Scalar(root, "kind"), "List") {
+		items := Child(root, "items")
+		if items != nil && strings.HasSuffix(Scalar(root, "kind"), "List") {
 			objects = append(objects, items.Content...)
 		} else {
 			objects = append(objects, root)
@@ -80,18 +86,23 @@ func Objects(raw []byte) ([]*yaml.Node, finding.List) {
 // One returns the root of an input that must hold exactly one mapping.
 func One(raw []byte) (*yaml.Node, finding.List) {
 	if len(raw) > MaxSize {
-		return nil, finding.List{finding.Errorf("", "the file has %d bytes and the limit is 256 KiB; shorten it", len(raw))}
+		return nil, finding.List{finding.Errorf("",
+			"the file has %d bytes and the limit is 256 KiB; shorten it", len(raw))}
 	}
+
 	roots, findings := Documents(raw)
 	switch {
 	case findings != nil:
 		return nil, findings
 	case len(roots) == 0:
-		return nil, finding.List{finding.Errorf("", "the file is empty, or holds only comments; put a configuration in it, or remove it")}
+		return nil, finding.List{finding.Errorf("",
+			"the file is empty, or holds only comments; put a configuration in it, or remove it")}
 	case len(roots) > 1:
-		return nil, finding.List{finding.Errorf("", "a second document starts here, and only one is read; merge the two or remove one").At(roots[1].Line)}
+		return nil, finding.List{finding.Errorf("",
+			"a second document starts here, and only one is read; merge the two or remove one").At(roots[1].Line)}
 	case roots[0].Kind != yaml.MappingNode:
-		return nil, finding.List{finding.Errorf("", "the file holds %s, not fields such as apiVersion and kind", describe(roots[0])).At(roots[0].Line)}
+		return nil, finding.List{finding.Errorf("",
+			"the file holds %s, not fields such as apiVersion and kind", describe(roots[0])).At(roots[0].Line)}
 	}
 	return roots[0], nil
 }
@@ -114,7 +125,9 @@ func Child(node *yaml.Node, keys ...string) *yaml.Node {
 
 // Scalar returns the text at a path of keys, or "".
 func Scalar(node *yaml.Node, keys ...string) string {
-	if child := Child(node, keys...); child != nil && child.Kind == yaml.ScalarNode && !isNull(child) {
+	child := Child(node, keys...)
+	isScalar := child != nil && child.Kind == yaml.ScalarNode
+	if isScalar && !isNull(child) {
 		return child.Value
 	}
 	return ""
@@ -129,24 +142,34 @@ var (
 
 func syntaxError(text []byte, err error) finding.Finding {
 	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
-	if match := errorLine.FindStringSubmatch(message); match != nil {
+	match := errorLine.FindStringSubmatch(message)
+	if match != nil {
 		line, _ = strconv.Atoi(match[1])
 		message = strings.TrimPrefix(message, match[0])
 	}
 	if strings.Contains(message, "exceeded max depth") {
 		return finding.Errorf("", "the nesting is too deep to be a configuration").At(line)
 	}
+
 	isJSON := bytes.HasPrefix(bytes.TrimSpace(text), []byte("{"))
-	if tab := tabIndent.FindIndex(text); tab != nil && !isJSON {
+	tab := tabIndent.FindIndex(text)
+	if tab != nil && !isJSON {
 		line = lineAt(text, tab[0])
 		return finding.Errorf("", "not valid YAML: this line is indented with a tab; use spaces (%s)", message).At(line)
 	}
-	if pasted := pastedIn.FindIndex(text); pasted != nil {
-		return finding.Errorf("", "not valid YAML or JSON: this line has a Markdown fence, a // comment or a no-break space; remove it (%s)", message).At(lineAt(text, pasted[0]))
+
+	pasted := pastedIn.FindIndex(text)
+	if pasted != nil {
+		line = lineAt(text, pasted[0])
+		return finding.Errorf("", "not valid YAML or JSON: "+
+			"this line has a Markdown fence, a // comment or a no-break space; remove it (%s)", message).At(line)
 	}
-	var broken *json.SyntaxError
-	if isJSON && bytes.Contains(text, []byte(`":`)) && errors.As(json.Unmarshal(text, new(json.RawMessage)), &broken) {
-		return finding.Errorf("", "not valid JSON: %v", broken).At(lineAt(text, int(broken.Offset)))
+	if isJSON && bytes.Contains(text, []byte(`":`)) {
+		jsonErr := json.Unmarshal(text, new(json.RawMessage))
+		var broken *json.SyntaxError
+		if errors.As(jsonErr, &broken) {
+			return finding.Errorf("", "not valid JSON: %v", broken).At(lineAt(text, int(broken.Offset)))
+		}
 	}
 	return finding.Errorf("", "not valid YAML or JSON: %s", message).At(line)
 }

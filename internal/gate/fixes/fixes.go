@@ -39,7 +39,8 @@ var SchedulerError = Fix{
 	Since:    "1.23.11, 1.24.5, 1.25.1 and 1.26",
 	carried: func(s Scheduler) bool {
 		firstPatch, backported := map[uint]uint{23: 11, 24: 5, 25: 1}[s.Version.Minor()]
-		return s.Version.AtLeast(version.MajorMinor(1, 26)) || backported && s.Version.Patch() >= firstPatch
+		hasBackport := backported && s.Version.Patch() >= firstPatch
+		return s.Version.AtLeast(version.MajorMinor(1, 26)) || hasBackport
 	},
 }
 
@@ -50,12 +51,14 @@ var Catalogue = []Fix{
 		Name:     "AttachLimit",
 		Source:   "kubernetes#73863",
 		Required: true,
-		Without:  "unbound volume claims do not count toward a node's attach limit, and pods land where their volumes cannot attach",
-		Since:    "1.15",
+		Without: "unbound volume claims do not count toward a node's attach limit, " +
+			"and pods land where their volumes cannot attach",
+		Since: "1.15",
 		carried: func(s Scheduler) bool {
-			return s.Version.AtLeast(version.MajorMinor(1, 15)) && !slices.ContainsFunc(s.Profiles, func(p schedconfig.Profile) bool {
+			switchedOff := slices.ContainsFunc(s.Profiles, func(p schedconfig.Profile) bool {
 				return !p.Plugins.Runs("NodeVolumeLimits", schedconfig.Filter)
 			})
+			return s.Version.AtLeast(version.MajorMinor(1, 15)) && !switchedOff
 		},
 	},
 	{
@@ -64,7 +67,8 @@ var Catalogue = []Fix{
 		Without: "a pod loses its nominated node after an error while binding",
 		Since:   "1.34 only, with the gate NominatedNodeNameForExpectation",
 		carried: func(s Scheduler) bool {
-			return s.Version.Major() == 1 && s.Version.Minor() == 34 && s.Gates["NominatedNodeNameForExpectation"]
+			versionHasIt := s.Version.Major() == 1 && s.Version.Minor() == 34
+			return versionHasIt && s.Gates["NominatedNodeNameForExpectation"]
 		},
 	},
 }
@@ -99,5 +103,6 @@ func Missing(v *version.Version) string {
 
 // Lacking is the end of a sentence about a scheduler without the fix.
 func (f Fix) Lacking() string {
-	return fmt.Sprintf("lacks the %s fix (%s), without which %s; the first versions that have it are %s", f.Name, f.Source, f.Without, f.Since)
+	return fmt.Sprintf("lacks the %s fix (%s), without which %s; the first versions that have it are %s",
+		f.Name, f.Source, f.Without, f.Since)
 }

@@ -12,7 +12,10 @@ import (
 
 func TestOf(t *testing.T) {
 	gateOn := map[string]bool{"NominatedNodeNameForExpectation": true}
-	withoutLimits := []schedconfig.Profile{{}, {Plugins: schedconfig.Plugins{"filter": {Disabled: []schedconfig.Plugin{{Name: "NodeVolumeLimits"}}}}}}
+	withoutLimits := []schedconfig.Profile{
+		{},
+		{Plugins: schedconfig.Plugins{"filter": {Disabled: []schedconfig.Plugin{{Name: "NodeVolumeLimits"}}}}},
+	}
 	for _, test := range []struct {
 		version  string
 		gates    map[string]bool
@@ -43,7 +46,9 @@ func TestOf(t *testing.T) {
 		if strings.Join(carried, " ") != test.want {
 			t.Errorf("%+v carries %q", test, carried)
 		}
-		if refused := Missing(v) != ""; refused == slices.Contains(carried, "SchedulerError") {
+
+		refused := Missing(v) != ""
+		if refused == slices.Contains(carried, "SchedulerError") {
 			t.Errorf("%s: Missing says %q", test.version, Missing(v))
 		}
 	}

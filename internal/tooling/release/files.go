@@ -47,16 +47,19 @@ func WriteTar(w io.Writer, files []File) error {
 		}
 		return archive.WriteHeader(&tar.Header{Typeflag: tar.TypeDir, Name: dir + "/", Mode: mode})
 	}
-	for _, file := range slices.SortedStableFunc(slices.Values(files), func(a, b File) int { return strings.Compare(a.Path, b.Path) }) {
+	byPath := func(a, b File) int { return strings.Compare(a.Path, b.Path) }
+	for _, file := range slices.SortedStableFunc(slices.Values(files), byPath) {
 		name := strings.TrimPrefix(file.Path, "/")
 		if written[name] {
 			continue
 		}
 		written[name] = true
+
 		if err := mkdir(path.Dir(name)); err != nil {
 			return err
 		}
-		if err := archive.WriteHeader(&tar.Header{Name: name, Mode: int64(file.Mode()), Size: int64(len(file.Content))}); err != nil {
+		header := &tar.Header{Name: name, Mode: int64(file.Mode()), Size: int64(len(file.Content))}
+		if err := archive.WriteHeader(header); err != nil {
 			return err
 		}
 		if _, err := archive.Write(file.Content); err != nil {
@@ -74,17 +77,20 @@ func Program(source, destination string) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	files := []File{{Path: destination, Content: content, Executable: true}}
 	loader := loaderOf(source)
 	if loader == "" {
 		return files, nil
 	}
+
 	// conda-forge's programs need the loader even where ldd fails on them or lists nothing.
 	listing, _ := exec.Command("ldd", source).Output()
 	needed := []string{loader}
 	for _, match := range linkedLibrary.FindAllSubmatch(listing, -1) {
 		needed = append(needed, path.Clean(string(match[1])))
 	}
+
 	for _, library := range needed {
 		content, err := os.ReadFile(library)
 		if err != nil {

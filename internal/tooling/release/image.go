@@ -41,17 +41,24 @@ func Base(programs ...string) ([]File, error) {
 func Image(config v1.Config, layers ...[]File) (v1.Image, error) {
 	config.Env = append(config.Env, "PATH=/usr/bin:/bin")
 	image := mutate.ConfigMediaType(mutate.MediaType(empty.Image, types.OCIManifestSchema1), types.OCIConfigJSON)
-	image, err := mutate.ConfigFile(image, &v1.ConfigFile{OS: "linux", Architecture: runtime.GOARCH, Config: config, RootFS: v1.RootFS{Type: "layers"}})
+	image, err := mutate.ConfigFile(image, &v1.ConfigFile{
+		OS:           "linux",
+		Architecture: runtime.GOARCH,
+		Config:       config,
+		RootFS:       v1.RootFS{Type: "layers"},
+	})
 	if err != nil {
 		return nil, err
 	}
+
 	for _, files := range layers {
 		var layer bytes.Buffer
 		if err := WriteTar(&layer, files); err != nil {
 			return nil, err
 		}
 		// Uncompressed, because every sandbox node imports it. A push to a registry compresses it.
-		if image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.OCIUncompressedLayer)); err != nil {
+		image, err = mutate.AppendLayers(image, static.NewLayer(layer.Bytes(), types.OCIUncompressedLayer))
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -64,14 +71,17 @@ func OperatorImage(binary string) (v1.Image, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	program, err := Program(binary, "/usr/bin/"+openshift.OperatorProgram)
 	if err != nil {
 		return nil, err
 	}
+
 	payload, err := Manifests("/manifests", Placeholders)
 	if err != nil {
 		return nil, err
 	}
+
 	return Image(v1.Config{
 		Entrypoint: []string{"/usr/bin/" + openshift.OperatorProgram},
 		Labels:     map[string]string{"io.openshift.release.operator": "true"},
@@ -89,10 +99,12 @@ func WriteImage(w io.Writer, image v1.Image, name string) error {
 	if err != nil {
 		return err
 	}
+
 	names := map[string]string{"org.opencontainers.image.ref.name": name, "io.containerd.image.name": name}
 	if err := oci.AppendImage(image, layout.WithAnnotations(names)); err != nil {
 		return err
 	}
+
 	files, err := ReadTree(os.DirFS(dir), "")
 	if err != nil {
 		return err

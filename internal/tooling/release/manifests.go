@@ -28,6 +28,7 @@ func Manifests(dir string, release bundle.Release) ([]File, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var files []File
 	for _, entry := range entries {
 		text, err := manifests.Files.ReadFile(entry.Name())

@@ -37,20 +37,29 @@ func main() {
 	flag.StringVar(&filled.Image, "scheduler-image", filled.Image, "The cluster's hyperkube image")
 	flag.StringVar(&filled.Version, "release", filled.Version, "The cluster's OpenShift version")
 	flag.StringVar(&filled.OperandVersion, "kubernetes", filled.OperandVersion, "The cluster's Kubernetes version")
-	platforms := flag.String("plugins", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64", "The platforms to build the plugin for")
+	platforms := flag.String("plugins", "linux/amd64,linux/arm64,darwin/amd64,darwin/arm64,windows/amd64",
+		"The platforms to build the plugin for")
 	flag.Parse()
 	if d.version == "" || filled.OperatorImage == "" {
 		log.Fatal("-version and -image are required; run `make dist`")
 	}
+
 	manifests, err := release.Manifests("manifests", filled)
-	if err := errors.Join(err, os.MkdirAll(d.dir, 0o755)); err != nil {
+	err = errors.Join(err, os.MkdirAll(d.dir, 0o755))
+	if err != nil {
 		log.Fatal(err)
 	}
-	err = errors.Join(d.image(filled.OperatorImage), d.programs(manifests), d.archive("kube-scheduler-operator_"+d.version+"_manifests", ".tar.gz", manifests))
+
+	err = errors.Join(
+		d.image(filled.OperatorImage),
+		d.programs(manifests),
+		d.archive("kube-scheduler-operator_"+d.version+"_manifests", ".tar.gz", manifests))
 	for platform := range strings.FieldsFuncSeq(*platforms, func(r rune) bool { return r == ',' }) {
 		err = errors.Join(err, d.plugin(platform))
 	}
-	if err := errors.Join(err, os.WriteFile(filepath.Join(d.dir, "SHA256SUMS"), d.checksums, 0o644)); err != nil {
+
+	err = errors.Join(err, os.WriteFile(filepath.Join(d.dir, "SHA256SUMS"), d.checksums, 0o644))
+	if err != nil {
 		log.Fatal(err)
 	}
 }
@@ -60,7 +69,8 @@ func (d *dist) image(name string) error {
 	if err != nil {
 		return err
 	}
-	return d.write(fmt.Sprintf("kube-scheduler-operator_%s_image_%s.oci.tar", d.version, runtime.GOARCH), func(w io.Writer) error {
+	fileName := fmt.Sprintf("kube-scheduler-operator_%s_image_%s.oci.tar", d.version, runtime.GOARCH)
+	return d.write(fileName, func(w io.Writer) error {
 		return release.WriteImage(w, image, name)
 	})
 }
@@ -71,15 +81,19 @@ func (d *dist) programs(manifests []release.File) error {
 	for _, program := range []string{openshift.OperatorProgram, "kubectl-scheduler", "sandbox"} {
 		sources["bin/"+program] = "bin/" + program
 	}
+
 	for _, crd := range append([]string{"LICENSE"}, release.CRDs...) {
 		sources[release.CRDsInArchive+"/"+crd] = release.CRDsInCheckout + "/" + crd
 	}
+
 	files, err := read(sources)
 	docs, docsErr := release.ReadTree(os.DirFS("docs"), "docs/")
 	if err := errors.Join(err, docsErr); err != nil {
 		return err
 	}
-	return d.archive(fmt.Sprintf("kube-scheduler-operator_%s_linux_%s", d.version, runtime.GOARCH), ".tar.gz", slices.Concat(files, docs, manifests))
+
+	name := fmt.Sprintf("kube-scheduler-operator_%s_linux_%s", d.version, runtime.GOARCH)
+	return d.archive(name, ".tar.gz", slices.Concat(files, docs, manifests))
 }
 
 func (d *dist) plugin(platform string) error {
@@ -88,13 +102,16 @@ func (d *dist) plugin(platform string) error {
 	if system == "windows" {
 		program, extension = program+".exe", ".zip"
 	}
+
 	built := filepath.Join(d.dir, "."+program)
 	defer os.Remove(built)
 	build := exec.Command("go", "build", "-ldflags", d.ldflags, "-o", built, "./cmd/kubectl-scheduler")
-	build.Env, build.Stderr = append(os.Environ(), "GOOS="+system, "GOARCH="+arch), os.Stderr
+	build.Env = append(os.Environ(), "GOOS="+system, "GOARCH="+arch)
+	build.Stderr = os.Stderr
 	if err := build.Run(); err != nil {
 		return fmt.Errorf("building the plugin for %s: %w", platform, err)
 	}
+
 	files, err := read(map[string]string{"LICENSE": "LICENSE", "bin/" + program: built})
 	if err != nil {
 		return err
@@ -121,11 +138,13 @@ func (d *dist) archive(name, extension string, files []release.File) error {
 	for i := range files {
 		files[i].Path = name + "/" + files[i].Path
 	}
+
 	return d.write(name+extension, func(w io.Writer) error {
 		if extension == ".tar.gz" {
 			zipped := gzip.NewWriter(w)
 			return errors.Join(release.WriteTar(zipped, files), zipped.Close())
 		}
+
 		zipped := zip.NewWriter(w)
 		for _, file := range files {
 			entry, err := zipped.Create(file.Path)
