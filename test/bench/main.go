@@ -33,8 +33,10 @@ func main() {
 	flag.IntVar(&b.runs, "runs", 5, "Samples of each figure")
 	flag.IntVar(&b.workers, "workers", 5000, "Worker nodes of the large cluster")
 	flag.Parse()
+
 	klog.LogToStderr(false)
 	klog.SetOutput(io.Discard)
+
 	err := b.run(*binary)
 	b.results.print(os.Stdout)
 	if err != nil {
@@ -46,23 +48,32 @@ func main() {
 func (b *bench) run(binary string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+
 	program, programErr := filepath.Abs("bin/sandbox")
 	binary, binaryErr := filepath.Abs(binary)
 	if err := errors.Join(programErr, binaryErr); err != nil {
 		return err
 	}
-	if missing := sandbox.Missing(ctx, program); missing != "" {
+
+	missing := sandbox.Missing(ctx, program)
+	if missing != "" {
 		return fmt.Errorf("the benchmark runs on real nodes, which need %s", missing)
 	}
+
 	dir, err := os.MkdirTemp("", "sandbox-")
 	if err != nil {
 		return err
 	}
+
 	options := sandbox.Options{Dir: host.Dir(dir), Program: program, Progress: os.Stderr}
 	defer func() { err = errors.Join(err, sandbox.Down(options)) }()
-	if b.Sandbox, err = sandbox.Start(ctx, options, sandbox.Cluster{Nodes: 3, Kubernetes: tools.KubernetesVersion, Owner: os.Getpid()}); err != nil {
+
+	cluster := sandbox.Cluster{Nodes: 3, Kubernetes: tools.KubernetesVersion, Owner: os.Getpid()}
+	b.Sandbox, err = sandbox.Start(ctx, options, cluster)
+	if err != nil {
 		return err
 	}
+
 	release, err := b.NewRelease(ctx, binary, tools.KubernetesVersion)
 	if err != nil {
 		return err
@@ -70,6 +81,7 @@ func (b *bench) run(binary string) (err error) {
 	if err := b.Install(ctx, release); err != nil {
 		return err
 	}
+
 	for _, measure := range []func(context.Context) error{b.rollouts, b.atRest, b.atScale} {
 		if err := measure(ctx); err != nil {
 			return err

@@ -32,6 +32,7 @@ func (r *results) print(out io.Writer) {
 	for _, name := range r.names {
 		sorted := slices.Sorted(slices.Values(r.samples[name]))
 		n := len(sorted)
-		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t%d\n", name, (sorted[(n-1)/2]+sorted[n/2])/2, sorted[0], sorted[n-1], n)
+		median := (sorted[(n-1)/2] + sorted[n/2]) / 2
+		fmt.Fprintf(table, "%s\t%.2f\t%.2f\t%.2f\t%d\n", name, median, sorted[0], sorted[n-1], n)
 	}
 }

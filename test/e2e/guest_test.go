@@ -41,10 +41,14 @@ func extender(address string) {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		call.NodeNames = slices.DeleteFunc(call.NodeNames, func(name string) bool { return !strings.HasSuffix(name, "-2") })
+		call.NodeNames = slices.DeleteFunc(call.NodeNames, func(name string) bool {
+			return !strings.HasSuffix(name, "-2")
+		})
 		_ = json.NewEncoder(w).Encode(call)
 	})
-	go func() { log.Fatal((&http.Server{Addr: address, ReadHeaderTimeout: time.Minute}).ListenAndServe()) }()
+
+	server := &http.Server{Addr: address, ReadHeaderTimeout: time.Minute}
+	go func() { log.Fatal(server.ListenAndServe()) }()
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
@@ -52,7 +56,8 @@ func extender(address string) {
 func startGuest(b bed, node, name, address string) net.Conn {
 	b.T.Helper()
 	// Every node mounts this folder.
-	if copied := b.Dir.Path("images", "guest"); !exists(copied) {
+	copied := b.Dir.Path("images", "guest")
+	if !exists(copied) {
 		testbed.Run(b.T, exec.Command("cp", testbed.Must(os.Executable())(b.T), copied)).Expect(0)
 	}
 	return converse(b, node, "/opt/images/guest", name, address)

@@ -21,10 +21,15 @@ func whyNotPlaced(b bed) {
 	b.AwaitPod(pod("huge", requesting(corev1.ResourceCPU, "100")), "answered", answered)
 	b.Sh("oc scheduler why huge").Expect(1, "fits on no node", "2 nodes  Insufficient cpu", "3 nodes  didn't match")
 
-	b.AwaitPod(pod("faulty", func(p *corev1.Pod) { p.Spec.Affinity = probe.SchedulerErrorPod("", "", nil).Spec.Affinity }), "answered", answered)
+	faulty := pod("faulty", func(p *corev1.Pod) {
+		p.Spec.Affinity = probe.SchedulerErrorPod("", "", nil).Spec.Affinity
+	})
+	b.AwaitPod(faulty, "answered", answered)
 	b.Sh("oc scheduler why pod/faulty").Expect(1, "SchedulerError", "More nodes will not help", "not-a-number")
 
-	pod("gated", func(p *corev1.Pod) { p.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/quota"}} })
+	pod("gated", func(p *corev1.Pod) {
+		p.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "example.com/quota"}}
+	})
 	b.Sh("oc scheduler why gated -o json").Expect(1, `"verdict": "Gated"`, "example.com/quota")
 
 	pod("lost", func(p *corev1.Pod) { p.Spec.SchedulerName = "default-schedular" })
@@ -32,12 +37,15 @@ func whyNotPlaced(b bed) {
 
 	// With no kubelet to end them, displaced pods stay, and the pod that displaced them goes on waiting.
 	for _, name := range []string{"low-a", "low-b"} {
-		b.AwaitPod(pod(name, func(p *corev1.Pod) {
+		low := pod(name, func(p *corev1.Pod) {
 			requesting(corev1.ResourceCPU, "8")(p)
 			p.Spec.TerminationGracePeriodSeconds = new(int64(3600))
-		}), "bound", func(p *corev1.Pod) bool { return p.Spec.NodeName != "" })
+		})
+		b.AwaitPod(low, "bound", func(p *corev1.Pod) bool { return p.Spec.NodeName != "" })
 	}
+
 	b.Sh("oc scheduler why low-a").Expect(0, "placed on the node "+pool)
+
 	b.Sh("oc create priorityclass urgent --value=1000").Expect(0)
 	urgent := sandbox.WorkerPod("urgent", pool)
 	oneCPU(urgent)

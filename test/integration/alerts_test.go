@@ -15,8 +15,10 @@ import (
 )
 
 func TestAlerts(t *testing.T) {
-	dir, runbooks := t.TempDir(), string(testbed.Must(os.ReadFile(testbed.Root("docs/monitoring.md")))(t))
+	dir := t.TempDir()
+	runbooks := string(testbed.Must(os.ReadFile(testbed.Root("docs/monitoring.md")))(t))
 	tests := string(testbed.Must(os.ReadFile("testdata/alerts_test.yaml"))(t))
+
 	for _, rule := range testbed.Must(manifest.Read(manifests.Files, "*_alerts.yaml"))(t) {
 		text := testbed.Must(yaml.Marshal(rule.Object["spec"]))(t)
 		if err := os.WriteFile(filepath.Join(dir, rule.GetName()+".rules"), text, 0o600); err != nil {
@@ -28,9 +30,12 @@ func TestAlerts(t *testing.T) {
 			testbed.Mentions(t, tests, "alertname: "+string(alert[1]))
 		}
 	}
+
 	promtool, err := testbed.Tools(t).Promtool(t.Context())
 	if err != nil {
 		testbed.CannotRun(t, "promtool on PATH ("+err.Error()+")")
 	}
-	testbed.Run(t, exec.Command("sh", "-c", `cp testdata/alerts_test.yaml "$1" && "$0" test rules "$1/alerts_test.yaml"`, promtool, dir)).Expect(0, "SUCCESS")
+
+	const script = `cp testdata/alerts_test.yaml "$1" && "$0" test rules "$1/alerts_test.yaml"`
+	testbed.Run(t, exec.Command("sh", "-c", script, promtool, dir)).Expect(0, "SUCCESS")
 }

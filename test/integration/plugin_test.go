@@ -15,7 +15,8 @@ import (
 
 func TestCheckPlacesFindingsHoweverTheFileIsSaved(t *testing.T) {
 	file := testbed.File(t, "config.yaml", header+"paralelism: 4\n")
-	const asConfigMap = "oc create configmap kube-scheduler-config -n openshift-config --from-file=$1 --dry-run=client --server=https://127.0.0.1:1 "
+	const asConfigMap = "oc create configmap kube-scheduler-config -n openshift-config --from-file=$1 " +
+		"--dry-run=client --server=https://127.0.0.1:1 "
 	for convert, line := range map[string]int{
 		"cat $1":                               3,
 		`printf '\xef\xbb\xbf'; cat $1`:        3,
@@ -26,10 +27,14 @@ func TestCheckPlacesFindingsHoweverTheFileIsSaved(t *testing.T) {
 	} {
 		var result struct{ Findings finding.List }
 		printed := sh(t, "("+convert+") | oc scheduler check -f - -o json", file).Expect(1).Stdout
-		if err := json.Unmarshal([]byte(printed), &result); err != nil || len(result.Findings) != 1 {
+		err := json.Unmarshal([]byte(printed), &result)
+		if err != nil || len(result.Findings) != 1 {
 			t.Fatalf("%s: %v\n%s", convert, err, printed)
 		}
-		if f := result.Findings[0]; f.Source != "<stdin>" || f.Field != "paralelism" || f.Line != line {
+
+		f := result.Findings[0]
+		inPlace := f.Source == "<stdin>" && f.Line == line
+		if !inPlace || f.Field != "paralelism" {
 			t.Errorf("%s: got %+v", convert, f)
 		}
 	}
@@ -40,23 +45,36 @@ func TestCheck(t *testing.T) {
 		return sh(t, "oc scheduler check -f $1 "+flags, testbed.File(t, "file.yaml", text))
 	}
 	binary := "--scheduler-binary " + schedulerBinary(t, tools.KubernetesVersion)
+
 	const noBind = header + "profiles: [{plugins: {bind: {disabled: [{name: '*'}]}}}]\n"
 	check(noBind, "").Expect(0, "OK", "Not checked")
 	check(noBind, binary).Expect(1, "file.yaml", "at least one bind plugin")
 	check(header, "--scheduler-binary /bin/true").Expect(2, "is not a kube-scheduler")
-	check(header+"leaderElection: {leaderElect: true}\n", "-o yaml").Expect(0, "severity: warning", "line: 3")
-	check(header+"leaderElection: {leaderElect: true}\n", "--strict").Expect(1, "file.yaml:3: warning: leaderElection")
+
+	const withElection = header + "leaderElection: {leaderElect: true}\n"
+	check(withElection, "-o yaml").Expect(0, "severity: warning", "line: 3")
+	check(withElection, "--strict").Expect(1, "file.yaml:3: warning: leaderElection")
 	check("", "").Expect(1, "empty")
-	check("{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster},\n spec: {policy: {name: a}}}", "").Expect(1, "file.yaml:2", "oc scheduler migrate")
+
+	const withPolicy = "{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster},\n" +
+		" spec: {policy: {name: a}}}"
+	check(withPolicy, "").Expect(1, "file.yaml:2", "oc scheduler migrate")
+
 	flags := testbed.Examples(t)["flags.yaml"]
 	check(flags, binary).Expect(0)
-	check(strings.Replace(flags, "log-flush-frequency", "secure-port", 1), "").Expect(1, "file.yaml:11", "the operator owns")
+	check(strings.Replace(flags, "log-flush-frequency", "secure-port", 1), "").
+		Expect(1, "file.yaml:11", "the operator owns")
 	check(strings.Replace(flags, "10s", "null", 1), "").Expect(1, "must be a string")
 	check(strings.Replace(flags, "Managed", "managed", 1), "").Expect(1, "file.yaml:7", "managementState")
-	sh(t, "oc scheduler check -f $1", testbed.Root("test/testdata/policies/regions-and-zones.yaml")).Expect(1, "oc scheduler migrate")
-	if printed := check(header+"\"a\\e[2Jb\": 1\n", "").Expect(1).Stdout; strings.Contains(printed, "\x1b") {
+
+	policy := testbed.Root("test/testdata/policies/regions-and-zones.yaml")
+	sh(t, "oc scheduler check -f $1", policy).Expect(1, "oc scheduler migrate")
+
+	printed := check(header+"\"a\\e[2Jb\": 1\n", "").Expect(1).Stdout
+	if strings.Contains(printed, "\x1b") {
 		t.Errorf("a pipe gets an escape sequence: %q", printed)
 	}
+
 	sh(t, "oc scheduler check -f /absent").Expect(2, "no such file")
 	sh(t, "oc scheduler check").Expect(2, "-f")
 }
@@ -72,15 +90,24 @@ func samplePolicies(t *testing.T) []string {
 
 func TestMigrate(t *testing.T) {
 	notes := map[string][]string{
-		"regions-and-zones.yaml": {"regions-and-zones.yaml:14", "serviceAffinity", "labelsPresence", "serviceAntiAffinity", "labelPreference", "the nearest"},
-		"every-name.yaml":        {"MostRequestedPriority is left out", "alwaysCheckAllPredicates"},
+		"regions-and-zones.yaml": {
+			"regions-and-zones.yaml:14", "serviceAffinity", "labelsPresence", "serviceAntiAffinity", "labelPreference",
+			"the nearest",
+		},
+		"every-name.yaml": {"MostRequestedPriority is left out", "alwaysCheckAllPredicates"},
 	}
 	for _, policy := range samplePolicies(t) {
 		migrated := sh(t, "oc scheduler migrate -f $1", policy).Expect(0)
 		testbed.Mentions(t, migrated.Stderr, notes[filepath.Base(policy)]...)
-		sh(t, "oc scheduler check --strict -f $1 --scheduler-binary $2", testbed.File(t, "config.yaml", migrated.Stdout), schedulerBinary(t, tools.KubernetesVersion)).Expect(0)
+
+		file := testbed.File(t, "config.yaml", migrated.Stdout)
+		binary := schedulerBinary(t, tools.KubernetesVersion)
+		sh(t, "oc scheduler check --strict -f $1 --scheduler-binary $2", file, binary).Expect(0)
 	}
-	if refused := sh(t, `echo '{"predicates": [{"name": "Mine"}]}' | oc scheduler migrate -f -`).Expect(1, "unknown predicate"); refused.Stdout != "" {
+
+	refused := sh(t, `echo '{"predicates": [{"name": "Mine"}]}' | oc scheduler migrate -f -`).
+		Expect(1, "unknown predicate")
+	if refused.Stdout != "" {
 		t.Errorf("it still prints:\n%s", refused.Stdout)
 	}
 }
@@ -97,7 +124,9 @@ func TestColourNeedsATerminal(t *testing.T) {
 		testbed.CannotRun(t, "script, from util-linux")
 	}
 	for environment, coloured := range map[string]bool{"TERM=xterm": true, "TERM=xterm NO_COLOR=1": false} {
-		printed := sh(t, `env $1 script -qec "oc scheduler check -f $2" /dev/null`, environment, testbed.File(t, "a.yaml", header)).Expect(0, "OK").Stdout
+		file := testbed.File(t, "a.yaml", header)
+		printed := sh(t, `env $1 script -qec "oc scheduler check -f $2" /dev/null`, environment, file).
+			Expect(0, "OK").Stdout
 		if strings.Contains(printed, "\x1b[") != coloured {
 			t.Errorf("with %s it prints %q", environment, printed)
 		}

@@ -12,20 +12,29 @@ import (
 
 func TestRender(t *testing.T) {
 	const scheduler = "apiVersion: config.openshift.io/v1\nkind: Scheduler\nmetadata: {name: cluster}\n"
+	const script = `echo '{"kind": "Other"}' > $2/other.json; ` +
+		`sed s/High/Low/ $2/scheduler.yml > $2/scheduler.yml.bak; ln -s $2 $2.link
+			cluster-kube-scheduler-operator render --manifest-image=example.com/hyperkube:1 ` +
+		`--asset-input-dir=/assets/tls \
+			--asset-output-dir=$1 --config-output-file=$1/config --payload-version=4.21.0 ` +
+		`--rendered-manifest-files=$2.link`
 	render := func(spec string) (testbed.Result, string) {
 		manifests := filepath.Dir(testbed.File(t, "scheduler.yml", scheduler+spec))
 		out := filepath.Join(t.TempDir(), "out")
-		return sh(t, `echo '{"kind": "Other"}' > $2/other.json; sed s/High/Low/ $2/scheduler.yml > $2/scheduler.yml.bak; ln -s $2 $2.link
-			cluster-kube-scheduler-operator render --manifest-image=example.com/hyperkube:1 --asset-input-dir=/assets/tls \
-			--asset-output-dir=$1 --config-output-file=$1/config --payload-version=4.21.0 --rendered-manifest-files=$2.link`, out, manifests), out
+		return sh(t, script, out, manifests), out
 	}
 
 	result, out := render("spec: {profile: HighNodeUtilization, policy: {name: ''}}\nstatus: {}\n")
 	result.Expect(0)
-	sh(t, "cat $1/config", out).Expect(0, "MostAllocated", "resourceNamespace: openshift-kube-scheduler", "leaseDuration: 2m17s")
+	sh(t, "cat $1/config", out).
+		Expect(0, "MostAllocated", "resourceNamespace: openshift-kube-scheduler", "leaseDuration: 2m17s")
 	sh(t, "cat $1/manifests/00_openshift-kube-scheduler-ns.yaml", out).Expect(0, "kind: Namespace")
-	sh(t, "oc scheduler check -f $1/config --scheduler-binary $2", out, schedulerBinary(t, tools.KubernetesVersion)).Expect(0)
-	pod := sh(t, "cat $1/bootstrap-manifests/kube-scheduler-pod.yaml", out).Expect(0, "bootstrap-kube-scheduler", "example.com/hyperkube:1").Stdout
+
+	binary := schedulerBinary(t, tools.KubernetesVersion)
+	sh(t, "oc scheduler check -f $1/config --scheduler-binary $2", out, binary).Expect(0)
+
+	pod := sh(t, "cat $1/bootstrap-manifests/kube-scheduler-pod.yaml", out).
+		Expect(0, "bootstrap-kube-scheduler", "example.com/hyperkube:1").Stdout
 	if strings.Contains(pod, "feature-gates") {
 		t.Errorf("the bootstrap scheduler gets feature gates:\n%s", pod)
 	}
@@ -36,7 +45,8 @@ func TestRender(t *testing.T) {
 	} {
 		result, out = render(spec)
 		result.Expect(1, phrases...)
-		if _, err := os.Stat(out); err == nil {
+		_, err := os.Stat(out)
+		if err == nil {
 			t.Errorf("%s: files were written", spec)
 		}
 	}

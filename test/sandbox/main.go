@@ -29,9 +29,12 @@ func main() {
 	} else {
 		err = run()
 	}
-	if exit, ok := err.(*exec.ExitError); ok { //nolint:errorlint // Only `node` returns one unwrapped, to pass its status on.
+
+	//nolint:errorlint // Only `node` returns one unwrapped, to pass its status on.
+	if exit, ok := err.(*exec.ExitError); ok {
 		os.Exit(exit.ExitCode())
-	} else if err != nil {
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}
@@ -47,11 +50,13 @@ type program struct {
 func run() error {
 	klog.LogToStderr(false)
 	klog.SetOutput(io.Discard)
+
 	self, selfErr := os.Executable()
 	cache, cacheErr := tools.NewCache(os.Stderr)
 	if err := errors.Join(selfErr, cacheErr); err != nil {
 		return err
 	}
+
 	p := &program{options: sandbox.Options{Program: self, Progress: os.Stderr}}
 	dir := ""
 	root := &cobra.Command{
@@ -66,16 +71,31 @@ func run() error {
 	root.CompletionOptions.DisableDefaultCmd = true
 	root.PersistentFlags().StringVar(&dir, "dir", filepath.Join(cache.Dir, "sandbox"), "The sandbox's folder")
 
-	up := &cobra.Command{Use: "up", Short: "Start a cluster and install the operator", Args: cobra.NoArgs, RunE: p.up}
-	up.Flags().IntVar(&p.nodes, "nodes", 3, "Control-plane nodes; 0 starts the control plane alone")
-	upgrade := &cobra.Command{Use: "upgrade", Short: "Apply a new release, as the cluster version operator would", Args: cobra.NoArgs, RunE: p.opened(p.upgrade)}
-	for _, command := range []*cobra.Command{up, upgrade} {
-		command.Flags().StringVar(&p.schedulerVersion, "scheduler-version", tools.KubernetesVersion, "The Kubernetes version of the scheduler")
-		command.Flags().StringVar(&p.operatorBinary, "operator-binary", filepath.Join(filepath.Dir(self), openshift.OperatorProgram), "The operator to run")
+	up := &cobra.Command{
+		Use:   "up",
+		Short: "Start a cluster and install the operator",
+		Args:  cobra.NoArgs,
+		RunE:  p.up,
 	}
+	up.Flags().IntVar(&p.nodes, "nodes", 3, "Control-plane nodes; 0 starts the control plane alone")
+	upgrade := &cobra.Command{
+		Use:   "upgrade",
+		Short: "Apply a new release, as the cluster version operator would",
+		Args:  cobra.NoArgs,
+		RunE:  p.opened(p.upgrade),
+	}
+
+	builtOperator := filepath.Join(filepath.Dir(self), openshift.OperatorProgram)
+	for _, command := range []*cobra.Command{up, upgrade} {
+		command.Flags().StringVar(&p.schedulerVersion, "scheduler-version", tools.KubernetesVersion,
+			"The Kubernetes version of the scheduler")
+		command.Flags().StringVar(&p.operatorBinary, "operator-binary", builtOperator, "The operator to run")
+	}
+
 	if err := upgrade.MarkFlagRequired("scheduler-version"); err != nil {
 		return err
 	}
+
 	root.AddCommand(up, upgrade,
 		&cobra.Command{Use: "kubeconfig", Short: "Print the path of an administrator's kubeconfig", Args: cobra.NoArgs,
 			RunE: p.opened(func(_ context.Context, s *sandbox.Sandbox, _ []string) error {
@@ -96,7 +116,9 @@ func run() error {
 	return root.ExecuteContext(ctx)
 }
 
-func (p *program) opened(do func(context.Context, *sandbox.Sandbox, []string) error) func(*cobra.Command, []string) error {
+func (p *program) opened(
+	do func(context.Context, *sandbox.Sandbox, []string) error,
+) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, args []string) error {
 		s, err := sandbox.Open(command.Context(), p.options)
 		if err != nil {

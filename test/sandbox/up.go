@@ -26,18 +26,25 @@ func (p *program) up(command *cobra.Command, _ []string) error {
 		return errors.New("a sandbox is already running; `sandbox down` removes it")
 	}
 	if p.nodes > 0 {
-		if missing := sandbox.Missing(ctx, p.options.Program); missing != "" {
-			fmt.Fprintf(os.Stderr, "Nodes need %s.\nStarting the control plane alone, with no operator and no scheduler.\n", missing)
+		missing := sandbox.Missing(ctx, p.options.Program)
+		if missing != "" {
+			fmt.Fprintf(os.Stderr,
+				"Nodes need %s.\nStarting the control plane alone, with no operator and no scheduler.\n", missing)
 			p.nodes = 0
 		}
 	}
+
 	var err error
-	if p.operatorBinary, err = filepath.Abs(p.operatorBinary); err != nil {
+	p.operatorBinary, err = filepath.Abs(p.operatorBinary)
+	if err != nil {
 		return err
 	}
-	if _, err := os.Stat(p.operatorBinary); err != nil && p.nodes > 0 {
+
+	_, err = os.Stat(p.operatorBinary)
+	if err != nil && p.nodes > 0 {
 		return fmt.Errorf("there is no operator to run; `make build` writes it: %w", err)
 	}
+
 	// What a crash or a reboot left.
 	if err := sandbox.Down(p.options); err != nil {
 		return err
@@ -53,15 +60,19 @@ func (p *program) install(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+
 	oc, err := s.Tools.OC(ctx)
 	if err != nil {
 		return err
 	}
-	environment := fmt.Sprintf("  export KUBECONFIG=%s\n  export PATH=%s:%s:$PATH\n", s.Kubeconfig(), filepath.Dir(s.Program), filepath.Dir(oc))
+
+	environment := fmt.Sprintf("  export KUBECONFIG=%s\n  export PATH=%s:%s:$PATH\n",
+		s.Kubeconfig(), filepath.Dir(s.Program), filepath.Dir(oc))
 	if p.nodes == 0 {
 		fmt.Printf("\nTo use the control plane:\n%s", environment)
 		return nil
 	}
+
 	release, err := s.NewRelease(ctx, p.operatorBinary, p.schedulerVersion)
 	if err != nil {
 		return err
@@ -69,10 +80,14 @@ func (p *program) install(ctx context.Context) error {
 	if err := s.Install(ctx, release); err != nil {
 		return err
 	}
-	table, err := exec.CommandContext(ctx, oc, "--kubeconfig", s.Kubeconfig(), "--cache-dir", s.Dir.Path("oc-cache"), "get", "clusteroperator").CombinedOutput()
+
+	getOperators := exec.CommandContext(ctx, oc,
+		"--kubeconfig", s.Kubeconfig(), "--cache-dir", s.Dir.Path("oc-cache"), "get", "clusteroperator")
+	table, err := getOperators.CombinedOutput()
 	if err != nil {
 		return fmt.Errorf("oc: %s: %w", table, err)
 	}
+
 	fmt.Printf(`
 %s
 To use the cluster:

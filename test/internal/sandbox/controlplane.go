@@ -22,7 +22,8 @@ kind: Policy
 omitStages: [RequestReceived]
 rules:
 - level: Metadata
-  userGroups: [system:serviceaccounts:openshift-kube-scheduler, system:serviceaccounts:openshift-kube-scheduler-operator]
+  userGroups: [system:serviceaccounts:openshift-kube-scheduler, ` +
+	`system:serviceaccounts:openshift-kube-scheduler-operator]
 - level: Metadata
   resources: [{resources: [pods/binding]}]
 `
@@ -32,23 +33,34 @@ func (s *Sandbox) startControlPlane(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := errors.Join(
+
+	err = errors.Join(
 		os.WriteFile(s.Dir.Path("audit-policy.yaml"), []byte(auditPolicy), 0o600),
 		// Created here, so that it is the caller's and not root's.
 		os.WriteFile(s.AuditLog(), nil, 0o600),
 		os.WriteFile(s.Dir.Path("pki", "controller-manager.kubeconfig"), s.insideKubeconfig(s.pair("admin")), 0o600),
 		await(ctx, "the sandbox's supervisor", time.Minute, func(context.Context) error { return s.Stop("nothing") }),
-	); err != nil {
+	)
+	if err != nil {
 		return err
 	}
+
 	client, peer := s.etcdURL(), fmt.Sprint("http://127.0.0.1:", s.record.Ports[2])
-	if err := s.start("etcd", etcd, "--data-dir="+s.Dir.Path("etcd"), "--unsafe-no-fsync", "--listen-client-urls="+client, "--advertise-client-urls="+client,
-		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer); err != nil {
+	err = s.start("etcd", etcd,
+		"--data-dir="+s.Dir.Path("etcd"),
+		"--unsafe-no-fsync",
+		"--listen-client-urls="+client,
+		"--advertise-client-urls="+client,
+		"--listen-peer-urls="+peer,
+		"--initial-advertise-peer-urls="+peer,
+		"--initial-cluster=default="+peer)
+	if err != nil {
 		return err
 	}
 	if err := s.StartAPIServer(ctx, s.record.Kubernetes); err != nil {
 		return err
 	}
+
 	s.say("Kubernetes %s is serving on %s", s.record.Kubernetes, s.REST.Host)
 	return s.StartControllerManager(ctx)
 }
@@ -61,30 +73,59 @@ func (s *Sandbox) StartAPIServer(ctx context.Context, version string) error {
 	if err != nil {
 		return err
 	}
+
 	pki := s.Dir.Path("pki") + "/"
 	args := []string{
-		filepath.Join(programs, APIServer), "--etcd-servers=" + s.etcdURL(), "--service-cluster-ip-range=" + host.ServiceCIDR,
-		"--tls-cert-file=" + pki + "apiserver.crt", "--tls-private-key-file=" + pki + "apiserver.key", "--client-ca-file=" + pki + "ca.crt",
+		filepath.Join(programs, APIServer),
+		"--etcd-servers=" + s.etcdURL(),
+		"--service-cluster-ip-range=" + host.ServiceCIDR,
+
+		"--tls-cert-file=" + pki + "apiserver.crt",
+		"--tls-private-key-file=" + pki + "apiserver.key",
+		"--client-ca-file=" + pki + "ca.crt",
 		"--tls-sni-cert-key=" + pki + "internal.crt," + pki + "internal.key",
-		"--requestheader-client-ca-file=" + pki + "front-ca.crt", "--requestheader-allowed-names=front-proxy",
-		"--requestheader-username-headers=X-Remote-User", "--requestheader-group-headers=X-Remote-Group", "--requestheader-extra-headers-prefix=X-Remote-Extra-",
-		"--service-account-key-file=" + pki + "service-accounts.key", "--service-account-signing-key-file=" + pki + "service-accounts.key",
+
+		"--requestheader-client-ca-file=" + pki + "front-ca.crt",
+		"--requestheader-allowed-names=front-proxy",
+		"--requestheader-username-headers=X-Remote-User",
+		"--requestheader-group-headers=X-Remote-Group",
+		"--requestheader-extra-headers-prefix=X-Remote-Extra-",
+
+		"--service-account-key-file=" + pki + "service-accounts.key",
+		"--service-account-signing-key-file=" + pki + "service-accounts.key",
 		"--service-account-issuer=https://kubernetes.default.svc",
-		"--kubelet-client-certificate=" + pki + "admin.crt", "--kubelet-client-key=" + pki + "admin.key", "--kubelet-preferred-address-types=InternalIP",
-		"--authorization-mode=Node,RBAC", "--enable-admission-plugins=NodeRestriction,OwnerReferencesPermissionEnforcement", "--allow-privileged",
+
+		"--kubelet-client-certificate=" + pki + "admin.crt",
+		"--kubelet-client-key=" + pki + "admin.key",
+		"--kubelet-preferred-address-types=InternalIP",
+
+		"--authorization-mode=Node,RBAC",
+		"--enable-admission-plugins=NodeRestriction,OwnerReferencesPermissionEnforcement",
+		"--allow-privileged",
 		"--feature-gates=UserNamespacesSupport=false", // containerd 1.6 has none.
-		"--audit-policy-file=" + s.Dir.Path("audit-policy.yaml"), "--audit-log-path=" + s.AuditLog(), "--audit-log-maxsize=10000",
+
+		"--audit-policy-file=" + s.Dir.Path("audit-policy.yaml"),
+		"--audit-log-path=" + s.AuditLog(),
+		"--audit-log-maxsize=10000",
 	}
 	if s.record.Nodes > 0 {
 		args = append(args, "--secure-port="+host.APIPort, "--advertise-address="+host.GatewayIP)
 	} else {
-		args = append(args, fmt.Sprint("--secure-port=", s.record.Ports[0]), "--bind-address=127.0.0.1", "--advertise-address=127.0.0.1", "--endpoint-reconciler-type=none")
+		args = append(args,
+			fmt.Sprint("--secure-port=", s.record.Ports[0]),
+			"--bind-address=127.0.0.1",
+			"--advertise-address=127.0.0.1",
+			"--endpoint-reconciler-type=none")
 	}
 	if err := s.start(APIServer, args...); err != nil {
 		return err
 	}
+
 	return await(ctx, "the API server", 3*time.Minute, func(ctx context.Context) error {
-		return errors.Join(s.alive("etcd"), s.alive(APIServer), s.Kube.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error())
+		return errors.Join(
+			s.alive("etcd"),
+			s.alive(APIServer),
+			s.Kube.Discovery().RESTClient().Get().AbsPath("/readyz").MaxRetries(0).Do(ctx).Error())
 	})
 }
 
@@ -95,9 +136,14 @@ func (s *Sandbox) StartControllerManager(ctx context.Context) error {
 		return err
 	}
 	return s.start(ControllerManager, filepath.Join(programs, ControllerManager),
-		"--kubeconfig="+s.Dir.Path("pki", "controller-manager.kubeconfig"), "--leader-elect=false", "--secure-port=0",
-		"--root-ca-file="+s.Dir.Path("pki", "ca.crt"), "--service-account-private-key-file="+s.Dir.Path("pki", "service-accounts.key"),
-		"--flex-volume-plugin-dir="+s.Dir.Path("flex"), "--kube-api-qps=150", "--kube-api-burst=300")
+		"--kubeconfig="+s.Dir.Path("pki", "controller-manager.kubeconfig"),
+		"--leader-elect=false",
+		"--secure-port=0",
+		"--root-ca-file="+s.Dir.Path("pki", "ca.crt"),
+		"--service-account-private-key-file="+s.Dir.Path("pki", "service-accounts.key"),
+		"--flex-volume-plugin-dir="+s.Dir.Path("flex"),
+		"--kube-api-qps=150",
+		"--kube-api-burst=300")
 }
 
 func (s *Sandbox) start(name string, args ...string) error {

@@ -63,23 +63,27 @@ func (s *Sandbox) SchedulerImage(ctx context.Context, version string) (string, e
 	if err != nil {
 		return "", err
 	}
-	return s.HyperkubeImage(ctx, version, append(scheduler, release.File{Path: "/usr/bin/hyperkube", Content: []byte(hyperkube), Executable: true}))
+	script := release.File{Path: "/usr/bin/hyperkube", Content: []byte(hyperkube), Executable: true}
+	return s.HyperkubeImage(ctx, version, append(scheduler, script))
 }
 
 // HyperkubeImage puts on every node a scheduler's image that holds the given files.
 func (s *Sandbox) HyperkubeImage(ctx context.Context, tag string, files []release.File) (string, error) {
 	// Another operator's pod may be a shell script, so the image has the usual tools where this machine does.
-	base, err := release.Base(slices.DeleteFunc([]string{"cat", "grep", "ss", "timeout"}, func(name string) bool {
+	usualTools := slices.DeleteFunc([]string{"cat", "grep", "ss", "timeout"}, func(name string) bool {
 		_, err := exec.LookPath(name)
 		return err != nil
-	})...)
+	})
+	base, err := release.Base(usualTools...)
 	if err != nil {
 		return "", err
 	}
+
 	image, err := release.Image(v1.Config{}, base, files)
 	if err != nil {
 		return "", err
 	}
+
 	name := "localhost/hyperkube:" + tag
 	return name, s.addImage(ctx, name, image)
 }
@@ -88,6 +92,7 @@ func (s *Sandbox) addImage(ctx context.Context, name string, image v1.Image) err
 	if slices.Contains(s.record.Images, name) {
 		return nil
 	}
+
 	file, err := os.Create(s.Dir.Path("images", archiveName(name)))
 	if err != nil {
 		return err
@@ -95,22 +100,29 @@ func (s *Sandbox) addImage(ctx context.Context, name string, image v1.Image) err
 	if err := errors.Join(release.WriteImage(file, image, name), file.Close()); err != nil {
 		return err
 	}
+
 	var imports errgroup.Group
 	for _, node := range s.record.Machines {
-		if _, err := os.Stat(s.Dir.Path("nodes", node.Name+".pid")); err == nil && node.Index == s.machine(node.Name).Index {
+		_, err := os.Stat(s.Dir.Path("nodes", node.Name+".pid"))
+		poweredOn := err == nil
+		scrapped := node.Index != s.machine(node.Name).Index
+		if poweredOn && !scrapped {
 			imports.Go(func() error { return s.importImages(ctx, node.Name, name) })
 		}
 	}
+
 	if err := imports.Wait(); err != nil {
 		return err
 	}
+
 	s.record.Images = append(s.record.Images, name)
 	return s.save()
 }
 
 func (s *Sandbox) importImages(ctx context.Context, node string, images ...string) error {
 	for _, image := range images {
-		if _, err := s.Exec(ctx, node, "ctr", "--namespace=k8s.io", "images", "import", "/opt/images/"+archiveName(image)); err != nil {
+		_, err := s.Exec(ctx, node, "ctr", "--namespace=k8s.io", "images", "import", "/opt/images/"+archiveName(image))
+		if err != nil {
 			return fmt.Errorf("cannot import %s on %s: %w", image, node, err)
 		}
 	}

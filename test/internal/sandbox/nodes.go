@@ -51,7 +51,9 @@ evictionHard: {memory.available: 100Mi}
 
 const (
 	memberAuth     = "authentication: {x509: {clientCAFile: /etc/node/ca.crt}}\n"
-	standaloneAuth = "enableServer: false\nauthentication: {webhook: {enabled: false}}\nauthorization: {mode: AlwaysAllow}\n"
+	standaloneAuth = "enableServer: false\n" +
+		"authentication: {webhook: {enabled: false}}\n" +
+		"authorization: {mode: AlwaysAllow}\n"
 )
 
 // bootstrapMachine has a kubelet but is no member of the cluster, like OpenShift's bootstrap host.
@@ -93,23 +95,27 @@ func (s *Sandbox) AddNodes(ctx context.Context, names ...string) error {
 			return err
 		}
 	}
+
 	group, ctx := errgroup.WithContext(ctx)
 	for _, name := range names {
 		group.Go(func() error {
 			if err := s.importImages(ctx, name, s.record.Images...); err != nil {
 				return err
 			}
-			return await(ctx, "the node "+name, 3*time.Minute, func(ctx context.Context) error { return s.nodeReady(ctx, name) })
+			return await(ctx, "the node "+name, 3*time.Minute, func(ctx context.Context) error {
+				return s.nodeReady(ctx, name)
+			})
 		})
 	}
 	return group.Wait()
 }
 
 func (s *Sandbox) nodeReady(ctx context.Context, name string) error {
-	node, err := s.Kube.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
-	if err == nil && !slices.ContainsFunc(node.Status.Conditions, func(c corev1.NodeCondition) bool {
+	isReady := func(c corev1.NodeCondition) bool {
 		return c.Type == corev1.NodeReady && c.Status == corev1.ConditionTrue
-	}) {
+	}
+	node, err := s.Kube.CoreV1().Nodes().Get(ctx, name, metav1.GetOptions{})
+	if err == nil && !slices.ContainsFunc(node.Status.Conditions, isReady) {
 		log, _ := os.ReadFile(filepath.Join(s.Dir.NodeDir(name), "var/log/kubelet.log"))
 		err = fmt.Errorf("it is not ready; its kubelet's log ends:\n%s", log[max(0, len(log)-2000):])
 	}
@@ -122,29 +128,48 @@ func (s *Sandbox) createMachine(ctx context.Context, name string) error {
 	if err := errors.Join(programsErr, runtimeErr); err != nil {
 		return err
 	}
-	node := host.Node{Name: name, Index: len(s.record.Machines) + 1,
-		Mounts: map[string]string{"/opt/kubernetes": programs, "/opt/runtime": runtime, "/opt/images": s.Dir.Path("images")}}
-	node.Kubelet = []string{"/opt/kubernetes/kubelet", "--config=/etc/node/kubelet.yaml", "--node-ip=" + node.IP(), "-v=2"}
+
+	node := host.Node{
+		Name:  name,
+		Index: len(s.record.Machines) + 1,
+		Mounts: map[string]string{
+			"/opt/kubernetes": programs,
+			"/opt/runtime":    runtime,
+			"/opt/images":     s.Dir.Path("images"),
+		},
+	}
+	node.Kubelet = []string{
+		"/opt/kubernetes/kubelet", "--config=/etc/node/kubelet.yaml", "--node-ip=" + node.IP(), "-v=2",
+	}
 	auth := standaloneAuth
 	if name != bootstrapMachine {
-		auth, node.Kubelet = memberAuth, append(node.Kubelet, "--kubeconfig=/etc/node/kubeconfig")
+		auth = memberAuth
+		node.Kubelet = append(node.Kubelet, "--kubeconfig=/etc/node/kubeconfig")
 	}
+
 	// A machine that had this name before is scrapped.
 	root := s.Dir.NodeDir(name)
-	if err := os.Rename(root, fmt.Sprint(root, "-scrapped-", node.Index)); err != nil && !os.IsNotExist(err) {
+	err := os.Rename(root, fmt.Sprint(root, "-scrapped-", node.Index))
+	if err != nil && !os.IsNotExist(err) {
 		return err
 	}
+
 	routes := `{"dst":"` + strings.Join(host.PodRoutes, `"},{"dst":"`) + `"}`
+	podNetwork := fmt.Sprintf(`{"cniVersion":"0.4.0","name":"pods","plugins":[`+
+		`{"type":"ptp","ipam":{"type":"host-local","subnet":%q,"routes":[%s]}}]}`, node.PodCIDR(), routes)
+	hosts := fmt.Sprintf("127.0.0.1 localhost\n%s %s\n%s %s\n", node.IP(), name, host.GatewayIP, InternalHost)
+	kubeconfig := s.insideKubeconfig(s.CA().Client("system:node:"+name, Year, "system:nodes"))
 	machineID := make([]byte, 16)
 	_, _ = rand.Read(machineID)
+
 	for path, content := range map[string]string{
 		"kubernetes/manifests/.keep": "",
 		"containerd/config.toml":     containerdConfig,
 		"node/kubelet.yaml":          kubeletConfig + auth,
 		"node/ca.crt":                string(s.CA().Cert),
-		"node/kubeconfig":            string(s.insideKubeconfig(s.CA().Client("system:node:"+name, Year, "system:nodes"))),
-		"cni/net.d/10-pods.conflist": fmt.Sprintf(`{"cniVersion":"0.4.0","name":"pods","plugins":[{"type":"ptp","ipam":{"type":"host-local","subnet":%q,"routes":[%s]}}]}`, node.PodCIDR(), routes),
-		"hosts":                      fmt.Sprintf("127.0.0.1 localhost\n%s %s\n%s %s\n", node.IP(), name, host.GatewayIP, InternalHost),
+		"node/kubeconfig":            string(kubeconfig),
+		"cni/net.d/10-pods.conflist": podNetwork,
+		"hosts":                      hosts,
 		"passwd":                     "root:x:0:0::/:/bin/sh\n",
 		"group":                      "root:x:0:\n",
 		"resolv.conf":                "",
@@ -152,17 +177,21 @@ func (s *Sandbox) createMachine(ctx context.Context, name string) error {
 		"machine-id":                 fmt.Sprintf("%x\n", machineID),
 	} {
 		path = filepath.Join(root, "etc", path)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644)); err != nil {
+		err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(content), 0o644))
+		if err != nil {
 			return err
 		}
 	}
+
 	s.record.Machines = append(s.record.Machines, node)
 	if err := errors.Join(s.save(), s.PowerOn(name)); err != nil {
 		return err
 	}
+
 	// As on OpenShift, root owns the folder: a container without capabilities could not write to it otherwise.
 	return await(ctx, "the machine "+name, time.Minute, func(ctx context.Context) error {
-		_, err := s.Exec(ctx, name, "sh", "-c", "test -S /run/containerd/containerd.sock && test -d /opt/runtime && chown -R 0:0 /etc/kubernetes")
+		_, err := s.Exec(ctx, name, "sh", "-c",
+			"test -S /run/containerd/containerd.sock && test -d /opt/runtime && chown -R 0:0 /etc/kubernetes")
 		return errors.Join(err, s.alive(name))
 	})
 }
@@ -200,7 +229,8 @@ func (s *Sandbox) Exec(ctx context.Context, node string, args ...string) (string
 
 // WriteFile puts a file on a node in one step.
 func (s *Sandbox) WriteFile(ctx context.Context, node, path string, content []byte) error {
-	command := s.Command(ctx, node, "sh", "-c", `mkdir -p "${0%/*}" && cat > "${0%/*}/.new" && mv "${0%/*}/.new" "$0"`, path)
+	const script = `mkdir -p "${0%/*}" && cat > "${0%/*}/.new" && mv "${0%/*}/.new" "$0"`
+	command := s.Command(ctx, node, "sh", "-c", script, path)
 	command.Stdin = strings.NewReader(string(content))
 	_, err := output(command)
 	return err

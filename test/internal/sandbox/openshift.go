@@ -41,7 +41,8 @@ const clusterObjects = `
 ---
 {apiVersion: config.openshift.io/v1, kind: Infrastructure, metadata: {name: cluster}, spec: {}}
 ---
-{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version}, spec: {clusterID: 00000000-0000-4000-8000-000000000000}}
+{apiVersion: config.openshift.io/v1, kind: ClusterVersion, metadata: {name: version}, ` +
+	`spec: {clusterID: 00000000-0000-4000-8000-000000000000}}
 `
 
 // supplyOpenShift provides what the installer and the other operators would.
@@ -53,29 +54,41 @@ func (s *Sandbox) supplyOpenShift(ctx context.Context) error {
 			text, err = os.ReadFile(filepath.Join(above, release.CRDsInArchive, crd))
 		}
 		if err != nil {
-			return fmt.Errorf("the sandbox must stay in the bin/ folder of a checkout or an archive, where it finds OpenShift's CRDs: %w", err)
+			return fmt.Errorf("the sandbox must stay in the bin/ folder of a checkout or an archive, "+
+				"where it finds OpenShift's CRDs: %w", err)
 		}
 		if err := s.Apply(ctx, string(text)); err != nil {
 			return err
 		}
 	}
-	if err := await(ctx, "OpenShift's APIs", time.Minute, func(ctx context.Context) error {
+
+	err := await(ctx, "OpenShift's APIs", time.Minute, func(ctx context.Context) error {
 		_, err := s.Operator.KubeSchedulers().List(ctx, metav1.ListOptions{})
 		return errors.Join(err, s.Apply(ctx, clusterObjects))
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
+
 	infrastructure, err := s.Config.Infrastructures().Get(ctx, openshift.Singleton, metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
+
 	topology := configv1.HighlyAvailableTopologyMode
 	if s.record.Nodes == 1 {
 		topology = configv1.SingleReplicaTopologyMode
 	}
-	infrastructure.Status = configv1.InfrastructureStatus{APIServerInternalURL: "https://" + InternalHost, ControlPlaneTopology: topology, InfrastructureTopology: topology}
+
+	infrastructure.Status = configv1.InfrastructureStatus{
+		APIServerInternalURL:   "https://" + InternalHost,
+		ControlPlaneTopology:   topology,
+		InfrastructureTopology: topology,
+	}
 	_, err = s.Config.Infrastructures().UpdateStatus(ctx, infrastructure, metav1.UpdateOptions{})
-	return errors.Join(err, s.SetServerCA(ctx, s.InternalCA().Cert), s.SetClientCert(ctx, s.CA().Client(SchedulerUser, Year)))
+	return errors.Join(err,
+		s.SetServerCA(ctx, s.InternalCA().Cert),
+		s.SetClientCert(ctx, s.CA().Client(SchedulerUser, Year)))
 }
 
 // SchedulerUser is who the scheduler is to the API server.
@@ -83,8 +96,9 @@ const SchedulerUser = "system:kube-scheduler"
 
 // SetServerCA publishes the bundle that schedulers trust.
 func (s *Sandbox) SetServerCA(ctx context.Context, bundle []byte) error {
-	_, err := s.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace).Apply(ctx,
-		corev1apply.ConfigMap(openshift.ServerCA, openshift.ManagedNamespace).WithData(map[string]string{openshift.CAKey: string(bundle)}), asSandbox)
+	configMap := corev1apply.ConfigMap(openshift.ServerCA, openshift.ManagedNamespace).
+		WithData(map[string]string{openshift.CAKey: string(bundle)})
+	_, err := s.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace).Apply(ctx, configMap, asSandbox)
 	return err
 }
 
@@ -95,8 +109,10 @@ func (s *Sandbox) SetClientCert(ctx context.Context, pair KeyPair) error {
 
 // SetKeyPair writes a TLS secret.
 func (s *Sandbox) SetKeyPair(ctx context.Context, namespace, name string, pair KeyPair) error {
-	_, err := s.Kube.CoreV1().Secrets(namespace).Apply(ctx, corev1apply.Secret(name, namespace).WithType(corev1.SecretTypeTLS).
-		WithData(map[string][]byte{corev1.TLSCertKey: pair.Cert, corev1.TLSPrivateKeyKey: pair.Key}), asSandbox)
+	secret := corev1apply.Secret(name, namespace).
+		WithType(corev1.SecretTypeTLS).
+		WithData(map[string][]byte{corev1.TLSCertKey: pair.Cert, corev1.TLSPrivateKeyKey: pair.Key})
+	_, err := s.Kube.CoreV1().Secrets(namespace).Apply(ctx, secret, asSandbox)
 	return err
 }
 
@@ -106,16 +122,22 @@ func (s *Sandbox) publishFeatureGates(ctx context.Context, version string) error
 	if err != nil {
 		return err
 	}
+
 	attributes := func(descriptions []features.FeatureGateDescription) (list []configv1.FeatureGateAttributes) {
 		for _, description := range descriptions {
 			list = append(list, description.FeatureGateAttributes)
 		}
-		slices.SortFunc(list, func(a, b configv1.FeatureGateAttributes) int { return strings.Compare(string(a.Name), string(b.Name)) })
+		slices.SortFunc(list, func(a, b configv1.FeatureGateAttributes) int {
+			return strings.Compare(string(a.Name), string(b.Name))
+		})
 		return list
 	}
 	defaults := features.FeatureSets(4, features.SelfManaged, configv1.Default)
-	gates.Status.FeatureGates = append(gates.Status.FeatureGates,
-		configv1.FeatureGateDetails{Version: version, Enabled: attributes(defaults.Enabled), Disabled: attributes(defaults.Disabled)})
+	gates.Status.FeatureGates = append(gates.Status.FeatureGates, configv1.FeatureGateDetails{
+		Version:  version,
+		Enabled:  attributes(defaults.Enabled),
+		Disabled: attributes(defaults.Disabled),
+	})
 	_, err = s.Config.FeatureGates().UpdateStatus(ctx, gates, metav1.UpdateOptions{})
 	return err
 }
@@ -130,7 +152,8 @@ func (s *Sandbox) Apply(ctx context.Context, text string) error {
 }
 
 func (s *Sandbox) applyObject(ctx context.Context, object *unstructured.Unstructured) error {
-	if _, err := s.Dynamic.Resource(manifest.Resource(object)).Namespace(object.GetNamespace()).Apply(ctx, object.GetName(), object, asSandbox); err != nil {
+	client := s.Dynamic.Resource(manifest.Resource(object)).Namespace(object.GetNamespace())
+	if _, err := client.Apply(ctx, object.GetName(), object, asSandbox); err != nil {
 		return fmt.Errorf("%s %s: %w", object.GetKind(), object.GetName(), err)
 	}
 	return nil

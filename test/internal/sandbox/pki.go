@@ -22,7 +22,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
-// InternalHost is the API server's name for the schedulers. As on OpenShift it has a CA of its own, which can rotate alone.
+// InternalHost is the API server's name for the schedulers.
+// As on OpenShift it has a CA of its own, which can rotate alone.
 const InternalHost = "api-int.sandbox.invalid"
 
 // Year is how long the sandbox's certificates last.
@@ -33,19 +34,28 @@ type KeyPair struct{ Cert, Key []byte }
 
 // NewCA returns a self-signed authority.
 func NewCA(name string) KeyPair {
-	return KeyPair{}.sign(&x509.Certificate{Subject: pkix.Name{CommonName: name}, IsCA: true, KeyUsage: x509.KeyUsageCertSign}, Year)
+	template := &x509.Certificate{Subject: pkix.Name{CommonName: name}, IsCA: true, KeyUsage: x509.KeyUsageCertSign}
+	return KeyPair{}.sign(template, Year)
 }
 
 // Client issues a user's certificate.
 func (ca KeyPair) Client(user string, life time.Duration, groups ...string) KeyPair {
-	return ca.sign(&x509.Certificate{Subject: pkix.Name{CommonName: user, Organization: groups}, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth}}, life)
+	template := &x509.Certificate{
+		Subject:     pkix.Name{CommonName: user, Organization: groups},
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageClientAuth},
+	}
+	return ca.sign(template, life)
 }
 
 // Server issues a serving certificate for names and addresses.
 func (ca KeyPair) Server(hosts ...string) KeyPair {
-	template := &x509.Certificate{Subject: pkix.Name{CommonName: hosts[0]}, ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth}}
+	template := &x509.Certificate{
+		Subject:     pkix.Name{CommonName: hosts[0]},
+		ExtKeyUsage: []x509.ExtKeyUsage{x509.ExtKeyUsageServerAuth},
+	}
 	for _, name := range hosts {
-		if ip := net.ParseIP(name); ip != nil {
+		ip := net.ParseIP(name)
+		if ip != nil {
 			template.IPAddresses = append(template.IPAddresses, ip)
 		} else {
 			template.DNSNames = append(template.DNSNames, name)
@@ -56,14 +66,21 @@ func (ca KeyPair) Server(hosts ...string) KeyPair {
 
 func (ca KeyPair) sign(template *x509.Certificate, life time.Duration) KeyPair {
 	key := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
-	template.NotBefore, template.NotAfter, template.BasicConstraintsValid = time.Now().Add(-time.Hour), time.Now().Add(life), true
+	template.NotBefore = time.Now().Add(-time.Hour)
+	template.NotAfter = time.Now().Add(life)
+	template.BasicConstraintsValid = true
 	template.KeyUsage |= x509.KeyUsageDigitalSignature
+
 	signer := tls.Certificate{Leaf: template, PrivateKey: key}
 	if ca.Cert != nil {
 		signer = must(tls.X509KeyPair(ca.Cert, ca.Key))
 	}
+
 	der := must(x509.CreateCertificate(rand.Reader, template, signer.Leaf, key.Public(), signer.PrivateKey))
-	return KeyPair{pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}), must(keyutil.MarshalPrivateKeyToPEM(key))}
+	return KeyPair{
+		Cert: pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: der}),
+		Key:  must(keyutil.MarshalPrivateKeyToPEM(key)),
+	}
 }
 
 // must is for calls that fail only if the sandbox's own code or folder is broken.
@@ -86,20 +103,32 @@ func (s *Sandbox) ServeInternalWith(ca KeyPair) error {
 }
 
 func (s *Sandbox) pair(name string) KeyPair {
-	return KeyPair{must(os.ReadFile(s.Dir.Path("pki", name+".crt"))), must(os.ReadFile(s.Dir.Path("pki", name+".key")))}
+	return KeyPair{
+		Cert: must(os.ReadFile(s.Dir.Path("pki", name+".crt"))),
+		Key:  must(os.ReadFile(s.Dir.Path("pki", name+".key"))),
+	}
 }
 
 func (s *Sandbox) store(name string, pair KeyPair) error {
-	return errors.Join(os.WriteFile(s.Dir.Path("pki", name+".crt"), pair.Cert, 0o600), os.WriteFile(s.Dir.Path("pki", name+".key"), pair.Key, 0o600))
+	return errors.Join(
+		os.WriteFile(s.Dir.Path("pki", name+".crt"), pair.Cert, 0o600),
+		os.WriteFile(s.Dir.Path("pki", name+".key"), pair.Key, 0o600))
 }
 
 func (s *Sandbox) createCertificates(context.Context) error {
 	ca, internal := NewCA("sandbox"), NewCA("sandbox-internal")
 	admin := ca.Client("admin", Year, "system:masters")
+	apiServer := ca.Server(
+		"kubernetes.default.svc", "localhost", "localhost-recovery", "127.0.0.1", host.GatewayIP, host.ServiceIP)
+
 	return errors.Join(
-		s.store("ca", ca), s.store("internal-ca", internal), s.ServeInternalWith(internal), s.store("admin", admin),
-		s.store("front-ca", NewCA("front-proxy")), s.store("service-accounts", NewCA("service-accounts")),
-		s.store("apiserver", ca.Server("kubernetes.default.svc", "localhost", "localhost-recovery", "127.0.0.1", host.GatewayIP, host.ServiceIP)),
+		s.store("ca", ca),
+		s.store("internal-ca", internal),
+		s.ServeInternalWith(internal),
+		s.store("admin", admin),
+		s.store("front-ca", NewCA("front-proxy")),
+		s.store("service-accounts", NewCA("service-accounts")),
+		s.store("apiserver", apiServer),
 		os.WriteFile(s.Kubeconfig(), s.HostKubeconfig(admin), 0o600))
 }
 
@@ -118,9 +147,11 @@ func (s *Sandbox) insideKubeconfig(user KeyPair) []byte {
 
 func (s *Sandbox) kubeconfig(address string, user KeyPair) []byte {
 	const name = "sandbox"
+	cluster := &clientcmdapi.Cluster{Server: "https://" + address, CertificateAuthorityData: s.CA().Cert}
+	credentials := &clientcmdapi.AuthInfo{ClientCertificateData: user.Cert, ClientKeyData: user.Key}
 	return must(clientcmd.Write(clientcmdapi.Config{
-		Clusters:       map[string]*clientcmdapi.Cluster{name: {Server: "https://" + address, CertificateAuthorityData: s.CA().Cert}},
-		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: {ClientCertificateData: user.Cert, ClientKeyData: user.Key}},
+		Clusters:       map[string]*clientcmdapi.Cluster{name: cluster},
+		AuthInfos:      map[string]*clientcmdapi.AuthInfo{name: credentials},
 		Contexts:       map[string]*clientcmdapi.Context{name: {Cluster: name, AuthInfo: name}},
 		CurrentContext: name,
 	}))

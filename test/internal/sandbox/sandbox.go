@@ -72,10 +72,12 @@ type Sandbox struct {
 
 // Missing names what this machine lacks for nodes, or returns "".
 func Missing(ctx context.Context, program string) string {
-	if _, err := exec.LookPath("sudo"); err != nil && os.Geteuid() != 0 {
+	_, err := exec.LookPath("sudo")
+	if err != nil && os.Geteuid() != 0 {
 		return "root, or sudo"
 	}
-	if _, err := output(hostCommand(ctx, Options{Program: program, Dir: "/"}, true, "preflight")); err != nil {
+	preflight := hostCommand(ctx, Options{Program: program, Dir: "/"}, true, "preflight")
+	if _, err := output(preflight); err != nil {
 		return strings.TrimSpace(strings.TrimPrefix(err.Error(), "Error: "))
 	}
 	return ""
@@ -84,28 +86,39 @@ func Missing(ctx context.Context, program string) string {
 // Start brings up the control plane, the nodes and OpenShift's objects, but no scheduler. If it fails, call Down.
 func Start(ctx context.Context, options Options, cluster Cluster) (*Sandbox, error) {
 	dir := options.Dir
-	if entries, _ := os.ReadDir(string(dir)); len(entries) > 0 {
+	entries, _ := os.ReadDir(string(dir))
+	if len(entries) > 0 {
 		return nil, fmt.Errorf("%s is not empty; if it holds a sandbox, run `sandbox down` first", dir)
 	}
+
 	cache, err := tools.NewCache(options.Progress)
 	if err != nil {
 		return nil, err
 	}
+
 	s := &Sandbox{Options: options, Tools: cache, record: record{Cluster: cluster}}
-	if s.record.Ports, err = freePorts(3); err != nil {
+	s.record.Ports, err = freePorts(3)
+	if err != nil {
 		return nil, err
 	}
+
 	for _, name := range []string{"log", "pki", "nodes", "images"} {
 		err = errors.Join(err, os.MkdirAll(dir.Path(name), 0o700))
 	}
+
 	spec := host.Spec{Isolated: cluster.Nodes > 0, Port: s.record.Ports[0], Owner: cluster.Owner}
-	if err := errors.Join(err, os.Chmod(string(dir), 0o700), host.WriteJSON(dir.Path(host.SpecFile), spec), s.save()); err != nil {
+	err = errors.Join(err, os.Chmod(string(dir), 0o700), host.WriteJSON(dir.Path(host.SpecFile), spec), s.save())
+	if err != nil {
 		return nil, err
 	}
 	if _, err := output(hostCommand(ctx, options, spec.Isolated, "launch")); err != nil {
 		return nil, err
 	}
-	for _, step := range []func(context.Context) error{s.createCertificates, s.connect, s.startControlPlane, s.supplyOpenShift, s.startNodes} {
+
+	steps := []func(context.Context) error{
+		s.createCertificates, s.connect, s.startControlPlane, s.supplyOpenShift, s.startNodes,
+	}
+	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return nil, err
 		}
@@ -140,16 +153,22 @@ func Down(options Options) error {
 // Kubeconfig is the path of an administrator's kubeconfig that works from the host.
 func (s *Sandbox) Kubeconfig() string { return s.Dir.Path("kubeconfig") }
 
-// AuditLog is the path of the API server's record of bindings, and of the operator's, the installer's and the sidecars' requests.
+// AuditLog is the path of the API server's record of bindings,
+// and of the operator's, the installer's and the sidecars' requests.
 func (s *Sandbox) AuditLog() string { return s.Dir.Path("log", "audit.log") }
 
 func (s *Sandbox) connect(context.Context) (err error) {
-	if s.REST, err = clientcmd.BuildConfigFromFlags("", s.Kubeconfig()); err != nil {
+	s.REST, err = clientcmd.BuildConfigFromFlags("", s.Kubeconfig())
+	if err != nil {
 		return err
 	}
-	s.REST.QPS, s.REST.WarningHandler = -1, rest.NoWarnings{}
-	s.Kube, s.Dynamic = kubernetes.NewForConfigOrDie(s.REST), dynamic.NewForConfigOrDie(s.REST)
-	s.Config, s.Operator = configclient.NewForConfigOrDie(s.REST), operatorclient.NewForConfigOrDie(s.REST)
+	s.REST.QPS = -1
+	s.REST.WarningHandler = rest.NoWarnings{}
+
+	s.Kube = kubernetes.NewForConfigOrDie(s.REST)
+	s.Dynamic = dynamic.NewForConfigOrDie(s.REST)
+	s.Config = configclient.NewForConfigOrDie(s.REST)
+	s.Operator = operatorclient.NewForConfigOrDie(s.REST)
 	return nil
 }
 
@@ -164,6 +183,7 @@ func call[T any](s *Sandbox, method string, argument T) (reply bool, err error) 
 		return false, err
 	}
 	defer dir.Close()
+
 	client, err := rpc.Dial("unix", fmt.Sprintf("/proc/self/fd/%d/%s", dir.Fd(), host.SocketFile))
 	if err != nil {
 		return false, fmt.Errorf("the sandbox does not answer; see %s: %w", s.Dir.Path("log", "keeper.log"), err)
@@ -198,7 +218,7 @@ var errFatal = errors.New("giving up")
 // await retries until an attempt succeeds, and otherwise returns its last error.
 func await(ctx context.Context, what string, limit time.Duration, attempt func(context.Context) error) error {
 	var last error
-	if err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, limit, true, func(ctx context.Context) (bool, error) {
+	succeeds := func(ctx context.Context) (bool, error) {
 		err := attempt(ctx)
 		if ctx.Err() == nil {
 			last = err
@@ -207,7 +227,8 @@ func await(ctx context.Context, what string, limit time.Duration, attempt func(c
 			return false, err
 		}
 		return err == nil, nil
-	}); err != nil {
+	}
+	if err := wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, limit, true, succeeds); err != nil {
 		return fmt.Errorf("waiting for %s: %w", what, errors.Join(last, ctx.Err()))
 	}
 	return nil

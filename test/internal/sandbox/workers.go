@@ -19,16 +19,23 @@ func Worker(name, pool string) *corev1.Node {
 		corev1.ResourcePods: resource.MustParse("10000"), GPU: resource.MustParse("8"),
 	}
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{PoolLabel: pool, corev1.LabelHostname: name}},
-		Spec:       corev1.NodeSpec{Taints: []corev1.Taint{{Key: PoolLabel, Effect: corev1.TaintEffectNoSchedule}}},
-		Status:     corev1.NodeStatus{Capacity: room, Allocatable: room},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:   name,
+			Labels: map[string]string{PoolLabel: pool, corev1.LabelHostname: name},
+		},
+		Spec:   corev1.NodeSpec{Taints: []corev1.Taint{{Key: PoolLabel, Effect: corev1.TaintEffectNoSchedule}}},
+		Status: corev1.NodeStatus{Capacity: room, Allocatable: room},
 	}
 }
 
 // WorkerPod is a pod for one pool. It tolerates the taints that a node without a kubelet collects.
 func WorkerPod(name, pool string) *corev1.Pod {
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: metav1.NamespaceDefault, Labels: map[string]string{PoolLabel: pool}},
+		ObjectMeta: metav1.ObjectMeta{
+			Name:      name,
+			Namespace: metav1.NamespaceDefault,
+			Labels:    map[string]string{PoolLabel: pool},
+		},
 		Spec: corev1.PodSpec{
 			NodeSelector:                  map[string]string{PoolLabel: pool},
 			Tolerations:                   []corev1.Toleration{{Operator: corev1.TolerationOpExists}},

@@ -23,14 +23,19 @@ func (c Cache) Promtool(ctx context.Context) (string, error) {
 	return filepath.Join(dir, "promtool"), err
 }
 
-// installedOrDebian returns a folder with the programs: this machine's if it has them all, or those in Debian's packages.
-func (c Cache) installedOrDebian(ctx context.Context, entry string, packages []string, programs ...string) (string, error) {
+// installedOrDebian returns a folder with the programs: this machine's if it has them all,
+// or those in Debian's packages.
+func (c Cache) installedOrDebian(
+	ctx context.Context, entry string, packages []string, programs ...string,
+) (string, error) {
 	return c.entry(ctx, entry, func(dir string) error {
-		installed := append(filepath.SplitList(os.Getenv("PATH")), "/usr/sbin", "/opt/cni/bin", "/usr/lib/cni", "/usr/libexec/cni")
+		installed := append(filepath.SplitList(os.Getenv("PATH")),
+			"/usr/sbin", "/opt/cni/bin", "/usr/lib/cni", "/usr/libexec/cni")
 		missing := collect(dir, installed, programs)
 		if missing == nil {
 			return nil
 		}
+
 		if _, err := exec.LookPath("apt-get"); err != nil {
 			return fmt.Errorf("%w; install %s", missing, strings.Join(packages, ", "))
 		}
@@ -45,7 +50,10 @@ func (c Cache) installedOrDebian(ctx context.Context, entry string, packages []s
 
 func collect(dir string, sources, programs []string) error {
 	for _, program := range programs {
-		if !slices.ContainsFunc(sources, func(source string) bool { return copyProgram(filepath.Join(source, program), dir) == nil }) {
+		copied := slices.ContainsFunc(sources, func(source string) bool {
+			return copyProgram(filepath.Join(source, program), dir) == nil
+		})
+		if !copied {
 			return errors.New(program + " was not found")
 		}
 	}
@@ -57,13 +65,20 @@ func unpackDebian(ctx context.Context, root string, packages ...string) error {
 	if err := os.MkdirAll(root+"/lists/partial", 0o755); err != nil {
 		return err
 	}
-	apt := []string{"apt-get", "-qq", "-o", "Dir::State::Lists=" + root + "/lists", "-o", "Dir::Cache=" + root, "-o", "Debug::NoLocking=true"}
+
+	apt := []string{
+		"apt-get", "-qq",
+		"-o", "Dir::State::Lists=" + root + "/lists",
+		"-o", "Dir::Cache=" + root,
+		"-o", "Debug::NoLocking=true",
+	}
 	if err := run(ctx, root, slices.Concat(apt, []string{"update"})...); err != nil {
 		return err
 	}
 	if err := run(ctx, root, slices.Concat(apt, []string{"download"}, packages)...); err != nil {
 		return err
 	}
+
 	archives, err := filepath.Glob(root + "/*.deb")
 	for _, archive := range archives {
 		err = errors.Join(err, run(ctx, root, "dpkg", "--extract", archive, root))

@@ -43,12 +43,14 @@ func (c Cache) officialKubernetes(ctx context.Context, dir, version string, prog
 
 func (c Cache) officialEtcd(ctx context.Context, dir string) error {
 	base := c.Official.Etcd + "/" + etcdVersion
-	return c.fromArchive(ctx, dir, "etcd", fmt.Sprintf("%s/etcd-%s-linux-%s.tar.gz", base, etcdVersion, runtime.GOARCH), base+"/SHA256SUMS")
+	url := fmt.Sprintf("%s/etcd-%s-linux-%s.tar.gz", base, etcdVersion, runtime.GOARCH)
+	return c.fromArchive(ctx, dir, "etcd", url, base+"/SHA256SUMS")
 }
 
 func (c Cache) officialOC(ctx context.Context, dir string) error {
 	base := fmt.Sprintf("%s/%s/clients/ocp/%s", c.Official.OC, runtime.GOARCH, ocVersion)
-	return c.fromArchive(ctx, dir, "oc", fmt.Sprintf("%s/openshift-client-linux-%s.tar.gz", base, ocVersion), base+"/sha256sum.txt")
+	url := fmt.Sprintf("%s/openshift-client-linux-%s.tar.gz", base, ocVersion)
+	return c.fromArchive(ctx, dir, "oc", url, base+"/sha256sum.txt")
 }
 
 func (c Cache) fromArchive(ctx context.Context, dir, program, url, sumsURL string) error {
@@ -56,17 +58,21 @@ func (c Cache) fromArchive(ctx context.Context, dir, program, url, sumsURL strin
 	if err != nil {
 		return err
 	}
+
 	unzipped, err := gzip.NewReader(bytes.NewReader(content))
 	if err != nil {
 		return err
 	}
-	for archive := tar.NewReader(unzipped); ; {
+
+	archive := tar.NewReader(unzipped)
+	for {
 		header, err := archive.Next()
 		if err != nil {
 			return fmt.Errorf("%s does not hold %s: %w", url, program, err)
 		}
 		if header.Typeflag == tar.TypeReg && path.Base(header.Name) == program {
-			if content, err = io.ReadAll(archive); err != nil {
+			content, err = io.ReadAll(archive)
+			if err != nil {
 				return err
 			}
 			return os.WriteFile(filepath.Join(dir, program), content, 0o755)
@@ -80,18 +86,27 @@ func (c Cache) verified(ctx context.Context, url, sumsURL string) ([]byte, error
 	if err != nil {
 		return nil, err
 	}
+
 	fmt.Fprintf(c.Progress, "  %s\n", url)
 	content, err := download(ctx, url)
 	if err != nil {
 		return nil, err
 	}
+
 	sum := fmt.Sprintf("%x", sha256.Sum256(content))
 	for line := range strings.Lines(string(sums)) {
-		if fields := strings.Fields(line); len(fields) > 0 && fields[0] == sum && (len(fields) == 1 || fields[1] == path.Base(url)) {
+		fields := strings.Fields(line)
+		if len(fields) == 0 {
+			continue
+		}
+		isForThisFile := len(fields) == 1 || fields[1] == path.Base(url)
+		if isForThisFile && fields[0] == sum {
 			return content, nil
 		}
 	}
-	return nil, fmt.Errorf("the checksum of %s is not the one in %s; try again, or check for a proxy that changes downloads", url, sumsURL)
+
+	return nil, fmt.Errorf(
+		"the checksum of %s is not the one in %s; try again, or check for a proxy that changes downloads", url, sumsURL)
 }
 
 func download(ctx context.Context, url string) ([]byte, error) {

@@ -25,19 +25,26 @@ func serveReleases(t *testing.T) (Cache, map[string][]byte) {
 	files := map[string][]byte{}
 	for _, program := range []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet"} {
 		url := "/k8s/v1.34.3/bin/linux/" + runtime.GOARCH + "/" + program
-		files[url], files[url+".sha256"] = []byte(program), fmt.Appendf(nil, "%x", sha256.Sum256([]byte(program)))
+		files[url] = []byte(program)
+		files[url+".sha256"] = fmt.Appendf(nil, "%x", sha256.Sum256([]byte(program)))
 	}
+
 	archive := func(url, sums, program string) {
 		var content bytes.Buffer
 		zipped := gzip.NewWriter(&content)
-		if err := errors.Join(release.WriteTar(zipped, []release.File{{Path: "README"}, {Path: program, Content: []byte(path.Base(program))}}), zipped.Close()); err != nil {
+		packed := []release.File{{Path: "README"}, {Path: program, Content: []byte(path.Base(program))}}
+		if err := errors.Join(release.WriteTar(zipped, packed), zipped.Close()); err != nil {
 			t.Fatal(err)
 		}
 		files[url] = content.Bytes()
-		files[path.Join(path.Dir(url), sums)] = fmt.Appendf(nil, "00  other.zip\n%x  %s\n", sha256.Sum256(content.Bytes()), path.Base(url))
+		sum := sha256.Sum256(content.Bytes())
+		files[path.Join(path.Dir(url), sums)] = fmt.Appendf(nil, "00  other.zip\n%x  %s\n", sum, path.Base(url))
 	}
-	archive(fmt.Sprintf("/etcd/%s/etcd-%[1]s-linux-%s.tar.gz", etcdVersion, runtime.GOARCH), "SHA256SUMS", "etcd-linux/etcd")
-	archive(fmt.Sprintf("/oc/%s/clients/ocp/%s/openshift-client-linux-%[2]s.tar.gz", runtime.GOARCH, ocVersion), "sha256sum.txt", "oc")
+	etcdURL := fmt.Sprintf("/etcd/%s/etcd-%[1]s-linux-%s.tar.gz", etcdVersion, runtime.GOARCH)
+	archive(etcdURL, "SHA256SUMS", "etcd-linux/etcd")
+	ocURL := fmt.Sprintf("/oc/%s/clients/ocp/%s/openshift-client-linux-%[2]s.tar.gz", runtime.GOARCH, ocVersion)
+	archive(ocURL, "sha256sum.txt", "oc")
+
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if files[r.URL.Path] == nil {
 			w.WriteHeader(http.StatusNotFound)
@@ -45,7 +52,9 @@ func serveReleases(t *testing.T) (Cache, map[string][]byte) {
 		_, _ = w.Write(files[r.URL.Path])
 	}))
 	t.Cleanup(server.Close)
-	return Cache{Dir: t.TempDir(), Progress: io.Discard, Official: Releases{server.URL + "/k8s", server.URL + "/etcd", server.URL + "/oc"}}, files
+
+	releases := Releases{server.URL + "/k8s", server.URL + "/etcd", server.URL + "/oc"}
+	return Cache{Dir: t.TempDir(), Progress: io.Discard, Official: releases}, files
 }
 
 func TestOfficialReleasesAreFetchedOnce(t *testing.T) {
@@ -58,7 +67,8 @@ func TestOfficialReleasesAreFetchedOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, program := range []string{filepath.Join(dir, "kubelet"), etcd, oc} {
-			if content, err := os.ReadFile(program); string(content) != filepath.Base(program) {
+			content, err := os.ReadFile(program)
+			if string(content) != filepath.Base(program) {
 				t.Errorf("%s holds %q: %v", program, content, err)
 			}
 		}
@@ -69,12 +79,19 @@ func TestOfficialReleasesAreFetchedOnce(t *testing.T) {
 func TestABadDownloadIsNotKept(t *testing.T) {
 	cache, files := serveReleases(t)
 	files["/k8s/v1.34.3/bin/linux/"+runtime.GOARCH+"/kubelet"] = []byte("changed on the way")
-	for version, want := range map[string]string{"1.34.3": "checksum", "1.99.0": "404", "../x": "not a Kubernetes version"} {
-		if _, err := cache.Kubernetes(t.Context(), version); err == nil || !strings.Contains(err.Error(), want) {
+	for version, want := range map[string]string{
+		"1.34.3": "checksum",
+		"1.99.0": "404",
+		"../x":   "not a Kubernetes version",
+	} {
+		_, err := cache.Kubernetes(t.Context(), version)
+		if err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gives %v", version, err)
 		}
 	}
-	if kept, _ := filepath.Glob(cache.Dir + "/tools/*/*"); kept != nil {
+
+	kept, _ := filepath.Glob(cache.Dir + "/tools/*/*")
+	if kept != nil {
 		t.Errorf("the cache holds %q", kept)
 	}
 }

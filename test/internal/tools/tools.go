@@ -37,7 +37,8 @@ func NewCache(progress io.Writer) (Cache, error) {
 	}
 	cache := Cache{Dir: filepath.Join(dir, "kube-scheduler-operator"), Progress: progress, Official: officialReleases}
 	for _, name := range []string{"conda", "mamba", "micromamba"} {
-		if path, err := exec.LookPath(name); err == nil {
+		path, err := exec.LookPath(name)
+		if err == nil {
 			cache.Conda = path
 		}
 	}
@@ -46,7 +47,8 @@ func NewCache(progress io.Writer) (Cache, error) {
 
 var plainVersion = regexp.MustCompile(`^\d+\.\d+\.\d+$`)
 
-// Kubernetes returns the folder that holds one version's kube-apiserver, kube-controller-manager, kube-scheduler and kubelet.
+// Kubernetes returns the folder that holds one version's kube-apiserver, kube-controller-manager,
+// kube-scheduler and kubelet.
 func (c Cache) Kubernetes(ctx context.Context, version string) (string, error) {
 	if !plainVersion.MatchString(version) {
 		return "", fmt.Errorf("%q is not a Kubernetes version; write it like %s", version, KubernetesVersion)
@@ -70,7 +72,9 @@ func (c Cache) OC(ctx context.Context) (string, error) {
 	return c.program(ctx, "oc-"+ocVersion, "oc", "openshift-cli="+ocVersion, c.officialOC)
 }
 
-func (c Cache) program(ctx context.Context, entry, name, condaPackage string, official func(context.Context, string) error) (string, error) {
+func (c Cache) program(
+	ctx context.Context, entry, name, condaPackage string, official func(context.Context, string) error,
+) (string, error) {
 	dir, err := c.entry(ctx, entry, func(dir string) error {
 		if c.Conda != "" {
 			return c.fromConda(ctx, dir, condaPackage, name)
@@ -85,14 +89,18 @@ func (c Cache) entry(ctx context.Context, name string, fill func(dir string) err
 	if err := os.MkdirAll(filepath.Dir(dir), 0o755); err != nil {
 		return "", err
 	}
+
 	lock := flock.New(dir + ".lock")
 	if _, err := lock.TryLockContext(ctx, 100*time.Millisecond); err != nil {
 		return "", err
 	}
 	defer lock.Close()
-	if _, err := os.Stat(dir); err == nil {
+
+	_, err := os.Stat(dir)
+	if err == nil {
 		return dir, nil
 	}
+
 	fmt.Fprintf(c.Progress, "Fetching %s\n", name)
 	partial := dir + ".partial"
 	defer os.RemoveAll(partial)
@@ -111,7 +119,9 @@ func (c Cache) entry(ctx context.Context, name string, fill func(dir string) err
 func (c Cache) fromConda(ctx context.Context, dir, spec string, programs ...string) error {
 	prefix := filepath.Join(dir, "environment")
 	defer os.RemoveAll(prefix)
-	if err := run(ctx, "", c.Conda, "create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", spec); err != nil {
+	err := run(ctx, "", c.Conda, "create", "--yes", "--quiet", "--prefix", prefix,
+		"--override-channels", "--channel", "conda-forge", spec)
+	if err != nil {
 		return err
 	}
 	for _, program := range programs {
@@ -125,7 +135,8 @@ func (c Cache) fromConda(ctx context.Context, dir, spec string, programs ...stri
 func run(ctx context.Context, dir string, args ...string) error {
 	command := exec.CommandContext(ctx, args[0], args[1:]...)
 	command.Dir = dir
-	if output, err := command.CombinedOutput(); err != nil {
+	output, err := command.CombinedOutput()
+	if err != nil {
 		return fmt.Errorf("%s: %w\n%s", command, err, output)
 	}
 	return nil

@@ -48,13 +48,16 @@ func parseHierarchies(mounts, memberships, name string) []hierarchy {
 	for membership := range strings.Lines(memberships) {
 		fields := strings.SplitN(strings.TrimSpace(membership), ":", 3)
 		controllers, own := fields[1], fields[2]
+		first, _, _ := strings.Cut(controllers, ",")
 		for mount := range strings.Lines(mounts) {
 			m := strings.Fields(mount)
-			first, _, _ := strings.Cut(controllers, ",")
-			matches := m[2] == "cgroup2" && controllers == "" || m[2] == "cgroup" && slices.Contains(strings.Split(m[3], ","), first)
+			matchesV2 := m[2] == "cgroup2" && controllers == ""
+			matchesV1 := m[2] == "cgroup" && slices.Contains(strings.Split(m[3], ","), first)
+			matches := matchesV1 || matchesV2
 			if !matches || !strings.HasPrefix(m[1], cgroupRoot) {
 				continue
 			}
+
 			// On v1 the subtree lies under the caller's cgroup, whose limits then apply.
 			// On v2 a cgroup with processes cannot delegate controllers, so it lies under the root.
 			h := hierarchy{Mount: m[1], Controllers: controllers, Subtree: filepath.Join(m[1], own, name)}
@@ -73,10 +76,12 @@ func createCgroups(dir Dir) error {
 	if err != nil {
 		return err
 	}
+
 	// Recorded first, so that whatever comes to exist can be removed.
 	if err := WriteJSON(dir.Path(cgroupsFile), hierarchies); err != nil {
 		return err
 	}
+
 	for _, h := range hierarchies {
 		if err := h.create(h.Subtree); err != nil {
 			return err
@@ -89,11 +94,14 @@ func createCgroups(dir Dir) error {
 }
 
 func (h hierarchy) create(path string) error {
-	if err := os.Mkdir(path, 0o755); errors.Is(err, fs.ErrExist) {
+	err := os.Mkdir(path, 0o755)
+	if errors.Is(err, fs.ErrExist) {
 		return nil
-	} else if err != nil || !strings.Contains(h.Controllers, "cpuset") {
+	}
+	if err != nil || !strings.Contains(h.Controllers, "cpuset") {
 		return err
 	}
+
 	// A new v1 cpuset has no processors, and takes no process.
 	for _, setting := range []string{"cpuset.cpus", "cpuset.mems"} {
 		value, err := os.ReadFile(filepath.Join(filepath.Dir(path), setting))
@@ -126,6 +134,7 @@ func enterCgroups(dir Dir, node string) error {
 	if err != nil {
 		return err
 	}
+
 	for _, h := range hierarchies {
 		own := filepath.Join(h.Subtree, node)
 		// What a power cut left would keep a v2 cgroup from taking a process.
@@ -136,11 +145,13 @@ func enterCgroups(dir Dir, node string) error {
 			return err
 		}
 	}
+
 	// The namespace is the calling thread's alone, until an exec leaves only that thread.
 	runtime.LockOSThread()
 	if err := syscall.Unshare(syscall.CLONE_NEWCGROUP); err != nil {
 		return err
 	}
+
 	next := self("boot", dir, node)
 	return syscall.Exec(next.Path, next.Args, next.Env)
 }
@@ -149,6 +160,7 @@ func mountCgroups(m *mounter, hierarchies []hierarchy) {
 	if !hierarchies[0].unified() {
 		m.mount("tmpfs", cgroupRoot, "tmpfs", 0, "")
 	}
+
 	for _, h := range hierarchies {
 		switch {
 		case h.Controllers == "":
@@ -158,7 +170,9 @@ func mountCgroups(m *mounter, hierarchies []hierarchy) {
 		default:
 			m.mount("cgroup", h.Mount, "cgroup", 0, h.Controllers)
 		}
-		if names := strings.Split(h.Controllers, ","); len(names) > 1 {
+
+		names := strings.Split(h.Controllers, ",")
+		if len(names) > 1 {
 			for _, name := range names {
 				m.symlink(h.Mount, filepath.Join(cgroupRoot, name))
 			}

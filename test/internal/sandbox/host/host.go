@@ -102,10 +102,12 @@ func Main(role string, dir Dir, args []string) error {
 	if role == "preflight" {
 		return preflight()
 	}
+
 	spec, err := ReadJSON[Spec](dir.Path(SpecFile))
 	if err != nil {
 		return fmt.Errorf("%s is not a sandbox: %w", dir, err)
 	}
+
 	switch role {
 	case "launch":
 		return launch(dir)

@@ -17,7 +17,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-const namespaces = syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NEWPID | syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC
+const namespaces = syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NEWPID |
+	syscall.CLONE_NEWUTS | syscall.CLONE_NEWIPC
 
 func self(role string, dir Dir, args ...string) *exec.Cmd {
 	command := exec.Command("/proc/self/exe", append([]string{"host", role, string(dir)}, args...)...)
@@ -35,11 +36,13 @@ func preflight() error {
 	if _, err := exec.LookPath("nsenter"); err != nil {
 		return errors.New("nsenter, from util-linux")
 	}
+
 	trial := exec.Command("true")
 	trial.SysProcAttr = &syscall.SysProcAttr{Cloneflags: namespaces | syscall.CLONE_NEWCGROUP}
 	if err := trial.Run(); err != nil {
 		return fmt.Errorf("permission to create namespaces (%w)", err)
 	}
+
 	hierarchies, err := findHierarchies("")
 	for _, h := range hierarchies {
 		err = errors.Join(err, syscall.Access(h.Mount, 2))
@@ -60,10 +63,12 @@ func launch(dir Dir) error {
 	if err := syscall.Flock(int(lock.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
 		return fmt.Errorf("the sandbox is already running: %w", err)
 	}
+
 	log, err := os.Create(dir.Path("log", "keeper.log"))
 	if err != nil {
 		return err
 	}
+
 	keeper := self("keep", dir)
 	keeper.Stdout, keeper.Stderr, keeper.ExtraFiles = log, log, []*os.File{lock}
 	keeper.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
@@ -78,6 +83,7 @@ func keep(dir Dir, spec Spec) error {
 	syscall.CloseOnExec(3)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGINT)
 	defer stop()
+
 	supervisor := self("supervise", dir)
 	supervisor.SysProcAttr = &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	if spec.Isolated {
@@ -94,24 +100,38 @@ func keep(dir Dir, spec Spec) error {
 			return err
 		}
 	}
+
 	// Without a PID namespace, the supervisor's children outlive it for a moment, and must be waited for here.
 	if err := errors.Join(unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0), supervisor.Start()); err != nil {
 		return err
 	}
+
 	err := WriteJSON(dir.Path("supervisor.pid"), supervisor.Process.Pid)
-	orphaned := err == nil && wait.PollUntilContextCancel(ctx, time.Second, false, func(context.Context) (bool, error) {
-		return spec.Owner != 0 && errors.Is(syscall.Kill(spec.Owner, 0), syscall.ESRCH), nil
-	}) == nil
+	orphaned := false
+	if err == nil {
+		orphaned = awaitOwnerEnd(ctx, spec.Owner)
+	}
+
 	_ = supervisor.Process.Kill()
 	for {
-		if _, err := syscall.Wait4(-1, nil, 0, nil); errors.Is(err, syscall.ECHILD) {
+		_, err := syscall.Wait4(-1, nil, 0, nil)
+		if errors.Is(err, syscall.ECHILD) {
 			break
 		}
 	}
+
 	if orphaned {
 		return remove(dir)
 	}
 	return err
+}
+
+// awaitOwnerEnd returns true once the owner has ended, or false if the context ends first.
+func awaitOwnerEnd(ctx context.Context, owner int) bool {
+	err := wait.PollUntilContextCancel(ctx, time.Second, false, func(context.Context) (bool, error) {
+		return owner != 0 && errors.Is(syscall.Kill(owner, 0), syscall.ESRCH), nil
+	})
+	return err == nil
 }
 
 // Running reports whether a keeper holds the folder.
@@ -130,16 +150,19 @@ func clean(dir Dir) error {
 		if err != nil {
 			return err
 		}
-		if err := syscall.Kill(pid, syscall.SIGTERM); err != nil && !errors.Is(err, syscall.ESRCH) {
+		err = syscall.Kill(pid, syscall.SIGTERM)
+		if err != nil && !errors.Is(err, syscall.ESRCH) {
 			return err
 		}
 	}
-	if err := retry(func() error {
+
+	err := retry(func() error {
 		if Running(dir) {
 			return errors.New("the sandbox's keeper does not end")
 		}
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	return remove(dir)
@@ -155,10 +178,11 @@ func remove(dir Dir) error {
 
 // retry returns the last error of a minute's attempts.
 func retry(attempt func() error) (err error) {
-	_ = wait.PollUntilContextTimeout(context.Background(), 50*time.Millisecond, time.Minute, true, func(context.Context) (bool, error) {
+	succeeds := func(context.Context) (bool, error) {
 		err = attempt()
 		return err == nil, nil
-	})
+	}
+	_ = wait.PollUntilContextTimeout(context.Background(), 50*time.Millisecond, time.Minute, true, succeeds)
 	return err
 }
 
@@ -166,13 +190,16 @@ func retry(attempt func() error) (err error) {
 func execOnNode(dir Dir, name string, command []string) error {
 	supervisor, supervisorErr := ReadJSON[int](dir.Path("supervisor.pid"))
 	node, nodeErr := ReadJSON[int](dir.Path("nodes", name+".pid"))
-	if supervisorErr != nil || nodeErr != nil || !Running(dir) {
+	recorded := supervisorErr == nil && nodeErr == nil
+	if !recorded || !Running(dir) {
 		return fmt.Errorf("no node named %q is running; `oc get nodes` lists them", name)
 	}
+
 	nsenter, err := exec.LookPath("nsenter")
 	if err != nil {
 		return err
 	}
+
 	// The node's process id is one of the supervisor's namespace, so it takes two steps.
 	return syscall.Exec(nsenter, append([]string{
 		nsenter, "--target", strconv.Itoa(supervisor), "--pid", "--mount",

@@ -11,7 +11,9 @@ import (
 
 // Everything here acts on the caller's own network namespace, which is never the host's.
 
-var bridge = &netlink.Bridge{LinkAttrs: netlink.LinkAttrs{Name: "br0", HardwareAddr: net.HardwareAddr{2, 0, 0, 0, 0, 1}}}
+var bridge = &netlink.Bridge{
+	LinkAttrs: netlink.LinkAttrs{Name: "br0", HardwareAddr: net.HardwareAddr{2, 0, 0, 0, 0, 1}},
+}
 
 func createNetwork() error {
 	return errors.Join(
@@ -25,9 +27,11 @@ func cableName(node Node) string { return fmt.Sprint("node", node.Index) }
 
 func plugIn(node Node, pid int) error {
 	// The kernel frees a stopped node's end some time after its processes.
-	if stale, err := netlink.LinkByName(cableName(node)); err == nil {
+	stale, err := netlink.LinkByName(cableName(node))
+	if err == nil {
 		_ = netlink.LinkDel(stale)
 	}
+
 	return errors.Join(
 		netlink.LinkAdd(&netlink.Veth{
 			LinkAttrs: netlink.LinkAttrs{Name: cableName(node)}, PeerName: "eth0", PeerNamespace: netlink.NsPid(pid),
@@ -54,10 +58,18 @@ func setPlugged(node Node, plugged bool) error {
 
 // configureNode sets no default route.
 func configureNode(node Node) error {
-	if err := retry(func() error { _, err := netlink.LinkByName("eth0"); return err }); err != nil {
+	err := retry(func() error {
+		_, err := netlink.LinkByName("eth0")
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	return errors.Join(bringUp("lo"), bringUp("eth0", node.IP()+"/24"), addRoute(ServiceIP+"/32", GatewayIP), addRoute(podCIDR, GatewayIP))
+	return errors.Join(
+		bringUp("lo"),
+		bringUp("eth0", node.IP()+"/24"),
+		addRoute(ServiceIP+"/32", GatewayIP),
+		addRoute(podCIDR, GatewayIP))
 }
 
 func bringUp(name string, addresses ...string) error {
@@ -65,6 +77,7 @@ func bringUp(name string, addresses ...string) error {
 	if err != nil {
 		return err
 	}
+
 	for _, text := range addresses {
 		address, err := netlink.ParseAddr(text)
 		if err == nil {

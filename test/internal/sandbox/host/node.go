@@ -23,24 +23,33 @@ func boot(dir Dir, name string) error {
 	if err := enterRoot(dir.NodeDir(name), node, hierarchies); err != nil {
 		return fmt.Errorf("root file system: %w", err)
 	}
+
 	// On OpenShift every control-plane node has an API server, and the sidecars use it.
 	local, err := net.Listen("tcp", "127.0.0.1:6443")
 	if err != nil {
 		return err
 	}
+
 	go forward(local, GatewayIP+":"+APIPort)
 
 	services := map[int]service{}
-	containerd, kubelet := service{"containerd", []string{"/opt/runtime/containerd"}}, service{"kubelet", node.Kubelet}
+	containerd := service{"containerd", []string{"/opt/runtime/containerd"}}
+	kubelet := service{"kubelet", node.Kubelet}
 	if err := containerd.start(services); err != nil {
 		return err
 	}
-	if err := retry(func() error { _, err := os.Stat("/run/containerd/containerd.sock"); return err }); err != nil {
+
+	err = retry(func() error {
+		_, err := os.Stat("/run/containerd/containerd.sock")
+		return err
+	})
+	if err != nil {
 		return fmt.Errorf("containerd does not start; see /var/log/containerd.log on the node: %w", err)
 	}
 	if err := kubelet.start(services); err != nil {
 		return err
 	}
+
 	// Reap every orphan, and restart the two services as systemd would.
 	for {
 		pid, err := syscall.Wait4(-1, nil, 0, nil)

@@ -42,18 +42,23 @@ func supervise(dir Dir, spec Spec) error {
 		}
 		go forward(listener, "127.0.0.1:"+APIPort)
 	}
+
 	// A relative name stays under the length limit of a socket's path.
 	if err := os.Chdir(string(dir)); err != nil {
 		return err
 	}
+
 	socket, err := net.Listen("unix", SocketFile)
 	if err != nil {
 		return err
 	}
+
+	supervisor := &Supervisor{dir: dir, running: map[string]*child{}}
 	// The folder is its owner's alone, who need not be root.
-	if err := errors.Join(os.Chmod(SocketFile, 0o666), rpc.Register(&Supervisor{dir: dir, running: map[string]*child{}})); err != nil {
+	if err := errors.Join(os.Chmod(SocketFile, 0o666), rpc.Register(supervisor)); err != nil {
 		return err
 	}
+
 	rpc.Accept(socket)
 	return nil
 }
@@ -64,17 +69,21 @@ func (s *Supervisor) start(name string, command *exec.Cmd) (*child, error) {
 	if s.running[name] != nil {
 		return nil, fmt.Errorf("%s is already running", name)
 	}
+
 	log, err := os.OpenFile(s.dir.Path("log", name+".log"), os.O_CREATE|os.O_WRONLY|os.O_APPEND, 0o644)
 	if err != nil {
 		return nil, err
 	}
 	defer log.Close()
-	command.Stdout, command.Stderr, command.SysProcAttr.Pdeathsig = log, log, syscall.SIGKILL
+	command.Stdout, command.Stderr = log, log
+	command.SysProcAttr.Pdeathsig = syscall.SIGKILL
+
 	started, done := make(chan error), make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // A parent-death signal follows this thread.
 		err := command.Start()
-		if started <- err; err == nil {
+		started <- err
+		if err == nil {
 			fmt.Println(name, "ended:", command.Wait())
 		}
 		close(done)
@@ -82,6 +91,7 @@ func (s *Supervisor) start(name string, command *exec.Cmd) (*child, error) {
 	if err := <-started; err != nil {
 		return nil, err
 	}
+
 	s.running[name] = &child{command.Process, done}
 	return s.running[name], nil
 }
@@ -105,7 +115,8 @@ func (s *Supervisor) StartNode(node Node, _ *bool) error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(plugIn(node, started.process.Pid), WriteJSON(s.dir.Path("nodes", node.Name+".pid"), started.process.Pid))
+	pid := started.process.Pid
+	return errors.Join(plugIn(node, pid), WriteJSON(s.dir.Path("nodes", node.Name+".pid"), pid))
 }
 
 // Stop cuts the power of a program or a node.
@@ -126,7 +137,8 @@ func (s *Supervisor) Stop(name string, _ *bool) error {
 func (s *Supervisor) Exited(name string, exited *bool) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if c := s.running[name]; c != nil {
+	c := s.running[name]
+	if c != nil {
 		select {
 		case <-c.done:
 			*exited = true
