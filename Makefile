@@ -19,8 +19,10 @@ run: build
 
 test: test-unit test-integration test-e2e
 
+# The race detector needs cgo and a second build of every dependency, so only CI has it on by default.
+RACE ?= $(CI)
 test-unit:
-	go test $$(go list ./... | grep -v -e /test/integration -e /test/e2e)
+	$(if $(RACE),CGO_ENABLED=1 go test -race,go test) $$(go list ./... | grep -v -e /test/integration -e /test/e2e)
 
 test-integration: build
 	go test -count=1 -timeout=15m -v ./test/integration $(ARGS)
@@ -28,9 +30,11 @@ test-integration: build
 test-e2e: build
 	go test -count=1 -timeout=40m -parallel=2 -v ./test/e2e $(ARGS)
 
-ROUNDS ?= 2
+ROUNDS   ?= 2
+CLUSTERS ?= 1
 drills: build
-	go test -count=1 -timeout=0 -v ./test/e2e -run '^TestAllDrills$$' -rounds=$(ROUNDS) $(if $(SEED),-seed=$(SEED)) $(ARGS)
+	go test -count=1 -timeout=0 -v ./test/e2e -run '^TestAllDrills$$' -rounds=$(ROUNDS) -clusters=$(CLUSTERS) \
+		-drill='$(DRILL)' $(if $(SEED),-seed=$(SEED)) $(ARGS)
 
 bench: build
 	go run ./test/bench $(ARGS)

@@ -7,3 +7,8 @@ import "embed"
 //
 //go:embed pods static
 var Files embed.FS
+
+// SchedulerPod is the template of the static pod.
+//
+//go:embed pods/scheduler.yaml
+var SchedulerPod string

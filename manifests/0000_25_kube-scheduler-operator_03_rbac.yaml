@@ -87,6 +87,10 @@ rules:
   resources: [configmaps]
   verbs: [get, list, watch, create, update, delete, deletecollection]
 - apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [node-reports]
+  verbs: [patch]
+- apiGroups: [""]
   resources: [secrets]
   verbs: [get, list, watch, create, update, patch, delete]
 - apiGroups: [""]
@@ -113,10 +117,11 @@ rules:
 - apiGroups: [policy]
   resources: [poddisruptionbudgets]
   verbs: [get, list, watch, create, update, delete]
+# The update frees a lease that has run out.
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: [kube-scheduler]
-  verbs: [get, list, watch]
+  verbs: [get, list, watch, update]
 # The operator can grant the sidecars only what it has itself.
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
@@ -281,3 +286,26 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kube-scheduler-recovery}
 subjects:
 - {kind: ServiceAccount, name: localhost-recovery-client, namespace: openshift-kube-scheduler}
+---
+# The node's agent reads the leader's counters with the scheduler's own certificate.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: kube-scheduler-own-metrics
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    include.release.openshift.io/single-node-developer: "true"
+rules:
+- nonResourceURLs: [/metrics]
+  verbs: [get]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: kube-scheduler-own-metrics
+  annotations:
+    include.release.openshift.io/self-managed-high-availability: "true"
+    include.release.openshift.io/single-node-developer: "true"
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kube-scheduler-own-metrics}
+subjects:
+- {apiGroup: rbac.authorization.k8s.io, kind: User, name: "system:kube-scheduler"}

@@ -54,3 +54,23 @@ spec:
         description: >-
           The wanted configuration is not running ({{ $labels.reason }}). See `oc scheduler status`.
         runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerconfigurationblocked
+    - alert: SchedulerBindsNothing
+      expr: max by (namespace) (kube_scheduler_operator_attempts_failing{pods="every"}) > 0
+      for: 2m
+      labels:
+        severity: critical
+      annotations:
+        summary: The leading scheduler fails on every pod.
+        description: >-
+          New pods are not being placed. `oc scheduler status` has the scheduler's error.
+        runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerbindsnothing
+    - alert: SchedulerFailsOnSomePods
+      expr: max by (namespace) (kube_scheduler_operator_attempts_failing{pods="some"}) > 0
+      for: 15m
+      labels:
+        severity: warning
+      annotations:
+        summary: Most of the scheduler's attempts end in errors.
+        description: >-
+          Some pods are not being placed. `oc scheduler status` names one, with the scheduler's error.
+        runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerfailsonsomepods

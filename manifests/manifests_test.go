@@ -16,7 +16,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/clusteroperator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 )
 
@@ -50,7 +50,7 @@ func TestEveryObjectDecodesStrictlyAndGrantsLittle(t *testing.T) {
 			slices.ContainsFunc([]string{"*", "cluster-admin", "escalate", "impersonate"}, func(word string) bool { return strings.Contains(text, word) }) {
 			t.Errorf("%s %s grants too much: %s", object.GetKind(), object.GetName(), text)
 		}
-		if operator, ok := typed.(*configv1.ClusterOperator); ok && !slices.Equal(operator.Status.RelatedObjects, status.RelatedObjects) {
+		if operator, ok := typed.(*configv1.ClusterOperator); ok && !slices.Equal(operator.Status.RelatedObjects, clusteroperator.RelatedObjects) {
 			t.Errorf("the manifest's related objects are not the operator's: %v", operator.Status.RelatedObjects)
 		}
 	}

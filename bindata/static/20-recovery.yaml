@@ -36,6 +36,18 @@ rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   verbs: [create]
+# The node's agent reports here. It watches the lease to know when it leads, and its own mirror pod.
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [node-reports]
+  verbs: [list, watch, patch]
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [kube-scheduler]
+  verbs: [list, watch]
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [list, watch]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding

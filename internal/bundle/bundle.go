@@ -15,10 +15,21 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
-// Keys of the pod's config map.
+// A Bundle's config maps, and the files in them. These names are stored.
+const (
+	PodConfigMap              = "kube-scheduler-pod"
+	ConfigConfigMap           = "config"
+	KubeconfigConfigMap       = "scheduler-kubeconfig"
+	SyncerKubeconfigConfigMap = "kube-scheduler-cert-syncer-kubeconfig"
+
+	PodKey        = "pod.yaml"
+	ConfigKey     = "config.yaml"
+	KubeconfigKey = "kubeconfig"
+)
+
+// More keys of the pod's config map.
 const (
 	// HashKey is absent from a revision that the stock operator made.
 	HashKey      = "bundle-hash"
@@ -29,10 +40,10 @@ const (
 
 // ConfigMaps names a Bundle's config maps in the order that they are written. The pod's, with the hash, is last.
 var ConfigMaps = []string{
-	openshift.ConfigConfigMap,
-	openshift.KubeconfigConfigMap,
-	openshift.SyncerKubeconfigConfigMap,
-	openshift.PodConfigMap,
+	ConfigConfigMap,
+	KubeconfigConfigMap,
+	SyncerKubeconfigConfigMap,
+	PodConfigMap,
 }
 
 // Bundle is all that is rendered for one revision: the data of each of ConfigMaps. Certificates are not part of it.
@@ -41,7 +52,8 @@ type Bundle map[string]map[string]string
 
 // Hash identifies the Bundle, with or without a serving certificate. It is "" for no Bundle.
 func (b Bundle) Hash() string {
-	if hash := b[openshift.PodConfigMap][HashKey]; hash != "" || len(b) == 0 {
+	hash := b[PodConfigMap][HashKey]
+	if hash != "" || len(b) == 0 {
 		return hash
 	}
 	return b.contentHash()
@@ -69,22 +81,22 @@ func (b Bundle) Equal(other Bundle) bool {
 }
 
 // Stock reports whether the stock operator rendered the Bundle.
-func (b Bundle) Stock() bool { return len(b) > 0 && b[openshift.PodConfigMap][HashKey] == "" }
+func (b Bundle) Stock() bool { return len(b) > 0 && b[PodConfigMap][HashKey] == "" }
 
 // Release is the version of the release that rendered the Bundle.
-func (b Bundle) Release() string { return b[openshift.PodConfigMap][releaseKey] }
+func (b Bundle) Release() string { return b[PodConfigMap][releaseKey] }
 
 // SchedulerVersion is what the image's program said. It is "" in a stock Bundle.
-func (b Bundle) SchedulerVersion() string { return b[openshift.PodConfigMap][schedulerKey] }
+func (b Bundle) SchedulerVersion() string { return b[PodConfigMap][schedulerKey] }
 
 // ForceRedeploymentReason is the administrator's text of that name.
-func (b Bundle) ForceRedeploymentReason() string { return b[openshift.PodConfigMap][forceKey] }
+func (b Bundle) ForceRedeploymentReason() string { return b[PodConfigMap][forceKey] }
 
 // PodText is the static pod's manifest.
-func (b Bundle) PodText() string { return b[openshift.PodConfigMap][openshift.PodKey] }
+func (b Bundle) PodText() string { return b[PodConfigMap][PodKey] }
 
 // ConfigText is the scheduler's configuration file.
-func (b Bundle) ConfigText() string { return b[openshift.ConfigConfigMap][openshift.ConfigKey] }
+func (b Bundle) ConfigText() string { return b[ConfigConfigMap][ConfigKey] }
 
 // Config reads as much of the configuration as it can: a stock Bundle may hold an older format.
 func (b Bundle) Config() schedconfig.Config {
@@ -121,46 +133,23 @@ func (b Bundle) Fixes() []fixes.Status {
 		return nil
 	}
 	scheduler := fixes.Scheduler{Version: version, Profiles: b.Config().Profiles}
-	if match := gatesFlag.FindStringSubmatch(strings.Join(b.Scheduler().Args, " ")); match != nil {
+	match := gatesFlag.FindStringSubmatch(strings.Join(b.Scheduler().Args, " "))
+	if match != nil {
 		scheduler.Gates, _ = check.Gates(match[1:])
 	}
 	return fixes.Of(scheduler)
 }
 
-var servingCertFlags = []string{
-	"--" + check.CertFileFlag + "=" + openshift.ServingCertDir + "/tls.crt",
-	"--" + check.KeyFileFlag + "=" + openshift.ServingCertDir + "/tls.key",
+// ProfileOrDefault returns the name of a profile if the Bundle has it, and otherwise the default profile's.
+func (b Bundle) ProfileOrDefault(name string) string {
+	if slices.Contains(b.Config().ProfileNames(), name) {
+		return name
+	}
+	return schedconfig.DefaultProfile
 }
 
-// UsesServingCert reports whether the pod needs the secret serving-cert to start.
-func (b Bundle) UsesServingCert() bool {
-	return strings.Contains(b.PodText(), openshift.ServingCertDir)
-}
-
-// WithServingCert returns the Bundle with or without the flags for serving-cert, under the same hash.
-// service-ca fills that secret only after a scheduler runs, and its coming is a rotation, not a new candidate.
-func (b Bundle) WithServingCert(present bool) Bundle {
-	pod := b.pod()
-	if pod == nil || b.Stock() {
-		return b
-	}
-	args := pod.Spec.Containers[0].Args
-	if n := len(args) - len(servingCertFlags); n >= 0 && slices.Equal(args[n:], servingCertFlags) {
-		args = args[:n]
-	}
-	overridden := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--"+check.CertFileFlag+"=") })
-	if present && !overridden {
-		args = slices.Concat(args, servingCertFlags)
-	}
-	if len(args) == len(pod.Spec.Containers[0].Args) {
-		return b
-	}
-	pod.Spec.Containers[0].Args = args
-	adapted := maps.Clone(b)
-	adapted[openshift.PodConfigMap] = maps.Clone(b[openshift.PodConfigMap])
-	adapted[openshift.PodConfigMap][openshift.PodKey] = mustYAML(pod)
-	return adapted
-}
+// Revisioned names one revision's copy of a config map or secret.
+func Revisioned(name string, revision int32) string { return fmt.Sprintf("%s-%d", name, revision) }
 
 // ReadBundle collects a Bundle from its config maps: those of a revision, or the sources for revision 0.
 func ReadBundle(revision int32, get func(name string) (*corev1.ConfigMap, error)) (Bundle, error) {
@@ -168,7 +157,7 @@ func ReadBundle(revision int32, get func(name string) (*corev1.ConfigMap, error)
 	for _, name := range ConfigMaps {
 		objectName := name
 		if revision > 0 {
-			objectName = openshift.Revisioned(name, revision)
+			objectName = Revisioned(name, revision)
 		}
 		configMap, err := get(objectName)
 		if err != nil {

@@ -9,10 +9,11 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	configv1 "github.com/openshift/api/config/v1"
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 var update = flag.Bool("update", false, "Rewrite the golden files")
@@ -33,6 +34,7 @@ func golden(t *testing.T, name, actual string) {
 
 func inputs(config string) bundle.Inputs {
 	in := bundle.Inputs{
+		Layout:       openshift.Layout(),
 		Release:      bundle.Release{Image: "example.com/hyperkube:1", OperatorImage: "example.com/operator:1", Version: "4.21.0"},
 		Image:        bundle.Image{Name: "example.com/hyperkube:1", Version: "1.34.3", Gates: []string{"Known", "AlsoKnown"}},
 		TLS:          bundle.TLSProfile{MinVersion: "VersionTLS12", Ciphers: []string{"TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"}},
@@ -55,7 +57,7 @@ func render(t *testing.T, in bundle.Inputs) bundle.Bundle {
 }
 
 func TestBundleGolden(t *testing.T) {
-	rendered, text := render(t, inputs("")).WithServingCert(true), ""
+	rendered, text := render(t, inputs("")).WithServingCert(openshift.ServingCertDir), ""
 	for _, name := range bundle.ConfigMaps {
 		for _, key := range slices.Sorted(maps.Keys(rendered[name])) {
 			text += fmt.Sprintf("### %s/%s\n%s\n", name, key, rendered[name][key])
@@ -65,15 +67,15 @@ func TestBundleGolden(t *testing.T) {
 }
 
 func TestPresetsGolden(t *testing.T) {
-	for _, profile := range []configv1.SchedulerProfile{configv1.HighNodeUtilization, configv1.NoScoring} {
+	for _, profile := range []schedconfig.PresetName{schedconfig.HighNodeUtilization, schedconfig.NoScoring} {
 		in := inputs("")
-		in.Profile = profile
+		in.Preset = profile
 		golden(t, string(profile), render(t, in).ConfigText())
 	}
 }
 
 func TestBootstrapGolden(t *testing.T) {
-	bootstrap, findings := bundle.RenderBootstrap(bundle.Inputs{Release: bundle.Release{Image: "example.com/hyperkube:1"}}, bundle.BootstrapHost{
+	bootstrap, findings := openshift.RenderBootstrap(bundle.Inputs{Layout: openshift.Layout(), Release: bundle.Release{Image: "example.com/hyperkube:1"}}, openshift.BootstrapHost{
 		ConfigDir: "/etc/kubernetes/bootstrap-configs", ConfigFile: "kube-scheduler-config.yaml", SecretsDir: "/etc/kubernetes/bootstrap-secrets",
 	})
 	if findings != nil {

@@ -1,14 +1,26 @@
 package bundle
 
 import (
+	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 	"sigs.k8s.io/yaml"
+)
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+// The installer marks each scheduler's pod with these.
+const (
+	RevisionLabel     = "revision"
+	AttemptAnnotation = "kubescheduler.operator.openshift.io/attempt"
+)
+
+const (
+	// SchedulerContainer is the pod's first.
+	SchedulerContainer = "kube-scheduler"
+	// AgentContainer also runs the node's agent, which saves a process.
+	AgentContainer = "kube-scheduler-recovery-controller"
 )
 
 // PortWaiter is the init container that waits for another pod to release the scheduler's port.
@@ -16,12 +28,8 @@ const PortWaiter = "wait-for-host-port"
 
 func staticPod(in Inputs, flags []string) *corev1.Pod {
 	pod := &corev1.Pod{}
-	text, err := bindata.Files.ReadFile("pods/scheduler.yaml")
-	if err == nil {
-		err = yaml.UnmarshalStrict(text, pod)
-	}
-	if err != nil {
-		panic(err) // The file is embedded, and the golden tests decode it.
+	if err := yaml.UnmarshalStrict([]byte(in.Layout.Pod), pod); err != nil {
+		panic(err) // The template is embedded, and the golden tests decode it.
 	}
 	for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
 		for i := range containers {
@@ -30,12 +38,14 @@ func staticPod(in Inputs, flags []string) *corev1.Pod {
 	}
 	scheduler := &pod.Spec.Containers[0]
 	scheduler.Image = in.Release.Image
-	scheduler.Command = openshift.SchedulerCommand()
+	scheduler.Command = slices.Clone(in.Layout.Command)
 	for _, flag := range flags {
 		// The kubelet expands $(VAR) in arguments, and reads $$ as $.
 		scheduler.Args = append(scheduler.Args, strings.ReplaceAll(flag, "$", "$$"))
 	}
-	if v := in.Image.ParsedVersion(); v == nil || v.LessThan(version.MajorMinor(1, 31)) {
+
+	known := in.Image.ParsedVersion()
+	if known == nil || known.LessThan(version.MajorMinor(1, 31)) {
 		scheduler.ReadinessProbe.HTTPGet.Path = "/healthz" // /readyz came with 1.31.
 	}
 	return pod
@@ -49,3 +59,13 @@ func Arguments(container corev1.Container) []string {
 	}
 	return args
 }
+
+// InstallOf reads from a scheduler's pod which install it came from. A number that is missing reads as 0.
+func InstallOf(pod *corev1.Pod) (revision int32, attempt int) {
+	number, _ := strconv.ParseInt(pod.Labels[RevisionLabel], 10, 32)
+	attempt, _ = strconv.Atoi(pod.Annotations[AttemptAnnotation])
+	return int32(number), attempt
+}
+
+// PodText writes a pod as a Bundle holds it.
+func PodText(pod *corev1.Pod) string { return mustYAML(pod) }

@@ -11,6 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 const header = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
@@ -90,7 +91,7 @@ func TestFindingsNameTheirPlace(t *testing.T) {
 	} {
 		rendered, findings := bundle.Render(inputs(test.config))
 		if !slices.ContainsFunc(findings.Only(test.severity), func(f finding.Finding) bool {
-			return strings.Contains(f.String(), test.want) && f.Source == bundle.ConfigSource
+			return strings.Contains(f.String(), test.want) && f.Source == openshift.ConfigSource
 		}) || (rendered == nil) != (test.severity == finding.Error) {
 			t.Errorf("want the %s %q, got %v", test.severity, test.want, findings)
 		}
@@ -123,9 +124,28 @@ func TestOverridesAreRefused(t *testing.T) {
 	} {
 		in := inputs("")
 		in.Overrides = []byte(overrides)
-		if rendered, findings := bundle.Render(in); rendered != nil || findings[0].Source != bundle.OperatorSource || !strings.Contains(findings[0].Message, want) {
+		if rendered, findings := bundle.Render(in); rendered != nil || findings[0].Source != openshift.OperatorSource || !strings.Contains(findings[0].Message, want) {
 			t.Errorf("%s: want %q, got %v", overrides, want, findings)
 		}
+	}
+}
+
+func TestForceRedeploymentReasonHasALimit(t *testing.T) {
+	in := inputs("")
+	in.ForceRedeploymentReason = strings.Repeat("x", 4<<10)
+	render(t, in)
+
+	in.ForceRedeploymentReason += "x"
+	rendered, findings := bundle.Render(in)
+	if rendered != nil || !strings.Contains(findings[0].String(), "spec.forceRedeploymentReason: has 4097 bytes") {
+		t.Errorf("got %v", findings)
+	}
+}
+
+func TestCachesAreNeverDelayed(t *testing.T) {
+	rendered, findings := bundle.Render(inputs(header + "delayCacheUntilActive: true\n"))
+	if rendered.Hash() != render(t, inputs("")).Hash() || len(findings.Only(finding.Warning)) != 1 {
+		t.Errorf("got %v, and:\n%s", findings, rendered.ConfigText())
 	}
 }
 
@@ -142,8 +162,9 @@ func TestFlags(t *testing.T) {
 
 func TestServingCertificateIsNoNewBundle(t *testing.T) {
 	bare := render(t, inputs(""))
-	serving := bare.WithServingCert(true)
-	if !serving.UsesServingCert() || bare.UsesServingCert() || serving.Hash() != bare.Hash() || !serving.WithServingCert(false).Equal(bare) {
+	serving := bare.WithServingCert(openshift.ServingCertDir)
+	usesIt := func(b bundle.Bundle) bool { return strings.Contains(b.PodText(), openshift.ServingCertDir) }
+	if !usesIt(serving) || usesIt(bare) || serving.Hash() != bare.Hash() || !serving.WithoutServingCert().Equal(bare) {
 		t.Errorf("without:\n%s\nwith:\n%s", bare.PodText(), serving.PodText())
 	}
 }
@@ -173,7 +194,7 @@ func FuzzRender(f *testing.F) {
 	f.Add(header+"extenders: [{urlPrefix: \"http://a/\\x85\", httpTimeout: 1s, tlsConfig: {caData: YQ==}}]\n", `{"arguments":{"a":["\u007f$"]}}`)
 	f.Fuzz(func(t *testing.T, config, overrides string) {
 		in := inputs(config)
-		in.Profile, in.Overrides = "HighNodeUtilization", []byte(overrides)
+		in.Preset, in.Overrides = "HighNodeUtilization", []byte(overrides)
 		rendered, findings := bundle.Render(in)
 		if (rendered == nil) != findings.Refuses() {
 			t.Fatalf("the Bundle and the findings disagree: %v", findings)
@@ -182,7 +203,7 @@ func FuzzRender(f *testing.F) {
 			return
 		}
 		written, _, findings := schedconfig.Parse([]byte(rendered.ConfigText()))
-		if findings != nil || !slices.Contains(written.ProfileNames(), schedconfig.DefaultProfile) || !rendered.WithServingCert(true).WithServingCert(false).Intact() {
+		if findings != nil || !slices.Contains(written.ProfileNames(), schedconfig.DefaultProfile) || !rendered.WithServingCert(openshift.ServingCertDir).WithoutServingCert().Intact() {
 			t.Fatalf("the result is unusable: %v\n%s", findings, rendered.ConfigText())
 		}
 	})

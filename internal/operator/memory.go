@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
-// keepHeapSmall trades a little CPU for memory. The operator is idle nearly always, and Go would
-// otherwise hold on to twice what its last rollout needed. Setting GOGC switches this off.
+// keepHeapSmall trades a little CPU for memory. These processes are idle nearly always, and Go would
+// otherwise hold on to twice what their last burst needed. Setting GOGC switches this off.
 func keepHeapSmall(ctx context.Context) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(50)

@@ -14,25 +14,15 @@ import (
 	libraryelection "github.com/openshift/library-go/pkg/config/leaderelection"
 	"github.com/openshift/library-go/pkg/controller/controllercmd"
 	"github.com/openshift/library-go/pkg/controller/factory"
-	"github.com/openshift/library-go/pkg/operator/loglevel"
-	"github.com/openshift/library-go/pkg/operator/unsupportedconfigoverridescontroller"
 	"github.com/openshift/library-go/pkg/operator/v1helpers"
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/leaderelection"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/staticresources"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/targetconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/configobserver"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/resourcesync"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/staticpods"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/takeover"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
 )
 
 // ReleaseFromEnvironment reads what the Deployment says of the release.
@@ -55,18 +45,18 @@ func ReleaseFromEnvironment() (bundle.Release, error) {
 
 // Run works until the context ends or the lease is lost.
 func Run(ctx context.Context, process *controllercmd.ControllerContext, release bundle.Release) error {
-	cluster, err := watch.New(process.KubeConfig, release, process.EventRecorder)
+	cluster, err := newClients(process.KubeConfig, release, process.EventRecorder)
 	if err != nil {
 		return err
 	}
-	controllers, err := newControllers(cluster)
+	controllers, err := cluster.controllers()
 	if err != nil {
 		return err
 	}
 	// The kubelet runs one container of a pod at a time. So after a crash the same pod may take its lease
 	// straight back, in the middle of a rollback perhaps, without waiting 137 s for it to run out.
 	identity := os.Getenv("POD_NAME") + "_" + cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID())) + takeover.HolderSuffix
-	timings := libraryelection.LeaderElectionDefaulting(configv1.LeaderElection{}, process.OperatorNamespace, takeover.Lease)
+	timings := libraryelection.LeaderElectionDefaulting(configv1.LeaderElection{}, process.OperatorNamespace, openshift.OperatorLease)
 	leaseClient := rest.CopyConfig(process.ProtoKubeConfig)
 	leaseClient.Timeout = timings.RetryPeriod.Duration
 	election, err := libraryelection.ToLeaderElectionWithLease(leaseClient, timings, openshift.OperatorProgram, identity)
@@ -87,37 +77,15 @@ func Run(ctx context.Context, process *controllercmd.ControllerContext, release 
 	return nil
 }
 
-func runAll(ctx context.Context, cluster *watch.Cluster, controllers []factory.Controller) {
+func runAll(ctx context.Context, cluster *clients, controllers []factory.Controller) {
 	metrics.Register()
 	go keepHeapSmall(ctx)
-	cluster.Start(ctx)
+	cluster.start(ctx)
 	var running sync.WaitGroup
 	for _, controller := range controllers {
 		running.Go(func() { controller.Run(ctx, 1) })
 	}
 	running.Wait()
-}
-
-func newControllers(cluster *watch.Cluster) ([]factory.Controller, error) {
-	lease := cluster.Named(openshift.OperandNamespace, openshift.Operand).Coordination().V1().Leases()
-	leader := func() string {
-		held, err := lease.Lister().Leases(openshift.OperandNamespace).Get(openshift.Operand)
-		if err != nil {
-			return ""
-		}
-		return ptr.Deref(held.Spec.HolderIdentity, "")
-	}
-	controllers, podsErr := staticpods.New(cluster, leader)
-	static, staticErr := staticresources.New(cluster)
-	syncer, syncerErr := resourcesync.New(cluster)
-	controllers = append(controllers, configobserver.New(cluster)...)
-	return append(controllers, static, syncer,
-		targetconfig.New(cluster),
-		status.New(cluster, lease),
-		takeover.New(cluster),
-		unsupportedconfigoverridescontroller.NewUnsupportedConfigOverridesController(openshift.OperatorProgram, cluster.Operator, cluster.Recorder),
-		loglevel.NewClusterOperatorLoggingController(withoutBodyLogging{cluster.Operator}, cluster.Recorder),
-	), errors.Join(podsErr, staticErr, syncerErr)
 }
 
 // withoutBodyLogging reads TraceAll as Trace: at TraceAll, client-go logs the secrets that it reads.

@@ -36,6 +36,9 @@ const (
 	Installing                    Reason = "Installing"
 	NoSchedulerReady              Reason = "NoSchedulerReady"
 	LeaseNotRenewed               Reason = "LeaseNotRenewed"
+	AttemptsFailing               Reason = "AttemptsFailing"
+	NodeDrifted                   Reason = "NodeDrifted"
+	OperatorNotRunning            Reason = "OperatorNotRunning"
 	SchedulerCrashing             Reason = "SchedulerCrashing"
 	SchedulerNotReady             Reason = "SchedulerNotReady"
 	NodeNotReady                  Reason = "NodeNotReady"
@@ -45,11 +48,4 @@ const (
 	UnsupportedConfigOverridesSet Reason = "UnsupportedConfigOverridesSet"
 	AttachLimitDisabled           Reason = "AttachLimitDisabled"
 	VersionUnknown                Reason = "VersionUnknown"
-)
-
-// Conditions that this operator, and not library-go, writes on the KubeScheduler object.
-const (
-	ConfigurationDegraded    = "ConfigurationDegraded"
-	ConfigurationProgressing = "ConfigurationProgressing"
-	FixesCarried             = "FailureHandlingFixesCarried"
 )

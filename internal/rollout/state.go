@@ -1,25 +1,10 @@
 package rollout
 
 import (
-	"encoding/json"
-	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
-
-// StateConfigMap is in the operand's namespace, and holds what must outlive a restart of the operator.
-const StateConfigMap = "operator-state"
-
-const (
-	formatVersion = 1
-	stateKey      = "state.json"
-)
-
-// ErrNewerFormat marks a state that a later release wrote, and that this one must not overwrite.
-var ErrNewerFormat = errors.New("was written by a newer operator")
 
 // State is the operator's memory. docs/architecture.md describes its stored form.
 type State struct {
@@ -30,15 +15,24 @@ type State struct {
 	Approved *Approval `json:"approved,omitempty"`
 	// LastGood is the newest Bundle that every node has run.
 	LastGood *Approval `json:"lastGood,omitempty"`
-	// Previous returns if LastGood crashes during its probation.
+	// Previous was the last good Bundle before that.
 	Previous *Approval `json:"previous,omitempty"`
+	// Reserve is the newest proven Bundle, where Previous was replaced before its probation had ended.
+	Reserve *Approval `json:"reserve,omitempty"`
 	// Failure keeps a candidate from being tried again.
 	Failure *Failure `json:"failure,omitempty"`
-	// Ailing names the nodes on which the good Bundle was not working either, so that they convict no other.
-	Ailing   []string `json:"ailing,omitempty"`
+
+	// AlreadyFailing names the nodes on which the last good Bundle does not work either.
+	AlreadyFailing []string         `json:"ailing,omitempty"`
+	Nodes          []Progress       `json:"nodes,omitempty"`
+	Attempts       *FailingAttempts `json:"attempts,omitempty"`
+
 	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`
 	History  []Entry  `json:"history,omitempty"`
+
+	// Timers are not stored: a new operator starts every wait again.
+	Timers Timers `json:"-"`
 }
 
 // Approval is a Bundle that passed the gates, with what was learned on the way.
@@ -54,11 +48,16 @@ type Approval struct {
 	// Revision and GoodSince say where and when every node first ran it.
 	Revision  int32     `json:"revision,omitempty"`
 	GoodSince time.Time `json:"goodSince,omitzero"`
+	// OnProbation is set from then until the Bundle is proven.
+	OnProbation bool `json:"onProbation,omitempty"`
 }
+
+// Is reports whether the Approval is that of a Bundle. The receiver may be nil.
+func (a *Approval) Is(hash string) bool { return a != nil && a.Hash == hash }
 
 // Failure is a verdict against one candidate.
 type Failure struct {
-	// Key is the Bundle's hash, or Proposal.ImageKey for an image that cannot be inspected.
+	// Key is the Bundle's hash, or gate.Proposal.ImageKey for an image that cannot be inspected.
 	Key    string `json:"key"`
 	Reason Reason `json:"reason"`
 	Cause  string `json:"cause"`
@@ -66,36 +65,17 @@ type Failure struct {
 
 // Decision lets the command line see what the operator made of one edit.
 type Decision struct {
-	// Edit is the EditDigest of what was judged.
+	// Edit is the gate.EditDigest of what was judged.
 	Edit string `json:"edit"`
 	// Reason is empty once the edit is approved.
 	Reason  Reason `json:"reason,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
 }
 
-// Entry is one revision's history.
-type Entry struct {
-	Revision int32     `json:"revision"`
-	Hash     string    `json:"hash"`
-	Cause    string    `json:"cause"`
-	Outcome  Outcome   `json:"outcome"`
-	Time     time.Time `json:"time"`
-}
-
-// Outcome says how a revision ended.
-type Outcome string
-
-// Every revision starts InProgress.
-const (
-	InProgress Outcome = "InProgress"
-	Complete   Outcome = "Complete"
-	Superseded Outcome = "Superseded"
-	Failed     Outcome = "RolledBack"
-)
-
-func (s State) approvals() []*Approval {
+// Kept lists the Bundles that the State holds.
+func (s *State) Kept() []*Approval {
 	var all []*Approval
-	for _, approval := range []*Approval{s.Approved, s.LastGood, s.Previous} {
+	for _, approval := range []*Approval{s.Approved, s.LastGood, s.Previous, s.Reserve} {
 		if approval != nil {
 			all = append(all, approval)
 		}
@@ -104,63 +84,15 @@ func (s State) approvals() []*Approval {
 }
 
 // ApprovedBundle is nil before the first approval.
-func (s State) ApprovedBundle() bundle.Bundle {
+func (s *State) ApprovedBundle() bundle.Bundle {
 	if s.Approved == nil {
 		return nil
 	}
 	return s.Approved.Bundle
 }
 
-// Encode returns the config map's data. Each file has a key of its own, so that it stays readable.
-func (s State) Encode() (map[string]string, error) {
-	s.FormatVersion = formatVersion
-	text, err := json.MarshalIndent(s, "", "  ")
-	if err != nil {
-		return nil, err
-	}
-	data := map[string]string{stateKey: string(text)}
-	for _, approval := range s.approvals() {
-		for name, files := range approval.Bundle {
-			for key, content := range files {
-				data[approval.Hash+"."+name+"."+key] = content
-			}
-		}
-	}
-	return data, nil
-}
-
-// DecodeState reads what Encode wrote.
-func DecodeState(data map[string]string) (State, error) {
-	var state State
-	// A newer format may not decode, but its version number still does.
-	err := json.Unmarshal([]byte(data[stateKey]), &state)
-	switch {
-	case state.FormatVersion > formatVersion:
-		return State{}, fmt.Errorf("%w (format %d)", ErrNewerFormat, state.FormatVersion)
-	case err != nil:
-		return State{}, fmt.Errorf("has an unreadable %s: %w", stateKey, err)
-	case state.FormatVersion != formatVersion:
-		return State{}, errors.New("has no format version")
-	}
-	for _, approval := range state.approvals() {
-		approval.Bundle = bundle.Bundle{}
-		for _, name := range bundle.ConfigMaps {
-			approval.Bundle[name] = map[string]string{}
-			for key, content := range data {
-				if file, ok := strings.CutPrefix(key, approval.Hash+"."+name+"."); ok {
-					approval.Bundle[name][file] = content
-				}
-			}
-		}
-		if approval.Bundle.Hash() != approval.Hash || !approval.Bundle.Intact() {
-			return State{}, fmt.Errorf("holds a damaged copy of Bundle %s", approval.Hash)
-		}
-	}
-	return state, nil
-}
-
 // LastGoodBundle is nil until a rollout has completed.
-func (s State) LastGoodBundle() bundle.Bundle {
+func (s *State) LastGoodBundle() bundle.Bundle {
 	if s.LastGood == nil {
 		return nil
 	}

@@ -3,35 +3,57 @@ package rollout
 import "time"
 
 // Timers measures how long things have been true without a break, on the operator's own clock:
-// the nodes' clocks may differ from it. The zero value is ready to use.
+// the nodes' clocks may differ from it. The zero value is ready to use, and a copy is independent after Begin.
 type Timers struct {
-	now             time.Time
-	previous, since map[string]time.Time
-	wake            time.Duration
+	now               time.Time
+	previous, running []timer
+	wake              time.Duration
 }
 
-// Begin starts a pass. A key that the pass does not ask about starts from zero the next time.
+// Fact is something that can be timed. A change of Version starts its time again.
+type Fact struct {
+	What, Subject string
+	Version       int64
+}
+
+type timer struct {
+	fact  Fact
+	since time.Time
+}
+
+// Begin starts a pass. A Fact that the pass does not ask about starts from zero the next time.
 func (t *Timers) Begin(now time.Time) {
-	t.now, t.previous, t.since, t.wake = now, t.since, map[string]time.Time{}, 0
+	*t = Timers{now: now, previous: t.running}
 }
 
-// Lasted notes that key is true now, and reports whether it has been for at least d.
-func (t *Timers) Lasted(key string, d time.Duration) bool {
-	start, ok := t.previous[key]
-	if !ok {
-		start = t.now
+// Since notes that a Fact is true now, and returns since when it has been.
+func (t *Timers) Since(fact Fact) time.Time {
+	since := t.now
+	for i := range t.previous {
+		if t.previous[i].fact == fact {
+			since = t.previous[i].since
+			break
+		}
 	}
-	t.since[key] = start
-	return t.Reached(start.Add(d))
+	t.running = append(t.running, timer{fact, since})
+	return since
+}
+
+// Lasted notes that a Fact is true now, and reports whether it has been for long enough.
+func (t *Timers) Lasted(fact Fact, enough time.Duration) bool {
+	return t.Reached(t.Since(fact).Add(enough))
 }
 
 // Reached reports whether the deadline has come.
 func (t *Timers) Reached(deadline time.Time) bool {
 	left := deadline.Sub(t.now)
-	if left > 0 && (t.wake == 0 || left < t.wake) {
+	if left <= 0 {
+		return true
+	}
+	if t.wake == 0 || left < t.wake {
 		t.wake = left
 	}
-	return left <= 0
+	return false
 }
 
 // Wake is the time until the first answer of this pass changes, or 0 if none will.

@@ -15,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -72,7 +73,8 @@ func (b *bench) sampleMemory(ctx context.Context, size string) error {
 }
 
 func (b *bench) atRest(ctx context.Context) error {
-	if err := rest(ctx, time.Minute); err != nil {
+	// The last rollout ends with its probation.
+	if err := rest(ctx, rollout.Probation+30*time.Second); err != nil {
 		return err
 	}
 	for range b.runs {
@@ -96,7 +98,7 @@ func (b *bench) atRest(ctx context.Context) error {
 			}
 		}
 		b.results.add("Operator's requests in a quiet minute", operator)
-		b.results.add("All six sidecars' requests in a quiet minute", sidecars)
+		b.results.add("Requests by or for the six sidecars in a quiet minute", sidecars)
 		b.results.add("Writes among those, leases aside", writes)
 	}
 	return nil

@@ -108,7 +108,9 @@ func previews(b bed) {
 }
 
 func applyExample(b bed, name string) {
-	b.OneRevision(func() { b.Sh("oc scheduler apply -f $1", example(b, name)).Expect(0, "Applied") })
+	b.OneRevision(func() {
+		b.Sh("oc scheduler apply -f $1", example(b, name)).Expect(0, "Applied", "still rolls this change back")
+	})
 }
 
 func gpuPacking(b bed) {
@@ -163,6 +165,7 @@ func extenderConsulted(b bed) {
 func warningsAndText(b bed) {
 	const text = "/REVISION/NODE_NAME/NODE_ENVVAR_NAME/$(POD_NAME)/$$"
 	b.SetConfig(header + `leaderElection: {leaderElect: false}
+delayCacheUntilActive: true
 profiles:
 - schedulerName: default-scheduler
   plugins: {multiPoint: {disabled: [{name: NodeVolumeLimits}]}}
@@ -179,7 +182,7 @@ extenders:
 		events := b.Sh("oc get events -n $1 --field-selector type=Warning,reason=ConfigurationWarning", operatorNS).Stdout
 		return testbed.Unless(strings.Contains(events, "leaderElection") && strings.Contains(events, "NodeVolumeLimits"), "the events are:\n%s", events)
 	})
-	b.Sh("oc scheduler status").Expect(0, "Warning", "AttachLimit NO")
+	b.Sh("oc scheduler status").Expect(0, "Warning", "delayCacheUntilActive", "AttachLimit NO")
 }
 
 // awaitRollback waits until the good Bundle runs again as the revision after the failed one.

@@ -154,27 +154,37 @@ func rollbackPastADeadNode(b bed) {
 	b.Sh("oc adm uncordon $1", last).Expect(0)
 	lockInstallers(b, last)
 	b.Redeploy()
-	b.Eventually("the last node's turn", func() error {
-		return testbed.Unless(slices.ContainsFunc(b.Status().NodeStatuses, func(n operatorv1.NodeStatus) bool {
-			return n.NodeName == last && n.TargetRevision == good+1
-		}), "it has not come")
+	b.Eventually("only the last node to be left", func() error {
+		nodes := b.Status().NodeStatuses
+		isDone := func(n operatorv1.NodeStatus) bool { return n.CurrentRevision == good+1 }
+		left := slices.DeleteFunc(nodes, isDone)
+		return testbed.Unless(len(left) == 1 && left[0].TargetRevision == good+1, "these are left: %v", left)
 	})
 	b.Do(b.Stop(last))
-	for _, pod := range b.Schedulers() {
-		if pod.Spec.NodeName != last {
-			b.OnNode(pod.Spec.NodeName, `rm "$1/kube-scheduler-pod-$2/configmaps/config/config.yaml"`, openshift.ResourceDir, fmt.Sprint(good+1))
-			b.Signal(&pod, openshift.Operand, "KILL")
-		}
-	}
-	b.AwaitDegraded("RolledBack", "config.yaml", "is running on 2 of 3 nodes", fmt.Sprint("Revision ", good+2))
+
+	// Some time passes first, so that the rollback's schedulers start well into the dead leader's lease.
+	awaitNode(b, last, "Unknown")
+	// Go ends with a panic's exit status on this signal, and the scheduler is ready again at once.
+	b.Signal(schedulerOn(b, aStandby(b)), openshift.Operand, "QUIT")
+	b.AwaitDegraded("RolledBack", "crashed", "is running on 2 of 3 nodes", fmt.Sprint("Revision ", good+2))
+	awaitAnotherLeader(b, last)
+
 	b.Do(b.PowerOn(last))
 	b.Redeploy()
+}
+
+func awaitAnotherLeader(b bed, former string) {
+	b.T.Helper()
+	b.Within(2*testbed.Patience, "another leader", func() error {
+		leader := b.Leader(b.Ctx())
+		return testbed.Unless(leader != former && leader != "", "the lease names %q", leader)
+	})
 }
 
 func leaderCutOff(b bed) {
 	leader, before := b.Leader(b.Ctx()), b.Latest()
 	b.Do(b.SetCable(leader, false))
-	b.Within(2*testbed.Patience, "another leader", func() error { return testbed.Unless(b.Leader(b.Ctx()) != leader, "%s still has the lease", leader) })
+	awaitAnotherLeader(b, leader)
 	b.Do(b.SetCable(leader, true))
 	awaitNode(b, leader, "True")
 	b.Converge()
@@ -185,7 +195,7 @@ func leaderCutOff(b bed) {
 
 func leaseNotRenewed(b bed) {
 	// The schedulers stay ready, but none may hold the lease.
-	lift := deny(b, "UPDATE", "leases", "^kube-scheduler$")
+	lift := b.Deny("UPDATE", "leases", "request.name == 'kube-scheduler'")
 	b.Within(2*testbed.Patience, "Available=False", func() error {
 		return b.Says(configv1.OperatorAvailable, configv1.ConditionFalse, "LeaseNotRenewed")
 	})
@@ -217,10 +227,7 @@ func nodeAddedDrainedRemoved(b bed) {
 }
 
 func nodeReplaced(b bed) {
-	node := b.Nodes()[0]
-	if node == b.Leader(b.Ctx()) {
-		node = b.Nodes()[1]
-	}
+	node := aStandby(b)
 	before := b.Latest()
 	b.ScaleOperator(0)
 	removeNode(b, node)

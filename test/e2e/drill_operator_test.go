@@ -6,7 +6,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -15,37 +15,20 @@ func editConfig(b bed) {
 	b.SetConfig(fmt.Sprint(header, "podMaxBackoffSeconds: ", 10+b.Latest(), "\n"))
 }
 
-// deny makes the API server refuse one kind of write to objects whose name matches a pattern, until lift is called.
-func deny(b bed, operation, resource, pattern string) (lift func()) {
-	b.Do(b.Apply(b.Ctx(), fmt.Sprintf(`
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata: {name: drill}
-spec:
-  matchConstraints:
-    resourceRules:
-    - {apiGroups: ["*"], apiVersions: [v1], operations: [%s], resources: [%s]}
-    - {apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [serviceaccounts]}
-  validations: [{expression: "!request.name.matches('%s')"}]
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata: {name: drill}
-spec: {policyName: drill, validationActions: [Deny]}`, operation, resource, pattern)))
-	b.Eventually("the policy to take effect", func() error {
-		refusal := b.Sh("oc create serviceaccount $1 --dry-run=server", strings.Trim(pattern, "^$")).Stderr
-		return testbed.Unless(strings.Contains(refusal, "ValidatingAdmissionPolicy"), "a trial gives %q", refusal)
-	})
-	return func() {
-		b.Sh("oc delete validatingadmissionpolicybinding/drill validatingadmissionpolicy/drill").Expect(0)
+// userConfig returns the stored configuration, or "".
+func userConfig(b bed) string {
+	stored := testbed.Must(b.Inspect().UserConfig(b.Ctx()))(b.T)
+	if stored == nil {
+		return ""
 	}
+	return stored.Data[bundle.ConfigKey]
 }
 
 func killedWhileChecking(b bed) {
 	operator := b.RestartOperator()
 	editConfig(b)
 	b.Converge()
-	good := testbed.Must(b.Inspect().UserConfig(b.Ctx()))(b.T).Data[openshift.ConfigKey]
+	good := userConfig(b)
 	b.Untouched(func() {
 		b.SetConfig(header + "parallelism: -1\n")
 		b.Signal(operator, "", "KILL")
@@ -59,7 +42,7 @@ func killedWhileRehearsing(b bed) {
 	operator := b.RestartOperator()
 	b.OneRevision(func() {
 		// While a canary's binding is refused, the operator goes on rehearsing.
-		lift := deny(b, "CREATE", "pods/binding", "canary")
+		lift := b.Deny("CREATE", "pods/binding", "request.name.contains('canary')")
 		editConfig(b)
 		b.Eventually("a rehearsal", func() error {
 			return testbed.Unless(len(b.Pods("kubescheduler.operator.openshift.io/rehearsal")) > 0, "none runs")
@@ -72,7 +55,7 @@ func killedWhileRehearsing(b bed) {
 func killedWhilePublishing(b bed) {
 	operator := b.RestartOperator()
 	b.OneRevision(func() {
-		lift := deny(b, "UPDATE", "configmaps", openshift.PodConfigMap)
+		lift := b.Deny("UPDATE", "configmaps", "request.name == '"+bundle.PodConfigMap+"'")
 		b.Untouched(func() {
 			editConfig(b)
 			b.Eventually("the configuration to be written without its pod", func() error {

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
-	"slices"
+	"regexp"
+	"sync"
 	"testing"
 	"text/tabwriter"
 	"time"
@@ -15,8 +16,10 @@ import (
 )
 
 var (
-	rounds = flag.Int("rounds", 0, "How often TestAllDrills runs each drill")
-	seed   = flag.Uint64("seed", 0, "The order of TestAllDrills; 0 picks one")
+	rounds   = flag.Int("rounds", 0, "How often TestAllDrills runs each drill")
+	seed     = flag.Uint64("seed", 0, "The order of TestAllDrills; 0 picks one")
+	clusters = flag.Int("clusters", 1, "How many clusters share the drills of TestAllDrills")
+	only     = flag.String("drill", "", "Run only the drills whose names match this pattern")
 )
 
 // drill starts and ends on a converged cluster with three nodes, so that drills can run in any order.
@@ -47,11 +50,15 @@ var drills = []drill{
 	{"disk-full", false, reporting("InstallerFailing"), diskFull},
 	{"power-cut-in-install", false, nodeFaults(), powerCutInInstall},
 	{"reboot-in-upgrade", false, nodeFaults(), rebootInUpgrade},
-	{"rollback-past-a-dead-node", false, nodeFaults("RolledBack", "NoSchedulerReady"), rollbackPastADeadNode},
-	// The standbys' jitter can stretch a failover to 250 s.
-	{"leader-cut-off", false, nodeFaults("LeaseNotRenewed"), leaderCutOff},
+	{"rollback-past-a-dead-node", false, nodeFaults("RolledBack"), rollbackPastADeadNode},
+	{"leader-cut-off", false, nodeFaults(), leaderCutOff},
 	{"node-added-drained-removed", false, nodeFaults(), nodeAddedDrainedRemoved},
 	{"node-replaced", false, nodeFaults(), nodeReplaced},
+	{"old-manifest-restored", true, reporting(), oldManifestRestored},
+	{"manifest-removed", false, reporting(), manifestRemoved},
+	{"mirror-pods-denied", true, nodeFaults("RolledBack"), mirrorPodsDenied},
+	{"extender-stops", true, reporting("AttemptsFailing", "RolledBack"), extenderStops},
+	{"bindings-denied", true, reporting("AttemptsFailing"), bindingsDenied},
 	{"certificates-rotate", false, reporting(), certificatesRotate},
 	{"certificates-rotate-while-refused", false, reporting("ConfigurationInvalid"), certificatesRotateWhileRefused},
 	{"certificate-expired", false, nodeFaults("LeaseNotRenewed"), certificateExpired},
@@ -80,6 +87,15 @@ func TestQuickDrills(t *testing.T) {
 	b.Step("the run stayed within its rights", wellBehaved)
 }
 
+// turn is one run of a drill, and a row of the table.
+type turn struct {
+	drill
+	round  int
+	result string
+	took   time.Duration
+	pods   observe.StreamResult
+}
+
 func TestAllDrills(t *testing.T) {
 	if *rounds == 0 {
 		t.Skip("`make drills` runs these")
@@ -87,23 +103,69 @@ func TestAllDrills(t *testing.T) {
 	if *seed == 0 {
 		*seed = rand.Uint64N(1e6) + 1
 	}
+	turns := shuffledTurns(testbed.Must(regexp.Compile(*only))(t))
+	if len(turns) == 0 {
+		t.Fatalf("no drill matches %q", *only)
+	}
+	defer printTable(turns)
+
+	queues := make([][]*turn, *clusters)
+	for i, next := range turns {
+		queues[i%*clusters] = append(queues[i%*clusters], next)
+	}
+	var running sync.WaitGroup
+	for _, queue := range queues {
+		running.Go(func() { performAll(t, queue) })
+	}
+	running.Wait()
+}
+
+func shuffledTurns(wanted *regexp.Regexp) []*turn {
+	random := rand.New(rand.NewPCG(*seed, 0))
+	var turns []*turn
+	for round := 1; round <= *rounds; round++ {
+		for _, i := range random.Perm(len(drills)) {
+			if wanted.MatchString(drills[i].name) {
+				turns = append(turns, &turn{drill: drills[i], round: round, result: "NOT RUN"})
+			}
+		}
+	}
+	return turns
+}
+
+// performAll goes on after a failure, on a new cluster, because the next drill would inherit the old one's faults.
+func performAll(t *testing.T, queue []*turn) {
+	for hasStarted := true; hasStarted && len(queue) > 0; {
+		hasStarted = false
+		t.Run("cluster", func(t *testing.T) {
+			b := testbed.Install(t, 3)
+			hasStarted = true
+			for len(queue) > 0 {
+				next := queue[0]
+				queue = queue[1:]
+				b.Step(next.name, next.take)
+			}
+		})
+	}
+}
+
+func (u *turn) take(b bed) {
+	start := time.Now()
+	u.result = "FAILED"
+	defer func() { u.took = time.Since(start) }()
+
+	u.pods = u.perform(b)
+	if !b.T.Failed() {
+		u.result = "passed"
+	}
+}
+
+func printTable(turns []*turn) {
 	table := tabwriter.NewWriter(os.Stdout, 0, 0, 2, ' ', 0)
 	defer table.Flush()
 	fmt.Fprintf(table, "\nSeed %d\nROUND\tDRILL\tRESULT\tTOOK\tPODS\tLONGEST WAIT\n", *seed)
-	b, random := testbed.Install(t, 3), rand.New(rand.NewPCG(*seed, 0))
-	for round := 1; round <= *rounds; round++ {
-		order := slices.Clone(drills)
-		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-		for _, d := range order {
-			b.Step(d.name, func(b bed) {
-				start, result, pods := time.Now(), "FAILED", observe.StreamResult{}
-				defer func() {
-					fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%d\t%s\n", round, d.name, result, time.Since(start).Round(time.Second), pods.Pods, pods.LongestWait.Round(100*time.Millisecond))
-				}()
-				if pods = d.perform(b); !b.T.Failed() {
-					result = "passed"
-				}
-			})
-		}
+	for _, u := range turns {
+		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%d\t%s\n",
+			u.round, u.name, u.result, u.took.Round(time.Second), u.pods.Pods, u.pods.LongestWait.Round(100*time.Millisecond))
 	}
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -85,7 +86,9 @@ func wellBehaved(b bed) {
 		named := strings.HasPrefix(query.Get("fieldSelector"), "metadata.name=")
 		controlPlane := r.Resource == "nodes" && query.Get("labelSelector") == openshift.ControlPlane+"="
 		own := r.User == observe.OperatorUser && (r.Namespace == operandNS || r.Resource == "kubeschedulers")
-		if !named && !controlPlane && !own {
+		operatorsPod := r.User == sandbox.SchedulerUser && r.Namespace == operatorNS
+		isNarrow := named || controlPlane || own || operatorsPod
+		if !isNarrow {
 			b.T.Errorf("%s watches more than it uses: %s", r.User, r.URI)
 		}
 	}

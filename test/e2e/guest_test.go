@@ -19,7 +19,11 @@ import (
 
 // guests are what this test program does when it is started on a node, whose network the host cannot reach.
 // Each gets an address, and ends with its standard input.
-var guests = map[string]func(address string){"relay": relay, "extender": extender}
+var guests = map[string]func(address string){
+	"relay":            relay,
+	"extender":         func(address string) { extender(address, "-2") },
+	"lenient-extender": func(address string) { extender(address, "") },
+}
 
 func relay(address string) {
 	server, err := net.Dial("tcp", address)
@@ -33,8 +37,8 @@ func relay(address string) {
 	_, _ = io.Copy(os.Stdout, server)
 }
 
-// extender lets pods only onto nodes whose name ends in -2.
-func extender(address string) {
+// extender lets pods only onto nodes whose name has a suffix.
+func extender(address, suffix string) {
 	http.HandleFunc("POST /scheduler/filter", func(w http.ResponseWriter, r *http.Request) {
 		var call struct{ NodeNames []string }
 		if err := json.NewDecoder(r.Body).Decode(&call); err != nil {
@@ -42,7 +46,7 @@ func extender(address string) {
 			return
 		}
 		call.NodeNames = slices.DeleteFunc(call.NodeNames, func(name string) bool {
-			return !strings.HasSuffix(name, "-2")
+			return !strings.HasSuffix(name, suffix)
 		})
 		_ = json.NewEncoder(w).Encode(call)
 	})

@@ -4,6 +4,7 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -36,7 +37,15 @@ func TestLifecycle(t *testing.T) {
 		})
 	})
 	b.Step("drift is repaired", drift)
+	b.Step("hand edits on a node are repaired", handEdits)
+	b.Step("one pod's own error is a warning, and no more", onePodsOwnError)
 	b.Step("Unmanaged stops all writes", unmanaged)
+	b.Step("apply can wait until a change is proven", func(b bed) {
+		file := testbed.File(b.T, "config.yaml", header+"parallelism: 8\n")
+		b.Sh("oc scheduler apply --until-proven -o json -f $1", file).Expect(0, `"rolledOut": true`, `"onProbation": false`)
+		b.Sh("oc get events -n $1 --field-selector reason=ProbationPassed", operatorNS).
+			Expect(0, fmt.Sprint("Revision ", b.Latest(), " has run"))
+	})
 	b.Step("a quiet cluster sees no writes", quiet)
 	b.Step("no identity reads foreign secrets", leastPrivilege)
 	b.Step("containers and key files are confined", confinement)

@@ -2,10 +2,13 @@ package e2e
 
 import (
 	"fmt"
+	"strings"
 	"testing"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
@@ -15,13 +18,8 @@ func TestSingleNode(t *testing.T) {
 	b := testbed.Install(t, 1)
 	// The only scheduler is down while its revision fails.
 	allowed := observe.Allowance{Reasons: []string{"RolledBack", "NoSchedulerReady"}}
-	b.Step("the bootstrap scheduler is replaced in place", func(b bed) {
-		b.Converge()
-		b.PodsRun()
-		if pods := b.Sh("oc get pods,poddisruptionbudgets -A -o name | grep -e bootstrap -e guard").Stdout; pods != "" {
-			b.T.Errorf("there are still:\n%s", pods)
-		}
-	})
+	b.Step("the bootstrap scheduler is replaced in place", bootstrapReplaced)
+	b.Step("the operator is placed while no scheduler works", operatorLockedOut)
 	b.Step("a change does not flip Available", func(b bed) {
 		b.Watched(observe.Allowance{}, func() { b.OneRevision(b.Redeploy) })
 	})
@@ -58,4 +56,43 @@ func awaitSchedulerAt(b bed, revision int32) {
 	b.Eventually(fmt.Sprint("revision ", revision, " to reach a node"), func() error {
 		return testbed.Unless(len(b.Pods(fmt.Sprint("scheduler=true,revision=", revision))) > 0, "it has not")
 	})
+}
+
+func bootstrapReplaced(b bed) {
+	b.Converge()
+	b.PodsRun()
+
+	node := b.Nodes()[0]
+	b.Eventually("the bootstrap pod to go", func() error {
+		// The permanent pod is asked for too, so that an empty answer cannot pass.
+		names := b.Sh("oc get pods,poddisruptionbudgets -A -o name").Expect(0, "pod/"+openshift.MirrorPod(node)).Stdout
+		return testbed.Unless(!strings.Contains(names, "bootstrap") && !strings.Contains(names, "guard"), "there are:\n%s", names)
+	})
+
+	// The bootstrap scheduler would place pods too, so only the node's processes show which one does.
+	configs := b.OnNode(node, `cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\0' '\n' | grep -x -e '--config=/etc/kubernetes/.*'`)
+	if want := "--config=" + openshift.Layout().Files.Config + "\n"; configs != want {
+		b.T.Errorf("the node's schedulers run with:\n%s", configs)
+	}
+}
+
+func operatorLockedOut(b bed) {
+	node := b.Nodes()[0]
+	b.ScaleOperator(0)
+	b.Sh("oc scheduler status").Expect(1, "OperatorNotRunning", "no operator is running")
+
+	b.OnNode(node, `rm "$1/configmaps/config/config.yaml"`, revisionDir(b.Latest()))
+	b.Signal(schedulerOn(b, node), openshift.Operand, "TERM")
+	b.Eventually("the scheduler to stop for good", func() error {
+		states := b.Sh("oc get pods -n $1 -l scheduler=true -o yaml", operandNS).Stdout
+		return testbed.Unless(strings.Contains(states, "no such file"), "it has not")
+	})
+
+	b.ScaleOperator(1)
+	start := time.Now()
+	b.RunningOperator()
+	b.T.Log("the operator ran after", time.Since(start).Round(time.Second))
+	b.Converge()
+	b.PodsRun()
+	b.Sh("oc scheduler status").Expect(0)
 }

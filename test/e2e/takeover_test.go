@@ -11,13 +11,30 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
 )
+
+const listOwnObjects = `oc get -A -o name clusterroles,clusterrolebindings,roles,rolebindings,priorityclasses &&
+	oc get -n $1 -o name configmaps,serviceaccounts`
+
+// ownObjects are parts of names that must be in that list before the hand-back, and not after it.
+var ownObjects = []string{
+	"clusterrole.rbac.authorization.k8s.io/kube-scheduler-",
+	"clusterrolebinding.rbac.authorization.k8s.io/kube-scheduler-",
+	"\nrole.rbac.authorization.k8s.io/kube-scheduler-",
+	"\nrolebinding.rbac.authorization.k8s.io/kube-scheduler-",
+	"/openshift-kube-scheduler-canary",
+	"configmap/operator-state",
+	"configmap/node-reports",
+	"serviceaccount/rehearsal",
+}
 
 func TestTakeover(t *testing.T) {
 	t.Parallel()
@@ -36,6 +53,15 @@ func TestTakeover(t *testing.T) {
 			b.T.Errorf("after the stock operator's revision 7 comes %d", b.Latest())
 		}
 		expectProbeReason(b, "SchedulerError")
+		// The stock Bundle is the one to go back to until ours is proven, and its sidecars need their binding.
+		b.Within(2*testbed.Patience, "the probation to end", func() error {
+			binding := b.Sh("oc get clusterrolebinding system:openshift:operator:kube-scheduler-recovery")
+			state := testbed.Must(b.Inspect().State(b.Ctx()))(b.T)
+			if binding.Exit != 0 && state.MayRollBack() {
+				b.T.Fatalf("the binding is gone during the probation: %s", binding.Stderr)
+			}
+			return testbed.Unless(!state.MayRollBack(), "it has not")
+		})
 		expectNoClusterAdmin(b)
 		expectNoConditions(b, "TargetConfigControllerDegraded", "KubeControllerManagerStaticResourcesDegraded", "StaticPodsDegraded")
 	})
@@ -43,12 +69,18 @@ func TestTakeover(t *testing.T) {
 		b.Untouched(func() {
 			b.Sh(openshift.OperatorProgram+" hand-back").Expect(1, "still running")
 			b.ScaleOperator(0)
+			b.Sh("oc get kubescheduler cluster -o yaml").Expect(0, conditions.OwnConditions...)
+			ours := b.Sh(listOwnObjects, operandNS).Expect(0).Stdout
+			testbed.Mentions(b.T, ours, ownObjects...)
 			b.Sh(openshift.OperatorProgram+" hand-back").Expect(0, "operator-state")
 			b.Sh(openshift.OperatorProgram + " hand-back").Expect(0)
-			expectNoConditions(b, "ConfigurationDegraded", "FailureHandlingFixesCarried", "TargetConfigDegraded", "NodeRepairDegraded")
-			left := b.Sh("oc get -A -o name clusterroles,clusterrolebindings,roles,rolebindings,priorityclasses | grep -e /kube-scheduler- -e canary").Stdout
-			if left != "" {
-				b.T.Errorf("there are still:\n%s", left)
+			expectNoConditions(b, conditions.OwnConditions...)
+
+			left := b.Sh(listOwnObjects, operandNS).Expect(0, "clusterrole.rbac.authorization.k8s.io/cluster-admin").Stdout
+			for _, name := range ownObjects {
+				if strings.Contains(left, name) {
+					b.T.Errorf("%s is still there", name)
+				}
 			}
 			b.PodsRun()
 		})
@@ -70,7 +102,7 @@ func expectNoConditions(b bed, names ...string) {
 func expectProbeReason(b bed, reason string) {
 	b.T.Helper()
 	pod := sandbox.WorkerPod("probe-"+strings.ToLower(reason), "")
-	pod.Spec.NodeSelector, pod.Spec.Affinity = nil, probe.SchedulerErrorPod("", "", nil).Spec.Affinity
+	pod.Spec.NodeSelector, pod.Spec.Affinity = nil, probe.SchedulerErrorPod(openshift.Layout(), "", "", nil).Spec.Affinity
 	b.Create(pod)
 	answer := probe.AnswerTo(b.AwaitPod(pod, "failed by scoring", func(p *corev1.Pod) bool {
 		return strings.Contains(probe.AnswerTo(p).Message, `running PreScore plugin "NodeAffinity"`)
@@ -94,7 +126,7 @@ func leftByStockOperator(b bed, r sandbox.Release) {
 	b.Do(b.SetKeyPair(b.Ctx(), operandNS, openshift.ServingCertSecret, b.CA().Server("scheduler."+operandNS+".svc")))
 	b.Sh("oc wait -n $1 secret/$2 '--for=jsonpath={.data.token}' --timeout=4m", operandNS, openshift.RecoveryTokenSecret).Expect(0)
 
-	configMaps := []string{openshift.PodConfigMap, openshift.ConfigConfigMap, openshift.CAConfigMap, openshift.KubeconfigConfigMap, openshift.SyncerKubeconfigConfigMap}
+	configMaps := []string{bundle.PodConfigMap, bundle.ConfigConfigMap, openshift.CAConfigMap, bundle.KubeconfigConfigMap, bundle.SyncerKubeconfigConfigMap}
 	core := b.Kube.CoreV1()
 	for _, name := range configMaps {
 		source := testbed.Must(core.ConfigMaps(operandNS).Get(b.Ctx(), name, metav1.GetOptions{}))(b.T)

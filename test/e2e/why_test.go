@@ -5,6 +5,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
 
@@ -22,7 +23,7 @@ func whyNotPlaced(b bed) {
 	b.Sh("oc scheduler why huge").Expect(1, "fits on no node", "2 nodes  Insufficient cpu", "3 nodes  didn't match")
 
 	faulty := pod("faulty", func(p *corev1.Pod) {
-		p.Spec.Affinity = probe.SchedulerErrorPod("", "", nil).Spec.Affinity
+		p.Spec.Affinity = probe.SchedulerErrorPod(openshift.Layout(), "", "", nil).Spec.Affinity
 	})
 	b.AwaitPod(faulty, "answered", answered)
 	b.Sh("oc scheduler why pod/faulty").Expect(1, "SchedulerError", "More nodes will not help", "not-a-number")

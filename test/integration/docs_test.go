@@ -13,6 +13,8 @@ import (
 func TestDocsNameEveryReasonAndMetric(t *testing.T) {
 	for _, reference := range []struct{ source, pattern, page string }{
 		{"internal/rollout/reasons.go", `= "(\w+)"`, "docs/conditions.md"},
+		{"internal/rollout/action.go", `Event = "(\w+)"`, "docs/monitoring.md"},
+		{"internal/platform/openshift/conditions/conditions.go", `(?m)^\t(?:Configuration|Fixes)\w+ += "(\w+)"`, "docs/conditions.md"},
 		{"internal/controller/metrics/metrics.go", `Name: "(\w+)"`, "docs/monitoring.md"},
 	} {
 		page := string(testbed.Must(os.ReadFile(testbed.Root(reference.page)))(t))

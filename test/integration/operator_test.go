@@ -35,7 +35,7 @@ func operatorAsProcess(b bed) {
 	}()
 	b.AwaitDegraded("PolicyRemoved", "spec.policy")
 	b.Sh("oc scheduler migrate --from-cluster").Expect(2, "openshift-config/old, which does not exist")
-	b.Sh(bundle.ClearPolicyCommand).Expect(0)
+	b.Sh(openshift.ClearPolicyCommand).Expect(0)
 	b.AwaitProgressing("Rehearsing", "no control-plane node is ready")
 	b.Do(b.Says(configv1.OperatorAvailable, configv1.ConditionFalse, "Installing"))
 }
@@ -49,7 +49,7 @@ func freePort(b bed) string {
 // lateInstaller freezes an installer after it has read its revision, and wakes it when a newer one is done.
 func lateInstaller(b bed) {
 	dir := b.T.TempDir()
-	rendered, _ := bundle.Render(bundle.Inputs{})
+	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout()})
 	installer := func(revision int) *exec.Cmd {
 		b.Sh(`for name in kube-scheduler-pod config; do oc create configmap -n default $name-$1 --from-literal=pod.yaml="$2"; done`, fmt.Sprint(revision), rendered.PodText()).Expect(0)
 		command := exec.CommandContext(b.Ctx(), testbed.Program(b.T, openshift.OperatorProgram), "installer", "--kubeconfig="+b.Kubeconfig(),

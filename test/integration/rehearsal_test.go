@@ -25,16 +25,16 @@ type gates struct {
 }
 
 func newGates(b bed, version string) gates {
-	runner := rehearsal.LocalRunner{Binary: schedulerBinary(b.T, version),
+	runner := rehearsal.LocalRunner{Layout: openshift.Layout(), Binary: schedulerBinary(b.T, version),
 		Kubeconfig: testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(b.CA().Client(sandbox.SchedulerUser, sandbox.Year))))}
 	return gates{b, runner, testbed.Must(runner.Inspect(b.Ctx()))(b.T)}
 }
 
 func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdict rehearsal.Verdict) {
 	t.Helper()
-	in := bundle.Inputs{Image: g.image, Overrides: c.Overrides()}
+	in := bundle.Inputs{Layout: openshift.Layout(), Image: g.image, Overrides: c.Overrides()}
 	if c.Config != "" {
-		in.Config = &corev1.ConfigMap{Data: map[string]string{openshift.ConfigKey: c.Config}}
+		in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: c.Config}}
 	}
 	rendered, findings := bundle.Render(in)
 	lines := findings.Lines(10)
@@ -43,7 +43,7 @@ func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdic
 	}
 	candidate := rehearsal.NewCandidate(rendered, nil, in)
 	candidate.NewImage = true
-	verdict = testbed.Must(rehearsal.Rehearsal{Client: g.Kube, Runner: g.runner, Owner: rehearsal.CommandLine}.Run(t.Context(), candidate))(t)
+	verdict = testbed.Must(rehearsal.Rehearsal{Client: g.Kube, Layout: openshift.Layout(), Runner: g.runner, Owner: rehearsal.CommandLine}.Run(t.Context(), candidate))(t)
 	switch lines = slices.Concat(lines, verdict.Warnings); {
 	case verdict.Failure != "":
 		return "refuse", verdict.Failure, verdict

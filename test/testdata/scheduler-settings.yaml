@@ -591,8 +591,9 @@
     clientConnection:
       contentType: text/plain
 
-- name: ok-delayed-cache
-  expect: accept
+- name: delayed-cache
+  expect: warn
+  mentions: delayCacheUntilActive
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration

@@ -5,66 +5,29 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
-	configv1 "github.com/openshift/api/config/v1"
-	operatorv1 "github.com/openshift/api/operator/v1"
-	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
-	operatorclient "github.com/openshift/client-go/operator/clientset/versioned/typed/operator/v1"
-	"github.com/openshift/library-go/pkg/operator/management"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-// ErrNoOperator means that the cluster answers, but this operator has never run on it.
-var ErrNoOperator = errors.New("this cluster does not run kube-scheduler-operator (the config map " + openshift.OperandNamespace + "/" +
-	rollout.StateConfigMap + " does not exist); install it, or check that your context is the right cluster")
-
-// Client reads one cluster.
-type Client struct {
-	Kube     kubernetes.Interface
-	Config   configclient.ConfigV1Interface
-	Operator operatorclient.OperatorV1Interface
-}
-
-// New creates the clients, and calls nothing yet.
-func New(config *rest.Config) (*Client, error) {
-	config = rest.CopyConfig(config)
-	config.QPS, config.Burst = 50, 100
-	kube, kubeErr := kubernetes.NewForConfig(config)
-	configs, configErr := configclient.NewForConfig(config)
-	operators, operatorErr := operatorclient.NewForConfig(config)
-	return &Client{kube, configs, operators}, errors.Join(kubeErr, configErr, operatorErr)
-}
-
-// optional returns nil for an object that does not exist.
-func optional[T any](object *T, err error) (*T, error) {
-	if apierrors.IsNotFound(err) {
-		return nil, nil
-	}
-	return object, err
-}
-
-// State reads the operator's memory.
-func (c *Client) State(ctx context.Context) (rollout.State, error) {
-	stored, err := c.Kube.CoreV1().ConfigMaps(openshift.OperandNamespace).Get(ctx, rollout.StateConfigMap, metav1.GetOptions{})
-	if apierrors.IsNotFound(err) {
-		return rollout.State{}, ErrNoOperator
-	} else if err != nil {
-		return rollout.State{}, err
-	}
-	state, err := rollout.DecodeState(stored.Data)
-	if err != nil {
-		return state, fmt.Errorf("the operator's state %w; use the plugin that came with the operator", err)
-	}
-	return state, nil
+// Platform reads and writes the objects that differ between distributions.
+type Platform interface {
+	// Settings completes what the operator would render from, given the administrator's config map or nil.
+	Settings(ctx context.Context, state rollout.State, config *corev1.ConfigMap) (Settings, error)
+	Progress(ctx context.Context) (Progress, error)
+	// Policy returns the name in spec.policy.
+	Policy(ctx context.Context) (string, error)
+	ClearPolicy(ctx context.Context) error
 }
 
 // Settings is what the operator would render from now.
@@ -76,46 +39,72 @@ type Settings struct {
 	Managed bool
 }
 
+// Progress is what the operator has published of a rollout.
+type Progress struct {
+	Latest  int32
+	Current map[string]int32
+	// Health is the zero value while no status has been written.
+	Health health.Status
+}
+
+// Client reads one cluster.
+type Client struct {
+	Kube     kubernetes.Interface
+	Layout   *platform.Layout
+	Platform Platform
+}
+
+// Optional returns nil for an object that does not exist.
+func Optional[T any](object *T, err error) (*T, error) {
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return object, err
+}
+
+// State reads the operator's memory.
+func (c *Client) State(ctx context.Context) (rollout.State, error) {
+	stored, err := c.Kube.CoreV1().ConfigMaps(c.Layout.Namespace).Get(ctx, rollout.StateConfigMap, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return rollout.State{}, fmt.Errorf("this cluster does not run kube-scheduler-operator (the config map %s/%s "+
+			"does not exist); install it, or check that your context is the right cluster",
+			c.Layout.Namespace, rollout.StateConfigMap)
+	}
+	if err != nil {
+		return rollout.State{}, err
+	}
+
+	state, err := rollout.DecodeState(stored.Data)
+	if err != nil {
+		return state, fmt.Errorf("the operator's state %w; use the plugin that came with the operator", err)
+	}
+	return state, nil
+}
+
 // Settings reads the operator's inputs.
 func (c *Client) Settings(ctx context.Context) (Settings, error) {
 	state, err := c.State(ctx)
 	if err != nil {
 		return Settings{}, err
 	}
-	var objects bundle.Objects
-	var errs [5]error
-	var operator *operatorv1.KubeScheduler
-	get := metav1.GetOptions{}
-	operator, errs[0] = optional(c.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get))
-	objects.Scheduler, errs[1] = optional(c.Config.Schedulers().Get(ctx, openshift.Singleton, get))
-	objects.FeatureGate, errs[2] = optional(c.Config.FeatureGates().Get(ctx, openshift.Singleton, get))
-	objects.Infrastructure, errs[3] = optional(c.Config.Infrastructures().Get(ctx, openshift.Singleton, get))
-	objects.Config, errs[4] = c.UserConfig(ctx)
-	if err := errors.Join(errs[:]...); err != nil {
+	config, err := c.UserConfig(ctx)
+	if err != nil {
 		return Settings{}, err
 	}
-	if operator != nil {
-		objects.Operator = &operator.Spec.StaticPodOperatorSpec
-	}
-	inputs, err := objects.Inputs(state.Release, state.Image)
-	if err != nil {
-		return Settings{}, fmt.Errorf("the operator lacks an input: %w", err)
-	}
-	return Settings{state, inputs, objects.Scheduler.Spec.Policy.Name, management.IsOperatorManaged(objects.Operator.ManagementState)}, nil
+	return c.Platform.Settings(ctx, state, config)
 }
 
 // UserConfig returns the administrator's config map, or nil.
 func (c *Client) UserConfig(ctx context.Context) (*corev1.ConfigMap, error) {
-	return optional(c.Kube.CoreV1().ConfigMaps(openshift.UserNamespace).Get(ctx, openshift.UserConfigMap, metav1.GetOptions{}))
+	name := c.Layout.UserConfig
+	return Optional(c.Kube.CoreV1().ConfigMaps(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{}))
 }
 
 // Rollout is where the nodes stand.
 type Rollout struct {
 	State   rollout.State
 	Cluster rollout.Cluster
-	// Operator is empty while the ClusterOperator does not exist.
-	Operator configv1.ClusterOperatorStatus
-	Holder   string
+	Health  health.Status
 }
 
 // Rollout reads the nodes, their schedulers and the operator's status.
@@ -124,33 +113,36 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	if err != nil {
 		return Rollout{}, err
 	}
-	get := metav1.GetOptions{}
-	object, objectErr := c.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get)
-	operator, operatorErr := optional(c.Config.ClusterOperators().Get(ctx, openshift.Operand, get))
-	lease, leaseErr := optional(c.Kube.CoordinationV1().Leases(openshift.OperandNamespace).Get(ctx, openshift.Operand, get))
-	nodes, nodesErr := c.Kube.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: openshift.ControlPlane + "="})
-	pods, podsErr := c.Kube.CoreV1().Pods(openshift.OperandNamespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + openshift.StaticPod})
-	if err := errors.Join(objectErr, operatorErr, leaseErr, nodesErr, podsErr); err != nil {
+
+	core, get, leaseName := c.Kube.CoreV1(), metav1.GetOptions{}, c.Layout.Lease()
+	progress, progressErr := c.Platform.Progress(ctx)
+	lease, leaseErr := Optional(c.Kube.CoordinationV1().Leases(leaseName.Namespace).Get(ctx, leaseName.Name, get))
+	reports, reportsErr := Optional(core.ConfigMaps(c.Layout.Namespace).Get(ctx, report.ConfigMap, get))
+	nodes, nodesErr := core.Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneLabel + "="})
+	pods, podsErr := core.Pods(c.Layout.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + c.Layout.StaticPod})
+	if apierrors.IsForbidden(reportsErr) {
+		reports, reportsErr = nil, nil // A role that names each object it may read need not know this one.
+	}
+	if err := errors.Join(progressErr, leaseErr, reportsErr, nodesErr, podsErr); err != nil {
 		return Rollout{}, err
 	}
-	result := Rollout{State: state, Cluster: rollout.Observe(&object.Status.StaticPodOperatorStatus, pointers(nodes.Items), pointers(pods.Items))}
-	if operator != nil {
-		result.Operator = operator.Status
-	}
-	if lease != nil {
-		result.Holder = ptr.Deref(lease.Spec.HolderIdentity, "")
-	}
-	return result, nil
+
+	cluster := observation.Objects{
+		Layout:  c.Layout,
+		Latest:  progress.Latest,
+		Current: progress.Current,
+		HashOf:  state.HashOf,
+		Nodes:   pointers(nodes.Items),
+		Pods:    pointers(pods.Items),
+		Reports: reports,
+		Lease:   lease,
+	}.Cluster(time.Now())
+	return Rollout{State: state, Cluster: state.Join(cluster), Health: progress.Health}, nil
 }
 
 // Delivered reports whether every node runs the approved Bundle.
-func (r Rollout) Delivered() bool {
-	history := r.State.History
-	if r.State.Approved == nil || len(history) == 0 {
-		return false
-	}
-	last := history[len(history)-1]
-	return r.Cluster.Settled() && last.Revision == r.Cluster.Latest && last.Hash == r.State.Approved.Hash
+func (r *Rollout) Delivered() bool {
+	return r.Cluster.Settled() && r.State.Approved.Is(r.Cluster.LatestHash)
 }
 
 func pointers[T any](items []T) []*T {

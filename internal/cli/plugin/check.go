@@ -17,7 +17,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 type checkResult struct {
@@ -48,14 +47,15 @@ and KubeScheduler objects, with the operator's own checks. No cluster is needed.
   oc scheduler check -f config.yaml --server-side`,
 		RunE: func(command *cobra.Command, more []string) error {
 			ctx := command.Context()
-			items, findings, err := a.readItems(slices.Concat(files, more), openshift.ConfigKey)
+			items, findings, err := a.readItems(slices.Concat(files, more), bundle.ConfigKey)
 			if err != nil {
 				return err
 			}
-			j := judge{notChecked: "the names of flags, feature gates and added plugins, most plugin arguments' values, and whether pods get bound. " +
-				"--scheduler-binary and --server-side ask a real scheduler."}
+			j := judge{base: bundle.Inputs{Layout: a.layout}}
+			j.notChecked = "the names of flags, feature gates and added plugins, most plugin arguments' values, and whether pods get bound. " +
+				"--scheduler-binary and --server-side ask a real scheduler."
 			if binary != "" {
-				j, err = localJudge(ctx, binary)
+				j, err = a.localJudge(ctx, binary)
 			} else if serverSide {
 				j, err = a.clusterJudge(ctx)
 			}
@@ -94,14 +94,14 @@ func (j judge) check(ctx context.Context, set settings.Set) (finding.List, error
 	return findings, err
 }
 
-func localJudge(ctx context.Context, binary string) (judge, error) {
+func (a *app) localJudge(ctx context.Context, binary string) (judge, error) {
 	const limit = time.Minute
-	runner := rehearsal.LocalRunner{Binary: binary}
+	runner := rehearsal.LocalRunner{Binary: binary, Layout: a.layout}
 	inspecting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	image, err := runner.Inspect(inspecting)
 	return judge{
-		base:       bundle.Inputs{Image: image},
+		base:       bundle.Inputs{Layout: a.layout, Image: image},
 		notChecked: "whether pods get bound, extenders answer, and the TLS flags work. --server-side rehearses that.",
 		ask: func(ctx context.Context, rendered bundle.Bundle, _ bundle.Inputs) (finding.List, error) {
 			if missing := fixes.Missing(image.ParsedVersion()); missing != "" {
@@ -131,20 +131,22 @@ func (a *app) clusterJudge(ctx context.Context) (judge, error) {
 	if err != nil {
 		return judge{}, err
 	}
-	_, err = client.Kube.CoreV1().Secrets(openshift.OperandNamespace).Get(ctx, openshift.ServingCertSecret, metav1.GetOptions{})
+	_, err = client.Kube.CoreV1().Secrets(a.layout.Namespace).Get(ctx, a.layout.Files.ServingCert.Name, metav1.GetOptions{})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return judge{}, err
 	}
-	runner := rehearsal.PodRunner{Client: client.Kube, NodeReady: func(string) bool { return true }, ServingCert: err == nil}
+	runner := rehearsal.PodRunner{Client: client.Kube, Layout: a.layout, NodeReady: func(string) bool { return true }, ServingCert: err == nil}
 	ask := func(ctx context.Context, rendered bundle.Bundle, in bundle.Inputs) (finding.List, error) {
 		trouble := errors.New("no control-plane node is ready")
 		for _, runner.Node = range nodes.Cluster.ReadyNodes() {
-			if a.err.Mark(); a.err.Terminal {
+			a.err.Mark()
+			if a.err.Terminal {
 				a.err.Say("Rehearsing on %s...", runner.Node)
 			}
-			stage := rehearsal.Rehearsal{Client: client.Kube, Runner: runner, Owner: rehearsal.CommandLine}
+			stage := rehearsal.Rehearsal{Client: client.Kube, Layout: a.layout, Runner: runner, Owner: rehearsal.CommandLine}
 			verdict, err := stage.Run(ctx, rehearsal.NewCandidate(rendered, current.State.LastGoodBundle(), in))
-			if a.err.Erase(); err == nil {
+			a.err.Erase()
+			if err == nil {
 				return verdictFindings(verdict), nil
 			}
 			trouble = err

@@ -14,8 +14,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 type diffResult struct {
@@ -37,16 +35,19 @@ type proposal struct {
 }
 
 func (a *app) propose(ctx context.Context, files []string) (p proposal, err error) {
-	if p.set, p.findings, err = a.readItems(files, openshift.ConfigKey); err != nil {
+	p.set, p.findings, err = a.readItems(files, bundle.ConfigKey)
+	if err != nil {
 		return p, err
 	}
 	if err := p.set.Conflict(); err != nil {
 		return p, err
 	}
-	if p.client, err = a.connect(); err != nil {
+	p.client, err = a.connect()
+	if err != nil {
 		return p, err
 	}
-	if p.current, err = p.client.Settings(ctx); err != nil || p.findings.Refuses() {
+	p.current, err = p.client.Settings(ctx)
+	if err != nil || p.findings.Refuses() {
 		return p, err
 	}
 	rendered, findings := p.set.Render(p.current.Inputs)
@@ -67,7 +68,8 @@ func (a *app) newDiff() *cobra.Command {
 				return err
 			}
 			result := p.diff()
-			return report(a, result, p.rendered.Hash() != "" && p.rendered.Hash() == p.current.State.ApprovedBundle().Hash(), func() {
+			isUnchanged := p.current.State.Approved.Is(p.rendered.Hash())
+			return report(a, result, isUnchanged, func() {
 				printFindings(a.out, result.Findings)
 				for line := range strings.Lines(result.Config + result.Pod) {
 					a.out.Raw(map[byte]term.Colour{'+': term.Green, '-': term.Red}[line[0]], strings.TrimSuffix(line, "\n"))
@@ -108,7 +110,7 @@ func (p proposal) diff() diffResult {
 	case state.Failure != nil && state.Failure.Key == p.rendered.Hash():
 		result.Summary = "No rollout would follow, because this has failed before. " + state.Failure.Cause
 	default:
-		result.Rollout, result.Summary = true, "A rollout would follow, once the rehearsal passes: "+rollout.Change(approved, p.rendered)+"."
+		result.Rollout, result.Summary = true, "A rollout would follow, once the rehearsal passes: "+bundle.Change(approved, p.rendered)+"."
 	}
 	return result
 }

@@ -48,13 +48,19 @@ func report[T any](a *app, result T, fine bool, text func()) error {
 	if a.format == "yaml" {
 		marshal = yamldoc.Marshal[T]
 	}
+
 	if a.format == "" {
 		text()
-	} else if encoded, err := marshal(result); err != nil {
-		return err
-	} else if _, err := a.stdout.Write(encoded); err != nil {
-		return err
+	} else {
+		encoded, err := marshal(result)
+		if err != nil {
+			return err
+		}
+		if _, err := a.stdout.Write(encoded); err != nil {
+			return err
+		}
 	}
+
 	if !fine {
 		return errFindings
 	}
@@ -92,7 +98,7 @@ func (a *app) readItems(names []string, key string) ([]settings.Item, finding.Li
 			findings = append(findings, finding.List{finding.Errorf("", "the file is too large; a configuration may have 256 KiB")}.From(file.Name)...)
 			continue
 		}
-		read, faults := settings.Read(file, key)
+		read, faults := settings.Read(file, key, a.layout)
 		items, findings = slices.Concat(items, read), append(findings, faults...)
 	}
 	return items, findings, nil

@@ -16,7 +16,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/policy"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 func (a *app) newMigrate() *cobra.Command {
@@ -37,19 +36,21 @@ standard output. Whatever does not carry over exactly is named on standard error
 			if fromCluster {
 				items, err = a.policyOnCluster(command.Context())
 			} else {
-				items, findings, err = a.readItems(files, openshift.PolicyKey)
+				items, findings, err = a.readItems(files, policy.Key)
 			}
 			if err != nil {
 				return err
 			}
 			var config schedconfig.Config
 			if !findings.Refuses() {
-				if items = slices.DeleteFunc(items, func(i settings.Item) bool { return i.Config == nil }); len(items) != 1 {
+				items = slices.DeleteFunc(items, func(i settings.Item) bool { return i.Config == nil })
+				if len(items) != 1 {
 					return errors.New("migrate takes one Policy, or the one config map that holds it")
 				}
 				config, findings = migrate(items[0])
 			}
-			if printFindings(a.err, findings); findings.Refuses() {
+			printFindings(a.err, findings)
+			if findings.Refuses() {
 				return errFindings
 			}
 			if a.format == "" {
@@ -67,7 +68,7 @@ standard output. Whatever does not carry over exactly is named on standard error
 }
 
 func migrate(item settings.Item) (config schedconfig.Config, findings finding.List) {
-	key := openshift.PolicyKey
+	key := policy.Key
 	// Outside OpenShift the key has many names.
 	if len(item.Config.Data) == 1 && len(item.Config.BinaryData) == 0 {
 		key = slices.Collect(maps.Keys(item.Config.Data))[0]
@@ -87,20 +88,19 @@ func (a *app) policyOnCluster(ctx context.Context) ([]settings.Item, error) {
 	if err != nil {
 		return nil, err
 	}
-	scheduler, err := client.Config.Schedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
+	name, err := client.Platform.Policy(ctx)
 	if apierrors.IsNotFound(err) {
-		return nil, errors.New("this cluster has no " + bundle.SchedulerSource + "; give the Policy with -f")
+		return nil, errors.New("this cluster has no " + a.layout.Sources.Preset + "; give the Policy with -f")
 	} else if err != nil {
 		return nil, err
 	}
-	name := scheduler.Spec.Policy.Name
 	if name == "" {
-		return nil, errors.New("spec.policy of " + bundle.SchedulerSource + " is not set, so there is nothing to migrate; give a Policy with -f")
+		return nil, errors.New("spec.policy of " + a.layout.Sources.Preset + " is not set, so there is nothing to migrate; give a Policy with -f")
 	}
-	configMap, err := client.Kube.CoreV1().ConfigMaps(openshift.UserNamespace).Get(ctx, name, metav1.GetOptions{})
+	configMap, err := client.Kube.CoreV1().ConfigMaps(a.layout.UserConfig.Namespace).Get(ctx, name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil, fmt.Errorf("spec.policy names the config map %s/%s, which does not exist, so there is nothing to migrate. To clear the field:\n%s",
-			openshift.UserNamespace, name, bundle.ClearPolicyCommand)
+			a.layout.UserConfig.Namespace, name, a.layout.Sources.ClearPolicy)
 	}
-	return []settings.Item{{Config: configMap, File: openshift.UserNamespace + "/" + name}}, err
+	return []settings.Item{{Config: configMap, File: a.layout.UserConfig.Namespace + "/" + name}}, err
 }

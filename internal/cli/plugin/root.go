@@ -1,4 +1,4 @@
-// Package plugin is the command line of `oc scheduler`.
+// Package plugin holds the commands of `oc scheduler`.
 package plugin
 
 import (
@@ -17,11 +17,14 @@ import (
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/cli-runtime/pkg/genericclioptions"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -31,8 +34,16 @@ var errFindings = errors.New("findings")
 // requestTimeout keeps a cluster that does not answer from hanging a command.
 const requestTimeout = 20 * time.Second
 
+// Platform is the distribution that the commands are for.
+type Platform struct {
+	Layout  *platform.Layout
+	Connect func(*rest.Config) (inspect.Platform, error)
+}
+
 // app is what all the commands share.
 type app struct {
+	layout     *platform.Layout
+	objects    func(*rest.Config) (inspect.Platform, error)
 	connection *genericclioptions.ConfigFlags
 	stdin      io.Reader
 	stdout     io.Writer
@@ -41,10 +52,18 @@ type app struct {
 }
 
 // Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
-func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+func Main(on Platform, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	klog.LogToStderr(false)
 	klog.SetOutput(io.Discard)
-	a := &app{connection: genericclioptions.NewConfigFlags(true), stdin: stdin, stdout: stdout, out: term.New(stdout), err: term.New(stderr)}
+	a := &app{
+		layout:     on.Layout,
+		objects:    on.Connect,
+		connection: genericclioptions.NewConfigFlags(true),
+		stdin:      stdin,
+		stdout:     stdout,
+		out:        term.New(stdout),
+		err:        term.New(stderr),
+	}
 	root := &cobra.Command{
 		Use:   "kubectl-scheduler",
 		Short: "Check, preview, apply and understand the scheduler's configuration",
@@ -70,7 +89,8 @@ The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	switch err := root.ExecuteContext(ctx); {
+	err := root.ExecuteContext(ctx)
+	switch {
 	case err == nil:
 		return 0
 	case errors.Is(err, errFindings):
@@ -84,7 +104,9 @@ The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.
 func (a *app) connect() (*inspect.Client, error) {
 	// ToRESTConfig would fall back on localhost:8080 without a word.
 	raw, err := a.connection.ToRawKubeConfigLoader().RawConfig()
-	if err == nil && len(raw.Clusters) == 0 && *a.connection.APIServer == "" && os.Getenv("KUBERNETES_SERVICE_HOST") == "" {
+	hasNoCluster := err == nil && len(raw.Clusters) == 0
+	isInPod := os.Getenv("KUBERNETES_SERVICE_HOST") != ""
+	if hasNoCluster && *a.connection.APIServer == "" && !isInPod {
 		return nil, clientcmd.ErrEmptyConfig
 	}
 	config, err := a.connection.ToRESTConfig()
@@ -94,7 +116,11 @@ func (a *app) connect() (*inspect.Client, error) {
 	if config.Timeout == 0 {
 		config.Timeout = requestTimeout
 	}
-	return inspect.New(config)
+	config.QPS, config.Burst = 50, 100
+
+	kube, kubeErr := kubernetes.NewForConfig(config)
+	objects, objectsErr := a.objects(config)
+	return &inspect.Client{Kube: kube, Layout: a.layout, Platform: objects}, errors.Join(kubeErr, objectsErr)
 }
 
 // explain adds the remedy to the usual troubles.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,12 +16,14 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 )
 
+const probationNote = "A crash still rolls this change back, until it has run undisturbed for 2 minutes."
+
 func (a *app) newStatus() *cobra.Command {
 	var watch bool
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show the scheduler's health, nodes and last revisions",
-		Long:  "Show the scheduler's health, nodes and last revisions.\nThe exit status is 1 if it is unavailable or degraded.",
+		Long:  "Show the scheduler's health, nodes and last revisions.\nThe exit status is 1 if it is unavailable or degraded, or no operator is running.",
 		Example: `  oc scheduler status
   oc scheduler status --watch`,
 		Args: cobra.NoArgs,
@@ -29,15 +32,14 @@ func (a *app) newStatus() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			now, err := client.Rollout(command.Context())
+			status, err := readStatus(command.Context(), client)
 			if err != nil {
 				return err
 			}
-			status := now.Status()
-			if !watch {
-				return report(a, status, status.Available && !status.Degraded, func() { printStatus(a.out, status) })
+			if watch {
+				return a.watchStatus(command.Context(), client)
 			}
-			return a.watchStatus(command.Context(), client)
+			return report(a, status, status.IsFine(), func() { printStatus(a.out, status) })
 		},
 	}
 	a.addOutputFlag(command)
@@ -45,11 +47,24 @@ func (a *app) newStatus() *cobra.Command {
 	return command
 }
 
+func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, error) {
+	now, err := client.Rollout(ctx)
+	if err != nil {
+		return inspect.Status{}, err
+	}
+	status := now.Status()
+
+	absence, err := client.OperatorProblem(ctx)
+	if absence != nil {
+		status.Problems = slices.Insert(status.Problems, 0, *absence)
+	}
+	return status, err
+}
+
 func (a *app) watchStatus(ctx context.Context, client *inspect.Client) error {
 	var shown *inspect.Status
 	err := wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		now, err := client.Rollout(ctx)
-		status := now.Status()
+		status, err := readStatus(ctx, client)
 		if err != nil {
 			status = inspect.Status{Problems: []inspect.Problem{{Reason: "CannotRead", Message: explain(err)}}}
 		}
@@ -106,9 +121,14 @@ func printSummary(screen *term.Screen, status inspect.Status, label func(string)
 	if status.Degraded {
 		health, colour = health+", degraded", term.Red
 	}
+	if status.LacksOperator() {
+		health, colour = health+", as last reported; no operator is running", term.Red
+	}
 	screen.Field(colour, label("Health"), health)
 	if status.Progressing {
 		screen.Field(term.Bold, label("Progress"), status.Progress)
+	} else if status.OnProbation {
+		screen.Field(term.Bold, label("Probation"), probationNote)
 	}
 	if status.Scheduler == "" {
 		screen.Field(term.Bold, label("Version"), "not known until this operator's first rollout is complete")

@@ -11,9 +11,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
-var probes = map[string]func(context.Context, kubernetes.Interface) (probe.Result, error){
+var probes = map[string]func(context.Context, kubernetes.Interface, *platform.Layout) (probe.Result, error){
 	"SchedulerError": probe.SchedulerError,
 	"AttachLimit":    probe.AttachLimit,
 	"NominatedNode":  probe.NominatedNode,
@@ -52,7 +53,7 @@ The exit status is 1 if a required fix is shown to be missing.`,
 				if !testCluster && fix.Name != fixes.SchedulerError.Name {
 					continue
 				}
-				result, err := probes[fix.Name](ctx, client.Kube)
+				result, err := probes[fix.Name](ctx, client.Kube, a.layout)
 				if err != nil {
 					return fmt.Errorf("the %s probe: %w", fix.Name, err)
 				}

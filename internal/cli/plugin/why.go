@@ -36,7 +36,8 @@ func (a *app) newWhy() *cobra.Command {
 			}
 			// A developer may not read the operator's state, and still gets an answer.
 			var served []string
-			if state, err := client.State(command.Context()); err == nil && state.LastGood != nil {
+			state, err := client.State(command.Context())
+			if err == nil && state.LastGood != nil {
 				served = state.LastGood.Bundle.Config().ProfileNames()
 			}
 			explanation := why.Explain(pod, served)
@@ -61,7 +62,9 @@ func (a *app) completeUnplacedPods(command *cobra.Command, args []string, _ stri
 	if err != nil || len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	if pods, err := client.Kube.CoreV1().Pods(namespace).List(command.Context(), metav1.ListOptions{FieldSelector: "spec.nodeName="}); err == nil {
+	unplaced := metav1.ListOptions{FieldSelector: "spec.nodeName="}
+	pods, err := client.Kube.CoreV1().Pods(namespace).List(command.Context(), unplaced)
+	if err == nil {
 		for _, pod := range pods.Items {
 			names = append(names, pod.Name)
 		}

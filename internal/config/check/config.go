@@ -46,6 +46,10 @@ func ownedFields(config schedconfig.Config) finding.List {
 	if config.ClientConnection.Kubeconfig != "" {
 		findings = append(findings, finding.Warnf("clientConnection.kubeconfig", overridden))
 	}
+	if config.DelayCacheUntilActive {
+		findings = append(findings, finding.Warnf("delayCacheUntilActive",
+			"the operator keeps this off, because a standby with empty caches never gets ready; remove this field"))
+	}
 	if ptr.Deref(config.EnableProfiling, false) {
 		findings = append(findings, finding.Warnf("enableProfiling", keptOff))
 	}

@@ -66,6 +66,9 @@ func setArgs[T any](m *migration, plugin string, args T) {
 	m.profile.PluginConfig = append(m.profile.PluginConfig, schedconfig.PluginConfig{Name: plugin, Args: raw})
 }
 
+// Key is where a config map holds its Policy.
+const Key = "policy.cfg"
+
 // Migrate converts a Policy in JSON or YAML. The configuration is unusable if a finding is an error.
 func Migrate(raw []byte) (schedconfig.Config, finding.List) {
 	root, findings := yamldoc.One(raw)

@@ -10,13 +10,14 @@ import (
 )
 
 // Merge lays a user's configuration over a preset, and changes neither.
-// The preset keeps what the operator owns: leader election, the kubeconfig and profiling.
+// The preset keeps what the operator owns: leader election, the kubeconfig, profiling and when caches fill.
 func Merge(preset, user Config) (Config, error) {
 	merged := user
 	merged.APIVersion, merged.Kind = preset.APIVersion, preset.Kind
 	merged.LeaderElection = preset.LeaderElection
 	merged.ClientConnection.Kubeconfig = preset.ClientConnection.Kubeconfig
 	merged.EnableProfiling, merged.EnableContentionProfiling = preset.EnableProfiling, preset.EnableContentionProfiling
+	merged.DelayCacheUntilActive = preset.DelayCacheUntilActive
 
 	merged.Profiles = slices.Clone(preset.Profiles)
 	for _, profile := range user.Profiles {

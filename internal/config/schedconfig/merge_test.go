@@ -9,7 +9,6 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	configv1 "github.com/openshift/api/config/v1"
 )
 
 func must[T any](value T, err error) T {
@@ -39,7 +38,7 @@ func TestMergeRules(t *testing.T) {
 		if findings != nil {
 			t.Fatal(findings)
 		}
-		merged := must(Merge(must(Preset(configv1.HighNodeUtilization, "/k")), config))
+		merged := must(Merge(must(Preset(HighNodeUtilization, "/k", election)), config))
 		if diff := cmp.Diff(`[{"schedulerName":"default-scheduler",`+want+"}]", string(must(json.Marshal(merged.Profiles)))); diff != "" {
 			t.Errorf("%s (-want +got):\n%s", user, diff)
 		}
@@ -48,11 +47,13 @@ func TestMergeRules(t *testing.T) {
 
 func TestAScorerOverNoScoringGetsItsPreScoreStep(t *testing.T) {
 	user := Config{Profiles: []Profile{{SchedulerName: DefaultProfile, Plugins: Plugins{Score: {Enabled: []Plugin{{Name: "TaintToleration"}}}}}}}
-	plugins := must(Merge(must(Preset(configv1.NoScoring, "/k")), user)).Profiles[0].Plugins
+	plugins := must(Merge(must(Preset(NoScoring, "/k", election)), user)).Profiles[0].Plugins
 	if !plugins.Runs("TaintToleration", PreScore) || !plugins.Runs("TaintToleration", Score) || plugins.Runs("ImageLocality", Score) {
 		t.Errorf("got %v", plugins)
 	}
 }
+
+var election = LeaderElection{LeaderElect: new(true), ResourceName: "lease"}
 
 func randomConfig(random *rand.Rand) Config {
 	some := func(all ...string) []string {
@@ -87,8 +88,8 @@ func randomConfig(random *rand.Rand) Config {
 func TestMergeProperties(t *testing.T) {
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		name := []configv1.SchedulerProfile{"", configv1.HighNodeUtilization, configv1.NoScoring}[random.IntN(3)]
-		preset, user := must(Preset(name, "/k")), randomConfig(random)
+		name := []PresetName{"", HighNodeUtilization, NoScoring}[random.IntN(3)]
+		preset, user := must(Preset(name, "/k", election)), randomConfig(random)
 		text := func(c Config) string { return string(must(json.Marshal(c))) }
 		before := text(preset) + text(user)
 		merged := must(Merge(preset, user))
@@ -98,7 +99,7 @@ func TestMergeProperties(t *testing.T) {
 			}
 		}
 		holds("the inputs are unchanged", text(preset)+text(user) == before)
-		holds("the operator keeps its fields", cmp.Equal(merged.LeaderElection, Lease()) && merged.ClientConnection.Kubeconfig == "/k" && !*merged.EnableProfiling)
+		holds("the operator keeps its fields", cmp.Equal(merged.LeaderElection, election) && merged.ClientConnection.Kubeconfig == "/k" && !*merged.EnableProfiling)
 		holds("the user keeps the others", *merged.Parallelism == *user.Parallelism && merged.ClientConnection.Burst == user.ClientConnection.Burst)
 		holds("default-scheduler is served once", slices.Index(merged.ProfileNames(), DefaultProfile) == 0 && !slices.Contains(merged.ProfileNames()[1:], DefaultProfile))
 		holds("merging again changes nothing", text(must(Merge(preset, merged))) == text(merged))

@@ -13,8 +13,10 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/policy"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 // File is one input with its name.
@@ -38,7 +40,7 @@ type Item struct {
 }
 
 // Read returns a file's items. A file with no Kubernetes object in it is taken as a bare file for the key.
-func Read(file File, key string) ([]Item, finding.List) {
+func Read(file File, key string, layout *platform.Layout) ([]Item, finding.List) {
 	objects, findings := yamldoc.Objects(file.Content)
 	if findings != nil {
 		return nil, findings.From(file.Name)
@@ -48,7 +50,7 @@ func Read(file File, key string) ([]Item, finding.List) {
 	}
 	if !slices.ContainsFunc(objects, isObject) {
 		text, _ := yamldoc.Text(file.Content) // Objects has reported any fault.
-		return []Item{{Config: &corev1.ConfigMap{Data: map[string]string{key: string(text)}}, Source: bundle.ConfigSource, File: file.Name}}, nil
+		return []Item{{Config: &corev1.ConfigMap{Data: map[string]string{key: string(text)}}, Source: layout.Sources.Config, File: file.Name}}, nil
 	}
 	var items []Item
 	for _, object := range objects {
@@ -57,7 +59,7 @@ func Read(file File, key string) ([]Item, finding.List) {
 				yamldoc.Scalar(object, "kind")).At(object.Line))
 			continue
 		}
-		item, faults := readObject(object, key)
+		item, faults := readObject(object, key, layout)
 		if item.File = file.Name; !faults.Refuses() {
 			items = append(items, item)
 		}
@@ -66,15 +68,15 @@ func Read(file File, key string) ([]Item, finding.List) {
 	return items, findings.From(file.Name)
 }
 
-func readObject(node *yaml.Node, key string) (item Item, findings finding.List) {
-	name, version := openshift.Singleton, ""
+func readObject(node *yaml.Node, key string, layout *platform.Layout) (item Item, findings finding.List) {
+	name, version := "cluster", ""
 	switch yamldoc.Scalar(node, "kind") {
 	case "Scheduler":
-		item = Item{Scheduler: &configv1.Scheduler{}, Source: bundle.SchedulerSource}
+		item = Item{Scheduler: &configv1.Scheduler{}, Source: layout.Sources.Preset}
 		item.lines, findings = yamldoc.Decode(node, item.Scheduler, yamldoc.Options{})
 		version = configv1.GroupVersion.String()
 	case "KubeScheduler":
-		item = Item{Operator: &operatorv1.KubeScheduler{}, Source: bundle.OperatorSource}
+		item = Item{Operator: &operatorv1.KubeScheduler{}, Source: layout.Sources.Operator}
 		item.lines, findings = yamldoc.Decode(node, item.Operator, yamldoc.Options{})
 		version = operatorv1.GroupVersion.String()
 		spec := item.Operator.Spec
@@ -82,18 +84,19 @@ func readObject(node *yaml.Node, key string) (item Item, findings finding.List) 
 		findings = slices.Concat(findings, oneOf("spec.logLevel", spec.LogLevel, levels...), oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
 			oneOf("spec.managementState", spec.ManagementState, operatorv1.Managed, operatorv1.Force, operatorv1.Unmanaged))
 	default:
-		item = Item{Config: &corev1.ConfigMap{}, Source: bundle.ConfigSource}
+		item = Item{Config: &corev1.ConfigMap{}, Source: layout.Sources.Config}
 		item.lines, findings = yamldoc.Decode(node, item.Config, yamldoc.Options{})
 		item.text = cmp.Or(yamldoc.Child(node, "data", key), yamldoc.Child(node, "binaryData", key))
-		if key != openshift.ConfigKey {
+		if key != bundle.ConfigKey {
 			return item, findings
 		}
-		if policy := yamldoc.Child(node, "data", openshift.PolicyKey); policy != nil && item.text == nil {
-			return item, finding.List{finding.Errorf("data", "holds a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`").At(policy.Line)}
+		removed := yamldoc.Child(node, "data", policy.Key)
+		if removed != nil && item.text == nil {
+			return item, finding.List{finding.Errorf("data", "holds a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`").At(removed.Line)}
 		}
-		name, version = openshift.UserConfigMap, "v1"
-		if namespace := item.Config.Namespace; namespace != "" && namespace != openshift.UserNamespace {
-			findings = append(findings, finding.Errorf("metadata.namespace", "the operator reads only %s, but this is %q", openshift.UserNamespace, namespace))
+		name, version = layout.UserConfig.Name, "v1"
+		if namespace := item.Config.Namespace; namespace != "" && namespace != layout.UserConfig.Namespace {
+			findings = append(findings, finding.Errorf("metadata.namespace", "the operator reads only %s, but this is %q", layout.UserConfig.Namespace, namespace))
 		}
 	}
 	if actual := yamldoc.Scalar(node, "apiVersion"); actual != version {
@@ -158,10 +161,12 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 		case item.Config != nil:
 			in.Config = item.Config
 		case item.Scheduler != nil:
-			in.Profile = item.Scheduler.Spec.Profile
+			in.Preset = schedconfig.PresetName(item.Scheduler.Spec.Profile)
 		default:
 			spec := item.Operator.Spec
-			in.LogLevel, in.ForceRedeploymentReason, in.Overrides = spec.LogLevel, spec.ForceRedeploymentReason, spec.UnsupportedConfigOverrides.Raw
+			in.LogLevel = bundle.LogLevel(spec.LogLevel)
+			in.ForceRedeploymentReason = spec.ForceRedeploymentReason
+			in.Overrides = spec.UnsupportedConfigOverrides.Raw
 		}
 	}
 	return in

@@ -12,24 +12,42 @@ import (
 
 var (
 	mastersSchedulable = metrics.NewGauge(&metrics.GaugeOpts{
-		Name: "cluster_master_schedulable", Help: "1 if spec.mastersSchedulable of the Scheduler object is true."})
+		Name: "cluster_master_schedulable",
+		Help: "1 if spec.mastersSchedulable of the Scheduler object is true.",
+	})
 	legacyPolicy = metrics.NewGauge(&metrics.GaugeOpts{
-		Name: "cluster_legacy_scheduler_policy", Help: "1 if the removed spec.policy of the Scheduler object is set."})
+		Name: "cluster_legacy_scheduler_policy",
+		Help: "1 if the removed spec.policy of the Scheduler object is set.",
+	})
 	defaultNodeSelector = metrics.NewGauge(&metrics.GaugeOpts{
-		Name: "cluster_default_node_selector", Help: "1 if spec.defaultNodeSelector of the Scheduler object is set."})
+		Name: "cluster_default_node_selector",
+		Help: "1 if spec.defaultNodeSelector of the Scheduler object is set.",
+	})
 	blocked = metrics.NewGaugeVec(&metrics.GaugeOpts{
-		Name: "kube_scheduler_operator_configuration_blocked", Help: "1 for the reason that the wanted configuration is not running."}, []string{"reason"})
+		Name: "kube_scheduler_operator_configuration_blocked",
+		Help: "1 for the reason that the wanted configuration is not running.",
+	}, []string{"reason"})
 	refusals = metrics.NewCounterVec(&metrics.CounterOpts{
-		Name: "kube_scheduler_operator_refusals_total", Help: "Changes that were refused before any node saw them."}, []string{"reason"})
+		Name: "kube_scheduler_operator_refusals_total",
+		Help: "Changes that were refused before any node saw them.",
+	}, []string{"reason"})
 	rollbacks = metrics.NewCounter(&metrics.CounterOpts{
-		Name: "kube_scheduler_operator_rollbacks_total", Help: "Revisions that failed on a node and were rolled back."})
+		Name: "kube_scheduler_operator_rollbacks_total",
+		Help: "Revisions that failed on a node and were rolled back.",
+	})
+	attemptsFailing = metrics.NewGaugeVec(&metrics.GaugeOpts{
+		Name: "kube_scheduler_operator_attempts_failing",
+		Help: "1 while most of the leader's attempts end in errors, for every pod or only for some.",
+	}, []string{"pods"})
 	fixCarried = metrics.NewGaugeVec(&metrics.GaugeOpts{
-		Name: "kube_scheduler_operator_fix_carried", Help: "1 if every running scheduler carries the fix. Absent while that is not known."}, []string{"fix"})
+		Name: "kube_scheduler_operator_fix_carried",
+		Help: "1 if every running scheduler carries the fix. Absent while that is not known.",
+	}, []string{"fix"})
 )
 
 // Register puts the series on the operator's /metrics.
 func Register() {
-	legacyregistry.MustRegister(mastersSchedulable, legacyPolicy, defaultNodeSelector, blocked, refusals, rollbacks, fixCarried)
+	legacyregistry.MustRegister(mastersSchedulable, legacyPolicy, defaultNodeSelector, blocked, refusals, rollbacks, attemptsFailing, fixCarried)
 }
 
 // SetScheduler reports the fields that other operators act on.
@@ -44,6 +62,12 @@ func SetBlocked(current rollout.Reason) {
 	for _, reason := range rollout.Blocking {
 		blocked.WithLabelValues(string(reason)).Set(oneIf(reason == current))
 	}
+}
+
+// SetAttempts reports the leader's errors, or none for nil.
+func SetAttempts(attempts *rollout.FailingAttempts) {
+	attemptsFailing.WithLabelValues("every").Set(oneIf(attempts.StopsEveryPod()))
+	attemptsFailing.WithLabelValues("some").Set(oneIf(attempts != nil && !attempts.StopsEveryPod()))
 }
 
 // SetFixes reports what the running schedulers carry.

@@ -1,4 +1,4 @@
-// Package staticresources keeps the objects in bindata/static as they are written there.
+// Package staticresources keeps objects as they are written in a manifest.
 //
 // library-go's controller reads every object from the API server each minute, and misses some
 // edits, such as a Service's ports. This one is idle until a watched object changes.
@@ -9,83 +9,112 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
 
-	"github.com/openshift/library-go/pkg/controller/factory"
+	"github.com/openshift/library-go/pkg/operator/events"
+	"k8s.io/apimachinery/pkg/api/equality"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/tools/cache"
+	"k8s.io/utils/ptr"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
 )
 
-type resource struct {
-	wanted   *unstructured.Unstructured
-	informer cache.SharedIndexInformer
+// Resource is one object to keep.
+type Resource struct {
+	Wanted *unstructured.Unstructured
+	// Cache holds that object alone, if it exists.
+	Cache cache.Store
+
 	// verified is the resource version that was last found or made right.
 	verified string
 }
 
-// New returns the controller.
-func New(cluster *watch.Cluster) (factory.Controller, error) {
-	objects, err := manifest.Read(bindata.Files, "static/*.yaml")
-	if err != nil {
-		return nil, err
-	}
-	builder := factory.New().WithInformers(cluster.Operator.Informer())
-	var resources []*resource
-	for _, object := range objects {
-		informer := cluster.NamedAny(manifest.Resource(object), object.GetNamespace(), object.GetName())
-		builder.WithInformers(informer)
-		resources = append(resources, &resource{wanted: object, informer: informer})
-	}
-	sync := func(ctx context.Context, _ factory.SyncContext) error {
-		var errs []error
-		for _, r := range resources {
-			if err := r.repair(ctx, cluster); err != nil {
-				errs = append(errs, fmt.Errorf("%s %s: %w", r.wanted.GetKind(), r.wanted.GetName(), err))
-			}
-		}
-		return errors.Join(errs...)
-	}
-	return builder.WithSync(cluster.WhileManaged(sync)).WithSyncDegradedOnError(cluster.Operator).ToController("StaticResources", cluster.Recorder), nil
+// Controller has its dependencies as its fields.
+type Controller struct {
+	Resources    []*Resource
+	Client       dynamic.Interface
+	FieldManager string
+	Recorder     events.Recorder
 }
 
-func (r *resource) repair(ctx context.Context, cluster *watch.Cluster) error {
-	kind, name := r.wanted.GetKind(), r.wanted.GetName()
-	api := cluster.Dynamic.Resource(manifest.Resource(r.wanted)).Namespace(r.wanted.GetNamespace())
-	cached := r.informer.GetStore().List()
+// Sync repairs every Resource that it can.
+func (c *Controller) Sync(ctx context.Context) error {
+	var errs []error
+	for _, resource := range c.Resources {
+		if err := c.repair(ctx, resource); err != nil {
+			errs = append(errs, fmt.Errorf("%s %s: %w", resource.Wanted.GetKind(), resource.Wanted.GetName(), err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+func (c *Controller) repair(ctx context.Context, r *Resource) error {
+	kind, name := r.Wanted.GetKind(), r.Wanted.GetName()
+	api := c.Client.Resource(manifest.Resource(r.Wanted)).Namespace(r.Wanted.GetNamespace())
+
+	cached := r.Cache.List()
 	if len(cached) == 0 {
 		// Unlike a plain create, an apply can be granted for one name.
-		created, err := api.Apply(ctx, name, r.wanted, metav1.ApplyOptions{FieldManager: openshift.OperatorProgram, Force: true})
+		created, err := api.Apply(ctx, name, r.Wanted, metav1.ApplyOptions{FieldManager: c.FieldManager, Force: true})
 		if err == nil {
 			r.verified = created.GetResourceVersion()
 		}
 		return err
 	}
+
 	existing := cached[0].(*unstructured.Unstructured)
 	if existing.GetResourceVersion() == r.verified || existing.GetDeletionTimestamp() != nil {
 		return nil
 	}
+	restored := overwrite(existing, r.Wanted)
+	if equality.Semantic.DeepEqual(existing, restored) {
+		r.verified = existing.GetResourceVersion()
+		return nil
+	}
+
 	// The API server fills in the defaults, and stores nothing if the result is what it has.
-	updated, err := api.Update(ctx, overwrite(existing, r.wanted), metav1.UpdateOptions{})
+	updated, err := api.Update(ctx, restored, metav1.UpdateOptions{})
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return nil // The watch brings the newer state.
-	case apierrors.IsInvalid(err) && kind != "Namespace":
-		cluster.Recorder.Eventf("StaticResourceReplaced", "Replacing %s %s, which differs in a field that cannot change", kind, name)
+	case namesImmutableField(err, kind):
+		c.Recorder.Eventf("StaticResourceReplaced", "Replacing %s %s, which differs in a field that cannot change", kind, name)
 		return api.Delete(ctx, name, *metav1.NewRVDeletionPrecondition(existing.GetResourceVersion()))
 	case err != nil:
 		return err
 	}
-	if r.verified = updated.GetResourceVersion(); r.verified != existing.GetResourceVersion() {
-		cluster.Recorder.Eventf("StaticResourceRepaired", "Restored %s %s", kind, name)
+
+	r.verified = updated.GetResourceVersion()
+	if r.verified != existing.GetResourceVersion() {
+		c.Recorder.Eventf("StaticResourceRepaired", "Restored %s %s", kind, name)
 	}
 	return nil
+}
+
+// immutableFields are those that only a new object can put right, in lower case: the API server's spelling varies.
+var immutableFields = map[string][]string{
+	"RoleBinding":   {"roleref"},
+	"Secret":        {"type"},
+	"Service":       {"spec.clusterip", "spec.clusterips[0]"},
+	"PriorityClass": {"value", "preemptionpolicy"},
+}
+
+// namesImmutableField tells a field that cannot change from an admission policy's denial, which is Invalid too.
+func namesImmutableField(err error, kind string) bool {
+	var refusal *apierrors.StatusError
+	if !apierrors.IsInvalid(err) || !errors.As(err, &refusal) {
+		return false
+	}
+	causes := ptr.Deref(refusal.Status().Details, metav1.StatusDetails{}).Causes
+	return slices.ContainsFunc(causes, func(cause metav1.StatusCause) bool {
+		return slices.Contains(immutableFields[kind], strings.ToLower(cause.Field))
+	})
 }
 
 // overwrite replaces each wanted top-level field whole, and keeps others' labels and annotations.
@@ -94,7 +123,12 @@ func overwrite(existing, wanted *unstructured.Unstructured) *unstructured.Unstru
 	metadata := result.Object["metadata"]
 	maps.Copy(result.Object, wanted.Object)
 	result.Object["metadata"] = metadata
-	result.SetLabels(labels.Merge(existing.GetLabels(), wanted.GetLabels()))
-	result.SetAnnotations(labels.Merge(existing.GetAnnotations(), wanted.GetAnnotations()))
+
+	if len(wanted.GetLabels()) > 0 {
+		result.SetLabels(labels.Merge(existing.GetLabels(), wanted.GetLabels()))
+	}
+	if len(wanted.GetAnnotations()) > 0 {
+		result.SetAnnotations(labels.Merge(existing.GetAnnotations(), wanted.GetAnnotations()))
+	}
 	return result
 }

@@ -10,22 +10,22 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 const madeUpDriver = "probe.kube-scheduler.invalid"
 
 // AttachLimit offers two unbound claims to a node that can attach one volume.
 // It creates a made-up node, so it is for test clusters.
-func AttachLimit(ctx context.Context, client kubernetes.Interface) (result Result, err error) {
-	s := newSession(client)
+func AttachLimit(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
+	s := newSession(client, layout)
 	defer s.finish(ctx, &err)
 	if err := s.createNodeWithOneSlot(ctx); err != nil {
 		return Result{}, err
 	}
-	pod := Canary(s.name, corev1.DefaultSchedulerName, nil)
+	pod := Canary(layout, s.name, corev1.DefaultSchedulerName, nil)
 	pod.Spec.NodeSelector = map[string]string{madeUpDriver: s.name}
-	claims := client.CoreV1().PersistentVolumeClaims(openshift.OperandNamespace)
+	claims := client.CoreV1().PersistentVolumeClaims(s.layout.Namespace)
 	for _, name := range []string{s.name + "-a", s.name + "-b"} {
 		if err := create(ctx, s, claims, &corev1.PersistentVolumeClaim{
 			ObjectMeta: metav1.ObjectMeta{Name: name},

@@ -3,30 +3,35 @@ package probe
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
-// Names from bindata/static.
-const (
-	ServiceAccount = "rehearsal"
-	PriorityClass  = "openshift-kube-scheduler-canary"
-)
+// ServiceAccount may do nothing. Canaries and rehearsals run as it.
+const ServiceAccount = "rehearsal"
 
 // PollInterval is how often pods are read while an answer is awaited.
 const PollInterval = 200 * time.Millisecond
 
+const canaryImage = "canary.invalid/never-pulled"
+
+// IsCanary reports whether Canary made a pod.
+func IsCanary(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Image == canaryImage })
+}
+
 // Canary is a pod that any node can take, that displaces nothing and that never runs.
-func Canary(name, schedulerName string, labels map[string]string) *corev1.Pod {
+func Canary(layout *platform.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
 	return &corev1.Pod{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: openshift.OperandNamespace, Labels: labels},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: layout.Namespace, Labels: labels},
 		Spec: corev1.PodSpec{
 			SchedulerName:                 schedulerName,
-			PriorityClassName:             PriorityClass,
+			PriorityClassName:             layout.CanaryPriorityClass,
 			ServiceAccountName:            ServiceAccount,
 			AutomountServiceAccountToken:  new(false),
 			TerminationGracePeriodSeconds: new(int64(0)),
@@ -34,7 +39,7 @@ func Canary(name, schedulerName string, labels map[string]string) *corev1.Pod {
 			Tolerations:                   []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
 			// On the host's network it takes no address from the node that it lands on.
 			HostNetwork: true,
-			Containers:  []corev1.Container{{Name: "canary", Image: "canary.invalid/never-pulled", ImagePullPolicy: corev1.PullNever}},
+			Containers:  []corev1.Container{{Name: "canary", Image: canaryImage, ImagePullPolicy: corev1.PullNever}},
 		},
 	}
 }
@@ -45,6 +50,9 @@ type Answer struct {
 	Reason  string
 	Message string
 }
+
+// ShowsHealth reports whether the scheduler did its work, even if it found no room.
+func (a Answer) ShowsHealth() bool { return a.Bound || a.Reason == corev1.PodReasonUnschedulable }
 
 // AnswerTo reads the scheduler's answer from a pod.
 func AnswerTo(pod *corev1.Pod) Answer {

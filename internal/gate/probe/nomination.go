@@ -13,17 +13,17 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 const bindingDenied = "binding denied by the nomination probe"
 
 // NominatedNode makes the binding of a nominated pod fail, and sees whether the nomination survives.
 // It creates an admission policy on pods/binding, so it is for test clusters.
-func NominatedNode(ctx context.Context, client kubernetes.Interface) (result Result, err error) {
-	s := newSession(client)
+func NominatedNode(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
+	s := newSession(client, layout)
 	defer s.finish(ctx, &err)
-	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: openshift.ControlPlane, Limit: 1})
+	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: layout.ControlPlaneLabel, Limit: 1})
 	if err != nil {
 		return Result{}, err
 	}
@@ -31,7 +31,7 @@ func NominatedNode(ctx context.Context, client kubernetes.Interface) (result Res
 		return Result{}, errors.New("there is no control-plane node to nominate")
 	}
 	node := nodes.Items[0].Name
-	pod := Canary(s.name, corev1.DefaultSchedulerName, nil)
+	pod := Canary(layout, s.name, corev1.DefaultSchedulerName, nil)
 	pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "probe"}}
 	if err := s.createPod(ctx, pod); err != nil {
 		return Result{}, err
@@ -39,7 +39,7 @@ func NominatedNode(ctx context.Context, client kubernetes.Interface) (result Res
 	if err := s.denyBinding(ctx, node); err != nil {
 		return Result{}, err
 	}
-	pods := client.CoreV1().Pods(openshift.OperandNamespace)
+	pods := client.CoreV1().Pods(s.layout.Namespace)
 	nominate := fmt.Appendf(nil, `{"status":{"nominatedNodeName":%q}}`, node)
 	if _, err := pods.Patch(ctx, s.name, types.MergePatchType, nominate, metav1.PatchOptions{}, "status"); err != nil {
 		return Result{}, err
@@ -89,7 +89,7 @@ func (s *session) denyBinding(ctx context.Context, node string) error {
 	}
 	binding := &corev1.Binding{ObjectMeta: meta, Target: corev1.ObjectReference{Kind: "Node", Name: node}}
 	return wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
-		err := s.client.CoreV1().Pods(openshift.OperandNamespace).Bind(ctx, binding, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		err := s.client.CoreV1().Pods(s.layout.Namespace).Bind(ctx, binding, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
 		return err != nil && strings.Contains(err.Error(), bindingDenied), nil
 	})
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 // Outcome says whether a scheduler showed a behaviour.
@@ -34,8 +34,8 @@ type Result struct {
 }
 
 // SchedulerErrorPod is a canary on which the NodeAffinity plugin fails while scoring.
-func SchedulerErrorPod(name, schedulerName string, labels map[string]string) *corev1.Pod {
-	pod := Canary(name, schedulerName, labels)
+func SchedulerErrorPod(layout *platform.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
+	pod := Canary(layout, name, schedulerName, labels)
 	pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
 		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
 			Weight: 1,
@@ -63,10 +63,10 @@ func JudgeSchedulerError(answer Answer) Result {
 }
 
 // SchedulerError probes the live default scheduler. It is safe on any cluster.
-func SchedulerError(ctx context.Context, client kubernetes.Interface) (result Result, err error) {
-	s := newSession(client)
+func SchedulerError(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
+	s := newSession(client, layout)
 	defer s.finish(ctx, &err)
-	if err := s.createPod(ctx, SchedulerErrorPod(s.name, corev1.DefaultSchedulerName, nil)); err != nil {
+	if err := s.createPod(ctx, SchedulerErrorPod(layout, s.name, corev1.DefaultSchedulerName, nil)); err != nil {
 		return Result{}, err
 	}
 	pod, err := s.await(ctx, func(pod *corev1.Pod) bool { return AnswerTo(pod) != Answer{} })
@@ -79,12 +79,13 @@ func SchedulerError(ctx context.Context, client kubernetes.Interface) (result Re
 // session is one probe's objects, which all have the same name.
 type session struct {
 	client  kubernetes.Interface
+	layout  *platform.Layout
 	name    string
 	created []func(context.Context) error
 }
 
-func newSession(client kubernetes.Interface) *session {
-	return &session{client: client, name: "scheduler-probe-" + rand.String(6)}
+func newSession(client kubernetes.Interface, layout *platform.Layout) *session {
+	return &session{client: client, layout: layout, name: "scheduler-probe-" + rand.String(6)}
 }
 
 type objects[T any] interface {
@@ -103,12 +104,12 @@ func create[T metav1.Object](ctx context.Context, s *session, api objects[T], ob
 }
 
 func (s *session) createPod(ctx context.Context, pod *corev1.Pod) error {
-	return create(ctx, s, s.client.CoreV1().Pods(openshift.OperandNamespace), pod)
+	return create(ctx, s, s.client.CoreV1().Pods(s.layout.Namespace), pod)
 }
 
 func (s *session) await(ctx context.Context, done func(*corev1.Pod) bool) (pod *corev1.Pod, err error) {
 	err = wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
-		pod, err = s.client.CoreV1().Pods(openshift.OperandNamespace).Get(ctx, s.name, metav1.GetOptions{})
+		pod, err = s.client.CoreV1().Pods(s.layout.Namespace).Get(ctx, s.name, metav1.GetOptions{})
 		return err == nil && done(pod), err
 	})
 	if err != nil && ctx.Err() != nil {

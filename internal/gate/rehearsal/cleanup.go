@@ -11,7 +11,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 // Owner is who runs a rehearsal.
@@ -35,24 +35,24 @@ func newRun(owner Owner) (string, map[string]string) {
 	return name, map[string]string{runLabel: name, ownerLabel: string(owner)}
 }
 
-func cleanUp(ctx context.Context, client kubernetes.Interface, run string) {
+func cleanUp(ctx context.Context, client kubernetes.Interface, layout *platform.Layout, run string) {
 	ctx, cancel := probe.CleanupContext(ctx)
 	defer cancel()
-	if err := Delete(ctx, client, run); err != nil {
-		klog.Warningf("Cannot clean up after %s; the operator will: %v", run, err)
+	if err := Delete(ctx, client, layout, run); err != nil {
+		klog.ErrorS(err, "Cannot clean up after a rehearsal; the operator will", "rehearsal", run)
 	}
 }
 
 // Delete removes the pods and config map of one rehearsal, or of all for "".
-func Delete(ctx context.Context, client kubernetes.Interface, run string) error {
+func Delete(ctx context.Context, client kubernetes.Interface, layout *platform.Layout, run string) error {
 	selected := metav1.ListOptions{LabelSelector: runLabel}
 	if run != "" {
 		selected.LabelSelector += "=" + run
 	}
 	now, core := *metav1.NewDeleteOptions(0), client.CoreV1()
 	return errors.Join(
-		core.Pods(openshift.OperandNamespace).DeleteCollection(ctx, now, selected),
-		core.ConfigMaps(openshift.OperandNamespace).DeleteCollection(ctx, now, selected))
+		core.Pods(layout.Namespace).DeleteCollection(ctx, now, selected),
+		core.ConfigMaps(layout.Namespace).DeleteCollection(ctx, now, selected))
 }
 
 // Leftover names the rehearsal that an object belongs to, and says when it may be deleted if the operator runs none.

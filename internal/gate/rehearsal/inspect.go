@@ -3,13 +3,13 @@ package rehearsal
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 // Inspection is what an image said of itself, or why it could not.
@@ -21,14 +21,14 @@ type Inspection struct {
 // Inspect runs the image's scheduler with --version and --help, so that the operator keeps no list of gates.
 func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error) {
 	name, labels := newRun(Operator)
-	defer cleanUp(ctx, r.Client, name)
+	defer cleanUp(ctx, r.Client, r.Layout, name)
 	var containers []corev1.Container
 	for _, flag := range []string{"version", "help"} {
 		containers = append(containers, corev1.Container{
 			Name:                     flag,
 			Image:                    image,
 			ImagePullPolicy:          corev1.PullIfNotPresent,
-			Command:                  append(openshift.SchedulerCommand(), "--"+flag),
+			Command:                  append(slices.Clone(r.Layout.Command), "--"+flag),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 			SecurityContext: &corev1.SecurityContext{
 				ReadOnlyRootFilesystem:   new(true),
@@ -47,7 +47,7 @@ func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error
 	output := map[string]string{}
 	for _, container := range containers {
 		options := &corev1.PodLogOptions{Container: container.Name, LimitBytes: new(int64(1 << 20))}
-		text, err := r.Client.CoreV1().Pods(openshift.OperandNamespace).GetLogs(name, options).DoRaw(ctx)
+		text, err := r.Client.CoreV1().Pods(r.Layout.Namespace).GetLogs(name, options).DoRaw(ctx)
 		if err != nil {
 			return Inspection{}, fmt.Errorf("cannot read a pod's log from the kubelet on %s: %w", r.Node, err)
 		}

@@ -15,13 +15,14 @@ import (
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
 // LocalRunner runs a scheduler program on this machine.
 type LocalRunner struct {
 	Binary string
+	Layout *platform.Layout
 	// Kubeconfig is a file that stands in for the Bundle's.
 	Kubeconfig string
 }
@@ -94,10 +95,10 @@ func (r LocalRunner) start(ctx context.Context, rendered bundle.Bundle, config s
 	if err != nil {
 		return nil, err
 	}
-	configFile := filepath.Join(dir, openshift.ConfigKey)
+	configFile := filepath.Join(dir, bundle.ConfigKey)
 	relocate := strings.NewReplacer(
-		openshift.ConfigDir+"/"+openshift.ConfigKey, configFile,
-		openshift.KubeconfigDir+"/"+openshift.KubeconfigKey, r.Kubeconfig)
+		r.Layout.Files.Config, configFile,
+		r.Layout.Files.Kubeconfig, r.Kubeconfig)
 	var args []string
 	for _, arg := range bundle.Arguments(rendered.Scheduler()) {
 		args = append(args, relocate.Replace(arg))
@@ -154,7 +155,7 @@ func (p *localProcess) State(ctx context.Context) (State, error) {
 }
 
 func (p *localProcess) exit() string {
-	return rollout.ErrorLine(p.output.String(), int32(p.command.ProcessState.ExitCode()))
+	return observation.ErrorLine(p.output.String(), int32(p.command.ProcessState.ExitCode()))
 }
 
 func (p *localProcess) Stop() {

@@ -14,7 +14,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 const (
@@ -26,8 +25,8 @@ const (
 	answerLimit = 12 * time.Second
 )
 
-// observation is what one scheduler did.
-type observation struct {
+// performance is what one scheduler did.
+type performance struct {
 	exit     string
 	ready    bool
 	start    time.Duration
@@ -41,30 +40,30 @@ type canary struct {
 }
 
 // perform starts one scheduler, gives it a canary for each of the profiles, and waits for its answers.
-func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles []string, withProbe bool) (observation, error) {
+func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles []string, withProbe bool) (performance, error) {
 	name, labels := newRun(r.Owner)
-	defer cleanUp(ctx, r.Client, name)
+	defer cleanUp(ctx, r.Client, r.Layout, name)
 	prefix := name + "-"
 	config, err := privateConfig(rendered, prefix)
 	if err != nil {
-		return observation{}, err
+		return performance{}, err
 	}
 	process, err := r.Runner.Start(ctx, Launch{Name: name, Labels: labels, Bundle: rendered, Config: config})
 	if err != nil {
-		return observation{}, err
+		return performance{}, err
 	}
 	defer process.Stop()
 
 	var pods []*corev1.Pod
 	for i, profile := range profiles {
-		pods = append(pods, probe.Canary(fmt.Sprint(prefix, "canary-", i), prefix+profile, labels))
+		pods = append(pods, probe.Canary(r.Layout, fmt.Sprint(prefix, "canary-", i), prefix+profile, labels))
 	}
 	if withProbe {
-		pods = append(pods, probe.SchedulerErrorPod(prefix+"probe", prefix+schedconfig.DefaultProfile, labels))
+		pods = append(pods, probe.SchedulerErrorPod(r.Layout, prefix+"probe", prefix+schedconfig.DefaultProfile, labels))
 	}
 	for _, pod := range pods {
 		if _, err := r.Client.CoreV1().Pods(pod.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
-			return observation{}, fmt.Errorf("cannot create a canary pod: %w", err)
+			return performance{}, fmt.Errorf("cannot create a canary pod: %w", err)
 		}
 	}
 
@@ -83,8 +82,8 @@ func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles
 }
 
 // watch returns when the scheduler has exited, or is ready and has answered every pod, or has run out of time.
-func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool) (observation, map[string]probe.Answer, error) {
-	var seen observation
+func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool) (performance, map[string]probe.Answer, error) {
+	var seen performance
 	var started, lastProgress time.Time
 	answers := map[string]probe.Answer{}
 	begun := time.Now()
@@ -126,7 +125,7 @@ func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods 
 }
 
 func (r Rehearsal) readAnswers(ctx context.Context, run string, pods []*corev1.Pod, answers map[string]probe.Answer) error {
-	list, err := r.Client.CoreV1().Pods(openshift.OperandNamespace).List(ctx, metav1.ListOptions{LabelSelector: runLabel + "=" + run})
+	list, err := r.Client.CoreV1().Pods(r.Layout.Namespace).List(ctx, metav1.ListOptions{LabelSelector: runLabel + "=" + run})
 	if err != nil {
 		return fmt.Errorf("cannot read the canary pods: %w", err)
 	}

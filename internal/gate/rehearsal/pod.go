@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
+	"path"
 	"regexp"
 	"slices"
 	"time"
@@ -14,10 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
 // kubeletLimit is how long a kubelet may take to notice a pod before its node is given up on.
@@ -26,6 +28,7 @@ const kubeletLimit = 20 * time.Second
 // PodRunner runs a scheduler from its real image, pinned to a node so that it needs no scheduler itself.
 type PodRunner struct {
 	Client kubernetes.Interface
+	Layout *platform.Layout
 	Node   string
 	// NodeReady lets a rehearsal give up as soon as its node does.
 	NodeReady func(name string) bool
@@ -38,14 +41,18 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 	files := &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Name: launch.Name, Labels: launch.Labels},
 		Data: map[string]string{
-			openshift.ConfigKey:     launch.Config,
-			openshift.KubeconfigKey: launch.Bundle[openshift.KubeconfigConfigMap][openshift.KubeconfigKey],
+			bundle.ConfigKey:     launch.Config,
+			bundle.KubeconfigKey: launch.Bundle[bundle.KubeconfigConfigMap][bundle.KubeconfigKey],
 		},
 	}
-	if _, err := r.Client.CoreV1().ConfigMaps(openshift.OperandNamespace).Create(ctx, files, metav1.CreateOptions{}); err != nil {
+	if _, err := r.Client.CoreV1().ConfigMaps(r.Layout.Namespace).Create(ctx, files, metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("cannot create the rehearsal's config map: %w", err)
 	}
-	scheduler := launch.Bundle.WithServingCert(r.ServingCert).Scheduler()
+	paths := r.Layout.Files
+	scheduler := launch.Bundle.Scheduler()
+	if r.ServingCert {
+		scheduler = launch.Bundle.WithServingCert(paths.ServingCert.Dir).Scheduler()
+	}
 	if scheduler.ReadinessProbe == nil || scheduler.ReadinessProbe.HTTPGet == nil {
 		return nil, errors.New("the Bundle's pod has no readiness probe")
 	}
@@ -56,17 +63,17 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 	scheduler.Ports, scheduler.StartupProbe, scheduler.LivenessProbe, scheduler.VolumeMounts = nil, nil, nil, nil
 
 	var volumes []corev1.Volume
-	mount := func(path string, source corev1.VolumeSource) {
+	mount := func(dir string, source corev1.VolumeSource) {
 		name := fmt.Sprint("files-", len(volumes))
 		volumes = append(volumes, corev1.Volume{Name: name, VolumeSource: source})
-		scheduler.VolumeMounts = append(scheduler.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: path, ReadOnly: true})
+		scheduler.VolumeMounts = append(scheduler.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: dir, ReadOnly: true})
 	}
-	mount(openshift.ConfigDir, configMapFile(launch.Name, openshift.ConfigKey))
-	mount(openshift.KubeconfigDir, configMapFile(launch.Name, openshift.KubeconfigKey))
-	mount(openshift.CADir, configMapFile(openshift.CAConfigMap, openshift.CAKey))
-	mount(openshift.ClientCertDir, secretFiles(openshift.ClientCertSecret))
+	mount(path.Dir(paths.Config), configMapFile(launch.Name, bundle.ConfigKey))
+	mount(path.Dir(paths.Kubeconfig), configMapFile(launch.Name, bundle.KubeconfigKey))
+	mount(paths.CA.Dir, configMapFile(paths.CA.Name, platform.CAKey))
+	mount(paths.ClientCert.Dir, secretFiles(paths.ClientCert.Name))
 	if r.ServingCert {
-		mount(openshift.ServingCertDir, secretFiles(openshift.ServingCertSecret))
+		mount(paths.ServingCert.Dir, secretFiles(paths.ServingCert.Name))
 	}
 	process, err := r.create(ctx, launch.Name, launch.Labels, volumes, scheduler)
 	if err != nil {
@@ -118,7 +125,7 @@ func (r PodRunner) create(ctx context.Context, name string, labels map[string]st
 	for i := range containers {
 		containers[i].Resources = corev1.ResourceRequirements{}
 	}
-	if _, err := r.Client.CoreV1().Pods(openshift.OperandNamespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
+	if _, err := r.Client.CoreV1().Pods(r.Layout.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("cannot create the rehearsal's pod: %w", err)
 	}
 	return &podProcess{PodRunner: r, name: name, created: time.Now()}, nil
@@ -142,7 +149,7 @@ func (p *podProcess) State(ctx context.Context) (State, error) {
 }
 
 func (p *podProcess) containers(ctx context.Context) ([]corev1.ContainerStatus, error) {
-	pod, err := p.Client.CoreV1().Pods(openshift.OperandNamespace).Get(ctx, p.name, metav1.GetOptions{})
+	pod, err := p.Client.CoreV1().Pods(p.Layout.Namespace).Get(ctx, p.name, metav1.GetOptions{})
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("cannot read the rehearsal's pod: %w", err)
@@ -167,13 +174,13 @@ var (
 
 func containerState(status corev1.ContainerStatus) (State, error) {
 	if ended := status.State.Terminated; ended != nil {
-		if killed := slices.Contains([]int32{137, 143}, ended.ExitCode); killed || rollout.Interrupted(ended) {
+		if killed := slices.Contains([]int32{137, 143}, ended.ExitCode); killed || observation.Interrupted(ended) {
 			return State{}, fmt.Errorf("the rehearsal's container was killed (%s)", ended.Reason)
 		}
 		if ended.Reason == "StartError" && !noSuchProgram.MatchString(ended.Message) {
 			return State{}, fmt.Errorf("the rehearsal's container cannot be started: %s", finding.Clip(ended.Message, 600))
 		}
-		return State{Exit: rollout.ErrorLine(ended.Message, ended.ExitCode)}, nil
+		return State{Exit: observation.ErrorLine(ended.Message, ended.ExitCode)}, nil
 	}
 	waiting := status.State.Waiting
 	if waiting == nil {

@@ -36,7 +36,8 @@ func TestWhoIsBlamed(t *testing.T) {
 		{ended(255, "Unknown"), "surroundings"},
 	} {
 		blamed := "nobody"
-		if state, err := containerState(corev1.ContainerStatus{State: test.state}); err != nil {
+		state, err := containerState(corev1.ContainerStatus{State: test.state})
+		if err != nil {
 			blamed = "surroundings"
 		} else if state.Exit != "" {
 			blamed = "candidate"
@@ -49,10 +50,11 @@ func TestWhoIsBlamed(t *testing.T) {
 
 // The sandbox has no network policy and few taints, so it would not show these mistakes.
 func TestThePodSuitsARealCluster(t *testing.T) {
-	rendered, _ := bundle.Render(bundle.Inputs{})
+	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout()})
 	client := fake.NewClientset()
 	name, labels := newRun(Operator)
-	if _, err := (PodRunner{Client: client, Node: "n"}).Start(t.Context(), Launch{Name: name, Labels: labels, Bundle: rendered}); err != nil {
+	runner := PodRunner{Client: client, Layout: openshift.Layout(), Node: "n"}
+	if _, err := runner.Start(t.Context(), Launch{Name: name, Labels: labels, Bundle: rendered}); err != nil {
 		t.Fatal(err)
 	}
 	pod, err := client.CoreV1().Pods(openshift.OperandNamespace).Get(t.Context(), name, metav1.GetOptions{})

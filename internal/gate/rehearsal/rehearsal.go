@@ -8,7 +8,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
@@ -19,6 +18,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
 // Runner starts a scheduler: as a pod, or as a local process.
@@ -52,6 +53,7 @@ type State struct {
 // Rehearsal judges candidates on one cluster.
 type Rehearsal struct {
 	Client kubernetes.Interface
+	Layout *platform.Layout
 	Runner Runner
 	// Owner tells the operator's rehearsals from the command line's.
 	Owner Owner
@@ -88,8 +90,8 @@ type Verdict struct {
 	Start time.Duration
 }
 
-// apiTrouble matches a scheduler's complaints about its surroundings.
-var apiTrouble = regexp.MustCompile(`address already in use|dial tcp|i/o timeout|TLS handshake timeout|Unauthorized|the server is currently unable`)
+// portTaken is no fault of a candidate, since a rehearsal picks its port at random.
+const portTaken = "address already in use"
 
 // Run rehearses a candidate, and leaves nothing behind.
 func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error) {
@@ -98,7 +100,7 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 		return Verdict{}, err
 	}
 	if seen.exit != "" {
-		if apiTrouble.MatchString(seen.exit) {
+		if observation.BlamesSurroundings(seen.exit) || strings.Contains(seen.exit, portTaken) {
 			return Verdict{}, fmt.Errorf("the scheduler stopped for a reason outside it: %s", seen.exit)
 		}
 		return Verdict{Failure: "the scheduler did not start: " + seen.exit}, nil

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 // content is everything that one installer writes. Data is copied byte for byte.
@@ -24,11 +24,11 @@ type content struct {
 }
 
 func (in *installation) revisionDir(revision int32) string {
-	return filepath.Join(in.ResourceDir, openshift.Revisioned(in.PodConfigMapNamePrefix, revision))
+	return filepath.Join(in.ResourceDir, bundle.Revisioned(in.PodConfigMapNamePrefix, revision))
 }
 
 func (in *installation) fetch(ctx context.Context) (*content, error) {
-	pod, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, openshift.Revisioned(in.PodConfigMapNamePrefix, in.revision))
+	pod, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, bundle.Revisioned(in.PodConfigMapNamePrefix, in.revision))
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,8 @@ func (in *installation) files(ctx context.Context, kind, name string) (map[strin
 // get retries until the API server says that the object exists or does not.
 func get[T any](ctx context.Context, read func(context.Context, string, metav1.GetOptions) (T, error), name string) (object T, err error) {
 	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
-		if object, err = read(ctx, name, metav1.GetOptions{}); err != nil && !apierrors.IsNotFound(err) {
+		object, err = read(ctx, name, metav1.GetOptions{})
+		if err != nil && !apierrors.IsNotFound(err) {
 			klog.Warningf("Cannot read %s yet: %v", name, err)
 			return false, nil
 		}

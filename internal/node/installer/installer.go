@@ -20,7 +20,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 )
 
 const (
@@ -32,11 +33,13 @@ const (
 type installation struct {
 	*installerpod.InstallOptions
 	revision int32
+	attempt  int
 	lock     *flock.Flock
 }
 
 // Install takes library-go's options, so that its flags stay the same.
-func Install(ctx context.Context, options *installerpod.InstallOptions) error {
+// Each attempt at a revision gives the node a new pod, so that a repair restarts the scheduler.
+func Install(ctx context.Context, options *installerpod.InstallOptions, attempt int) error {
 	revision, err := strconv.ParseInt(options.Revision, 10, 32)
 	if err != nil || revision < 1 {
 		return fmt.Errorf("--revision must be a number above 0, but is %q", options.Revision)
@@ -48,7 +51,7 @@ func Install(ctx context.Context, options *installerpod.InstallOptions) error {
 	if lockFile == "" {
 		lockFile = filepath.Join(options.ResourceDir, "."+options.PodConfigMapNamePrefix+".lock")
 	}
-	in := &installation{InstallOptions: options, revision: int32(revision), lock: flock.New(lockFile)}
+	in := &installation{InstallOptions: options, revision: int32(revision), attempt: attempt, lock: flock.New(lockFile)}
 
 	content, err := in.fetch(ctx)
 	if err != nil {
@@ -62,10 +65,11 @@ func Install(ctx context.Context, options *installerpod.InstallOptions) error {
 		return err
 	}
 	replaced := false
-	if err := in.locked(ctx, func() (err error) {
+	err = in.locked(ctx, func() (err error) {
 		replaced, err = in.write(ctx, content, pod)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return fmt.Errorf("cannot install revision %d on %s: %w", revision, in.NodeName, err)
 	}
 	klog.Infof("Installed revision %d", revision)
@@ -87,7 +91,7 @@ func (in *installation) manifestPath() string {
 	return filepath.Join(in.PodManifestDir, in.PodConfigMapNamePrefix+".yaml")
 }
 
-// write puts every file in place before the manifest that needs them. It reports whether it replaced an earlier revision.
+// write puts every file in place before the manifest that needs them. It reports whether it replaced an earlier pod.
 func (in *installation) write(ctx context.Context, content *content, pod *corev1.Pod) (replaced bool, err error) {
 	if err := in.checkNotSuperseded(ctx, content.pod); err != nil {
 		return false, err
@@ -97,16 +101,21 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 			return false, err
 		}
 	}
-	if current := readPod(in.manifestPath()); current != nil {
-		if current.UID == pod.UID {
-			if in.mirrored(ctx, pod) {
-				return false, nil // A retry: the kubelet must not restart what already runs.
-			}
-			pod.UID = uuid.NewUUID() // A kubelet that has rejected a pod never looks at that UID again.
+
+	current := readPod(in.manifestPath())
+	if current != nil && current.UID == pod.UID {
+		if in.mirrored(ctx, pod) {
+			return false, nil // The same attempt again: the kubelet must not restart what already runs.
 		}
-		if replaced = current.Name == pod.Name && current.Namespace == pod.Namespace; replaced {
-			dropPortWaiter(pod)
-		}
+		pod.UID = uuid.NewUUID() // A kubelet that has rejected a pod never looks at that UID again.
+	}
+	replaced = current != nil && current.Name == pod.Name && current.Namespace == pod.Namespace
+	if replaced {
+		dropPortWaiter(pod)
+	}
+
+	if err := in.writeReceipt(content, pod); err != nil {
+		return false, err
 	}
 	if err := writePod(filepath.Join(in.revisionDir(in.revision), filepath.Base(in.manifestPath())), pod); err != nil {
 		return false, err
@@ -114,10 +123,14 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 	return replaced, writePod(in.manifestPath(), pod)
 }
 
-// mirrored reports whether the kubelet has taken up this revision.
+// mirrored reports whether the kubelet has taken up this attempt's pod.
 func (in *installation) mirrored(ctx context.Context, pod *corev1.Pod) bool {
 	mirror, err := in.KubeClient.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name+"-"+in.NodeName, metav1.GetOptions{})
-	return err == nil && mirror.Labels[openshift.RevisionLabel] == in.Revision
+	if err != nil {
+		return false
+	}
+	revision, attempt := bundle.InstallOf(mirror)
+	return revision == in.revision && attempt == in.attempt
 }
 
 // nudge has the kubelet start the new pod as soon as the old one has gone.
@@ -132,11 +145,12 @@ func (in *installation) nudge(ctx context.Context, pod *corev1.Pod) {
 			return true, nil
 		}
 		return false, in.locked(ctx, func() error {
-			if current := readPod(in.manifestPath()); current == nil || current.UID != pod.UID {
+			current := readPod(in.manifestPath())
+			if current == nil || current.UID != pod.UID {
 				return os.ErrNotExist
 			}
 			count++
-			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, "kubescheduler.operator.openshift.io/nudge", strconv.Itoa(count))
+			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, report.NudgeAnnotation, strconv.Itoa(count))
 			return writePod(in.manifestPath(), pod)
 		})
 	})

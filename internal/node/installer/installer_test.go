@@ -1,10 +1,12 @@
 package installer
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -19,6 +21,7 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
@@ -27,19 +30,20 @@ const typed = "REVISION NODE_NAME NODE_ENVVAR_NAME"
 // node is a disk, and a cluster with revisions 1 to 9.
 type node struct {
 	*testing.T
-	dir    string
-	client *fake.Clientset
+	dir     string
+	client  *fake.Clientset
+	attempt int
 }
 
 func newNode(t *testing.T) node {
 	t.Helper()
-	rendered, _ := bundle.Render(bundle.Inputs{Overrides: []byte(`{"arguments":{"vmodule":"` + typed + `"}}`)})
-	n := node{t, t.TempDir(), fake.NewClientset()}
+	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Overrides: []byte(`{"arguments":{"vmodule":"` + typed + `"}}`)})
+	n := node{T: t, dir: t.TempDir(), client: fake.NewClientset()}
 	for revision := range int32(9) {
 		meta := func(name string) metav1.ObjectMeta {
-			return metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: openshift.Revisioned(name, revision+1), CreationTimestamp: metav1.Now()}
+			return metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: bundle.Revisioned(name, revision+1), CreationTimestamp: metav1.Now()}
 		}
-		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta(openshift.PodConfigMap), Data: rendered[openshift.PodConfigMap]}))
+		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta(bundle.PodConfigMap), Data: rendered[bundle.PodConfigMap]}))
 		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta("config"), Data: map[string]string{"config.yaml": typed}}))
 		n.must(n.client.Tracker().Add(&corev1.Secret{ObjectMeta: meta("token"), Data: map[string][]byte{"token": []byte("secret")}}))
 	}
@@ -62,10 +66,10 @@ func (n node) manifest() string { return filepath.Join(n.dir, "manifests", "kube
 func (n node) install(ctx context.Context, revision int) error {
 	return Install(ctx, &installerpod.InstallOptions{
 		KubeClient: n.client, Revision: fmt.Sprint(revision), NodeName: "n1", Namespace: openshift.OperandNamespace,
-		PodConfigMapNamePrefix: openshift.PodConfigMap, ConfigMapNamePrefixes: []string{"config"},
+		PodConfigMapNamePrefix: bundle.PodConfigMap, ConfigMapNamePrefixes: []string{"config"},
 		SecretNamePrefixes: []string{"token"}, OptionalSecretNamePrefixes: []string{"serving-cert"},
 		ResourceDir: filepath.Join(n.dir, "resources"), PodManifestDir: filepath.Dir(n.manifest()),
-	})
+	}, n.attempt)
 }
 
 func (n node) expectRevision(want string) {
@@ -139,7 +143,8 @@ func TestARetryRestartsOnlyAPodThatTheKubeletDidNotTakeUp(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 1))
 	first := readPod(n.manifest()).UID
-	if n.must(n.install(t.Context(), 1)); readPod(n.manifest()).UID != first {
+	n.must(n.install(t.Context(), 1))
+	if readPod(n.manifest()).UID != first {
 		t.Error("a running pod is restarted")
 	}
 	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
@@ -148,7 +153,8 @@ func TestARetryRestartsOnlyAPodThatTheKubeletDidNotTakeUp(t *testing.T) {
 		}
 		return true, nil, os.ErrNotExist
 	})
-	if n.must(n.install(t.Context(), 1)); readPod(n.manifest()).UID == first {
+	n.must(n.install(t.Context(), 1))
+	if readPod(n.manifest()).UID == first {
 		t.Error("a rejected pod is offered again unchanged")
 	}
 }
@@ -184,4 +190,43 @@ func TestRevisionsMayGoBackAfterAnEtcdRestore(t *testing.T) {
 	}
 	n.must(n.install(t.Context(), 4))
 	n.expectRevision("4")
+}
+
+func TestEveryEditIsNoticedAndTheNextAttemptUndoesIt(t *testing.T) {
+	n := newNode(t)
+	dir := filepath.Join(n.dir, "resources/kube-scheduler-pod-2")
+	changed := func() []string { return report.ChangedFiles(n.manifest(), dir) }
+	replaceInManifest := func(old, edited string) {
+		text, err := os.ReadFile(n.manifest())
+		n.must(err)
+		n.must(os.WriteFile(n.manifest(), bytes.Replace(text, []byte(old), []byte(edited), 1), 0o600))
+	}
+
+	n.must(n.install(t.Context(), 2))
+	replaceInManifest(`nudge":"0"`, `nudge":"12"`)
+	if changed() != nil {
+		t.Fatalf("a nudge reads as a change of %v", changed())
+	}
+
+	for _, test := range []struct {
+		file string
+		edit func()
+	}{
+		{n.manifest(), func() { replaceInManifest(`"--v=2"`, `"--leader-elect=false"`) }},
+		{n.manifest(), func() { replaceInManifest(`"revision":"2"`, `"revision":"99"`) }},
+		{"secrets/token/token", func() { n.must(os.Remove(filepath.Join(dir, "secrets/token/token"))) }},
+		{report.ReceiptFile, func() { n.must(os.RemoveAll(dir)) }},
+	} {
+		before := readPod(n.manifest()).UID
+		test.edit()
+		if !slices.Equal(changed(), []string{test.file}) {
+			t.Errorf("an edit of %s reads as %v", test.file, changed())
+		}
+
+		n.attempt++
+		n.must(n.install(t.Context(), 2))
+		if changed() != nil || readPod(n.manifest()).UID == before {
+			t.Errorf("after an edit of %s, the repair leaves %v or the old pod", test.file, changed())
+		}
+	}
 }

@@ -13,11 +13,12 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 )
 
 // manifest fills in the pod's placeholders, but never in the arguments of our own pod, which hold users' text.
@@ -26,16 +27,17 @@ func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, erro
 		"REVISION", in.Revision,
 		"NODE_NAME", in.NodeName,
 		"NODE_ENVVAR_NAME", strings.NewReplacer("-", "_", ".", "_").Replace(in.NodeName))
-	text := configMap.Data[openshift.PodKey]
-	if stock := configMap.Data[bundle.HashKey] == ""; stock {
+	text := configMap.Data[bundle.PodKey]
+	isStock := configMap.Data[bundle.HashKey] == ""
+	if isStock {
 		text = fill.Replace(text)
 	}
 	pod := &corev1.Pod{}
 	if err := yaml.Unmarshal([]byte(text), pod); err != nil {
-		return nil, fmt.Errorf("%s in the config map %s is not a pod: %w", openshift.PodKey, configMap.Name, err)
+		return nil, fmt.Errorf("%s in the config map %s is not a pod: %w", bundle.PodKey, configMap.Name, err)
 	}
 	if pod.Name == "" || len(pod.Spec.Containers) == 0 {
-		return nil, fmt.Errorf("the config map %s has no pod with a name and containers in %s", configMap.Name, openshift.PodKey)
+		return nil, fmt.Errorf("the config map %s has no pod with a name and containers in %s", configMap.Name, bundle.PodKey)
 	}
 	for key, value := range pod.Labels {
 		pod.Labels[key] = fill.Replace(value)
@@ -45,10 +47,16 @@ func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, erro
 			volume.HostPath.Path = fill.Replace(volume.HostPath.Path)
 		}
 	}
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, bundle.AttemptAnnotation, strconv.Itoa(in.attempt))
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, report.NudgeAnnotation, "0")
+
 	// Without a UID the kubelet hashes the file, and each nudge would be another pod.
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s %s %s %s", in.NodeName, in.Revision, configMap.UID, text))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %s %s", in.NodeName, in.revision, in.attempt, configMap.UID, text))
 	pod.UID = types.UID(fmt.Sprintf("%x", sum[:16]))
-	return pod, nil
+	if isStock {
+		return pod, nil
+	}
+	return pod, in.assignAgent(pod)
 }
 
 // dropPortWaiter saves a container's start where the kubelet itself waits for the port's holder to go.
@@ -69,13 +77,19 @@ func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.Conf
 		if pod == nil || err != nil {
 			continue
 		}
-		found, _ := strconv.ParseInt(pod.Labels[openshift.RevisionLabel], 10, 32)
-		if int32(found) <= in.revision {
+		found, _ := bundle.InstallOf(pod)
+		if found <= in.revision {
 			continue
 		}
+
+		name := bundle.Revisioned(in.PodConfigMapNamePrefix, found)
+		_, err = get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, name)
 		// Restoring etcd winds the numbers back: the higher revision is then older than ours, and gone from the cluster.
-		_, err = get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, openshift.Revisioned(in.PodConfigMapNamePrefix, int32(found)))
-		if restored := apierrors.IsNotFound(err) && own.CreationTimestamp.After(info.ModTime()); !restored {
+		wasRestored := own.CreationTimestamp.After(info.ModTime())
+		// An installer leaves a copy, so a number that only the manifest has was typed by hand.
+		mayBeTyped := path == in.manifestPath()
+		isVoid := apierrors.IsNotFound(err) && (wasRestored || mayBeTyped)
+		if !isVoid {
 			return fmt.Errorf("the newer revision %d is already installed", found)
 		}
 	}
@@ -85,7 +99,8 @@ func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.Conf
 // readPod returns nil for a file that is missing or is not a pod, which the kubelet does not run either.
 func readPod(path string) *corev1.Pod {
 	pod := &corev1.Pod{}
-	if text, err := os.ReadFile(path); err != nil || yaml.Unmarshal(text, pod) != nil {
+	text, err := os.ReadFile(path)
+	if err != nil || yaml.Unmarshal(text, pod) != nil {
 		return nil
 	}
 	return pod

@@ -1,4 +1,4 @@
-// Package sidecar keeps a node's client certificate current without the operator, whose own pod needs a scheduler.
+// Package sidecar keeps a node's client certificate current without the operator, which may not be running.
 package sidecar
 
 import (
@@ -9,8 +9,10 @@ import (
 	"github.com/openshift/library-go/pkg/operator/events"
 	"github.com/openshift/library-go/pkg/operator/staticpod/certsyncpod"
 	"github.com/openshift/library-go/pkg/operator/staticpod/controller/installer"
+	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes"
@@ -20,45 +22,56 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
 )
 
-const recoveryName = "cert-recovery-controller"
-
-// watchClientCert sees the one secret, however many the namespace holds.
-func watchClientCert(client kubernetes.Interface, namespace string) informers.SharedInformerFactory {
-	return informers.NewSharedInformerFactoryWithOptions(client, 0, informers.WithNamespace(namespace),
-		informers.WithTweakListOptions(func(o *metav1.ListOptions) { o.FieldSelector = "metadata.name=" + openshift.ClientCertSecret }))
-}
+const (
+	recoveryName = "cert-recovery-controller"
+	// diskCheck is how often the certificate on disk is compared with the cached secret.
+	diskCheck = 30 * time.Second
+)
 
 // SyncCerts copies the client certificate to the node's disk until the context ends.
-func SyncCerts(ctx context.Context, client kubernetes.Interface, namespace, dir string) {
-	watched := watchClientCert(client, namespace)
-	controller := certsyncpod.NewCertSyncController(dir, namespace, nil, []installer.UnrevisionedResource{{Name: openshift.ClientCertSecret}},
-		client, watched, events.NewLoggingEventRecorder("cert-syncer", clock.RealClock{}))
+func SyncCerts(ctx context.Context, client kubernetes.Interface, secret types.NamespacedName, dir string) {
+	watched := informers.NewSharedInformerFactoryWithOptions(client, diskCheck,
+		informers.WithNamespace(secret.Namespace), informers.WithTweakListOptions(narrow.Named(secret.Name).Apply))
+	secrets := []installer.UnrevisionedResource{{Name: secret.Name}}
+	recorder := events.NewLoggingEventRecorder("cert-syncer", clock.RealClock{})
+	controller := certsyncpod.NewCertSyncController(dir, secret.Namespace, nil, secrets, client, watched, recorder)
+
 	watched.Start(ctx.Done())
 	// The controller exits the process after ten minutes without the API server, which is no fault here.
 	watched.WaitForCacheSync(ctx.Done())
 	controller.Run(ctx, 1)
 }
 
-// Recover copies the client certificate into the operand's namespace while it holds the lease.
-// The identity should be stable for a node, so that it takes its own lease back at once after a restart.
-func Recover(ctx context.Context, client kubernetes.Interface, namespace, identity string) error {
-	timings := schedconfig.Lease()
+// Recovery copies the client certificate from where it is issued into the schedulers' namespace.
+type Recovery struct {
+	Client kubernetes.Interface
+	Source types.NamespacedName
+	// Check says why a secret, which may be nil, must not be copied.
+	Check     func(*corev1.Secret, time.Time) error
+	Namespace string
+
+	// Identity should be stable for a node, so that it takes its own lease back at once after a restart.
+	Identity string
+	Timings  schedconfig.LeaderElection
+}
+
+// Run copies while it holds the lease, until the context ends.
+func (r Recovery) Run(ctx context.Context) error {
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock: &resourcelock.LeaseLock{
-			LeaseMeta:  metav1.ObjectMeta{Namespace: namespace, Name: recoveryName + "-lock"},
-			Client:     client.CoordinationV1(),
-			LockConfig: resourcelock.ResourceLockConfig{Identity: identity},
+			LeaseMeta:  metav1.ObjectMeta{Namespace: r.Namespace, Name: recoveryName + "-lock"},
+			Client:     r.Client.CoordinationV1(),
+			LockConfig: resourcelock.ResourceLockConfig{Identity: r.Identity},
 		},
-		LeaseDuration: timings.LeaseDuration.Duration,
-		RenewDeadline: timings.RenewDeadline.Duration,
-		RetryPeriod:   timings.RetryPeriod.Duration,
+		LeaseDuration: r.Timings.LeaseDuration.Duration,
+		RenewDeadline: r.Timings.RenewDeadline.Duration,
+		RetryPeriod:   r.Timings.RetryPeriod.Duration,
 		Callbacks: leaderelection.LeaderCallbacks{
-			OnStartedLeading: func(ctx context.Context) { copyClientCert(ctx, client, namespace) },
-			OnStoppedLeading: func() { klog.Info("Not holding the lease") },
+			OnStartedLeading: r.keepCopying,
+			OnStoppedLeading: func() { klog.InfoS("Not holding the lease") },
 		},
 	})
 	// Losing the lease to an outage must not restart the container: that would make the scheduler's pod unready.
@@ -68,26 +81,37 @@ func Recover(ctx context.Context, client kubernetes.Interface, namespace, identi
 	return err
 }
 
-func copyClientCert(ctx context.Context, client kubernetes.Interface, namespace string) {
-	from, to := watchClientCert(client, openshift.ManagedNamespace), watchClientCert(client, namespace)
+func (r Recovery) keepCopying(ctx context.Context) {
+	from := narrow.Informers(r.Client, r.Source.Namespace, narrow.Named(r.Source.Name))
+	to := narrow.Informers(r.Client, r.Namespace, narrow.Named(r.Source.Name))
 	sources, copies := from.Core().V1().Secrets(), to.Core().V1().Secrets()
+
 	sync := func(ctx context.Context, _ factory.SyncContext) error {
-		source, _ := sources.Lister().Secrets(openshift.ManagedNamespace).Get(openshift.ClientCertSecret)
-		if err := credentials.ClientCert(source, time.Now()); err != nil {
-			klog.Warningf("Keeping the present client certificate: the secret %s/%s %v", openshift.ManagedNamespace, openshift.ClientCertSecret, err)
-			return nil
-		}
-		if existing, err := copies.Lister().Secrets(namespace).Get(source.Name); err == nil && equality.Semantic.DeepEqual(existing.Data, source.Data) {
-			return nil
-		}
-		klog.Info("Copying the client certificate")
-		_, err := client.CoreV1().Secrets(namespace).Apply(ctx, corev1apply.Secret(source.Name, namespace).WithType(source.Type).WithData(source.Data),
-			metav1.ApplyOptions{FieldManager: recoveryName, Force: true})
-		return err
+		// A lister's only error is NotFound, which leaves the secret nil.
+		source, _ := sources.Lister().Secrets(r.Source.Namespace).Get(r.Source.Name)
+		existing, _ := copies.Lister().Secrets(r.Namespace).Get(r.Source.Name)
+		return r.copy(ctx, source, existing)
 	}
 	controller := factory.New().WithInformers(sources.Informer(), copies.Informer()).WithSync(sync).
 		ToController(recoveryName, events.NewLoggingEventRecorder(recoveryName, clock.RealClock{}))
+
 	from.Start(ctx.Done())
 	to.Start(ctx.Done())
 	controller.Run(ctx, 1)
+}
+
+func (r Recovery) copy(ctx context.Context, source, existing *corev1.Secret) error {
+	if err := r.Check(source, time.Now()); err != nil {
+		klog.ErrorS(err, "Keeping the present client certificate", "source", r.Source)
+		return nil
+	}
+	if existing != nil && equality.Semantic.DeepEqual(existing.Data, source.Data) {
+		return nil
+	}
+
+	klog.InfoS("Copying the client certificate")
+	wanted := corev1apply.Secret(source.Name, r.Namespace).WithType(source.Type).WithData(source.Data)
+	options := metav1.ApplyOptions{FieldManager: recoveryName, Force: true}
+	_, err := r.Client.CoreV1().Secrets(r.Namespace).Apply(ctx, wanted, options)
+	return err
 }

@@ -1,7 +1,8 @@
-// Package openshift holds the names and paths that OpenShift fixes for the scheduler and its operator.
+// Package openshift holds the names and paths that OpenShift fixes, and reads its objects.
+// The folders below hold what the operator does only on OpenShift.
 package openshift
 
-import "fmt"
+import "github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 
 // Namespaces.
 const (
@@ -21,19 +22,17 @@ const (
 	APIServer       = "kube-apiserver"
 	StaticPod       = "openshift-kube-scheduler"
 	ControlPlane    = "node-role.kubernetes.io/master"
-	RevisionLabel   = "revision"
-	SchedulerPort   = 10259
+	// OperatorLease is shared with the stock operator, so the two never work at once.
+	OperatorLease       = "openshift-cluster-kube-scheduler-operator-lock"
+	CanaryPriorityClass = "openshift-kube-scheduler-canary"
+	SchedulerPort       = 10259
 )
 
 // Config maps and secrets in the operand's namespace.
 const (
-	PodConfigMap              = "kube-scheduler-pod"
-	ConfigConfigMap           = "config"
-	KubeconfigConfigMap       = "scheduler-kubeconfig"
-	SyncerKubeconfigConfigMap = "kube-scheduler-cert-syncer-kubeconfig"
-	CAConfigMap               = "serviceaccount-ca"
-	PolicyMirrorConfigMap     = "policy-configmap"
-	RevisionStatusConfigMap   = "revision-status"
+	CAConfigMap             = "serviceaccount-ca"
+	PolicyMirrorConfigMap   = "policy-configmap"
+	RevisionStatusConfigMap = "revision-status"
 
 	ServingCertSecret   = "serving-cert"
 	RecoveryTokenSecret = "localhost-recovery-client-token"
@@ -46,35 +45,22 @@ const (
 	ServerCA      = "kube-apiserver-server-ca"
 )
 
-// Data keys.
-const (
-	PodKey        = "pod.yaml"
-	ConfigKey     = "config.yaml"
-	KubeconfigKey = "kubeconfig"
-	CAKey         = "ca-bundle.crt"
-	PolicyKey     = "policy.cfg"
-)
-
 // Paths inside the scheduler's pod.
 const (
 	ResourceDir = "/etc/kubernetes/static-pod-resources"
+	// ManifestDir is on the node.
+	ManifestDir = "/etc/kubernetes/manifests"
 	CertDir     = "/etc/kubernetes/static-pod-certs"
 	// HostCertDir lies under ResourceDir on the node.
 	HostCertDir = "kube-scheduler-certs"
 
-	ConfigDir      = ResourceDir + "/configmaps/" + ConfigConfigMap
-	KubeconfigDir  = ResourceDir + "/configmaps/" + KubeconfigConfigMap
+	ConfigDir      = ResourceDir + "/configmaps/" + bundle.ConfigConfigMap
+	KubeconfigDir  = ResourceDir + "/configmaps/" + bundle.KubeconfigConfigMap
 	CADir          = ResourceDir + "/configmaps/" + CAConfigMap
 	ServingCertDir = ResourceDir + "/secrets/" + ServingCertSecret
 	TokenDir       = ResourceDir + "/secrets/" + RecoveryTokenSecret
 	ClientCertDir  = CertDir + "/secrets/" + ClientCertSecret
 )
-
-// SchedulerCommand starts the scheduler inside its image.
-func SchedulerCommand() []string { return []string{"hyperkube", "kube-scheduler"} }
-
-// Revisioned names one revision's copy of a config map or secret.
-func Revisioned(name string, revision int32) string { return fmt.Sprintf("%s-%d", name, revision) }
 
 // MirrorPod names the API server's view of a node's scheduler.
 func MirrorPod(node string) string { return StaticPod + "-" + node }

@@ -19,19 +19,24 @@ var Placeholders = bundle.Release{
 
 // Manifests returns the payload's files under dir, with a release filled in.
 func Manifests(dir string, release bundle.Release) ([]File, error) {
+	return Fill(manifests.Files, dir, release)
+}
+
+// Fill is Manifests for any payload.
+func Fill(payload fs.FS, dir string, release bundle.Release) ([]File, error) {
 	fill := strings.NewReplacer(
 		Placeholders.Image, release.Image,
 		Placeholders.OperatorImage, release.OperatorImage,
 		Placeholders.OperandVersion, release.OperandVersion, // Before Version, which is its prefix.
 		Placeholders.Version, release.Version)
-	entries, err := fs.ReadDir(manifests.Files, ".")
+	entries, err := fs.ReadDir(payload, ".")
 	if err != nil {
 		return nil, err
 	}
 
 	var files []File
 	for _, entry := range entries {
-		text, err := manifests.Files.ReadFile(entry.Name())
+		text, err := fs.ReadFile(payload, entry.Name())
 		if err != nil {
 			return nil, err
 		}

@@ -6,23 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
 	"time"
 
 	"github.com/openshift/library-go/pkg/config/client"
 	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
 	"github.com/spf13/cobra"
-	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/sidecar"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 func newInstaller() *cobra.Command {
 	options := installerpod.NewInstallOptions()
+	var attempt int
 	command := &cobra.Command{
 		Use:   "installer",
 		Short: "Install one revision on this node",
@@ -37,10 +36,11 @@ func newInstaller() *cobra.Command {
 			defer stop()
 			ctx, cancel := context.WithTimeout(ctx, options.Timeout)
 			defer cancel()
-			return installer.Install(ctx, options)
+			return installer.Install(ctx, options, attempt)
 		},
 	}
 	options.AddFlags(command.Flags())
+	command.Flags().IntVar(&attempt, "attempt", 0, "Counts the installs of this revision; a new number restarts the pod")
 	return command
 }
 
@@ -78,7 +78,7 @@ func newCertSyncer() *cobra.Command {
 			if dir == "" {
 				return errors.New("--destination-dir is required")
 			}
-			sidecar.SyncCerts(ctx, kube, namespace, dir)
+			operator.SyncCerts(ctx, kube, namespace, dir)
 			return nil
 		})
 	command.Flags().StringVar(&dir, "destination-dir", "", "The folder to write to")
@@ -86,10 +86,8 @@ func newCertSyncer() *cobra.Command {
 }
 
 func newCertRecovery() *cobra.Command {
-	command := newSidecar("cert-recovery-controller", "Fetch a new client certificate while the operator cannot run",
-		func(ctx context.Context, kube kubernetes.Interface, namespace string) error {
-			return sidecar.Recover(ctx, kube, namespace, cmp.Or(os.Getenv("POD_NAME"), string(uuid.NewUUID())))
-		})
+	const short = "Report on this node, and recover its certificate and the operator's pod"
+	command := newSidecar("cert-recovery-controller", short, operator.RunOnNode)
 	command.Flags().String("listen", "", "Ignored: serving would need a CA, which may have expired")
 	return command
 }
@@ -103,18 +101,24 @@ func newWaitForPort() *cobra.Command {
 		RunE: func(command *cobra.Command, args []string) error {
 			ctx, stop := untilSignal(command)
 			defer stop()
-			var busy error
-			// Binding as the scheduler will ignores sockets in TIME_WAIT.
-			if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 5*time.Minute, true, func(ctx context.Context) (bool, error) {
-				var listener net.Listener
-				if listener, busy = new(net.ListenConfig).Listen(ctx, "tcp", ":"+args[0]); busy == nil {
-					return true, listener.Close()
-				}
-				return false, nil
-			}); err != nil {
-				return fmt.Errorf("the port did not come free; stop the program that holds it: %w", errors.Join(busy, err))
-			}
-			return nil
+			return waitForPort(ctx, args[0])
 		},
 	}
+}
+
+// waitForPort binds as the scheduler will, which ignores sockets in TIME_WAIT.
+func waitForPort(ctx context.Context, port string) error {
+	var busy error
+	isFree := func(ctx context.Context) (bool, error) {
+		var listener net.Listener
+		listener, busy = new(net.ListenConfig).Listen(ctx, "tcp", ":"+port)
+		if busy == nil {
+			return true, listener.Close()
+		}
+		return false, nil
+	}
+	if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 5*time.Minute, true, isFree); err != nil {
+		return fmt.Errorf("the port did not come free; stop the program that holds it: %w", errors.Join(busy, err))
+	}
+	return nil
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
@@ -50,14 +51,14 @@ func (o renderOptions) run(command *cobra.Command) error {
 	if err != nil {
 		return err
 	}
-	bootstrap, findings := bundle.RenderBootstrap(inputs, bundle.BootstrapHost{
+	bootstrap, findings := openshift.RenderBootstrap(inputs, openshift.BootstrapHost{
 		ConfigDir:  o.manifest.ConfigHostPath,
 		ConfigFile: o.manifest.ConfigFileName,
 		SecretsDir: o.manifest.SecretsHostPath,
 		PullPolicy: corev1.PullPolicy(o.manifest.ImagePullPolicy),
 	})
 	for i := range findings {
-		if findings[i].Source == bundle.ConfigSource {
+		if findings[i].Source == openshift.ConfigSource {
 			findings[i].Source = o.generic.AdditionalConfigOverrideFiles[0]
 		}
 	}
@@ -78,16 +79,16 @@ func (o renderOptions) run(command *cobra.Command) error {
 }
 
 func (o renderOptions) inputs() (bundle.Inputs, error) {
-	inputs := bundle.Inputs{Release: bundle.Release{Image: o.manifest.Image}}
+	inputs := bundle.Inputs{Layout: openshift.Layout(), Release: bundle.Release{Image: o.manifest.Image}}
 	scheduler, err := findScheduler(o.generic.RenderedManifestInputFilenames)
 	if err != nil {
 		return inputs, fmt.Errorf("--rendered-manifest-files: %w", err)
 	}
 	if scheduler.Policy.Name != "" {
-		return inputs, errors.New(bundle.PolicyMessage(scheduler.Policy.Name,
+		return inputs, errors.New(gate.PolicyMessage(inputs.Layout, scheduler.Policy.Name,
 			"Nothing was rendered, so no scheduler is running; remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
 	}
-	inputs.Profile = scheduler.Profile
+	inputs.Preset = schedconfig.PresetName(scheduler.Profile)
 	switch files := o.generic.AdditionalConfigOverrideFiles; len(files) {
 	case 0:
 	case 1:
@@ -95,7 +96,7 @@ func (o renderOptions) inputs() (bundle.Inputs, error) {
 		if err != nil {
 			return inputs, fmt.Errorf("--config-override-files: %w", err)
 		}
-		inputs.Config = &corev1.ConfigMap{BinaryData: map[string][]byte{openshift.ConfigKey: text}}
+		inputs.Config = &corev1.ConfigMap{BinaryData: map[string][]byte{bundle.ConfigKey: text}}
 	default:
 		return inputs, errors.New("--config-override-files takes one KubeSchedulerConfiguration; merge the files into one")
 	}

@@ -51,3 +51,28 @@ tests:
         description: The wanted configuration is not running (RolledBack). See `oc scheduler status`.
         runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerconfigurationblocked
   - {alertname: SchedulerConfigurationBlocked, eval_time: 20m}
+
+- interval: 1m
+  input_series:
+  - {series: 'kube_scheduler_operator_attempts_failing{namespace="o",pods="every"}', values: 0 1 0 1x5 0x20}
+  - {series: 'kube_scheduler_operator_attempts_failing{namespace="o",pods="some"}', values: 0x9 1x20}
+  alert_rule_test:
+  - {alertname: SchedulerBindsNothing, eval_time: 4m}
+  - alertname: SchedulerBindsNothing
+    eval_time: 6m
+    exp_alerts:
+    - exp_labels: {severity: critical, namespace: o}
+      exp_annotations:
+        summary: The leading scheduler fails on every pod.
+        description: New pods are not being placed. `oc scheduler status` has the scheduler's error.
+        runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerbindsnothing
+  - {alertname: SchedulerBindsNothing, eval_time: 26m}
+  - {alertname: SchedulerFailsOnSomePods, eval_time: 24m}
+  - alertname: SchedulerFailsOnSomePods
+    eval_time: 26m
+    exp_alerts:
+    - exp_labels: {severity: warning, namespace: o}
+      exp_annotations:
+        summary: Most of the scheduler's attempts end in errors.
+        description: Some pods are not being placed. `oc scheduler status` names one, with the scheduler's error.
+        runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerfailsonsomepods

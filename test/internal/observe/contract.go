@@ -51,8 +51,13 @@ func conditionFaults(m Moment, allowed Allowance) (faults []string) {
 }
 
 func rolloutFaults(m Moment, allowed Allowance) (faults []string) {
-	var installing, down []string
+	var installing, down, onLatest []string
+	isConfirmed := false
 	for _, node := range m.Nodes {
+		isConfirmed = isConfirmed || node.CurrentRevision == m.Latest
+		if m.Schedulers[node.NodeName].Revision == m.Latest {
+			onLatest = append(onLatest, node.NodeName)
+		}
 		if node.TargetRevision != 0 {
 			installing = append(installing, node.NodeName)
 		}
@@ -63,10 +68,15 @@ func rolloutFaults(m Moment, allowed Allowance) (faults []string) {
 	if len(installing) > 1 {
 		faults = append(faults, "several nodes change at once: "+strings.Join(installing, ", "))
 	}
-	if len(down) > 1 && !allowed.NodeFaults {
-		faults = append(faults, "several schedulers are down at once: "+strings.Join(down, ", "))
+	noneRemains := len(down) > 1 && len(down) == len(m.Nodes)
+	if noneRemains && !allowed.NodeFaults {
+		faults = append(faults, "all schedulers are down at once: "+strings.Join(down, ", "))
 	}
-	if m.Latest > 0 && (m.Bundle == nil || !m.Bundle.WithServingCert(false).Intact()) {
+	// A rollback may go to several nodes at once.
+	if len(onLatest) > 1 && !isConfirmed && !slices.Contains(allowed.Reasons, "RolledBack") {
+		faults = append(faults, fmt.Sprintf("revision %d is on several nodes before one has run it well", m.Latest))
+	}
+	if m.Latest > 0 && (m.Bundle == nil || !m.Bundle.WithoutServingCert().Intact()) {
 		faults = append(faults, fmt.Sprintf("revision %d is not one whole Bundle", m.Latest))
 	}
 	return faults

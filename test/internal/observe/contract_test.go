@@ -9,19 +9,20 @@ import (
 	operatorv1 "github.com/openshift/api/operator/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 // upgrade is a faultless run from release 1 to release 2 on two nodes.
 func upgrade() []Moment {
 	moment := func(reported string, latest int32, progress string, a, b Scheduler) Moment {
-		rendered, _ := bundle.Render(bundle.Inputs{Release: bundle.Release{Version: map[int32]string{1: "1.0", 2: "2.0"}[latest]}})
+		rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Release: bundle.Release{Version: map[int32]string{1: "1.0", 2: "2.0"}[latest]}})
 		progressing := configv1.ClusterOperatorStatusCondition{Type: configv1.OperatorProgressing, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Done."}
 		if progress != "" {
 			progressing.Status, progressing.Message = configv1.ConditionTrue, progress
 		}
 		return Moment{
 			Latest: latest, Bundle: rendered, Schedulers: map[string]Scheduler{"a": a, "b": b},
-			Nodes: []operatorv1.NodeStatus{{NodeName: "a"}, {NodeName: "b"}},
+			Nodes: []operatorv1.NodeStatus{{NodeName: "a", CurrentRevision: latest}, {NodeName: "b"}},
 			Operator: configv1.ClusterOperatorStatus{
 				Versions: []configv1.OperandVersion{{Name: "operator", Version: reported}},
 				Conditions: []configv1.ClusterOperatorStatusCondition{
@@ -53,6 +54,7 @@ func TestViolations(t *testing.T) {
 		`reason "As_Expected"`:    {func(r []Moment) { r[1].Operator.Conditions[0].Reason = "As_Expected" }, nil},
 		`message "ready"`:         {func(r []Moment) { r[1].Operator.Conditions[0].Message = "ready" }, nil},
 		"change at once":          {func(r []Moment) { r[1].Nodes[0].TargetRevision, r[1].Nodes[1].TargetRevision = 2, 2 }, nil},
+		"before one has run it":   {func(r []Moment) { r[2].Nodes[0].CurrentRevision = 1 }, &Allowance{Reasons: []string{"RolledBack"}}},
 		"before every node":       {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{1, true} }, nil},
 		"to 2.0 before":           {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{2, false} }, nil},
 		"Progressing never named": {func(r []Moment) { r[1].Operator.Conditions[2].Message = "Working." }, nil},

@@ -21,7 +21,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
 
@@ -121,9 +121,9 @@ func (m Moment) after(c change) Moment {
 		m.Latest, m.Nodes = object.Status.LatestAvailableRevision, object.Status.NodeStatuses
 	case *corev1.Pod:
 		if node := object.Spec.NodeName; object.Name == openshift.MirrorPod(node) {
-			revision, _ := strconv.ParseInt(object.Labels[openshift.RevisionLabel], 10, 32)
+			revision, _ := strconv.ParseInt(object.Labels[bundle.RevisionLabel], 10, 32)
 			m.Schedulers = maps.Clone(m.Schedulers)
-			if m.Schedulers[node] = (Scheduler{int32(revision), rollout.PodReady(object)}); c.deleted {
+			if m.Schedulers[node] = (Scheduler{int32(revision), observation.PodReady(object)}); c.deleted {
 				delete(m.Schedulers, node)
 			}
 		}

@@ -26,6 +26,13 @@ rules:
 	`system:serviceaccounts:openshift-kube-scheduler-operator]
 - level: Metadata
   resources: [{resources: [pods/binding]}]
+# What the sidecars ask with the scheduler's certificate, and what the scheduler asks to let them read its metrics.
+- level: Metadata
+  users: [system:kube-scheduler]
+  namespaces: [openshift-kube-scheduler-operator]
+- level: Metadata
+  users: [system:kube-scheduler]
+  resources: [{group: authorization.k8s.io}, {group: authentication.k8s.io}]
 `
 
 func (s *Sandbox) startControlPlane(ctx context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"debug/buildinfo"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,7 +21,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 )
 
 // ManifestPath is the scheduler's manifest on a node.
@@ -30,6 +33,8 @@ const ManifestPath = "/etc/kubernetes/manifests/kube-scheduler-pod.yaml"
 type Release struct {
 	bundle.Release
 	OperatorBinary string
+	// Payload holds another commit's manifests. It is nil for this one's.
+	Payload fs.FS
 }
 
 // NewRelease builds the images, and numbers the release after the last.
@@ -100,7 +105,10 @@ subjects: [{kind: ServiceAccount, name: openshift-kube-scheduler-operator, names
 
 // ApplyRelease does what the cluster version operator does with manifests/, and what service-ca does for its Services.
 func (s *Sandbox) ApplyRelease(ctx context.Context, r Release) error {
-	files, err := release.Manifests("", r.Release)
+	if r.Payload == nil {
+		r.Payload = manifests.Files
+	}
+	files, err := release.Fill(r.Payload, "", r.Release)
 	if err := errors.Join(err, s.publishFeatureGates(ctx, r.Version)); err != nil {
 		return err
 	}
@@ -187,7 +195,7 @@ func (s *Sandbox) FinishInstall(ctx context.Context) error {
 func (s *Sandbox) readySchedulers(ctx context.Context) (ready int) {
 	pods, _ := s.Kube.CoreV1().Pods(openshift.OperandNamespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + openshift.StaticPod})
 	for i := range pods.Items {
-		if rollout.PodReady(&pods.Items[i]) {
+		if observation.PodReady(&pods.Items[i]) {
 			ready++
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // OperatorPod returns the pod whose operator holds the lease.
 func (s *Sandbox) OperatorPod(ctx context.Context) (*corev1.Pod, error) {
-	lease, err := s.Kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, "openshift-cluster-kube-scheduler-operator-lock", metav1.GetOptions{})
+	lease, err := s.Kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, openshift.OperatorLease, metav1.GetOptions{})
 	if err != nil {
 		return nil, err
 	}

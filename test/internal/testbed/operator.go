@@ -19,6 +19,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/remote"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
 )
@@ -68,7 +69,7 @@ func (b Bed) SetConfig(text string) {
 		return
 	}
 	Must(b.Kube.CoreV1().ConfigMaps(openshift.UserNamespace).Apply(b.Ctx(), corev1apply.ConfigMap(openshift.UserConfigMap, openshift.UserNamespace).
-		WithData(map[string]string{openshift.ConfigKey: text}), metav1.ApplyOptions{FieldManager: "test", Force: true}))(b.T)
+		WithData(map[string]string{bundle.ConfigKey: text}), metav1.ApplyOptions{FieldManager: "test", Force: true}))(b.T)
 }
 
 // Redeploy asks for a new revision that changes nothing else.
@@ -129,7 +130,7 @@ func (b Bed) AwaitProgressing(reason string, phrases ...string) {
 
 // Inspect reads the cluster as the command line does.
 func (b Bed) Inspect() *inspect.Client {
-	return &inspect.Client{Kube: b.Kube, Config: b.Config, Operator: b.Operator}
+	return &inspect.Client{Kube: b.Kube, Layout: openshift.Layout(), Platform: remote.Objects{Config: b.Config, Operator: b.Operator}}
 }
 
 // Delivered checks that every node is ready on the approved Bundle.

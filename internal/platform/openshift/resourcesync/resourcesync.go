@@ -3,23 +3,30 @@
 package resourcesync
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"github.com/openshift/library-go/pkg/controller/factory"
+	"github.com/openshift/library-go/pkg/operator/events"
 	"github.com/openshift/library-go/pkg/operator/resourcesynccontroller"
+	"github.com/openshift/library-go/pkg/operator/v1helpers"
+	corev1 "k8s.io/api/core/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
 )
 
 // New returns the controller.
-func New(cluster *watch.Cluster) (factory.Controller, error) {
-	controller := resourcesynccontroller.NewResourceSyncController(openshift.Operand, cluster.Operator, cluster.Namespaces,
-		cluster.Kube.CoreV1(), cluster.Kube.CoreV1(), cluster.Recorder)
+func New(cluster *view.View, object v1helpers.OperatorClient, caches v1helpers.KubeInformersForNamespaces,
+	client corev1client.CoreV1Interface, recorder events.Recorder,
+) (factory.Controller, error) {
+	controller := resourcesynccontroller.NewResourceSyncController(openshift.Operand, object, caches, client, client, recorder)
 	type location = resourcesynccontroller.ResourceLocation
 	return controller, errors.Join(
 		controller.SyncConfigMapConditionally(
@@ -30,48 +37,59 @@ func New(cluster *watch.Cluster) (factory.Controller, error) {
 			location{Namespace: openshift.OperandNamespace, Name: openshift.ClientCertSecret},
 			location{Namespace: openshift.ManagedNamespace, Name: openshift.ClientCertSecret},
 			func() (bool, error) {
-				return credentials.ClientCert(cluster.Secret(openshift.ManagedNamespace, openshift.ClientCertSecret), time.Now()) == nil, nil
+				source := cluster.Secret(openshift.ManagedNamespace, openshift.ClientCertSecret)
+				return credentials.ClientCert(source, time.Now()) == nil, nil
 			}))
 }
 
 // CAOutdated reports whether the copy of the CA is about to be rewritten.
-func CAOutdated(cluster *watch.Cluster) bool {
-	source, copied := cluster.ConfigMap(openshift.ManagedNamespace, openshift.ServerCA), cluster.ConfigMap(openshift.OperandNamespace, openshift.CAConfigMap)
+func CAOutdated(cluster *view.View) bool {
+	source := cluster.ConfigMap(openshift.ManagedNamespace, openshift.ServerCA)
+	copied := cluster.ConfigMap(openshift.OperandNamespace, openshift.CAConfigMap)
 	if credentials.CABundle(source) != nil {
 		return false
 	}
 	if copied == nil {
 		return true
 	}
-	want, have := source.Data[openshift.CAKey], copied.Data[openshift.CAKey]
+	want, have := source.Data[platform.CAKey], copied.Data[platform.CAKey]
 	// The stock operator adds the ingress CA. Dropping it is not worth restarting that operator's schedulers.
-	if approved := cluster.State().ApprovedBundle(); approved == nil || approved.Stock() {
+	approved := cluster.State().ApprovedBundle()
+	if approved == nil || approved.Stock() {
 		return !strings.Contains(have, strings.TrimSpace(want))
 	}
 	return have != want
 }
 
 // Unusable names the first certificate or token that is missing or corrupt.
-func Unusable(cluster *watch.Cluster) error {
+func Unusable(cluster *view.View) error {
 	const operand, managed = openshift.OperandNamespace, openshift.ManagedNamespace
-	var servingCert error
-	if secret := cluster.Secret(operand, openshift.ServingCertSecret); secret != nil {
-		servingCert = credentials.KeyPair(secret)
+	ca := func(namespace, name string) error {
+		return about("config map", namespace, name, credentials.CABundle(cluster.ConfigMap(namespace, name)))
 	}
-	for _, input := range []struct {
-		kind, namespace, name string
-		err                   error
-	}{
-		{"config map", managed, openshift.ServerCA, credentials.CABundle(cluster.ConfigMap(managed, openshift.ServerCA))},
-		{"secret", managed, openshift.ClientCertSecret, credentials.ClientCert(cluster.Secret(managed, openshift.ClientCertSecret), time.Now())},
-		{"config map", operand, openshift.CAConfigMap, credentials.CABundle(cluster.ConfigMap(operand, openshift.CAConfigMap))},
-		{"secret", operand, openshift.ClientCertSecret, credentials.KeyPair(cluster.Secret(operand, openshift.ClientCertSecret))},
-		{"secret", operand, openshift.RecoveryTokenSecret, credentials.Token(cluster.Secret(operand, openshift.RecoveryTokenSecret))},
-		{"secret", operand, openshift.ServingCertSecret, servingCert},
-	} {
-		if input.err != nil {
-			return fmt.Errorf("the %s %s/%s %w", input.kind, input.namespace, input.name, input.err)
+	secret := func(namespace, name string, check func(*corev1.Secret) error) error {
+		return about("secret", namespace, name, check(cluster.Secret(namespace, name)))
+	}
+	unexpired := func(secret *corev1.Secret) error { return credentials.ClientCert(secret, time.Now()) }
+	optionalPair := func(secret *corev1.Secret) error {
+		if secret == nil {
+			return nil
 		}
+		return credentials.KeyPair(secret)
 	}
-	return nil
+
+	return cmp.Or(
+		ca(managed, openshift.ServerCA),
+		secret(managed, openshift.ClientCertSecret, unexpired),
+		ca(operand, openshift.CAConfigMap),
+		secret(operand, openshift.ClientCertSecret, credentials.KeyPair),
+		secret(operand, openshift.RecoveryTokenSecret, credentials.Token),
+		secret(operand, openshift.ServingCertSecret, optionalPair))
+}
+
+func about(kind, namespace, name string, fault error) error {
+	if fault == nil {
+		return nil
+	}
+	return fmt.Errorf("the %s %s/%s %w", kind, namespace, name, fault)
 }

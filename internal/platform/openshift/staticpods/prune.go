@@ -1,62 +1,127 @@
 package staticpods
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
-	operatorv1 "github.com/openshift/api/operator/v1"
-	"github.com/openshift/library-go/pkg/controller/factory"
-	"github.com/openshift/library-go/pkg/operator/staticpod/controller/prune"
-	"github.com/openshift/library-go/pkg/operator/v1helpers"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/klog/v2"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-func newPrune(cluster *watch.Cluster) factory.Controller {
-	pruner := prune.NewPruneController(openshift.OperandNamespace, openshift.PodConfigMap, []string{openshift.OperatorProgram, "prune"},
-		cluster.ConfigMaps(), newPodView(cluster), withoutOldFailures{cluster.Operator}, cluster.Operand, cluster.Recorder)
-	ranEarly := false
-	sync := func(ctx context.Context, syncCtx factory.SyncContext) error {
-		nodes, err := cluster.Observe()
-		if err != nil || !rollout.MayPrune(nodes) {
-			return err
-		}
-		// A pruner pod that ran during a rollout has spared what the nodes ran then, and is run again only if it is gone.
-		if ranEarly && nodes.AllCurrent() {
-			if err := cluster.Kube.CoreV1().Pods(openshift.OperandNamespace).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: "app=pruner"}); err != nil {
-				return err
-			}
-		}
-		ranEarly = !nodes.AllCurrent()
-		return pruner.Sync(ctx, syncCtx)
-	}
-	return factory.New().WithInformers(cluster.RolloutInformers()...).WithSync(cluster.WhileManaged(sync)).ToController(pruner.Name(), cluster.Recorder)
+// defaultLimit is what the KubeScheduler object means by a revision limit of 0.
+const defaultLimit = 5
+
+// Pruner removes old revisions from the cluster and the nodes, and the reports of nodes that have left.
+// library-go's controller prunes nothing while an early failure is on record, and panics on a limit below -1.
+type Pruner struct {
+	View *view.View
+	// Image is the operator's.
+	Image      string
+	Pods       corev1client.PodInterface
+	ConfigMaps corev1client.ConfigMapInterface
 }
 
-// withoutOldFailures hides a failure that the node has got past. library-go would protect it forever,
-// and prunes nothing at all while revision 1 is protected (library-go#2060).
-type withoutOldFailures struct {
-	v1helpers.StaticPodOperatorClient
-}
-
-func (c withoutOldFailures) GetStaticPodOperatorState() (*operatorv1.StaticPodOperatorSpec, *operatorv1.StaticPodOperatorStatus, string, error) {
-	spec, status, version, err := c.StaticPodOperatorClient.GetStaticPodOperatorState()
+// Sync prunes whatever rollout.Keep lets go.
+func (p Pruner) Sync(ctx context.Context) error {
+	spec, status, _, err := p.View.Object.GetStaticPodOperatorState()
 	if err != nil {
-		return nil, nil, "", err
+		return err
 	}
-	// The API reads any negative limit as unlimited, but library-go panics below -1, and allocates by the limit.
-	for _, limit := range []*int32{&spec.FailedRevisionLimit, &spec.SucceededRevisionLimit} {
-		if *limit < 0 {
-			*limit = -1
+	cluster := p.View.State().Join(p.View.ObserveWith(status))
+	errs := []error{p.pruneReports(ctx, cluster)}
+
+	kept, mayPrune := rollout.Keep(cluster, rollout.Limits{
+		Succeeded: cmp.Or(spec.SucceededRevisionLimit, defaultLimit),
+		Failed:    cmp.Or(spec.FailedRevisionLimit, defaultLimit),
+	})
+	if mayPrune {
+		errs = append(errs, p.pruneRevisions(ctx, cluster.Latest, kept))
+		for _, node := range cluster.ReadyNodes() {
+			errs = append(errs, p.pruneDisk(ctx, node, cluster.Latest, kept))
 		}
-		*limit = min(*limit, status.LatestAvailableRevision)
 	}
-	for i := range status.NodeStatuses {
-		if node := &status.NodeStatuses[i]; node.LastFailedRevision <= node.CurrentRevision {
-			node.LastFailedRevision = 0
+	return errors.Join(errs...)
+}
+
+func (p Pruner) pruneReports(ctx context.Context, cluster rollout.Cluster) error {
+	reports := p.View.ConfigMap(openshift.OperandNamespace, report.ConfigMap)
+	if reports == nil {
+		return nil
+	}
+	var errs []error
+	for name := range reports.Data {
+		if !cluster.Has(func(n *rollout.Node) bool { return n.Name == name }) {
+			errs = append(errs, report.Write(ctx, p.ConfigMaps, name, nil))
 		}
 	}
-	return spec, status, version, nil
+	return errors.Join(errs...)
+}
+
+// pruneRevisions deletes each revision's status, which owns its other objects.
+func (p Pruner) pruneRevisions(ctx context.Context, latest int32, kept []int32) error {
+	configMaps, _ := p.View.ConfigMaps.ConfigMaps(openshift.OperandNamespace).List(labels.Everything())
+	var errs []error
+	for _, configMap := range configMaps {
+		number, isStatus := strings.CutPrefix(configMap.Name, openshift.RevisionStatusConfigMap+"-")
+		revision, err := strconv.ParseInt(number, 10, 32)
+		if !isStatus || err != nil {
+			continue
+		}
+		if int32(revision) < latest && !slices.Contains(kept, int32(revision)) {
+			klog.InfoS("Pruning a revision", "revision", revision, "kept", kept)
+			errs = append(errs, ignoreNotFound(p.ConfigMaps.Delete(ctx, configMap.Name, metav1.DeleteOptions{})))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// pruneDisk runs library-go's prune command on a node, once for each list of kept revisions.
+func (p Pruner) pruneDisk(ctx context.Context, node string, latest int32, kept []int32) error {
+	var protected []string
+	for _, revision := range kept {
+		protected = append(protected, fmt.Sprint(revision))
+	}
+	args := []string{
+		fmt.Sprint("--max-eligible-revision=", latest),
+		"--protected-revisions=" + strings.Join(protected, ","),
+		"--resource-dir=" + openshift.ResourceDir,
+		"--static-pod-name=" + bundle.PodConfigMap,
+	}
+
+	name := fmt.Sprintf("revision-pruner-%d-%s", latest, node)
+	existing, _ := p.View.PodCache.Pods(openshift.OperandNamespace).Get(name) // It is nil if it does not exist.
+	if existing != nil {
+		if slices.Equal(existing.Spec.Containers[0].Args, args) {
+			return nil
+		}
+		return ignoreNotFound(p.Pods.Delete(ctx, name, *metav1.NewDeleteOptions(0)))
+	}
+
+	pod, err := nodePod(p.View, latest, node, p.Image)
+	if err != nil {
+		return err
+	}
+	pod.Name, pod.Labels = name, map[string]string{"app": "pruner"}
+	container := &pod.Spec.Containers[0]
+	container.Name, container.Command, container.Args = "pruner", []string{openshift.OperatorProgram, "prune"}, args
+
+	_, err = p.Pods.Create(ctx, pod, metav1.CreateOptions{})
+	if apierrors.IsAlreadyExists(err) {
+		return nil
+	}
+	return err
 }

@@ -3,89 +3,96 @@ package staticpods
 import (
 	"context"
 	"errors"
+	"strings"
 
-	"github.com/openshift/library-go/pkg/controller/factory"
 	"github.com/openshift/library-go/pkg/operator/revisioncontroller"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/resourcesync"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
 )
 
-// newRevision makes revisions only of a whole, approved Bundle with sound certificates.
-// library-go copies objects one at a time from caches, so both the sources and the copies are verified.
-func newRevision(cluster *watch.Cluster) factory.Controller {
-	sourcesAreWhole := func(ctx context.Context) (bool, error) {
-		if resourcesync.CAOutdated(cluster) {
-			return false, nil
-		}
-		if behind, err := secretCacheIsBehind(ctx, cluster); behind || err != nil {
-			return false, err
-		}
-		return isWhole(ctx, cluster, 0, cluster.ConfigMaps().ConfigMaps(openshift.OperandNamespace), cluster.Secrets().Secrets(openshift.OperandNamespace))
-	}
-	copiesAreWhole := func(ctx context.Context, revision int32) (bool, error) {
-		core := cluster.Kube.CoreV1()
-		return isWhole(ctx, cluster, revision, core.ConfigMaps(openshift.OperandNamespace), core.Secrets(openshift.OperandNamespace))
-	}
-	revisions := revisioncontroller.NewRevisionController(openshift.Operand, openshift.OperandNamespace, revisionConfigMaps, revisionSecrets,
-		cluster.Operand, cluster.Operator, cluster.ConfigMaps(), cluster.Secrets(), cluster.Recorder, sourcesAreWhole, copiesAreWhole)
-	// The conditions above read more caches than library-go waits for.
-	return factory.New().WithInformers(cluster.RolloutInformers()...).
-		WithSync(revisions.Sync).WithSyncDegradedOnError(cluster.Operator).ToController(revisions.Name(), cluster.Recorder)
+// Revisions tells library-go's revision controller when a revision is a whole, approved Bundle with sound certificates.
+// That controller copies objects one at a time from caches, so both the sources and the copies are verified.
+type Revisions struct {
+	View *view.View
+	// ConfigMaps and Secrets read from the API server.
+	ConfigMaps corev1client.ConfigMapInterface
+	Secrets    corev1client.SecretInterface
 }
 
-type getter[T any] interface {
-	Get(ctx context.Context, name string, options metav1.GetOptions) (*T, error)
+// Resources lists what a revision is made of.
+func (Revisions) Resources() (configMaps, secrets []revisioncontroller.RevisionResource) {
+	return revisionConfigMaps, revisionSecrets
 }
 
-// isWhole checks one revision's objects, or the sources for revision 0.
-func isWhole(ctx context.Context, cluster *watch.Cluster, revision int32, configMaps getter[corev1.ConfigMap], secrets getter[corev1.Secret]) (bool, error) {
-	name := func(source string) string {
-		if revision == 0 {
-			return source
-		}
-		return openshift.Revisioned(source, revision)
-	}
-	rendered, bundleErr := bundle.ReadBundle(revision, func(name string) (*corev1.ConfigMap, error) {
-		return configMaps.Get(ctx, name, metav1.GetOptions{})
-	})
-	ca, caErr := configMaps.Get(ctx, name(openshift.CAConfigMap), metav1.GetOptions{})
-	token, tokenErr := secrets.Get(ctx, name(openshift.RecoveryTokenSecret), metav1.GetOptions{})
-	servingCert, servingErr := secrets.Get(ctx, name(openshift.ServingCertSecret), metav1.GetOptions{})
-	for _, err := range []error{bundleErr, caErr, tokenErr, servingErr} {
-		if err != nil && !apierrors.IsNotFound(err) {
-			return false, err
-		}
-	}
-	approved := cluster.State().ApprovedBundle()
-	if approved == nil || errors.Join(bundleErr, caErr, tokenErr) != nil || credentials.CABundle(ca) != nil || credentials.Token(token) != nil {
-		return false, nil //nolint:nilerr // A missing object makes a revision incomplete; it is not a failure.
-	}
-	canServe := servingErr == nil && credentials.KeyPair(servingCert) == nil
-	if !canServe && rendered.UsesServingCert() {
+// SourcesAreWhole must hold before a revision is begun.
+func (r Revisions) SourcesAreWhole(ctx context.Context) (bool, error) {
+	if resourcesync.CAOutdated(r.View) {
 		return false, nil
 	}
-	return rendered.Equal(approved.WithServingCert(canServe)), nil
+	isBehind, err := r.secretCacheIsBehind(ctx)
+	if isBehind || err != nil {
+		return false, err
+	}
+	const namespace = openshift.OperandNamespace
+	return r.isWhole(r.View.ConfigMaps.ConfigMaps(namespace).Get, r.View.Secrets.Secrets(namespace).Get)
+}
+
+// CopiesAreWhole must hold before a revision becomes the latest.
+func (r Revisions) CopiesAreWhole(ctx context.Context, revision int32) (bool, error) {
+	return r.isWhole(
+		func(name string) (*corev1.ConfigMap, error) {
+			return r.ConfigMaps.Get(ctx, bundle.Revisioned(name, revision), metav1.GetOptions{})
+		},
+		func(name string) (*corev1.Secret, error) {
+			return r.Secrets.Get(ctx, bundle.Revisioned(name, revision), metav1.GetOptions{})
+		})
+}
+
+type getter[T any] func(name string) (*T, error)
+
+func (r Revisions) isWhole(configMap getter[corev1.ConfigMap], secret getter[corev1.Secret]) (bool, error) {
+	files, filesErr := bundle.ReadBundle(0, configMap)
+	ca, caErr := configMap(openshift.CAConfigMap)
+	token, tokenErr := secret(openshift.RecoveryTokenSecret)
+	servingCert, servingErr := secret(openshift.ServingCertSecret)
+	for _, err := range []error{filesErr, caErr, tokenErr, servingErr} {
+		if ignoreNotFound(err) != nil {
+			return false, err
+		}
+	}
+
+	approved := r.View.State().ApprovedBundle()
+	isComplete := approved != nil && errors.Join(filesErr, caErr, tokenErr) == nil
+	isSound := isComplete && errors.Join(credentials.CABundle(ca), credentials.Token(token)) == nil
+	canServe := servingErr == nil && credentials.KeyPair(servingCert) == nil
+	lacksServingCert := !canServe && strings.Contains(files.PodText(), openshift.ServingCertDir)
+	return isSound && !lacksServingCert && files.Equal(withServingCert(approved, canServe)), nil
 }
 
 // secretCacheIsBehind keeps library-go from repeating a revision whose secrets it has not yet seen.
-func secretCacheIsBehind(ctx context.Context, cluster *watch.Cluster) (bool, error) {
-	nodes, err := cluster.Observe()
-	if err != nil || nodes.Latest == 0 {
+func (r Revisions) secretCacheIsBehind(ctx context.Context) (bool, error) {
+	_, status, _, err := r.View.Object.GetStaticPodOperatorState()
+	if err != nil || status.LatestAvailableRevision == 0 {
 		return false, err
 	}
+
 	for _, secret := range revisionSecrets {
-		name := openshift.Revisioned(secret.Name, nodes.Latest)
-		if cluster.Secret(openshift.OperandNamespace, secret.Name) == nil || cluster.Secret(openshift.OperandNamespace, name) != nil {
+		name := bundle.Revisioned(secret.Name, status.LatestAvailableRevision)
+		hasSource := r.View.Secret(openshift.OperandNamespace, secret.Name) != nil
+		hasCopy := r.View.Secret(openshift.OperandNamespace, name) != nil
+		if hasCopy || !hasSource {
 			continue
 		}
-		if _, err := cluster.Kube.CoreV1().Secrets(openshift.OperandNamespace).Get(ctx, name, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+		_, err := r.Secrets.Get(ctx, name, metav1.GetOptions{})
+		if !apierrors.IsNotFound(err) {
 			return true, err
 		}
 	}

@@ -20,24 +20,24 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-const (
-	// Lease is shared with the stock operator, so the two never work at once.
-	Lease = "openshift-cluster-kube-scheduler-operator-lock"
-	// HolderSuffix tells this operator's hold on the Lease from the stock operator's.
-	HolderSuffix = "_independent"
-)
+// HolderSuffix tells this operator's hold on the operators' lease from the stock operator's.
+const HolderSuffix = "_independent"
 
 const rbac = "rbac.authorization.k8s.io"
 
 // ownObjects are those of bindata/ and manifests/ that the stock operator does not have.
 var ownObjects = []struct{ group, resource, namespace, name string }{
 	{"", "configmaps", openshift.OperandNamespace, rollout.StateConfigMap},
+	{"", "configmaps", openshift.OperandNamespace, report.ConfigMap},
 	{"", "serviceaccounts", openshift.OperandNamespace, probe.ServiceAccount},
-	{"scheduling.k8s.io", "priorityclasses", "", probe.PriorityClass},
+	{"scheduling.k8s.io", "priorityclasses", "", openshift.CanaryPriorityClass},
 	{"monitoring.coreos.com", "prometheusrules", openshift.OperatorNamespace, "kube-scheduler-operator-configuration"},
 }
 
@@ -52,6 +52,7 @@ var ownRoles = []struct{ namespace, name string }{
 	{openshift.UserNamespace, "kube-scheduler-operator"},
 	{"kube-system", "kube-scheduler-operator"},
 	{"", "kube-scheduler-operator"},
+	{"", "kube-scheduler-own-metrics"},
 }
 
 // HandBack removes this operator's conditions and objects. The schedulers and their revisions stay.
@@ -67,7 +68,7 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 		return fmt.Errorf("cannot clear the conditions: %w", err)
 	}
 	fmt.Fprintln(out, "Cleared this operator's conditions")
-	if err := rehearsal.Delete(ctx, kube, ""); err != nil {
+	if err := rehearsal.Delete(ctx, kube, openshift.Layout(), ""); err != nil {
 		return err
 	}
 	client, err := dynamic.NewForConfig(config)
@@ -76,7 +77,8 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 	}
 	remove := func(group, resource, namespace, name string) {
 		api := client.Resource(schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}).Namespace(namespace)
-		if deleteErr := api.Delete(ctx, name, metav1.DeleteOptions{}); deleteErr == nil {
+		deleteErr := api.Delete(ctx, name, metav1.DeleteOptions{})
+		if deleteErr == nil {
 			fmt.Fprintf(out, "Deleted %s %s\n", resource, strings.TrimPrefix(namespace+"/"+name, "/"))
 		} else if !apierrors.IsNotFound(deleteErr) {
 			err = errors.Join(err, deleteErr)
@@ -97,16 +99,17 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 }
 
 func checkStopped(ctx context.Context, kube kubernetes.Interface) error {
-	lease, err := kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, Lease, metav1.GetOptions{})
+	lease, err := kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, openshift.OperatorLease, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
 		return fmt.Errorf("cannot read the operator's lease: %w", err)
 	}
-	spec := lease.Spec
-	if spec.HolderIdentity != nil && strings.HasSuffix(*spec.HolderIdentity, HolderSuffix) && spec.RenewTime != nil && spec.LeaseDurationSeconds != nil &&
-		time.Since(spec.RenewTime.Time) < time.Duration(*spec.LeaseDurationSeconds)*time.Second {
-		return errors.New("this operator is still running and would put everything back; restore the stock operator's Deployment first, then run this again")
+
+	held := observation.Lease(lease)
+	if strings.HasSuffix(held.Holder, HolderSuffix) && time.Since(held.Renewed) < held.Duration {
+		return errors.New("this operator is still running and would put everything back; " +
+			"restore the stock operator's Deployment first, then run this again")
 	}
 	return nil
 }
@@ -120,7 +123,7 @@ func clearConditions(ctx context.Context, config *rest.Config) error {
 	if err != nil {
 		return err
 	}
-	patch := removal(object.Status.Conditions, func(name string) bool { return slices.Contains(rollout.OwnConditions, name) })
+	patch := removal(object.Status.Conditions, func(name string) bool { return slices.Contains(conditions.OwnConditions, name) })
 	if patch.IsEmpty() {
 		return nil
 	}

@@ -8,11 +8,13 @@ import (
 
 	operatorv1 "github.com/openshift/api/operator/v1"
 	"github.com/openshift/library-go/pkg/apiserver/jsonpatch"
-	"github.com/openshift/library-go/pkg/controller/factory"
+	"github.com/openshift/library-go/pkg/operator/events"
+	"github.com/openshift/library-go/pkg/operator/v1helpers"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	rbacclient "k8s.io/client-go/kubernetes/typed/rbac/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/watch"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -23,39 +25,56 @@ var stockBindings = []string{
 	"system:openshift:operator:cluster-kube-scheduler-operator",
 }
 
-// New returns the controller.
-func New(cluster *watch.Cluster) factory.Controller {
-	unbound := false
-	sync := func(ctx context.Context, _ factory.SyncContext) error {
-		_, status, _, err := cluster.Operator.GetOperatorState()
-		if err != nil {
-			return err
-		}
-		if patch := removal(status.Conditions, func(name string) bool { return !rollout.Owned(name) }); !patch.IsEmpty() {
-			return cluster.Operator.PatchOperatorStatus(ctx, patch)
-		}
-		// The stock sidecars need their binding for as long as a node runs them, or may be rolled back to them.
-		if good := cluster.State().LastGoodBundle(); unbound || good == nil || good.Stock() {
-			return nil
-		}
-		for _, name := range stockBindings {
-			if err := cluster.Kube.RbacV1().ClusterRoleBindings().Delete(ctx, name, metav1.DeleteOptions{}); err == nil {
-				cluster.Recorder.Eventf("StockBindingRemoved", "Removed the stock operator's cluster role binding %s", name)
-			} else if !apierrors.IsNotFound(err) {
-				return err
-			}
-		}
-		unbound = true
+// Controller has its dependencies as its exported fields.
+type Controller struct {
+	Object   v1helpers.OperatorClient
+	State    func() *rollout.State
+	Bindings rbacclient.ClusterRoleBindingInterface
+	Recorder events.Recorder
+
+	bindingsAreGone bool
+}
+
+// Sync removes the conditions that nothing keeps current, and the stock operator's bindings.
+func (c *Controller) Sync(ctx context.Context) error {
+	_, status, _, err := c.Object.GetOperatorState()
+	if err != nil {
+		return err
+	}
+	patch := removal(status.Conditions, func(name string) bool { return !conditions.IsKeptCurrent(name) })
+	if !patch.IsEmpty() {
+		return c.Object.PatchOperatorStatus(ctx, patch)
+	}
+
+	// The stock sidecars need their binding for as long as a node runs them, or may be rolled back to them.
+	state := c.State()
+	mayRunStock := slices.ContainsFunc(state.Kept(), func(kept *rollout.Approval) bool { return kept.Bundle.Stock() })
+	if c.bindingsAreGone || state.LastGood == nil || mayRunStock {
 		return nil
 	}
-	return factory.New().WithInformers(cluster.RolloutInformers()...).WithSync(cluster.WhileManaged(sync)).ToController("Takeover", cluster.Recorder)
+	return c.removeBindings(ctx)
+}
+
+func (c *Controller) removeBindings(ctx context.Context) error {
+	for _, name := range stockBindings {
+		err := c.Bindings.Delete(ctx, name, metav1.DeleteOptions{})
+		switch {
+		case err == nil:
+			c.Recorder.Eventf("StockBindingRemoved", "Removed the stock operator's cluster role binding %s", name)
+		case !apierrors.IsNotFound(err):
+			return err
+		}
+	}
+	c.bindingsAreGone = true
+	return nil
 }
 
 // removal is a patch because a condition that another field manager owns cannot be applied away.
-func removal(conditions []operatorv1.OperatorCondition, unwanted func(name string) bool) *jsonpatch.PatchSet {
+func removal(stored []operatorv1.OperatorCondition, unwanted func(name string) bool) *jsonpatch.PatchSet {
 	patch := jsonpatch.New()
-	for i, condition := range slices.Backward(conditions) {
-		if path := fmt.Sprint("/status/conditions/", i); unwanted(condition.Type) {
+	for i, condition := range slices.Backward(stored) {
+		if unwanted(condition.Type) {
+			path := fmt.Sprint("/status/conditions/", i)
 			patch.WithRemove(path, jsonpatch.NewTestCondition(path+"/type", condition.Type))
 		}
 	}

@@ -1,0 +1,51 @@
+package bundle
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Change names what differs between two Bundles, in terms of where an administrator sets it.
+func Change(from, to Bundle) string {
+	switch {
+	case len(from) == 0:
+		return "first install"
+	case from.Stock():
+		return "takeover from the stock operator"
+	}
+
+	var changes []string
+	if from.Release() != to.Release() || from.Scheduler().Image != to.Scheduler().Image {
+		changes = append(changes, fmt.Sprintf("release %s with scheduler %s", to.Release(), to.SchedulerVersion()))
+	}
+	if from.ConfigText() != to.ConfigText() {
+		changes = append(changes, "configuration changed")
+	}
+	flags := ChangedFlags(from, to)
+	if len(flags) > 0 {
+		changes = append(changes, strings.Join(flags[:min(len(flags), 5)], ", ")+" changed")
+	}
+	if from.ForceRedeploymentReason() != to.ForceRedeploymentReason() {
+		changes = append(changes, "forced redeployment")
+	}
+
+	if len(changes) == 0 {
+		return "pod or kubeconfig changed"
+	}
+	return strings.Join(changes, "; ")
+}
+
+// ChangedFlags names the scheduler's flags that differ between two Bundles.
+func ChangedFlags(from, to Bundle) []string {
+	before, after := from.Scheduler().Args, to.Scheduler().Args
+	var names []string
+	for _, arg := range slices.Concat(before, after) {
+		if !slices.Contains(before, arg) || !slices.Contains(after, arg) {
+			name, _, _ := strings.Cut(arg, "=")
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}

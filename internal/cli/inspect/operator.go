@@ -1,0 +1,57 @@
+package inspect
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+)
+
+// OperatorProblem says why no operator is running. It returns nil if one is, or if the caller may not see its lease.
+func (c *Client) OperatorProblem(ctx context.Context) (*Problem, error) {
+	where := c.Layout.Operator
+	object, err := Optional(c.Kube.CoordinationV1().Leases(where.Namespace).Get(ctx, where.Lease, metav1.GetOptions{}))
+	if apierrors.IsForbidden(err) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	// The pods only add detail, and tell of a crash before the lease runs out.
+	var pods []corev1.Pod
+	list, err := c.Kube.CoreV1().Pods(where.Namespace).List(ctx, metav1.ListOptions{LabelSelector: where.Selector})
+	if err == nil {
+		pods = list.Items
+	}
+
+	if operatorRuns(observation.Lease(object), pods, time.Now()) {
+		return nil, nil
+	}
+	message := fmt.Sprintf("No operator is running%s, so nothing is rolled out, rolled back or repaired, "+
+		"and the conditions may be out of date. See `%s get pods -n %s`.", podDetail(pods), c.Layout.Client, where.Namespace)
+	return &Problem{Reason: string(rollout.OperatorNotRunning), Message: message}, nil
+}
+
+// operatorRuns believes a live lease, unless there are pods and none of them runs. An operator need not be in a pod.
+func operatorRuns(lease rollout.Lease, pods []corev1.Pod, now time.Time) bool {
+	isHeld := lease.Holder != "" && now.Sub(lease.Renewed) < lease.Duration
+	somePodRuns := slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return observation.PodReady(&pod) })
+	return isHeld && (len(pods) == 0 || somePodRuns)
+}
+
+func podDetail(pods []corev1.Pod) string {
+	for _, pod := range pods {
+		if pod.Spec.NodeName == "" {
+			return " (its pod has no node yet)"
+		}
+	}
+	return ""
+}

@@ -1,0 +1,130 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// carryOut takes the engine's actions, and reports where the nodes stand.
+func (c *Controller) carryOut(ctx context.Context, state *rollout.State, cluster rollout.Cluster, actions []rollout.Action) error {
+	var failed InstallErrors
+	var errs []error
+	for _, action := range actions {
+		switch action := action.(type) {
+		case rollout.Announce:
+			c.announce(action)
+		case rollout.Install:
+			failed.add(action, state, c.Nodes.Install(ctx, action))
+		case rollout.CheckAccess:
+			c.checkAccess(ctx)
+		case rollout.TestLeader:
+			c.testLeader(ctx, action, state.ApprovedBundle())
+		case rollout.Compare:
+			c.compare(ctx, action, state)
+		case rollout.ReleaseLease:
+			errs = append(errs, c.releaseLease(ctx, action.Lease))
+		}
+	}
+
+	if failed.Updates != nil || failed.Repairs != nil {
+		c.Wake(retryWait)
+	}
+	return errors.Join(append(errs, c.Status.ReportNodes(ctx, cluster, state, failed))...)
+}
+
+func (e *InstallErrors) add(install rollout.Install, state *rollout.State, err error) {
+	if err == nil {
+		return
+	}
+	klog.ErrorS(err, "Cannot create an installer", "node", install.Node, "revision", install.Revision)
+	if install.Revision == state.ProgressOf(install.Node).Current {
+		e.Repairs = errors.Join(e.Repairs, err)
+	} else {
+		e.Updates = errors.Join(e.Updates, err)
+	}
+}
+
+func (c *Controller) announce(decision rollout.Announce) {
+	klog.InfoS("The engine decided", "event", decision.Event, "node", decision.Node, "reason", decision.Message)
+	if decision.Event.IsWarning() {
+		c.Recorder.Warning(string(decision.Event), decision.Message)
+	} else {
+		c.Recorder.Event(string(decision.Event), decision.Message)
+	}
+	if decision.Event == rollout.EventRolledBack {
+		metrics.CountRollback()
+	}
+}
+
+func (c *Controller) checkAccess(ctx context.Context) {
+	err := c.Credentials.Try(ctx)
+	c.access.Checked, c.access.Works = c.Clock.Now(), err == nil
+	if err != nil {
+		klog.ErrorS(err, "Not judging the latest revision")
+		c.access.LastOutage = c.access.Checked
+	}
+	c.Wake(0)
+}
+
+func (c *Controller) testLeader(ctx context.Context, test rollout.TestLeader, approved bundle.Bundle) {
+	c.leaderTest.ask(ctx, c.Wake, func(ctx context.Context) (rollout.LeaderTest, error) {
+		// A rollback may have taken the profile away.
+		answer, err := c.Stage.TestLeader(ctx, approved.ProfileOrDefault(test.Profile))
+		if err != nil {
+			return rollout.LeaderTest{}, err
+		}
+		klog.InfoS("Gave the leader a canary", "bound", answer.Bound, "reason", answer.Reason, "message", answer.Message)
+
+		outcome := rollout.LeaderTest{Subject: test.Subject, At: c.Clock.Now(), Failed: !answer.ShowsHealth()}
+		if outcome.Failed {
+			outcome.Error = answer.Message
+		}
+		return outcome, nil
+	})
+}
+
+func (c *Controller) compare(ctx context.Context, compare rollout.Compare, state *rollout.State) {
+	// The gates may have approved another Bundle since the engine asked.
+	if !state.Approved.Is(c.Nodes.Bundle(compare.Revision).Hash()) {
+		return
+	}
+	fallbacks, suspect := state.Fallbacks(), state.Approved.Bundle
+
+	c.comparison.ask(ctx, c.Wake, func(ctx context.Context) (rollout.Comparison, error) {
+		cure, err := c.findCure(ctx, compare, fallbacks, suspect)
+		return rollout.Comparison{Revision: compare.Revision, At: c.Clock.Now(), Cure: cure}, err
+	})
+}
+
+func (c *Controller) findCure(ctx context.Context, compare rollout.Compare, fallbacks []*rollout.Approval, suspect bundle.Bundle) (hash string, _ error) {
+	for _, fallback := range fallbacks {
+		isCause, err := c.Stage.ChangeIsCause(ctx, compare.Node, fallback.Bundle, suspect, compare.Profile)
+		if err != nil {
+			return "", err
+		}
+		klog.InfoS("Rehearsed the latest revision beside an earlier one",
+			"revision", compare.Revision, "earlier", fallback.Revision, "changeIsCause", isCause)
+		if isCause {
+			return fallback.Hash, nil
+		}
+	}
+	return "", nil
+}
+
+func (c *Controller) releaseLease(ctx context.Context, seen rollout.Lease) error {
+	released, err := c.Lease.release(ctx, seen)
+	if released {
+		c.announce(rollout.Announce{
+			Event:   rollout.EventLeaseReleased,
+			Message: fmt.Sprintf("Freed the schedulers' lease, which %s has let run out", seen.Holder),
+		})
+	}
+	return err
+}

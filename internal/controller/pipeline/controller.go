@@ -1,0 +1,127 @@
+// Package pipeline runs the engine and the gates over one stored State, and carries out what they decide.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/openshift/library-go/pkg/operator/events"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/utils/clock"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// Name is the controller's, and begins the name of its Degraded condition.
+const Name = "TargetConfig"
+
+const (
+	// apiServerPoll is how often the API server's version is read while a scheduler waits for it.
+	apiServerPoll = 5 * time.Second
+	// cacheWait is long enough for a cache to catch up after a conflict.
+	cacheWait = time.Second
+)
+
+// Controller has its dependencies as its exported fields.
+type Controller struct {
+	Release     bundle.Release
+	Inputs      Inputs
+	Nodes       Nodes
+	Status      Status
+	Credentials Credentials
+	Stage       Stage
+	Store       *Store
+	Lease       Lease
+	Recorder    events.Recorder
+	Clock       clock.PassiveClock
+	// Wake asks for another Sync after a while. Any goroutine may call it.
+	Wake func(after time.Duration)
+
+	timers     rollout.Timers
+	inspection job[rehearsal.Inspection]
+	rehearsal  job[rehearsal.Verdict]
+	access     rollout.Access
+	leaderTest question[rollout.LeaderTest]
+	comparison question[rollout.Comparison]
+	lastStep   gate.Step
+}
+
+// Sync decides, stores the State, and only then acts, so that a crash at any point resumes with the same decision.
+func (c *Controller) Sync(ctx context.Context) error {
+	if !c.Inputs.Managed() {
+		c.stopJobs()
+		return nil
+	}
+	cluster, err := c.Nodes.Observe()
+	if err != nil {
+		return err
+	}
+	before, err := c.Store.Load(ctx)
+	if err != nil {
+		return err
+	}
+
+	state, actions := c.runEngine(before, cluster)
+	cluster = state.Join(cluster)
+	step, err := c.runGates(ctx, &state, cluster)
+	if err != nil {
+		return err
+	}
+
+	err = c.Store.Save(ctx, &state)
+	if err == nil {
+		c.announceStep(&before, &state, step)
+		err = errors.Join(c.Nodes.Publish(ctx, &state), c.carryOut(ctx, &state, cluster, actions), c.sweep(ctx))
+	}
+	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
+		c.Wake(cacheWait)
+		return nil
+	}
+
+	gates := health.GatesAt(step)
+	metrics.SetBlocked(gates.Blocked.Reason)
+	metrics.SetAttempts(state.Attempts)
+	return errors.Join(err, c.Status.ReportGates(ctx, gates))
+}
+
+func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (rollout.State, []rollout.Action) {
+	state.Release, state.Timers = c.Release, c.timers
+	if state.Approved == nil && cluster.Latest > 0 {
+		running := cluster.InService()
+		state.Adopt(c.Nodes.Bundle(cluster.Latest), c.Nodes.Bundle(running), running)
+	}
+
+	state, actions := rollout.Next(state, rollout.Observed{
+		Cluster:    cluster,
+		Lease:      c.Lease.observe(),
+		Access:     c.access,
+		LeaderTest: c.leaderTest.lastAnswer(),
+		Comparison: c.comparison.lastAnswer(),
+	}, c.Clock.Now())
+
+	c.timers = state.Timers
+	if c.timers.Wake() > 0 {
+		c.Wake(c.timers.Wake())
+	}
+	return state, actions
+}
+
+func (c *Controller) stopJobs() {
+	c.inspection.stop()
+	c.rehearsal.stop()
+}
+
+// sweep removes what a crashed operator or command line left of its rehearsals.
+func (c *Controller) sweep(ctx context.Context) error {
+	gatesAreBusy := c.inspection.isStarted() || c.rehearsal.isStarted()
+	if gatesAreBusy || c.leaderTest.isOpen() || c.comparison.isOpen() {
+		return nil
+	}
+	return c.Stage.Sweep(ctx)
+}

@@ -1,0 +1,123 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// runGates follows the plan as far as it can go without waiting.
+func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster rollout.Cluster) (gate.Step, error) {
+	for {
+		proposal, err := c.Inputs.Proposal(ctx, state)
+		if err != nil {
+			return gate.Step{}, err
+		}
+		gate.ForgetOtherFailure(state, &proposal)
+		step := gate.Plan(state, &proposal, cluster)
+
+		isDone, setbacks := c.takeStep(ctx, step, state, &proposal)
+		if !isDone {
+			gate.RecordDecision(state, &proposal, step)
+			return gate.Delayed(step, setbacks, cluster), nil
+		}
+	}
+}
+
+// takeStep reports whether the step is done and recorded, so that the next can be planned.
+func (c *Controller) takeStep(ctx context.Context, step gate.Step, state *rollout.State, proposal *gate.Proposal) (bool, gate.Setbacks) {
+	switch step.Action {
+	case gate.Approve:
+		gate.RecordApproval(state, proposal, nil)
+		return true, gate.Setbacks{}
+
+	case gate.Inspect:
+		c.rehearsal.stop()
+		inspection, setbacks := c.inspection.result(ctx, proposal.ImageKey(), c.Wake, c.inspect(proposal))
+		if inspection != nil {
+			gate.RecordInspection(state, proposal, *inspection)
+		}
+		return inspection != nil, setbacks
+
+	case gate.Rehearse:
+		c.inspection.stop()
+		attempt := c.rehearse(proposal, state.LastGoodBundle())
+		verdict, setbacks := c.rehearsal.result(ctx, proposal.Bundle.Hash(), c.Wake, attempt)
+		if verdict != nil {
+			gate.RecordRehearsal(state, proposal, *verdict)
+		}
+		return verdict != nil, setbacks
+
+	case gate.Wait:
+		c.Wake(apiServerPoll)
+	case gate.Keep, gate.Refuse:
+	}
+	c.stopJobs()
+	return false, gate.Setbacks{}
+}
+
+func (c *Controller) inspect(proposal *gate.Proposal) attempt[rehearsal.Inspection] {
+	return func(ctx context.Context, number int) (rehearsal.Inspection, error) {
+		node, err := c.nodeFor(number)
+		if err != nil {
+			return rehearsal.Inspection{}, err
+		}
+		return c.Stage.Inspect(ctx, node, proposal.Inputs.Release.Image)
+	}
+}
+
+func (c *Controller) rehearse(proposal *gate.Proposal, lastGood bundle.Bundle) attempt[rehearsal.Verdict] {
+	return func(ctx context.Context, number int) (rehearsal.Verdict, error) {
+		node, err := c.nodeFor(number)
+		if err != nil {
+			return rehearsal.Verdict{}, err
+		}
+		// With bad credentials every candidate would be silent, and take minutes to be so.
+		if err := c.Credentials.Try(ctx); err != nil {
+			return rehearsal.Verdict{}, err
+		}
+		return c.Stage.Rehearse(ctx, node, rehearsal.NewCandidate(proposal.Bundle, lastGood, proposal.Inputs))
+	}
+}
+
+// nodeFor takes the ready nodes in turn.
+func (c *Controller) nodeFor(attempt int) (string, error) {
+	cluster, _ := c.Nodes.Observe() // On an error there are no nodes.
+	nodes := cluster.ReadyNodes()
+	if len(nodes) == 0 {
+		return "", errors.New("no control-plane node is ready")
+	}
+	return nodes[attempt%len(nodes)], nil
+}
+
+// announceStep turns what is new into log lines, events and counts.
+func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) {
+	if step != c.lastStep {
+		klog.InfoS("The gates decided", "action", step.Action, "reason", step.Reason, "message", step.Message)
+		c.lastStep = step
+	}
+	if after.Approved != nil && !before.Approved.Is(after.Approved.Hash) {
+		klog.InfoS("Approved a Bundle", "hash", after.Approved.Hash, "cause", after.Approved.Cause)
+	}
+	for _, warning := range after.Warnings {
+		if !slices.Contains(before.Warnings, warning) {
+			c.Recorder.Warning("ConfigurationWarning", "Rolled out with a warning: "+warning)
+		}
+	}
+
+	// A rollback has an event of its own, and inputs come and go during an upgrade.
+	isWorthAnEvent := step.Reason != rollout.RolledBack && step.Reason != rollout.InputUnusable
+	isNews := before.Decision.Reason != step.Reason || before.Decision.Edit != after.Decision.Edit
+	if step.Action == gate.Refuse && isWorthAnEvent && isNews {
+		metrics.CountRefusal(step.Reason)
+		c.Recorder.Warning(string(step.Reason), step.Message)
+	}
+}

@@ -1,0 +1,117 @@
+package pipeline
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+)
+
+const (
+	retryWait        = 5 * time.Second
+	longestRetryWait = 30 * time.Second
+)
+
+// attempt is one try at a job. Its number counts from 0.
+type attempt[T any] func(ctx context.Context, number int) (T, error)
+
+// job is an inspection or a rehearsal. It runs beside the syncs, so that a rollback never waits for it.
+// The zero value is idle.
+type job[T any] struct {
+	key    string
+	cancel context.CancelFunc
+	latest *atomic.Pointer[jobProgress[T]]
+}
+
+type jobProgress[T any] struct {
+	result   *T
+	setbacks gate.Setbacks
+}
+
+// result starts the job for a key, in place of any other. It returns nil and the setbacks while the job runs.
+func (j *job[T]) result(ctx context.Context, key string, wake func(time.Duration), try attempt[T]) (*T, gate.Setbacks) {
+	if !j.isStarted() || j.key != key {
+		j.stop()
+		ctx, cancel := context.WithCancel(ctx)
+		latest := &atomic.Pointer[jobProgress[T]]{}
+		latest.Store(&jobProgress[T]{})
+		*j = job[T]{key: key, cancel: cancel, latest: latest}
+
+		go retry(ctx, try, func(progress jobProgress[T]) {
+			latest.Store(&progress)
+			wake(0)
+		})
+	}
+	progress := j.latest.Load()
+	return progress.result, progress.setbacks
+}
+
+func (j *job[T]) isStarted() bool { return j.cancel != nil }
+
+func (j *job[T]) stop() {
+	if j.isStarted() {
+		j.cancel()
+		*j = job[T]{}
+	}
+}
+
+// retry goes on until an attempt runs its course.
+func retry[T any](ctx context.Context, try attempt[T], tell func(jobProgress[T])) {
+	for number := 0; ctx.Err() == nil; number++ {
+		result, err := try(ctx, number)
+		if ctx.Err() != nil {
+			return
+		}
+		if err == nil {
+			tell(jobProgress[T]{result: &result})
+			return
+		}
+
+		klog.ErrorS(err, "The rehearsal will be retried", "attempt", number+1)
+		tell(jobProgress[T]{setbacks: gate.Setbacks{Count: number + 1, Last: finding.Clip(err.Error(), 800)}})
+		pause(ctx, min(time.Duration(number+1)*time.Second, longestRetryWait))
+	}
+}
+
+func pause(ctx context.Context, duration time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(duration):
+	}
+}
+
+// question is one that the engine keeps asking until it has a fresh answer. One search for it runs at a time.
+type question[T any] struct {
+	open   atomic.Bool
+	answer atomic.Pointer[T]
+}
+
+func (q *question[T]) ask(ctx context.Context, wake func(time.Duration), find func(context.Context) (T, error)) {
+	if !q.open.CompareAndSwap(false, true) {
+		return
+	}
+	go func() {
+		answer, err := find(ctx)
+		if err == nil {
+			q.answer.Store(&answer)
+		} else {
+			klog.ErrorS(err, "Cannot examine the leader's errors yet")
+			pause(ctx, retryWait)
+		}
+		q.open.Store(false)
+		wake(0)
+	}()
+}
+
+func (q *question[T]) isOpen() bool { return q.open.Load() }
+
+// lastAnswer is the zero value until there is one.
+func (q *question[T]) lastAnswer() T {
+	var none T
+	return ptr.Deref(q.answer.Load(), none)
+}

@@ -1,0 +1,56 @@
+package pipeline
+
+import (
+	"context"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// Inputs is where the administrator's settings come from.
+type Inputs interface {
+	// Managed reports whether the operator may write.
+	Managed() bool
+	Proposal(ctx context.Context, state *rollout.State) (gate.Proposal, error)
+}
+
+// Nodes is how a Bundle becomes a revision, and how a revision reaches a node.
+type Nodes interface {
+	Observe() (rollout.Cluster, error)
+	// Bundle returns a revision's, or nil.
+	Bundle(revision int32) bundle.Bundle
+	// Publish leads to a revision of the approved Bundle, unless the latest is one.
+	Publish(ctx context.Context, state *rollout.State) error
+	Install(ctx context.Context, install rollout.Install) error
+}
+
+// Status is where the controller's own conditions go.
+type Status interface {
+	ReportGates(ctx context.Context, gates health.Gates) error
+	// ReportNodes is given the cluster joined with the State.
+	ReportNodes(ctx context.Context, cluster rollout.Cluster, state *rollout.State, failed InstallErrors) error
+}
+
+// InstallErrors say why installers could not be created.
+type InstallErrors struct{ Updates, Repairs error }
+
+// Credentials are the scheduler's.
+type Credentials interface {
+	// Try makes a request with them, which fails if the API server is away or they are no good.
+	Try(ctx context.Context) error
+	HasServingCert() bool
+}
+
+// Stage runs schedulers and canaries beside the real ones. An error is trouble that is worth retrying.
+type Stage interface {
+	Inspect(ctx context.Context, node, image string) (rehearsal.Inspection, error)
+	Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error)
+	TestLeader(ctx context.Context, profile string) (probe.Answer, error)
+	ChangeIsCause(ctx context.Context, node string, before, after bundle.Bundle, profile string) (bool, error)
+	// Sweep removes what earlier runs have left. None may be running.
+	Sweep(ctx context.Context) error
+}

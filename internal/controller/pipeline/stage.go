@@ -1,0 +1,95 @@
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes"
+	corelisters "k8s.io/client-go/listers/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+)
+
+// PodStage is the Stage whose schedulers are pods on control-plane nodes.
+type PodStage struct {
+	Client      kubernetes.Interface
+	Layout      *platform.Layout
+	Nodes       Nodes
+	Credentials Credentials
+	// Pods and ConfigMaps are the caches of the Layout's namespace.
+	Pods       corelisters.PodLister
+	ConfigMaps corelisters.ConfigMapLister
+}
+
+func (s PodStage) runnerOn(node string) rehearsal.PodRunner {
+	isReady := func(name string) bool {
+		cluster, _ := s.Nodes.Observe() // On an error there are no nodes.
+		return slices.Contains(cluster.ReadyNodes(), name)
+	}
+	return rehearsal.PodRunner{
+		Client:      s.Client,
+		Layout:      s.Layout,
+		Node:        node,
+		NodeReady:   isReady,
+		ServingCert: s.Credentials.HasServingCert(),
+	}
+}
+
+func (s PodStage) with(runner rehearsal.Runner) rehearsal.Rehearsal {
+	return rehearsal.Rehearsal{Client: s.Client, Layout: s.Layout, Runner: runner, Owner: rehearsal.Operator}
+}
+
+// Inspect asks an image what it is.
+func (s PodStage) Inspect(ctx context.Context, node, image string) (rehearsal.Inspection, error) {
+	return s.runnerOn(node).Inspect(ctx, image)
+}
+
+// Rehearse judges a candidate.
+func (s PodStage) Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error) {
+	return s.with(s.runnerOn(node)).Run(ctx, candidate)
+}
+
+// TestLeader gives the real scheduler a canary.
+func (s PodStage) TestLeader(ctx context.Context, profile string) (probe.Answer, error) {
+	return s.with(nil).TestLeader(ctx, profile)
+}
+
+// ChangeIsCause rehearses two Bundles.
+func (s PodStage) ChangeIsCause(ctx context.Context, node string, before, after bundle.Bundle, profile string) (bool, error) {
+	return s.with(s.runnerOn(node)).ChangeIsCause(ctx, before, after, profile)
+}
+
+// Sweep deletes the leftovers that the caches show.
+func (s PodStage) Sweep(ctx context.Context) error {
+	runs := sets.New[string]()
+	note := func(object metav1.Object) {
+		run, deletable := rehearsal.Leftover(object)
+		if run != "" && time.Now().After(deletable) {
+			runs.Insert(run)
+		}
+	}
+
+	// A lister's List cannot fail.
+	configMaps, _ := s.ConfigMaps.List(labels.Everything())
+	pods, _ := s.Pods.List(labels.Everything())
+	for _, configMap := range configMaps {
+		note(configMap)
+	}
+	for _, pod := range pods {
+		note(pod)
+	}
+
+	var errs []error
+	for run := range runs {
+		errs = append(errs, rehearsal.Delete(ctx, s.Client, s.Layout, run))
+	}
+	return errors.Join(errs...)
+}

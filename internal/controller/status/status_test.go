@@ -1,0 +1,59 @@
+package status
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	clocktesting "k8s.io/utils/clock/testing"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+)
+
+type inMemory struct {
+	snapshot health.Snapshot
+	fixes    *health.Condition
+}
+
+func (m *inMemory) Bundle(int32) bundle.Bundle { return nil }
+
+func (m *inMemory) Snapshot(context.Context) (*health.Snapshot, error) { return new(m.snapshot), nil }
+
+func (m *inMemory) Write(_ context.Context, status health.Status) error {
+	m.snapshot.Previous = status
+	return nil
+}
+
+func (m *inMemory) WriteFixes(_ context.Context, carried health.Condition) error {
+	m.fixes = &carried
+	return nil
+}
+
+func TestADeletedLeaseStillAgesAndTheControllerWakesForIt(t *testing.T) {
+	cluster := &inMemory{snapshot: health.Snapshot{
+		Layout:       &platform.Layout{},
+		Cluster:      rollouttest.Settled(1, ""),
+		State:        &rollout.State{},
+		LeaseRenewed: rollouttest.Start,
+	}}
+	now := clocktesting.NewFakePassiveClock(rollouttest.Start)
+	// Time passes only as far as the controller asks to be woken.
+	controller := &Controller{Platform: cluster, Clock: now, Wake: func(after time.Duration) { now.SetTime(now.Now().Add(after)) }}
+
+	for range 10 {
+		if err := controller.Sync(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+		cluster.snapshot.LeaseRenewed = time.Time{}
+	}
+	if got := cluster.snapshot.Previous.Available; got.Reason != rollout.LeaseNotRenewed {
+		t.Errorf("at %s it says %+v", now.Now(), got)
+	}
+	if cluster.fixes == nil || cluster.fixes.Reason != rollout.VersionUnknown {
+		t.Errorf("of a revision that cannot be read it says %+v", cluster.fixes)
+	}
+}

@@ -1,0 +1,122 @@
+package gate
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+)
+
+// proposal is one release of a scheduler version with a line of configuration, for an API server at 1.34.
+func proposal(scheduler, config string) Proposal {
+	image, server := "hyperkube:"+scheduler, version.MustParseGeneric("1.34.3")
+	p := Proposal{APIServers: APIServers{server, server}, Inputs: bundle.Inputs{
+		Layout:  openshift.Layout(),
+		Release: bundle.Release{Image: image, Version: "release-" + scheduler},
+		Image:   bundle.Image{Name: image, Version: scheduler},
+	}}
+	if config != "" {
+		text := "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n" + config
+		p.Inputs.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: text}}
+	}
+	p.Bundle, p.Findings = bundle.Render(p.Inputs)
+	return p
+}
+
+// rolledOut is the State once a proposal runs everywhere.
+func rolledOut(p Proposal) *rollout.State {
+	state := &rollout.State{}
+	RecordApproval(state, &p, nil)
+	state.LastGood = state.Approved
+	return state
+}
+
+func plan(state *rollout.State, p Proposal) Step {
+	ForgetOtherFailure(state, &p)
+	return Plan(state, &p, rollouttest.Settled(1, ""))
+}
+
+func TestPlan(t *testing.T) {
+	running := proposal("1.34.3", "")
+	with := func(p Proposal, change func(*Proposal)) Proposal {
+		change(&p)
+		return p
+	}
+	for name, test := range map[string]struct {
+		proposal Proposal
+		action   Action
+		reason   rollout.Reason
+		text     string
+	}{
+		"unchanged":       {running, Keep, "", ""},
+		"an edit":         {proposal("1.34.3", "parallelism: 2"), Rehearse, rollout.Rehearsing, "configuration changed"},
+		"a skipped one":   {with(proposal("1.34.3", "parallelism: 2"), func(p *Proposal) { p.SkipRehearsal = true }), Approve, "", ""},
+		"a bad edit":      {with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.SkipRehearsal = true }), Refuse, rollout.ConfigurationInvalid, "line 3, parallelism"},
+		"a Policy":        {with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.Policy = "old" }), Refuse, rollout.PolicyRemoved, "oc patch"},
+		"a missing input": {with(running, func(p *Proposal) { p.Unusable = errors.New("x is gone") }), Refuse, rollout.InputUnusable, "x is gone"},
+		"an unseen image": {with(running, func(p *Proposal) { p.Inputs.Image = bundle.Image{} }), Inspect, rollout.Rehearsing, "hyperkube:1.34.3"},
+		"a missing fix, before skew and configuration": {proposal("1.24.3", "parallelism: 0"), Refuse, rollout.FixMissing, "SchedulerError"},
+		"one minor behind":  {proposal("1.33.4", ""), Rehearse, rollout.Rehearsing, "scheduler 1.33.4"},
+		"two minors behind": {proposal("1.32.3", ""), Refuse, rollout.VersionSkew, "1.33 or 1.34"},
+		"a minor ahead":     {proposal("1.35.0", ""), Wait, rollout.WaitingForAPIServer, "reach 1.35"},
+		"ahead of one API server": {with(proposal("1.35.0", ""), func(p *Proposal) { p.APIServers.Newest = version.MustParseGeneric("1.35.0") }),
+			Wait, rollout.WaitingForAPIServer, "reach 1.35"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			step := plan(rolledOut(running), test.proposal)
+			if step.Action != test.action || step.Reason != test.reason {
+				t.Fatalf("got %+v", step)
+			}
+			rollouttest.Mentions(t, step.Message, test.text)
+			if step.Action == Refuse {
+				rollouttest.Mentions(t, step.Message, "Revision 1 is running on 3 of 3 nodes.")
+			}
+		})
+	}
+}
+
+func TestAFailedBundleWaitsForAnInputToChange(t *testing.T) {
+	good, bad := proposal("1.34.3", ""), proposal("1.34.3", "parallelism: 2")
+	forced := bad
+	forced.Inputs.ForceRedeploymentReason = "again"
+	forced.Bundle, _ = bundle.Render(forced.Inputs)
+
+	for want, next := range map[Action]Proposal{Refuse: bad, Rehearse: forced, Keep: good} {
+		state := rolledOut(good)
+		state.Failure = &rollout.Failure{Key: bad.Bundle.Hash(), Reason: rollout.RolledBack}
+		if step := plan(state, next); step.Action != want {
+			t.Errorf("want %s, got %+v", want, step)
+		}
+	}
+}
+
+func TestTheRemedyForANewImageNamesUnchangedSettings(t *testing.T) {
+	for want, test := range map[string]struct{ config, overrides string }{
+		"Correct the release's image":                       {"", ""},
+		"Correct spec.unsupportedConfigOverrides.arguments": {"", `{"arguments":{"removed-flag":"1"}}`},
+		"Correct the config map":                            {"parallelism: 2", ""},
+	} {
+		on := func(scheduler string) Proposal {
+			p := proposal(scheduler, test.config)
+			p.Inputs.Overrides = []byte(test.overrides)
+			p.Bundle, _ = bundle.Render(p.Inputs)
+			return p
+		}
+		state, next := rolledOut(on("1.33.4")), on("1.34.3")
+		RecordRehearsal(state, &next, rehearsal.Verdict{Failure: "it exits"})
+
+		message := plan(state, next).Message
+		rollouttest.Mentions(t, message, want)
+		if strings.Count(want+message, "release's image") == 1 {
+			t.Errorf("the image is blamed too: %s", message)
+		}
+	}
+}

@@ -1,0 +1,114 @@
+package gate
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// ForgetOtherFailure drops a Failure once another candidate has taken its place,
+// so that returning to it is a fresh attempt.
+func ForgetOtherFailure(state *rollout.State, proposal *Proposal) {
+	isCandidate := proposal.Bundle != nil && proposal.IsInspected()
+	if isCandidate && state.Failure != nil && state.Failure.Key != proposal.Bundle.Hash() {
+		state.Failure = nil
+	}
+}
+
+// RecordApproval makes the proposed Bundle the approved one. rehearsed holds what its rehearsal found, or is nil.
+func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout.Approval) {
+	var approval rollout.Approval
+	if rehearsed != nil {
+		approval = *rehearsed
+	} else if state.LastGood.Is(proposal.Bundle.Hash()) {
+		approval = *state.LastGood
+	}
+
+	if state.Approved != nil && !IsNewImage(state, proposal.Inputs.Release.Image) {
+		approval.Probe = cmp.Or(approval.Probe, state.Approved.Probe)
+		approval.StartSeconds = cmp.Or(approval.StartSeconds, state.Approved.StartSeconds)
+	}
+	approval.Hash, approval.Bundle = proposal.Bundle.Hash(), proposal.Bundle
+	approval.Cause = bundle.Change(state.ApprovedBundle(), proposal.Bundle)
+	state.Approve(approval)
+}
+
+// RecordInspection keeps what the release's image said of itself, or why it could not.
+func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehearsal.Inspection) {
+	if inspection.Failure == "" {
+		state.Image = inspection.Image
+		return
+	}
+	state.Failure = failure(proposal.ImageKey(), rollout.ImageUnusable,
+		"The image %s is refused, because it cannot run kube-scheduler: %s",
+		proposal.Inputs.Release.Image, inspection.Failure)
+}
+
+// RecordRehearsal approves the proposed Bundle, or keeps why it failed.
+func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
+	hash := proposal.Bundle.Hash()
+	if verdict.Failure != "" {
+		state.Failure = failure(hash, rollout.RehearsalFailed,
+			"The next revision (%s) failed its rehearsal and reached no node: %s",
+			bundle.Change(state.ApprovedBundle(), proposal.Bundle), verdict.Failure)
+		return
+	}
+
+	approval := &rollout.Approval{StartSeconds: int(verdict.Start.Seconds()), Warnings: verdict.Warnings}
+	switch verdict.Probe.Outcome {
+	case probe.NotCarried:
+		state.Failure = failure(hash, rollout.FixMissing, "The image %s is refused: in a probe %s, so it %s",
+			proposal.Inputs.Release.Image, verdict.Probe.Detail, fixes.SchedulerError.Lacking())
+		return
+	case probe.Carried:
+		approval.Probe = "passed"
+	case probe.Inconclusive:
+		approval.Probe = "inconclusive (" + verdict.Probe.Detail + ")"
+	}
+	RecordApproval(state, proposal, approval)
+}
+
+func failure(key string, reason rollout.Reason, format string, args ...any) *rollout.Failure {
+	cause := strings.TrimRight(fmt.Sprintf(format, args...), ".") + "."
+	return &rollout.Failure{Key: key, Reason: reason, Cause: cause}
+}
+
+// RecordDecision keeps a step for the command line, and the warnings that go with it.
+func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
+	state.Decision = rollout.Decision{Edit: proposal.Edit, Reason: step.Reason}
+	state.Warnings = nil
+	switch step.Action {
+	case Refuse:
+		state.Decision.Refusal = step.Message
+	case Keep:
+		state.Warnings = warnings(state, proposal)
+	default:
+	}
+}
+
+// warnings lists what the administrator should know about the approved Proposal.
+func warnings(state *rollout.State, proposal *Proposal) []string {
+	all := slices.Concat(proposal.Findings.Only(finding.Warning).Lines(10), state.Approved.Warnings)
+
+	labelled, _ := version.ParseGeneric(proposal.Inputs.Release.OperandVersion)
+	actual := proposal.Inputs.Image.ParsedVersion()
+	bothAreKnown := labelled != nil && actual != nil
+	if bothAreKnown && !actual.EqualTo(labelled) {
+		all = append(all, fmt.Sprintf("the release labels its scheduler %s, but the image's program says %s", labelled, actual))
+	}
+	if proposal.SkipRehearsal {
+		all = append(all, fmt.Sprintf("rehearsals are skipped; remove the annotation %s from %s",
+			SkipRehearsalAnnotation, proposal.Inputs.Layout.Sources.Operator))
+	}
+	return all
+}

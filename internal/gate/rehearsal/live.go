@@ -1,0 +1,66 @@
+package rehearsal
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+)
+
+// leaderLimit gives a canary several attempts, so that one hiccup does not fail it.
+const leaderLimit = 10 * time.Second
+
+// TestLeader gives the real scheduler a canary. It returns once that is bound or found unschedulable,
+// and otherwise with the last answer, which is the zero value if none came.
+func (r Rehearsal) TestLeader(ctx context.Context, profile string) (probe.Answer, error) {
+	name, labels := newRun(r.Owner)
+	defer cleanUp(ctx, r.Client, r.Layout, name)
+
+	pods := r.Client.CoreV1().Pods(r.Layout.Namespace)
+	if _, err := pods.Create(ctx, probe.Canary(r.Layout, name, profile, labels), metav1.CreateOptions{}); err != nil {
+		return probe.Answer{}, fmt.Errorf("cannot create a canary pod: %w", err)
+	}
+
+	var answer probe.Answer
+	deadline := time.Now().Add(leaderLimit)
+	err := wait.PollUntilContextCancel(ctx, probe.PollInterval, false, func(ctx context.Context) (bool, error) {
+		pod, err := pods.Get(ctx, name, metav1.GetOptions{})
+		if err != nil {
+			return false, fmt.Errorf("cannot read a canary pod: %w", err)
+		}
+		answer = probe.AnswerTo(pod)
+		return answer.ShowsHealth() || time.Now().After(deadline), nil
+	})
+	answer.Message = finding.Clip(strings.ReplaceAll(answer.Message, name, "canary"), 600)
+	return answer, err
+}
+
+// ChangeIsCause reports whether one Bundle binds a canary, and the Bundle that followed it does not.
+// The earlier one goes first, so that a fault which ends meanwhile is not blamed on the change.
+func (r Rehearsal) ChangeIsCause(ctx context.Context, before, after bundle.Bundle, profile string) (bool, error) {
+	if before.Stock() {
+		return false, nil // Its pod cannot be rehearsed.
+	}
+
+	earlier, err := r.perform(ctx, before, []string{before.ProfileOrDefault(profile)}, false)
+	if err != nil || !earlier.canaries[0].answer.Bound {
+		return false, err
+	}
+
+	later, err := r.perform(ctx, after, []string{after.ProfileOrDefault(profile)}, false)
+	if err != nil {
+		return false, err
+	}
+	if observation.BlamesSurroundings(later.exit) {
+		return false, fmt.Errorf("the scheduler stopped for a reason outside it: %s", later.exit)
+	}
+	return !later.canaries[0].answer.ShowsHealth(), nil
+}

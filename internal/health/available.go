@@ -1,0 +1,72 @@
+package health
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+const (
+	// unavailableAfter outlasts a restart of the only scheduler.
+	unavailableAfter = 30 * time.Second
+	// longestFailover is the lease's 137 s, plus one retry of 26 s with its jitter.
+	longestFailover = 200 * time.Second
+	// leaseGrace lets the leader renew after an outage that took the operator down too.
+	leaseGrace = 30 * time.Second
+)
+
+func (r reporter) available() Condition {
+	if !r.isInstalled() {
+		return Condition{false, rollout.Installing, "The first rollout is not complete. " + r.Cluster.Running()}
+	}
+
+	serving := r.Cluster.Count((*rollout.Node).Serving)
+	if serving == 0 && r.unavailableFor(rollout.NoSchedulerReady, unavailableAfter) {
+		return r.withNoSchedulerReady()
+	}
+	if r.leaseIsAbandoned() {
+		return Condition{false, rollout.LeaseNotRenewed, fmt.Sprintf(
+			"No scheduler has renewed the lease %s for longer than a failover takes, so new pods are not being placed. "+
+				"Check the schedulers' logs, their client certificate and their way to the API server.", r.Layout.Lease())}
+	}
+
+	attempts := r.State.Attempts
+	if r.Managed && attempts.StopsEveryPod() && attempts.Pod.Profile == schedconfig.DefaultProfile {
+		return Condition{false, rollout.AttemptsFailing, r.attemptsMessage()}
+	}
+	return Condition{true, rollout.AsExpected, "Schedulers are ready on " + r.Cluster.Share(serving) + "."}
+}
+
+// unavailableFor is true at once for a reason that is already given: inertia does not start over with the operator.
+func (r reporter) unavailableFor(reason rollout.Reason, inertia time.Duration) bool {
+	hasLasted := r.timers.Lasted(rollout.Fact{What: "unavailable", Subject: string(reason)}, inertia)
+	return hasLasted || r.Previous.Available.Reason == reason
+}
+
+func (r reporter) withNoSchedulerReady() Condition {
+	// After an outage of the API server, the node controller can take every node for lost.
+	someWasReady := r.Cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.LastHeardReady })
+	if someWasReady && !r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh)) {
+		return Condition{true, rollout.AsExpected, "No scheduler is reported ready, but the leader is renewing its lease."}
+	}
+	return Condition{false, rollout.NoSchedulerReady, fmt.Sprintf(
+		"No scheduler is ready on any control-plane node, so new pods are not being placed. "+
+			"See `%s get pods -n %s -l scheduler=true`.", r.Layout.Client, r.Layout.Namespace)}
+}
+
+func (r reporter) leaseIsAbandoned() bool {
+	hasWatched := r.unavailableFor(rollout.LeaseNotRenewed, leaseGrace)
+	isOverdue := !r.LeaseRenewed.IsZero() && r.timers.Reached(r.LeaseRenewed.Add(longestFailover))
+	if !hasWatched || !isOverdue {
+		return false
+	}
+
+	// When every scheduler has only just restarted, as after a single node's reboot, a failover is still under way.
+	someHadTime := r.Cluster.Has(func(n *rollout.Node) bool {
+		hadTime := n.Scheduler.Restarts == 0 || r.timers.Reached(n.Scheduler.UpSince.Add(longestFailover))
+		return n.Serving() && hadTime
+	})
+	return someHadTime || r.Previous.Available.Reason == rollout.LeaseNotRenewed
+}

@@ -1,0 +1,200 @@
+package health
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+const (
+	// blipInertia outlasts an input being replaced.
+	blipInertia   = 15 * time.Second
+	normalInertia = 2 * time.Minute
+	// rebootInertia applies to whatever a control-plane reboot can cause.
+	rebootInertia = 10 * time.Minute
+	// never keeps a problem's timer running at a moment that is no time to degrade.
+	never = time.Duration(math.MaxInt64)
+	// recovery is how long a scheduler that has crashed repeatedly must stay up to count as well.
+	recovery = time.Minute
+)
+
+// problem degrades the operator once it has lasted for its inertia. Problems with one subject share a timer.
+type problem struct {
+	reason  rollout.Reason
+	subject string
+	message string
+	inertia time.Duration
+}
+
+func degraded(lasting []problem) Condition {
+	if len(lasting) == 0 {
+		return Condition{false, rollout.AsExpected, "No lasting problem."}
+	}
+	return Condition{true, lasting[0].reason, lasting[0].message}
+}
+
+// lastingProblems lists what stops every pod first, and then causes before their consequences.
+func (r reporter) lastingProblems() []problem {
+	problems := slices.Concat(r.attemptProblems(), r.configurationProblems(), r.nodeProblems(),
+		r.leaderProblems(), r.operatorProblems())
+	return slices.DeleteFunc(problems, func(p problem) bool {
+		hasLasted := r.timers.Lasted(rollout.Fact{What: "problem", Subject: p.subject}, p.inertia)
+		// Inertia does not start over with the operator.
+		return !hasLasted && r.Previous.Degraded.Reason != p.reason
+	})
+}
+
+func (r reporter) attemptProblems() []problem {
+	if !r.Managed || !r.State.Attempts.StopsEveryPod() {
+		return nil
+	}
+	return []problem{{reason: rollout.AttemptsFailing, subject: "attempts", message: r.attemptsMessage()}}
+}
+
+func (r reporter) attemptsMessage() string {
+	attempts := r.State.Attempts
+	return fmt.Sprintf("New pods are not being placed: the profile %s fails on every pod, as seen on node %s: %s. %s "+
+		"If a rehearsal shows that the latest change is the cause, it is rolled back; "+
+		"otherwise put right what the error names.",
+		attempts.Pod.Profile, attempts.Node, strings.TrimRight(attempts.CanaryError, "."), r.Cluster.Running())
+}
+
+func (r reporter) configurationProblems() []problem {
+	if r.ObjectMissing {
+		message := "An input is missing: " + r.Layout.Sources.Operator +
+			" does not exist. The schedulers are left as they are. Create it again."
+		return []problem{{rollout.InputUnusable, "object", message, blipInertia}}
+	}
+	blocked := r.Gates.Blocked
+	if !r.Managed || !blocked.True {
+		return nil
+	}
+
+	p := problem{reason: blocked.Reason, subject: string(blocked.Reason), message: blocked.Message}
+	switch {
+	case blocked.Reason == rollout.RehearsalBlocked:
+		p.inertia = normalInertia
+	case blocked.Reason == rollout.InputUnusable && r.upgrading:
+		p.inertia = normalInertia // Other operators are still providing the inputs.
+	case blocked.Reason == rollout.InputUnusable:
+		p.inertia = blipInertia
+	}
+	return []problem{p}
+}
+
+func (r reporter) nodeProblems() []problem {
+	var problems []problem
+	for i := range r.Cluster.Nodes {
+		node := &r.Cluster.Nodes[i]
+		if !node.Ready {
+			message := fmt.Sprintf("The control-plane node %s is not ready, and no new configuration can pass it. %s "+
+				"Repair the node, or delete it.", node.Name, r.Cluster.Running())
+			problems = append(problems, problem{rollout.NodeNotReady, "node/" + node.Name, message, rebootInertia})
+			continue
+		}
+		problems = slices.Concat(problems, r.driftProblems(node), r.schedulerProblems(node))
+	}
+	return problems
+}
+
+// driftProblems tells of a node that repairs do not bring back to its revision.
+func (r reporter) driftProblems(node *rollout.Node) []problem {
+	isBeingUpdated := node.Target > node.Current
+	if node.Current == 0 || node.Scheduler.Revision == 0 || isBeingUpdated {
+		return nil
+	}
+	drift, hasDrifted := node.Drift(node.Current)
+	if !hasDrifted {
+		return nil
+	}
+	message := fmt.Sprintf("The node %s %s. %s The operator installs revision %d again; "+
+		"find what changes the node's files, or a second manifest for the scheduler.",
+		node.Name, drift, r.Cluster.Running(), node.Current)
+	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, normalInertia}}
+}
+
+// schedulerProblems share one timer, because a crash loop looks like an unready scheduler between crashes.
+func (r reporter) schedulerProblems(node *rollout.Node) []problem {
+	scheduler := &node.Scheduler
+	isLooping := scheduler.HasFailedRepeatedly()
+	if scheduler.Ready && (!isLooping || r.timers.Reached(scheduler.UpSince.Add(recovery))) {
+		return nil
+	}
+
+	p := problem{reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, inertia: normalInertia}
+	remedy := r.seePod(node)
+	switch {
+	case isLooping:
+		p.reason = rollout.SchedulerCrashing
+		if scheduler.Ready {
+			p.inertia = never
+		}
+		p.message = fmt.Sprintf("On node %s the container %s of revision %d keeps crashing: %s.",
+			node.Name, scheduler.LastExit.Container, scheduler.Revision, scheduler.LastExit.Error)
+	case scheduler.Started:
+		p.message = fmt.Sprintf("On node %s the scheduler of revision %d has started but does not get ready.",
+			node.Name, scheduler.Revision)
+	case scheduler.Revision > 0:
+		p.inertia = rebootInertia
+		p.message = fmt.Sprintf("On node %s the scheduler of revision %d does not start%s.",
+			node.Name, scheduler.Revision, because(scheduler.Waiting))
+	case r.Cluster.Latest > 0:
+		p.inertia = rebootInertia
+		p.message = fmt.Sprintf("The node %s has no scheduler pod.", node.Name)
+		remedy = "Check its kubelet, and the installer pods in " + r.Layout.Namespace + "."
+	default:
+		return nil
+	}
+	p.message += " " + r.Cluster.Running() + " " + remedy
+	return []problem{p}
+}
+
+func because(reason string) string {
+	if reason == "" {
+		return ""
+	}
+	return ": " + reason
+}
+
+// operatorProblems are those of installers and controllers.
+func (r reporter) operatorProblems() []problem {
+	if !r.Managed {
+		return nil
+	}
+	var problems []problem
+	for i := range r.Cluster.Nodes {
+		problems = append(problems, r.installerProblems(&r.Cluster.Nodes[i])...)
+	}
+	for _, fault := range r.Controllers {
+		message := fmt.Sprintf("The operator keeps failing (%s): %s", fault.Name, finding.Clip(fault.Error, 1000))
+		p := problem{rollout.ControllerFailing, fault.Name, message, normalInertia}
+		if fault.RebootMayCause {
+			p.inertia = rebootInertia
+		}
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+func (r reporter) installerProblems(node *rollout.Node) []problem {
+	progress := r.State.ProgressOf(node.Name)
+	switch {
+	case !node.Ready:
+		return nil
+	case progress.Error != "":
+		message := fmt.Sprintf("The installer keeps failing: %s. %s It is retried; repair the node %s.",
+			progress.Error, r.Cluster.Running(), node.Name)
+		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, normalInertia}}
+	case progress.Phase == rollout.Pending:
+		message := fmt.Sprintf("Revision %d does not arrive on node %s. %s Check the installer pods in %s.",
+			progress.Revision, node.Name, r.Cluster.Running(), r.Layout.Namespace)
+		subject := fmt.Sprint("installer/", node.Name, "/", progress.Revision)
+		return []problem{{rollout.InstallerFailing, subject, message, rebootInertia}}
+	}
+	return nil
+}

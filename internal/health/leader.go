@@ -1,0 +1,51 @@
+package health
+
+import (
+	"fmt"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// crashMemory spans two failovers.
+const crashMemory = 2 * longestFailover
+
+// leaderProblems tells of schedulers that crash only while they lead. Each is soon ready again as a standby,
+// and each holds the lease just long enough to renew it, so no other check sees that hardly a pod is placed.
+func (r reporter) leaderProblems() []problem {
+	if r.LeaseRenewed.IsZero() {
+		return nil
+	}
+	isLeaderless := r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh))
+	if !isLeaderless && r.timers.Lasted(rollout.Fact{What: "a leader is at work"}, 2*rollout.LeaseFresh) {
+		return nil
+	}
+
+	var crashes int32
+	var latest *rollout.Node
+	for i := range r.Cluster.Nodes {
+		node := &r.Cluster.Nodes[i]
+		exit := node.Scheduler.LastExit
+		if !node.Scheduler.HasCrashed() || r.timers.Reached(exit.At.Add(crashMemory)) {
+			continue
+		}
+		crashes += exit.Count
+		if latest == nil || exit.At.After(latest.Scheduler.LastExit.At) {
+			latest = node
+		}
+	}
+	if crashes < 2 {
+		return nil
+	}
+
+	p := problem{reason: rollout.SchedulerCrashing, subject: "leader", inertia: never}
+	if isLeaderless {
+		p.inertia = normalInertia
+	}
+	p.message = fmt.Sprintf("Schedulers keep crashing while they lead, last on node %s: %s. %s %s",
+		latest.Name, latest.Scheduler.LastExit.Error, r.Cluster.Running(), r.seePod(latest))
+	return []problem{p}
+}
+
+func (r reporter) seePod(node *rollout.Node) string {
+	return fmt.Sprintf("See `%s describe pod %s -n %s`.", r.Layout.Client, r.Layout.MirrorPod(node.Name), r.Layout.Namespace)
+}

@@ -1,0 +1,194 @@
+// Package health turns what is observed into conditions. It does no I/O.
+package health
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// Snapshot is all that the status depends on.
+type Snapshot struct {
+	Layout *platform.Layout
+	// Cluster is joined with the State.
+	Cluster rollout.Cluster
+	State   *rollout.State
+	Release bundle.Release
+	// LatestBundle is the latest revision's, or nil.
+	LatestBundle bundle.Bundle
+	// LeaseRenewed is zero when the schedulers' lease has never been seen.
+	LeaseRenewed time.Time
+
+	Managed bool
+	// ObjectMissing says that the operator's own object does not exist.
+	ObjectMissing bool
+	OverridesSet  bool
+	Gates         Gates
+	Controllers   []ControllerFault
+
+	// Previous is what the status says now.
+	Previous Status
+}
+
+// ControllerFault is the error of a controller whose last sync failed.
+type ControllerFault struct {
+	Name, Error string
+	// RebootMayCause gives it as long as a node's reboot takes.
+	RebootMayCause bool
+}
+
+// Condition is a condition's value, without its type and time.
+type Condition struct {
+	True    bool
+	Reason  rollout.Reason
+	Message string
+}
+
+// Status is what the operator says of itself.
+type Status struct {
+	Available, Progressing, Degraded, Upgradeable Condition
+	Versions                                      Versions
+}
+
+// Versions are those that every node runs. They are empty until a rollout is complete.
+type Versions struct{ Release, Scheduler string }
+
+// Gates says where the wanted configuration stands on its way to being approved.
+type Gates struct{ Blocked, Preparing Condition }
+
+// GatesAt describes a step.
+func GatesAt(step gate.Step) Gates {
+	gates := Gates{Blocked: Condition{Reason: rollout.AsExpected}, Preparing: Condition{Reason: rollout.AsExpected}}
+	switch step.Action {
+	case gate.Refuse:
+		gates.Blocked = Condition{true, step.Reason, step.Message}
+	case gate.Wait, gate.Inspect, gate.Rehearse:
+		gates.Preparing = Condition{true, step.Reason, step.Message}
+	case gate.Keep, gate.Approve:
+	}
+	if step.Trouble != "" {
+		gates.Blocked = Condition{true, rollout.RehearsalBlocked, step.Trouble}
+	}
+	return gates
+}
+
+// reporter is one call of Report.
+type reporter struct {
+	*Snapshot
+	timers *rollout.Timers
+	// upgrading says that some node does not yet run the operator's release.
+	upgrading bool
+}
+
+// Report computes the status. Its text holds no times and no counters, so a quiet cluster's never changes.
+func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
+	versions := snapshot.versions()
+	r := reporter{Snapshot: snapshot, timers: timers, upgrading: versions.Release != snapshot.Release.Version}
+
+	lasting := r.lastingProblems()
+	blocked := snapshot.Gates.Blocked
+	isBlocked := blocked.True && slices.ContainsFunc(lasting, func(p problem) bool { return p.reason == blocked.Reason })
+	return Status{
+		Available:   r.available(),
+		Progressing: r.progressing(isBlocked),
+		Degraded:    degraded(lasting),
+		Upgradeable: r.upgradeable(isBlocked),
+		Versions:    versions,
+	}
+}
+
+// versions move only when every node runs one Bundle and is ready.
+func (s *Snapshot) versions() Versions {
+	of := func(files bundle.Bundle) Versions { return Versions{files.Release(), files.SchedulerVersion()} }
+	switch {
+	case s.Cluster.Settled() && s.LatestBundle.SchedulerVersion() != "":
+		return of(s.LatestBundle)
+	case s.Previous.Versions.Release == "":
+		return of(s.State.LastGoodBundle())
+	}
+	return s.Previous.Versions
+}
+
+func (s *Snapshot) isInstalled() bool {
+	return s.Previous.Available.True || s.State.LastGood != nil || s.Cluster.Settled()
+}
+
+func (r reporter) progressing(isBlocked bool) Condition {
+	if !r.Managed {
+		return Condition{false, rollout.Unmanaged, "Nothing is rolled out while spec.managementState is not Managed."}
+	}
+	toward := func(reason rollout.Reason, detail string) Condition {
+		return Condition{true, reason, fmt.Sprintf("Working toward %s. %s", r.Release.Version, detail)}
+	}
+
+	cluster, preparing := r.Cluster, r.Gates.Preparing
+	someNodeIsBehind := cluster.Has(func(n *rollout.Node) bool {
+		// Catching up a node that has just joined is not a change to the cluster.
+		hasJustJoined := n.Current == 0 && r.isInstalled()
+		return n.Current != cluster.Latest && !hasJustJoined
+	})
+	awaitsRevision := r.State.Approved != nil && !r.State.Approved.Is(cluster.LatestHash)
+	releaseIsArriving := r.upgrading && r.LatestBundle.Release() == r.Release.Version
+
+	switch {
+	case preparing.True:
+		return toward(preparing.Reason, preparing.Message)
+	case awaitsRevision:
+		return toward(rollout.RollingOut, fmt.Sprintf("Creating the next revision (%s).", r.State.Approved.Cause))
+	case cluster.Latest > 0 && (someNodeIsBehind || releaseIsArriving):
+		return toward(rollout.RollingOut,
+			fmt.Sprintf("Revision %d is ready on %s%s.", cluster.Latest, cluster.Share(cluster.Updated()), waitingFor(cluster)))
+	case r.upgrading && isBlocked:
+		return toward(rollout.Blocked, fmt.Sprintf("It is blocked (%s), and no node runs it.", r.Gates.Blocked.Reason))
+	case r.upgrading:
+		return toward(rollout.RollingOut, "No node runs it yet.")
+	}
+	message := fmt.Sprintf("Release %s is rolled out as revision %d.", r.Release.Version, cluster.Latest)
+	return Condition{false, rollout.AsExpected, message}
+}
+
+func waitingFor(cluster rollout.Cluster) string {
+	var updating, down, unwell []string
+	for _, node := range cluster.Nodes {
+		switch {
+		case !node.Ready:
+			down = append(down, node.Name)
+		case node.Target != 0:
+			updating = append(updating, node.Name)
+		case !node.Serving():
+			unwell = append(unwell, node.Name)
+		}
+	}
+
+	switch {
+	case len(updating) > 0:
+		return "; updating " + strings.Join(updating, " and ")
+	case len(down) > 0:
+		return "; waiting for node " + down[0] + ", which is not ready"
+	case len(unwell) > 0:
+		return "; waiting for the scheduler on " + unwell[0] + " to be ready again"
+	}
+	return ""
+}
+
+func (r reporter) upgradeable(isBlocked bool) Condition {
+	object := r.Layout.Sources.Operator
+	switch {
+	case !r.Managed:
+		message := "An update cannot be rolled out until spec.managementState of " + object + " is Managed."
+		return Condition{false, rollout.Unmanaged, message}
+	case isBlocked:
+		return Condition{false, r.Gates.Blocked.Reason, r.Gates.Blocked.Message}
+	case r.OverridesSet:
+		message := "The next minor version may not know the flags in spec.unsupportedConfigOverrides of " + object +
+			". Remove them before updating."
+		return Condition{false, rollout.UnsupportedConfigOverridesSet, message}
+	}
+	return Condition{true, rollout.AsExpected, "Nothing blocks an update."}
+}

@@ -1,0 +1,172 @@
+package agent
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/prometheus/common/expfmt"
+	"github.com/prometheus/common/model"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/wait"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+)
+
+const (
+	// scrapeInterval lets two scrapes and a canary fit into a minute.
+	scrapeInterval = 15 * time.Second
+	attemptsMetric = "scheduler_schedule_attempts_total"
+	// podPage bounds the memory that a search for a failed pod takes.
+	podPage = 100
+)
+
+// attempts are a scheduler's counters.
+type attempts struct{ bound, failed float64 }
+
+// since is what has been added to earlier counters. A scheduler that has restarted counts from zero.
+func (a attempts) since(earlier attempts) attempts {
+	if a.bound < earlier.bound || a.failed < earlier.failed {
+		return a
+	}
+	return attempts{bound: a.bound - earlier.bound, failed: a.failed - earlier.failed}
+}
+
+// WatchAttempts follows the scheduler's counters while it leads, and looks at pods only when errors prevail.
+// The configuration is the scheduler's own.
+func (a *Agent) WatchAttempts(ctx context.Context, asScheduler *rest.Config, pods corev1client.PodsGetter) error {
+	// The connection stays on this node, and the scheduler may have signed its own certificate.
+	local := rest.CopyConfig(asScheduler)
+	local.Insecure, local.CAFile, local.CAData, local.Timeout = true, "", nil, scrapeInterval
+	scraper, err := rest.HTTPClientFor(local)
+	if err != nil {
+		return err
+	}
+
+	name := a.Layout.Lease()
+	watched := narrow.Informers(a.Client, name.Namespace, narrow.Named(name.Name))
+	leases := watched.Coordination().V1().Leases().Lister().Leases(name.Namespace)
+	watched.Start(ctx.Done())
+
+	var last attempts
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		lease, _ := leases.Get(name.Name) // A lister's only error is NotFound, which leaves it nil.
+		if !observation.Lease(lease).IsHeldOn(a.Node) {
+			a.failedPod.Store(nil)
+			return
+		}
+
+		counted, err := scrape(ctx, scraper, a.url("/metrics"))
+		if err == nil {
+			err = a.judgeAttempts(ctx, counted.since(last), pods)
+			last = counted
+		}
+		if err != nil && ctx.Err() == nil {
+			klog.ErrorS(err, "Cannot tell how the scheduler's attempts end")
+		}
+	}, scrapeInterval)
+	return nil
+}
+
+func (a *Agent) judgeAttempts(ctx context.Context, recent attempts, pods corev1client.PodsGetter) error {
+	wasFailing := a.failedPod.Load() != nil
+	switch {
+	case recent.bound > recent.failed:
+		a.failedPod.Store(nil)
+	case recent.failed > recent.bound || wasFailing:
+		failed, err := newestFailedPod(ctx, pods)
+		if err != nil {
+			return err
+		}
+		a.failedPod.Store(failed)
+	}
+	return nil
+}
+
+func scrape(ctx context.Context, client *http.Client, url string) (attempts, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
+	if err != nil {
+		return attempts{}, err
+	}
+	response, err := client.Do(request)
+	if err != nil {
+		return attempts{}, err
+	}
+	defer response.Body.Close()
+	if response.StatusCode != http.StatusOK {
+		return attempts{}, fmt.Errorf("%s answers %s", url, response.Status)
+	}
+	return readAttempts(response.Body)
+}
+
+// readAttempts parses only the one metric, since the thousands of other series would cost megabytes.
+func readAttempts(metrics io.Reader) (attempts, error) {
+	var wanted bytes.Buffer
+	lines := bufio.NewScanner(metrics)
+	for lines.Scan() {
+		if bytes.HasPrefix(lines.Bytes(), []byte(attemptsMetric+"{")) {
+			fmt.Fprintln(&wanted, lines.Text())
+		}
+	}
+	parser := expfmt.NewTextParser(model.UTF8Validation)
+	families, err := parser.TextToMetricFamilies(&wanted)
+	if err := errors.Join(lines.Err(), err); err != nil {
+		return attempts{}, err
+	}
+
+	byResult := map[string]float64{}
+	for _, series := range families[attemptsMetric].GetMetric() {
+		for _, label := range series.GetLabel() {
+			if label.GetName() == "result" {
+				byResult[label.GetValue()] += series.GetUntyped().GetValue()
+			}
+		}
+	}
+	return attempts{bound: byResult["scheduled"], failed: byResult["error"]}, nil
+}
+
+// newestFailedPod searches the unplaced pods, up to the first page that has one with SchedulerError.
+func newestFailedPod(ctx context.Context, pods corev1client.PodsGetter) (*rollout.FailedPod, error) {
+	options := metav1.ListOptions{FieldSelector: "spec.nodeName=", Limit: podPage}
+	for {
+		page, err := pods.Pods(metav1.NamespaceAll).List(ctx, options)
+		if err != nil {
+			return nil, fmt.Errorf("cannot list the unplaced pods: %w", err)
+		}
+
+		// The operator's canaries would only be cause for more canaries.
+		failed := slices.DeleteFunc(page.Items, func(pod corev1.Pod) bool {
+			return probe.AnswerTo(&pod).Reason != corev1.PodReasonSchedulerError || probe.IsCanary(&pod)
+		})
+		if len(failed) > 0 {
+			pod := slices.MaxFunc(failed, func(a, b corev1.Pod) int {
+				return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
+			})
+			return &rollout.FailedPod{
+				ID:      string(pod.UID),
+				Name:    pod.Namespace + "/" + pod.Name,
+				Profile: pod.Spec.SchedulerName,
+				Error:   finding.Clip(probe.AnswerTo(&pod).Message, 600),
+			}, nil
+		}
+
+		if page.Continue == "" {
+			return nil, nil
+		}
+		options.Continue = page.Continue
+	}
+}

@@ -1,0 +1,53 @@
+package agent
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"syscall"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+)
+
+// probeClient does not verify the certificate, as a kubelet does not: the scheduler may have signed its own.
+var probeClient = &http.Client{
+	Timeout:   5 * time.Second,
+	Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true},
+}
+
+// standIn probes the scheduler in place of the kubelet, whose word reaches nobody without a mirror pod.
+type standIn struct {
+	url  string
+	last report.StandIn
+}
+
+// look returns the same value until the scheduler's state changes or a heartbeat is due.
+func (s *standIn) look(ctx context.Context, now time.Time) *report.StandIn {
+	now = now.UTC().Truncate(time.Second)
+	ready, err := s.probe(ctx)
+
+	next := s.last
+	next.Ready = ready
+	if s.last.Ready && errors.Is(err, syscall.ECONNREFUSED) {
+		next.Exits, next.LastExit = next.Exits+1, now
+	}
+	if next != s.last || now.Sub(s.last.Time) >= report.Heartbeat {
+		next.Time = now
+	}
+	s.last = next
+	return &next
+}
+
+func (s *standIn) probe(ctx context.Context) (ready bool, _ error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url, nil)
+	if err != nil {
+		return false, err
+	}
+	response, err := probeClient.Do(request)
+	if err != nil {
+		return false, err
+	}
+	return response.StatusCode == http.StatusOK, response.Body.Close()
+}

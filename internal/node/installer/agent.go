@@ -1,0 +1,72 @@
+package installer
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+)
+
+// assignAgent gives the container that hosts the node's agent what it needs. This is done here and not when
+// rendering, because it differs by node, and so that a Bundle's hash stays what released plugins compute.
+func (in *installation) assignAgent(pod *corev1.Pod) error {
+	containers := pod.Spec.Containers
+	i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == bundle.AgentContainer })
+	scheduler := containers[0]
+	if i < 0 || scheduler.ReadinessProbe == nil || scheduler.ReadinessProbe.HTTPGet == nil {
+		return nil
+	}
+	host, readiness := &containers[i], scheduler.ReadinessProbe.HTTPGet
+
+	assignment, err := json.Marshal(report.Assignment{
+		Node:      in.NodeName,
+		Revision:  in.revision,
+		Attempt:   in.attempt,
+		Manifest:  in.manifestPath(),
+		Port:      readiness.Port.IntValue(),
+		ReadyPath: readiness.Path,
+	})
+	if err != nil {
+		return err
+	}
+	host.Env = append(host.Env, corev1.EnvVar{Name: report.AssignmentVariable, Value: string(assignment)})
+
+	// The agent sees what the scheduler sees, and the manifests. A mount of the one file would miss its replacement.
+	manifests := corev1.VolumeMount{Name: "manifests", MountPath: in.PodManifestDir, ReadOnly: true}
+	host.VolumeMounts = append(slices.Clone(scheduler.VolumeMounts), manifests)
+	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{
+		Name:         manifests.Name,
+		VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: in.PodManifestDir}},
+	})
+	return nil
+}
+
+// writeReceipt lets the agent tell later whether the manifest and the revision's files are still as installed.
+func (in *installation) writeReceipt(content *content, pod *corev1.Pod) error {
+	revisionDir := in.revisionDir(in.revision)
+	files := map[string][]byte{}
+	for dir, named := range content.dirs {
+		inside, isRevisioned := strings.CutPrefix(dir, revisionDir+"/")
+		if !isRevisioned {
+			continue // The certificate syncer keeps these.
+		}
+		for name, data := range named {
+			files[filepath.Join(inside, name)] = data
+		}
+	}
+
+	manifest, err := json.Marshal(pod)
+	if err != nil {
+		return err
+	}
+	receipt, err := json.Marshal(report.NewReceipt(manifest, files))
+	if err != nil {
+		return err
+	}
+	return replaceFile(filepath.Join(revisionDir, report.ReceiptFile), receipt)
+}

@@ -1,0 +1,89 @@
+package operator
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/uuid"
+	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/clientcmd"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/agent"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/placer"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/sidecar"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
+)
+
+// credentialsWait is how often the scheduler's kubeconfig is tried while its files are missing.
+const credentialsWait = 5 * time.Second
+
+// RunOnNode is the recovery sidecar: it recovers the client certificate, reports on the node, and places the operator.
+// The client has the recovery token.
+func RunOnNode(ctx context.Context, client kubernetes.Interface, namespace string) error {
+	var running sync.WaitGroup
+	defer running.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go keepHeapSmall(ctx)
+
+	layout := openshift.Layout()
+	// The stock operator's installer gives no assignment.
+	text := os.Getenv(report.AssignmentVariable)
+	if text != "" {
+		reporter := &agent.Agent{Layout: layout, Dir: openshift.ResourceDir, Client: client}
+		if err := json.Unmarshal([]byte(text), &reporter.Assignment); err != nil {
+			return fmt.Errorf("the variable %s is not as the installer wrote it: %w", report.AssignmentVariable, err)
+		}
+		running.Go(func() { reporter.Run(ctx) })
+		go wait.UntilWithContext(ctx, func(ctx context.Context) {
+			if err := runAsScheduler(ctx, layout, reporter); err != nil {
+				klog.ErrorS(err, "Cannot use the scheduler's credentials yet")
+			}
+		}, credentialsWait)
+	}
+
+	return sidecar.Recovery{
+		Client:    client,
+		Source:    types.NamespacedName{Namespace: openshift.ManagedNamespace, Name: openshift.ClientCertSecret},
+		Check:     credentials.ClientCert,
+		Namespace: namespace,
+		Identity:  cmp.Or(os.Getenv("POD_NAME"), string(uuid.NewUUID())),
+		Timings:   layout.LeaderElection,
+	}.Run(ctx)
+}
+
+// runAsScheduler does what needs the scheduler's rights, so that the recovery token gains none over workloads.
+func runAsScheduler(ctx context.Context, layout *platform.Layout, reporter *agent.Agent) error {
+	config, err := clientcmd.BuildConfigFromFlags("", layout.Files.Kubeconfig)
+	if err != nil {
+		return err
+	}
+	config.ContentType = runtime.ContentTypeProtobuf
+	client, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return err
+	}
+
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	go (&placer.Placer{Client: client, Operator: layout.Operator, Node: reporter.Node}).Run(ctx)
+	return reporter.WatchAttempts(ctx, config, client.CoreV1())
+}
+
+// SyncCerts is the other sidecar, which keeps the client certificate on the node's disk current.
+func SyncCerts(ctx context.Context, client kubernetes.Interface, namespace, dir string) {
+	go keepHeapSmall(ctx)
+	sidecar.SyncCerts(ctx, client, types.NamespacedName{Namespace: namespace, Name: openshift.ClientCertSecret}, dir)
+}

@@ -1,0 +1,71 @@
+// Package platform describes where a distribution of Kubernetes keeps its scheduler.
+// The distributions themselves are in the folders below, which only wiring imports.
+package platform
+
+import (
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+// Layout is the names and paths that a platform fixes.
+type Layout struct {
+	// Client is the command that administrators use, such as oc.
+	Client string
+	// ControlPlaneLabel marks the nodes that run schedulers.
+	ControlPlaneLabel string
+
+	// Namespace holds the schedulers, the rehearsals and what the operator stores.
+	Namespace string
+	// StaticPod names the scheduler's pod, and Pod is its template.
+	StaticPod, Pod string
+	Command        []string
+	LeaderElection schedconfig.LeaderElection
+	// CanaryPriorityClass keeps a canary from displacing another pod.
+	CanaryPriorityClass string
+
+	Operator Operator
+	// UserConfig is the config map in which administrators keep their configuration.
+	UserConfig types.NamespacedName
+	Sources    Sources
+	Files      Files
+	Recovery   Recovery
+}
+
+// Operator says where the operator itself runs.
+type Operator struct {
+	Namespace string
+	// Selector is a label selector for its pods.
+	Selector string
+	Lease    string
+}
+
+// Sources name, in messages, the objects that settings come from.
+type Sources struct {
+	Preset, Config, Operator, TLS string
+	// ClearPolicy is the command that ends the Policy refusal.
+	ClearPolicy string
+}
+
+// Files are paths inside the scheduler's pod.
+type Files struct {
+	Config, Kubeconfig          string
+	CA, ClientCert, ServingCert Credential
+}
+
+// Credential is a config map or secret in the Layout's namespace, and the folder in which the scheduler finds it.
+type Credential struct{ Name, Dir string }
+
+// CAKey is the file in Files.CA.
+const CAKey = "ca-bundle.crt"
+
+// Recovery is the sidecars' way to the API server on their own node.
+type Recovery struct{ Server, ServerName, TokenDir string }
+
+// MirrorPod names the API server's view of a node's scheduler.
+func (l *Layout) MirrorPod(node string) string { return l.StaticPod + "-" + node }
+
+// Lease is the one that the schedulers compete for.
+func (l *Layout) Lease() types.NamespacedName {
+	return types.NamespacedName{Namespace: l.LeaderElection.ResourceNamespace, Name: l.LeaderElection.ResourceName}
+}

@@ -1,0 +1,69 @@
+package configobserver
+
+import (
+	"context"
+	"time"
+
+	configlisters "github.com/openshift/client-go/config/listers/config/v1"
+	"github.com/openshift/library-go/pkg/operator/events"
+	"github.com/openshift/library-go/pkg/operator/resource/resourceapply"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/validation"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+)
+
+// policyPoll stands in for a watch on a config map whose name is the user's choice. It runs only while a Policy is set.
+const policyPoll = 10 * time.Second
+
+// PolicyMirror copies the config map that spec.policy names into the operand's namespace.
+type PolicyMirror struct {
+	Schedulers configlisters.SchedulerLister
+	Policies   corev1client.ConfigMapInterface
+	// Mirrors reads from the cache and writes to the API server.
+	Mirrors  corev1client.ConfigMapsGetter
+	Recorder events.Recorder
+	// Wake asks for another Sync after a while.
+	Wake func(after time.Duration)
+}
+
+// Sync removes the mirror when there is nothing to copy.
+func (m PolicyMirror) Sync(ctx context.Context) error {
+	source, err := m.source(ctx)
+	if err != nil {
+		return err
+	}
+
+	mirror := &corev1.ConfigMap{}
+	mirror.Namespace, mirror.Name = openshift.OperandNamespace, openshift.PolicyMirrorConfigMap
+	if source != nil {
+		mirror.Data, mirror.BinaryData = source.Data, source.BinaryData
+		_, _, err = resourceapply.ApplyConfigMap(ctx, m.Mirrors, m.Recorder, mirror)
+		return err
+	}
+
+	_, err = m.Mirrors.ConfigMaps(mirror.Namespace).Get(ctx, mirror.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil
+	}
+	_, _, err = resourceapply.DeleteConfigMap(ctx, m.Mirrors, m.Recorder, mirror)
+	return err
+}
+
+// source returns the Policy's config map, or nil.
+func (m PolicyMirror) source(ctx context.Context) (*corev1.ConfigMap, error) {
+	scheduler, _ := m.Schedulers.Get(openshift.Singleton) // It is nil if it does not exist.
+	if scheduler == nil || len(validation.IsDNS1123Subdomain(scheduler.Spec.Policy.Name)) > 0 {
+		return nil, nil
+	}
+
+	m.Wake(policyPoll)
+	source, err := m.Policies.Get(ctx, scheduler.Spec.Policy.Name, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) {
+		return nil, nil
+	}
+	return source, err
+}

@@ -1,0 +1,140 @@
+// Package inputs gathers a Proposal from OpenShift's objects.
+package inputs
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"reflect"
+	"time"
+
+	configlisters "github.com/openshift/client-go/config/listers/config/v1"
+	"k8s.io/apimachinery/pkg/util/version"
+	apiversion "k8s.io/apimachinery/pkg/version"
+	corelisters "k8s.io/client-go/listers/core/v1"
+	"k8s.io/client-go/rest"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/resourcesync"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+const versionTimeout = 5 * time.Second
+
+// Source has its dependencies as its exported fields.
+type Source struct {
+	*view.View
+	Release bundle.Release
+
+	Schedulers      configlisters.SchedulerLister
+	FeatureGates    configlisters.FeatureGateLister
+	Infrastructures configlisters.InfrastructureLister
+	// APIServerOperator holds the ClusterOperator kube-apiserver.
+	APIServerOperator configlisters.ClusterOperatorLister
+	UserConfig        corelisters.ConfigMapNamespaceLister
+	// APIServer is asked for its version.
+	APIServer rest.Interface
+
+	last rendering
+}
+
+// rendering saves rendering the same inputs on every event.
+type rendering struct {
+	inputs   bundle.Inputs
+	bundle   bundle.Bundle
+	findings finding.List
+}
+
+// Proposal returns what the cluster's objects ask for.
+func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
+	spec, _, _, specErr := s.Object.GetStaticPodOperatorState()
+	meta, metaErr := s.Object.GetObjectMeta()
+	if err := errors.Join(specErr, metaErr); err != nil {
+		return gate.Proposal{}, err
+	}
+
+	// A lister's only error is NotFound, which leaves the object nil.
+	objects := openshift.Objects{Operator: spec}
+	objects.Scheduler, _ = s.Schedulers.Get(openshift.Singleton)
+	objects.FeatureGate, _ = s.FeatureGates.Get(openshift.Singleton)
+	objects.Infrastructure, _ = s.Infrastructures.Get(openshift.Singleton)
+	objects.Config, _ = s.UserConfig.Get(openshift.UserConfigMap)
+
+	proposal := gate.Proposal{SkipRehearsal: meta.Annotations[gate.SkipRehearsalAnnotation] == "true"}
+	if objects.Scheduler != nil {
+		proposal.Policy = objects.Scheduler.Spec.Policy.Name
+		metrics.SetScheduler(objects.Scheduler.Spec)
+	}
+	proposal.Edit = gate.EditDigest(objects.Config, proposal.Policy)
+
+	proposal.Inputs, proposal.Unusable = objects.Inputs(s.Release, state.Image)
+	proposal.Inputs.Layout = openshift.Layout()
+	if proposal.Unusable == nil {
+		proposal.Unusable = resourcesync.Unusable(s.View)
+	}
+	if proposal.Unusable == nil && proposal.IsInspected() {
+		s.complete(ctx, state, &proposal)
+	}
+	return proposal, nil
+}
+
+func (s *Source) complete(ctx context.Context, state *rollout.State, proposal *gate.Proposal) {
+	if !reflect.DeepEqual(s.last.inputs, proposal.Inputs) {
+		s.last.inputs = proposal.Inputs
+		s.last.bundle, s.last.findings = bundle.Render(proposal.Inputs)
+	}
+	proposal.Bundle, proposal.Findings = s.last.bundle, s.last.findings
+
+	if !gate.IsNewImage(state, s.Release.Image) {
+		return
+	}
+	one, err := s.askVersion(ctx)
+	if err != nil {
+		// Not an error of the sync: a rollback must go ahead regardless.
+		klog.ErrorS(err, "Cannot read the API server's version")
+		return
+	}
+	proposal.APIServers = s.withReportedVersion(one)
+}
+
+func (s *Source) askVersion(ctx context.Context) (*version.Version, error) {
+	ctx, cancel := context.WithTimeout(ctx, versionTimeout)
+	defer cancel()
+	body, err := s.APIServer.Get().AbsPath("/version").DoRaw(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var info apiversion.Info
+	if err := json.Unmarshal(body, &info); err != nil {
+		return nil, err
+	}
+	return version.ParseGeneric(info.GitVersion)
+}
+
+// withReportedVersion widens one server's version by the ClusterOperator's, which speaks for all of them.
+func (s *Source) withReportedVersion(one *version.Version) gate.APIServers {
+	servers := gate.APIServers{Oldest: one, Newest: one}
+	operator, err := s.APIServerOperator.Get(openshift.APIServer)
+	if err != nil {
+		return servers
+	}
+
+	for _, reported := range operator.Status.Versions {
+		all, err := version.ParseGeneric(reported.Version)
+		switch {
+		case reported.Name != openshift.APIServer || err != nil:
+		case all.LessThan(one):
+			servers.Oldest = all
+		default:
+			servers.Newest = all
+		}
+	}
+	return servers
+}

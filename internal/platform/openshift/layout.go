@@ -1,0 +1,64 @@
+package openshift
+
+import (
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+)
+
+// The objects that findings point to.
+const (
+	SchedulerSource = "schedulers.config.openshift.io/cluster"
+	OperatorSource  = "kubeschedulers.operator.openshift.io/cluster"
+	APIServerSource = "apiservers.config.openshift.io/cluster"
+	ConfigSource    = "config map " + UserNamespace + "/" + UserConfigMap
+)
+
+// ClearPolicyCommand ends the Policy refusal.
+const ClearPolicyCommand = `oc patch schedulers.config.openshift.io cluster --type=merge -p '{"spec":{"policy":null}}'`
+
+// Layout returns OpenShift's.
+func Layout() *platform.Layout {
+	return &platform.Layout{
+		Client:              "oc",
+		ControlPlaneLabel:   ControlPlane,
+		Namespace:           OperandNamespace,
+		StaticPod:           StaticPod,
+		Pod:                 bindata.SchedulerPod,
+		Command:             []string{"hyperkube", "kube-scheduler"},
+		CanaryPriorityClass: CanaryPriorityClass,
+		// These timings outlast an API server restart.
+		LeaderElection: schedconfig.LeaderElection{
+			LeaderElect:       new(true),
+			LeaseDuration:     metav1.Duration{Duration: 137 * time.Second},
+			RenewDeadline:     metav1.Duration{Duration: 107 * time.Second},
+			RetryPeriod:       metav1.Duration{Duration: 26 * time.Second},
+			ResourceLock:      "leases",
+			ResourceName:      Operand,
+			ResourceNamespace: OperandNamespace,
+		},
+		Operator:   platform.Operator{Namespace: OperatorNamespace, Selector: "app=" + OperatorNamespace, Lease: OperatorLease},
+		UserConfig: types.NamespacedName{Namespace: UserNamespace, Name: UserConfigMap},
+		Sources: platform.Sources{
+			Preset:      SchedulerSource,
+			Config:      ConfigSource,
+			Operator:    OperatorSource,
+			TLS:         APIServerSource,
+			ClearPolicy: ClearPolicyCommand,
+		},
+		Files: platform.Files{
+			Config:      ConfigDir + "/" + bundle.ConfigKey,
+			Kubeconfig:  KubeconfigDir + "/" + bundle.KubeconfigKey,
+			CA:          platform.Credential{Name: CAConfigMap, Dir: CADir},
+			ClientCert:  platform.Credential{Name: ClientCertSecret, Dir: ClientCertDir},
+			ServingCert: platform.Credential{Name: ServingCertSecret, Dir: ServingCertDir},
+		},
+		Recovery: platform.Recovery{Server: "https://localhost:6443", ServerName: "localhost-recovery", TokenDir: TokenDir},
+	}
+}

@@ -1,0 +1,96 @@
+// Package remote reads OpenShift's objects for the command line, straight from the API server.
+package remote
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	operatorv1 "github.com/openshift/api/operator/v1"
+	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
+	operatorclient "github.com/openshift/client-go/operator/clientset/versioned/typed/operator/v1"
+	"github.com/openshift/library-go/pkg/operator/management"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/rest"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// Objects is OpenShift's inspect.Platform.
+type Objects struct {
+	Config   configclient.ConfigV1Interface
+	Operator operatorclient.OperatorV1Interface
+}
+
+// New creates the clients, and calls nothing yet.
+func New(config *rest.Config) (inspect.Platform, error) {
+	configs, configErr := configclient.NewForConfig(config)
+	operators, operatorErr := operatorclient.NewForConfig(config)
+	return Objects{Config: configs, Operator: operators}, errors.Join(configErr, operatorErr)
+}
+
+// Settings reads the operator's inputs.
+func (o Objects) Settings(ctx context.Context, state rollout.State, config *corev1.ConfigMap) (inspect.Settings, error) {
+	objects, get := openshift.Objects{Config: config}, metav1.GetOptions{}
+	var errs [4]error
+	var operator *operatorv1.KubeScheduler
+	operator, errs[0] = inspect.Optional(o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get))
+	objects.Scheduler, errs[1] = inspect.Optional(o.Config.Schedulers().Get(ctx, openshift.Singleton, get))
+	objects.FeatureGate, errs[2] = inspect.Optional(o.Config.FeatureGates().Get(ctx, openshift.Singleton, get))
+	objects.Infrastructure, errs[3] = inspect.Optional(o.Config.Infrastructures().Get(ctx, openshift.Singleton, get))
+	if err := errors.Join(errs[:]...); err != nil {
+		return inspect.Settings{}, err
+	}
+	if operator != nil {
+		objects.Operator = &operator.Spec.StaticPodOperatorSpec
+	}
+
+	in, err := objects.Inputs(state.Release, state.Image)
+	if err != nil {
+		return inspect.Settings{}, fmt.Errorf("the operator lacks an input: %w", err)
+	}
+	return inspect.Settings{
+		State:   state,
+		Inputs:  in,
+		Policy:  objects.Scheduler.Spec.Policy.Name,
+		Managed: management.IsOperatorManaged(objects.Operator.ManagementState),
+	}, nil
+}
+
+// Progress reads the KubeScheduler object and the ClusterOperator.
+func (o Objects) Progress(ctx context.Context) (inspect.Progress, error) {
+	get := metav1.GetOptions{}
+	object, objectErr := o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get)
+	operator, operatorErr := inspect.Optional(o.Config.ClusterOperators().Get(ctx, openshift.Operand, get))
+	if err := errors.Join(objectErr, operatorErr); err != nil {
+		return inspect.Progress{}, err
+	}
+
+	status := &object.Status.StaticPodOperatorStatus
+	progress := inspect.Progress{Latest: status.LatestAvailableRevision, Current: openshift.CurrentRevisions(status)}
+	if operator != nil {
+		progress.Health = conditions.StatusOf(operator.Status)
+	}
+	return progress, nil
+}
+
+// Policy returns the name in spec.policy.
+func (o Objects) Policy(ctx context.Context) (string, error) {
+	scheduler, err := o.Config.Schedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
+	if err != nil {
+		return "", err
+	}
+	return scheduler.Spec.Policy.Name, nil
+}
+
+// ClearPolicy removes spec.policy.
+func (o Objects) ClearPolicy(ctx context.Context) error {
+	patch := []byte(`{"spec":{"policy":null}}`)
+	_, err := o.Config.Schedulers().Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
+	return err
+}

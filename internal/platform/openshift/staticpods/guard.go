@@ -1,0 +1,52 @@
+package staticpods
+
+import (
+	"context"
+
+	configv1 "github.com/openshift/api/config/v1"
+	configlisters "github.com/openshift/client-go/config/listers/config/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
+)
+
+// GuardPods is the pod client for library-go's guard controller, which reads every guard on every sync.
+// It answers from the cache, and confines the pods that are created.
+type GuardPods struct {
+	corev1client.PodInterface
+	Cache corelisters.PodNamespaceLister
+}
+
+// Pods returns the client itself, since guards have one namespace.
+func (g GuardPods) Pods(string) corev1client.PodInterface { return g }
+
+// Get asks the API server only for a pod that may have been created a moment ago.
+func (g GuardPods) Get(ctx context.Context, name string, options metav1.GetOptions) (*corev1.Pod, error) {
+	pod, err := g.Cache.Get(name)
+	if err != nil {
+		return g.PodInterface.Get(ctx, name, options)
+	}
+	return pod.DeepCopy(), nil
+}
+
+// Create takes from a guard what it does not need.
+func (g GuardPods) Create(ctx context.Context, pod *corev1.Pod, options metav1.CreateOptions) (*corev1.Pod, error) {
+	pod = pod.DeepCopy()
+	pod.Spec.Containers[0].SecurityContext = confinement()
+	return g.PodInterface.Create(ctx, pod, options)
+}
+
+// GuardsWanted tells library-go's guard controller whether to create guards, and whether that is known yet.
+func GuardsWanted(cluster *view.View, infrastructures configlisters.InfrastructureLister) (wanted, known bool) {
+	infrastructure, _ := infrastructures.Get(openshift.Singleton) // It is nil if it does not exist.
+	_, status, _, err := cluster.Object.GetStaticPodOperatorState()
+	if infrastructure == nil || err != nil {
+		return false, false
+	}
+	topology := infrastructure.Status.ControlPlaneTopology
+	return topology != configv1.SingleReplicaTopologyMode, topology != "" && status.LatestAvailableRevision > 0
+}

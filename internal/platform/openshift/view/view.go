@@ -1,0 +1,126 @@
+// Package view reads the operator's caches of an OpenShift cluster. It can write nothing.
+package view
+
+import (
+	"sync/atomic"
+	"time"
+
+	operatorv1 "github.com/openshift/api/operator/v1"
+	"github.com/openshift/library-go/pkg/operator/management"
+	coordinationv1 "k8s.io/api/coordination/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	coordinationlisters "k8s.io/client-go/listers/coordination/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+)
+
+// Object reads the KubeScheduler object.
+type Object interface {
+	GetObjectMeta() (*metav1.ObjectMeta, error)
+	GetStaticPodOperatorState() (*operatorv1.StaticPodOperatorSpec, *operatorv1.StaticPodOperatorStatus, string, error)
+}
+
+// View holds the caches. A lister's only error is NotFound, so the methods return nil in its place.
+type View struct {
+	Object Object
+	// ConfigMaps and Secrets hold all of the operand's namespace, and one each of openshift-config-managed.
+	ConfigMaps corelisters.ConfigMapLister
+	Secrets    corelisters.SecretLister
+	// PodCache holds the operand's namespace, and Nodes the control plane.
+	PodCache corelisters.PodLister
+	Nodes    corelisters.NodeLister
+	Leases   coordinationlisters.LeaseLister
+
+	decoded atomic.Pointer[decodedState]
+}
+
+type decodedState struct {
+	from  *corev1.ConfigMap
+	state rollout.State
+}
+
+// ConfigMap returns a config map, or nil.
+func (v *View) ConfigMap(namespace, name string) *corev1.ConfigMap {
+	configMap, _ := v.ConfigMaps.ConfigMaps(namespace).Get(name)
+	return configMap
+}
+
+// Secret returns a secret, or nil.
+func (v *View) Secret(namespace, name string) *corev1.Secret {
+	secret, _ := v.Secrets.Secrets(namespace).Get(name)
+	return secret
+}
+
+// Pods returns those of the operand's namespace.
+func (v *View) Pods() []*corev1.Pod {
+	pods, _ := v.PodCache.List(labels.Everything())
+	return pods
+}
+
+// Lease returns the schedulers' lease, or nil.
+func (v *View) Lease() *coordinationv1.Lease {
+	lease, _ := v.Leases.Leases(openshift.OperandNamespace).Get(openshift.Operand)
+	return lease
+}
+
+// Bundle returns a revision's Bundle, or nil if there is none or it is incomplete.
+func (v *View) Bundle(revision int32) bundle.Bundle {
+	if revision == 0 {
+		return nil
+	}
+	files, _ := bundle.ReadBundle(revision, v.ConfigMaps.ConfigMaps(openshift.OperandNamespace).Get)
+	return files
+}
+
+// State returns the stored State, which must not be changed. One that is missing or damaged reads as empty.
+func (v *View) State() *rollout.State {
+	stored := v.ConfigMap(openshift.OperandNamespace, rollout.StateConfigMap)
+	if stored == nil {
+		return &rollout.State{}
+	}
+
+	decoded := v.decoded.Load()
+	if decoded == nil || decoded.from != stored {
+		state, _ := rollout.DecodeState(stored.Data) // The pipeline controller reports and repairs damage.
+		decoded = &decodedState{from: stored, state: state}
+		v.decoded.Store(decoded)
+	}
+	return &decoded.state
+}
+
+// Managed reports whether the operator may write to the operand.
+func (v *View) Managed() bool {
+	spec, _, _, err := v.Object.GetStaticPodOperatorState()
+	return err == nil && management.IsOperatorManaged(spec.ManagementState)
+}
+
+// Observe returns the control plane as it is now.
+func (v *View) Observe() (rollout.Cluster, error) {
+	_, status, _, err := v.Object.GetStaticPodOperatorState()
+	if err != nil {
+		return rollout.Cluster{}, err
+	}
+	return v.ObserveWith(status), nil
+}
+
+// ObserveWith is Observe for a status that the caller has read.
+func (v *View) ObserveWith(status *operatorv1.StaticPodOperatorStatus) rollout.Cluster {
+	nodes, _ := v.Nodes.List(labels.Everything())
+	return observation.Objects{
+		Layout:  openshift.Layout(),
+		Latest:  status.LatestAvailableRevision,
+		Current: openshift.CurrentRevisions(status),
+		HashOf:  func(revision int32) string { return v.Bundle(revision).Hash() },
+		Nodes:   nodes,
+		Pods:    v.Pods(),
+		Reports: v.ConfigMap(openshift.OperandNamespace, report.ConfigMap),
+		Lease:   v.Lease(),
+	}.Cluster(time.Now())
+}

@@ -1,0 +1,76 @@
+package rollout
+
+import "slices"
+
+// Action is one of the types in this file.
+type Action interface{ isAction() }
+
+// Install asks that one attempt's installer exists on a node.
+type Install struct {
+	Node     string
+	Revision int32
+	// Attempt counts from 0. Each attempt gives the node a new pod, which carries the number.
+	Attempt int
+}
+
+// CheckAccess asks for a request with the scheduler's own credentials. The answer is an Access.
+type CheckAccess struct{}
+
+// TestLeader asks that the leader is given a canary pod. The answer is a LeaderTest.
+type TestLeader struct {
+	// Subject is the ID of the failed pod that gave cause for the test.
+	Subject string
+	Profile string
+}
+
+// Compare asks for rehearsals of State.Fallbacks, and then of the approved Bundle. The answer is a Comparison.
+type Compare struct {
+	Revision int32
+	Node     string
+	Profile  string
+}
+
+// ReleaseLease asks that the schedulers' lease is freed, unless it has changed since it was observed.
+type ReleaseLease struct{ Lease Lease }
+
+// Announce explains a decision.
+type Announce struct {
+	Event Event
+	// Node is empty for a decision about the whole cluster.
+	Node    string
+	Message string
+}
+
+func (Install) isAction()      {}
+func (CheckAccess) isAction()  {}
+func (TestLeader) isAction()   {}
+func (Compare) isAction()      {}
+func (ReleaseLease) isAction() {}
+func (Announce) isAction()     {}
+
+// Event names a kind of decision. These values are public, as the reasons of Kubernetes events.
+type Event string
+
+// The events of a rollout that goes well.
+const (
+	EventInstalling Event = "NodeTargetRevisionChanged"
+	EventConfirmed  Event = "NodeCurrentRevisionChanged"
+	EventComplete   Event = "RolloutComplete"
+	EventProven     Event = "ProbationPassed"
+	EventRecovered  Event = "AttemptsRecovered"
+)
+
+// The events that are warnings.
+const (
+	EventInstallFailed   Event = "InstallerPodFailed"
+	EventReinstalling    Event = "SchedulerReinstalled"
+	EventNodeExcused     Event = "NodeAlreadyFailing"
+	EventAttemptsFailing Event = "AttemptsFailing"
+	EventLeaseReleased   Event = "LeaseReleased"
+	EventRolledBack      Event = "RolledBack"
+)
+
+// IsWarning reports whether the event tells of a fault.
+func (e Event) IsWarning() bool {
+	return !slices.Contains([]Event{EventInstalling, EventConfirmed, EventComplete, EventProven, EventRecovered}, e)
+}

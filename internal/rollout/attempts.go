@@ -1,0 +1,112 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// retestAfter is how often a leader that binds nothing is given another canary.
+	retestAfter = 10 * time.Second
+	// comparisonLife is how long the outcome of a Comparison holds.
+	comparisonLife = time.Minute
+)
+
+// FailingAttempts describes a leader that is up, but fails on the pods that it is given.
+type FailingAttempts struct {
+	Node string `json:"node"`
+	// Pod is the real pod that showed it.
+	Pod FailedPod `json:"pod"`
+	// CanaryError is set once a canary has failed too, which shows that the fault is not the pod's own.
+	CanaryError string `json:"canaryError,omitempty"`
+}
+
+// StopsEveryPod reports whether the leader has been shown to fail on the simplest pod. The receiver may be nil.
+func (a *FailingAttempts) StopsEveryPod() bool { return a != nil && a.CanaryError != "" }
+
+// LeaderTest is what the leader did with a canary.
+type LeaderTest struct {
+	Subject string
+	At      time.Time
+	Failed  bool
+	// Error is the scheduler's own. It is empty if the canary failed by getting no answer.
+	Error string
+}
+
+// Comparison is the outcome of rehearsing a revision's Bundle beside its Fallbacks.
+type Comparison struct {
+	Revision int32
+	At       time.Time
+	// Cure is the hash of the first of them that bound a canary, if the revision's own then did not.
+	Cure string
+}
+
+// judgeAttempts finds out whether a leader's errors stop every pod, and whether the latest change is their cause.
+func (p *pass) judgeAttempts() {
+	leader := p.cluster.find(func(n *Node) bool { return n.Leads && n.Ready })
+	if p.state.Attempts.StopsEveryPod() {
+		p.awaitRecovery()
+	} else {
+		p.examineFailedPod(leader)
+	}
+	if p.state.Attempts.StopsEveryPod() && leader != nil {
+		p.blameLatestChange(leader)
+	}
+}
+
+// examineFailedPod asks for a canary, because anyone who may create pods can create one that the scheduler fails on.
+func (p *pass) examineFailedPod(leader *Node) {
+	if leader == nil || leader.Scheduler.FailedPod == nil {
+		p.state.Attempts = nil
+		return
+	}
+
+	pod, test := *leader.Scheduler.FailedPod, p.observed.LeaderTest
+	attempts := FailingAttempts{Node: leader.Name, Pod: pod}
+	failingSince := p.state.Timers.Since(Fact{"failed pod", pod.ID, int64(leader.Scheduler.Revision)})
+	hasPassedSince := !test.Failed && test.Subject == pod.ID && !test.At.Before(failingSince)
+	hasJustFailed := test.Failed && p.now.Sub(test.At) < retestAfter
+	switch {
+	case hasJustFailed:
+		attempts.CanaryError = cmp.Or(test.Error, pod.Error)
+		p.announce(EventAttemptsFailing, leader.Name, "The leader on node %s binds no pod with revision %d: %s",
+			leader.Name, leader.Scheduler.Revision, attempts.CanaryError)
+	case !hasPassedSince:
+		p.act(TestLeader{Subject: pod.ID, Profile: pod.Profile})
+	}
+	p.state.Attempts = &attempts
+}
+
+// awaitRecovery believes only a canary, so that a change of leader does not make the status flap.
+func (p *pass) awaitRecovery() {
+	pod, test := p.state.Attempts.Pod, p.observed.LeaderTest
+	hasPassed := !test.At.IsZero() && !test.Failed
+	switch {
+	case hasPassed:
+		p.state.Attempts = nil
+		p.announce(EventRecovered, "", "The leader binds pods again, at revision %d", p.cluster.Latest)
+	case p.state.Timers.Reached(test.At.Add(retestAfter)):
+		p.act(TestLeader{Subject: pod.ID, Profile: pod.Profile})
+	}
+}
+
+func (p *pass) blameLatestChange(leader *Node) {
+	leaderRunsIt := p.latestIsApproved() && leader.Holds(p.cluster.Latest)
+	fallbacks := p.state.Fallbacks()
+	if !leaderRunsIt || fallbacks == nil {
+		return
+	}
+
+	comparison, attempts := p.observed.Comparison, p.state.Attempts
+	isAnswered := comparison.Revision == p.cluster.Latest && !p.state.Timers.Reached(comparison.At.Add(comparisonLife))
+	cure := slices.IndexFunc(fallbacks, func(a *Approval) bool { return a.Is(comparison.Cure) })
+	switch {
+	case !isAnswered:
+		p.act(Compare{Revision: p.cluster.Latest, Node: leader.Name, Profile: attempts.Pod.Profile})
+	case cure >= 0:
+		p.rollBack(fallbacks[cure], fmt.Sprintf("on node %s it binds no pod, while the configuration before it does: %s",
+			leader.Name, attempts.CanaryError))
+	}
+}

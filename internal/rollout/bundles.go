@@ -1,0 +1,169 @@
+package rollout
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+)
+
+// Probation is how long a Bundle must run undisturbed on every node, with a leader at work, to be proven.
+// A rollout is over in seconds, so a slow crash shows only once every node has it.
+const Probation = 2 * time.Minute
+
+// OnTrial reports whether the approved Bundle has yet to run on every node, and has a good one to fall back on.
+func (s *State) OnTrial() bool {
+	return s.Approved != nil && s.LastGood != nil && s.Approved.Hash != s.LastGood.Hash
+}
+
+// Fallbacks lists what a rollback could bring back, newest first, as far as the first proven Bundle.
+func (s *State) Fallbacks() []*Approval {
+	kept := []*Approval{s.Previous, s.Reserve}
+	if s.OnTrial() {
+		kept = []*Approval{s.LastGood, s.Previous}
+	}
+	switch {
+	case kept[0] == nil:
+		return nil
+	case kept[1] == nil || !kept[0].OnProbation:
+		return kept[:1]
+	}
+	return kept
+}
+
+// MayRollBack reports whether a crash would still undo the approved Bundle.
+func (s *State) MayRollBack() bool {
+	onProbation := s.LastGood != nil && s.LastGood.OnProbation
+	return s.OnTrial() || onProbation && s.Previous != nil
+}
+
+// Approve makes a Bundle the one to roll out.
+func (s *State) Approve(approval Approval) {
+	s.Approved, s.Failure = &approval, nil
+	if s.Reserve != nil && s.OnTrial() {
+		// Three Bundles fit a config map. The one that goes was never proven, and is now two changes old.
+		s.Previous, s.Reserve = s.Reserve, nil
+	}
+}
+
+// Adopt starts from existing revisions: the stock operator's, or ours after the State was lost.
+func (s *State) Adopt(latest, running bundle.Bundle, runningRevision int32) {
+	found := func(files bundle.Bundle) *Approval {
+		files = files.WithoutServingCert()
+		if len(files) == 0 || !files.Intact() {
+			return nil
+		}
+		return &Approval{Hash: files.Hash(), Bundle: files, Cause: "found on the cluster"}
+	}
+
+	s.LastGood = found(running)
+	if s.LastGood != nil {
+		s.LastGood.Revision = runningRevision
+	}
+	s.Approved = cmp.Or(found(latest), s.LastGood)
+}
+
+// recordCompletion makes the approved Bundle the last good one once every node runs it, and starts its probation.
+func (p *pass) recordCompletion() {
+	if !p.cluster.Settled() || !p.latestIsApproved() {
+		return
+	}
+	state, latest := &p.state, p.cluster.Latest
+	if state.setOutcome(latest, InProgress, Complete) {
+		p.announce(EventComplete, "", "Revision %d runs on every node", latest)
+	}
+	if p.latestIsLastGood() {
+		return
+	}
+
+	state.Reserve = nil
+	if state.LastGood != nil && state.LastGood.OnProbation {
+		state.Reserve = state.Previous
+	}
+	good := *state.Approved
+	good.Revision, good.GoodSince, good.OnProbation = latest, p.timestamp(), true
+	state.Previous, state.LastGood = state.LastGood, &good
+}
+
+// followProbation proves the last good Bundle. Any restart begins its time again,
+// so a crash loop that starts during the probation cannot outlast it.
+func (p *pass) followProbation() {
+	state := &p.state
+	if state.LastGood == nil {
+		return
+	}
+	good := *state.LastGood
+
+	// An operator that knew no OnProbation stored only the time.
+	if !good.OnProbation && p.now.Before(good.GoodSince.Add(Probation-time.Second)) {
+		good.OnProbation = true
+		state.LastGood = &good
+	}
+	if !good.OnProbation || !p.isUndisturbed() {
+		return
+	}
+
+	restarts := 0
+	for i := range p.cluster.Nodes {
+		if node := &p.cluster.Nodes[i]; !state.excuses(node) {
+			restarts += int(node.Scheduler.Restarts)
+		}
+	}
+	if !state.Timers.Lasted(Fact{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, Probation) {
+		return
+	}
+
+	good.OnProbation = false
+	state.LastGood = &good
+	state.dropStockBundles()
+	p.announce(EventProven, "", "Revision %d has run undisturbed for %s", p.cluster.Latest, Probation)
+}
+
+// isUndisturbed reports whether the last good Bundle is at work, and runs well on every node that could run it.
+func (p *pass) isUndisturbed() bool {
+	isWanted := p.latestIsApproved() && p.latestIsLastGood()
+	isAtWork := p.leaseIsRenewed && !p.state.Attempts.StopsEveryPod() && p.cluster.Updated() > 0
+	someNodeIsUnwell := p.cluster.Has(func(n *Node) bool {
+		return n.Ready && !p.state.excuses(n) && !n.IsSettledOn(p.cluster.Latest)
+	})
+	return isWanted && isAtWork && !someNodeIsUnwell
+}
+
+// dropStockBundles lets go of the stock operator's Bundle, whose sidecars need rights that are about to go.
+func (s *State) dropStockBundles() {
+	if s.Reserve != nil && s.Reserve.Bundle.Stock() {
+		s.Reserve = nil
+	}
+	if s.Previous != nil && s.Previous.Bundle.Stock() {
+		s.Previous, s.Reserve = s.Reserve, nil
+	}
+}
+
+// rollBack approves one of the Fallbacks. Each rollback leaves fewer of them, so rollbacks cannot loop.
+func (p *pass) rollBack(to *Approval, why string) {
+	state, revision := &p.state, p.cluster.Latest
+	failed := state.Approved
+	for state.LastGood != to {
+		state.LastGood, state.Previous, state.Reserve = state.Previous, state.Reserve, nil
+	}
+
+	restored := *state.LastGood
+	restored.Cause = fmt.Sprintf("rollback of revision %d", revision)
+	state.Approved = &restored
+
+	cause := fmt.Sprintf("Revision %d (%s) was rolled back, because %s.", revision, failed.Cause, why)
+	failure := Failure{Key: failed.Hash, Reason: RolledBack, Cause: cause}
+	if earlier := state.Failure; earlier != nil && earlier.Reason == RolledBack {
+		// The settings still ask for the first Bundle that failed, and must not get it again.
+		failure.Key, failure.Cause = earlier.Key, earlier.Cause+" "+cause
+	}
+	state.Failure = &failure
+	if failure.Key == restored.Hash {
+		state.Failure = nil // What the settings ask for is back, so nothing is refused.
+	}
+
+	state.setOutcome(revision, InProgress, Failed)
+	state.setOutcome(revision, Complete, Failed)
+	p.announce(EventRolledBack, "", "%s", cause)
+}

@@ -1,0 +1,206 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// Soak is how long a new Bundle must stay ready on its first node before a second gets it.
+	Soak = 5 * time.Second
+	// restartSoak applies to a scheduler that has restarted. It outlasts the ready moment of a crash loop.
+	restartSoak = 15 * time.Second
+	// giveUpAfter ends the wait for an installed pod. It outlasts appearLimit, so that a rollback comes first.
+	giveUpAfter = 90 * time.Second
+	// cacheLag is how long an installer that was asked for may go unseen.
+	cacheLag = 10 * time.Second
+)
+
+// Progress is what the engine remembers of one node.
+type Progress struct {
+	Node   string `json:"node"`
+	NodeID string `json:"nodeID"`
+	// Current is the last revision that was confirmed to run well here.
+	Current int32 `json:"current,omitempty"`
+
+	// The rest describes the node's last install.
+	Revision int32     `json:"revision,omitempty"`
+	Attempt  int       `json:"attempt,omitempty"`
+	Phase    Phase     `json:"phase,omitempty"`
+	Started  time.Time `json:"started,omitzero"`
+	// Error is why an earlier attempt at this revision failed, until one succeeds.
+	Error string `json:"error,omitempty"`
+}
+
+// Phase is how far an install has come.
+type Phase string
+
+const (
+	// Pending means that the node's scheduler may be replaced at any moment.
+	Pending Phase = "Pending"
+	// Arrived means that the new pod has been seen.
+	Arrived Phase = "Arrived"
+	// Abandoned means that the new pod is no longer expected.
+	Abandoned Phase = "Abandoned"
+)
+
+// version identifies the install among the node's others, and grows with each.
+func (r *Progress) version() int64 { return installVersion(r.Revision, r.Attempt) }
+
+func installVersion(revision int32, attempt int) int64 { return int64(revision)<<32 + int64(attempt) }
+
+// ProgressOf returns what is remembered of a node, or the zero value.
+func (s *State) ProgressOf(node string) Progress {
+	for _, progress := range s.Nodes {
+		if progress.Node == node {
+			return progress
+		}
+	}
+	return Progress{}
+}
+
+// Join returns the cluster with what the State knows of each node's Current and Target.
+func (s *State) Join(cluster Cluster) Cluster {
+	cluster.Nodes = slices.Clone(cluster.Nodes)
+	for i := range cluster.Nodes {
+		cluster.Nodes[i].join(s.ProgressOf(cluster.Nodes[i].Name))
+	}
+	return cluster
+}
+
+func (n *Node) join(progress Progress) {
+	n.Current = max(n.Current, progress.Current)
+	n.Target = 0
+	if progress.Phase == Pending || progress.Revision > n.Current {
+		n.Target = progress.Revision
+	}
+}
+
+// followNodes brings each node's Progress up to date, and forgets the nodes that have left.
+func (p *pass) followNodes() {
+	p.cluster = p.observed.Cluster
+	p.cluster.Nodes = slices.Clone(p.cluster.Nodes)
+
+	all := make([]Progress, len(p.cluster.Nodes))
+	for i := range all {
+		node, progress := &p.cluster.Nodes[i], &all[i]
+		*progress = p.state.ProgressOf(node.Name)
+
+		wasReplaced := progress.NodeID != "" && progress.NodeID != node.ID
+		if wasReplaced {
+			progress.Phase, progress.Started = Abandoned, time.Time{}
+		}
+		progress.Node, progress.NodeID = node.Name, node.ID
+		progress.Current = max(progress.Current, node.Current)
+
+		p.adoptInstaller(node, progress)
+		p.followInstall(node, progress)
+		node.join(*progress)
+	}
+	p.state.Nodes = all
+}
+
+// adoptInstaller takes up an install that was started by another operator, or before the State was lost.
+func (p *pass) adoptInstaller(node *Node, progress *Progress) {
+	installer := &node.Installer
+	isUnknown := installVersion(installer.Revision, installer.Attempt) > progress.version()
+	isUnfinished := installer.Phase == InstallerRunning || installer.Revision > progress.Current
+	if isUnknown && isUnfinished {
+		p.begin(progress, installer.Revision, installer.Attempt)
+	}
+}
+
+func (p *pass) begin(progress *Progress, revision int32, attempt int) {
+	if progress.Revision != revision {
+		progress.Error = ""
+	}
+	progress.Revision, progress.Attempt = revision, attempt
+	progress.Phase, progress.Started = Pending, p.timestamp()
+}
+
+func (p *pass) followInstall(node *Node, progress *Progress) {
+	if progress.Revision == 0 {
+		return
+	}
+
+	isTheNewPod := node.Scheduler.Revision == progress.Revision && node.Scheduler.Attempt >= progress.Attempt
+	cameRightByItself := progress.Phase == Abandoned && node.RunsWell(progress.Revision)
+	if isTheNewPod || cameRightByItself {
+		progress.Phase, progress.Error = Arrived, ""
+	}
+	if progress.Phase != Pending {
+		return
+	}
+
+	switch {
+	case !progress.isRunBy(&node.Installer):
+		p.ensureInstaller(progress)
+	case node.Installer.Phase == InstallerFailed:
+		p.abandon(progress, node.Installer.Error)
+	case progress.awaitsPod(node):
+		if p.state.Timers.Lasted(Fact{"awaiting the pod", node.Name, progress.version()}, giveUpAfter) {
+			p.abandon(progress, "the files were written, but the kubelet does not start the pod")
+		}
+	}
+}
+
+func (r *Progress) isRunBy(installer *Installer) bool {
+	return installer.Revision == r.Revision && installer.Attempt == r.Attempt
+}
+
+// awaitsPod reports whether all that is left is for a working kubelet to start the pod.
+func (r *Progress) awaitsPod(node *Node) bool {
+	isWritten := r.isRunBy(&node.Installer) && node.Installer.Phase == InstallerSucceeded
+	return r.Phase == Pending && isWritten && node.Ready
+}
+
+// ensureInstaller asks again for an installer that is not seen, unless its revision is no longer wanted.
+func (p *pass) ensureInstaller(progress *Progress) {
+	isRepair := progress.Revision == progress.Current
+	isLatest := progress.Revision == p.cluster.Latest && p.latestIsApproved()
+	if isRepair || isLatest {
+		p.act(Install{Node: progress.Node, Revision: progress.Revision, Attempt: progress.Attempt})
+		return
+	}
+	if p.state.Timers.Lasted(Fact{"no installer", progress.Node, progress.version()}, cacheLag) {
+		progress.Phase = Abandoned
+	}
+}
+
+func (p *pass) abandon(progress *Progress, cause string) {
+	progress.Phase, progress.Error = Abandoned, cause
+	p.announce(EventInstallFailed, progress.Node, "Attempt %d to install revision %d on node %s failed: %s",
+		progress.Attempt+1, progress.Revision, progress.Node, cause)
+}
+
+// confirmNodes makes the latest revision Current on each node that has run it well for long enough.
+func (p *pass) confirmNodes() {
+	if !p.latestIsApproved() {
+		return
+	}
+	latest := p.cluster.Latest
+	isFirst := !p.cluster.Has(func(n *Node) bool { return n.Current == latest })
+
+	for i := range p.cluster.Nodes {
+		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
+		if node.Current >= latest || !node.RunsWell(latest) {
+			continue
+		}
+
+		var soak time.Duration
+		switch {
+		case node.Scheduler.Restarts > 0:
+			soak = restartSoak
+		case isFirst && !p.latestIsLastGood():
+			soak = Soak
+		}
+		run := installVersion(latest, node.Scheduler.Attempt<<16+int(node.Scheduler.Restarts))
+		if !p.state.Timers.Lasted(Fact{"running well", node.Name, run}, soak) {
+			continue
+		}
+
+		progress.Current = latest
+		node.join(*progress)
+		p.announce(EventConfirmed, node.Name, "Node %s runs revision %d well", node.Name, latest)
+	}
+}

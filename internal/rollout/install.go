@@ -1,0 +1,259 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+)
+
+const (
+	// A node that differs from its revision is repaired after one of these. Both outlast a stale view of it.
+	driftPatience      = 5 * time.Second
+	missingPodPatience = 30 * time.Second
+	// crashPatience is how long a scheduler crashes on a proven Bundle before its files are written once more.
+	crashPatience = time.Minute
+	// lastSchedulerPatience is how long the other nodes get to bring up a scheduler before the last one is touched.
+	lastSchedulerPatience = time.Minute
+
+	firstRetryWait   = 5 * time.Second
+	longestRetryWait = 2 * time.Minute
+)
+
+// need is an install that a node should get.
+type need struct {
+	revision int32
+	// damage is what a repair puts right. It is empty for an update.
+	damage string
+}
+
+func (n need) isRepair() bool { return n.damage != "" }
+
+// startInstalls gives each node what it needs, as far as that is safe now.
+func (p *pass) startInstalls() {
+	for _, i := range p.installOrder() {
+		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
+		if !node.Ready {
+			continue
+		}
+		wanted, isNeeded := p.needOf(node, progress)
+		if !isNeeded || p.isBackingOff(progress, wanted) {
+			continue
+		}
+		if p.canSpare(node, wanted) {
+			p.start(node, progress, wanted)
+		}
+	}
+}
+
+// installOrder puts first the node on which a new revision costs least and tells most.
+func (p *pass) installOrder() []int {
+	const (
+		strayed = iota
+		idle
+		standby
+		excused
+		leader
+	)
+	rank := func(i int) int {
+		switch node := &p.cluster.Nodes[i]; {
+		case p.state.excuses(node):
+			return excused
+		case !node.Serving():
+			return idle
+		case node.Leads:
+			return leader
+		case p.hasStrayed(node):
+			return strayed
+		}
+		return standby
+	}
+
+	order := make([]int, len(p.cluster.Nodes))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return rank(a) - rank(b) })
+	return order
+}
+
+// hasStrayed reports whether the node runs a Bundle that was rolled back or given up.
+func (p *pass) hasStrayed(node *Node) bool {
+	hash := node.Scheduler.Hash
+	isWanted := hash == p.cluster.LatestHash || p.state.LastGood.Is(hash)
+	return node.Scheduler.Revision != 0 && !isWanted
+}
+
+// hasReceivedLatest reports whether the latest revision has reached the node, whatever became of it since.
+func (p *pass) hasReceivedLatest(node *Node) bool {
+	latest, progress := p.cluster.Latest, p.state.ProgressOf(node.Name)
+	hasArrived := progress.Revision == latest && progress.Phase == Arrived
+	return hasArrived || node.Current == latest || node.Scheduler.Revision == latest
+}
+
+func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
+	latest := p.cluster.Latest
+	if progress.Phase == Pending && progress.Revision == latest {
+		return need{}, false
+	}
+
+	expected := node.Current
+	if p.latestIsApproved() {
+		if p.hasReceivedLatest(node) {
+			expected = latest
+		} else if p.turnHasCome(node) {
+			return need{revision: latest}, true
+		}
+	}
+
+	// An installer never puts an older revision over a newer one.
+	canBeRepaired := expected > 0 && progress.Revision <= expected && progress.Phase != Pending
+	if !canBeRepaired {
+		return need{}, false
+	}
+	damage, isDamaged := p.lastingDamage(node, expected)
+	return need{revision: expected, damage: damage}, isDamaged
+}
+
+func (p *pass) lastingDamage(node *Node, revision int32) (string, bool) {
+	scheduler := &node.Scheduler
+	if drift, hasDrifted := node.Drift(revision); hasDrifted {
+		patience := driftPatience
+		if scheduler.Revision == 0 {
+			patience = missingPodPatience
+		}
+		return drift, p.state.Timers.Lasted(Fact{"drifted", node.Name, int64(scheduler.Revision)}, patience)
+	}
+
+	// A node whose sidecar has lost its files cannot say so.
+	isProven := p.state.LastGood.Is(scheduler.Hash) && !p.state.LastGood.OnProbation
+	keepsCrashing := scheduler.CrashLooping() && scheduler.HasCrashed()
+	if isProven && keepsCrashing && scheduler.Attempt == 0 {
+		lasted := p.state.Timers.Lasted(Fact{"crashing", node.Name, int64(revision)}, crashPatience)
+		return "keeps crashing on a proven revision", lasted
+	}
+	return "", false
+}
+
+// turnHasCome reports whether the rollout has got far enough for this node to receive the latest revision.
+func (p *pass) turnHasCome(node *Node) bool {
+	if p.latestIsLastGood() && p.hasStrayed(node) {
+		return true // A rollback waits for nobody.
+	}
+	return p.firstNodeAllows(node) && !p.waitsForDownNode(node) && !p.leaderWaits(node)
+}
+
+// firstNodeAllows keeps a revision on one node until it has run well there, and stops it when it no longer does.
+func (p *pass) firstNodeAllows(node *Node) bool {
+	latest, isKnownBundle := p.cluster.Latest, p.latestIsLastGood()
+
+	if p.cluster.Has(func(n *Node) bool { return n.Current == latest }) {
+		runsWell := p.cluster.Has(func(n *Node) bool { return n.IsSettledOn(latest) })
+		hasFallenOver := p.cluster.Has(func(n *Node) bool { return n.Current == latest && n.SchedulerIsFailing() })
+		return isKnownBundle || runsWell && !hasFallenOver
+	}
+
+	anotherIsFirst := p.cluster.Has(func(other *Node) bool {
+		hasIt := other.Target == latest || other.Scheduler.Revision == latest
+		cannotAnswer := !other.Ready || p.state.excuses(other)
+		mayBePassed := isKnownBundle && cannotAnswer
+		return other != node && hasIt && !mayBePassed
+	})
+	return node.Target == latest || !anotherIsFirst
+}
+
+// waitsForDownNode keeps a new Bundle off healthy nodes while the control plane is short of one.
+func (p *pass) waitsForDownNode(node *Node) bool {
+	isHealthy := node.Serving() && !p.hasStrayed(node) && !p.state.Attempts.StopsEveryPod()
+	someNodeIsDown := p.cluster.Has(func(n *Node) bool { return !n.Ready })
+	return !p.latestIsLastGood() && isHealthy && someNodeIsDown
+}
+
+// leaderWaits puts the leader last, so that a bad revision shows itself on a standby and the lease moves only once.
+func (p *pass) leaderWaits(node *Node) bool {
+	hasBegun := node.Target == p.cluster.Latest
+	isHealthyLeader := node.Leads && node.Serving() && !p.hasStrayed(node)
+	if hasBegun || !isHealthyLeader {
+		return false
+	}
+	return p.cluster.Has(func(other *Node) bool {
+		isAble := other != node && other.Ready && !p.state.excuses(other)
+		return isAble && !p.hasReceivedLatest(other)
+	})
+}
+
+// isBackingOff spaces out the attempts at one revision on one node.
+func (p *pass) isBackingOff(progress *Progress, wanted need) bool {
+	if progress.Revision != wanted.revision {
+		return false
+	}
+	wait := min(firstRetryWait<<min(progress.Attempt, 8), longestRetryWait)
+	return !p.state.Timers.Reached(progress.Started.Add(wait))
+}
+
+// canSpare reports whether a working scheduler remains while this node's is replaced.
+func (p *pass) canSpare(node *Node, wanted need) bool {
+	isPending := func(n *Node) bool { return p.state.ProgressOf(n.Name).Phase == Pending }
+	anotherStaysUp := p.cluster.Has(func(n *Node) bool { return n != node && n.Serving() && !isPending(n) })
+	isOnlyNode := len(p.cluster.Nodes) == 1
+	if anotherStaysUp || isOnlyNode || node.SchedulerIsFailing() {
+		return true
+	}
+
+	hasWaited := p.state.Timers.Lasted(Fact{What: "last scheduler", Subject: node.Name}, lastSchedulerPatience)
+	if !node.Serving() {
+		// A scheduler that is not seen may be working all the same, so such nodes go one at a time.
+		anotherIsChanging := p.cluster.Has(func(n *Node) bool {
+			isStarting := n.Scheduler.Revision != 0 && !n.Scheduler.Ready
+			return n != node && n.Ready && (isPending(n) || isStarting)
+		})
+		return !anotherIsChanging || hasWaited
+	}
+
+	isOnlyScheduler := p.cluster.Count((*Node).Serving) == 1
+	isUrgent := wanted.isRepair() || p.latestIsLastGood() && p.hasStrayed(node)
+	return isOnlyScheduler && isUrgent && hasWaited
+}
+
+func (p *pass) start(node *Node, progress *Progress, wanted need) {
+	attempt := nextAttempt(node, progress, wanted.revision)
+	p.begin(progress, wanted.revision, attempt)
+	node.join(*progress)
+	p.act(Install{Node: node.Name, Revision: wanted.revision, Attempt: attempt})
+
+	if wanted.isRepair() {
+		p.announce(EventReinstalling, node.Name, "Node %s %s; installing revision %d again (attempt %d)",
+			node.Name, wanted.damage, wanted.revision, attempt+1)
+		return
+	}
+	p.announce(EventInstalling, node.Name, "Installing revision %d on node %s (attempt %d), because %s",
+		wanted.revision, node.Name, attempt+1, p.whyNow(node))
+}
+
+// nextAttempt is above every attempt at the revision of which there is any trace.
+func nextAttempt(node *Node, progress *Progress, revision int32) int {
+	last := -1
+	if node.Current == revision {
+		last = 0
+	}
+	if progress.Revision == revision {
+		last = max(last, progress.Attempt)
+	}
+	if node.Installer.Revision == revision {
+		last = max(last, node.Installer.Attempt)
+	}
+	if node.Scheduler.Revision == revision {
+		last = max(last, node.Scheduler.Attempt)
+	}
+	return last + 1
+}
+
+func (p *pass) whyNow(node *Node) string {
+	switch {
+	case p.hasStrayed(node):
+		return "the node's own revision is no longer wanted"
+	case !p.cluster.Has(func(n *Node) bool { return n.Current == p.cluster.Latest }):
+		return "one node tries it first"
+	case node.Leads:
+		return "it has run well on another node, and the leader's turn has come"
+	}
+	return "it has run well on another node"
+}

@@ -1,0 +1,170 @@
+package rollout
+
+import (
+	"fmt"
+	"slices"
+	"time"
+)
+
+const (
+	// minReadyLimit is how long a new scheduler has to get ready on a cluster whose rehearsal was quick.
+	// It outlasts the 55 s for which a node that has lost power can still read Ready.
+	minReadyLimit = 60 * time.Second
+	// appearLimit is how long a kubelet has to start a pod whose manifest is written.
+	appearLimit = 60 * time.Second
+	// excuseAfter is how long a node must fail on the last good Bundle before its failures count for nothing.
+	excuseAfter = 60 * time.Second
+	// accessPoll is how often the scheduler's credentials are tried while a revision is in doubt.
+	accessPoll = 2 * time.Second
+)
+
+// Access says whether a scheduler could reach the API server, going by a request with its credentials.
+type Access struct {
+	// Checked is the time of the last request, and Works its outcome.
+	Checked time.Time
+	Works   bool
+	// LastOutage is the time of the last request that failed.
+	LastOutage time.Time
+}
+
+// fault is evidence against the latest revision.
+type fault struct {
+	node string
+	what string
+}
+
+// excuses reports whether the node was failing already, so that it says nothing about a new Bundle.
+func (s *State) excuses(node *Node) bool { return slices.Contains(s.AlreadyFailing, node.Name) }
+
+// excuseFailingNodes keeps State.AlreadyFailing current. A moment's unreadiness excuses no node.
+func (p *pass) excuseFailingNodes() {
+	var excused []string
+	for i := range p.cluster.Nodes {
+		node := &p.cluster.Nodes[i]
+		switch {
+		case node.Serving():
+		case p.state.excuses(node):
+			excused = append(excused, node.Name)
+		case p.keepsFailingByItself(node):
+			excused = append(excused, node.Name)
+			p.announce(EventNodeExcused, node.Name,
+				"Node %s keeps failing on revision %d, so its failures will not roll back the next change",
+				node.Name, node.Scheduler.Revision)
+		}
+	}
+	p.state.AlreadyFailing = excused
+}
+
+func (p *pass) keepsFailingByItself(node *Node) bool {
+	scheduler, good := &node.Scheduler, p.state.LastGood
+	if !node.SchedulerIsFailing() || !good.Is(scheduler.Hash) {
+		return false
+	}
+	if good.OnProbation && scheduler.HasCrashed() {
+		return false // That may be the Bundle's doing.
+	}
+	return p.state.Timers.Lasted(Fact{"failing by itself", node.Name, int64(scheduler.Revision)}, excuseAfter)
+}
+
+// judgeNodes rolls back a revision that fails on a healthy node. An outage stops its clocks.
+func (p *pass) judgeNodes() {
+	if !p.latestIsApproved() || !p.state.MayRollBack() {
+		return
+	}
+
+	var suspects []int
+	for i := range p.cluster.Nodes {
+		if p.castsDoubt(&p.cluster.Nodes[i], &p.state.Nodes[i]) {
+			suspects = append(suspects, i)
+		}
+	}
+	if len(suspects) == 0 {
+		return
+	}
+
+	access := p.observed.Access
+	accessIsStale := p.state.Timers.Reached(access.Checked.Add(accessPoll))
+	if accessIsStale {
+		p.act(CheckAccess{})
+	}
+	if !access.Works {
+		return
+	}
+
+	found, isFound := p.firstFault(suspects)
+	if isFound && !accessIsStale {
+		p.rollBack(p.state.Fallbacks()[0], fmt.Sprintf("on node %s %s", found.node, found.what))
+	}
+}
+
+// castsDoubt reports whether the latest revision is not working on a node that could run it.
+func (p *pass) castsDoubt(node *Node, progress *Progress) bool {
+	latest := p.cluster.Latest
+	switch {
+	case !node.Ready:
+		return false
+	case p.state.excuses(node) && p.cluster.Updated() > 0:
+		return false // While it is alone with the revision, there is no better witness.
+	case node.Holds(latest) && node.Scheduler.HasCrashed():
+		return true
+	case !p.state.OnTrial():
+		return false // Every node has started this Bundle, so only a crash speaks against it.
+	case node.Holds(latest):
+		return node.SchedulerIsFailing()
+	}
+	return progress.Revision == latest && progress.awaitsPod(node)
+}
+
+// firstFault looks at every suspect, so that each one's clock keeps running.
+func (p *pass) firstFault(suspects []int) (fault, bool) {
+	var faults, loneCrashes []fault
+	for _, i := range suspects {
+		node := &p.cluster.Nodes[i]
+		if what, isFault := p.faultOn(node, &p.state.Nodes[i]); isFault {
+			faults = append(faults, fault{node.Name, what})
+		} else if p.crashedInCalm(node) {
+			loneCrashes = append(loneCrashes, fault{node.Name, "crashed: " + node.Scheduler.LastExit.Error})
+		}
+	}
+
+	switch {
+	case len(faults) > 0:
+		return faults[0], true
+	case len(loneCrashes) > 1:
+		// A crash that only a leader suffers moves on with the lease, and shows once on each node.
+		first, second := loneCrashes[0], loneCrashes[1]
+		return fault{first.node, fmt.Sprintf("and on node %s it %s", second.node, second.what)}, true
+	}
+	return fault{}, false
+}
+
+// crashedInCalm reports a crash of the latest revision that no outage explains.
+func (p *pass) crashedInCalm(node *Node) bool {
+	hasCrashed := node.Holds(p.cluster.Latest) && node.Scheduler.HasCrashed()
+	return hasCrashed && node.Scheduler.LastExit.At.After(p.observed.Access.LastOutage)
+}
+
+func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault bool) {
+	timers, latest := &p.state.Timers, p.cluster.Latest
+	if !node.Holds(latest) {
+		isLate := timers.Lasted(Fact{"absent", node.Name, progress.version()}, appearLimit)
+		return "its pod did not appear within " + appearLimit.String(), isLate
+	}
+
+	scheduler, exit := &node.Scheduler, node.Scheduler.LastExit
+	limit := max(minReadyLimit, 3*time.Duration(p.state.Approved.StartSeconds)*time.Second)
+	run := installVersion(latest, scheduler.Attempt)
+	isLate := !scheduler.Ready && timers.Lasted(Fact{"unready", node.Name, run}, limit)
+
+	switch {
+	case exit != nil && exit.Cause == ExitPanic:
+		return fmt.Sprintf("the container %s crashed: %s", exit.Container, exit.Error), true
+	case scheduler.HasFailedRepeatedly() && (isLate || p.crashedInCalm(node)):
+		return fmt.Sprintf("the container %s keeps crashing: %s", exit.Container, exit.Error), true
+	case isLate && scheduler.Waiting != "":
+		return "it could not start: " + scheduler.Waiting, true
+	case isLate:
+		return "it was not ready within " + limit.String(), true
+	}
+	return "", false
+}

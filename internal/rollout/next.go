@@ -1,0 +1,80 @@
+// Package rollout decides what each node gets, when to go on and when to go back.
+// It does no I/O and knows no platform.
+package rollout
+
+import (
+	"fmt"
+	"time"
+)
+
+// Observed is all that the engine knows of the world at one moment. Any of it may be a little stale.
+type Observed struct {
+	Cluster Cluster
+	Lease   Lease
+
+	// These are the latest answers to the actions CheckAccess, TestLeader and Compare.
+	Access     Access
+	LeaderTest LeaderTest
+	Comparison Comparison
+}
+
+// Next returns the State to store and the actions to take once it is stored. It changes neither argument.
+// Call it whenever anything changes, and again after State.Timers.Wake. Any action may be lost or taken twice.
+func Next(state State, observed Observed, now time.Time) (State, []Action) {
+	p := pass{state: state, observed: observed, now: now}
+	p.state.Timers.Begin(now)
+
+	p.followNodes()
+	p.followLease()
+	if p.state.Approved == nil || p.cluster.Latest == 0 {
+		return p.state, p.actions
+	}
+
+	p.recordRevision()
+	p.excuseFailingNodes()
+	p.judgeNodes()
+	p.judgeAttempts()
+
+	p.confirmNodes()
+	p.recordCompletion()
+	p.followProbation()
+	p.startInstalls()
+
+	return p.state, p.actions
+}
+
+// pass is one call of Next. It replaces the State's slices and pointers, and never writes through the caller's.
+type pass struct {
+	state    State
+	observed Observed
+	now      time.Time
+
+	// cluster is the observed one, joined with the State. Its nodes are in the order of state.Nodes.
+	cluster Cluster
+	// leaseIsRenewed says that some scheduler is leading.
+	leaseIsRenewed bool
+	actions        []Action
+}
+
+func (p *pass) act(action Action) {
+	p.actions = append(p.actions, action)
+}
+
+func (p *pass) announce(event Event, node, format string, args ...any) {
+	p.act(Announce{Event: event, Node: node, Message: fmt.Sprintf(format, args...)})
+}
+
+// timestamp is the present, as it is stored.
+func (p *pass) timestamp() time.Time {
+	return p.now.UTC().Truncate(time.Second)
+}
+
+// latestIsApproved is false between a decision and the revision that carries it.
+func (p *pass) latestIsApproved() bool {
+	return p.state.Approved != nil && p.cluster.LatestHash == p.state.Approved.Hash
+}
+
+// latestIsLastGood reports whether every node has run the latest revision's Bundle before.
+func (p *pass) latestIsLastGood() bool {
+	return p.state.LastGood.Is(p.cluster.LatestHash)
+}

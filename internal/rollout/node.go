@@ -1,0 +1,147 @@
+package rollout
+
+import (
+	"fmt"
+	"strings"
+	"time"
+)
+
+// Node is one control-plane node.
+type Node struct {
+	Name string
+	// ID differs for a machine that has replaced another under the same name.
+	ID    string
+	Ready bool
+	// Leads says that the lease names this node.
+	Leads bool
+
+	// Current is the last revision that was confirmed to run well here.
+	Current int32
+	// Target is the revision that is on its way to being confirmed or repaired, or 0. State.Join sets it.
+	Target int32
+
+	// Scheduler is the zero value when no scheduler pod is seen on the node.
+	Scheduler Scheduler
+	// Installer is the node's newest one, or the zero value.
+	Installer Installer
+}
+
+// Scheduler is a node's static pod, as its kubelet and its own report describe it.
+type Scheduler struct {
+	Revision int32
+	Attempt  int
+	// Hash is that of the revision's Bundle, or "" if it cannot be read.
+	Hash string
+
+	// Started says that the images are present and the scheduler's container has been tried.
+	Started bool
+	Ready   bool
+	// LastHeardReady is the node's own last word. The node controller overrides Ready when it loses sight of a node.
+	LastHeardReady bool
+	// Waiting is the kubelet's reason for not starting a container.
+	Waiting string
+
+	Restarts int32
+	// LastExit is a container's latest failure, even if it is ready again.
+	LastExit *Exit
+	// UpSince is when the last container started.
+	UpSince time.Time
+
+	// Changed names the files on the node that are not as they were installed.
+	Changed []string
+	// FailedPod is set while the scheduler leads and most of its attempts end in errors.
+	FailedPod *FailedPod
+}
+
+// Exit is a container's failure.
+type Exit struct {
+	Container string
+	Error     string
+	At        time.Time
+	// Count is how often the container has ended.
+	Count int32
+	Cause ExitCause
+}
+
+// ExitCause says how much an exit tells about the revision.
+type ExitCause int
+
+const (
+	// ExitUnexplained may be anyone's fault, so one alone proves nothing.
+	ExitUnexplained ExitCause = iota
+	// ExitPanic is never the surroundings' doing.
+	ExitPanic
+	// ExitOutside blames the API server, the credentials or the lease.
+	ExitOutside
+)
+
+// FailedPod is a pod that the leader has answered with SchedulerError.
+type FailedPod struct {
+	ID string `json:"id"`
+	// Name includes the namespace.
+	Name    string `json:"name"`
+	Profile string `json:"profile"`
+	Error   string `json:"error"`
+}
+
+// Installer is a run of the program that puts a revision on a node.
+type Installer struct {
+	Revision int32
+	Attempt  int
+	Phase    InstallerPhase
+	// Error is set in the phase InstallerFailed.
+	Error string
+}
+
+// InstallerPhase is how far an Installer has come.
+type InstallerPhase int
+
+// InstallerRunning includes one that has yet to start.
+const (
+	InstallerRunning InstallerPhase = iota
+	InstallerSucceeded
+	InstallerFailed
+)
+
+// Serving reports whether the node has a scheduler that could take the lead.
+func (n *Node) Serving() bool { return n.Ready && n.Scheduler.Ready }
+
+// Holds reports whether the node's pod is the revision's, with every file as installed.
+func (n *Node) Holds(revision int32) bool {
+	return n.Scheduler.Revision == revision && len(n.Scheduler.Changed) == 0
+}
+
+// RunsWell reports whether the node holds the revision and serves.
+func (n *Node) RunsWell(revision int32) bool { return n.Holds(revision) && n.Serving() }
+
+// IsSettledOn reports whether the node runs the revision well, and nothing more is under way on it.
+func (n *Node) IsSettledOn(revision int32) bool {
+	return n.Current == revision && n.Target == 0 && n.RunsWell(revision)
+}
+
+// SchedulerIsFailing reports whether a scheduler is seen to be of no use, as opposed to not being seen.
+func (n *Node) SchedulerIsFailing() bool {
+	return n.Ready && n.Scheduler.Started && !n.Scheduler.Ready
+}
+
+// Drift says how the node differs from a revision that it should hold. It is a phrase that follows the node's name.
+func (n *Node) Drift(revision int32) (drift string, drifted bool) {
+	switch scheduler := &n.Scheduler; {
+	case scheduler.Revision == 0:
+		return "has no scheduler pod", true
+	case scheduler.Revision != revision:
+		return fmt.Sprintf("runs revision %d in place of %d", scheduler.Revision, revision), true
+	case len(scheduler.Changed) > 0:
+		return "has changed or missing files: " + strings.Join(scheduler.Changed, ", "), true
+	}
+	return "", false
+}
+
+// CrashLooping reports whether a container is down after failing at least twice.
+func (s *Scheduler) CrashLooping() bool { return !s.Ready && s.HasFailedRepeatedly() }
+
+// HasFailedRepeatedly reports whether a container has failed at least twice, even if it is up just now.
+func (s *Scheduler) HasFailedRepeatedly() bool { return s.LastExit != nil && s.LastExit.Count >= 2 }
+
+// HasCrashed reports whether the last exit may be the revision's fault.
+func (s *Scheduler) HasCrashed() bool { return s.LastExit != nil && s.LastExit.Cause != ExitOutside }

@@ -1,0 +1,49 @@
+package observation
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+)
+
+var (
+	surroundings = regexp.MustCompile(
+		`dial tcp|i/o timeout|TLS handshake timeout|Unauthorized|the server is currently unable`)
+	lostLease = regexp.MustCompile(`(?i)leaderelection lost`)
+)
+
+// BlamesSurroundings reports whether a scheduler's error line is about the API server or its credentials.
+func BlamesSurroundings(line string) bool { return surroundings.MatchString(line) }
+
+// ErrorLine picks, from a program's last output, the line that says why it stopped.
+func ErrorLine(output string, exitCode int32) string {
+	stated := statedError(output)
+	if stated != "" {
+		return stated
+	}
+	lines := strings.Split(strings.TrimSpace(output), "\n")
+	last := strings.TrimSpace(strings.Join(lines[max(0, len(lines)-3):], " "))
+	if last == "" {
+		return fmt.Sprintf("exit status %d, with no output", exitCode)
+	}
+	return fmt.Sprintf("exit status %d: %s", exitCode, finding.Clip(last, 600))
+}
+
+// statedError finds the error in one of the forms that Kubernetes' programs end with, or returns "".
+func statedError(output string) string {
+	for _, line := range slices.Backward(strings.Split(output, "\n")) {
+		if _, cause, ok := strings.Cut(line, `"command failed" err=`); ok {
+			if unquoted, err := strconv.Unquote(strings.TrimSpace(cause)); err == nil {
+				return finding.Clip(unquoted, 600)
+			}
+		}
+		if strings.HasPrefix(line, "Error: ") || strings.HasPrefix(line, "panic: ") {
+			return finding.Clip(strings.TrimPrefix(line, "Error: "), 600)
+		}
+	}
+	return ""
+}

@@ -1,0 +1,70 @@
+package observation
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// InstallerApp is the value of the label app on installer pods.
+const InstallerApp = "installer"
+
+// InstallerName is as library-go names an installer pod, so that each operator recognizes the other's.
+func InstallerName(install rollout.Install) string {
+	if install.Attempt == 0 {
+		return fmt.Sprintf("installer-%d-%s", install.Revision, install.Node)
+	}
+	return fmt.Sprintf("installer-%d-retry-%d-%s", install.Revision, install.Attempt, install.Node)
+}
+
+var installerName = regexp.MustCompile(`^installer-(\d+)(?:-retry-(\d+))?$`)
+
+// InstallerOn reads a pod, and reports whether it is an installer on the node.
+func InstallerOn(pod *corev1.Pod, node string) (rollout.Installer, bool) {
+	if pod.Labels["app"] != InstallerApp || pod.Spec.NodeName != node {
+		return rollout.Installer{}, false
+	}
+	match := installerName.FindStringSubmatch(strings.TrimSuffix(pod.Name, "-"+node))
+	if match == nil {
+		return rollout.Installer{}, false
+	}
+	revision, _ := strconv.ParseInt(match[1], 10, 32)
+	attempt, _ := strconv.Atoi(match[2]) // A first attempt has no number.
+	installer := rollout.Installer{Revision: int32(revision), Attempt: attempt}
+
+	// The container's status is read first, because the phase changes only once the pod's network is torn down.
+	var ended *corev1.ContainerStateTerminated
+	for _, container := range pod.Status.ContainerStatuses {
+		ended = container.State.Terminated
+	}
+	switch {
+	case ended != nil && ended.ExitCode == 0:
+		installer.Phase = rollout.InstallerSucceeded
+	case pod.Status.Phase == corev1.PodFailed && pod.Status.Message != "":
+		installer.Phase, installer.Error = rollout.InstallerFailed, finding.Clip(pod.Status.Message, 600)
+	case ended != nil:
+		installer.Phase, installer.Error = rollout.InstallerFailed, ErrorLine(ended.Message, ended.ExitCode)
+	case pod.Status.Phase == corev1.PodFailed:
+		installer.Phase, installer.Error = rollout.InstallerFailed, "its pod failed, and does not say why"
+	}
+	return installer, true
+}
+
+func newestInstaller(pods []*corev1.Pod, node string) rollout.Installer {
+	var newest rollout.Installer
+	for _, pod := range pods {
+		installer, isOne := InstallerOn(pod, node)
+		order := cmp.Or(cmp.Compare(installer.Revision, newest.Revision), cmp.Compare(installer.Attempt, newest.Attempt))
+		if isOne && order > 0 {
+			newest = installer
+		}
+	}
+	return newest
+}

@@ -1,0 +1,139 @@
+package observation
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+const goPanicStatus = 2
+
+// schedulerOf joins the kubelet's word with the node's own. The mirror pod may be nil, and the report empty.
+func schedulerOf(mirror *corev1.Pod, said report.Report, now time.Time) rollout.Scheduler {
+	var scheduler rollout.Scheduler
+	if mirror != nil {
+		scheduler = fromMirror(mirror)
+	}
+
+	isSamePod := said.Revision == scheduler.Revision && said.Attempt == scheduler.Attempt
+	if !isSamePod {
+		outlivesMirror := mirror == nil || said.Started.After(mirror.CreationTimestamp.Time)
+		if !said.IsAlive(now) || !outlivesMirror {
+			return scheduler
+		}
+		scheduler = fromStandIn(said)
+	}
+
+	scheduler.Changed, scheduler.FailedPod = said.Changed, said.FailedPod
+	return scheduler
+}
+
+func fromStandIn(said report.Report) rollout.Scheduler {
+	standIn := said.StandIn
+	scheduler := rollout.Scheduler{
+		Revision:       said.Revision,
+		Attempt:        said.Attempt,
+		Started:        true, // The kubelet starts the agent's container after the scheduler's.
+		Ready:          standIn.Ready,
+		LastHeardReady: standIn.Ready,
+		Restarts:       standIn.Exits,
+		UpSince:        cmp.Or(standIn.LastExit, said.Started),
+	}
+	if standIn.Exits > 0 {
+		scheduler.LastExit = &rollout.Exit{
+			Container: bundle.SchedulerContainer,
+			Error:     "it stopped listening, and there is no mirror pod to say why",
+			At:        standIn.LastExit,
+			Count:     standIn.Exits,
+		}
+	}
+	return scheduler
+}
+
+// fromMirror reads container statuses, because the phase of a crash-looping pod stays Running.
+func fromMirror(pod *corev1.Pod) rollout.Scheduler {
+	scheduler := rollout.Scheduler{Ready: PodReady(pod)}
+	scheduler.Revision, scheduler.Attempt = bundle.InstallOf(pod)
+
+	statuses := pod.Status.ContainerStatuses
+	someIsUnready := slices.ContainsFunc(statuses, func(c corev1.ContainerStatus) bool { return !c.Ready })
+	scheduler.LastHeardReady = len(statuses) > 0 && !someIsUnready
+
+	isPulling := false
+	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, statuses) {
+		scheduler.Restarts += container.RestartCount
+		running := container.State.Running
+		if running != nil && running.StartedAt.After(scheduler.UpSince) {
+			scheduler.UpSince = running.StartedAt.Time
+		}
+		if container.Name == bundle.SchedulerContainer && (running != nil || lastEnding(container) != nil) {
+			scheduler.Started = true
+		}
+
+		switch reason := ptr.Deref(container.State.Waiting, corev1.ContainerStateWaiting{}).Reason; reason {
+		case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff":
+		case "ErrImagePull", "ImagePullBackOff":
+			isPulling, scheduler.Waiting = true, "the image "+container.Image+" cannot be pulled"
+		default:
+			scheduler.Started, scheduler.Waiting = true, reason
+		}
+
+		exit := exitOf(container)
+		if exit != nil && (scheduler.LastExit == nil || outweighs(exit, scheduler.LastExit)) {
+			scheduler.LastExit = exit
+		}
+	}
+
+	scheduler.Started = (scheduler.Started || scheduler.HasFailedRepeatedly()) && !isPulling
+	return scheduler
+}
+
+func lastEnding(container corev1.ContainerStatus) *corev1.ContainerStateTerminated {
+	return cmp.Or(container.State.Terminated, container.LastTerminationState.Terminated)
+}
+
+// exitOf returns a container's last failure, or nil.
+func exitOf(container corev1.ContainerStatus) *rollout.Exit {
+	ended := lastEnding(container)
+	if ended == nil || ended.ExitCode == 0 || Interrupted(ended) {
+		return nil
+	}
+
+	exit := &rollout.Exit{
+		Container: container.Name,
+		Error:     ErrorLine(ended.Message, ended.ExitCode),
+		At:        ended.FinishedAt.Time,
+		Count:     container.RestartCount,
+	}
+	if container.State.Running == nil {
+		exit.Count++
+	}
+	switch {
+	case ended.ExitCode == goPanicStatus:
+		exit.Cause = rollout.ExitPanic
+	case BlamesSurroundings(exit.Error) || lostLease.MatchString(ended.Message):
+		exit.Cause = rollout.ExitOutside
+	}
+	return exit
+}
+
+// outweighs prefers a panic, then the container that has ended more often, then the later exit.
+func outweighs(exit, other *rollout.Exit) bool {
+	isPanic, otherIsPanic := exit.Cause == rollout.ExitPanic, other.Cause == rollout.ExitPanic
+	if isPanic != otherIsPanic {
+		return isPanic
+	}
+	return cmp.Or(cmp.Compare(exit.Count, other.Count), exit.At.Compare(other.At)) > 0
+}
+
+// Interrupted reports whether a container ended with its node, not by itself.
+func Interrupted(ended *corev1.ContainerStateTerminated) bool {
+	return ended.Reason == "Unknown" || ended.Reason == "ContainerStatusUnknown"
+}

@@ -1,0 +1,46 @@
+package observation
+
+import (
+	"testing"
+
+	corev1 "k8s.io/api/core/v1"
+)
+
+func TestSchedulerOf(t *testing.T) {
+	waiting := func(reason string) corev1.ContainerState {
+		return corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason}}
+	}
+	ended := func(reason string) corev1.ContainerState {
+		return corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Reason: reason}}
+	}
+	for name, test := range map[string]struct {
+		status           corev1.ContainerStatus
+		started, crashed bool
+	}{
+		"being created":  {corev1.ContainerStatus{State: waiting("ContainerCreating")}, false, false},
+		"being pulled":   {corev1.ContainerStatus{State: waiting("ImagePullBackOff")}, false, false},
+		"one exit":       {corev1.ContainerStatus{State: ended("Error")}, true, false},
+		"a crash loop":   {corev1.ContainerStatus{State: waiting("CrashLoopBackOff"), LastTerminationState: ended("Error"), RestartCount: 1}, true, true},
+		"two power cuts": {corev1.ContainerStatus{State: ended("Unknown"), RestartCount: 1}, true, false},
+	} {
+		test.status.Name = "kube-scheduler"
+		got := fromMirror(&corev1.Pod{Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{test.status}}})
+		if got.Started != test.started || got.CrashLooping() != test.crashed {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+func TestErrorLine(t *testing.T) {
+	for output, want := range map[string]string{
+		"I0101 starting\nE0101 run.go:72] \"command failed\" err=\"no plugin \\\"A\\\"\"\n": `no plugin "A"`,
+		"Usage:\n  flags\nError: unknown flag: --nope\n":                                    "unknown flag: --nope",
+		"panic: nil map\n\ngoroutine 1\n":                                                   "panic: nil map",
+		"a\nb\x1b\n":                                                                        "exit status 2: a b",
+		"":                                                                                  "exit status 2, with no output",
+	} {
+		if got := ErrorLine(output, 2); got != want {
+			t.Errorf("%q gives %q", output, got)
+		}
+	}
+}

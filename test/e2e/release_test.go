@@ -1,0 +1,105 @@
+package e2e
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+
+	gocmp "github.com/google/go-cmp/cmp"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
+)
+
+// lastRelease is the commit whose programs, and whatever they stored, must keep working.
+const lastRelease = "5cbafa3"
+
+// released is a checkout of lastRelease, with its programs built.
+type released string
+
+func (r released) program(name string) string { return filepath.Join(string(r), "bin", name) }
+
+func buildLastRelease(t *testing.T) released {
+	t.Helper()
+	if exec.Command("git", "-C", testbed.Root(), "cat-file", "-e", lastRelease).Run() != nil {
+		testbed.CannotRun(t, "a git checkout that has the commit "+lastRelease)
+	}
+	dir := t.TempDir()
+	const script = `set -eo pipefail; git -C "$1" archive "$2" | tar -x -C "$3"; cd "$3"; go build -ldflags '-s -w' -o bin/ ./cmd/...`
+	testbed.Run(t, exec.CommandContext(t.Context(), "bash", "-c", script, "bash", testbed.Root(), lastRelease, dir)).Expect(0)
+	return released(dir)
+}
+
+func TestUpgradeFromTheLastRelease(t *testing.T) {
+	t.Parallel()
+	old := buildLastRelease(t)
+	b := testbed.Start(t, 3, tools.KubernetesVersion)
+	plugin := old.program("kubectl-scheduler")
+	packing := example(b, "gpu-packing.yaml")
+	state := func(b bed) rollout.State { return testbed.Must(b.Inspect().State(b.Ctx()))(b.T) }
+
+	var before rollout.State
+	b.Step("the release gets a configuration, a rollback and a refusal", func(b bed) {
+		first := testbed.Must(b.NewRelease(b.Ctx(), old.program(openshift.OperatorProgram), tools.KubernetesVersion))(b.T)
+		first.Payload = os.DirFS(filepath.Join(string(old), "manifests"))
+		b.Do(b.Install(b.Ctx(), first))
+
+		b.Sh("$1 apply -f $2", plugin, packing).Expect(0, "Applied")
+		good := b.Latest()
+		b.SetArguments(crashesOnNodeOnly)
+		awaitRollback(b, good)
+		b.SetArguments("")
+		b.Converge()
+
+		b.SetConfig(header + "parallelism: -1\n")
+		b.AwaitDegraded("ConfigurationInvalid")
+		before = state(b)
+	})
+
+	next := b.Release(tools.KubernetesVersion)
+	b.Step("the new operator finds all of that, and can go back to the release's Bundle", func(b bed) {
+		b.Watched(reporting("ConfigurationInvalid", "RolledBack"), func() {
+			b.Untouched(func() {
+				b.Do(b.ApplyRelease(b.Ctx(), next))
+				b.AwaitProgressing("Blocked", next.Version)
+				b.AwaitDegraded("ConfigurationInvalid", "parallelism", "is running on 3 of 3 nodes")
+			})
+
+			good := b.Latest()
+			b.SetArguments(crashesOnNodeOnly)
+			b.Sh("$1 apply -f $2", plugin, packing).Expect(1, "RolledBack", "no such file")
+			awaitRollback(b, good)
+		})
+		if !state(b).Approved.Bundle.Equal(before.LastGood.Bundle) {
+			b.T.Error("another Bundle came back")
+		}
+	})
+
+	b.Step("it rolls out its own release, with the same settings", func(b bed) {
+		b.Watched(reporting("RolledBack"), func() {
+			b.OneRevision(func() { b.SetArguments("") })
+			awaitVersions(b, next.Version, tools.KubernetesVersion)
+		})
+
+		after := state(b)
+		if diff := gocmp.Diff(before.History, after.History[:len(before.History)]); diff != "" {
+			b.T.Errorf("the history has changed:\n%s", diff)
+		}
+		if after.Previous == nil || !after.Previous.Bundle.Equal(before.LastGood.Bundle) {
+			b.T.Errorf("the Bundle to go back to is %+v", after.Previous)
+		}
+		expectNodesUsed(b, 1, requesting(sandbox.GPU, "1"))
+	})
+
+	b.Step("the released plugin still works", func(b bed) {
+		b.Sh("$1 status", plugin).Expect(0, next.Version, "RolledBack", "master-3", "leader")
+		b.Sh("$1 diff -f $2", plugin, packing).Expect(0, "No difference")
+		b.Sh("$1 check --server-side -f $2", plugin, packing).Expect(0, "OK")
+		b.OneRevision(func() { b.Sh("$1 apply -f $2", plugin, example(b, "second-profile.yaml")).Expect(0, "Applied") })
+		b.Sh("$1 verify", plugin).Expect(0, "Carried")
+	})
+}
