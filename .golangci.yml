@@ -3,8 +3,25 @@ run:
   timeout: 20m
 linters:
   default: standard
-  enable: [bodyclose, copyloopvar, errorlint, exhaustive, forbidigo, gocritic, misspell, nilerr, nolintlint, revive, unconvert, unparam]
+  enable: [bodyclose, copyloopvar, depguard, errorlint, exhaustive, forbidigo, gocritic, lll, misspell, nilerr, nolintlint,
+    revive, unconvert, unparam]
   settings:
+    depguard:
+      rules:
+        only-wiring-imports-a-platform:
+          files: ['**/internal/**', '!$test', '!**/internal/operator/**', '!**/internal/platform/*/**',
+            '!**/internal/tooling/**', '!**/test/internal/**']
+          deny:
+          - pkg: github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/
+            desc: take a platform.Layout, or declare an interface
+        decisions-take-no-openshift-types:
+          files: ['**/internal/rollout/**', '**/internal/health/**', '**/internal/gate/**', '**/internal/bundle/**']
+          deny:
+          - pkg: github.com/openshift/
+            desc: convert it in internal/platform/openshift
+    lll:
+      line-length: 120
+      tab-width: 4
     exhaustive:
       default-signifies-exhaustive: true
     forbidigo:
