@@ -110,7 +110,8 @@ func (b Bundle) Config() schedconfig.Config {
 
 // Scheduler returns the scheduler's container, or an empty one if the pod cannot be read.
 func (b Bundle) Scheduler() corev1.Container {
-	if pod := b.pod(); pod != nil {
+	pod := b.pod()
+	if pod != nil {
 		return pod.Spec.Containers[0]
 	}
 	return corev1.Container{}

@@ -40,7 +40,8 @@ var (
 func ReadImage(name, versionOutput, helpOutput string) (Image, error) {
 	match := versionLine.FindStringSubmatch(versionOutput)
 	if match == nil {
-		return Image{}, fmt.Errorf("its --version prints %q, not a Kubernetes version", finding.Clip(versionOutput, 200))
+		printed := finding.Clip(versionOutput, 200)
+		return Image{}, fmt.Errorf("its --version prints %q, not a Kubernetes version", printed)
 	}
 	if _, err := version.ParseGeneric(match[1]); err != nil {
 		return Image{}, fmt.Errorf("its version cannot be read: %w", err)

@@ -29,11 +29,13 @@ func sidecarKubeconfig(recovery platform.Recovery) string {
 func kubeconfig(cluster clientcmdv1.Cluster, user clientcmdv1.AuthInfo) string {
 	const name = "kube-scheduler"
 	return mustYAML(clientcmdv1.Config{
-		APIVersion:     "v1",
-		Kind:           "Config",
-		Clusters:       []clientcmdv1.NamedCluster{{Name: name, Cluster: cluster}},
-		AuthInfos:      []clientcmdv1.NamedAuthInfo{{Name: name, AuthInfo: user}},
-		Contexts:       []clientcmdv1.NamedContext{{Name: name, Context: clientcmdv1.Context{Cluster: name, AuthInfo: name}}},
+		APIVersion: "v1",
+		Kind:       "Config",
+		Clusters:   []clientcmdv1.NamedCluster{{Name: name, Cluster: cluster}},
+		AuthInfos:  []clientcmdv1.NamedAuthInfo{{Name: name, AuthInfo: user}},
+		Contexts: []clientcmdv1.NamedContext{
+			{Name: name, Context: clientcmdv1.Context{Cluster: name, AuthInfo: name}},
+		},
 		CurrentContext: name,
 	})
 }

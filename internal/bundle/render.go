@@ -66,7 +66,8 @@ func renderConfig(in Inputs) (string, finding.List) {
 	if err != nil {
 		findings = append(findings, finding.Errorf("", "cannot be written as YAML: %v", err))
 	} else if len(text) > yamldoc.MaxSize {
-		findings = append(findings, finding.Errorf("", "has %d bytes with every alias expanded, and the limit is 256 KiB", len(text)))
+		tooLarge := finding.Errorf("", "has %d bytes with every alias expanded, and the limit is 256 KiB", len(text))
+		findings = append(findings, tooLarge)
 	}
 	return string(text), findings.From(in.Layout.Sources.Config)
 }

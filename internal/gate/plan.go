@@ -74,7 +74,8 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 		r.alreadyFailed,
 	}
 	for _, gate := range gates {
-		if step := gate(); step != nil {
+		step := gate()
+		if step != nil {
 			return *step
 		}
 	}
@@ -102,13 +103,15 @@ func (r review) policyIsSet() *Step {
 	if r.installed {
 		meanwhile += " It does not use the Policy, and no change is rolled out meanwhile."
 	}
-	return &Step{Action: Refuse, Reason: rollout.PolicyRemoved, Message: PolicyMessage(r.Inputs.Layout, r.Policy, meanwhile)}
+	message := PolicyMessage(r.Inputs.Layout, r.Policy, meanwhile)
+	return &Step{Action: Refuse, Reason: rollout.PolicyRemoved, Message: message}
 }
 
 // PolicyMessage refuses spec.policy. meanwhile is a sentence about what is running.
 func PolicyMessage(layout *platform.Layout, name, meanwhile string) string {
-	return fmt.Sprintf("The field spec.policy of %s names the Policy %q, but Kubernetes 1.23 removed scheduler Policies. "+
-		"%s `%s scheduler migrate --from-cluster` converts the Policy to a configuration. To clear the field:\n%s",
+	return fmt.Sprintf(
+		"The field spec.policy of %s names the Policy %q, but Kubernetes 1.23 removed scheduler Policies. "+
+			"%s `%s scheduler migrate --from-cluster` converts the Policy to a configuration. To clear the field:\n%s",
 		layout.Sources.Preset, finding.Clip(name, 253), meanwhile, layout.Client, layout.Sources.ClearPolicy)
 }
 
@@ -126,7 +129,8 @@ func (r review) imageIsUninspected() *Step {
 	}
 	failure := r.state.Failure
 	if failure != nil && failure.Key == r.ImageKey() {
-		return r.refusal(rollout.ImageUnusable, failure.Cause, "Use a release with a working scheduler image. "+r.howToRetry())
+		remedy := "Use a release with a working scheduler image. " + r.howToRetry()
+		return r.refusal(rollout.ImageUnusable, failure.Cause, remedy)
 	}
 	message := fmt.Sprintf("Asking the image %s for its version and feature gates.", r.Inputs.Release.Image)
 	return &Step{Action: Inspect, Reason: rollout.Rehearsing, Message: message}
@@ -140,7 +144,8 @@ func (r review) fixIsMissing() *Step {
 	if missing == "" {
 		return nil
 	}
-	cause := fmt.Sprintf("The image %s is refused: it holds kube-scheduler %s, which %s.", image.Name, image.Version, missing)
+	cause := fmt.Sprintf("The image %s is refused: it holds kube-scheduler %s, which %s.",
+		image.Name, image.Version, missing)
 	return r.refusal(rollout.FixMissing, cause, fixRemedy)
 }
 

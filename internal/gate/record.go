@@ -104,7 +104,8 @@ func warnings(state *rollout.State, proposal *Proposal) []string {
 	actual := proposal.Inputs.Image.ParsedVersion()
 	bothAreKnown := labelled != nil && actual != nil
 	if bothAreKnown && !actual.EqualTo(labelled) {
-		all = append(all, fmt.Sprintf("the release labels its scheduler %s, but the image's program says %s", labelled, actual))
+		all = append(all, fmt.Sprintf("the release labels its scheduler %s, but the image's program says %s",
+			labelled, actual))
 	}
 	if proposal.SkipRehearsal {
 		all = append(all, fmt.Sprintf("rehearsals are skipped; remove the annotation %s from %s",

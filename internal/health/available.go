@@ -28,8 +28,10 @@ func (r reporter) available() Condition {
 	}
 	if r.leaseIsAbandoned() {
 		return Condition{false, rollout.LeaseNotRenewed, fmt.Sprintf(
-			"No scheduler has renewed the lease %s for longer than a failover takes, so new pods are not being placed. "+
-				"Check the schedulers' logs, their client certificate and their way to the API server.", r.Layout.Lease())}
+			"No scheduler has renewed the lease %s for longer than a failover takes, "+
+				"so new pods are not being placed. "+
+				"Check the schedulers' logs, their client certificate and their way to the API server.",
+			r.Layout.Lease())}
 	}
 
 	attempts := r.State.Attempts
@@ -49,7 +51,8 @@ func (r reporter) withNoSchedulerReady() Condition {
 	// After an outage of the API server, the node controller can take every node for lost.
 	someWasReady := r.Cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.LastHeardReady })
 	if someWasReady && !r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh)) {
-		return Condition{true, rollout.AsExpected, "No scheduler is reported ready, but the leader is renewing its lease."}
+		const message = "No scheduler is reported ready, but the leader is renewing its lease."
+		return Condition{true, rollout.AsExpected, message}
 	}
 	return Condition{false, rollout.NoSchedulerReady, fmt.Sprintf(
 		"No scheduler is ready on any control-plane node, so new pods are not being placed. "+

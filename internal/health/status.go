@@ -93,7 +93,8 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 
 	lasting := r.lastingProblems()
 	blocked := snapshot.Gates.Blocked
-	isBlocked := blocked.True && slices.ContainsFunc(lasting, func(p problem) bool { return p.reason == blocked.Reason })
+	isTheBlock := func(p problem) bool { return p.reason == blocked.Reason }
+	isBlocked := blocked.True && slices.ContainsFunc(lasting, isTheBlock)
 	return Status{
 		Available:   r.available(),
 		Progressing: r.progressing(isBlocked),
@@ -142,8 +143,8 @@ func (r reporter) progressing(isBlocked bool) Condition {
 	case awaitsRevision:
 		return toward(rollout.RollingOut, fmt.Sprintf("Creating the next revision (%s).", r.State.Approved.Cause))
 	case cluster.Latest > 0 && (someNodeIsBehind || releaseIsArriving):
-		return toward(rollout.RollingOut,
-			fmt.Sprintf("Revision %d is ready on %s%s.", cluster.Latest, cluster.Share(cluster.Updated()), waitingFor(cluster)))
+		return toward(rollout.RollingOut, fmt.Sprintf("Revision %d is ready on %s%s.",
+			cluster.Latest, cluster.Share(cluster.Updated()), waitingFor(cluster)))
 	case r.upgrading && isBlocked:
 		return toward(rollout.Blocked, fmt.Sprintf("It is blocked (%s), and no node runs it.", r.Gates.Blocked.Reason))
 	case r.upgrading:

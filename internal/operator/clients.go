@@ -141,12 +141,15 @@ func (c *clients) namedConfig(name string) configv1informers.Interface {
 
 // namedAny watches one object of any kind.
 func (c *clients) namedAny(resource schema.GroupVersionResource, namespace, name string) cache.SharedIndexInformer {
-	watches := dynamicinformer.NewFilteredDynamicSharedInformerFactory(c.dynamic, 0, namespace, narrow.Named(name).Apply)
+	byName := narrow.Named(name)
+	watches := dynamicinformer.NewFilteredDynamicSharedInformerFactory(c.dynamic, 0, namespace, byName.Apply)
 	c.factories = append(c.factories, watches)
 	return watches.ForResource(resource).Informer()
 }
 
-func extractSpec(object *unstructured.Unstructured, manager string) (*operatorapply.StaticPodOperatorSpecApplyConfiguration, error) {
+func extractSpec(
+	object *unstructured.Unstructured, manager string,
+) (*operatorapply.StaticPodOperatorSpecApplyConfiguration, error) {
 	applied, err := extract(object, manager, operatorapply.ExtractKubeScheduler)
 	if err != nil || applied.Spec == nil {
 		return nil, err
@@ -154,7 +157,9 @@ func extractSpec(object *unstructured.Unstructured, manager string) (*operatorap
 	return &applied.Spec.StaticPodOperatorSpecApplyConfiguration, nil
 }
 
-func extractStatus(object *unstructured.Unstructured, manager string) (*operatorapply.StaticPodOperatorStatusApplyConfiguration, error) {
+func extractStatus(
+	object *unstructured.Unstructured, manager string,
+) (*operatorapply.StaticPodOperatorStatusApplyConfiguration, error) {
 	applied, err := extract(object, manager, operatorapply.ExtractKubeSchedulerStatus)
 	if err != nil || applied.Status == nil {
 		return nil, err

@@ -87,7 +87,10 @@ func (c *clients) pipeline() factory.Controller {
 		Sources:   c.cachedConfigMaps(),
 		Recorder:  c.recorder,
 	}
-	asScheduler := credentials.Scheduler{Secrets: c.view.Secrets.Secrets(namespace), Server: rest.AnonymousClientConfig(c.rest)}
+	asScheduler := credentials.Scheduler{
+		Secrets: c.view.Secrets.Secrets(namespace),
+		Server:  rest.AnonymousClientConfig(c.rest),
+	}
 	controller := &pipeline.Controller{
 		Release: c.release,
 		Inputs: &inputs.Source{
@@ -127,7 +130,8 @@ func (c *clients) pipeline() factory.Controller {
 	}
 
 	return c.onView().
-		WithInformers(c.lease, userConfig.Informer(), apiServerOperator.Informer(), c.singletons.Schedulers().Informer()).
+		WithInformers(c.lease, userConfig.Informer(), apiServerOperator.Informer()).
+		WithInformers(c.singletons.Schedulers().Informer()).
 		WithInformers(c.singletons.FeatureGates().Informer(), c.singletons.Infrastructures().Informer()).
 		ResyncEvery(resync).WithSyncContext(syncCtx).WithSync(plain(controller.Sync)).
 		WithSyncDegradedOnError(c.operator).ToController(pipeline.Name, c.recorder)
@@ -210,7 +214,11 @@ func (c *clients) staticResources() (factory.Controller, error) {
 		return nil, err
 	}
 
-	controller := &staticresources.Controller{Client: c.dynamic, FieldManager: openshift.OperatorProgram, Recorder: c.recorder}
+	controller := &staticresources.Controller{
+		Client:       c.dynamic,
+		FieldManager: openshift.OperatorProgram,
+		Recorder:     c.recorder,
+	}
 	builder := factory.New().WithInformers(c.operator.Informer())
 	for _, object := range objects {
 		informer := c.namedAny(manifest.Resource(object), object.GetNamespace(), object.GetName())
@@ -233,7 +241,8 @@ func (c *clients) policyMirror() factory.Controller {
 		Wake:       waker(syncCtx),
 	}
 	configMaps := c.operand.Core().V1().ConfigMaps()
-	return factory.New().WithInformers(c.operator.Informer(), c.singletons.Schedulers().Informer(), configMaps.Informer()).
+	return factory.New().
+		WithInformers(c.operator.Informer(), c.singletons.Schedulers().Informer(), configMaps.Informer()).
 		WithSyncContext(syncCtx).WithSync(c.whileManaged(plain(mirror.Sync))).
 		WithSyncDegradedOnError(c.operator).ToController(name, c.recorder)
 }

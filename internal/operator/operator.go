@@ -30,10 +30,12 @@ func ReleaseFromEnvironment() (bundle.Release, error) {
 	var err error
 	required := func(name string) string {
 		if os.Getenv(name) == "" {
-			err = errors.Join(err, fmt.Errorf("the environment variable %s is not set; the Deployment in manifests/ sets it", name))
+			unset := fmt.Errorf("the environment variable %s is not set; the Deployment in manifests/ sets it", name)
+			err = errors.Join(err, unset)
 		}
 		return os.Getenv(name)
 	}
+
 	release := bundle.Release{
 		Image:          required("IMAGE"),
 		OperatorImage:  required("OPERATOR_IMAGE"),
@@ -53,16 +55,22 @@ func Run(ctx context.Context, process *controllercmd.ControllerContext, release 
 	if err != nil {
 		return err
 	}
+
 	// The kubelet runs one container of a pod at a time. So after a crash the same pod may take its lease
 	// straight back, in the middle of a rollback perhaps, without waiting 137 s for it to run out.
-	identity := os.Getenv("POD_NAME") + "_" + cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID())) + takeover.HolderSuffix
-	timings := libraryelection.LeaderElectionDefaulting(configv1.LeaderElection{}, process.OperatorNamespace, openshift.OperatorLease)
+	instance := cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID()))
+	identity := os.Getenv("POD_NAME") + "_" + instance + takeover.HolderSuffix
+
+	timings := libraryelection.LeaderElectionDefaulting(
+		configv1.LeaderElection{}, process.OperatorNamespace, openshift.OperatorLease)
 	leaseClient := rest.CopyConfig(process.ProtoKubeConfig)
 	leaseClient.Timeout = timings.RetryPeriod.Duration
-	election, err := libraryelection.ToLeaderElectionWithLease(leaseClient, timings, openshift.OperatorProgram, identity)
+	election, err := libraryelection.ToLeaderElectionWithLease(
+		leaseClient, timings, openshift.OperatorProgram, identity)
 	if err != nil {
 		return err
 	}
+
 	// The lease is released only once the controllers have stopped.
 	holding, letGo := context.WithCancel(context.WithoutCancel(ctx))
 	defer letGo()
@@ -73,6 +81,7 @@ func Run(ctx context.Context, process *controllercmd.ControllerContext, release 
 			runAll(ctx, cluster, controllers)
 		}
 	}
+
 	leaderelection.RunOrDie(holding, election) // It exits the process when the lease is gone.
 	return nil
 }
@@ -81,6 +90,7 @@ func runAll(ctx context.Context, cluster *clients, controllers []factory.Control
 	metrics.Register()
 	go keepHeapSmall(ctx)
 	cluster.start(ctx)
+
 	var running sync.WaitGroup
 	for _, controller := range controllers {
 		running.Go(func() { controller.Run(ctx, 1) })

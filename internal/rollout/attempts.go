@@ -106,7 +106,8 @@ func (p *pass) blameLatestChange(leader *Node) {
 	case !isAnswered:
 		p.act(Compare{Revision: p.cluster.Latest, Node: leader.Name, Profile: attempts.Pod.Profile})
 	case cure >= 0:
-		p.rollBack(fallbacks[cure], fmt.Sprintf("on node %s it binds no pod, while the configuration before it does: %s",
-			leader.Name, attempts.CanaryError))
+		why := fmt.Sprintf("on node %s it binds no pod, while the configuration before it does: %s",
+			leader.Name, attempts.CanaryError)
+		p.rollBack(fallbacks[cure], why)
 	}
 }

@@ -106,7 +106,8 @@ func (p *pass) followProbation() {
 
 	restarts := 0
 	for i := range p.cluster.Nodes {
-		if node := &p.cluster.Nodes[i]; !state.excuses(node) {
+		node := &p.cluster.Nodes[i]
+		if !state.excuses(node) {
 			restarts += int(node.Scheduler.Restarts)
 		}
 	}
@@ -154,7 +155,8 @@ func (p *pass) rollBack(to *Approval, why string) {
 
 	cause := fmt.Sprintf("Revision %d (%s) was rolled back, because %s.", revision, failed.Cause, why)
 	failure := Failure{Key: failed.Hash, Reason: RolledBack, Cause: cause}
-	if earlier := state.Failure; earlier != nil && earlier.Reason == RolledBack {
+	earlier := state.Failure
+	if earlier != nil && earlier.Reason == RolledBack {
 		// The settings still ask for the first Bundle that failed, and must not get it again.
 		failure.Key, failure.Cause = earlier.Key, earlier.Cause+" "+cause
 	}

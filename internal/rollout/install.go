@@ -54,7 +54,8 @@ func (p *pass) installOrder() []int {
 		leader
 	)
 	rank := func(i int) int {
-		switch node := &p.cluster.Nodes[i]; {
+		node := &p.cluster.Nodes[i]
+		switch {
 		case p.state.excuses(node):
 			return excused
 		case !node.Serving():
@@ -115,7 +116,8 @@ func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
 
 func (p *pass) lastingDamage(node *Node, revision int32) (string, bool) {
 	scheduler := &node.Scheduler
-	if drift, hasDrifted := node.Drift(revision); hasDrifted {
+	drift, hasDrifted := node.Drift(revision)
+	if hasDrifted {
 		patience := driftPatience
 		if scheduler.Revision == 0 {
 			patience = missingPodPatience

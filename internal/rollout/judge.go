@@ -120,7 +120,8 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 	var faults, loneCrashes []fault
 	for _, i := range suspects {
 		node := &p.cluster.Nodes[i]
-		if what, isFault := p.faultOn(node, &p.state.Nodes[i]); isFault {
+		what, isFault := p.faultOn(node, &p.state.Nodes[i])
+		if isFault {
 			faults = append(faults, fault{node.Name, what})
 		} else if p.crashedInCalm(node) {
 			loneCrashes = append(loneCrashes, fault{node.Name, "crashed: " + node.Scheduler.LastExit.Error})

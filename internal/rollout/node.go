@@ -126,7 +126,8 @@ func (n *Node) SchedulerIsFailing() bool {
 
 // Drift says how the node differs from a revision that it should hold. It is a phrase that follows the node's name.
 func (n *Node) Drift(revision int32) (drift string, drifted bool) {
-	switch scheduler := &n.Scheduler; {
+	scheduler := &n.Scheduler
+	switch {
 	case scheduler.Revision == 0:
 		return "has no scheduler pod", true
 	case scheduler.Revision != revision:

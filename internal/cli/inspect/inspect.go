@@ -119,7 +119,8 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	lease, leaseErr := Optional(c.Kube.CoordinationV1().Leases(leaseName.Namespace).Get(ctx, leaseName.Name, get))
 	reports, reportsErr := Optional(core.ConfigMaps(c.Layout.Namespace).Get(ctx, report.ConfigMap, get))
 	nodes, nodesErr := core.Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneLabel + "="})
-	pods, podsErr := core.Pods(c.Layout.Namespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + c.Layout.StaticPod})
+	schedulers := metav1.ListOptions{LabelSelector: "app=" + c.Layout.StaticPod}
+	pods, podsErr := core.Pods(c.Layout.Namespace).List(ctx, schedulers)
 	if apierrors.IsForbidden(reportsErr) {
 		reports, reportsErr = nil, nil // A role that names each object it may read need not know this one.
 	}

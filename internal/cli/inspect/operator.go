@@ -36,7 +36,8 @@ func (c *Client) OperatorProblem(ctx context.Context) (*Problem, error) {
 		return nil, nil
 	}
 	message := fmt.Sprintf("No operator is running%s, so nothing is rolled out, rolled back or repaired, "+
-		"and the conditions may be out of date. See `%s get pods -n %s`.", podDetail(pods), c.Layout.Client, where.Namespace)
+		"and the conditions may be out of date. See `%s get pods -n %s`.",
+		podDetail(pods), c.Layout.Client, where.Namespace)
 	return &Problem{Reason: string(rollout.OperatorNotRunning), Message: message}, nil
 }
 

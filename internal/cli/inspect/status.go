@@ -34,7 +34,8 @@ type Status struct {
 
 // LacksOperator reports whether one of the Problems is that no operator is running.
 func (s *Status) LacksOperator() bool {
-	return slices.ContainsFunc(s.Problems, func(p Problem) bool { return p.Reason == string(rollout.OperatorNotRunning) })
+	isAbsence := func(p Problem) bool { return p.Reason == string(rollout.OperatorNotRunning) }
+	return slices.ContainsFunc(s.Problems, isAbsence)
 }
 
 // IsFine reports whether the schedulers work as asked, and an operator looks after them.

@@ -50,9 +50,13 @@ func (a *app) newApply() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if len(p.set) > 1 || len(p.set) == 1 && p.set[0].Config == nil {
-				return errors.New("apply takes one configuration; use `oc apply` for Scheduler and KubeScheduler objects")
+
+			holdsOtherObjects := len(p.set) == 1 && p.set[0].Config == nil
+			if len(p.set) > 1 || holdsOtherObjects {
+				return errors.New("apply takes one configuration; " +
+					"use `oc apply` for Scheduler and KubeScheduler objects")
 			}
+
 			if a.format == "" {
 				printFindings(a.out, p.findings)
 			}
@@ -63,10 +67,13 @@ func (a *app) newApply() *cobra.Command {
 			return report(a, result, result.RolledOut, func() { a.printApply(result) })
 		},
 	}
+
 	addFilesFlag(command, &files)
 	a.addOutputFlag(command)
-	command.Flags().BoolVar(&options.clearPolicy, "clear-policy", false, "Also clear the removed spec.policy of the Scheduler object")
-	command.Flags().BoolVar(&options.untilProven, "until-proven", false, "Also wait out the probation, in which a crash rolls the change back")
+	command.Flags().BoolVar(&options.clearPolicy, "clear-policy", false,
+		"Also clear the removed spec.policy of the Scheduler object")
+	command.Flags().BoolVar(&options.untilProven, "until-proven", false,
+		"Also wait out the probation, in which a crash rolls the change back")
 	command.Flags().DurationVar(&options.timeout, "timeout", 15*time.Minute, "How long to follow the rollout")
 	return command
 }
@@ -78,6 +85,7 @@ func (a *app) apply(ctx context.Context, p proposal, options applyOptions) (appl
 		result.Reason, result.Message = reason, message+" "+now.Cluster.Running()
 		return result, err
 	}
+
 	if p.rendered == nil {
 		return stopWith(rollout.ConfigurationInvalid, "The configuration has errors.")
 	}
@@ -87,12 +95,14 @@ func (a *app) apply(ctx context.Context, p proposal, options applyOptions) (appl
 		return result, err
 	}
 	result.Stored = true
+
 	if options.clearPolicy && policyName != "" {
 		if err := p.client.Platform.ClearPolicy(ctx); err != nil {
 			return result, fmt.Errorf("the configuration is stored, but spec.policy could not be cleared: %w", err)
 		}
 		policyName = ""
 	}
+
 	if !p.current.Managed {
 		return stopWith(rollout.Unmanaged,
 			"Nothing is rolled out until spec.managementState of "+a.layout.Sources.Operator+" is Managed.")
@@ -119,6 +129,7 @@ func (r *applyResult) takeOutcome(last *inspect.Rollout) {
 		r.Reason, r.Message = decision.Reason, decision.Refusal
 		return
 	}
+
 	r.RolledOut, r.Revision = true, last.Cluster.Latest
 	r.OnProbation = last.State.MayRollBack()
 	r.Message, r.Warnings = last.Cluster.Running(), last.State.Approved.Warnings
@@ -127,7 +138,12 @@ func (r *applyResult) takeOutcome(last *inspect.Rollout) {
 // store replaces the version of the config map that was read, so that it overwrites nobody's edit.
 func store(ctx context.Context, client *inspect.Client, existing, wanted *corev1.ConfigMap) (err error) {
 	api := client.Kube.CoreV1().ConfigMaps(client.Layout.UserConfig.Namespace)
-	stored := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: client.Layout.UserConfig.Name}, Data: wanted.Data, BinaryData: wanted.BinaryData}
+	stored := &corev1.ConfigMap{
+		ObjectMeta: metav1.ObjectMeta{Name: client.Layout.UserConfig.Name},
+		Data:       wanted.Data,
+		BinaryData: wanted.BinaryData,
+	}
+
 	if existing == nil {
 		_, err = api.Create(ctx, stored, metav1.CreateOptions{})
 	} else {
@@ -141,6 +157,7 @@ func (a *app) printApply(result applyResult) {
 	for _, warning := range result.Warnings {
 		a.out.Field(term.Yellow, "warning: ", warning)
 	}
+
 	if result.RolledOut {
 		a.out.Field(term.Green, "Applied: ", result.Message)
 		if result.OnProbation {
@@ -148,6 +165,7 @@ func (a *app) printApply(result applyResult) {
 		}
 		return
 	}
+
 	a.out.Field(term.Red, "Failed:  ", string(result.Reason)+". "+result.Message)
 	if result.Stored {
 		a.out.Field(term.Bold, "Stored:  ", "The file is in the "+a.layout.Sources.Config+", but is not running.")

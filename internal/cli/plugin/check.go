@@ -51,8 +51,10 @@ and KubeScheduler objects, with the operator's own checks. No cluster is needed.
 			if err != nil {
 				return err
 			}
+
 			j := judge{base: bundle.Inputs{Layout: a.layout}}
-			j.notChecked = "the names of flags, feature gates and added plugins, most plugin arguments' values, and whether pods get bound. " +
+			j.notChecked = "the names of flags, feature gates and added plugins, " +
+				"most plugin arguments' values, and whether pods get bound. " +
 				"--scheduler-binary and --server-side ask a real scheduler."
 			if binary != "" {
 				j, err = a.localJudge(ctx, binary)
@@ -62,6 +64,7 @@ and KubeScheduler objects, with the operator's own checks. No cluster is needed.
 			if err != nil {
 				return err
 			}
+
 			for _, set := range settings.Sets(items) {
 				faults, err := j.check(ctx, set)
 				if err != nil {
@@ -69,13 +72,18 @@ and KubeScheduler objects, with the operator's own checks. No cluster is needed.
 				}
 				findings = append(findings, faults...)
 			}
-			result := checkResult{!findings.Refuses() && (!strict || len(findings) == 0), findings, j.notChecked}
+
+			failsStrictly := strict && len(findings) > 0
+			isOK := !findings.Refuses() && !failsStrictly
+			result := checkResult{isOK, findings, j.notChecked}
 			return report(a, result, result.OK, func() { a.printCheck(result) })
 		},
 	}
+
 	addFilesFlag(command, &files)
 	a.addOutputFlag(command)
-	command.Flags().StringVar(&binary, "scheduler-binary", "", "Also have this kube-scheduler program load the configuration")
+	command.Flags().StringVar(&binary, "scheduler-binary", "",
+		"Also have this kube-scheduler program load the configuration")
 	command.Flags().BoolVar(&serverSide, "server-side", false, "Also rehearse on the cluster; nothing is published")
 	command.Flags().BoolVar(&strict, "strict", false, "Exit with 1 for warnings too")
 	command.MarkFlagsMutuallyExclusive("scheduler-binary", "server-side")
@@ -84,9 +92,11 @@ and KubeScheduler objects, with the operator's own checks. No cluster is needed.
 
 func (j judge) check(ctx context.Context, set settings.Set) (finding.List, error) {
 	rendered, findings := set.Render(j.base)
-	if rendered == nil || j.ask == nil || len(set) == 0 {
+	hasSomethingToAsk := rendered != nil && len(set) > 0
+	if !hasSomethingToAsk || j.ask == nil {
 		return findings, nil
 	}
+
 	faults, err := j.ask(ctx, rendered, set.Over(j.base))
 	for _, f := range faults {
 		findings = append(findings, set.Fault(f))
@@ -97,16 +107,21 @@ func (j judge) check(ctx context.Context, set settings.Set) (finding.List, error
 func (a *app) localJudge(ctx context.Context, binary string) (judge, error) {
 	const limit = time.Minute
 	runner := rehearsal.LocalRunner{Binary: binary, Layout: a.layout}
+
 	inspecting, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	image, err := runner.Inspect(inspecting)
+
 	return judge{
 		base:       bundle.Inputs{Layout: a.layout, Image: image},
 		notChecked: "whether pods get bound, extenders answer, and the TLS flags work. --server-side rehearses that.",
 		ask: func(ctx context.Context, rendered bundle.Bundle, _ bundle.Inputs) (finding.List, error) {
-			if missing := fixes.Missing(image.ParsedVersion()); missing != "" {
-				return finding.List{finding.Errorf("", "kube-scheduler %s would be refused: it %s", image.Version, missing)}, nil
+			missing := fixes.Missing(image.ParsedVersion())
+			if missing != "" {
+				refusal := finding.Errorf("", "kube-scheduler %s would be refused: it %s", image.Version, missing)
+				return finding.List{refusal}, nil
 			}
+
 			ctx, cancel := context.WithTimeout(ctx, limit)
 			defer cancel()
 			complaint, err := runner.Validate(ctx, rendered)
@@ -123,19 +138,29 @@ func (a *app) clusterJudge(ctx context.Context) (judge, error) {
 	if err != nil {
 		return judge{}, err
 	}
+
 	current, err := client.Settings(ctx)
 	if err != nil {
 		return judge{}, err
 	}
+
 	nodes, err := client.Rollout(ctx)
 	if err != nil {
 		return judge{}, err
 	}
-	_, err = client.Kube.CoreV1().Secrets(a.layout.Namespace).Get(ctx, a.layout.Files.ServingCert.Name, metav1.GetOptions{})
+
+	secrets := client.Kube.CoreV1().Secrets(a.layout.Namespace)
+	_, err = secrets.Get(ctx, a.layout.Files.ServingCert.Name, metav1.GetOptions{})
 	if err != nil && !apierrors.IsNotFound(err) {
 		return judge{}, err
 	}
-	runner := rehearsal.PodRunner{Client: client.Kube, Layout: a.layout, NodeReady: func(string) bool { return true }, ServingCert: err == nil}
+
+	runner := rehearsal.PodRunner{
+		Client:      client.Kube,
+		Layout:      a.layout,
+		NodeReady:   func(string) bool { return true },
+		ServingCert: err == nil,
+	}
 	ask := func(ctx context.Context, rendered bundle.Bundle, in bundle.Inputs) (finding.List, error) {
 		trouble := errors.New("no control-plane node is ready")
 		for _, runner.Node = range nodes.Cluster.ReadyNodes() {
@@ -143,7 +168,13 @@ func (a *app) clusterJudge(ctx context.Context) (judge, error) {
 			if a.err.Terminal {
 				a.err.Say("Rehearsing on %s...", runner.Node)
 			}
-			stage := rehearsal.Rehearsal{Client: client.Kube, Layout: a.layout, Runner: runner, Owner: rehearsal.CommandLine}
+
+			stage := rehearsal.Rehearsal{
+				Client: client.Kube,
+				Layout: a.layout,
+				Runner: runner,
+				Owner:  rehearsal.CommandLine,
+			}
 			verdict, err := stage.Run(ctx, rehearsal.NewCandidate(rendered, current.State.LastGoodBundle(), in))
 			a.err.Erase()
 			if err == nil {
@@ -151,6 +182,7 @@ func (a *app) clusterJudge(ctx context.Context) (judge, error) {
 			}
 			trouble = err
 		}
+
 		return nil, fmt.Errorf("the rehearsal could not run: %w", trouble)
 	}
 	return judge{base: current.Inputs, ask: ask}, nil
@@ -160,6 +192,7 @@ func verdictFindings(verdict rehearsal.Verdict) finding.List {
 	if verdict.Failure != "" {
 		return finding.List{finding.Errorf("", "the rehearsal failed: %s", verdict.Failure)}
 	}
+
 	var findings finding.List
 	for _, warning := range verdict.Warnings {
 		findings = append(findings, finding.Warnf("", "%s", warning))
@@ -169,12 +202,14 @@ func verdictFindings(verdict rehearsal.Verdict) finding.List {
 
 func (a *app) printCheck(result checkResult) {
 	printFindings(a.out, result.Findings)
+
 	errorCount := len(result.Findings.Only(finding.Error))
 	counts := plural(errorCount, "error") + ", " + plural(len(result.Findings)-errorCount, "warning") + "."
 	if !result.OK {
 		a.out.Field(term.Red, "Failed: ", counts)
 		return
 	}
+
 	a.out.Field(term.Green, "OK: ", counts)
 	if result.NotChecked != "" {
 		a.out.Say("Not checked: %s", result.NotChecked)

@@ -42,6 +42,7 @@ func (a *app) propose(ctx context.Context, files []string) (p proposal, err erro
 	if err := p.set.Conflict(); err != nil {
 		return p, err
 	}
+
 	p.client, err = a.connect()
 	if err != nil {
 		return p, err
@@ -50,6 +51,7 @@ func (a *app) propose(ctx context.Context, files []string) (p proposal, err erro
 	if err != nil || p.findings.Refuses() {
 		return p, err
 	}
+
 	rendered, findings := p.set.Render(p.current.Inputs)
 	p.rendered, p.findings = rendered, append(p.findings, findings...)
 	return p, nil
@@ -67,17 +69,20 @@ func (a *app) newDiff() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			result := p.diff()
 			isUnchanged := p.current.State.Approved.Is(p.rendered.Hash())
 			return report(a, result, isUnchanged, func() {
 				printFindings(a.out, result.Findings)
 				for line := range strings.Lines(result.Config + result.Pod) {
-					a.out.Raw(map[byte]term.Colour{'+': term.Green, '-': term.Red}[line[0]], strings.TrimSuffix(line, "\n"))
+					colour := map[byte]term.Colour{'+': term.Green, '-': term.Red}[line[0]]
+					a.out.Raw(colour, strings.TrimSuffix(line, "\n"))
 				}
 				a.out.Say("%s", result.Summary)
 			})
 		},
 	}
+
 	addFilesFlag(command, &files)
 	a.addOutputFlag(command)
 	return command
@@ -88,10 +93,13 @@ func (p proposal) diff() diffResult {
 	if p.rendered == nil {
 		return result
 	}
+
 	state := p.current.State
 	approved := state.ApprovedBundle()
-	result.Config = udiff.Unified("cluster/config.yaml", "proposed/config.yaml", approved.ConfigText(), p.rendered.ConfigText())
+	result.Config = udiff.Unified("cluster/config.yaml", "proposed/config.yaml",
+		approved.ConfigText(), p.rendered.ConfigText())
 	result.Pod = udiff.Unified("cluster/pod.yaml", "proposed/pod.yaml", approved.PodText(), p.rendered.PodText())
+
 	policy, managed := p.current.Policy, p.current.Managed
 	for _, item := range p.set {
 		if item.Scheduler != nil {
@@ -100,6 +108,7 @@ func (p proposal) diff() diffResult {
 			managed = management.IsOperatorManaged(item.Operator.Spec.ManagementState)
 		}
 	}
+
 	switch {
 	case p.rendered.Hash() == approved.Hash():
 		result.Summary = "No difference, so no rollout would follow."
@@ -110,7 +119,9 @@ func (p proposal) diff() diffResult {
 	case state.Failure != nil && state.Failure.Key == p.rendered.Hash():
 		result.Summary = "No rollout would follow, because this has failed before. " + state.Failure.Cause
 	default:
-		result.Rollout, result.Summary = true, "A rollout would follow, once the rehearsal passes: "+bundle.Change(approved, p.rendered)+"."
+		result.Rollout = true
+		result.Summary = "A rollout would follow, once the rehearsal passes: " +
+			bundle.Change(approved, p.rendered) + "."
 	}
 	return result
 }

@@ -80,6 +80,7 @@ func (f *follower) show() {
 	if !f.screen.Terminal || reflect.DeepEqual(status, f.shown) {
 		return
 	}
+
 	f.shown = status
 	f.screen.Erase()
 	f.screen.Say("%s", f.progressLine())

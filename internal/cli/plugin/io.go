@@ -34,7 +34,8 @@ func (f *format) Set(value string) error {
 
 func (a *app) addOutputFlag(command *cobra.Command) {
 	command.Flags().VarP(&a.format, "output", "o", "Print json or yaml in place of text")
-	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp)))
+	formats := cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", formats))
 }
 
 func addFilesFlag(command *cobra.Command, files *[]string) {
@@ -79,7 +80,9 @@ func printFindings(screen *term.Screen, findings finding.List) {
 		if f.Severity == finding.Error {
 			colour = term.Red
 		}
-		screen.Field(colour, place+string(f.Severity)+": ", finding.Finding{Field: f.Field, Message: f.Message}.String())
+
+		text := finding.Finding{Field: f.Field, Message: f.Message}.String()
+		screen.Field(colour, place+string(f.Severity)+": ", text)
 	}
 }
 
@@ -87,6 +90,7 @@ func (a *app) readItems(names []string, key string) ([]settings.Item, finding.Li
 	if len(names) == 0 {
 		return nil, nil, errors.New("name a file with -f, or use -f - for standard input")
 	}
+
 	var items []settings.Item
 	findings := finding.List{}
 	for _, name := range names {
@@ -95,11 +99,14 @@ func (a *app) readItems(names []string, key string) ([]settings.Item, finding.Li
 			return nil, nil, err
 		}
 		if len(file.Content) > maxFileSize {
-			findings = append(findings, finding.List{finding.Errorf("", "the file is too large; a configuration may have 256 KiB")}.From(file.Name)...)
+			tooLarge := finding.Errorf("", "the file is too large; a configuration may have 256 KiB")
+			findings = append(findings, finding.List{tooLarge}.From(file.Name)...)
 			continue
 		}
+
 		read, faults := settings.Read(file, key, a.layout)
-		items, findings = slices.Concat(items, read), append(findings, faults...)
+		items = slices.Concat(items, read)
+		findings = append(findings, faults...)
 	}
 	return items, findings, nil
 }
@@ -116,6 +123,7 @@ func (a *app) readFile(name string) (settings.File, error) {
 		defer file.Close()
 		reader = file
 	}
+
 	content, err := io.ReadAll(io.LimitReader(reader, maxFileSize+1))
 	return settings.File{Name: name, Content: content}, err
 }

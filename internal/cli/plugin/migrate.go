@@ -41,6 +41,7 @@ standard output. Whatever does not carry over exactly is named on standard error
 			if err != nil {
 				return err
 			}
+
 			var config schedconfig.Config
 			if !findings.Refuses() {
 				items = slices.DeleteFunc(items, func(i settings.Item) bool { return i.Config == nil })
@@ -49,16 +50,19 @@ standard output. Whatever does not carry over exactly is named on standard error
 				}
 				config, findings = migrate(items[0])
 			}
+
 			printFindings(a.err, findings)
 			if findings.Refuses() {
 				return errFindings
 			}
+
 			if a.format == "" {
 				a.format = "yaml"
 			}
 			return report(a, config, true, nil)
 		},
 	}
+
 	addFilesFlag(command, &files)
 	a.addOutputFlag(command)
 	command.Flags().BoolVar(&fromCluster, "from-cluster", false, "Read the config map that spec.policy names")
@@ -74,6 +78,7 @@ func migrate(item settings.Item) (config schedconfig.Config, findings finding.Li
 		key = slices.Collect(maps.Keys(item.Config.Data))[0]
 	}
 	raw, findings := bundle.FileIn(item.Config, key)
+
 	if findings == nil {
 		config, findings = policy.Migrate(raw)
 	}
@@ -88,6 +93,7 @@ func (a *app) policyOnCluster(ctx context.Context) ([]settings.Item, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	name, err := client.Platform.Policy(ctx)
 	if apierrors.IsNotFound(err) {
 		return nil, errors.New("this cluster has no " + a.layout.Sources.Preset + "; give the Policy with -f")
@@ -95,11 +101,14 @@ func (a *app) policyOnCluster(ctx context.Context) ([]settings.Item, error) {
 		return nil, err
 	}
 	if name == "" {
-		return nil, errors.New("spec.policy of " + a.layout.Sources.Preset + " is not set, so there is nothing to migrate; give a Policy with -f")
+		return nil, errors.New("spec.policy of " + a.layout.Sources.Preset +
+			" is not set, so there is nothing to migrate; give a Policy with -f")
 	}
+
 	configMap, err := client.Kube.CoreV1().ConfigMaps(a.layout.UserConfig.Namespace).Get(ctx, name, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("spec.policy names the config map %s/%s, which does not exist, so there is nothing to migrate. To clear the field:\n%s",
+		return nil, fmt.Errorf("spec.policy names the config map %s/%s, which does not exist, "+
+			"so there is nothing to migrate. To clear the field:\n%s",
 			a.layout.UserConfig.Namespace, name, a.layout.Sources.ClearPolicy)
 	}
 	return []settings.Item{{Config: configMap, File: a.layout.UserConfig.Namespace + "/" + name}}, err

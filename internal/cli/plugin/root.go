@@ -55,6 +55,7 @@ type app struct {
 func Main(on Platform, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	klog.LogToStderr(false)
 	klog.SetOutput(io.Discard)
+
 	a := &app{
 		layout:     on.Layout,
 		objects:    on.Connect,
@@ -64,6 +65,7 @@ func Main(on Platform, args []string, stdin io.Reader, stdout, stderr io.Writer)
 		out:        term.New(stdout),
 		err:        term.New(stderr),
 	}
+
 	root := &cobra.Command{
 		Use:   "kubectl-scheduler",
 		Short: "Check, preview, apply and understand the scheduler's configuration",
@@ -73,10 +75,12 @@ The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.
 		Example: `  oc scheduler check -f config.yaml
   oc scheduler apply -f config.yaml
   oc scheduler status`,
-		Version:      version.Version,
-		Annotations:  map[string]string{cobra.CommandDisplayNameAnnotation: "oc scheduler"},
-		SilenceUsage: true, SilenceErrors: true,
+		Version:       version.Version,
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "oc scheduler"},
+		SilenceUsage:  true,
+		SilenceErrors: true,
 	}
+
 	a.connection.AddFlags(root.PersistentFlags())
 	root.AddCommand(a.newCheck(), a.newDiff(), a.newApply(), a.newStatus(), a.newMigrate(), a.newWhy(), a.newVerify())
 	root.SetOut(stdout)
@@ -106,9 +110,11 @@ func (a *app) connect() (*inspect.Client, error) {
 	raw, err := a.connection.ToRawKubeConfigLoader().RawConfig()
 	hasNoCluster := err == nil && len(raw.Clusters) == 0
 	isInPod := os.Getenv("KUBERNETES_SERVICE_HOST") != ""
-	if hasNoCluster && *a.connection.APIServer == "" && !isInPod {
+	isToldWhere := *a.connection.APIServer != "" || isInPod
+	if hasNoCluster && !isToldWhere {
 		return nil, clientcmd.ErrEmptyConfig
 	}
+
 	config, err := a.connection.ToRESTConfig()
 	if err != nil {
 		return nil, err

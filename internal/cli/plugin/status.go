@@ -23,7 +23,8 @@ func (a *app) newStatus() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "status",
 		Short: "Show the scheduler's health, nodes and last revisions",
-		Long:  "Show the scheduler's health, nodes and last revisions.\nThe exit status is 1 if it is unavailable or degraded, or no operator is running.",
+		Long: "Show the scheduler's health, nodes and last revisions.\n" +
+			"The exit status is 1 if it is unavailable or degraded, or no operator is running.",
 		Example: `  oc scheduler status
   oc scheduler status --watch`,
 		Args: cobra.NoArgs,
@@ -32,16 +33,19 @@ func (a *app) newStatus() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			status, err := readStatus(command.Context(), client)
 			if err != nil {
 				return err
 			}
+
 			if watch {
 				return a.watchStatus(command.Context(), client)
 			}
 			return report(a, status, status.IsFine(), func() { printStatus(a.out, status) })
 		},
 	}
+
 	a.addOutputFlag(command)
 	command.Flags().BoolVarP(&watch, "watch", "w", false, "Show every change until interrupted")
 	return command
@@ -71,6 +75,7 @@ func (a *app) watchStatus(ctx context.Context, client *inspect.Client) error {
 		if ctx.Err() != nil || reflect.DeepEqual(&status, shown) {
 			return false, ctx.Err()
 		}
+
 		if a.format == "" && a.out.Terminal {
 			a.out.Erase()
 		} else if shown != nil && a.format != "json" {
@@ -92,13 +97,17 @@ func printStatus(screen *term.Screen, status inspect.Status) {
 		screen.Say("")
 		printNodes(screen, status.Nodes)
 	}
+
 	if len(status.Revisions) > 0 {
 		screen.Say("")
 		screen.Raw(term.Bold, fmt.Sprintf("%-10s%-14s%-12s%s", "REVISION", "CREATED (UTC)", " OUTCOME", " CAUSE"))
 	}
 	for _, entry := range status.Revisions {
-		screen.Field(term.Plain, fmt.Sprintf("%-10d%-15s%-12s", entry.Revision, entry.Time.UTC().Format("Jan _2 15:04"), entry.Outcome), entry.Cause)
+		created := entry.Time.UTC().Format("Jan _2 15:04")
+		columns := fmt.Sprintf("%-10d%-15s%-12s", entry.Revision, created, entry.Outcome)
+		screen.Field(term.Plain, columns, entry.Cause)
 	}
+
 	if len(status.Warnings)+len(status.Problems) > 0 {
 		screen.Say("")
 	}
@@ -125,16 +134,20 @@ func printSummary(screen *term.Screen, status inspect.Status, label func(string)
 		health, colour = health+", as last reported; no operator is running", term.Red
 	}
 	screen.Field(colour, label("Health"), health)
+
 	if status.Progressing {
 		screen.Field(term.Bold, label("Progress"), status.Progress)
 	} else if status.OnProbation {
 		screen.Field(term.Bold, label("Probation"), probationNote)
 	}
+
 	if status.Scheduler == "" {
 		screen.Field(term.Bold, label("Version"), "not known until this operator's first rollout is complete")
 		return
 	}
-	screen.Field(term.Bold, label("Version"), fmt.Sprintf("kube-scheduler %s, release %s", status.Scheduler, status.Release))
+	versions := fmt.Sprintf("kube-scheduler %s, release %s", status.Scheduler, status.Release)
+	screen.Field(term.Bold, label("Version"), versions)
+
 	var fixes []string
 	for _, fix := range status.Fixes {
 		verdict := " yes"
@@ -154,6 +167,7 @@ func printNodes(screen *term.Screen, nodes []inspect.NodeStatus) {
 	for _, node := range nodes {
 		width = max(width, len(node.Name))
 	}
+
 	screen.Raw(term.Bold, fmt.Sprintf("%-*s  %-10s%s", width, "NODE", "REVISION", "STATE"))
 	for _, node := range nodes {
 		if node.Leader {

@@ -45,8 +45,10 @@ The exit status is 1 if a required fix is shown to be missing.`,
 			if _, err := client.State(command.Context()); err != nil {
 				return err
 			}
+
 			ctx, cancel := context.WithTimeout(command.Context(), timeout)
 			defer cancel()
+
 			var results []verifyResult
 			fine := true
 			for _, fix := range fixes.Catalogue {
@@ -57,14 +59,18 @@ The exit status is 1 if a required fix is shown to be missing.`,
 				if err != nil {
 					return fmt.Errorf("the %s probe: %w", fix.Name, err)
 				}
+
 				results = append(results, verifyResult{fix.Name, fix.Required, result})
-				fine = fine && (!fix.Required || result.Outcome != probe.NotCarried)
+				isMissing := fix.Required && result.Outcome == probe.NotCarried
+				fine = fine && !isMissing
 			}
 			return report(a, results, fine, func() { a.printVerify(results) })
 		},
 	}
+
 	a.addOutputFlag(command)
-	command.Flags().BoolVar(&testCluster, "test-cluster", false, "Also run the two probes that create a made-up node and an admission policy")
+	command.Flags().BoolVar(&testCluster, "test-cluster", false,
+		"Also run the two probes that create a made-up node and an admission policy")
 	command.Flags().DurationVar(&timeout, "timeout", 2*time.Minute, "How long to wait for the scheduler's answers")
 	return command
 }

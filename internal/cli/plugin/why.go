@@ -27,23 +27,29 @@ func (a *app) newWhy() *cobra.Command {
 			if err != nil {
 				return err
 			}
+
 			name := strings.TrimPrefix(strings.TrimPrefix(args[0], "pod/"), "pods/")
 			pod, err := client.Kube.CoreV1().Pods(namespace).Get(command.Context(), name, metav1.GetOptions{})
 			if apierrors.IsNotFound(err) {
-				return fmt.Errorf("there is no pod %q in the namespace %s; name another namespace with -n", name, namespace)
+				return fmt.Errorf("there is no pod %q in the namespace %s; name another namespace with -n",
+					name, namespace)
 			} else if err != nil {
 				return err
 			}
+
 			// A developer may not read the operator's state, and still gets an answer.
 			var served []string
 			state, err := client.State(command.Context())
 			if err == nil && state.LastGood != nil {
 				served = state.LastGood.Bundle.Config().ProfileNames()
 			}
+
 			explanation := why.Explain(pod, served)
-			return report(a, explanation, explanation.Verdict == why.Placed, func() { a.printWhy(namespace+"/"+name, explanation) })
+			isPlaced := explanation.Verdict == why.Placed
+			return report(a, explanation, isPlaced, func() { a.printWhy(namespace+"/"+name, explanation) })
 		},
 	}
+
 	a.addOutputFlag(command)
 	return command
 }
@@ -57,11 +63,14 @@ func (a *app) connectToNamespace() (*inspect.Client, string, error) {
 	return client, namespace, err
 }
 
-func (a *app) completeUnplacedPods(command *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+func (a *app) completeUnplacedPods(
+	command *cobra.Command, args []string, _ string,
+) (names []string, _ cobra.ShellCompDirective) {
 	client, namespace, err := a.connectToNamespace()
 	if err != nil || len(args) > 0 {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
+
 	unplaced := metav1.ListOptions{FieldSelector: "spec.nodeName="}
 	pods, err := client.Kube.CoreV1().Pods(namespace).List(command.Context(), unplaced)
 	if err == nil {
@@ -81,6 +90,7 @@ func (a *app) printWhy(pod string, explanation why.Explanation) {
 		}
 		a.out.Field(term.Yellow, fmt.Sprintf("%12s  ", count), strings.TrimSpace(reason.Text+"\n"+reason.Meaning))
 	}
+
 	if explanation.Message != "" && explanation.Reasons == nil {
 		a.out.Field(term.Yellow, "The scheduler says: ", explanation.Message)
 	}

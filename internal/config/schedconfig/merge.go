@@ -61,11 +61,15 @@ func mergePlugins(preset, user Plugins) Plugins {
 		})
 		enabled := slices.Clone(set.Enabled)
 		for i := range enabled {
-			if j := slices.IndexFunc(base.Enabled, func(p Plugin) bool { return p.Name == enabled[i].Name }); j >= 0 {
+			j := slices.IndexFunc(base.Enabled, func(p Plugin) bool { return p.Name == enabled[i].Name })
+			if j >= 0 {
 				enabled[i].Weight = cmp.Or(enabled[i].Weight, base.Enabled[j].Weight)
 			}
 		}
-		merged[point] = PluginSet{Enabled: slices.Concat(keptOn, enabled), Disabled: slices.Concat(keptOff, set.Disabled)}
+		merged[point] = PluginSet{
+			Enabled:  slices.Concat(keptOn, enabled),
+			Disabled: slices.Concat(keptOff, set.Disabled),
+		}
 	}
 	maps.DeleteFunc(merged, func(_ string, set PluginSet) bool { return len(set.Enabled)+len(set.Disabled) == 0 })
 	return merged

@@ -45,22 +45,29 @@ func Read(file File, key string, layout *platform.Layout) ([]Item, finding.List)
 	if findings != nil {
 		return nil, findings.From(file.Name)
 	}
+
 	isObject := func(node *yaml.Node) bool {
 		return slices.Contains([]string{"ConfigMap", "Scheduler", "KubeScheduler"}, yamldoc.Scalar(node, "kind"))
 	}
 	if !slices.ContainsFunc(objects, isObject) {
 		text, _ := yamldoc.Text(file.Content) // Objects has reported any fault.
-		return []Item{{Config: &corev1.ConfigMap{Data: map[string]string{key: string(text)}}, Source: layout.Sources.Config, File: file.Name}}, nil
+		config := &corev1.ConfigMap{Data: map[string]string{key: string(text)}}
+		return []Item{{Config: config, Source: layout.Sources.Config, File: file.Name}}, nil
 	}
+
 	var items []Item
 	for _, object := range objects {
 		if !isObject(object) {
-			findings = append(findings, finding.Errorf("kind", "%q cannot share a file with a ConfigMap, Scheduler or KubeScheduler; give it a file of its own",
-				yamldoc.Scalar(object, "kind")).At(object.Line))
+			foreign := finding.Errorf("kind",
+				"%q cannot share a file with a ConfigMap, Scheduler or KubeScheduler; give it a file of its own",
+				yamldoc.Scalar(object, "kind"))
+			findings = append(findings, foreign.At(object.Line))
 			continue
 		}
+
 		item, faults := readObject(object, key, layout)
-		if item.File = file.Name; !faults.Refuses() {
+		item.File = file.Name
+		if !faults.Refuses() {
 			items = append(items, item)
 		}
 		findings = append(findings, faults...)
@@ -79,10 +86,14 @@ func readObject(node *yaml.Node, key string, layout *platform.Layout) (item Item
 		item = Item{Operator: &operatorv1.KubeScheduler{}, Source: layout.Sources.Operator}
 		item.lines, findings = yamldoc.Decode(node, item.Operator, yamldoc.Options{})
 		version = operatorv1.GroupVersion.String()
+
 		spec := item.Operator.Spec
 		levels := []operatorv1.LogLevel{operatorv1.Normal, operatorv1.Debug, operatorv1.Trace, operatorv1.TraceAll}
-		findings = slices.Concat(findings, oneOf("spec.logLevel", spec.LogLevel, levels...), oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
-			oneOf("spec.managementState", spec.ManagementState, operatorv1.Managed, operatorv1.Force, operatorv1.Unmanaged))
+		states := []operatorv1.ManagementState{operatorv1.Managed, operatorv1.Force, operatorv1.Unmanaged}
+		findings = slices.Concat(findings,
+			oneOf("spec.logLevel", spec.LogLevel, levels...),
+			oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
+			oneOf("spec.managementState", spec.ManagementState, states...))
 	default:
 		item = Item{Config: &corev1.ConfigMap{}, Source: layout.Sources.Config}
 		item.lines, findings = yamldoc.Decode(node, item.Config, yamldoc.Options{})
@@ -90,20 +101,30 @@ func readObject(node *yaml.Node, key string, layout *platform.Layout) (item Item
 		if key != bundle.ConfigKey {
 			return item, findings
 		}
+
 		removed := yamldoc.Child(node, "data", policy.Key)
 		if removed != nil && item.text == nil {
-			return item, finding.List{finding.Errorf("data", "holds a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`").At(removed.Line)}
+			const message = "holds a Policy, which Kubernetes 1.23 removed; " +
+				"convert it with `oc scheduler migrate -f FILE`"
+			return item, finding.List{finding.Errorf("data", message).At(removed.Line)}
 		}
+
 		name, version = layout.UserConfig.Name, "v1"
-		if namespace := item.Config.Namespace; namespace != "" && namespace != layout.UserConfig.Namespace {
-			findings = append(findings, finding.Errorf("metadata.namespace", "the operator reads only %s, but this is %q", layout.UserConfig.Namespace, namespace))
+		namespace := item.Config.Namespace
+		if namespace != "" && namespace != layout.UserConfig.Namespace {
+			findings = append(findings, finding.Errorf("metadata.namespace",
+				"the operator reads only %s, but this is %q", layout.UserConfig.Namespace, namespace))
 		}
 	}
-	if actual := yamldoc.Scalar(node, "apiVersion"); actual != version {
-		findings = append(findings, finding.Errorf("apiVersion", "must be %s, but is %q", version, actual))
+
+	actualVersion := yamldoc.Scalar(node, "apiVersion")
+	if actualVersion != version {
+		findings = append(findings, finding.Errorf("apiVersion", "must be %s, but is %q", version, actualVersion))
 	}
-	if actual := yamldoc.Scalar(node, "metadata", "name"); actual != name {
-		findings = append(findings, finding.Errorf("metadata.name", "the operator reads only %s, but this is %q", name, actual))
+	actualName := yamldoc.Scalar(node, "metadata", "name")
+	if actualName != name {
+		findings = append(findings, finding.Errorf("metadata.name",
+			"the operator reads only %s, but this is %q", name, actualName))
 	}
 	return item, item.lines.Locate(findings)
 }
@@ -135,6 +156,7 @@ func Sets(items []Item) []Set {
 	if Set(items).Conflict() == nil {
 		return []Set{items}
 	}
+
 	var sets []Set
 	for _, item := range items {
 		sets = append(sets, Set{item})
@@ -178,9 +200,12 @@ func (s Set) Render(base bundle.Inputs) (bundle.Bundle, finding.List) {
 	for _, item := range s {
 		if item.Scheduler != nil && item.Scheduler.Spec.Policy.Name != "" {
 			rendered = nil
-			findings = append(findings, finding.List{finding.Errorf("spec.policy",
-				"Kubernetes 1.23 removed scheduler Policies; convert it with `oc scheduler migrate`, and remove this field")}.From(item.Source)...)
+			removed := finding.Errorf("spec.policy",
+				"Kubernetes 1.23 removed scheduler Policies; convert it with `oc scheduler migrate`, "+
+					"and remove this field")
+			findings = append(findings, finding.List{removed}.From(item.Source)...)
 		}
+
 		for i := range findings {
 			if findings[i].Source == item.Source {
 				findings[i] = item.Place(findings[i])
@@ -192,7 +217,8 @@ func (s Set) Render(base bundle.Inputs) (bundle.Bundle, finding.List) {
 
 // Fault is a scheduler's verdict on the set as a whole.
 func (s Set) Fault(f finding.Finding) finding.Finding {
-	if len(s) > 0 && !slices.ContainsFunc(s, func(i Item) bool { return i.File != s[0].File }) {
+	isElsewhere := func(i Item) bool { return i.File != s[0].File }
+	if len(s) > 0 && !slices.ContainsFunc(s, isElsewhere) {
 		f.Source = s[0].File
 	}
 	return f

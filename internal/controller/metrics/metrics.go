@@ -47,7 +47,10 @@ var (
 
 // Register puts the series on the operator's /metrics.
 func Register() {
-	legacyregistry.MustRegister(mastersSchedulable, legacyPolicy, defaultNodeSelector, blocked, refusals, rollbacks, attemptsFailing, fixCarried)
+	legacyregistry.MustRegister(
+		mastersSchedulable, legacyPolicy, defaultNodeSelector,
+		blocked, refusals, rollbacks, attemptsFailing, fixCarried,
+	)
 }
 
 // SetScheduler reports the fields that other operators act on.

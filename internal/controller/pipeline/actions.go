@@ -13,7 +13,9 @@ import (
 )
 
 // carryOut takes the engine's actions, and reports where the nodes stand.
-func (c *Controller) carryOut(ctx context.Context, state *rollout.State, cluster rollout.Cluster, actions []rollout.Action) error {
+func (c *Controller) carryOut(
+	ctx context.Context, state *rollout.State, cluster rollout.Cluster, actions []rollout.Action,
+) error {
 	var failed InstallErrors
 	var errs []error
 	for _, action := range actions {
@@ -80,7 +82,8 @@ func (c *Controller) testLeader(ctx context.Context, test rollout.TestLeader, ap
 		if err != nil {
 			return rollout.LeaderTest{}, err
 		}
-		klog.InfoS("Gave the leader a canary", "bound", answer.Bound, "reason", answer.Reason, "message", answer.Message)
+		klog.InfoS("Gave the leader a canary",
+			"bound", answer.Bound, "reason", answer.Reason, "message", answer.Message)
 
 		outcome := rollout.LeaderTest{Subject: test.Subject, At: c.Clock.Now(), Failed: !answer.ShowsHealth()}
 		if outcome.Failed {
@@ -103,7 +106,9 @@ func (c *Controller) compare(ctx context.Context, compare rollout.Compare, state
 	})
 }
 
-func (c *Controller) findCure(ctx context.Context, compare rollout.Compare, fallbacks []*rollout.Approval, suspect bundle.Bundle) (hash string, _ error) {
+func (c *Controller) findCure(
+	ctx context.Context, compare rollout.Compare, fallbacks []*rollout.Approval, suspect bundle.Bundle,
+) (hash string, _ error) {
 	for _, fallback := range fallbacks {
 		isCause, err := c.Stage.ChangeIsCause(ctx, compare.Node, fallback.Bundle, suspect, compare.Profile)
 		if err != nil {

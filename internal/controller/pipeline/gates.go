@@ -33,7 +33,9 @@ func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster
 }
 
 // takeStep reports whether the step is done and recorded, so that the next can be planned.
-func (c *Controller) takeStep(ctx context.Context, step gate.Step, state *rollout.State, proposal *gate.Proposal) (bool, gate.Setbacks) {
+func (c *Controller) takeStep(
+	ctx context.Context, step gate.Step, state *rollout.State, proposal *gate.Proposal,
+) (bool, gate.Setbacks) {
 	switch step.Action {
 	case gate.Approve:
 		gate.RecordApproval(state, proposal, nil)

@@ -63,7 +63,9 @@ func (s PodStage) TestLeader(ctx context.Context, profile string) (probe.Answer,
 }
 
 // ChangeIsCause rehearses two Bundles.
-func (s PodStage) ChangeIsCause(ctx context.Context, node string, before, after bundle.Bundle, profile string) (bool, error) {
+func (s PodStage) ChangeIsCause(
+	ctx context.Context, node string, before, after bundle.Bundle, profile string,
+) (bool, error) {
 	return s.with(s.runnerOn(node)).ChangeIsCause(ctx, before, after, profile)
 }
 

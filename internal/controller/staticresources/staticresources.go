@@ -84,7 +84,8 @@ func (c *Controller) repair(ctx context.Context, r *Resource) error {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
 		return nil // The watch brings the newer state.
 	case namesImmutableField(err, kind):
-		c.Recorder.Eventf("StaticResourceReplaced", "Replacing %s %s, which differs in a field that cannot change", kind, name)
+		c.Recorder.Eventf("StaticResourceReplaced",
+			"Replacing %s %s, which differs in a field that cannot change", kind, name)
 		return api.Delete(ctx, name, *metav1.NewRVDeletionPrecondition(existing.GetResourceVersion()))
 	case err != nil:
 		return err

@@ -65,7 +65,8 @@ func (c *Controller) Sync(ctx context.Context) error {
 
 func logChange(name string, before, after health.Condition) {
 	if before.Reason != after.Reason {
-		klog.InfoS("A condition changes", "type", name, "status", after.True, "reason", after.Reason, "message", after.Message)
+		klog.InfoS("A condition changes",
+			"type", name, "status", after.True, "reason", after.Reason, "message", after.Message)
 	}
 }
 

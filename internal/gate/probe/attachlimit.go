@@ -20,29 +20,36 @@ const madeUpDriver = "probe.kube-scheduler.invalid"
 func AttachLimit(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
 	s := newSession(client, layout)
 	defer s.finish(ctx, &err)
+
 	if err := s.createNodeWithOneSlot(ctx); err != nil {
 		return Result{}, err
 	}
+
 	pod := Canary(layout, s.name, corev1.DefaultSchedulerName, nil)
 	pod.Spec.NodeSelector = map[string]string{madeUpDriver: s.name}
 	claims := client.CoreV1().PersistentVolumeClaims(s.layout.Namespace)
 	for _, name := range []string{s.name + "-a", s.name + "-b"} {
-		if err := create(ctx, s, claims, &corev1.PersistentVolumeClaim{
+		claim := &corev1.PersistentVolumeClaim{
 			ObjectMeta: metav1.ObjectMeta{Name: name},
 			Spec: corev1.PersistentVolumeClaimSpec{
 				StorageClassName: &s.name,
 				AccessModes:      []corev1.PersistentVolumeAccessMode{corev1.ReadWriteOnce},
-				Resources:        corev1.VolumeResourceRequirements{Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Mi")}},
+				Resources: corev1.VolumeResourceRequirements{
+					Requests: corev1.ResourceList{corev1.ResourceStorage: resource.MustParse("1Mi")},
+				},
 			},
-		}); err != nil {
+		}
+		if err := create(ctx, s, claims, claim); err != nil {
 			return Result{}, err
 		}
-		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name,
-			VolumeSource: corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}})
+
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}
+		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: name, VolumeSource: source})
 	}
 	if err := s.createPod(ctx, pod); err != nil {
 		return Result{}, err
 	}
+
 	_, err = s.await(ctx, func(pod *corev1.Pod) bool {
 		if strings.Contains(AnswerTo(pod).Message, "exceed max volume count") {
 			result = Result{Carried, "two unbound claims were kept off a node that attaches one volume"}
@@ -63,17 +70,25 @@ func AttachLimit(ctx context.Context, client kubernetes.Interface, layout *platf
 func (s *session) createNodeWithOneSlot(ctx context.Context) error {
 	meta := metav1.ObjectMeta{Name: s.name, Labels: map[string]string{madeUpDriver: s.name}}
 	storage := s.client.StorageV1()
+
 	// The limit exists before the node does, so the scheduler cannot see the node without it.
-	if err := create(ctx, s, storage.CSINodes(), &storagev1.CSINode{ObjectMeta: meta, Spec: storagev1.CSINodeSpec{
-		Drivers: []storagev1.CSINodeDriver{{Name: madeUpDriver, NodeID: s.name, Allocatable: &storagev1.VolumeNodeResources{Count: new(int32(1))}}},
-	}}); err != nil {
+	oneSlot := &storagev1.VolumeNodeResources{Count: new(int32(1))}
+	limit := &storagev1.CSINode{ObjectMeta: meta, Spec: storagev1.CSINodeSpec{
+		Drivers: []storagev1.CSINodeDriver{{Name: madeUpDriver, NodeID: s.name, Allocatable: oneSlot}},
+	}}
+	if err := create(ctx, s, storage.CSINodes(), limit); err != nil {
 		return err
 	}
-	if err := create(ctx, s, storage.StorageClasses(), &storagev1.StorageClass{
-		ObjectMeta: meta, Provisioner: madeUpDriver, VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
-	}); err != nil {
+
+	class := &storagev1.StorageClass{
+		ObjectMeta:        meta,
+		Provisioner:       madeUpDriver,
+		VolumeBindingMode: new(storagev1.VolumeBindingWaitForFirstConsumer),
+	}
+	if err := create(ctx, s, storage.StorageClasses(), class); err != nil {
 		return err
 	}
+
 	room := corev1.ResourceList{corev1.ResourcePods: resource.MustParse("100")}
 	return create(ctx, s, s.client.CoreV1().Nodes(), &corev1.Node{
 		ObjectMeta: meta,

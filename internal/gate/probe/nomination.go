@@ -20,10 +20,14 @@ const bindingDenied = "binding denied by the nomination probe"
 
 // NominatedNode makes the binding of a nominated pod fail, and sees whether the nomination survives.
 // It creates an admission policy on pods/binding, so it is for test clusters.
-func NominatedNode(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
+func NominatedNode(
+	ctx context.Context, client kubernetes.Interface, layout *platform.Layout,
+) (result Result, err error) {
 	s := newSession(client, layout)
 	defer s.finish(ctx, &err)
-	nodes, err := client.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: layout.ControlPlaneLabel, Limit: 1})
+
+	oneControlPlane := metav1.ListOptions{LabelSelector: layout.ControlPlaneLabel, Limit: 1}
+	nodes, err := client.CoreV1().Nodes().List(ctx, oneControlPlane)
 	if err != nil {
 		return Result{}, err
 	}
@@ -31,6 +35,7 @@ func NominatedNode(ctx context.Context, client kubernetes.Interface, layout *pla
 		return Result{}, errors.New("there is no control-plane node to nominate")
 	}
 	node := nodes.Items[0].Name
+
 	pod := Canary(layout, s.name, corev1.DefaultSchedulerName, nil)
 	pod.Spec.SchedulingGates = []corev1.PodSchedulingGate{{Name: "probe"}}
 	if err := s.createPod(ctx, pod); err != nil {
@@ -39,14 +44,17 @@ func NominatedNode(ctx context.Context, client kubernetes.Interface, layout *pla
 	if err := s.denyBinding(ctx, node); err != nil {
 		return Result{}, err
 	}
+
 	pods := client.CoreV1().Pods(s.layout.Namespace)
 	nominate := fmt.Appendf(nil, `{"status":{"nominatedNodeName":%q}}`, node)
 	if _, err := pods.Patch(ctx, s.name, types.MergePatchType, nominate, metav1.PatchOptions{}, "status"); err != nil {
 		return Result{}, err
 	}
-	if _, err := pods.Patch(ctx, s.name, types.MergePatchType, []byte(`{"spec":{"schedulingGates":null}}`), metav1.PatchOptions{}); err != nil {
+	ungate := []byte(`{"spec":{"schedulingGates":null}}`)
+	if _, err := pods.Patch(ctx, s.name, types.MergePatchType, ungate, metav1.PatchOptions{}); err != nil {
 		return Result{}, err
 	}
+
 	pod, err = s.await(ctx, func(pod *corev1.Pod) bool {
 		answer := AnswerTo(pod)
 		return answer.Bound || strings.Contains(answer.Message, bindingDenied)
@@ -65,7 +73,7 @@ func NominatedNode(ctx context.Context, client kubernetes.Interface, layout *pla
 // denyBinding returns once the API server refuses to bind this one pod.
 func (s *session) denyBinding(ctx context.Context, node string) error {
 	api, meta := s.client.AdmissionregistrationV1(), metav1.ObjectMeta{Name: s.name}
-	if err := create(ctx, s, api.ValidatingAdmissionPolicies(), &admissionv1.ValidatingAdmissionPolicy{
+	policy := &admissionv1.ValidatingAdmissionPolicy{
 		ObjectMeta: meta,
 		Spec: admissionv1.ValidatingAdmissionPolicySpec{
 			FailurePolicy: new(admissionv1.Ignore),
@@ -73,23 +81,35 @@ func (s *session) denyBinding(ctx context.Context, node string) error {
 				ResourceNames: []string{s.name},
 				RuleWithOperations: admissionv1.RuleWithOperations{
 					Operations: []admissionv1.OperationType{admissionv1.Create},
-					Rule:       admissionv1.Rule{APIGroups: []string{""}, APIVersions: []string{"v1"}, Resources: []string{"pods/binding"}},
+					Rule: admissionv1.Rule{
+						APIGroups:   []string{""},
+						APIVersions: []string{"v1"},
+						Resources:   []string{"pods/binding"},
+					},
 				},
 			}}},
 			Validations: []admissionv1.Validation{{Expression: "false", Message: bindingDenied}},
 		},
-	}); err != nil {
+	}
+	if err := create(ctx, s, api.ValidatingAdmissionPolicies(), policy); err != nil {
 		return err
 	}
-	if err := create(ctx, s, api.ValidatingAdmissionPolicyBindings(), &admissionv1.ValidatingAdmissionPolicyBinding{
+
+	enforcement := &admissionv1.ValidatingAdmissionPolicyBinding{
 		ObjectMeta: meta,
-		Spec:       admissionv1.ValidatingAdmissionPolicyBindingSpec{PolicyName: s.name, ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny}},
-	}); err != nil {
+		Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
+			PolicyName:        s.name,
+			ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
+		},
+	}
+	if err := create(ctx, s, api.ValidatingAdmissionPolicyBindings(), enforcement); err != nil {
 		return err
 	}
+
 	binding := &corev1.Binding{ObjectMeta: meta, Target: corev1.ObjectReference{Kind: "Node", Name: node}}
+	dryRun := metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}
 	return wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
-		err := s.client.CoreV1().Pods(s.layout.Namespace).Bind(ctx, binding, metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+		err := s.client.CoreV1().Pods(s.layout.Namespace).Bind(ctx, binding, dryRun)
 		return err != nil && strings.Contains(err.Error(), bindingDenied), nil
 	})
 }

@@ -51,7 +51,8 @@ func SchedulerErrorPod(layout *platform.Layout, name, schedulerName string, labe
 func JudgeSchedulerError(answer Answer) Result {
 	switch {
 	case answer.Bound:
-		return Result{Inconclusive, "the pod was bound without being scored; the probe needs two feasible nodes and NodeAffinity scoring"}
+		return Result{Inconclusive, "the pod was bound without being scored; " +
+			"the probe needs two feasible nodes and NodeAffinity scoring"}
 	case answer == Answer{}:
 		return Result{Inconclusive, "the scheduler did not answer"}
 	case !strings.Contains(answer.Message, `running PreScore plugin "NodeAffinity"`):
@@ -63,12 +64,16 @@ func JudgeSchedulerError(answer Answer) Result {
 }
 
 // SchedulerError probes the live default scheduler. It is safe on any cluster.
-func SchedulerError(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
+func SchedulerError(
+	ctx context.Context, client kubernetes.Interface, layout *platform.Layout,
+) (result Result, err error) {
 	s := newSession(client, layout)
 	defer s.finish(ctx, &err)
+
 	if err := s.createPod(ctx, SchedulerErrorPod(layout, s.name, corev1.DefaultSchedulerName, nil)); err != nil {
 		return Result{}, err
 	}
+
 	pod, err := s.await(ctx, func(pod *corev1.Pod) bool { return AnswerTo(pod) != Answer{} })
 	if err != nil {
 		return Result{}, err
@@ -121,9 +126,12 @@ func (s *session) await(ctx context.Context, done func(*corev1.Pod) bool) (pod *
 func (s *session) finish(ctx context.Context, err *error) {
 	ctx, cancel := CleanupContext(ctx)
 	defer cancel()
+
 	for i := len(s.created) - 1; i >= 0; i-- {
-		if deleteErr := s.created[i](ctx); deleteErr != nil && !apierrors.IsNotFound(deleteErr) {
-			*err = errors.Join(*err, fmt.Errorf("cannot delete an object named %s; delete it yourself: %w", s.name, deleteErr))
+		deleteErr := s.created[i](ctx)
+		if deleteErr != nil && !apierrors.IsNotFound(deleteErr) {
+			leftover := fmt.Errorf("cannot delete an object named %s; delete it yourself: %w", s.name, deleteErr)
+			*err = errors.Join(*err, leftover)
 		}
 	}
 }

@@ -49,6 +49,7 @@ func Delete(ctx context.Context, client kubernetes.Interface, layout *platform.L
 	if run != "" {
 		selected.LabelSelector += "=" + run
 	}
+
 	now, core := *metav1.NewDeleteOptions(0), client.CoreV1()
 	return errors.Join(
 		core.Pods(layout.Namespace).DeleteCollection(ctx, now, selected),

@@ -22,6 +22,7 @@ type Inspection struct {
 func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error) {
 	name, labels := newRun(Operator)
 	defer cleanUp(ctx, r.Client, r.Layout, name)
+
 	var containers []corev1.Container
 	for _, flag := range []string{"version", "help"} {
 		containers = append(containers, corev1.Container{
@@ -37,13 +38,16 @@ func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error
 			},
 		})
 	}
+
 	process, err := r.create(ctx, name, labels, nil, containers...)
 	if err != nil {
 		return Inspection{}, err
 	}
-	if failure, err := process.complete(ctx); err != nil || failure != "" {
+	failure, err := process.complete(ctx)
+	if err != nil || failure != "" {
 		return Inspection{Failure: failure}, err
 	}
+
 	output := map[string]string{}
 	for _, container := range containers {
 		options := &corev1.PodLogOptions{Container: container.Name, LimitBytes: new(int64(1 << 20))}
@@ -53,6 +57,7 @@ func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error
 		}
 		output[container.Name] = string(text)
 	}
+
 	facts, err := bundle.ReadImage(image, output["version"], output["help"])
 	if err != nil {
 		return Inspection{Failure: err.Error()}, nil // The image is at fault, so this is a verdict.
@@ -62,23 +67,29 @@ func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error
 
 // complete waits until every container has succeeded, or one has failed.
 func (p *podProcess) complete(ctx context.Context) (failure string, err error) {
-	err = wait.PollUntilContextTimeout(ctx, probe.PollInterval, pullLimit, false, func(ctx context.Context) (bool, error) {
+	hasEnded := func(ctx context.Context) (bool, error) {
 		statuses, err := p.containers(ctx)
 		if err != nil {
 			return false, err
 		}
+
 		done := len(statuses) > 0
 		for _, status := range statuses {
-			if ended := status.State.Terminated; ended != nil && ended.ExitCode == 0 {
+			ended := status.State.Terminated
+			if ended != nil && ended.ExitCode == 0 {
 				continue
 			}
+
 			state, err := containerState(status)
-			if failure, done = state.Exit, false; err != nil || failure != "" {
+			failure, done = state.Exit, false
+			if err != nil || failure != "" {
 				return true, err
 			}
 		}
 		return done, nil
-	})
+	}
+
+	err = wait.PollUntilContextTimeout(ctx, probe.PollInterval, pullLimit, false, hasEnded)
 	if wait.Interrupted(err) {
 		err = fmt.Errorf("the image did not run on %s in time: %w", p.Node, err)
 	}

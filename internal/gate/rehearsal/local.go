@@ -37,6 +37,7 @@ func (r LocalRunner) Inspect(ctx context.Context) (bundle.Image, error) {
 		}
 		outputs = append(outputs, string(output))
 	}
+
 	image, err := bundle.ReadImage(r.Binary, outputs[0], outputs[1])
 	if err != nil {
 		return image, fmt.Errorf("%s is not a kube-scheduler: %w", r.Binary, err)
@@ -54,6 +55,7 @@ func (r LocalRunner) Start(ctx context.Context, launch Launch) (Process, error) 
 	if err := listener.Close(); err != nil {
 		return nil, err
 	}
+
 	process, err := r.start(ctx, launch.Bundle, launch.Config, loopbackFlags(address.Port)...)
 	if err != nil {
 		return nil, err
@@ -74,15 +76,19 @@ func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (stri
 		return "", err
 	}
 	defer os.RemoveAll(dir)
+
 	r.Kubeconfig = filepath.Join(dir, "kubeconfig")
 	if err := os.WriteFile(r.Kubeconfig, []byte(offlineKubeconfig), 0o600); err != nil {
 		return "", err
 	}
-	process, err := r.start(ctx, rendered, rendered.ConfigText(), "--secure-port=0", "--write-config-to="+filepath.Join(dir, "effective.yaml"))
+
+	writeConfig := "--write-config-to=" + filepath.Join(dir, "effective.yaml")
+	process, err := r.start(ctx, rendered, rendered.ConfigText(), "--secure-port=0", writeConfig)
 	if err != nil {
 		return "", err
 	}
 	defer process.Stop()
+
 	<-process.done
 	if ctx.Err() != nil || process.command.ProcessState.Success() {
 		return "", ctx.Err()
@@ -90,11 +96,14 @@ func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (stri
 	return process.exit(), nil
 }
 
-func (r LocalRunner) start(ctx context.Context, rendered bundle.Bundle, config string, extraFlags ...string) (*localProcess, error) {
+func (r LocalRunner) start(
+	ctx context.Context, rendered bundle.Bundle, config string, extraFlags ...string,
+) (*localProcess, error) {
 	dir, err := os.MkdirTemp("", "scheduler-rehearsal-")
 	if err != nil {
 		return nil, err
 	}
+
 	configFile := filepath.Join(dir, bundle.ConfigKey)
 	relocate := strings.NewReplacer(
 		r.Layout.Files.Config, configFile,
@@ -103,16 +112,26 @@ func (r LocalRunner) start(ctx context.Context, rendered bundle.Bundle, config s
 	for _, arg := range bundle.Arguments(rendered.Scheduler()) {
 		args = append(args, relocate.Replace(arg))
 	}
+
 	ctx, cancel := context.WithCancel(ctx)
-	p := &localProcess{command: exec.CommandContext(ctx, r.Binary, append(args, extraFlags...)...), dir: dir, cancel: cancel, done: make(chan struct{})}
-	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.output, &p.output, time.Second
-	if err = os.WriteFile(configFile, []byte(relocate.Replace(config)), 0o600); err == nil {
+	p := &localProcess{
+		command: exec.CommandContext(ctx, r.Binary, append(args, extraFlags...)...),
+		dir:     dir,
+		cancel:  cancel,
+		done:    make(chan struct{}),
+	}
+	p.command.Stdout, p.command.Stderr = &p.output, &p.output
+	p.command.WaitDelay = time.Second
+
+	err = os.WriteFile(configFile, []byte(relocate.Replace(config)), 0o600)
+	if err == nil {
 		err = p.command.Start()
 	}
 	if err != nil {
 		cancel()
 		return nil, errors.Join(err, os.RemoveAll(dir))
 	}
+
 	go func() {
 		_ = p.command.Wait() // The exit status is read from ProcessState.
 		close(p.done)
@@ -142,10 +161,12 @@ func (p *localProcess) State(ctx context.Context) (State, error) {
 		return State{Exit: p.exit()}, ctx.Err()
 	default:
 	}
+
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, p.readyURL, nil)
 	if err != nil {
 		return State{}, err
 	}
+
 	state := State{Running: true}
 	if response, err := probeClient.Do(request); err == nil {
 		state.Ready = response.StatusCode == http.StatusOK

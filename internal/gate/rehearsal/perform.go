@@ -40,14 +40,18 @@ type canary struct {
 }
 
 // perform starts one scheduler, gives it a canary for each of the profiles, and waits for its answers.
-func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles []string, withProbe bool) (performance, error) {
+func (r Rehearsal) perform(
+	ctx context.Context, rendered bundle.Bundle, profiles []string, withProbe bool,
+) (performance, error) {
 	name, labels := newRun(r.Owner)
 	defer cleanUp(ctx, r.Client, r.Layout, name)
+
 	prefix := name + "-"
 	config, err := privateConfig(rendered, prefix)
 	if err != nil {
 		return performance{}, err
 	}
+
 	process, err := r.Runner.Start(ctx, Launch{Name: name, Labels: labels, Bundle: rendered, Config: config})
 	if err != nil {
 		return performance{}, err
@@ -59,7 +63,8 @@ func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles
 		pods = append(pods, probe.Canary(r.Layout, fmt.Sprint(prefix, "canary-", i), prefix+profile, labels))
 	}
 	if withProbe {
-		pods = append(pods, probe.SchedulerErrorPod(r.Layout, prefix+"probe", prefix+schedconfig.DefaultProfile, labels))
+		probePod := probe.SchedulerErrorPod(r.Layout, prefix+"probe", prefix+schedconfig.DefaultProfile, labels)
+		pods = append(pods, probePod)
 	}
 	for _, pod := range pods {
 		if _, err := r.Client.CoreV1().Pods(pod.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
@@ -69,8 +74,10 @@ func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles
 
 	// /healthz passes before the caches are full, so only /readyz says that an answer is due.
 	readiness := rendered.Scheduler().ReadinessProbe
-	readyMeansSynced := readiness != nil && readiness.HTTPGet != nil && readiness.HTTPGet.Path == "/readyz"
+	isProbedOverHTTP := readiness != nil && readiness.HTTPGet != nil
+	readyMeansSynced := isProbedOverHTTP && readiness.HTTPGet.Path == "/readyz"
 	seen, answers, err := r.watch(ctx, process, name, pods, readyMeansSynced)
+
 	seen.exit = strings.ReplaceAll(seen.exit, prefix, "")
 	for i, profile := range profiles {
 		answer := answers[pods[i].Name]
@@ -82,20 +89,26 @@ func (r Rehearsal) perform(ctx context.Context, rendered bundle.Bundle, profiles
 }
 
 // watch returns when the scheduler has exited, or is ready and has answered every pod, or has run out of time.
-func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool) (performance, map[string]probe.Answer, error) {
+func (r Rehearsal) watch(
+	ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool,
+) (performance, map[string]probe.Answer, error) {
 	var seen performance
 	var started, lastProgress time.Time
 	answers := map[string]probe.Answer{}
 	begun := time.Now()
+
 	err := wait.PollUntilContextCancel(ctx, probe.PollInterval, false, func(ctx context.Context) (bool, error) {
 		state, err := process.State(ctx)
-		if seen.exit = state.Exit; err != nil || seen.exit != "" {
+		seen.exit = state.Exit
+		if err != nil || seen.exit != "" {
 			return true, err
 		}
+
 		before := len(answers)
 		if err := r.readAnswers(ctx, run, pods, answers); err != nil {
 			return true, err
 		}
+
 		now := time.Now()
 		if state.Running && started.IsZero() {
 			started = now
@@ -109,6 +122,7 @@ func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods 
 		if len(answers) > before {
 			lastProgress = now
 		}
+
 		switch {
 		case seen.ready && len(answers) == len(pods):
 			return true, nil
@@ -124,21 +138,30 @@ func (r Rehearsal) watch(ctx context.Context, process Process, run string, pods 
 	return seen, answers, err
 }
 
-func (r Rehearsal) readAnswers(ctx context.Context, run string, pods []*corev1.Pod, answers map[string]probe.Answer) error {
-	list, err := r.Client.CoreV1().Pods(r.Layout.Namespace).List(ctx, metav1.ListOptions{LabelSelector: runLabel + "=" + run})
+func (r Rehearsal) readAnswers(
+	ctx context.Context, run string, pods []*corev1.Pod, answers map[string]probe.Answer,
+) error {
+	ofThisRun := metav1.ListOptions{LabelSelector: runLabel + "=" + run}
+	list, err := r.Client.CoreV1().Pods(r.Layout.Namespace).List(ctx, ofThisRun)
 	if err != nil {
 		return fmt.Errorf("cannot read the canary pods: %w", err)
 	}
+
 	current := map[string]*corev1.Pod{}
 	for i := range list.Items {
 		current[list.Items[i].Name] = &list.Items[i]
 	}
+
 	for _, pod := range pods {
 		if current[pod.Name] == nil {
 			if !answers[pod.Name].Bound {
 				return errors.New("something deleted a canary pod")
 			}
-		} else if answer := probe.AnswerTo(current[pod.Name]); answer != (probe.Answer{}) {
+			continue
+		}
+
+		answer := probe.AnswerTo(current[pod.Name])
+		if answer != (probe.Answer{}) {
 			answers[pod.Name] = answer
 		}
 	}

@@ -45,9 +45,11 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 			bundle.KubeconfigKey: launch.Bundle[bundle.KubeconfigConfigMap][bundle.KubeconfigKey],
 		},
 	}
-	if _, err := r.Client.CoreV1().ConfigMaps(r.Layout.Namespace).Create(ctx, files, metav1.CreateOptions{}); err != nil {
+	configMaps := r.Client.CoreV1().ConfigMaps(r.Layout.Namespace)
+	if _, err := configMaps.Create(ctx, files, metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("cannot create the rehearsal's config map: %w", err)
 	}
+
 	paths := r.Layout.Files
 	scheduler := launch.Bundle.Scheduler()
 	if r.ServingCert {
@@ -56,17 +58,21 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 	if scheduler.ReadinessProbe == nil || scheduler.ReadinessProbe.HTTPGet == nil {
 		return nil, errors.New("the Bundle's pod has no readiness probe")
 	}
+
 	// Below the node ports and the ephemeral ports. A collision is retried as trouble.
 	port := 20000 + rand.Int32N(2000)
 	scheduler.Args = append(scheduler.Args, loopbackFlags(int(port))...)
-	scheduler.ReadinessProbe.HTTPGet.Host, scheduler.ReadinessProbe.HTTPGet.Port = loopback, intstr.FromInt32(port)
-	scheduler.Ports, scheduler.StartupProbe, scheduler.LivenessProbe, scheduler.VolumeMounts = nil, nil, nil, nil
+	scheduler.ReadinessProbe.HTTPGet.Host = loopback
+	scheduler.ReadinessProbe.HTTPGet.Port = intstr.FromInt32(port)
+	scheduler.Ports, scheduler.VolumeMounts = nil, nil
+	scheduler.StartupProbe, scheduler.LivenessProbe = nil, nil
 
 	var volumes []corev1.Volume
 	mount := func(dir string, source corev1.VolumeSource) {
 		name := fmt.Sprint("files-", len(volumes))
 		volumes = append(volumes, corev1.Volume{Name: name, VolumeSource: source})
-		scheduler.VolumeMounts = append(scheduler.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: dir, ReadOnly: true})
+		readOnly := corev1.VolumeMount{Name: name, MountPath: dir, ReadOnly: true}
+		scheduler.VolumeMounts = append(scheduler.VolumeMounts, readOnly)
 	}
 	mount(path.Dir(paths.Config), configMapFile(launch.Name, bundle.ConfigKey))
 	mount(path.Dir(paths.Kubeconfig), configMapFile(launch.Name, bundle.KubeconfigKey))
@@ -75,6 +81,7 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 	if r.ServingCert {
 		mount(paths.ServingCert.Dir, secretFiles(paths.ServingCert.Name))
 	}
+
 	process, err := r.create(ctx, launch.Name, launch.Labels, volumes, scheduler)
 	if err != nil {
 		return nil, err
@@ -99,7 +106,9 @@ func secretFiles(name string) corev1.VolumeSource {
 	return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, DefaultMode: new(int32(0o600))}}
 }
 
-func (r PodRunner) create(ctx context.Context, name string, labels map[string]string, volumes []corev1.Volume, containers ...corev1.Container) (*podProcess, error) {
+func (r PodRunner) create(
+	ctx context.Context, name string, labels map[string]string, volumes []corev1.Volume, containers ...corev1.Container,
+) (*podProcess, error) {
 	pod := &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
 		Spec: corev1.PodSpec{
@@ -121,10 +130,12 @@ func (r PodRunner) create(ctx context.Context, name string, labels map[string]st
 			Containers: containers,
 		},
 	}
+
 	// With no requests and no critical priority, a kubelet admits the pod on a busy node and evicts nothing for it.
 	for i := range containers {
 		containers[i].Resources = corev1.ResourceRequirements{}
 	}
+
 	if _, err := r.Client.CoreV1().Pods(r.Layout.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("cannot create the rehearsal's pod: %w", err)
 	}
@@ -158,7 +169,8 @@ func (p *podProcess) containers(ctx context.Context) ([]corev1.ContainerStatus, 
 	case pod.DeletionTimestamp != nil:
 		return nil, errors.New("something deleted the rehearsal's pod")
 	case pod.Status.Reason != "":
-		return nil, fmt.Errorf("the node %s ended the rehearsal's pod (%s): %s", p.Node, pod.Status.Reason, pod.Status.Message)
+		return nil, fmt.Errorf("the node %s ended the rehearsal's pod (%s): %s",
+			p.Node, pod.Status.Reason, pod.Status.Message)
 	case len(pod.Status.ContainerStatuses) == 0 && time.Since(p.created) > kubeletLimit:
 		return nil, fmt.Errorf("the kubelet on %s does not start the rehearsal's pod", p.Node)
 	}
@@ -169,23 +181,28 @@ func (p *podProcess) containers(ctx context.Context) ([]corev1.ContainerStatus, 
 // With mirrors, one message holds several registries' answers, and any absence makes it indefinite.
 var (
 	noSuchImage    = regexp.MustCompile(`manifest unknown|name unknown|: not found|no match for platform`)
-	registryAbsent = regexp.MustCompile(`(?i)timeout|deadline exceeded|dial tcp|connection re|\b50[0234] |too ?many ?requests`)
+	registryAbsent = regexp.MustCompile(
+		`(?i)timeout|deadline exceeded|dial tcp|connection re|\b50[0234] |too ?many ?requests`)
 )
 
 func containerState(status corev1.ContainerStatus) (State, error) {
 	if ended := status.State.Terminated; ended != nil {
-		if killed := slices.Contains([]int32{137, 143}, ended.ExitCode); killed || observation.Interrupted(ended) {
+		killed := slices.Contains([]int32{137, 143}, ended.ExitCode)
+		if killed || observation.Interrupted(ended) {
 			return State{}, fmt.Errorf("the rehearsal's container was killed (%s)", ended.Reason)
 		}
 		if ended.Reason == "StartError" && !noSuchProgram.MatchString(ended.Message) {
-			return State{}, fmt.Errorf("the rehearsal's container cannot be started: %s", finding.Clip(ended.Message, 600))
+			detail := finding.Clip(ended.Message, 600)
+			return State{}, fmt.Errorf("the rehearsal's container cannot be started: %s", detail)
 		}
 		return State{Exit: observation.ErrorLine(ended.Message, ended.ExitCode)}, nil
 	}
+
 	waiting := status.State.Waiting
 	if waiting == nil {
 		return State{Running: true, Ready: status.Ready}, nil
 	}
+
 	detail := finding.Clip(waiting.Message, 600)
 	switch waiting.Reason {
 	case "ErrImagePull", "ImagePullBackOff":

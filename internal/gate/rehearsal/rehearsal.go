@@ -105,10 +105,12 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 		}
 		return Verdict{Failure: "the scheduler did not start: " + seen.exit}, nil
 	}
+
 	verdict := Verdict{Start: seen.start}
 	if candidate.NewImage {
 		verdict.Probe = probe.JudgeSchedulerError(seen.probe)
 	}
+
 	var control *probe.Answer
 	for _, canary := range seen.canaries {
 		answer := canary.answer
@@ -122,15 +124,22 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 			}
 			fallthrough
 		case answer.Reason == corev1.PodReasonSchedulerError:
-			verdict.Failure = fmt.Sprintf("the profile %s answered a test pod with SchedulerError: %s", canary.profile, detail)
+			verdict.Failure = fmt.Sprintf("the profile %s answered a test pod with SchedulerError: %s",
+				canary.profile, detail)
 			return verdict, nil
 		}
+
 		if control == nil {
-			if control, err = r.control(ctx, candidate); err != nil {
+			control, err = r.control(ctx, candidate)
+			if err != nil {
 				return Verdict{}, err
 			}
 		}
-		switch unplaced := fmt.Sprintf("the profile %s found no node for a test pod that the running configuration places: %s", canary.profile, detail); {
+
+		unplaced := fmt.Sprintf(
+			"the profile %s found no node for a test pod that the running configuration places: %s",
+			canary.profile, detail)
+		switch {
 		case answer == probe.Answer{}:
 			verdict.Failure = fmt.Sprintf("the profile %s ran but never answered a test pod", canary.profile)
 			return verdict, nil
@@ -142,6 +151,7 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 			verdict.Warnings = append(verdict.Warnings, unplaced)
 		}
 	}
+
 	if !seen.ready {
 		verdict.Failure = "the scheduler answered its test pods, but its readiness probe never passed"
 	}
@@ -150,9 +160,11 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 
 // neverBinds tells a faulty candidate from an API server's hiccup: it fails again just after the control has succeeded.
 func (r Rehearsal) neverBinds(ctx context.Context, candidate Candidate, profile string) bool {
-	if control, err := r.control(ctx, candidate); err != nil || !control.Bound {
+	control, err := r.control(ctx, candidate)
+	if err != nil || !control.Bound {
 		return false
 	}
+
 	again, err := r.perform(ctx, candidate.Bundle, []string{profile}, false)
 	return err == nil && again.canaries[0].answer.Reason == corev1.PodReasonSchedulerError
 }
@@ -162,6 +174,7 @@ func (r Rehearsal) control(ctx context.Context, candidate Candidate) (*probe.Ans
 	if candidate.Control == nil {
 		return nil, errors.New("there is no configuration to compare the candidate with")
 	}
+
 	seen, err := r.perform(ctx, candidate.Control, []string{schedconfig.DefaultProfile}, false)
 	switch {
 	case err != nil:
@@ -169,7 +182,8 @@ func (r Rehearsal) control(ctx context.Context, candidate Candidate) (*probe.Ans
 	case seen.exit != "":
 		return nil, fmt.Errorf("the running configuration does not start in a rehearsal either: %s", seen.exit)
 	case seen.canaries[0].answer == probe.Answer{}:
-		return nil, errors.New("no scheduler answers a test pod, not even with the running configuration; check the client certificate and the API server")
+		return nil, errors.New("no scheduler answers a test pod, not even with the running configuration; " +
+			"check the client certificate and the API server")
 	}
 	return &seen.canaries[0].answer, nil
 }

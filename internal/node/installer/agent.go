@@ -18,7 +18,8 @@ func (in *installation) assignAgent(pod *corev1.Pod) error {
 	containers := pod.Spec.Containers
 	i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == bundle.AgentContainer })
 	scheduler := containers[0]
-	if i < 0 || scheduler.ReadinessProbe == nil || scheduler.ReadinessProbe.HTTPGet == nil {
+	isProbedOverHTTP := scheduler.ReadinessProbe != nil && scheduler.ReadinessProbe.HTTPGet != nil
+	if i < 0 || !isProbedOverHTTP {
 		return nil
 	}
 	host, readiness := &containers[i], scheduler.ReadinessProbe.HTTPGet

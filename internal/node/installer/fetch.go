@@ -28,23 +28,27 @@ func (in *installation) revisionDir(revision int32) string {
 }
 
 func (in *installation) fetch(ctx context.Context) (*content, error) {
-	pod, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, bundle.Revisioned(in.PodConfigMapNamePrefix, in.revision))
+	podName := bundle.Revisioned(in.PodConfigMapNamePrefix, in.revision)
+	pod, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, podName)
 	if err != nil {
 		return nil, err
 	}
+
 	type group struct {
 		dir, kind, suffix  string
 		required, optional []string
 	}
+	dir, suffix := in.revisionDir(in.revision), "-"+in.Revision
 	groups := []group{
-		{in.revisionDir(in.revision), "configmaps", "-" + in.Revision, in.ConfigMapNamePrefixes, in.OptionalConfigMapNamePrefixes},
-		{in.revisionDir(in.revision), "secrets", "-" + in.Revision, in.SecretNamePrefixes, in.OptionalSecretNamePrefixes},
+		{dir, "configmaps", suffix, in.ConfigMapNamePrefixes, in.OptionalConfigMapNamePrefixes},
+		{dir, "secrets", suffix, in.SecretNamePrefixes, in.OptionalSecretNamePrefixes},
 	}
 	if in.CertDir != "" {
 		groups = append(groups,
 			group{in.CertDir, "configmaps", "", in.CertConfigMapNamePrefixes, in.OptionalCertConfigMapNamePrefixes},
 			group{in.CertDir, "secrets", "", in.CertSecretNames, in.OptionalCertSecretNamePrefixes})
 	}
+
 	fetched := &content{pod: pod, dirs: map[string]map[string][]byte{}}
 	for _, g := range groups {
 		for _, name := range slices.Concat(g.required, g.optional) {
@@ -68,10 +72,12 @@ func (in *installation) files(ctx context.Context, kind, name string) (map[strin
 		}
 		return secret.Data, nil
 	}
+
 	configMap, err := get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, name)
 	if err != nil {
 		return nil, err
 	}
+
 	files := map[string][]byte{}
 	for key, text := range configMap.Data {
 		files[key] = []byte(text)
@@ -80,11 +86,13 @@ func (in *installation) files(ctx context.Context, kind, name string) (map[strin
 }
 
 // get retries until the API server says that the object exists or does not.
-func get[T any](ctx context.Context, read func(context.Context, string, metav1.GetOptions) (T, error), name string) (object T, err error) {
+func get[T any](
+	ctx context.Context, read func(context.Context, string, metav1.GetOptions) (T, error), name string,
+) (object T, err error) {
 	_ = wait.PollUntilContextCancel(ctx, time.Second, true, func(ctx context.Context) (bool, error) {
 		object, err = read(ctx, name, metav1.GetOptions{})
 		if err != nil && !apierrors.IsNotFound(err) {
-			klog.Warningf("Cannot read %s yet: %v", name, err)
+			klog.InfoS("Cannot read an object yet", "name", name, "err", err)
 			return false, nil
 		}
 		return true, nil

@@ -32,6 +32,7 @@ func replaceFile(path string, content []byte) error {
 func replaceDir(dir string, files map[string][]byte) error {
 	temporary := staged(dir)
 	defer os.RemoveAll(temporary)
+
 	if err := errors.Join(os.RemoveAll(temporary), makeDirs(temporary)); err != nil {
 		return err
 	}
@@ -43,6 +44,7 @@ func replaceDir(dir string, files map[string][]byte) error {
 	if err := syncDir(temporary); err != nil {
 		return err
 	}
+
 	err := unix.Renameat2(unix.AT_FDCWD, temporary, unix.AT_FDCWD, dir, unix.RENAME_EXCHANGE)
 	if errors.Is(err, fs.ErrNotExist) {
 		err = os.Rename(temporary, dir)
@@ -59,11 +61,13 @@ func makeDirs(dirs ...string) error {
 		if _, err := os.Stat(dir); err == nil {
 			continue
 		}
+
 		parent := filepath.Dir(dir)
 		if err := makeDirs(parent); err != nil {
 			return err
 		}
-		if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
+		err := os.Mkdir(dir, 0o755)
+		if err != nil && !errors.Is(err, fs.ErrExist) {
 			return err
 		}
 		if err := syncDir(parent); err != nil {

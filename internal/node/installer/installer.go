@@ -47,6 +47,7 @@ func Install(ctx context.Context, options *installerpod.InstallOptions, attempt 
 	if options.ResourceDir == "" || options.PodManifestDir == "" {
 		return fmt.Errorf("--resource-dir and --pod-manifest-dir are required")
 	}
+
 	lockFile := options.StaticPodManifestsLockFile
 	if lockFile == "" {
 		lockFile = filepath.Join(options.ResourceDir, "."+options.PodConfigMapNamePrefix+".lock")
@@ -61,6 +62,7 @@ func Install(ctx context.Context, options *installerpod.InstallOptions, attempt 
 	if err != nil {
 		return err
 	}
+
 	if err := makeDirs(options.ResourceDir, options.PodManifestDir); err != nil {
 		return err
 	}
@@ -72,7 +74,8 @@ func Install(ctx context.Context, options *installerpod.InstallOptions, attempt 
 	if err != nil {
 		return fmt.Errorf("cannot install revision %d on %s: %w", revision, in.NodeName, err)
 	}
-	klog.Infof("Installed revision %d", revision)
+
+	klog.InfoS("Installed revision", "revision", revision)
 	if replaced {
 		in.nudge(ctx, pod)
 	}
@@ -96,6 +99,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 	if err := in.checkNotSuperseded(ctx, content.pod); err != nil {
 		return false, err
 	}
+
 	for dir, files := range content.dirs {
 		if err := replaceDir(dir, files); err != nil {
 			return false, err
@@ -109,7 +113,8 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 		}
 		pod.UID = uuid.NewUUID() // A kubelet that has rejected a pod never looks at that UID again.
 	}
-	replaced = current != nil && current.Name == pod.Name && current.Namespace == pod.Namespace
+	hasSameName := current != nil && current.Name == pod.Name
+	replaced = hasSameName && current.Namespace == pod.Namespace
 	if replaced {
 		dropPortWaiter(pod)
 	}
@@ -149,12 +154,13 @@ func (in *installation) nudge(ctx context.Context, pod *corev1.Pod) {
 			if current == nil || current.UID != pod.UID {
 				return os.ErrNotExist
 			}
+
 			count++
 			metav1.SetMetaDataAnnotation(&pod.ObjectMeta, report.NudgeAnnotation, strconv.Itoa(count))
 			return writePod(in.manifestPath(), pod)
 		})
 	})
 	if err != nil {
-		klog.Infof("Leaving it to the kubelet to start revision %d: %v", in.revision, err)
+		klog.InfoS("Leaving it to the kubelet to start the revision", "revision", in.revision, "err", err)
 	}
 }

@@ -32,13 +32,16 @@ func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, erro
 	if isStock {
 		text = fill.Replace(text)
 	}
+
 	pod := &corev1.Pod{}
 	if err := yaml.Unmarshal([]byte(text), pod); err != nil {
 		return nil, fmt.Errorf("%s in the config map %s is not a pod: %w", bundle.PodKey, configMap.Name, err)
 	}
 	if pod.Name == "" || len(pod.Spec.Containers) == 0 {
-		return nil, fmt.Errorf("the config map %s has no pod with a name and containers in %s", configMap.Name, bundle.PodKey)
+		return nil, fmt.Errorf("the config map %s has no pod with a name and containers in %s",
+			configMap.Name, bundle.PodKey)
 	}
+
 	for key, value := range pod.Labels {
 		pod.Labels[key] = fill.Replace(value)
 	}
@@ -61,22 +64,26 @@ func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, erro
 
 // dropPortWaiter saves a container's start where the kubelet itself waits for the port's holder to go.
 func dropPortWaiter(pod *corev1.Pod) {
-	pod.Spec.InitContainers = slices.DeleteFunc(pod.Spec.InitContainers, func(c corev1.Container) bool { return c.Name == bundle.PortWaiter })
+	isWaiter := func(c corev1.Container) bool { return c.Name == bundle.PortWaiter }
+	pod.Spec.InitContainers = slices.DeleteFunc(pod.Spec.InitContainers, isWaiter)
 }
 
 // checkNotSuperseded fails if a newer revision has been installed on this node.
 func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.ConfigMap) error {
 	// The copies count too, since an administrator may have moved the manifest away.
-	paths, err := filepath.Glob(filepath.Join(in.ResourceDir, in.PodConfigMapNamePrefix+"-*", filepath.Base(in.manifestPath())))
+	copies := filepath.Join(in.ResourceDir, in.PodConfigMapNamePrefix+"-*", filepath.Base(in.manifestPath()))
+	paths, err := filepath.Glob(copies)
 	if err != nil {
 		return err
 	}
+
 	for _, path := range append(paths, in.manifestPath()) {
 		pod := readPod(path)
 		info, err := os.Stat(path)
 		if pod == nil || err != nil {
 			continue
 		}
+
 		found, _ := bundle.InstallOf(pod)
 		if found <= in.revision {
 			continue
@@ -84,11 +91,14 @@ func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.Conf
 
 		name := bundle.Revisioned(in.PodConfigMapNamePrefix, found)
 		_, err = get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, name)
-		// Restoring etcd winds the numbers back: the higher revision is then older than ours, and gone from the cluster.
+		// Restoring etcd winds the numbers back: the higher revision is then older than ours,
+		// and gone from the cluster.
 		wasRestored := own.CreationTimestamp.After(info.ModTime())
 		// An installer leaves a copy, so a number that only the manifest has was typed by hand.
 		mayBeTyped := path == in.manifestPath()
-		isVoid := apierrors.IsNotFound(err) && (wasRestored || mayBeTyped)
+		isGone := apierrors.IsNotFound(err)
+		hasExplanation := wasRestored || mayBeTyped
+		isVoid := isGone && hasExplanation
 		if !isVoid {
 			return fmt.Errorf("the newer revision %d is already installed", found)
 		}

@@ -53,5 +53,6 @@ func RenderBootstrap(in bundle.Inputs, host BootstrapHost) (Bootstrap, finding.L
 }
 
 func hostVolume(name, dir string) corev1.Volume {
-	return corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: dir}}}
+	source := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: dir}}
+	return corev1.Volume{Name: name, VolumeSource: source}
 }

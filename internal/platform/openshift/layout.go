@@ -43,7 +43,11 @@ func Layout() *platform.Layout {
 			ResourceName:      Operand,
 			ResourceNamespace: OperandNamespace,
 		},
-		Operator:   platform.Operator{Namespace: OperatorNamespace, Selector: "app=" + OperatorNamespace, Lease: OperatorLease},
+		Operator: platform.Operator{
+			Namespace: OperatorNamespace,
+			Selector:  "app=" + OperatorNamespace,
+			Lease:     OperatorLease,
+		},
 		UserConfig: types.NamespacedName{Namespace: UserNamespace, Name: UserConfigMap},
 		Sources: platform.Sources{
 			Preset:      SchedulerSource,
@@ -59,6 +63,10 @@ func Layout() *platform.Layout {
 			ClientCert:  platform.Credential{Name: ClientCertSecret, Dir: ClientCertDir},
 			ServingCert: platform.Credential{Name: ServingCertSecret, Dir: ServingCertDir},
 		},
-		Recovery: platform.Recovery{Server: "https://localhost:6443", ServerName: "localhost-recovery", TokenDir: TokenDir},
+		Recovery: platform.Recovery{
+			Server:     "https://localhost:6443",
+			ServerName: "localhost-recovery",
+			TokenDir:   TokenDir,
+		},
 	}
 }

@@ -61,7 +61,10 @@ func newestInstaller(pods []*corev1.Pod, node string) rollout.Installer {
 	var newest rollout.Installer
 	for _, pod := range pods {
 		installer, isOne := InstallerOn(pod, node)
-		order := cmp.Or(cmp.Compare(installer.Revision, newest.Revision), cmp.Compare(installer.Attempt, newest.Attempt))
+		order := cmp.Or(
+			cmp.Compare(installer.Revision, newest.Revision),
+			cmp.Compare(installer.Attempt, newest.Attempt),
+		)
 		if isOne && order > 0 {
 			newest = installer
 		}

@@ -77,7 +77,8 @@ func fromMirror(pod *corev1.Pod) rollout.Scheduler {
 			scheduler.Started = true
 		}
 
-		switch reason := ptr.Deref(container.State.Waiting, corev1.ContainerStateWaiting{}).Reason; reason {
+		reason := ptr.Deref(container.State.Waiting, corev1.ContainerStateWaiting{}).Reason
+		switch reason {
 		case "", "ContainerCreating", "PodInitializing", "CrashLoopBackOff":
 		case "ErrImagePull", "ImagePullBackOff":
 			isPulling, scheduler.Waiting = true, "the image "+container.Image+" cannot be pulled"

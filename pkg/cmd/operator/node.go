@@ -32,6 +32,7 @@ func newInstaller() *cobra.Command {
 			if err := options.Validate(); err != nil {
 				return err
 			}
+
 			ctx, stop := untilSignal(command)
 			defer stop()
 			ctx, cancel := context.WithTimeout(ctx, options.Timeout)
@@ -39,13 +40,17 @@ func newInstaller() *cobra.Command {
 			return installer.Install(ctx, options, attempt)
 		},
 	}
+
 	options.AddFlags(command.Flags())
-	command.Flags().IntVar(&attempt, "attempt", 0, "Counts the installs of this revision; a new number restarts the pod")
+	command.Flags().IntVar(&attempt, "attempt", 0,
+		"Counts the installs of this revision; a new number restarts the pod")
 	return command
 }
 
 // newSidecar has the flags that both sidecars share.
-func newSidecar(use, short string, run func(ctx context.Context, kube kubernetes.Interface, namespace string) error) *cobra.Command {
+func newSidecar(
+	use, short string, run func(ctx context.Context, kube kubernetes.Interface, namespace string) error,
+) *cobra.Command {
 	var kubeconfig, namespace, serverName string
 	command := &cobra.Command{
 		Use:   use,
@@ -60,14 +65,17 @@ func newSidecar(use, short string, run func(ctx context.Context, kube kubernetes
 			if err != nil {
 				return err
 			}
+
 			ctx, stop := untilSignal(command)
 			defer stop()
 			return run(ctx, kube, namespace)
 		},
 	}
+
 	command.Flags().StringVar(&kubeconfig, "kubeconfig", "", "The kubeconfig with the recovery token")
 	command.Flags().StringVarP(&namespace, "namespace", "n", openshift.OperandNamespace, "The scheduler's namespace")
-	command.Flags().StringVar(&serverName, "tls-server-name-override", "", "The name to expect in the API server's certificate")
+	command.Flags().StringVar(&serverName, "tls-server-name-override", "",
+		"The name to expect in the API server's certificate")
 	return command
 }
 
@@ -117,6 +125,7 @@ func waitForPort(ctx context.Context, port string) error {
 		}
 		return false, nil
 	}
+
 	if err := wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, 5*time.Minute, true, isFree); err != nil {
 		return fmt.Errorf("the port did not come free; stop the program that holds it: %w", errors.Join(busy, err))
 	}

@@ -35,6 +35,7 @@ func newRender() *cobra.Command {
 		Short: "Write the bootstrap scheduler's manifests and configuration",
 		RunE:  func(command *cobra.Command, _ []string) error { return o.run(command) },
 	}
+
 	o.generic.AddFlags(command.Flags(), schema.FromAPIVersionAndKind(schedconfig.APIVersion, schedconfig.Kind))
 	o.manifest.AddFlags(command.Flags(), "scheduler")
 	return command
@@ -47,16 +48,19 @@ func (o renderOptions) run(command *cobra.Command) error {
 	if err := errors.Join(o.manifest.Validate(), flagsOnly.Validate()); err != nil {
 		return err
 	}
+
 	inputs, err := o.inputs()
 	if err != nil {
 		return err
 	}
+
 	bootstrap, findings := openshift.RenderBootstrap(inputs, openshift.BootstrapHost{
 		ConfigDir:  o.manifest.ConfigHostPath,
 		ConfigFile: o.manifest.ConfigFileName,
 		SecretsDir: o.manifest.SecretsHostPath,
 		PullPolicy: corev1.PullPolicy(o.manifest.ImagePullPolicy),
 	})
+
 	for i := range findings {
 		if findings[i].Source == openshift.ConfigSource {
 			findings[i].Source = o.generic.AdditionalConfigOverrideFiles[0]
@@ -68,13 +72,17 @@ func (o renderOptions) run(command *cobra.Command) error {
 	for _, warning := range findings {
 		command.PrintErrln("Warning:", warning)
 	}
+
 	namespace, err := bindata.Files.ReadFile("static/00-namespace.yaml")
 	if err != nil {
 		return err
 	}
+
+	podFile := filepath.Join(o.generic.AssetOutputDir, "bootstrap-manifests", "kube-scheduler-pod.yaml")
+	namespaceFile := filepath.Join(o.generic.AssetOutputDir, "manifests", "00_openshift-kube-scheduler-ns.yaml")
 	return errors.Join(
-		writeFile(filepath.Join(o.generic.AssetOutputDir, "bootstrap-manifests", "kube-scheduler-pod.yaml"), []byte(bootstrap.Pod)),
-		writeFile(filepath.Join(o.generic.AssetOutputDir, "manifests", "00_openshift-kube-scheduler-ns.yaml"), namespace),
+		writeFile(podFile, []byte(bootstrap.Pod)),
+		writeFile(namespaceFile, namespace),
 		writeFile(o.generic.ConfigOutputFile, []byte(bootstrap.Config)))
 }
 
@@ -86,10 +94,13 @@ func (o renderOptions) inputs() (bundle.Inputs, error) {
 	}
 	if scheduler.Policy.Name != "" {
 		return inputs, errors.New(gate.PolicyMessage(inputs.Layout, scheduler.Policy.Name,
-			"Nothing was rendered, so no scheduler is running; remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
+			"Nothing was rendered, so no scheduler is running; "+
+				"remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
 	}
 	inputs.Preset = schedconfig.PresetName(scheduler.Profile)
-	switch files := o.generic.AdditionalConfigOverrideFiles; len(files) {
+
+	files := o.generic.AdditionalConfigOverrideFiles
+	switch len(files) {
 	case 0:
 	case 1:
 		text, err := os.ReadFile(files[0])
@@ -98,7 +109,8 @@ func (o renderOptions) inputs() (bundle.Inputs, error) {
 		}
 		inputs.Config = &corev1.ConfigMap{BinaryData: map[string][]byte{bundle.ConfigKey: text}}
 	default:
-		return inputs, errors.New("--config-override-files takes one KubeSchedulerConfiguration; merge the files into one")
+		return inputs, errors.New("--config-override-files takes one KubeSchedulerConfiguration; " +
+			"merge the files into one")
 	}
 	return inputs, nil
 }
@@ -116,14 +128,19 @@ func findScheduler(paths []string) (configv1.SchedulerSpec, error) {
 		if findings != nil && strings.Contains(string(raw), "Scheduler") {
 			return errors.New(findings.From(path)[0].String())
 		}
+
 		for _, object := range objects {
-			if yamldoc.Scalar(object, "kind") != "Scheduler" || yamldoc.Scalar(object, "apiVersion") != configv1.GroupVersion.String() ||
-				yamldoc.Scalar(object, "metadata", "name") != openshift.Singleton {
+			isScheduler := yamldoc.Scalar(object, "kind") == "Scheduler" &&
+				yamldoc.Scalar(object, "apiVersion") == configv1.GroupVersion.String()
+			isSingleton := yamldoc.Scalar(object, "metadata", "name") == openshift.Singleton
+			if !isScheduler || !isSingleton {
 				continue
 			}
+
 			var scheduler configv1.Scheduler
-			if _, findings := yamldoc.Decode(object, &scheduler, yamldoc.Options{}); findings != nil {
-				return errors.New(findings.From(path)[0].String())
+			_, faults := yamldoc.Decode(object, &scheduler, yamldoc.Options{})
+			if faults != nil {
+				return errors.New(faults.From(path)[0].String())
 			}
 			if foundIn != "" && scheduler.Spec != spec {
 				return fmt.Errorf("%s and %s hold different Scheduler objects; remove one", foundIn, path)
@@ -132,6 +149,7 @@ func findScheduler(paths []string) (configv1.SchedulerSpec, error) {
 		}
 		return nil
 	}
+
 	for _, path := range paths {
 		if err := eachManifest(path, visit); err != nil {
 			return spec, err
@@ -145,10 +163,13 @@ func eachManifest(path string, visit func(path string) error) error {
 	if !isFolder(path) {
 		return visit(path)
 	}
+
 	entries, err := os.ReadDir(path)
 	for _, entry := range entries {
 		inside := filepath.Join(path, entry.Name())
-		if err == nil && (isFolder(inside) || slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(inside))) {
+		isManifest := slices.Contains([]string{".yaml", ".yml", ".json"}, filepath.Ext(inside))
+		isWanted := isManifest || isFolder(inside)
+		if err == nil && isWanted {
 			err = eachManifest(inside, visit)
 		}
 	}

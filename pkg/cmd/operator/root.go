@@ -31,20 +31,41 @@ func NewCommand() *cobra.Command {
 		Version: version.Version,
 	}
 	root.CompletionOptions.DisableDefaultCmd = true
-	root.AddCommand(newOperator(), newRender(), newInstaller(), prune.NewPrune(), newCertSyncer(), newCertRecovery(), newWaitForPort(), newHandBack())
+	root.AddCommand(
+		newOperator(),
+		newRender(),
+		newInstaller(),
+		prune.NewPrune(),
+		newCertSyncer(),
+		newCertRecovery(),
+		newWaitForPort(),
+		newHandBack(),
+	)
 	return root
 }
 
 func newOperator() *cobra.Command {
 	var release bundle.Release
-	info := apiversion.Info{GitVersion: version.Version, GoVersion: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}
-	config := controllercmd.NewControllerCommandConfig("openshift-"+openshift.OperatorProgram, info,
-		func(ctx context.Context, process *controllercmd.ControllerContext) error {
-			return operator.Run(ctx, process, release)
-		}, clock.RealClock{}).
-		WithComponentOwnerReference(&corev1.ObjectReference{
-			APIVersion: "apps/v1", Kind: "Deployment", Namespace: openshift.OperatorNamespace, Name: openshift.OperatorNamespace})
+	info := apiversion.Info{
+		GitVersion: version.Version,
+		GoVersion:  runtime.Version(),
+		Platform:   runtime.GOOS + "/" + runtime.GOARCH,
+	}
+	run := func(ctx context.Context, process *controllercmd.ControllerContext) error {
+		return operator.Run(ctx, process, release)
+	}
+	owner := &corev1.ObjectReference{
+		APIVersion: "apps/v1",
+		Kind:       "Deployment",
+		Namespace:  openshift.OperatorNamespace,
+		Name:       openshift.OperatorNamespace,
+	}
+
+	const name = "openshift-" + openshift.OperatorProgram
+	config := controllercmd.NewControllerCommandConfig(name, info, run, clock.RealClock{}).
+		WithComponentOwnerReference(owner)
 	config.DisableLeaderElection = true // operator.Run holds the lease itself, under an identity of its choosing.
+
 	command := config.NewCommand()
 	command.Use, command.Short = "operator", "Run the operator"
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
@@ -69,7 +90,9 @@ func newHandBack() *cobra.Command {
 			return takeover.HandBack(command.Context(), config, command.OutOrStdout())
 		},
 	}
-	command.Flags().StringVar(&rules.ExplicitPath, "kubeconfig", "", "A cluster administrator's kubeconfig; KUBECONFIG by default")
+
+	command.Flags().StringVar(&rules.ExplicitPath, "kubeconfig", "",
+		"A cluster administrator's kubeconfig; KUBECONFIG by default")
 	return command
 }
 

@@ -104,7 +104,11 @@ func (r *Reporter) leaseRenewed(ctx context.Context, cluster rollout.Cluster) ti
 
 func readConditions(snapshot *health.Snapshot, stored []operatorv1.OperatorCondition) {
 	for _, c := range stored {
-		value := health.Condition{True: c.Status == operatorv1.ConditionTrue, Reason: rollout.Reason(c.Reason), Message: c.Message}
+		value := health.Condition{
+			True:    c.Status == operatorv1.ConditionTrue,
+			Reason:  rollout.Reason(c.Reason),
+			Message: c.Message,
+		}
 		switch c.Type {
 		case conditions.ConfigurationDegraded:
 			snapshot.Gates.Blocked = value
@@ -154,7 +158,9 @@ func (r *Reporter) Write(ctx context.Context, status health.Status) error {
 	return err
 }
 
-func setCondition(operator *configv1.ClusterOperator, name configv1.ClusterStatusConditionType, value health.Condition) {
+func setCondition(
+	operator *configv1.ClusterOperator, name configv1.ClusterStatusConditionType, value health.Condition,
+) {
 	wanted := configv1.ClusterOperatorStatusCondition{
 		Type:    name,
 		Status:  configv1.ConditionFalse,

@@ -15,7 +15,9 @@ import (
 )
 
 // ReportNodes writes nodeStatuses and their conditions as library-go's installer controller would, under its name.
-func (o Object) ReportNodes(ctx context.Context, cluster rollout.Cluster, state *rollout.State, failed pipeline.InstallErrors) error {
+func (o Object) ReportNodes(
+	ctx context.Context, cluster rollout.Cluster, state *rollout.State, failed pipeline.InstallErrors,
+) error {
 	_, stored, _, err := o.Client.GetStaticPodOperatorState()
 	if err != nil {
 		return err
@@ -47,7 +49,9 @@ func shownTarget(cluster rollout.Cluster) string {
 	return shown
 }
 
-func nodeStatus(stored operatorv1.NodeStatus, progress rollout.Progress, isTarget bool) *operatorapply.NodeStatusApplyConfiguration {
+func nodeStatus(
+	stored operatorv1.NodeStatus, progress rollout.Progress, isTarget bool,
+) *operatorapply.NodeStatusApplyConfiguration {
 	status := operatorapply.NodeStatus().
 		WithNodeName(stored.NodeName).
 		WithCurrentRevision(max(stored.CurrentRevision, progress.Current)).
@@ -94,7 +98,8 @@ func installerDegraded(state *rollout.State) health.Condition {
 	var failures []string
 	for _, progress := range state.Nodes {
 		if progress.Error != "" {
-			failures = append(failures, fmt.Sprintf("Revision %d on %s: %s", progress.Revision, progress.Node, progress.Error))
+			failure := fmt.Sprintf("Revision %d on %s: %s", progress.Revision, progress.Node, progress.Error)
+			failures = append(failures, failure)
 		}
 	}
 	if failures == nil {

@@ -18,7 +18,9 @@ import (
 // StatusClient reads and applies the KubeScheduler object's status.
 type StatusClient interface {
 	view.Object
-	ApplyStaticPodOperatorStatus(context.Context, string, *operatorapply.StaticPodOperatorStatusApplyConfiguration) error
+	ApplyStaticPodOperatorStatus(
+		context.Context, string, *operatorapply.StaticPodOperatorStatusApplyConfiguration,
+	) error
 }
 
 // Object writes the KubeScheduler object's status. It writes nothing that is unchanged.
@@ -38,8 +40,11 @@ func condition(name string, value health.Condition) *conditionToApply {
 		WithType(name).WithStatus(status).WithReason(string(value.Reason)).WithMessage(value.Message)
 }
 
-func (o Object) apply(ctx context.Context, manager string, status *operatorapply.StaticPodOperatorStatusApplyConfiguration) error {
-	return o.Client.ApplyStaticPodOperatorStatus(ctx, factory.ControllerInstanceName(openshift.Operand, manager), status)
+func (o Object) apply(
+	ctx context.Context, manager string, status *operatorapply.StaticPodOperatorStatusApplyConfiguration,
+) error {
+	fieldManager := factory.ControllerInstanceName(openshift.Operand, manager)
+	return o.Client.ApplyStaticPodOperatorStatus(ctx, fieldManager, status)
 }
 
 // ReportGates writes where the wanted configuration stands.

@@ -15,7 +15,11 @@ const ReleaseVersion = "operator"
 func StatusOf(stored configv1.ClusterOperatorStatus) health.Status {
 	var status health.Status
 	for _, c := range stored.Conditions {
-		value := health.Condition{True: c.Status == configv1.ConditionTrue, Reason: rollout.Reason(c.Reason), Message: c.Message}
+		value := health.Condition{
+			True:    c.Status == configv1.ConditionTrue,
+			Reason:  rollout.Reason(c.Reason),
+			Message: c.Message,
+		}
 		switch c.Type {
 		case configv1.OperatorAvailable:
 			status.Available = value

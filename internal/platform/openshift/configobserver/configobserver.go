@@ -16,7 +16,9 @@ import (
 )
 
 // New returns library-go's observer, for the TLS profile.
-func New(object v1helpers.OperatorClient, apiServers configv1informers.APIServerInformer, recorder events.Recorder) factory.Controller {
+func New(
+	object v1helpers.OperatorClient, apiServers configv1informers.APIServerInformer, recorder events.Recorder,
+) factory.Controller {
 	watched := []factory.Informer{object.Informer(), apiServers.Informer()}
 	return configobserver.NewConfigObserver(openshift.Operand, object, recorder, listers{apiServers.Lister()},
 		watched, apiserver.ObserveTLSSecurityProfile)

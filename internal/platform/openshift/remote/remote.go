@@ -35,7 +35,9 @@ func New(config *rest.Config) (inspect.Platform, error) {
 }
 
 // Settings reads the operator's inputs.
-func (o Objects) Settings(ctx context.Context, state rollout.State, config *corev1.ConfigMap) (inspect.Settings, error) {
+func (o Objects) Settings(
+	ctx context.Context, state rollout.State, config *corev1.ConfigMap,
+) (inspect.Settings, error) {
 	objects, get := openshift.Objects{Config: config}, metav1.GetOptions{}
 	var errs [4]error
 	var operator *operatorv1.KubeScheduler

@@ -26,7 +26,8 @@ import (
 func New(cluster *view.View, object v1helpers.OperatorClient, caches v1helpers.KubeInformersForNamespaces,
 	client corev1client.CoreV1Interface, recorder events.Recorder,
 ) (factory.Controller, error) {
-	controller := resourcesynccontroller.NewResourceSyncController(openshift.Operand, object, caches, client, client, recorder)
+	controller := resourcesynccontroller.NewResourceSyncController(
+		openshift.Operand, object, caches, client, client, recorder)
 	type location = resourcesynccontroller.ResourceLocation
 	return controller, errors.Join(
 		controller.SyncConfigMapConditionally(

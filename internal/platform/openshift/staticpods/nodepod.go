@@ -52,8 +52,11 @@ func nodePod(cluster *view.View, revision int32, node, image string) (*corev1.Po
 				VolumeMounts:             []corev1.VolumeMount{{Name: volume, MountPath: dir}},
 				// A CPU limit would stretch the program's start to seconds.
 				Resources: corev1.ResourceRequirements{
-					Requests: corev1.ResourceList{corev1.ResourceMemory: memory, corev1.ResourceCPU: resource.MustParse("150m")},
-					Limits:   corev1.ResourceList{corev1.ResourceMemory: memory},
+					Requests: corev1.ResourceList{
+						corev1.ResourceMemory: memory,
+						corev1.ResourceCPU:    resource.MustParse("150m"),
+					},
+					Limits: corev1.ResourceList{corev1.ResourceMemory: memory},
 				},
 			}},
 		},

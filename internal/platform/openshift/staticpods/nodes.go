@@ -64,7 +64,8 @@ func (n Nodes) Publish(ctx context.Context, state *rollout.State) error {
 
 	for _, name := range bundle.ConfigMaps {
 		meta := metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: name}
-		_, _, err := resourceapply.ApplyConfigMap(ctx, n.Sources, n.Recorder, &corev1.ConfigMap{ObjectMeta: meta, Data: files[name]})
+		configMap := &corev1.ConfigMap{ObjectMeta: meta, Data: files[name]}
+		_, _, err := resourceapply.ApplyConfigMap(ctx, n.Sources, n.Recorder, configMap)
 		if err != nil {
 			return fmt.Errorf("cannot write the config map %s: %w", name, err)
 		}

@@ -64,19 +64,23 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 	if err := checkStopped(ctx, kube); err != nil {
 		return err
 	}
+
 	if err := clearConditions(ctx, config); err != nil {
 		return fmt.Errorf("cannot clear the conditions: %w", err)
 	}
 	fmt.Fprintln(out, "Cleared this operator's conditions")
+
 	if err := rehearsal.Delete(ctx, kube, openshift.Layout(), ""); err != nil {
 		return err
 	}
+
 	client, err := dynamic.NewForConfig(config)
 	if err != nil {
 		return err
 	}
 	remove := func(group, resource, namespace, name string) {
-		api := client.Resource(schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}).Namespace(namespace)
+		kind := schema.GroupVersionResource{Group: group, Version: "v1", Resource: resource}
+		api := client.Resource(kind).Namespace(namespace)
 		deleteErr := api.Delete(ctx, name, metav1.DeleteOptions{})
 		if deleteErr == nil {
 			fmt.Fprintf(out, "Deleted %s %s\n", resource, strings.TrimPrefix(namespace+"/"+name, "/"))
@@ -84,6 +88,7 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 			err = errors.Join(err, deleteErr)
 		}
 	}
+
 	for _, o := range ownObjects {
 		remove(o.group, o.resource, o.namespace, o.name)
 	}
@@ -99,7 +104,8 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 }
 
 func checkStopped(ctx context.Context, kube kubernetes.Interface) error {
-	lease, err := kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, openshift.OperatorLease, metav1.GetOptions{})
+	leases := kube.CoordinationV1().Leases(openshift.OperatorNamespace)
+	lease, err := leases.Get(ctx, openshift.OperatorLease, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
 		return nil
 	} else if err != nil {
@@ -123,13 +129,17 @@ func clearConditions(ctx context.Context, config *rest.Config) error {
 	if err != nil {
 		return err
 	}
-	patch := removal(object.Status.Conditions, func(name string) bool { return slices.Contains(conditions.OwnConditions, name) })
+
+	isOwn := func(name string) bool { return slices.Contains(conditions.OwnConditions, name) }
+	patch := removal(object.Status.Conditions, isOwn)
 	if patch.IsEmpty() {
 		return nil
 	}
+
 	body, err := patch.Marshal()
 	if err == nil {
-		_, err = client.KubeSchedulers().Patch(ctx, object.Name, types.JSONPatchType, body, metav1.PatchOptions{}, "status")
+		api := client.KubeSchedulers()
+		_, err = api.Patch(ctx, object.Name, types.JSONPatchType, body, metav1.PatchOptions{}, "status")
 	}
 	return err
 }
