@@ -24,7 +24,8 @@ func read(t *testing.T) (payload, static []*unstructured.Unstructured) {
 	t.Helper()
 	payload, payloadErr := manifest.Read(manifests.Files, "*.yaml")
 	static, staticErr := manifest.Read(bindata.Files, "*/*.yaml")
-	if err := errors.Join(payloadErr, staticErr); err != nil || len(payload) == 0 || len(static) == 0 {
+	err := errors.Join(payloadErr, staticErr)
+	if err != nil || len(payload) == 0 || len(static) == 0 {
 		t.Fatalf("cannot read the manifests: %v", err)
 	}
 	return payload, static
@@ -32,7 +33,8 @@ func read(t *testing.T) (payload, static []*unstructured.Unstructured) {
 
 func TestEveryObjectDecodesStrictlyAndGrantsLittle(t *testing.T) {
 	scheme := runtime.NewScheme()
-	if err := errors.Join(kubescheme.AddToScheme(scheme), configv1.Install(scheme), operatorv1.Install(scheme)); err != nil {
+	err := errors.Join(kubescheme.AddToScheme(scheme), configv1.Install(scheme), operatorv1.Install(scheme))
+	if err != nil {
 		t.Fatal(err)
 	}
 	for _, object := range slices.Concat(read(t)) {
@@ -46,11 +48,14 @@ func TestEveryObjectDecodesStrictlyAndGrantsLittle(t *testing.T) {
 		if err != nil {
 			t.Errorf("%s %s: %v", object.GetKind(), object.GetName(), err)
 		}
-		if text := fmt.Sprint(object.Object); object.GroupVersionKind().Group == rbacv1.GroupName &&
-			slices.ContainsFunc([]string{"*", "cluster-admin", "escalate", "impersonate"}, func(word string) bool { return strings.Contains(text, word) }) {
+		text := fmt.Sprint(object.Object)
+		isRBAC := object.GroupVersionKind().Group == rbacv1.GroupName
+		isMentioned := func(word string) bool { return strings.Contains(text, word) }
+		if isRBAC && slices.ContainsFunc([]string{"*", "cluster-admin", "escalate", "impersonate"}, isMentioned) {
 			t.Errorf("%s %s grants too much: %s", object.GetKind(), object.GetName(), text)
 		}
-		if operator, ok := typed.(*configv1.ClusterOperator); ok && !slices.Equal(operator.Status.RelatedObjects, clusteroperator.RelatedObjects) {
+		operator, ok := typed.(*configv1.ClusterOperator)
+		if ok && !slices.Equal(operator.Status.RelatedObjects, clusteroperator.RelatedObjects) {
 			t.Errorf("the manifest's related objects are not the operator's: %v", operator.Status.RelatedObjects)
 		}
 	}

@@ -27,17 +27,29 @@ func golden(t *testing.T, name, actual string) {
 		}
 	}
 	want, _ := os.ReadFile(path)
-	if diff := cmp.Diff(string(want), actual); diff != "" {
+	diff := cmp.Diff(string(want), actual)
+	if diff != "" {
 		t.Errorf("%s differs (-want +got):\n%s\nIf that is intended: go test ./internal/bundle -update", path, diff)
 	}
 }
 
 func inputs(config string) bundle.Inputs {
 	in := bundle.Inputs{
-		Layout:       openshift.Layout(),
-		Release:      bundle.Release{Image: "example.com/hyperkube:1", OperatorImage: "example.com/operator:1", Version: "4.21.0"},
-		Image:        bundle.Image{Name: "example.com/hyperkube:1", Version: "1.34.3", Gates: []string{"Known", "AlsoKnown"}},
-		TLS:          bundle.TLSProfile{MinVersion: "VersionTLS12", Ciphers: []string{"TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"}},
+		Layout: openshift.Layout(),
+		Release: bundle.Release{
+			Image:         "example.com/hyperkube:1",
+			OperatorImage: "example.com/operator:1",
+			Version:       "4.21.0",
+		},
+		Image: bundle.Image{
+			Name:    "example.com/hyperkube:1",
+			Version: "1.34.3",
+			Gates:   []string{"Known", "AlsoKnown"},
+		},
+		TLS: bundle.TLSProfile{
+			MinVersion: "VersionTLS12",
+			Ciphers:    []string{"TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256"},
+		},
 		Gates:        map[string]bool{"Known": true, "AlsoKnown": false, "OpenShiftOnly": true},
 		APIServerURL: "https://api-int.example.com:6443",
 	}
@@ -75,8 +87,11 @@ func TestPresetsGolden(t *testing.T) {
 }
 
 func TestBootstrapGolden(t *testing.T) {
-	bootstrap, findings := openshift.RenderBootstrap(bundle.Inputs{Layout: openshift.Layout(), Release: bundle.Release{Image: "example.com/hyperkube:1"}}, openshift.BootstrapHost{
-		ConfigDir: "/etc/kubernetes/bootstrap-configs", ConfigFile: "kube-scheduler-config.yaml", SecretsDir: "/etc/kubernetes/bootstrap-secrets",
+	in := bundle.Inputs{Layout: openshift.Layout(), Release: bundle.Release{Image: "example.com/hyperkube:1"}}
+	bootstrap, findings := openshift.RenderBootstrap(in, openshift.BootstrapHost{
+		ConfigDir:  "/etc/kubernetes/bootstrap-configs",
+		ConfigFile: "kube-scheduler-config.yaml",
+		SecretsDir: "/etc/kubernetes/bootstrap-secrets",
 	})
 	if findings != nil {
 		t.Fatal(findings)

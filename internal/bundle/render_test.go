@@ -17,7 +17,8 @@ import (
 const header = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	const clean = header + "parallelism: 8\nprofiles:\n- schedulerName: default-scheduler\n  percentageOfNodesToScore: 8\n"
+	const clean = header +
+		"parallelism: 8\nprofiles:\n- schedulerName: default-scheduler\n  percentageOfNodesToScore: 8\n"
 	utf16, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
 	if err != nil {
 		t.Fatal(err)
@@ -28,19 +29,24 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		"byte-order mark": "\ufeff" + clean,
 		"UTF-16":          utf16,
 		"comments":        "# ours\n---\n" + clean + "# end\n---\n",
-		"anchors":         header + "parallelism: &n 8\nprofiles:\n- <<: {schedulerName: default-scheduler}\n  percentageOfNodesToScore: *n\n",
+		"anchors": header + "parallelism: &n 8\n" +
+			"profiles:\n- <<: {schedulerName: default-scheduler}\n  percentageOfNodesToScore: *n\n",
 		"unnamed profile": header + "parallelism: 8\nprofiles: [{percentageOfNodesToScore: 8}]\nextenders:\n",
-		"JSON with tabs": "{\n\t\"apiVersion\": \"kubescheduler.config.k8s.io\\/v1\", \"kind\": \"KubeSchedulerConfiguration\",\n" +
-			"\t\"parallelism\": 8, \"profiles\": [{\"schedulerName\": \"default-scheduler\", \"percentageOfNodesToScore\": 8}]}",
+		"JSON with tabs": "{\n\t\"apiVersion\": \"kubescheduler.config.k8s.io\\/v1\", " +
+			"\"kind\": \"KubeSchedulerConfiguration\",\n" +
+			"\t\"parallelism\": 8, " +
+			"\"profiles\": [{\"schedulerName\": \"default-scheduler\", \"percentageOfNodesToScore\": 8}]}",
 	} {
-		if rendered, findings := bundle.Render(inputs(text)); rendered.Hash() != want || findings != nil {
+		rendered, findings := bundle.Render(inputs(text))
+		if rendered.Hash() != want || findings != nil {
 			t.Errorf("%s gives another result: %v\n%s", name, findings, rendered.ConfigText())
 		}
 	}
 }
 
 func aliasBomb() string {
-	text := header + "profiles:\n- pluginConfig:\n  - name: Custom\n    args:\n      a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
+	text := header + "profiles:\n- pluginConfig:\n  - name: Custom\n    args:\n" +
+		"      a0: &a0 [x, x, x, x, x, x, x, x, x]\n"
 	for i := 1; i < 30; i++ {
 		text += fmt.Sprintf("      a%d: &a%[1]d [%s]\n", i, strings.Repeat(fmt.Sprintf("*a%d, ", i-1), 9))
 	}
@@ -66,33 +72,86 @@ func TestFindingsNameTheirPlace(t *testing.T) {
 		{header + "parallelism: '4'\n", finding.Error, "line 3, parallelism: must be a whole number"},
 		{header + "parallelism: 99999999999\n", finding.Error, "at most 32 bits"},
 		{header + "Parallelism: 4\n", finding.Error, `did you mean "parallelism"`},
-		{header + "extenders: [{urlPrefix: 'http://a', httpTimeout: 30}]\n", finding.Error, "extenders[0].httpTimeout: must be a duration"},
+		{
+			header + "extenders: [{urlPrefix: 'http://a', httpTimeout: 30}]\n",
+			finding.Error,
+			"extenders[0].httpTimeout: must be a duration",
+		},
 		{header + "extenders: [{urlPrefix: a, filterVerb: f}]\n", finding.Error, "must start with http"},
-		{profile + "  plugins:\n    scoring: {}\n", finding.Error, "line 6, profiles[0].plugins.scoring: unknown extension point"},
-		{profile + "  plugins:\n    score:\n      enabled:\n      - {name: ImageLocality, weight: -1}\n", finding.Error, "line 8, profiles[0].plugins.score.enabled[0].weight"},
-		{profile + "  pluginConfig:\n  - name: NodeResourcesFit\n    args:\n      scoringStrategy: {typ: x}\n", finding.Error, `line 8, profiles[0].pluginConfig[0].args.scoringStrategy.typ: unknown field (did you mean "type"?)`},
-		{profile + "  plugins: {filter: {enabled: [{name: NodePorts, weight: 2}]}}\n", finding.Warning, "is ignored at filter"},
+		{
+			profile + "  plugins:\n    scoring: {}\n",
+			finding.Error,
+			"line 6, profiles[0].plugins.scoring: unknown extension point",
+		},
+		{
+			profile + "  plugins:\n    score:\n      enabled:\n      - {name: ImageLocality, weight: -1}\n",
+			finding.Error,
+			"line 8, profiles[0].plugins.score.enabled[0].weight",
+		},
+		{
+			profile + "  pluginConfig:\n  - name: NodeResourcesFit\n    args:\n      scoringStrategy: {typ: x}\n",
+			finding.Error,
+			`line 8, profiles[0].pluginConfig[0].args.scoringStrategy.typ: unknown field (did you mean "type"?)`,
+		},
+		{
+			profile + "  plugins: {filter: {enabled: [{name: NodePorts, weight: 2}]}}\n",
+			finding.Warning,
+			"is ignored at filter",
+		},
 		{profile + "  plugins: {score: {disabled: [{name: NodePorts}]}}\n", finding.Warning, "does not score"},
 		{profile + "  plugins: {filter: {disabled: [{name: '*'}]}}\n", finding.Warning, "attach-limit fix"},
 		{profile + "  pluginConfig: [{name: ImageLocality, args: {a: 1}}]\n", finding.Warning, "takes no arguments"},
-		{header + "extenders: [{urlPrefix: 'http://a', filterVerb: f}]\n", finding.Warning, "every pod depends on this extender"},
-		{"```yaml\n" + header + "```\n", finding.Error, "line 1: not valid YAML or JSON: this line has a Markdown fence"},
+		{
+			header + "extenders: [{urlPrefix: 'http://a', filterVerb: f}]\n",
+			finding.Warning,
+			"every pod depends on this extender",
+		},
+		{
+			"```yaml\n" + header + "```\n",
+			finding.Error,
+			"line 1: not valid YAML or JSON: this line has a Markdown fence",
+		},
 		{header + "\u00a0parallelism: 1\n", finding.Error, "no-break space"},
 		{"{\n\"a\": 1,\n\"b\": [{}\n{}]}", finding.Error, "line 4: not valid JSON"},
-		{profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {}}}]\n", finding.Error, "scoringStrategy.type: is required"},
-		{profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: RequestedToCapacityRatio}}}]\n", finding.Error, "shape: needs"},
-		{profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated, resources: [{name: gpu}]}}}]\n", finding.Warning, `"gpu" is not scored`},
-		{profile + "- {schedulerName: b, plugins: {score: {disabled: [{name: '*'}]}}, pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}]}\n",
-			finding.Warning, "line 5, profiles[1].pluginConfig[0].args.scoringStrategy: is ignored"},
-		{profile + "  plugins: {preScore: {disabled: [{name: TaintToleration}]}}\n", finding.Warning, "TaintToleration will fail at score"},
+		{
+			profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {}}}]\n",
+			finding.Error,
+			"scoringStrategy.type: is required",
+		},
+		{
+			profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: " +
+				"{type: RequestedToCapacityRatio}}}]\n",
+			finding.Error,
+			"shape: needs",
+		},
+		{
+			profile + "  pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: " +
+				"{type: MostAllocated, resources: [{name: gpu}]}}}]\n",
+			finding.Warning,
+			`"gpu" is not scored`,
+		},
+		{
+			profile + "- {schedulerName: b, plugins: {score: {disabled: [{name: '*'}]}}, " +
+				"pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}]}\n",
+			finding.Warning,
+			"line 5, profiles[1].pluginConfig[0].args.scoringStrategy: is ignored",
+		},
+		{
+			profile + "  plugins: {preScore: {disabled: [{name: TaintToleration}]}}\n",
+			finding.Warning,
+			"TaintToleration will fail at score",
+		},
 		{header + "extenders: [{urlPrefix: 'http://a.b.svc:80'}]\n", finding.Warning, "does not know Services"},
 		{header + "extenders: [{urlPrefix: 'https://a', tlsConfig: {caFile: /a}}]\n", finding.Warning, "use caData"},
 		{header + "clientConnection: {kubeconfig: /a}\n", finding.Warning, "line 3, clientConnection.kubeconfig"},
 	} {
 		rendered, findings := bundle.Render(inputs(test.config))
-		if !slices.ContainsFunc(findings.Only(test.severity), func(f finding.Finding) bool {
+		isWanted := func(f finding.Finding) bool {
 			return strings.Contains(f.String(), test.want) && f.Source == openshift.ConfigSource
-		}) || (rendered == nil) != (test.severity == finding.Error) {
+		}
+		isFound := slices.ContainsFunc(findings.Only(test.severity), isWanted)
+		isRefused, shouldBeRefused := rendered == nil, test.severity == finding.Error
+		if !isFound || isRefused != shouldBeRefused {
 			t.Errorf("want the %s %q, got %v", test.severity, test.want, findings)
 		}
 	}
@@ -101,7 +160,9 @@ func TestFindingsNameTheirPlace(t *testing.T) {
 func TestWrongKeyIsNamed(t *testing.T) {
 	in := inputs(header)
 	in.Config.Data = map[string]string{"config.yml": header}
-	if _, findings := bundle.Render(in); len(findings) != 1 || !strings.Contains(findings[0].Message, `no key config.yaml (its keys are ["config.yml"])`) {
+	_, findings := bundle.Render(in)
+	const want = `no key config.yaml (its keys are ["config.yml"])`
+	if len(findings) != 1 || !strings.Contains(findings[0].Message, want) {
 		t.Errorf("got %v", findings)
 	}
 }
@@ -124,7 +185,9 @@ func TestOverridesAreRefused(t *testing.T) {
 	} {
 		in := inputs("")
 		in.Overrides = []byte(overrides)
-		if rendered, findings := bundle.Render(in); rendered != nil || findings[0].Source != openshift.OperatorSource || !strings.Contains(findings[0].Message, want) {
+		rendered, findings := bundle.Render(in)
+		isRefused := rendered == nil && findings[0].Source == openshift.OperatorSource
+		if !isRefused || !strings.Contains(findings[0].Message, want) {
 			t.Errorf("%s: want %q, got %v", overrides, want, findings)
 		}
 	}
@@ -153,7 +216,8 @@ func TestFlags(t *testing.T) {
 	in := inputs("")
 	in.Overrides = []byte(`{"arguments":{"feature-gates":["Known=false","Mine=true"],"v":"5","vmodule":"$(HOME)=1"}}`)
 	args := render(t, in).Scheduler().Args
-	for _, want := range []string{"--feature-gates=AlsoKnown=false,Known=false,Mine=true", "--v=5", "--vmodule=$$(HOME)=1"} {
+	wanted := []string{"--feature-gates=AlsoKnown=false,Known=false,Mine=true", "--v=5", "--vmodule=$$(HOME)=1"}
+	for _, want := range wanted {
 		if !slices.Contains(args, want) {
 			t.Errorf("%s is not in %q", want, args)
 		}
@@ -179,7 +243,8 @@ func TestThePodHasNoShellAndNoFixedDelay(t *testing.T) {
 }
 
 func TestReadImage(t *testing.T) {
-	image, err := bundle.ReadImage("a", "Kubernetes v1.34.3+abc1234\n", "  kube:Open=true|false (BETA - default=true)\n  Old=true|false (ALPHA - default=false)\n")
+	const help = "  kube:Open=true|false (BETA - default=true)\n  Old=true|false (ALPHA - default=false)\n"
+	image, err := bundle.ReadImage("a", "Kubernetes v1.34.3+abc1234\n", help)
 	if err != nil || image.Version != "1.34.3" || !slices.Equal(image.Gates, []string{"Open", "Old"}) {
 		t.Errorf("got %+v, %v", image, err)
 	}
@@ -189,9 +254,12 @@ func TestReadImage(t *testing.T) {
 }
 
 func FuzzRender(f *testing.F) {
-	f.Add(header+"profiles: [{plugins: {score: {enabled: [{name: ImageLocality, weight: 2}]}}}]\n", `{"arguments":{"v":"4"}}`)
-	f.Add(header+"profiles:\n- pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {resources: [{name: a}]}}}, {name: X, args: &a [1.5, ~]}]\n", "")
-	f.Add(header+"extenders: [{urlPrefix: \"http://a/\\x85\", httpTimeout: 1s, tlsConfig: {caData: YQ==}}]\n", `{"arguments":{"a":["\u007f$"]}}`)
+	f.Add(header+"profiles: [{plugins: {score: {enabled: [{name: ImageLocality, weight: 2}]}}}]\n",
+		`{"arguments":{"v":"4"}}`)
+	f.Add(header+"profiles:\n- pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: "+
+		"{resources: [{name: a}]}}}, {name: X, args: &a [1.5, ~]}]\n", "")
+	f.Add(header+"extenders: [{urlPrefix: \"http://a/\\x85\", httpTimeout: 1s, tlsConfig: {caData: YQ==}}]\n",
+		`{"arguments":{"a":["\u007f$"]}}`)
 	f.Fuzz(func(t *testing.T, config, overrides string) {
 		in := inputs(config)
 		in.Preset, in.Overrides = "HighNodeUtilization", []byte(overrides)
@@ -203,7 +271,9 @@ func FuzzRender(f *testing.F) {
 			return
 		}
 		written, _, findings := schedconfig.Parse([]byte(rendered.ConfigText()))
-		if findings != nil || !slices.Contains(written.ProfileNames(), schedconfig.DefaultProfile) || !rendered.WithServingCert(openshift.ServingCertDir).WithoutServingCert().Intact() {
+		servesDefault := slices.Contains(written.ProfileNames(), schedconfig.DefaultProfile)
+		isIntact := rendered.WithServingCert(openshift.ServingCertDir).WithoutServingCert().Intact()
+		if findings != nil || !servesDefault || !isIntact {
 			t.Fatalf("the result is unusable: %v\n%s", findings, rendered.ConfigText())
 		}
 	})

@@ -56,19 +56,41 @@ func TestPlan(t *testing.T) {
 		reason   rollout.Reason
 		text     string
 	}{
-		"unchanged":       {running, Keep, "", ""},
-		"an edit":         {proposal("1.34.3", "parallelism: 2"), Rehearse, rollout.Rehearsing, "configuration changed"},
-		"a skipped one":   {with(proposal("1.34.3", "parallelism: 2"), func(p *Proposal) { p.SkipRehearsal = true }), Approve, "", ""},
-		"a bad edit":      {with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.SkipRehearsal = true }), Refuse, rollout.ConfigurationInvalid, "line 3, parallelism"},
-		"a Policy":        {with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.Policy = "old" }), Refuse, rollout.PolicyRemoved, "oc patch"},
-		"a missing input": {with(running, func(p *Proposal) { p.Unusable = errors.New("x is gone") }), Refuse, rollout.InputUnusable, "x is gone"},
-		"an unseen image": {with(running, func(p *Proposal) { p.Inputs.Image = bundle.Image{} }), Inspect, rollout.Rehearsing, "hyperkube:1.34.3"},
-		"a missing fix, before skew and configuration": {proposal("1.24.3", "parallelism: 0"), Refuse, rollout.FixMissing, "SchedulerError"},
+		"unchanged": {running, Keep, "", ""},
+		"an edit": {
+			proposal("1.34.3", "parallelism: 2"), Rehearse, rollout.Rehearsing, "configuration changed",
+		},
+		"a skipped one": {
+			with(proposal("1.34.3", "parallelism: 2"), func(p *Proposal) { p.SkipRehearsal = true }), Approve, "", "",
+		},
+		"a bad edit": {
+			with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.SkipRehearsal = true }),
+			Refuse, rollout.ConfigurationInvalid, "line 3, parallelism",
+		},
+		"a Policy": {
+			with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.Policy = "old" }),
+			Refuse, rollout.PolicyRemoved, "oc patch",
+		},
+		"a missing input": {
+			with(running, func(p *Proposal) { p.Unusable = errors.New("x is gone") }),
+			Refuse, rollout.InputUnusable, "x is gone",
+		},
+		"an unseen image": {
+			with(running, func(p *Proposal) { p.Inputs.Image = bundle.Image{} }),
+			Inspect, rollout.Rehearsing, "hyperkube:1.34.3",
+		},
+		"a missing fix, before skew and configuration": {
+			proposal("1.24.3", "parallelism: 0"), Refuse, rollout.FixMissing, "SchedulerError",
+		},
 		"one minor behind":  {proposal("1.33.4", ""), Rehearse, rollout.Rehearsing, "scheduler 1.33.4"},
 		"two minors behind": {proposal("1.32.3", ""), Refuse, rollout.VersionSkew, "1.33 or 1.34"},
 		"a minor ahead":     {proposal("1.35.0", ""), Wait, rollout.WaitingForAPIServer, "reach 1.35"},
-		"ahead of one API server": {with(proposal("1.35.0", ""), func(p *Proposal) { p.APIServers.Newest = version.MustParseGeneric("1.35.0") }),
-			Wait, rollout.WaitingForAPIServer, "reach 1.35"},
+		"ahead of one API server": {
+			with(proposal("1.35.0", ""), func(p *Proposal) {
+				p.APIServers.Newest = version.MustParseGeneric("1.35.0")
+			}),
+			Wait, rollout.WaitingForAPIServer, "reach 1.35",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			step := plan(rolledOut(running), test.proposal)
@@ -92,7 +114,8 @@ func TestAFailedBundleWaitsForAnInputToChange(t *testing.T) {
 	for want, next := range map[Action]Proposal{Refuse: bad, Rehearse: forced, Keep: good} {
 		state := rolledOut(good)
 		state.Failure = &rollout.Failure{Key: bad.Bundle.Hash(), Reason: rollout.RolledBack}
-		if step := plan(state, next); step.Action != want {
+		step := plan(state, next)
+		if step.Action != want {
 			t.Errorf("want %s, got %+v", want, step)
 		}
 	}

@@ -69,7 +69,8 @@ func expectInertia(t *testing.T, of func(Status) Condition, tests map[string]ine
 			w := healthy()
 			test.fault(w)
 			for second := range test.seconds {
-				if got := of(w.at(second)); got.Reason != rollout.AsExpected {
+				got := of(w.at(second))
+				if got.Reason != rollout.AsExpected {
 					t.Fatalf("after only %d s: %+v", second, got)
 				}
 			}
@@ -119,7 +120,9 @@ func TestDegraded(t *testing.T) {
 			blocked(rollout.PolicyRemoved)(w)
 			failEveryPod(w)
 		}, 0, rollout.AttemptsFailing, "connection refused"},
-		"never ready": {func(w *watched) { w.scheduler(1).Ready = false }, 120, rollout.SchedulerNotReady, "On node n1"},
+		"never ready": {func(w *watched) {
+			w.scheduler(1).Ready = false
+		}, 120, rollout.SchedulerNotReady, "On node n1"},
 		"a crash loop": {func(w *watched) {
 			rollouttest.Crash(w.scheduler(1), 2, rollouttest.Start)
 		}, 120, rollout.SchedulerCrashing, "boom"},
@@ -143,7 +146,8 @@ func TestDegraded(t *testing.T) {
 			w.State.Nodes = []rollout.Progress{{Node: "n0", Revision: 2, Error: "disk full"}}
 		}, 120, rollout.InstallerFailing, "keeps failing: disk full. Revision 1"},
 		"an installer never runs, beside a scheduler that once restarted": {func(w *watched) {
-			w.State.Nodes, w.scheduler(0).Restarts = []rollout.Progress{{Node: "n0", Revision: 2, Phase: rollout.Pending}}, 3
+			w.State.Nodes = []rollout.Progress{{Node: "n0", Revision: 2, Phase: rollout.Pending}}
+			w.scheduler(0).Restarts = 3
 		}, 600, rollout.InstallerFailing, "does not arrive on node n0"},
 		"a reboot, with its consequences": {func(w *watched) {
 			w.Cluster.Nodes[1].Ready, w.scheduler(1).Ready = false, false
@@ -157,7 +161,8 @@ func TestARefusalBlocksUpdatesWhateverDegradedSays(t *testing.T) {
 	w := healthy()
 	w.Gates.Blocked = Condition{true, rollout.PolicyRemoved, "Why"}
 	failEveryPod(w)
-	if got := w.at(0).Upgradeable; got.True || got.Reason != rollout.PolicyRemoved {
+	got := w.at(0).Upgradeable
+	if got.True || got.Reason != rollout.PolicyRemoved {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -226,7 +231,8 @@ func TestAnInstallIsAvailableOnlyWhenComplete(t *testing.T) {
 func TestANewNodeIsNotProgress(t *testing.T) {
 	w := healthy()
 	w.Cluster.Nodes = append(w.Cluster.Nodes, rollout.Node{Name: "new", Ready: true, Target: 1})
-	if status := w.at(0); status.Progressing.True || !status.Available.True {
+	status := w.at(0)
+	if status.Progressing.True || !status.Available.True {
 		t.Errorf("got %+v", status)
 	}
 }
@@ -235,7 +241,8 @@ func TestTextIsStable(t *testing.T) {
 	w := healthy()
 	first := w.at(0)
 	w.LeaseRenewed = rollouttest.At(3600)
-	if diff := gocmp.Diff(first, w.at(3601)); diff != "" {
+	diff := gocmp.Diff(first, w.at(3601))
+	if diff != "" {
 		t.Error(diff)
 	}
 }

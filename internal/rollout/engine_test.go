@@ -103,7 +103,8 @@ func (e *engine) finish() {
 			return
 		}
 		for i := range e.Cluster.Nodes {
-			if installer := e.node(i).Installer; installer.Revision > 0 && installer.Phase == rollout.InstallerRunning {
+			installer := e.node(i).Installer
+			if installer.Revision > 0 && installer.Phase == rollout.InstallerRunning {
 				e.land(i)
 			}
 		}
@@ -151,7 +152,8 @@ func TestNextChangesNeitherArgument(t *testing.T) {
 	if next.Failure == nil {
 		t.Fatal("the call has decided nothing")
 	}
-	if diff := gocmp.Diff(before, text()); diff != "" {
+	diff := gocmp.Diff(before, text())
+	if diff != "" {
 		t.Error(diff)
 	}
 }

@@ -65,10 +65,14 @@ func TestADamagedNodeIsRepairedWithANewPod(t *testing.T) {
 		damage  func(*rollout.Scheduler)
 		seconds int
 	}{
-		"n1 has changed or missing files: config.yaml": {func(s *rollout.Scheduler) { s.Changed = []string{"config.yaml"} }, 5},
-		"n1 runs revision 7 in place of 1":             {func(s *rollout.Scheduler) { s.Revision = 7 }, 5},
-		"n1 has no scheduler pod":                      {func(s *rollout.Scheduler) { *s = rollout.Scheduler{} }, 30},
-		"n1 keeps crashing on a proven revision":       {func(s *rollout.Scheduler) { rollouttest.Crash(s, 3, rollouttest.Start) }, 60},
+		"n1 has changed or missing files: config.yaml": {
+			func(s *rollout.Scheduler) { s.Changed = []string{"config.yaml"} }, 5,
+		},
+		"n1 runs revision 7 in place of 1": {func(s *rollout.Scheduler) { s.Revision = 7 }, 5},
+		"n1 has no scheduler pod":          {func(s *rollout.Scheduler) { *s = rollout.Scheduler{} }, 30},
+		"n1 keeps crashing on a proven revision": {
+			func(s *rollout.Scheduler) { rollouttest.Crash(s, 3, rollouttest.Start) }, 60,
+		},
 	} {
 		t.Run(phrase, func(t *testing.T) {
 			e := newEngine(t)
@@ -112,7 +116,8 @@ func TestAFailedInstallerIsRetriedWithBackOff(t *testing.T) {
 		e.run(1)
 	}
 	e.expectInstalls("n0", "n0", "n0", "n0")
-	if progress := e.state.ProgressOf("n0"); progress.Error != "disk full" || progress.Attempt != 3 {
+	progress := e.state.ProgressOf("n0")
+	if progress.Error != "disk full" || progress.Attempt != 3 {
 		t.Errorf("the progress is %+v", progress)
 	}
 	e.expectApproved("B")

@@ -38,14 +38,21 @@ func TestWhatFailsARevisionOnItsFirstNode(t *testing.T) {
 			crashed(e)
 			e.Access.LastOutage = e.now()
 		}, 60, "keeps crashing"},
-		"a pod that never appears": {func(e *engine) { e.node(0).Scheduler = rollout.Scheduler{} }, 60, "did not appear"},
+		"a pod that never appears": {func(e *engine) {
+			e.node(0).Scheduler = rollout.Scheduler{}
+		}, 60, "did not appear"},
 
-		"one exit":                {exitedOnce(rollout.ExitUnexplained), never, ""},
-		"a lost lease":            {exitedOnce(rollout.ExitOutside), never, ""},
-		"an image that is absent": {func(e *engine) { e.node(0).Scheduler = rollout.Scheduler{Revision: 2} }, never, ""},
-		"a node that is down":     {func(e *engine) { crashed(e); e.node(0).Ready = false }, never, ""},
-		"a lasting outage":        {func(e *engine) { crashed(e); e.hasOutage = true }, never, ""},
-		"files changed by hand":   {func(e *engine) { crashed(e); e.node(0).Scheduler.Changed = []string{"a"} }, never, ""},
+		"one exit":     {exitedOnce(rollout.ExitUnexplained), never, ""},
+		"a lost lease": {exitedOnce(rollout.ExitOutside), never, ""},
+		"an image that is absent": {func(e *engine) {
+			e.node(0).Scheduler = rollout.Scheduler{Revision: 2}
+		}, never, ""},
+		"a node that is down": {func(e *engine) { crashed(e); e.node(0).Ready = false }, never, ""},
+		"a lasting outage":    {func(e *engine) { crashed(e); e.hasOutage = true }, never, ""},
+		"files changed by hand": {func(e *engine) {
+			crashed(e)
+			e.node(0).Scheduler.Changed = []string{"a"}
+		}, never, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEngine(t)

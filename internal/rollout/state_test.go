@@ -26,11 +26,13 @@ func TestFormat1OpensWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if state.LastGoodBundle().SchedulerVersion() != "1.34.3" || state.Failure.Reason != RolledBack || len(state.History) == 0 {
+	hasLastGood := state.LastGoodBundle().SchedulerVersion() == "1.34.3"
+	if !hasLastGood || state.Failure.Reason != RolledBack || len(state.History) == 0 {
 		t.Errorf("got %+v", state)
 	}
 	again, err := state.Encode()
-	if diff := cmp.Diff(stored, again); diff != "" || err != nil {
+	diff := cmp.Diff(stored, again)
+	if diff != "" || err != nil {
 		t.Errorf("writing it back loses something: %v\n%s", err, diff)
 	}
 }
@@ -38,13 +40,16 @@ func TestFormat1OpensWhole(t *testing.T) {
 func TestDamagedAndNewerStatesAreNotUsed(t *testing.T) {
 	newer := storedState(t)
 	newer[stateKey] = `{"formatVersion": 2, "history": "of another shape"}`
-	if _, err := DecodeState(newer); !errors.Is(err, ErrNewerFormat) {
+	_, err := DecodeState(newer)
+	if !errors.Is(err, ErrNewerFormat) {
 		t.Errorf("a newer format gives %v", err)
 	}
 	for key := range storedState(t) {
 		damaged := storedState(t)
-		if damaged[key] += "x"; strings.HasSuffix(key, ".config.yaml") || key == stateKey {
-			if _, err := DecodeState(damaged); err == nil || errors.Is(err, ErrNewerFormat) {
+		damaged[key] += "x"
+		if strings.HasSuffix(key, ".config.yaml") || key == stateKey {
+			_, err := DecodeState(damaged)
+			if err == nil || errors.Is(err, ErrNewerFormat) {
 				t.Errorf("damage to %s gives %v", key, err)
 			}
 		}

@@ -29,7 +29,8 @@ func TestOperatorRuns(t *testing.T) {
 		"hung":                         {held("a", time.Hour), []corev1.Pod{ready}, false},
 		"killed, and not yet replaced": {held("a", 0), []corev1.Pod{{}}, false},
 	} {
-		if got := operatorRuns(test.lease, test.pods, now); got != test.want {
+		got := operatorRuns(test.lease, test.pods, now)
+		if got != test.want {
 			t.Errorf("%s: got %t", name, got)
 		}
 	}

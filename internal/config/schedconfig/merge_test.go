@@ -22,33 +22,42 @@ func must[T any](value T, err error) T {
 func TestMergeRules(t *testing.T) {
 	const (
 		fit         = `"pluginConfig":[{"name":"NodeResourcesFit","args":{"scoringStrategy":{"type":"MostAllocated"}}}]`
-		presetScore = `"plugins":{"score":{"enabled":[{"name":"NodeResourcesFit","weight":5}],"disabled":[{"name":"NodeResourcesBalancedAllocation"}]}}`
+		presetScore = `"plugins":{"score":{"enabled":[{"name":"NodeResourcesFit","weight":5}],` +
+			`"disabled":[{"name":"NodeResourcesBalancedAllocation"}]}}`
 	)
+	lighterScore := strings.Replace(presetScore, "5", "2", 1)
 	for user, want := range map[string]string{
 		`{schedulerName: packer}`: presetScore + "," + fit + `},{"schedulerName":"packer"`,
-		`{plugins: {score: {enabled: [{name: NodeResourcesBalancedAllocation}]}}}`: `"plugins":{"score":{"enabled":[{"name":"NodeResourcesFit","weight":5},` +
+		`{plugins: {score: {enabled: [{name: NodeResourcesBalancedAllocation}]}}}`: `"plugins":{"score":{"enabled":[` +
+			`{"name":"NodeResourcesFit","weight":5},` +
 			`{"name":"NodeResourcesBalancedAllocation"}]}},` + fit,
-		`{plugins: {score: {enabled: [{name: NodeResourcesFit, weight: 2}]}}}`: strings.Replace(presetScore, "5", "2", 1) + "," + fit,
+		`{plugins: {score: {enabled: [{name: NodeResourcesFit, weight: 2}]}}}`: lighterScore + "," + fit,
 		`{plugins: {score: {enabled: [{name: NodeResourcesFit}]}}}`:            presetScore + "," + fit,
-		`{plugins: {score: {disabled: [{name: "*"}]}}}`:                        `"plugins":{"score":{"disabled":[{"name":"NodeResourcesBalancedAllocation"},{"name":"*"}]}},` + fit,
-		`{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {resources: [{name: cpu}]}}}]}`: presetScore + "," +
-			strings.Replace(fit, `"type"`, `"resources":[{"name":"cpu"}],"type"`, 1),
+		`{plugins: {score: {disabled: [{name: "*"}]}}}`: `"plugins":{"score":{"disabled":[` +
+			`{"name":"NodeResourcesBalancedAllocation"},{"name":"*"}]}},` + fit,
+		`{pluginConfig: [{name: NodeResourcesFit, args: {scoringStrategy: {resources: [{name: cpu}]}}}]}`: presetScore +
+			"," + strings.Replace(fit, `"type"`, `"resources":[{"name":"cpu"}],"type"`, 1),
 	} {
-		config, _, findings := Parse(fmt.Appendf(nil, "{apiVersion: %s, kind: %s, profiles: [%s]}", APIVersion, Kind, user))
+		text := fmt.Appendf(nil, "{apiVersion: %s, kind: %s, profiles: [%s]}", APIVersion, Kind, user)
+		config, _, findings := Parse(text)
 		if findings != nil {
 			t.Fatal(findings)
 		}
 		merged := must(Merge(must(Preset(HighNodeUtilization, "/k", election)), config))
-		if diff := cmp.Diff(`[{"schedulerName":"default-scheduler",`+want+"}]", string(must(json.Marshal(merged.Profiles)))); diff != "" {
+		got := string(must(json.Marshal(merged.Profiles)))
+		diff := cmp.Diff(`[{"schedulerName":"default-scheduler",`+want+"}]", got)
+		if diff != "" {
 			t.Errorf("%s (-want +got):\n%s", user, diff)
 		}
 	}
 }
 
 func TestAScorerOverNoScoringGetsItsPreScoreStep(t *testing.T) {
-	user := Config{Profiles: []Profile{{SchedulerName: DefaultProfile, Plugins: Plugins{Score: {Enabled: []Plugin{{Name: "TaintToleration"}}}}}}}
+	scorer := Plugins{Score: {Enabled: []Plugin{{Name: "TaintToleration"}}}}
+	user := Config{Profiles: []Profile{{SchedulerName: DefaultProfile, Plugins: scorer}}}
 	plugins := must(Merge(must(Preset(NoScoring, "/k", election)), user)).Profiles[0].Plugins
-	if !plugins.Runs("TaintToleration", PreScore) || !plugins.Runs("TaintToleration", Score) || plugins.Runs("ImageLocality", Score) {
+	runsBothSteps := plugins.Runs("TaintToleration", PreScore) && plugins.Runs("TaintToleration", Score)
+	if !runsBothSteps || plugins.Runs("ImageLocality", Score) {
 		t.Errorf("got %v", plugins)
 	}
 }
@@ -59,8 +68,12 @@ func randomConfig(random *rand.Rand) Config {
 	some := func(all ...string) []string {
 		return slices.DeleteFunc(all, func(string) bool { return random.IntN(2) == 0 })
 	}
-	config := Config{Parallelism: new(random.Int32N(9)), EnableProfiling: new(true),
-		LeaderElection: LeaderElection{LeaderElect: new(false)}, ClientConnection: ClientConnection{Kubeconfig: "/mine", Burst: random.Int32N(9)}}
+	config := Config{
+		Parallelism:      new(random.Int32N(9)),
+		EnableProfiling:  new(true),
+		LeaderElection:   LeaderElection{LeaderElect: new(false)},
+		ClientConnection: ClientConnection{Kubeconfig: "/mine", Burst: random.Int32N(9)},
+	}
 	for _, name := range some("first", DefaultProfile, "last") {
 		profile := Profile{SchedulerName: name, Plugins: Plugins{}}
 		for _, point := range some(MultiPoint, PreScore, Score, Filter) {
@@ -78,7 +91,8 @@ func randomConfig(random *rand.Rand) Config {
 			profile.Plugins[point] = set
 		}
 		for _, plugin := range some("NodeResourcesFit") {
-			profile.PluginConfig = append(profile.PluginConfig, PluginConfig{plugin, json.RawMessage(`{"ignoredResources":["a"]}`)})
+			args := json.RawMessage(`{"ignoredResources":["a"]}`)
+			profile.PluginConfig = append(profile.PluginConfig, PluginConfig{plugin, args})
 		}
 		config.Profiles = append(config.Profiles, profile)
 	}
@@ -99,20 +113,32 @@ func TestMergeProperties(t *testing.T) {
 			}
 		}
 		holds("the inputs are unchanged", text(preset)+text(user) == before)
-		holds("the operator keeps its fields", cmp.Equal(merged.LeaderElection, election) && merged.ClientConnection.Kubeconfig == "/k" && !*merged.EnableProfiling)
-		holds("the user keeps the others", *merged.Parallelism == *user.Parallelism && merged.ClientConnection.Burst == user.ClientConnection.Burst)
-		holds("default-scheduler is served once", slices.Index(merged.ProfileNames(), DefaultProfile) == 0 && !slices.Contains(merged.ProfileNames()[1:], DefaultProfile))
+		keepsElection := cmp.Equal(merged.LeaderElection, election)
+		keepsKubeconfig := merged.ClientConnection.Kubeconfig == "/k"
+		holds("the operator keeps its fields", keepsElection && keepsKubeconfig && !*merged.EnableProfiling)
+
+		keepsBurst := merged.ClientConnection.Burst == user.ClientConnection.Burst
+		holds("the user keeps the others", *merged.Parallelism == *user.Parallelism && keepsBurst)
+
+		names := merged.ProfileNames()
+		defaultIsFirst := slices.Index(names, DefaultProfile) == 0
+		holds("default-scheduler is served once", defaultIsFirst && !slices.Contains(names[1:], DefaultProfile))
+
 		holds("merging again changes nothing", text(must(Merge(preset, merged))) == text(merged))
 		for _, profile := range user.Profiles {
 			result := merged.Profiles[slices.Index(merged.ProfileNames(), profile.SchedulerName)]
-			holds("other profiles stay as written", profile.SchedulerName == DefaultProfile || cmp.Equal(profile, result))
+			isDefault := profile.SchedulerName == DefaultProfile
+			holds("other profiles stay as written", isDefault || cmp.Equal(profile, result))
 			for point, set := range profile.Plugins {
 				for _, plugin := range set.Enabled {
-					same := slices.DeleteFunc(slices.Clone(result.Plugins[point].Enabled), func(p Plugin) bool { return p.Name != plugin.Name })
-					holds("what the user enables is there once, with the user's weight", cmp.Equal(same, []Plugin{plugin}))
+					isAnother := func(p Plugin) bool { return p.Name != plugin.Name }
+					same := slices.DeleteFunc(slices.Clone(result.Plugins[point].Enabled), isAnother)
+					isThereOnce := cmp.Equal(same, []Plugin{plugin})
+					holds("what the user enables is there once, with the user's weight", isThereOnce)
 				}
 				for _, plugin := range set.Disabled {
-					holds("what the user disables does not run", plugin.Name == AllPlugins || point == MultiPoint || !result.Plugins.Runs(plugin.Name, point))
+					isBlanket := plugin.Name == AllPlugins || point == MultiPoint
+					holds("what the user disables does not run", isBlanket || !result.Plugins.Runs(plugin.Name, point))
 				}
 			}
 		}

@@ -37,7 +37,8 @@ func TestAFailedRehearsalIsNotRepeatedAndReachesNoNode(t *testing.T) {
 
 		rollouttest.Mentions(f.T, f.gates.Blocked.Message, "it exits")
 		if f.cluster.Latest != 1 || f.rehearsals.Load() != 1 || f.countEvents("RehearsalFailed") != 1 {
-			f.Errorf("revision %d, after %d rehearsals and %v", f.cluster.Latest, f.rehearsals.Load(), f.recorder.Events())
+			f.Errorf("revision %d, after %d rehearsals and %v",
+				f.cluster.Latest, f.rehearsals.Load(), f.recorder.Events())
 		}
 	})
 }
@@ -127,7 +128,11 @@ func TestALeaseIsFreedWithItsLastRenewalKept(t *testing.T) {
 		renewed := metav1.NowMicro()
 		lease := &coordinationv1.Lease{
 			ObjectMeta: metav1.ObjectMeta{Namespace: "ns", Name: "lease"},
-			Spec:       coordinationv1.LeaseSpec{HolderIdentity: new("n2_1"), RenewTime: &renewed, LeaseDurationSeconds: new(int32(137))},
+			Spec: coordinationv1.LeaseSpec{
+				HolderIdentity:       new("n2_1"),
+				RenewTime:            &renewed,
+				LeaseDurationSeconds: new(int32(137)),
+			},
 		}
 		f.must(errors.Join(f.leases.Add(lease), f.client.Tracker().Add(lease)))
 		f.sync()

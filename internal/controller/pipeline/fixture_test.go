@@ -110,7 +110,8 @@ func (f *fixture) must(err error) {
 }
 
 func (f *fixture) propose(parallelism int) {
-	config := fmt.Sprintf("{apiVersion: %s, kind: %s, parallelism: %d}", schedconfig.APIVersion, schedconfig.Kind, parallelism)
+	config := fmt.Sprintf("{apiVersion: %s, kind: %s, parallelism: %d}",
+		schedconfig.APIVersion, schedconfig.Kind, parallelism)
 	f.proposal = gate.Proposal{Inputs: bundle.Inputs{
 		Layout:  openshift.Layout(),
 		Release: bundle.Release{Image: "scheduler"},
@@ -146,7 +147,8 @@ func (f *fixture) stored() rollout.State {
 }
 
 func (f *fixture) countEvents(reason string) int {
-	return len(slices.DeleteFunc(slices.Clone(f.recorder.Events()), func(e *corev1.Event) bool { return e.Reason != reason }))
+	isAnother := func(e *corev1.Event) bool { return e.Reason != reason }
+	return len(slices.DeleteFunc(slices.Clone(f.recorder.Events()), isAnother))
 }
 
 func (f *fixture) Managed() bool                       { return !f.unmanaged }

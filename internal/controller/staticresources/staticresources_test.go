@@ -38,13 +38,18 @@ func TestRepair(t *testing.T) {
 		verbs    string
 		fails    bool
 	}{
-		"what others fill in is left":     {filled, nil, "", false},
-		"an edit is undone":               {secret("other"), nil, "update", false},
-		"an immutable field is replaced":  {secret("other"), invalid(field.Invalid(field.NewPath("type"), "", "")), "update delete", false},
+		"what others fill in is left": {filled, nil, "", false},
+		"an edit is undone":           {secret("other"), nil, "update", false},
+		"an immutable field is replaced": {
+			secret("other"), invalid(field.Invalid(field.NewPath("type"), "", "")), "update delete", false,
+		},
 		"an admission denial is an error": {secret("other"), invalid(), "update", true},
-		"so is another invalid field":     {secret("other"), invalid(field.Required(field.NewPath("data"), "")), "update", true},
+		"so is another invalid field": {
+			secret("other"), invalid(field.Required(field.NewPath("data"), "")), "update", true,
+		},
 	} {
-		client, store := dynamicfake.NewSimpleDynamicClient(runtime.NewScheme(), test.existing), cache.NewStore(cache.MetaNamespaceKeyFunc)
+		client := dynamicfake.NewSimpleDynamicClient(runtime.NewScheme(), test.existing)
+		store := cache.NewStore(cache.MetaNamespaceKeyFunc)
 		client.PrependReactor("update", "*", func(clienttesting.Action) (bool, runtime.Object, error) {
 			return test.refusal != nil, nil, test.refusal
 		})

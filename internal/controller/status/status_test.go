@@ -42,7 +42,8 @@ func TestADeletedLeaseStillAgesAndTheControllerWakesForIt(t *testing.T) {
 	}}
 	now := clocktesting.NewFakePassiveClock(rollouttest.Start)
 	// Time passes only as far as the controller asks to be woken.
-	controller := &Controller{Platform: cluster, Clock: now, Wake: func(after time.Duration) { now.SetTime(now.Now().Add(after)) }}
+	wake := func(after time.Duration) { now.SetTime(now.Now().Add(after)) }
+	controller := &Controller{Platform: cluster, Clock: now, Wake: wake}
 
 	for range 10 {
 		if err := controller.Sync(t.Context()); err != nil {
@@ -50,7 +51,8 @@ func TestADeletedLeaseStillAgesAndTheControllerWakesForIt(t *testing.T) {
 		}
 		cluster.snapshot.LeaseRenewed = time.Time{}
 	}
-	if got := cluster.snapshot.Previous.Available; got.Reason != rollout.LeaseNotRenewed {
+	got := cluster.snapshot.Previous.Available
+	if got.Reason != rollout.LeaseNotRenewed {
 		t.Errorf("at %s it says %+v", now.Now(), got)
 	}
 	if cluster.fixes == nil || cluster.fixes.Reason != rollout.VersionUnknown {

@@ -20,6 +20,7 @@ func TestWhoIsBlamed(t *testing.T) {
 	ended := func(code int32, reason string) corev1.ContainerState {
 		return corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason}}
 	}
+
 	for _, test := range []struct {
 		state corev1.ContainerState
 		want  string
@@ -30,7 +31,10 @@ func TestWhoIsBlamed(t *testing.T) {
 		{waiting("CreateContainerError", "executable file `hyperkube` not found"), "candidate"},
 		{waiting("ErrImagePull", "dial tcp: i/o timeout"), "surroundings"},
 		{waiting("CreateContainerError", "no space left on device"), "surroundings"},
-		{waiting("ErrImagePull", "Mirrors also failed: [mirror: manifest unknown]: source: i/o timeout"), "surroundings"},
+		{
+			waiting("ErrImagePull", "Mirrors also failed: [mirror: manifest unknown]: source: i/o timeout"),
+			"surroundings",
+		},
 		{ended(128, "StartError"), "surroundings"},
 		{ended(137, "OOMKilled"), "surroundings"},
 		{ended(255, "Unknown"), "surroundings"},
@@ -57,17 +61,21 @@ func TestThePodSuitsARealCluster(t *testing.T) {
 	if _, err := runner.Start(t.Context(), Launch{Name: name, Labels: labels, Bundle: rendered}); err != nil {
 		t.Fatal(err)
 	}
+
 	pod, err := client.CoreV1().Pods(openshift.OperandNamespace).Get(t.Context(), name, metav1.GetOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}
+
 	scheduler := pod.Spec.Containers[0]
+	everything := []corev1.Toleration{{Operator: corev1.TolerationOpExists}}
+	lastArg := scheduler.Args[len(scheduler.Args)-1]
 	for claim, holds := range map[string]bool{
 		"is pinned, on the host's network": pod.Spec.NodeName == "n" && pod.Spec.HostNetwork,
-		"tolerates everything":             slices.Equal(pod.Spec.Tolerations, []corev1.Toleration{{Operator: corev1.TolerationOpExists}}),
+		"tolerates everything":             slices.Equal(pod.Spec.Tolerations, everything),
 		"has none of the operand's labels": pod.Labels["app"]+pod.Labels["scheduler"]+pod.Labels["revision"] == "",
 		"listens on loopback":              slices.Contains(scheduler.Args, "--bind-address=127.0.0.1"),
-		"leaves port 10259 alone":          scheduler.Ports == nil && strings.HasPrefix(scheduler.Args[len(scheduler.Args)-1], "--secure-port=2"),
+		"leaves port 10259 alone":          scheduler.Ports == nil && strings.HasPrefix(lastArg, "--secure-port=2"),
 		"displaces nothing":                scheduler.Resources.Requests == nil && pod.Spec.PriorityClassName == "",
 	} {
 		if !holds {

@@ -32,7 +32,8 @@ scheduler_schedule_attempts_total{profile="a",result="unschedulable"} 9
 	if err != nil || got != (attempts{bound: 1e6, failed: 5}) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	if restarted := (attempts{failed: 2}).since(got); restarted != (attempts{failed: 2}) {
+	restarted := (attempts{failed: 2}).since(got)
+	if restarted != (attempts{failed: 2}) {
 		t.Errorf("after a restart it has counted %+v", restarted)
 	}
 }
@@ -86,8 +87,10 @@ func TestAStandInChangesOnlyWithNewsOrAHeartbeat(t *testing.T) {
 	}
 	scheduler.Close()
 	look(21)
-	if got := look(22); got.Ready || got.Exits != 1 || !got.LastExit.Equal(rollouttest.At(21)) {
-		t.Errorf("after an exit it is %+v", got)
+	exited := look(22)
+	exitIsCounted := exited.Exits == 1 && exited.LastExit.Equal(rollouttest.At(21))
+	if exited.Ready || !exitIsCounted {
+		t.Errorf("after an exit it is %+v", exited)
 	}
 }
 

@@ -37,16 +37,26 @@ type node struct {
 
 func newNode(t *testing.T) node {
 	t.Helper()
-	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Overrides: []byte(`{"arguments":{"vmodule":"` + typed + `"}}`)})
+	overrides := []byte(`{"arguments":{"vmodule":"` + typed + `"}}`)
+	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Overrides: overrides})
 	n := node{T: t, dir: t.TempDir(), client: fake.NewClientset()}
+
 	for revision := range int32(9) {
 		meta := func(name string) metav1.ObjectMeta {
-			return metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: bundle.Revisioned(name, revision+1), CreationTimestamp: metav1.Now()}
+			return metav1.ObjectMeta{
+				Namespace:         openshift.OperandNamespace,
+				Name:              bundle.Revisioned(name, revision+1),
+				CreationTimestamp: metav1.Now(),
+			}
 		}
-		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta(bundle.PodConfigMap), Data: rendered[bundle.PodConfigMap]}))
-		n.must(n.client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta("config"), Data: map[string]string{"config.yaml": typed}}))
-		n.must(n.client.Tracker().Add(&corev1.Secret{ObjectMeta: meta("token"), Data: map[string][]byte{"token": []byte("secret")}}))
+		pod := &corev1.ConfigMap{ObjectMeta: meta(bundle.PodConfigMap), Data: rendered[bundle.PodConfigMap]}
+		config := &corev1.ConfigMap{ObjectMeta: meta("config"), Data: map[string]string{"config.yaml": typed}}
+		token := &corev1.Secret{ObjectMeta: meta("token"), Data: map[string][]byte{"token": []byte("secret")}}
+		n.must(n.client.Tracker().Add(pod))
+		n.must(n.client.Tracker().Add(config))
+		n.must(n.client.Tracker().Add(token))
 	}
+
 	// A kubelet that mirrors the manifest at once.
 	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
 		return true, readPod(n.manifest()), nil
@@ -65,16 +75,23 @@ func (n node) manifest() string { return filepath.Join(n.dir, "manifests", "kube
 
 func (n node) install(ctx context.Context, revision int) error {
 	return Install(ctx, &installerpod.InstallOptions{
-		KubeClient: n.client, Revision: fmt.Sprint(revision), NodeName: "n1", Namespace: openshift.OperandNamespace,
-		PodConfigMapNamePrefix: bundle.PodConfigMap, ConfigMapNamePrefixes: []string{"config"},
-		SecretNamePrefixes: []string{"token"}, OptionalSecretNamePrefixes: []string{"serving-cert"},
-		ResourceDir: filepath.Join(n.dir, "resources"), PodManifestDir: filepath.Dir(n.manifest()),
+		KubeClient:                 n.client,
+		Revision:                   fmt.Sprint(revision),
+		NodeName:                   "n1",
+		Namespace:                  openshift.OperandNamespace,
+		PodConfigMapNamePrefix:     bundle.PodConfigMap,
+		ConfigMapNamePrefixes:      []string{"config"},
+		SecretNamePrefixes:         []string{"token"},
+		OptionalSecretNamePrefixes: []string{"serving-cert"},
+		ResourceDir:                filepath.Join(n.dir, "resources"),
+		PodManifestDir:             filepath.Dir(n.manifest()),
 	}, n.attempt)
 }
 
 func (n node) expectRevision(want string) {
 	n.Helper()
-	if pod := readPod(n.manifest()); pod == nil || pod.Labels["revision"] != want {
+	pod := readPod(n.manifest())
+	if pod == nil || pod.Labels["revision"] != want {
 		n.Fatalf("the manifest should have revision %s, but is %v", want, pod)
 	}
 }
@@ -82,15 +99,20 @@ func (n node) expectRevision(want string) {
 func TestLayoutAndText(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 2))
+
 	pod := readPod(n.manifest())
-	if !strings.HasSuffix(pod.Spec.Volumes[0].HostPath.Path, "/kube-scheduler-pod-2") || !strings.Contains(strings.Join(pod.Spec.Containers[0].Args, " "), typed) {
+	mountsRevision := strings.HasSuffix(pod.Spec.Volumes[0].HostPath.Path, "/kube-scheduler-pod-2")
+	keepsText := strings.Contains(strings.Join(pod.Spec.Containers[0].Args, " "), typed)
+	if !mountsRevision || !keepsText {
 		t.Errorf("the manifest is %v", pod)
 	}
+
 	for path, want := range map[string]string{"configmaps/config/config.yaml": typed, "secrets/token/token": "secret"} {
 		path = filepath.Join(n.dir, "resources/kube-scheduler-pod-2", path)
 		content, err := os.ReadFile(path)
 		n.must(err)
-		if info, _ := os.Stat(path); string(content) != want || info.Mode() != 0o600 {
+		info, _ := os.Stat(path)
+		if string(content) != want || info.Mode() != 0o600 {
 			t.Errorf("%s holds %q with mode %v", path, content, info.Mode())
 		}
 	}
@@ -99,10 +121,12 @@ func TestLayoutAndText(t *testing.T) {
 func TestALateInstallerLeavesANewerRevision(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 3))
-	if err := n.install(t.Context(), 2); err == nil || !strings.Contains(err.Error(), "newer revision 3") {
+	err := n.install(t.Context(), 2)
+	if err == nil || !strings.Contains(err.Error(), "newer revision 3") {
 		t.Errorf("got %v", err)
 	}
 	n.expectRevision("3")
+
 	n.must(os.Remove(n.manifest()))
 	if n.install(t.Context(), 2) == nil {
 		t.Error("it goes ahead while the newer manifest is moved away")
@@ -112,22 +136,30 @@ func TestALateInstallerLeavesANewerRevision(t *testing.T) {
 func TestRacingInstallersOnlyEverMoveForward(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 1))
+
 	var installers sync.WaitGroup
 	for _, revision := range []int{5, 9, 2, 8, 3, 7, 4, 6} {
 		installers.Go(func() {
-			if err := n.install(t.Context(), revision); err != nil && !strings.Contains(err.Error(), "newer revision") {
+			err := n.install(t.Context(), revision)
+			if err != nil && !strings.Contains(err.Error(), "newer revision") {
 				t.Error(err)
 			}
 		})
 	}
+
 	done := make(chan struct{})
-	go func() { installers.Wait(); close(done) }()
+	go func() {
+		installers.Wait()
+		close(done)
+	}()
+
 	for seen, racing := "1", true; racing; {
 		select {
 		case <-done:
 			racing = false
 		default:
 		}
+
 		pod := readPod(n.manifest())
 		if pod == nil || pod.Labels["revision"] < seen {
 			t.Errorf("after revision %s the manifest is %v", seen, pod)
@@ -143,12 +175,15 @@ func TestARetryRestartsOnlyAPodThatTheKubeletDidNotTakeUp(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 1))
 	first := readPod(n.manifest()).UID
+
 	n.must(n.install(t.Context(), 1))
 	if readPod(n.manifest()).UID != first {
 		t.Error("a running pod is restarted")
 	}
+
 	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
-		if pod := readPod(n.manifest()); pod.UID != first {
+		pod := readPod(n.manifest())
+		if pod.UID != first {
 			return true, pod, nil
 		}
 		return true, nil, os.ErrNotExist
@@ -165,7 +200,8 @@ func TestAFailedInstallLeavesTheManifest(t *testing.T) {
 	n.must(os.WriteFile(filepath.Join(n.dir, "resources/kube-scheduler-pod-2"), nil, 0o600))
 	n.must(n.client.CoreV1().Secrets(openshift.OperandNamespace).Delete(t.Context(), "token-3", metav1.DeleteOptions{}))
 	for revision, cause := range map[int]string{2: "not a directory", 3: "token-3"} {
-		if err := n.install(t.Context(), revision); err == nil || !strings.Contains(err.Error(), cause) {
+		err := n.install(t.Context(), revision)
+		if err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("revision %d gives %v", revision, err)
 		}
 	}
@@ -184,10 +220,14 @@ func TestAFailedInstallLeavesTheManifest(t *testing.T) {
 func TestRevisionsMayGoBackAfterAnEtcdRestore(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 9))
-	n.must(n.client.CoreV1().ConfigMaps(openshift.OperandNamespace).Delete(t.Context(), "kube-scheduler-pod-9", metav1.DeleteOptions{}))
-	for _, path := range []string{n.manifest(), filepath.Join(n.dir, "resources/kube-scheduler-pod-9/kube-scheduler-pod.yaml")} {
+
+	configMaps := n.client.CoreV1().ConfigMaps(openshift.OperandNamespace)
+	n.must(configMaps.Delete(t.Context(), "kube-scheduler-pod-9", metav1.DeleteOptions{}))
+	copied := filepath.Join(n.dir, "resources/kube-scheduler-pod-9/kube-scheduler-pod.yaml")
+	for _, path := range []string{n.manifest(), copied} {
 		n.must(os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
 	}
+
 	n.must(n.install(t.Context(), 4))
 	n.expectRevision("4")
 }

@@ -17,7 +17,8 @@ func TestWhoseWordCounts(t *testing.T) {
 	now := rollouttest.Start
 	mirror := func(revision string) *corev1.Pod {
 		pod := &corev1.Pod{}
-		pod.Labels, pod.CreationTimestamp = map[string]string{bundle.RevisionLabel: revision}, metav1.NewTime(now.Add(-time.Hour))
+		pod.Labels = map[string]string{bundle.RevisionLabel: revision}
+		pod.CreationTimestamp = metav1.NewTime(now.Add(-time.Hour))
 		return pod
 	}
 	standIn := func(age, heard time.Duration) report.Report {
@@ -57,11 +58,13 @@ func TestTheNewestInstallerIsFound(t *testing.T) {
 	pods := []*corev1.Pod{installer(9, 4, hung), installer(10, 1, hung), installer(10, 0, corev1.PodStatus{})}
 
 	want := rollout.Installer{Revision: 10, Attempt: 1, Phase: rollout.InstallerFailed, Error: "past its deadline"}
-	if got := newestInstaller(pods, node); got != want {
+	got := newestInstaller(pods, node)
+	if got != want {
 		t.Errorf("got %+v", got)
 	}
-	if got := newestInstaller(pods, "a"); got != (rollout.Installer{}) {
-		t.Errorf("another node has %+v", got)
+	other := newestInstaller(pods, "a")
+	if other != (rollout.Installer{}) {
+		t.Errorf("another node has %+v", other)
 	}
 }
 
@@ -72,7 +75,8 @@ func TestExitCauses(t *testing.T) {
 		"E0101 server.go:320] \"Leaderelection lost\"\na\nb\nc\n":           rollout.ExitOutside,
 	} {
 		ended := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: message}}
-		if got := exitOf(corev1.ContainerStatus{State: ended}); got.Cause != want {
+		got := exitOf(corev1.ContainerStatus{State: ended})
+		if got.Cause != want {
 			t.Errorf("%q gives %+v", message, got)
 		}
 	}

@@ -17,14 +17,19 @@ func TestSchedulerOf(t *testing.T) {
 		status           corev1.ContainerStatus
 		started, crashed bool
 	}{
-		"being created":  {corev1.ContainerStatus{State: waiting("ContainerCreating")}, false, false},
-		"being pulled":   {corev1.ContainerStatus{State: waiting("ImagePullBackOff")}, false, false},
-		"one exit":       {corev1.ContainerStatus{State: ended("Error")}, true, false},
-		"a crash loop":   {corev1.ContainerStatus{State: waiting("CrashLoopBackOff"), LastTerminationState: ended("Error"), RestartCount: 1}, true, true},
+		"being created": {corev1.ContainerStatus{State: waiting("ContainerCreating")}, false, false},
+		"being pulled":  {corev1.ContainerStatus{State: waiting("ImagePullBackOff")}, false, false},
+		"one exit":      {corev1.ContainerStatus{State: ended("Error")}, true, false},
+		"a crash loop": {corev1.ContainerStatus{
+			State:                waiting("CrashLoopBackOff"),
+			LastTerminationState: ended("Error"),
+			RestartCount:         1,
+		}, true, true},
 		"two power cuts": {corev1.ContainerStatus{State: ended("Unknown"), RestartCount: 1}, true, false},
 	} {
 		test.status.Name = "kube-scheduler"
-		got := fromMirror(&corev1.Pod{Status: corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{test.status}}})
+		status := corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{test.status}}
+		got := fromMirror(&corev1.Pod{Status: status})
 		if got.Started != test.started || got.CrashLooping() != test.crashed {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -37,9 +42,11 @@ func TestErrorLine(t *testing.T) {
 		"Usage:\n  flags\nError: unknown flag: --nope\n":                                    "unknown flag: --nope",
 		"panic: nil map\n\ngoroutine 1\n":                                                   "panic: nil map",
 		"a\nb\x1b\n":                                                                        "exit status 2: a b",
-		"":                                                                                  "exit status 2, with no output",
+
+		"": "exit status 2, with no output",
 	} {
-		if got := ErrorLine(output, 2); got != want {
+		got := ErrorLine(output, 2)
+		if got != want {
 			t.Errorf("%q gives %q", output, got)
 		}
 	}

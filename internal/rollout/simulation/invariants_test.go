@@ -129,7 +129,8 @@ func (w *world) checkStatusOfHealthyCluster() {
 	case !status.Available.True || status.Progressing.True:
 		w.violate("all is well, but the status is %+v", status)
 	case status.Degraded.True == runsWhatIsWanted:
-		w.violate("%s is wanted and %s runs, but Degraded is %+v", w.wanted.name, w.revisions[w.latest()].name, status.Degraded)
+		w.violate("%s is wanted and %s runs, but Degraded is %+v",
+			w.wanted.name, w.revisions[w.latest()].name, status.Degraded)
 	}
 }
 
@@ -151,7 +152,11 @@ func (r *statusReporter) report() health.Status {
 		Previous:     r.last,
 	}
 	if state.Failure != nil {
-		snapshot.Gates.Blocked = health.Condition{True: true, Reason: state.Failure.Reason, Message: state.Failure.Cause}
+		snapshot.Gates.Blocked = health.Condition{
+			True:    true,
+			Reason:  state.Failure.Reason,
+			Message: state.Failure.Cause,
+		}
 	}
 
 	r.timers.Begin(w.now.time())

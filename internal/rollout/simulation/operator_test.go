@@ -172,7 +172,8 @@ func (o *operator) install(w *world, install rollout.Install) {
 func (o *operator) collectAnswers(w *world) {
 	if o.testDue != 0 && w.now >= o.testDue {
 		failed := !w.lease.isAlive || w.lease.failsOnEveryPod(w)
-		o.answers.LeaderTest, o.testDue = rollout.LeaderTest{Subject: o.test.Subject, At: w.now.time(), Failed: failed}, 0
+		o.answers.LeaderTest = rollout.LeaderTest{Subject: o.test.Subject, At: w.now.time(), Failed: failed}
+		o.testDue = 0
 	}
 
 	if o.comparisonDue != 0 && w.now >= o.comparisonDue {

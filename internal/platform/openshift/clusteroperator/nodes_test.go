@@ -22,7 +22,9 @@ type recordingClient struct {
 	applied *operatorapply.StaticPodOperatorStatusApplyConfiguration
 }
 
-func (c *recordingClient) ApplyStaticPodOperatorStatus(_ context.Context, manager string, status *operatorapply.StaticPodOperatorStatusApplyConfiguration) error {
+func (c *recordingClient) ApplyStaticPodOperatorStatus(
+	_ context.Context, manager string, status *operatorapply.StaticPodOperatorStatusApplyConfiguration,
+) error {
 	c.manager, c.applied = manager, status
 	return nil
 }
@@ -30,23 +32,29 @@ func (c *recordingClient) ApplyStaticPodOperatorStatus(_ context.Context, manage
 func TestNodeStatusesObeyTheAPIsRules(t *testing.T) {
 	// n0 is ahead of the State, "gone" has left the cluster, and n2 has no entry yet.
 	stored := &operatorv1.StaticPodOperatorStatus{NodeStatuses: []operatorv1.NodeStatus{
-		{NodeName: "n0", CurrentRevision: 2}, {NodeName: "n1", CurrentRevision: 1}, {NodeName: "gone", CurrentRevision: 1},
+		{NodeName: "n0", CurrentRevision: 2},
+		{NodeName: "n1", CurrentRevision: 1},
+		{NodeName: "gone", CurrentRevision: 1},
 	}}
 	state := &rollout.State{Nodes: []rollout.Progress{
 		{Node: "n0", Current: 1, Revision: 3, Phase: rollout.Pending},
 		{Node: "n1", Current: 2, Revision: 3, Phase: rollout.Abandoned, Error: "disk full"},
 	}}
 	client := &recordingClient{Object: v1helpers.NewFakeStaticPodOperatorClient(nil, stored, nil, nil)}
-	err := Object{client}.ReportNodes(t.Context(), state.Join(rollouttest.Settled(2, "")), state, pipeline.InstallErrors{})
+	cluster := state.Join(rollouttest.Settled(2, ""))
+	err := Object{client}.ReportNodes(t.Context(), cluster, state, pipeline.InstallErrors{})
 	if err != nil {
 		t.Fatal(err)
 	}
 
 	var got []string
 	for _, node := range client.applied.NodeStatuses {
-		got = append(got, fmt.Sprint(*node.NodeName, " ", *node.CurrentRevision, *node.TargetRevision, node.LastFailedRevisionErrors))
+		line := fmt.Sprint(*node.NodeName, " ",
+			*node.CurrentRevision, *node.TargetRevision, node.LastFailedRevisionErrors)
+		got = append(got, line)
 	}
-	if diff := gocmp.Diff([]string{"n0 2 0 []", "n1 2 3 [disk full]", "gone 1 0 []"}, got); diff != "" {
+	diff := gocmp.Diff([]string{"n0 2 0 []", "n1 2 3 [disk full]", "gone 1 0 []"}, got)
+	if diff != "" {
 		t.Error(diff)
 	}
 	if client.manager != "kube-scheduler-Installer" {

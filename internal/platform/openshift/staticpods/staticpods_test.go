@@ -24,7 +24,9 @@ import (
 )
 
 // cached is a View of some objects, and a client that has the same.
-func cached(t *testing.T, status operatorv1.StaticPodOperatorStatus, objects ...runtime.Object) (*view.View, *fake.Clientset) {
+func cached(
+	t *testing.T, status operatorv1.StaticPodOperatorStatus, objects ...runtime.Object,
+) (*view.View, *fake.Clientset) {
 	t.Helper()
 	client := fake.NewClientset(objects...)
 	watches := informers.NewSharedInformerFactory(client, 0)
@@ -43,7 +45,8 @@ func cached(t *testing.T, status operatorv1.StaticPodOperatorStatus, objects ...
 }
 
 func configMap(name string, data map[string]string) *corev1.ConfigMap {
-	return &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: name}, Data: data}
+	meta := metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: name}
+	return &corev1.ConfigMap{ObjectMeta: meta, Data: data}
 }
 
 func expectWrites(t *testing.T, client *fake.Clientset, want ...string) {
@@ -60,15 +63,21 @@ func expectWrites(t *testing.T, client *fake.Clientset, want ...string) {
 		}
 	}
 	slices.Sort(got)
-	if diff := gocmp.Diff(want, got); diff != "" {
+	diff := gocmp.Diff(want, got)
+	if diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestAnInstallerSupersedesTheNodesOthers(t *testing.T) {
 	installer := func(name, node string, phase corev1.PodPhase) *corev1.Pod {
-		meta := metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: name, Labels: map[string]string{"app": "installer"}}
-		return &corev1.Pod{ObjectMeta: meta, Spec: corev1.PodSpec{NodeName: node}, Status: corev1.PodStatus{Phase: phase}}
+		labels := map[string]string{"app": "installer"}
+		meta := metav1.ObjectMeta{Namespace: openshift.OperandNamespace, Name: name, Labels: labels}
+		return &corev1.Pod{
+			ObjectMeta: meta,
+			Spec:       corev1.PodSpec{NodeName: node},
+			Status:     corev1.PodStatus{Phase: phase},
+		}
 	}
 	cluster, client := cached(t, operatorv1.StaticPodOperatorStatus{}, configMap("revision-status-4", nil),
 		installer("installer-2-a", "a", corev1.PodFailed), installer("installer-3-a", "a", corev1.PodRunning),
@@ -100,10 +109,16 @@ func TestPruningPassesAnEarlyFailure(t *testing.T) {
 	cluster, client := cached(t, status, objects...)
 
 	const namespace = openshift.OperandNamespace
-	pruner := Pruner{View: cluster, Pods: client.CoreV1().Pods(namespace), ConfigMaps: client.CoreV1().ConfigMaps(namespace)}
+	pruner := Pruner{
+		View:       cluster,
+		Pods:       client.CoreV1().Pods(namespace),
+		ConfigMaps: client.CoreV1().ConfigMaps(namespace),
+	}
 	if err := pruner.Sync(t.Context()); err != nil {
 		t.Fatal(err)
 	}
 	expectWrites(t, client,
-		"create revision-pruner-4-a", "delete revision-status-1", "delete revision-status-2", `patch {"data":{"gone":null}}`)
+		"create revision-pruner-4-a",
+		"delete revision-status-1", "delete revision-status-2",
+		`patch {"data":{"gone":null}}`)
 }
