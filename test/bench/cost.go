@@ -35,6 +35,7 @@ func (b *bench) usage(ctx context.Context, pod *corev1.Pod, containers ...string
 		if err != nil {
 			return total, err
 		}
+
 		// proc(5): user and system time are the 14th and 15th fields, in hundredths of a second.
 		stat := strings.Fields(text)
 		user, userErr := strconv.ParseFloat(stat[13], 64)
@@ -43,6 +44,7 @@ func (b *bench) usage(ctx context.Context, pod *corev1.Pod, containers ...string
 		if err := errors.Join(userErr, systemErr, memoryErr); err != nil {
 			return total, err
 		}
+
 		total.anonymousMiB += kibibytes / 1024
 		total.cpuSeconds += (user + system) / 100
 	}
@@ -58,15 +60,18 @@ func (b *bench) operatorUsage(ctx context.Context) (usage, error) {
 }
 
 func (b *bench) sampleMemory(ctx context.Context, size string) error {
-	pod, err := b.Kube.CoreV1().Pods(openshift.OperandNamespace).Get(ctx, openshift.MirrorPod(b.Nodes()[0]), metav1.GetOptions{})
+	pods := b.Kube.CoreV1().Pods(openshift.OperandNamespace)
+	pod, err := pods.Get(ctx, openshift.MirrorPod(b.Nodes()[0]), metav1.GetOptions{})
 	if err != nil {
 		return err
 	}
+
 	operator, operatorErr := b.operatorUsage(ctx)
 	sidecars, sidecarsErr := b.usage(ctx, pod, "kube-scheduler-cert-syncer", "kube-scheduler-recovery-controller")
 	if err := errors.Join(operatorErr, sidecarsErr); err != nil {
 		return err
 	}
+
 	b.results.add("Operator's anonymous memory, "+size+", MiB", operator.anonymousMiB)
 	b.results.add("One node's two sidecars, "+size+", MiB", sidecars.anonymousMiB)
 	return nil
@@ -77,15 +82,18 @@ func (b *bench) atRest(ctx context.Context) error {
 	if err := rest(ctx, rollout.Probation+30*time.Second); err != nil {
 		return err
 	}
+
 	for range b.runs {
 		since := time.Now()
 		if err := errors.Join(rest(ctx, time.Minute), b.sampleMemory(ctx, "3 nodes")); err != nil {
 			return err
 		}
+
 		requests, err := observe.Requests(b.Sandbox, since)
 		if err != nil {
 			return err
 		}
+
 		var operator, writes, sidecars float64
 		for _, r := range requests {
 			if r.User == observe.OperatorUser {
@@ -97,6 +105,7 @@ func (b *bench) atRest(ctx context.Context) error {
 				writes++
 			}
 		}
+
 		b.results.add("Operator's requests in a quiet minute", operator)
 		b.results.add("Requests by or for the six sidecars in a quiet minute", sidecars)
 		b.results.add("Writes among those, leases aside", writes)
@@ -118,17 +127,21 @@ func (b *bench) atScale(ctx context.Context) error {
 	if err := errors.Join(b.Stop(sandbox.ControllerManager), b.forEachWorker(ctx, b.addWorker)); err != nil {
 		return err
 	}
+
 	for run := range b.runs {
 		before, beforeErr := b.operatorUsage(ctx)
+		patch := fmt.Appendf(nil, `{"metadata":{"annotations":{"run":"%d"}}}`, run)
 		err := b.forEachWorker(ctx, func(ctx context.Context, name string) error {
-			_, err := b.Kube.CoreV1().Nodes().Patch(ctx, name, types.MergePatchType, fmt.Appendf(nil, `{"metadata":{"annotations":{"run":"%d"}}}`, run), metav1.PatchOptions{})
+			_, err := b.Kube.CoreV1().Nodes().Patch(ctx, name, types.MergePatchType, patch, metav1.PatchOptions{})
 			return err
 		})
 		after, afterErr := b.operatorUsage(ctx)
-		if err := errors.Join(beforeErr, err, afterErr, b.sampleMemory(ctx, fmt.Sprint(b.workers, " more nodes"))); err != nil {
+		memoryErr := b.sampleMemory(ctx, fmt.Sprint(b.workers, " more nodes"))
+		if err := errors.Join(beforeErr, err, afterErr, memoryErr); err != nil {
 			return err
 		}
-		b.results.add(fmt.Sprintf("Operator's CPU for %d worker updates, s", b.workers), after.cpuSeconds-before.cpuSeconds)
+		figure := fmt.Sprintf("Operator's CPU for %d worker updates, s", b.workers)
+		b.results.add(figure, after.cpuSeconds-before.cpuSeconds)
 	}
 	return nil
 }
@@ -137,19 +150,26 @@ func (b *bench) atScale(ctx context.Context) error {
 func (b *bench) addWorker(ctx context.Context, name string) error {
 	node := sandbox.Worker(name, "bench")
 	for i := range 50 {
-		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{SizeBytes: 1 << 28,
-			Names: []string{fmt.Sprintf("example.com/team/app-%d@sha256:%064d", i, i), fmt.Sprintf("example.com/team/app-%d:1.0", i)}})
+		names := []string{
+			fmt.Sprintf("example.com/team/app-%d@sha256:%064d", i, i),
+			fmt.Sprintf("example.com/team/app-%d:1.0", i),
+		}
+		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{SizeBytes: 1 << 28, Names: names})
 	}
 	if _, err := b.Kube.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{}); err != nil {
 		return err
 	}
-	return b.Apply(ctx, strings.ReplaceAll(`
+
+	const objects = `
 {apiVersion: v1, kind: Namespace, metadata: {name: NAME}}
 ---
 {apiVersion: v1, kind: Secret, metadata: {name: NAME, namespace: openshift-config-managed}, stringData: {key: NAME}}
 ---
-{apiVersion: v1, kind: Pod, metadata: {name: NAME, namespace: default}, spec: {nodeName: NAME, containers: [{name: a, image: a}]}}
+{apiVersion: v1, kind: Pod, metadata: {name: NAME, namespace: default}, ` +
+		`spec: {nodeName: NAME, containers: [{name: a, image: a}]}}
 ---
 {apiVersion: rbac.authorization.k8s.io/v1, kind: ClusterRoleBinding, metadata: {name: NAME},
-  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}, subjects: [{kind: User, name: NAME}]}`, "NAME", name))
+  roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: view}, ` +
+		`subjects: [{kind: User, name: NAME}]}`
+	return b.Apply(ctx, strings.ReplaceAll(objects, "NAME", name))
 }

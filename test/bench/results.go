@@ -28,6 +28,7 @@ func (r *results) add(name string, sample float64) {
 func (r *results) print(out io.Writer) {
 	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	defer table.Flush()
+
 	fmt.Fprintln(table, "\nFIGURE\tMEDIAN\tLOWEST\tHIGHEST\tSAMPLES")
 	for _, name := range r.names {
 		sorted := slices.Sorted(slices.Values(r.samples[name]))

@@ -18,7 +18,11 @@ import (
 )
 
 func (b *bench) rollouts(ctx context.Context) error {
-	profiles := []configv1.SchedulerProfile{configv1.HighNodeUtilization, configv1.NoScoring, configv1.LowNodeUtilization}
+	profiles := []configv1.SchedulerProfile{
+		configv1.HighNodeUtilization,
+		configv1.NoScoring,
+		configv1.LowNodeUtilization,
+	}
 	for run := range b.runs {
 		if err := rest(ctx, 15*time.Second); err != nil {
 			return err
@@ -37,21 +41,27 @@ func (b *bench) rollout(ctx context.Context, profile configv1.SchedulerProfile) 
 	if err := errors.Join(recorderErr, beforeErr, streamErr); err != nil {
 		return err
 	}
+
 	revision, edited := before.Status.LatestAvailableRevision+1, time.Now()
-	if _, err := b.Config.Schedulers().Patch(ctx, openshift.Singleton, types.MergePatchType,
-		fmt.Appendf(nil, `{"spec":{"profile":%q}}`, profile), metav1.PatchOptions{}); err != nil {
+	patch := fmt.Appendf(nil, `{"spec":{"profile":%q}}`, profile)
+	_, err := b.Config.Schedulers().Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
+	if err != nil {
 		return err
 	}
-	if err := wait.PollUntilContextTimeout(ctx, time.Second, 20*time.Minute, false, func(ctx context.Context) (bool, error) {
+
+	isBehind := func(n operatorv1.NodeStatus) bool { return n.CurrentRevision < revision }
+	isRolledOut := func(ctx context.Context) (bool, error) {
 		now, err := b.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
-		return !slices.ContainsFunc(now.Status.NodeStatuses, func(n operatorv1.NodeStatus) bool { return n.CurrentRevision < revision }), err
-	}); err != nil {
+		return !slices.ContainsFunc(now.Status.NodeStatuses, isBehind), err
+	}
+	if err := wait.PollUntilContextTimeout(ctx, time.Second, 20*time.Minute, false, isRolledOut); err != nil {
 		return fmt.Errorf("revision %d is not rolled out: %w", revision, err)
 	}
 	pods, err := stream.Finish(ctx, 5*time.Minute)
 	if err != nil {
 		return err
 	}
+
 	phases := phasesOf(recorder.Stop(), revision, edited)
 	b.results.add("Edit to three ready nodes, s", phases.total.Seconds())
 	b.results.add("  checks, rehearsal and revision, s", phases.preparing.Seconds())
@@ -70,13 +80,16 @@ type phases struct {
 func phasesOf(moments []observe.Moment, revision int32, edited time.Time) (p phases) {
 	current := &p.preparing
 	for _, moment := range moments {
-		if spent := moment.Time.Sub(edited) - p.total; spent > 0 {
+		spent := moment.Time.Sub(edited) - p.total
+		if spent > 0 {
 			*current += spent
 			p.total += spent
 		}
+
 		done := 0
 		for _, node := range moment.Nodes {
-			switch scheduler := moment.Schedulers[node.NodeName]; {
+			scheduler := moment.Schedulers[node.NodeName]
+			switch {
 			case node.CurrentRevision == revision && scheduler.Ready:
 				done++
 			case node.TargetRevision != revision:

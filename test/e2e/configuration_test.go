@@ -43,7 +43,8 @@ func TestConfiguration(t *testing.T) {
 	b.Step("twenty rapid edits end on the last", rapidEdits)
 	b.Step("deleting the config map returns to the preset", func(b bed) {
 		b.OneRevision(func() { b.SetConfig("") })
-		if config := configOnNode(b, "master-2"); strings.Contains(config, "parallelism") {
+		config := configOnNode(b, "master-2")
+		if strings.Contains(config, "parallelism") {
 			b.T.Errorf("the node still has:\n%s", config)
 		}
 	})
@@ -51,22 +52,30 @@ func TestConfiguration(t *testing.T) {
 }
 
 func configOnNode(b bed, node string) string {
-	return b.OnNode(node, `cat "$1/kube-scheduler-pod-$2/configmaps/config/config.yaml"`, openshift.ResourceDir, fmt.Sprint(b.Latest()))
+	const script = `cat "$1/kube-scheduler-pod-$2/configmaps/config/config.yaml"`
+	return b.OnNode(node, script, openshift.ResourceDir, fmt.Sprint(b.Latest()))
 }
 
 // refusals takes one case of each kind. The integration tests take them all.
 func refusals(b bed) {
 	sample := map[string]string{
-		"misspelt-field": "ConfigurationInvalid", "leader-election-off-by-flag": "ConfigurationInvalid",
-		"unknown-flag": "RehearsalFailed", "no-bind": "RehearsalFailed", "tls-cert-missing": "RehearsalFailed",
-		"prefilter-disabled": "RehearsalFailed", "extender-unreachable": "RehearsalFailed", "default-profile-matches-no-node": "RehearsalFailed",
+		"misspelt-field":                  "ConfigurationInvalid",
+		"leader-election-off-by-flag":     "ConfigurationInvalid",
+		"unknown-flag":                    "RehearsalFailed",
+		"no-bind":                         "RehearsalFailed",
+		"tls-cert-missing":                "RehearsalFailed",
+		"prefilter-disabled":              "RehearsalFailed",
+		"extender-unreachable":            "RehearsalFailed",
+		"default-profile-matches-no-node": "RehearsalFailed",
 	}
+
 	b.Untouched(func() {
 		for _, c := range testbed.Cases(b.T) {
 			if reason, ok := sample[c.Name]; ok {
 				delete(sample, c.Name)
 				source := "kube-scheduler-config"
-				if b.SetConfig(c.Config); c.Arguments != nil {
+				b.SetConfig(c.Config)
+				if c.Arguments != nil {
 					b.SetArguments(string(c.Arguments))
 					source = "unsupportedConfigOverrides"
 				}
@@ -74,11 +83,14 @@ func refusals(b bed) {
 				b.SetArguments("")
 			}
 		}
-		testbed.Mentions(b.T, operatorMetrics(b), `configuration_blocked{reason="RehearsalFailed"} 1`, `refusals_total{reason="ConfigurationInvalid"}`)
+
+		testbed.Mentions(b.T, operatorMetrics(b),
+			`configuration_blocked{reason="RehearsalFailed"} 1`, `refusals_total{reason="ConfigurationInvalid"}`)
 		b.SetConfig("")
 		b.Converge()
 		b.AwaitTidy()
 	})
+
 	if len(sample) > 0 {
 		b.T.Errorf("there are no cases named %v", sample)
 	}
@@ -89,17 +101,21 @@ func example(b bed, name string) string {
 }
 
 func previews(b bed) {
-	bindsNothing := testbed.File(b.T, "broken.yaml", header+"profiles:\n- plugins: {preFilter: {disabled: [{name: '*'}]}}\n")
+	const noPreFilter = header + "profiles:\n- plugins: {preFilter: {disabled: [{name: '*'}]}}\n"
+	bindsNothing := testbed.File(b.T, "broken.yaml", noPreFilter)
 	b.Untouched(func() {
 		b.Sh("oc scheduler check --server-side -f $1", example(b, "gpu-packing.yaml")).Expect(0, "OK")
 		b.Sh("oc scheduler check --server-side -f $1", bindsNothing).Expect(1, "broken.yaml", "PreFilter")
 		b.Sh("oc scheduler diff -f $1 -f $2", example(b, "gpu-packing.yaml"), example(b, "flags.yaml")).
 			Expect(1, "+        type: MostAllocated", "+    - --log-flush-frequency=10s", "A rollout would follow")
 		b.Sh("oc get scheduler cluster -o yaml | oc scheduler diff -f -").Expect(0, "No difference")
-		b.Sh("oc scheduler apply -f $1", testbed.File(b.T, "typo.yaml", header+"paralelism: 4\n")).Expect(1, `did you mean "parallelism"`, "the cluster is unchanged")
+
+		typo := testbed.File(b.T, "typo.yaml", header+"paralelism: 4\n")
+		b.Sh("oc scheduler apply -f $1", typo).Expect(1, `did you mean "parallelism"`, "the cluster is unchanged")
 		b.Sh("oc get configmap -n openshift-config kube-scheduler-config").Expect(1, "not found")
 
-		b.Sh("oc scheduler apply -f $1", bindsNothing).Expect(1, "RehearsalFailed", "PreFilter", "is running on 3 of 3 nodes", "but is not running")
+		b.Sh("oc scheduler apply -f $1", bindsNothing).
+			Expect(1, "RehearsalFailed", "PreFilter", "is running on 3 of 3 nodes", "but is not running")
 		b.Sh("oc scheduler diff -f $1", bindsNothing).Expect(1, "failed before")
 		b.SetConfig("")
 		b.Converge()
@@ -127,15 +143,20 @@ func zoneSpread(b bed) {
 	// Zone b has one node in five, and is not where resources alone would put half the pods.
 	inZoneB := func() int {
 		pool := b.Pool("a", "a", "a", "a", "b")
-		b.Sh(`oc create service clusterip $1 --tcp=80 && oc set selector service $1 $2=$1`, pool, sandbox.PoolLabel).Expect(0)
+		const script = `oc create service clusterip $1 --tcp=80 && oc set selector service $1 $2=$1`
+		b.Sh(script, pool, sandbox.PoolLabel).Expect(0)
 		return b.PlaceEach(8, pool, oneCPU)[pool+"-4"]
 	}
-	if count := inZoneB(); count == 4 {
+
+	before := inZoneB()
+	if before == 4 {
 		b.T.Fatal("pods are spread evenly over zones before the change")
 	}
+
 	applyExample(b, "zone-spread.yaml")
-	if count := inZoneB(); count != 4 {
-		b.T.Errorf("zone b has %d of 8 pods", count)
+	after := inZoneB()
+	if after != 4 {
+		b.T.Errorf("zone b has %d of 8 pods", after)
 	}
 }
 
@@ -146,7 +167,9 @@ func secondProfile(b bed) {
 		oneCPU(pod)
 		pod.Spec.SchedulerName = "packer"
 	})
-	b.Sh("oc scheduler status").Expect(0, "Available", "1.34.3", "SchedulerError yes", "default-scheduler, packer", "master-3", "leader", "configuration changed")
+	b.Sh("oc scheduler status").Expect(0,
+		"Available", "1.34.3", "SchedulerError yes", "default-scheduler, packer",
+		"master-3", "leader", "configuration changed")
 	b.Sh("oc scheduler status -o json").Expect(0, `"available": true`, `"packer"`)
 	b.Sh("timeout --preserve-status -s INT 5 oc scheduler status --watch -o yaml").Expect(0, "available: true")
 }
@@ -156,8 +179,10 @@ func extenderConsulted(b bed) {
 		startGuest(b, node, "extender", "127.0.0.1:8888")
 	}
 	applyExample(b, "extender.yaml")
+
 	pool := b.Pool("a", "b", "c")
-	if placed := b.PlaceEach(5, pool, requesting("example.com/licence", "1")); placed[pool+"-2"] != 5 {
+	placed := b.PlaceEach(5, pool, requesting("example.com/licence", "1"))
+	if placed[pool+"-2"] != 5 {
 		b.T.Errorf("the extender allows only %s-2, but the pods are at %v", pool, placed)
 	}
 }
@@ -172,15 +197,21 @@ profiles:
 extenders:
 - {urlPrefix: "http://127.0.0.1:1` + text + `", filterVerb: filter, ignorable: true}
 `)
-	b.SetArguments(`{"feature-gates":"NominatedNodeNameForExpectation=true","authorization-always-allow-paths":"/healthz,/readyz,/livez,` + text + `"}`)
+	b.SetArguments(`{"feature-gates":"NominatedNodeNameForExpectation=true",` +
+		`"authorization-always-allow-paths":"/healthz,/readyz,/livez,` + text + `"}`)
 	b.Converge()
+
 	testbed.Mentions(b.T, configOnNode(b, "master-1"), text, "leaderElect: true")
 	pod := b.Schedulers()[0]
 	process := testbed.Must(b.ProcessOf(b.Ctx(), &pod, openshift.Operand))(b.T)
-	testbed.Mentions(b.T, b.OnNode(pod.Spec.NodeName, "cat /proc/$1/cmdline", process), text+"\x00", "NominatedNodeNameForExpectation=true", "MutatingAdmissionPolicy=")
+	commandLine := b.OnNode(pod.Spec.NodeName, "cat /proc/$1/cmdline", process)
+	testbed.Mentions(b.T, commandLine, text+"\x00", "NominatedNodeNameForExpectation=true", "MutatingAdmissionPolicy=")
+
 	b.Eventually("the warnings", func() error {
-		events := b.Sh("oc get events -n $1 --field-selector type=Warning,reason=ConfigurationWarning", operatorNS).Stdout
-		return testbed.Unless(strings.Contains(events, "leaderElection") && strings.Contains(events, "NodeVolumeLimits"), "the events are:\n%s", events)
+		const warnings = "oc get events -n $1 --field-selector type=Warning,reason=ConfigurationWarning"
+		events := b.Sh(warnings, operatorNS).Stdout
+		namesBoth := strings.Contains(events, "leaderElection") && strings.Contains(events, "NodeVolumeLimits")
+		return testbed.Unless(namesBoth, "the events are:\n%s", events)
 	})
 	b.Sh("oc scheduler status").Expect(0, "Warning", "delayCacheUntilActive", "AttachLimit NO")
 }
@@ -198,13 +229,17 @@ func awaitRollback(b bed, good int32, phrases ...string) {
 
 func rollback(b bed) {
 	good := b.Latest()
-	bad := testbed.File(b.T, "bad.yaml", header+"extenders: [{urlPrefix: 'https://127.0.0.1:1', ignorable: true, tlsConfig: {caFile: "+onlyInRehearsal+"}}]\n")
+	const config = header + "extenders: [{urlPrefix: 'https://127.0.0.1:1', ignorable: true, " +
+		"tlsConfig: {caFile: " + onlyInRehearsal + "}}]\n"
+	bad := testbed.File(b.T, "bad.yaml", config)
 	moments, _ := b.Watched(observe.Allowance{Reasons: []string{"RolledBack"}}, func() {
 		start := time.Now()
-		b.Sh("oc scheduler apply -f $1", bad).Expect(1, "RolledBack", "no such file", fmt.Sprint("Revision ", good+2, " is running on 3 of 3"), "but is not running")
+		running := fmt.Sprint("Revision ", good+2, " is running on 3 of 3")
+		b.Sh("oc scheduler apply -f $1", bad).Expect(1, "RolledBack", "no such file", running, "but is not running")
 		b.T.Logf("rolled back on every node %s after the edit", time.Since(start).Round(time.Second))
 		awaitRollback(b, good, "Correct the config map")
 	})
+
 	reached := map[string]bool{}
 	for _, moment := range moments {
 		for node, scheduler := range moment.Schedulers {
@@ -216,6 +251,7 @@ func rollback(b bed) {
 	if len(reached) != 1 {
 		b.T.Errorf("the bad revision reached %v", reached)
 	}
+
 	testbed.Mentions(b.T, operatorMetrics(b), "kube_scheduler_operator_rollbacks_total 1")
 	b.Untouched(func() {
 		b.RestartOperator()
@@ -234,6 +270,7 @@ func rapidEdits(b bed) {
 		func(int) string { return header + "parallelism: [\n" },
 		func(n int) string { return fmt.Sprint(header, "parallelism: ", n, "\n") },
 	}
+
 	moments, _ := b.Watched(observe.Allowance{Reasons: []string{"ConfigurationInvalid", "RehearsalFailed"}}, func() {
 		b.SetArguments("")
 		for n := 1; n <= 20; n++ {
@@ -246,11 +283,13 @@ func rapidEdits(b bed) {
 		}
 		b.Converge()
 	})
+
 	for _, moment := range moments {
 		if strings.Contains(moment.Bundle.ConfigText(), "bind:") {
 			b.T.Fatalf("revision %d holds a bad edit", moment.Latest)
 		}
 	}
+
 	for _, node := range b.Nodes() {
 		testbed.Mentions(b.T, configOnNode(b, node), "parallelism: 20\n")
 	}

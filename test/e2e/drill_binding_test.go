@@ -22,9 +22,11 @@ func extenderStops(b bed) {
 	for _, node := range b.Nodes() {
 		extenders = append(extenders, startGuest(b, node, "lenient-extender", address))
 	}
+
 	good, before := b.Latest(), userConfig(b)
 	b.OneRevision(func() {
-		b.SetConfig(header + "extenders: [{urlPrefix: 'http://" + address + "/scheduler', filterVerb: filter, nodeCacheCapable: true}]\n")
+		b.SetConfig(header + "extenders: [{urlPrefix: 'http://" + address + "/scheduler', " +
+			"filterVerb: filter, nodeCacheCapable: true}]\n")
 	})
 
 	for _, extender := range extenders {
@@ -53,6 +55,7 @@ func bindingsDenied(b bed) {
 			log := b.Sh("oc logs -n $1 $2", operatorNS, operator.Name).Stdout
 			return testbed.Unless(acquitted.MatchString(log), "the operator has not compared it")
 		})
+
 		lift()
 		b.Converge()
 	})
@@ -61,7 +64,8 @@ func bindingsDenied(b bed) {
 // onePodsOwnError must not let a tenant degrade the operator.
 func onePodsOwnError(b bed) {
 	pod := sandbox.WorkerPod("own-error", "")
-	pod.Spec.NodeSelector, pod.Spec.Affinity = nil, probe.SchedulerErrorPod(openshift.Layout(), "", "", nil).Spec.Affinity
+	pod.Spec.NodeSelector = nil
+	pod.Spec.Affinity = probe.SchedulerErrorPod(openshift.Layout(), "", "", nil).Spec.Affinity
 	b.Create(pod)
 
 	b.Eventually("a canary to clear the leader", func() error {

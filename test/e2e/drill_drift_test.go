@@ -26,7 +26,8 @@ func aStandby(b bed) string {
 
 func schedulerOn(b bed, node string) *corev1.Pod {
 	b.T.Helper()
-	return testbed.Must(b.Kube.CoreV1().Pods(operandNS).Get(b.Ctx(), openshift.MirrorPod(node), metav1.GetOptions{}))(b.T)
+	pods := b.Kube.CoreV1().Pods(operandNS)
+	return testbed.Must(pods.Get(b.Ctx(), openshift.MirrorPod(node), metav1.GetOptions{}))(b.T)
 }
 
 // expectRepair damages a node, and waits until an event has named the damage and a new pod runs the same revision.
@@ -60,7 +61,8 @@ func handEdits(b bed) {
 	}
 
 	expectRepair(b, node, "has changed or missing files: "+sandbox.ManifestPath, func() {
-		b.OnNode(node, `sed 's/"--v=/"--leader-elect=false",&/' "$1" > /tmp/edited && cat /tmp/edited > "$1"`, sandbox.ManifestPath)
+		const edit = `sed 's/"--v=/"--leader-elect=false",&/' "$1" > /tmp/edited && cat /tmp/edited > "$1"`
+		b.OnNode(node, edit, sandbox.ManifestPath)
 	})
 	running := commandLine() + b.OnNode(node, "cat "+sandbox.ManifestPath)
 	if strings.Contains(running, "--leader-elect=false") {
@@ -71,7 +73,8 @@ func handEdits(b bed) {
 	expectRepair(b, node, "has changed or missing files: configmaps/config/config.yaml", func() {
 		b.OnNode(node, `sed -i 's/leaderElect: true/leaderElect: false/' "$1/configmaps/config/config.yaml"`, dir)
 	})
-	if repaired := configOnNode(b, node); repaired != original {
+	repaired := configOnNode(b, node)
+	if repaired != original {
 		b.T.Errorf("the configuration is now:\n%s", repaired)
 	}
 }

@@ -22,9 +22,10 @@ import (
 
 func publishClientCert(b bed, pair sandbox.KeyPair) {
 	b.Do(b.SetClientCert(b.Ctx(), pair))
+	const path = openshift.ResourceDir + "/kube-scheduler-certs/secrets/" + openshift.ClientCertSecret + "/tls.crt"
 	b.Eventually("the client certificate to reach every node", func() (err error) {
 		for _, node := range b.Nodes() {
-			onDisk, readErr := b.Exec(b.Ctx(), node, "cat", openshift.ResourceDir+"/kube-scheduler-certs/secrets/"+openshift.ClientCertSecret+"/tls.crt")
+			onDisk, readErr := b.Exec(b.Ctx(), node, "cat", path)
 			err = errors.Join(err, readErr, testbed.Unless(onDisk == string(pair.Cert), "%s has another", node))
 		}
 		return err
@@ -40,21 +41,27 @@ func rotateAll(b bed) {
 	b.Untouched(func() { rotateClientCert(b) })
 
 	serving, ca, before := b.CA().Server("scheduler."+operandNS+".svc"), sandbox.NewCA("rotated"), b.Latest()
-	trusted := testbed.Must(b.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace).Get(b.Ctx(), openshift.ServerCA, metav1.GetOptions{}))(b.T).Data[platform.CAKey]
+	managed := b.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace)
+	published := testbed.Must(managed.Get(b.Ctx(), openshift.ServerCA, metav1.GetOptions{}))(b.T)
+	trusted := published.Data[platform.CAKey]
+
 	awaitOnNodes := func(path string, content []byte) {
 		b.Eventually(path+" to be rolled out", func() error {
 			err := b.Delivered()
 			for _, node := range b.Nodes() {
-				onDisk, _ := b.Exec(b.Ctx(), node, "cat", fmt.Sprint(openshift.ResourceDir, "/kube-scheduler-pod-", b.Latest(), "/", path))
+				file := fmt.Sprint(openshift.ResourceDir, "/kube-scheduler-pod-", b.Latest(), "/", path)
+				onDisk, _ := b.Exec(b.Ctx(), node, "cat", file)
 				err = errors.Join(err, testbed.Unless(onDisk == string(content), "%s has another", node))
 			}
 			return err
 		})
 	}
+
 	both := slices.Concat([]byte(trusted), ca.Cert)
 	b.Do(b.SetKeyPair(b.Ctx(), operandNS, openshift.ServingCertSecret, serving))
 	b.Do(b.SetServerCA(b.Ctx(), both))
 	awaitOnNodes("configmaps/serviceaccount-ca/ca-bundle.crt", both)
+
 	b.Do(b.ServeInternalWith(ca))
 	b.Do(b.SetServerCA(b.Ctx(), ca.Cert))
 	awaitOnNodes("configmaps/serviceaccount-ca/ca-bundle.crt", ca.Cert)
@@ -62,7 +69,8 @@ func rotateAll(b bed) {
 	for _, node := range b.Nodes() {
 		response, err := getFrom(b, node, schedulerURL+"/healthz", schedulerTLS(b))
 		b.Do(err)
-		if want, _ := pem.Decode(serving.Cert); !bytes.Equal(response.certificate, want.Bytes) {
+		want, _ := pem.Decode(serving.Cert)
+		if !bytes.Equal(response.certificate, want.Bytes) {
 			b.T.Errorf("%s presents the old serving certificate", node)
 		}
 	}
@@ -93,6 +101,7 @@ func certificateExpired(b bed) {
 	const life = 45 * time.Second
 	expiry := time.Now().Add(life)
 	publishClientCert(b, b.CA().Client(sandbox.SchedulerUser, life))
+
 	b.ScaleOperator(0)
 	for _, name := range append(b.Nodes(), sandbox.APIServer) {
 		b.Do(b.Stop(name))
@@ -108,6 +117,7 @@ func certificateExpired(b bed) {
 		logs := b.Sh("oc logs -n $1 -l scheduler=true -c kube-scheduler --tail=50", operandNS).Stdout
 		return testbed.Unless(strings.Contains(logs, "Unauthorized"), "the logs are:\n%s", logs)
 	})
+
 	// The API server's operator issues it; the operator here has no node yet, and cannot pass it on.
 	rotateClientCert(b)
 	b.Sh("oc wait -n $1 pods --all --for=condition=PodScheduled --timeout=12m", operatorNS).Expect(0)
@@ -117,10 +127,12 @@ func certificateExpired(b bed) {
 func dozensOfRevisions(b bed) {
 	const limit = 3
 	b.PatchOperator(fmt.Sprintf(`{"succeededRevisionLimit":%d,"failedRevisionLimit":%[1]d}`, limit))
+
 	good := b.Latest()
 	b.SetArguments(crashesOnNodeOnly)
 	awaitRollback(b, good)
 	b.SetArguments("")
+
 	for range 24 {
 		before := b.Latest()
 		b.Redeploy()
@@ -132,20 +144,28 @@ func dozensOfRevisions(b bed) {
 	for revision := b.Latest() - limit + 1; revision <= b.Latest(); revision++ {
 		kept = append(kept, fmt.Sprint(revision))
 	}
+
+	revisioned := regexp.MustCompile(`(?m)(?:installer|pruner)-(\d+)-.*|[a-z]-(\d+)$`)
 	onlyKept := func(what, names string) (err error) {
-		for _, match := range regexp.MustCompile(`(?m)(?:installer|pruner)-(\d+)-.*|[a-z]-(\d+)$`).FindAllStringSubmatch(names, -1) {
-			err = errors.Join(err, testbed.Unless(slices.Contains(kept, match[1]+match[2]), "%s still has revision %s", what, match[1]+match[2]))
+		for _, match := range revisioned.FindAllStringSubmatch(names, -1) {
+			revision := match[1] + match[2]
+			isKept := slices.Contains(kept, revision)
+			err = errors.Join(err, testbed.Unless(isKept, "%s still has revision %s", what, revision))
 		}
-		return errors.Join(err, testbed.Unless(strings.Contains(names, "kube-scheduler-pod-"+kept[limit-1]), "%s lacks the latest revision", what))
+		hasLatest := strings.Contains(names, "kube-scheduler-pod-"+kept[limit-1])
+		return errors.Join(err, testbed.Unless(hasLatest, "%s lacks the latest revision", what))
 	}
 	b.Eventually("old revisions to be pruned", func() error {
-		err := onlyKept("the cluster", b.Sh("oc get -n $1 -o name configmaps,secrets; oc get -n $1 -o name pods -l 'app in (installer,pruner)'", operandNS).Stdout)
+		const list = "oc get -n $1 -o name configmaps,secrets; " +
+			"oc get -n $1 -o name pods -l 'app in (installer,pruner)'"
+		err := onlyKept("the cluster", b.Sh(list, operandNS).Stdout)
 		for _, node := range b.Nodes() {
 			err = errors.Join(err, onlyKept(node, b.OnNode(node, "ls "+openshift.ResourceDir)))
 		}
 		return err
 	})
 	b.PatchOperator(`{"succeededRevisionLimit":null,"failedRevisionLimit":null}`)
+
 	// The last good Bundle is still there to return to.
 	good = b.Latest()
 	b.SetArguments(crashesOnNodeOnly)
@@ -156,11 +176,15 @@ func dozensOfRevisions(b bed) {
 func inputsLost(b bed) {
 	b.Untouched(func() {
 		b.Sh("oc delete scheduler cluster").Expect(0)
-		b.AwaitDegraded("InputUnusable", "schedulers.config.openshift.io/cluster does not exist", "is running on 3 of 3 nodes")
-		b.Do(b.Apply(b.Ctx(), "{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}, spec: {mastersSchedulable: true}}"))
+		b.AwaitDegraded("InputUnusable",
+			"schedulers.config.openshift.io/cluster does not exist",
+			"is running on 3 of 3 nodes")
+		b.Do(b.Apply(b.Ctx(), "{apiVersion: config.openshift.io/v1, kind: Scheduler, metadata: {name: cluster}, "+
+			"spec: {mastersSchedulable: true}}"))
 		b.Converge()
 
-		ca := testbed.Must(b.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace).Get(b.Ctx(), openshift.ServerCA, metav1.GetOptions{}))(b.T)
+		managed := b.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace)
+		ca := testbed.Must(managed.Get(b.Ctx(), openshift.ServerCA, metav1.GetOptions{}))(b.T)
 		b.Do(b.SetServerCA(b.Ctx(), []byte("garbage")))
 		b.Do(b.SetClientCert(b.Ctx(), sandbox.KeyPair{Cert: b.CA().Cert, Key: b.InternalCA().Key}))
 		b.AwaitDegraded("InputUnusable", openshift.ServerCA, "no PEM certificate")

@@ -54,7 +54,8 @@ func apiServerAwayInRollout(b bed) {
 }
 
 func lockInstallers(b bed, node string) io.Closer {
-	holder := converse(b, node, "flock", openshift.ResourceDir+"/.kube-scheduler-pod.lock", "sh", "-c", "echo; exec cat")
+	const lockFile = openshift.ResourceDir + "/.kube-scheduler-pod.lock"
+	holder := converse(b, node, "flock", lockFile, "sh", "-c", "echo; exec cat")
 	testbed.Must(holder.Read(make([]byte, 1)))(b.T)
 	return holder
 }
@@ -65,6 +66,7 @@ func stallInstaller(b bed, change func()) (installer *corev1.Pod, release func()
 	for _, node := range b.Nodes() {
 		holders = append(holders, lockInstallers(b, node))
 	}
+
 	prefix := fmt.Sprint("installer-", b.Latest()+1, "-")
 	change()
 	b.Eventually("an installer to run", func() error {
@@ -76,6 +78,7 @@ func stallInstaller(b bed, change func()) (installer *corev1.Pod, release func()
 		}
 		return errors.New("none does")
 	})
+
 	return installer, func() {
 		for _, holder := range holders {
 			holder.Close()
@@ -108,6 +111,7 @@ func diskFull(b bed) {
 	for _, node := range b.Nodes() {
 		b.OnNode(node, `mkdir "$1" && mount -t tmpfs -o size=1m full "$1" && ! cat /dev/zero > "$1/filler"`, dir)
 	}
+
 	b.OneRevision(func() {
 		b.Redeploy()
 		b.AwaitDegraded("InstallerFailing", "no space left on device", "is running on 3 of 3 nodes")
@@ -115,6 +119,7 @@ func diskFull(b bed) {
 			b.OnNode(node, `rm "$1/filler"`, dir)
 		}
 	})
+
 	// Moved to the real disk, so that it can be pruned like any other.
 	for _, node := range b.Nodes() {
 		b.OnNode(node, `cp -a "$1" "$1.copy" && umount -l "$1" && cp -a "$1.copy/." "$1" && rm -r "$1.copy"`, dir)
@@ -152,6 +157,7 @@ func rollbackPastADeadNode(b bed) {
 	b.Sh("oc adm cordon $1", last).Expect(0)
 	b.RestartOperator()
 	b.Sh("oc adm uncordon $1", last).Expect(0)
+
 	lockInstallers(b, last)
 	b.Redeploy()
 	b.Eventually("only the last node to be left", func() error {
@@ -213,10 +219,16 @@ func nodeAddedDrainedRemoved(b bed) {
 	const node = "master-4"
 	awaitNodes := func(count int) {
 		b.Eventually(fmt.Sprint(count, " nodes"), func() error {
-			return errors.Join(b.Converged(), testbed.Unless(len(b.Status().NodeStatuses) == count, "the status has %v", b.Status().NodeStatuses),
-				b.Says(configv1.OperatorAvailable, configv1.ConditionTrue, "AsExpected", fmt.Sprintf("%d of %[1]d nodes", count)))
+			converged := b.Converged()
+			nodes := b.Status().NodeStatuses
+			share := fmt.Sprintf("%d of %[1]d nodes", count)
+			return errors.Join(
+				converged,
+				testbed.Unless(len(nodes) == count, "the status has %v", nodes),
+				b.Says(configv1.OperatorAvailable, configv1.ConditionTrue, "AsExpected", share))
 		})
 	}
+
 	b.Untouched(func() {
 		b.Do(b.AddNodes(b.Ctx(), node))
 		awaitNodes(4)
@@ -233,6 +245,7 @@ func nodeReplaced(b bed) {
 	removeNode(b, node)
 	b.Do(b.AddNodes(b.Ctx(), node))
 	b.ScaleOperator(1)
+
 	b.Converge()
 	testbed.Mentions(b.T, b.OnNode(node, "cat "+sandbox.ManifestPath), fmt.Sprintf(`"revision":"%d"`, before))
 }

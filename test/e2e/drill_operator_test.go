@@ -29,6 +29,7 @@ func killedWhileChecking(b bed) {
 	editConfig(b)
 	b.Converge()
 	good := userConfig(b)
+
 	b.Untouched(func() {
 		b.SetConfig(header + "parallelism: -1\n")
 		b.Signal(operator, "", "KILL")
@@ -60,7 +61,8 @@ func killedWhilePublishing(b bed) {
 			editConfig(b)
 			b.Eventually("the configuration to be written without its pod", func() error {
 				written := b.Sh("oc get configmap config -n $1 -o yaml", operandNS).Stdout
-				return testbed.Unless(strings.Contains(written, fmt.Sprint("podMaxBackoffSeconds: ", 10+b.Latest())), "it is:\n%s", written)
+				edit := fmt.Sprint("podMaxBackoffSeconds: ", 10+b.Latest())
+				return testbed.Unless(strings.Contains(written, edit), "it is:\n%s", written)
 			})
 			b.Signal(operator, "", "KILL")
 		})

@@ -103,6 +103,7 @@ func TestAllDrills(t *testing.T) {
 	if *seed == 0 {
 		*seed = rand.Uint64N(1e6) + 1
 	}
+
 	turns := shuffledTurns(testbed.Must(regexp.Compile(*only))(t))
 	if len(turns) == 0 {
 		t.Fatalf("no drill matches %q", *only)
@@ -113,6 +114,7 @@ func TestAllDrills(t *testing.T) {
 	for i, next := range turns {
 		queues[i%*clusters] = append(queues[i%*clusters], next)
 	}
+
 	var running sync.WaitGroup
 	for _, queue := range queues {
 		running.Go(func() { performAll(t, queue) })
@@ -166,6 +168,7 @@ func printTable(turns []*turn) {
 	fmt.Fprintf(table, "\nSeed %d\nROUND\tDRILL\tRESULT\tTOOK\tPODS\tLONGEST WAIT\n", *seed)
 	for _, u := range turns {
 		fmt.Fprintf(table, "%d\t%s\t%s\t%s\t%d\t%s\n",
-			u.round, u.name, u.result, u.took.Round(time.Second), u.pods.Pods, u.pods.LongestWait.Round(100*time.Millisecond))
+			u.round, u.name, u.result,
+			u.took.Round(time.Second), u.pods.Pods, u.pods.LongestWait.Round(100*time.Millisecond))
 	}
 }

@@ -75,6 +75,7 @@ func converse(b bed, node string, args ...string) net.Conn {
 	command.Stdin, command.WaitDelay = theirs, time.Second
 	output := testbed.Must(command.StdoutPipe())(b.T)
 	b.Do(command.Start())
+
 	go func() {
 		_, _ = io.Copy(theirs, output)
 		theirs.Close()
@@ -99,11 +100,13 @@ type answer struct {
 // getFrom makes an HTTPS request from a node.
 func getFrom(b bed, node, url string, config *tls.Config) (answer, error) {
 	client := http.Client{Timeout: time.Minute, Transport: &http.Transport{
-		TLSClientConfig: config, DisableKeepAlives: true,
+		TLSClientConfig:   config,
+		DisableKeepAlives: true,
 		DialContext: func(_ context.Context, _, address string) (net.Conn, error) {
 			return startGuest(b, node, "relay", address), nil
 		},
 	}}
+
 	response, err := client.Get(url)
 	if err != nil {
 		return answer{}, err

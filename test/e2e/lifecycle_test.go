@@ -42,7 +42,8 @@ func TestLifecycle(t *testing.T) {
 	b.Step("Unmanaged stops all writes", unmanaged)
 	b.Step("apply can wait until a change is proven", func(b bed) {
 		file := testbed.File(b.T, "config.yaml", header+"parallelism: 8\n")
-		b.Sh("oc scheduler apply --until-proven -o json -f $1", file).Expect(0, `"rolledOut": true`, `"onProbation": false`)
+		b.Sh("oc scheduler apply --until-proven -o json -f $1", file).
+			Expect(0, `"rolledOut": true`, `"onProbation": false`)
 		b.Sh("oc get events -n $1 --field-selector reason=ProbationPassed", operatorNS).
 			Expect(0, fmt.Sprint("Revision ", b.Latest(), " has run"))
 	})
@@ -63,7 +64,8 @@ func degradedRow(b bed) string {
 func awaitPolicyRefusal(b bed, meanwhile string) string {
 	b.AwaitDegraded("PolicyRemoved", meanwhile)
 	shown := degradedRow(b)
-	testbed.Mentions(b.T, shown, "Degraded=True", "Upgradeable=False", "spec.policy", "Kubernetes 1.23 removed", "oc scheduler migrate")
+	testbed.Mentions(b.T, shown,
+		"Degraded=True", "Upgradeable=False", "spec.policy", "Kubernetes 1.23 removed", "oc scheduler migrate")
 	command, _, _ := strings.Cut(shown[strings.LastIndex(shown, "oc patch"):], "\n")
 	return command
 }
@@ -74,23 +76,34 @@ func policyAtInstall(b bed) {
 	b.PatchScheduler(`{"policy":{"name":"old"}}`)
 	b.Do(b.ApplyRelease(b.Ctx(), release))
 	remedy := awaitPolicyRefusal(b, "bootstrap scheduler")
+
 	b.Eventually("the other controllers to have run", func() error {
-		return testbed.Unless(len(b.Status().NodeStatuses) == 3 && b.Sh("oc get -n $1 configmap/serviceaccount-ca", operandNS).Exit == 0, "no node status or CA yet")
+		hasRun := len(b.Status().NodeStatuses) == 3 &&
+			b.Sh("oc get -n $1 configmap/serviceaccount-ca", operandNS).Exit == 0
+		return testbed.Unless(hasRun, "no node status or CA yet")
 	})
+
 	created := b.Sh("oc get -n $1 -o name pods,configmaps", operandNS).Expect(0).Stdout
-	if strings.Contains(created, "pod/") || strings.Contains(created, "kube-scheduler-pod") || strings.Contains(created, "revision-status") || b.Latest() != 0 {
+	hasPod := strings.Contains(created, "pod/")
+	hasConfigMap := strings.Contains(created, "kube-scheduler-pod") || strings.Contains(created, "revision-status")
+	hasObjects := hasPod || hasConfigMap
+	if hasObjects || b.Latest() != 0 {
 		b.T.Fatalf("despite the Policy, there are:\n%s", created)
 	}
 
 	b.Sh(remedy).Expect(0)
-	b.Eventually("the refusal to end", func() error { return b.Says(configv1.OperatorDegraded, configv1.ConditionFalse, "AsExpected") })
+	b.Eventually("the refusal to end", func() error {
+		return b.Says(configv1.OperatorDegraded, configv1.ConditionFalse, "AsExpected")
+	})
 	b.Do(b.FinishInstall(b.Ctx()))
 	b.Converge()
 	if len(b.Schedulers()) != 3 || b.Latest() != 1 {
 		b.T.Fatalf("the install ended with %d schedulers at revision %d", len(b.Schedulers()), b.Latest())
 	}
 	b.PodsRun()
-	b.Eventually("three guards", func() error { return testbed.Unless(len(b.Pods("app=guard")) == 3, "there are fewer") })
+	b.Eventually("three guards", func() error {
+		return testbed.Unless(len(b.Pods("app=guard")) == 3, "there are fewer")
+	})
 }
 
 var oneCPU = requesting(corev1.ResourceCPU, "1")
@@ -103,19 +116,25 @@ func profiles(b bed) {
 	pool := b.Pool("a", "b", "c", "d")
 	preferZoneA := func(pod *corev1.Pod) {
 		pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
-			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{Weight: 100, Preference: corev1.NodeSelectorTerm{
-				MatchExpressions: []corev1.NodeSelectorRequirement{{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{"a"}}},
-			}}},
+			PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
+				Weight: 100,
+				Preference: corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{
+					{Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{"a"}},
+				}},
+			}},
 		}}
 	}
+
 	b.OneRevision(func() { b.PatchScheduler(`{"profile":"NoScoring"}`) })
-	if placed := b.PlaceEach(16, pool, preferZoneA); placed[pool+"-0"] == 16 {
+	placed := b.PlaceEach(16, pool, preferZoneA)
+	if placed[pool+"-0"] == 16 {
 		b.T.Errorf("NoScoring heeds a preference: %v", placed)
 	}
 
 	b.OneRevision(func() { b.PatchScheduler(`{"profile":"LowNodeUtilization"}`) })
 	expectNodesUsed(b, 3, oneCPU)
-	if placed := b.PlaceEach(6, pool, preferZoneA); placed[pool+"-0"] != 6 {
+	placed = b.PlaceEach(6, pool, preferZoneA)
+	if placed[pool+"-0"] != 6 {
 		b.T.Errorf("LowNodeUtilization ignores a preference: %v", placed)
 	}
 }
@@ -134,16 +153,19 @@ func policyWhileRunning(b bed) {
 }
 
 func policyMigrated(b bed) {
-	b.Sh("oc create configmap old -n openshift-config --from-file=policy.cfg=$1", testbed.Root("test/testdata/policies/packing.json")).Expect(0)
+	policy := testbed.Root("test/testdata/policies/packing.json")
+	b.Sh("oc create configmap old -n openshift-config --from-file=policy.cfg=$1", policy).Expect(0)
 	b.PatchScheduler(`{"policy":{"name":"old"}}`)
 	b.AwaitDegraded("PolicyRemoved")
 	b.Eventually("the Policy's mirror", func() error {
 		mirror := b.Sh("oc get -n $1 configmap/policy-configmap -o yaml", operandNS)
 		return testbed.Unless(strings.Contains(mirror.Stdout, "MostRequestedPriority"), "%s", mirror.Stderr)
 	})
+
 	b.Sh("oc scheduler status").Expect(1, "PolicyRemoved", "oc patch")
 	b.OneRevision(func() {
-		b.Sh("oc scheduler migrate --from-cluster | oc scheduler apply --clear-policy -f -").Expect(0, "NodePreferAvoidPodsPriority", "Applied")
+		b.Sh("oc scheduler migrate --from-cluster | oc scheduler apply --clear-policy -f -").
+			Expect(0, "NodePreferAvoidPodsPriority", "Applied")
 	})
 	expectNodesUsed(b, 1, oneCPU)
 }
@@ -172,13 +194,16 @@ func tlsProfile(b bed) {
 		_, err := getFrom(b, node, schedulerURL+"/healthz", config)
 		return err
 	}
+
 	b.Do(handshake("master-1", tls.VersionTLS12))
 	b.OneRevision(func() {
-		b.Sh(`oc patch apiserver cluster --type=merge -p '{"spec":{"tlsSecurityProfile":{"type":"Modern","modern":{}}}}'`).Expect(0)
+		b.Sh(`oc patch apiserver cluster --type=merge ` +
+			`-p '{"spec":{"tlsSecurityProfile":{"type":"Modern","modern":{}}}}'`).Expect(0)
 	})
 	for _, node := range b.Nodes() {
 		b.Do(handshake(node, tls.VersionTLS13))
-		if err := handshake(node, tls.VersionTLS12); err == nil || !strings.Contains(err.Error(), "protocol version") {
+		err := handshake(node, tls.VersionTLS12)
+		if err == nil || !strings.Contains(err.Error(), "protocol version") {
 			b.T.Errorf("TLS 1.2 on %s gives: %v", node, err)
 		}
 	}
@@ -190,30 +215,37 @@ func clusterOperatorReturns(b bed) {
 	b.Do(b.Config.ClusterOperators().Delete(b.Ctx(), openshift.Operand, metav1.DeleteOptions{}))
 	b.Converge()
 	after := testbed.Must(b.ClusterOperator())(b.T)
-	if len(after.Status.Versions) != 3 || after.Status.Versions[1] != before.Status.Versions[1] || len(after.Status.RelatedObjects) == 0 {
+	hasVersions := len(after.Status.Versions) == 3 && after.Status.Versions[1] == before.Status.Versions[1]
+	if !hasVersions || len(after.Status.RelatedObjects) == 0 {
 		b.T.Errorf("the ClusterOperator came back as %+v", after.Status)
 	}
 }
 
 func drift(b bed) {
-	const objects = "service/scheduler networkpolicy/default-deny-all networkpolicy/installer-pruner role/kube-scheduler-installer " +
-		"rolebinding/kube-scheduler-recovery serviceaccount/rehearsal priorityclass/openshift-kube-scheduler-canary configmap/config " +
-		"configmap/kube-scheduler-pod configmap/scheduler-kubeconfig configmap/serviceaccount-ca secret/kube-scheduler-client-cert-key " +
+	const objects = "service/scheduler networkpolicy/default-deny-all networkpolicy/installer-pruner " +
+		"role/kube-scheduler-installer rolebinding/kube-scheduler-recovery serviceaccount/rehearsal " +
+		"priorityclass/openshift-kube-scheduler-canary configmap/config configmap/kube-scheduler-pod " +
+		"configmap/scheduler-kubeconfig configmap/serviceaccount-ca secret/kube-scheduler-client-cert-key " +
 		"poddisruptionbudget/openshift-kube-scheduler-guard-pdb"
 	content := func() string {
-		return b.Sh(`oc get -n $1 $2 namespace/$1 -o 'jsonpath={range .items[*]}{.metadata.name} {.metadata.labels} {.data} {.rules} {.subjects} \
+		return b.Sh(`oc get -n $1 $2 namespace/$1 `+
+			`-o 'jsonpath={range .items[*]}{.metadata.name} {.metadata.labels} {.data} {.rules} {.subjects} \
 			{.spec.ports} {.spec.policyTypes} {.value}{"\n"}{end}' 2>&1`, operandNS, objects).Stdout
 	}
+
 	before := content()
 	restored := func() error {
 		now := content()
 		return errors.Join(testbed.Unless(now == before, "the objects differ:\n%s", now), b.Converged())
 	}
+
 	b.Untouched(func() {
 		b.Sh("oc delete --wait=false -n $1 $2", operandNS, objects).Expect(0)
 		b.Eventually("deleted objects to return", restored)
+
 		b.Sh(`set -e
-			oc patch -n $1 service/scheduler --type=json -p '[{"op":"replace","path":"/spec/ports/0/targetPort","value":1}]'
+			oc patch -n $1 service/scheduler --type=json \
+				-p '[{"op":"replace","path":"/spec/ports/0/targetPort","value":1}]'
 			oc patch -n $1 networkpolicy/default-deny-all --type=merge -p '{"spec":{"policyTypes":["Ingress"]}}'
 			oc patch -n $1 role/kube-scheduler-installer --type=merge -p '{"rules":[]}'
 			oc patch -n $1 configmap/config --type=merge -p '{"data":{"config.yaml":"broken"}}'

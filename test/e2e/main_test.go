@@ -44,7 +44,8 @@ func requesting(name corev1.ResourceName, amount string) func(*corev1.Pod) {
 // expectNodesUsed places six pods on three empty workers.
 func expectNodesUsed(b bed, want int, shape func(*corev1.Pod)) {
 	b.T.Helper()
-	if placed := b.PlaceEach(6, b.Pool("a", "b", "c"), shape); len(placed) != want {
+	placed := b.PlaceEach(6, b.Pool("a", "b", "c"), shape)
+	if len(placed) != want {
 		b.T.Fatalf("the pods should be on %d nodes, but are at %v", want, placed)
 	}
 }

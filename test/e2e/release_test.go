@@ -28,9 +28,12 @@ func buildLastRelease(t *testing.T) released {
 	if exec.Command("git", "-C", testbed.Root(), "cat-file", "-e", lastRelease).Run() != nil {
 		testbed.CannotRun(t, "a git checkout that has the commit "+lastRelease)
 	}
+
 	dir := t.TempDir()
-	const script = `set -eo pipefail; git -C "$1" archive "$2" | tar -x -C "$3"; cd "$3"; go build -ldflags '-s -w' -o bin/ ./cmd/...`
-	testbed.Run(t, exec.CommandContext(t.Context(), "bash", "-c", script, "bash", testbed.Root(), lastRelease, dir)).Expect(0)
+	const script = `set -eo pipefail; git -C "$1" archive "$2" | tar -x -C "$3"; cd "$3"; ` +
+		`go build -ldflags '-s -w' -o bin/ ./cmd/...`
+	build := exec.CommandContext(t.Context(), "bash", "-c", script, "bash", testbed.Root(), lastRelease, dir)
+	testbed.Run(t, build).Expect(0)
 	return released(dir)
 }
 
@@ -44,7 +47,8 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 
 	var before rollout.State
 	b.Step("the release gets a configuration, a rollback and a refusal", func(b bed) {
-		first := testbed.Must(b.NewRelease(b.Ctx(), old.program(openshift.OperatorProgram), tools.KubernetesVersion))(b.T)
+		operator := old.program(openshift.OperatorProgram)
+		first := testbed.Must(b.NewRelease(b.Ctx(), operator, tools.KubernetesVersion))(b.T)
 		first.Payload = os.DirFS(filepath.Join(string(old), "manifests"))
 		b.Do(b.Install(b.Ctx(), first))
 
@@ -86,7 +90,8 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 		})
 
 		after := state(b)
-		if diff := gocmp.Diff(before.History, after.History[:len(before.History)]); diff != "" {
+		diff := gocmp.Diff(before.History, after.History[:len(before.History)])
+		if diff != "" {
 			b.T.Errorf("the history has changed:\n%s", diff)
 		}
 		if after.Previous == nil || !after.Previous.Bundle.Equal(before.LastGood.Bundle) {

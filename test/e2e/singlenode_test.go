@@ -18,6 +18,7 @@ func TestSingleNode(t *testing.T) {
 	b := testbed.Install(t, 1)
 	// The only scheduler is down while its revision fails.
 	allowed := observe.Allowance{Reasons: []string{"RolledBack", "NoSchedulerReady"}}
+
 	b.Step("the bootstrap scheduler is replaced in place", bootstrapReplaced)
 	b.Step("the operator is placed while no scheduler works", operatorLockedOut)
 	b.Step("a change does not flip Available", func(b bed) {
@@ -66,12 +67,15 @@ func bootstrapReplaced(b bed) {
 	b.Eventually("the bootstrap pod to go", func() error {
 		// The permanent pod is asked for too, so that an empty answer cannot pass.
 		names := b.Sh("oc get pods,poddisruptionbudgets -A -o name").Expect(0, "pod/"+openshift.MirrorPod(node)).Stdout
-		return testbed.Unless(!strings.Contains(names, "bootstrap") && !strings.Contains(names, "guard"), "there are:\n%s", names)
+		hasNeither := !strings.Contains(names, "bootstrap") && !strings.Contains(names, "guard")
+		return testbed.Unless(hasNeither, "there are:\n%s", names)
 	})
 
 	// The bootstrap scheduler would place pods too, so only the node's processes show which one does.
-	configs := b.OnNode(node, `cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\0' '\n' | grep -x -e '--config=/etc/kubernetes/.*'`)
-	if want := "--config=" + openshift.Layout().Files.Config + "\n"; configs != want {
+	const listConfigs = `cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\0' '\n' | grep -x -e '--config=/etc/kubernetes/.*'`
+	configs := b.OnNode(node, listConfigs)
+	want := "--config=" + openshift.Layout().Files.Config + "\n"
+	if configs != want {
 		b.T.Errorf("the node's schedulers run with:\n%s", configs)
 	}
 }

@@ -53,6 +53,7 @@ func TestTakeover(t *testing.T) {
 			b.T.Errorf("after the stock operator's revision 7 comes %d", b.Latest())
 		}
 		expectProbeReason(b, "SchedulerError")
+
 		// The stock Bundle is the one to go back to until ours is proven, and its sidecars need their binding.
 		b.Within(2*testbed.Patience, "the probation to end", func() error {
 			binding := b.Sh("oc get clusterrolebinding system:openshift:operator:kube-scheduler-recovery")
@@ -62,8 +63,10 @@ func TestTakeover(t *testing.T) {
 			}
 			return testbed.Unless(!state.MayRollBack(), "it has not")
 		})
+
 		expectNoClusterAdmin(b)
-		expectNoConditions(b, "TargetConfigControllerDegraded", "KubeControllerManagerStaticResourcesDegraded", "StaticPodsDegraded")
+		expectNoConditions(b,
+			"TargetConfigControllerDegraded", "KubeControllerManagerStaticResourcesDegraded", "StaticPodsDegraded")
 	})
 	b.Step("it is handed back", func(b bed) {
 		b.Untouched(func() {
@@ -72,11 +75,13 @@ func TestTakeover(t *testing.T) {
 			b.Sh("oc get kubescheduler cluster -o yaml").Expect(0, conditions.OwnConditions...)
 			ours := b.Sh(listOwnObjects, operandNS).Expect(0).Stdout
 			testbed.Mentions(b.T, ours, ownObjects...)
+
 			b.Sh(openshift.OperatorProgram+" hand-back").Expect(0, "operator-state")
 			b.Sh(openshift.OperatorProgram + " hand-back").Expect(0)
 			expectNoConditions(b, conditions.OwnConditions...)
 
-			left := b.Sh(listOwnObjects, operandNS).Expect(0, "clusterrole.rbac.authorization.k8s.io/cluster-admin").Stdout
+			left := b.Sh(listOwnObjects, operandNS).
+				Expect(0, "clusterrole.rbac.authorization.k8s.io/cluster-admin").Stdout
 			for _, name := range ownObjects {
 				if strings.Contains(left, name) {
 					b.T.Errorf("%s is still there", name)
@@ -102,8 +107,10 @@ func expectNoConditions(b bed, names ...string) {
 func expectProbeReason(b bed, reason string) {
 	b.T.Helper()
 	pod := sandbox.WorkerPod("probe-"+strings.ToLower(reason), "")
-	pod.Spec.NodeSelector, pod.Spec.Affinity = nil, probe.SchedulerErrorPod(openshift.Layout(), "", "", nil).Spec.Affinity
+	pod.Spec.NodeSelector = nil
+	pod.Spec.Affinity = probe.SchedulerErrorPod(openshift.Layout(), "", "", nil).Spec.Affinity
 	b.Create(pod)
+
 	answer := probe.AnswerTo(b.AwaitPod(pod, "failed by scoring", func(p *corev1.Pod) bool {
 		return strings.Contains(probe.AnswerTo(p).Message, `running PreScore plugin "NodeAffinity"`)
 	}))
@@ -115,44 +122,63 @@ func expectProbeReason(b bed, reason string) {
 
 // leftByStockOperator builds revision 7 with kube-scheduler 1.24.3, in the cluster and on the nodes.
 func leftByStockOperator(b bed, r sandbox.Release) {
-	fill := strings.NewReplacer("SCHEDULER_IMAGE", testbed.Must(b.SchedulerImage(b.Ctx(), withoutFix))(b.T), "OPERATOR_IMAGE", r.OperatorImage)
+	image := testbed.Must(b.SchedulerImage(b.Ctx(), withoutFix))(b.T)
+	fill := strings.NewReplacer("SCHEDULER_IMAGE", image, "OPERATOR_IMAGE", r.OperatorImage)
 	read := func(name string) string {
 		return fill.Replace(string(testbed.Must(os.ReadFile("testdata/stock/" + name))(b.T)))
 	}
 	b.Do(b.Apply(b.Ctx(), read("objects.yaml")+"---"+sandbox.StockOperatorBinding))
-	// The stock operator appends the ingress CA.
-	b.Sh("oc create configmap serviceaccount-ca -n $1 --from-literal=ca-bundle.crt=\"$2\"", operandNS, string(b.InternalCA().Cert)+string(sandbox.NewCA("ingress").Cert)).Expect(0)
-	b.Do(b.SetKeyPair(b.Ctx(), operandNS, openshift.ClientCertSecret, b.CA().Client(sandbox.SchedulerUser, sandbox.Year)))
-	b.Do(b.SetKeyPair(b.Ctx(), operandNS, openshift.ServingCertSecret, b.CA().Server("scheduler."+operandNS+".svc")))
-	b.Sh("oc wait -n $1 secret/$2 '--for=jsonpath={.data.token}' --timeout=4m", operandNS, openshift.RecoveryTokenSecret).Expect(0)
 
-	configMaps := []string{bundle.PodConfigMap, bundle.ConfigConfigMap, openshift.CAConfigMap, bundle.KubeconfigConfigMap, bundle.SyncerKubeconfigConfigMap}
+	// The stock operator appends the ingress CA.
+	authorities := string(b.InternalCA().Cert) + string(sandbox.NewCA("ingress").Cert)
+	b.Sh("oc create configmap serviceaccount-ca -n $1 --from-literal=ca-bundle.crt=\"$2\"", operandNS, authorities).
+		Expect(0)
+	client := b.CA().Client(sandbox.SchedulerUser, sandbox.Year)
+	b.Do(b.SetKeyPair(b.Ctx(), operandNS, openshift.ClientCertSecret, client))
+	b.Do(b.SetKeyPair(b.Ctx(), operandNS, openshift.ServingCertSecret, b.CA().Server("scheduler."+operandNS+".svc")))
+	b.Sh("oc wait -n $1 secret/$2 '--for=jsonpath={.data.token}' --timeout=4m",
+		operandNS, openshift.RecoveryTokenSecret).Expect(0)
+
+	configMaps := []string{
+		bundle.PodConfigMap,
+		bundle.ConfigConfigMap,
+		openshift.CAConfigMap,
+		bundle.KubeconfigConfigMap,
+		bundle.SyncerKubeconfigConfigMap,
+	}
 	core := b.Kube.CoreV1()
 	for _, name := range configMaps {
 		source := testbed.Must(core.ConfigMaps(operandNS).Get(b.Ctx(), name, metav1.GetOptions{}))(b.T)
-		testbed.Must(core.ConfigMaps(operandNS).Create(b.Ctx(), &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name + "-7"}, Data: source.Data}, metav1.CreateOptions{}))(b.T)
+		revisioned := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name + "-7"}, Data: source.Data}
+		testbed.Must(core.ConfigMaps(operandNS).Create(b.Ctx(), revisioned, metav1.CreateOptions{}))(b.T)
 	}
+
 	secrets := []string{openshift.ServingCertSecret, openshift.RecoveryTokenSecret}
 	for _, name := range secrets {
 		source := testbed.Must(core.Secrets(operandNS).Get(b.Ctx(), name, metav1.GetOptions{}))(b.T)
-		testbed.Must(core.Secrets(operandNS).Create(b.Ctx(), &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name + "-7"}, Data: source.Data}, metav1.CreateOptions{}))(b.T)
+		revisioned := &corev1.Secret{ObjectMeta: metav1.ObjectMeta{Name: name + "-7"}, Data: source.Data}
+		testbed.Must(core.Secrets(operandNS).Create(b.Ctx(), revisioned, metav1.CreateOptions{}))(b.T)
 	}
+
 	for document := range strings.SplitSeq(read("status.yaml"), "---\n") {
 		manager, _, _ := strings.Cut(strings.TrimPrefix(document, "# "), "\n")
-		b.Sh(`oc apply --server-side --subresource=status --field-manager="$1" -f "$2"`, manager, testbed.File(b.T, "status.yaml", document)).Expect(0)
+		file := testbed.File(b.T, "status.yaml", document)
+		b.Sh(`oc apply --server-side --subresource=status --field-manager="$1" -f "$2"`, manager, file).Expect(0)
 	}
 
 	testbed.Run(b.T, exec.Command("cp", r.OperatorBinary, b.Dir.Path("images", "installer"))).Expect(0)
 	kubeconfig := testbed.Must(os.ReadFile(b.Dir.Path("pki", "controller-manager.kubeconfig")))(b.T)
 	for _, node := range b.Nodes() {
 		b.Do(b.WriteFile(b.Ctx(), node, "/tmp/kubeconfig", kubeconfig))
-		b.OnNode(node, `NODE_NAME=$1 /opt/images/installer installer --kubeconfig=/tmp/kubeconfig --revision=7 --namespace=$2 --pod=kube-scheduler-pod \
+		b.OnNode(node, `NODE_NAME=$1 /opt/images/installer installer --kubeconfig=/tmp/kubeconfig \
+			--revision=7 --namespace=$2 --pod=kube-scheduler-pod \
 			--configmaps=$3 --secrets=$4 --resource-dir=$5 --pod-manifest-dir=/etc/kubernetes/manifests \
 			--cert-dir=$5/kube-scheduler-certs --cert-secrets=kube-scheduler-client-cert-key`,
 			node, operandNS, strings.Join(configMaps, ","), strings.Join(secrets, ","), openshift.ResourceDir)
 	}
 	b.Eventually("the stock schedulers", func() error {
-		ready := b.Sh("oc wait -n $1 pods -l scheduler=true --for=condition=Ready --timeout=0 2>/dev/null | wc -l", operandNS).Stdout
+		const countReady = "oc wait -n $1 pods -l scheduler=true --for=condition=Ready --timeout=0 2>/dev/null | wc -l"
+		ready := b.Sh(countReady, operandNS).Stdout
 		return testbed.Unless(ready == "3\n", "%s are ready", ready)
 	})
 }

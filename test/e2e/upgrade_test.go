@@ -35,36 +35,44 @@ func awaitVersions(b bed, release, scheduler string) {
 	b.T.Helper()
 	b.Eventually("the release "+release, func() error {
 		now := versions(b)
-		return errors.Join(b.Converged(),
-			testbed.Unless(now.Version("operator") == release && now.Version("kube-scheduler") == scheduler, "the versions are %v", now.Operator.Versions))
+		hasArrived := now.Version("operator") == release && now.Version("kube-scheduler") == scheduler
+		return errors.Join(b.Converged(), testbed.Unless(hasArrived, "the versions are %v", now.Operator.Versions))
 	})
 }
 
 func upgradeAfterAPIServer(b bed) {
 	const next = "0.2.0-sandbox"
 	allAPIServersRun := func(version string) {
-		b.Do(b.Apply(b.Ctx(), "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, metadata: {name: kube-apiserver}, spec: {}}"))
+		b.Do(b.Apply(b.Ctx(), "{apiVersion: config.openshift.io/v1, kind: ClusterOperator, "+
+			"metadata: {name: kube-apiserver}, spec: {}}"))
 		b.Sh(`oc patch clusteroperator kube-apiserver --subresource=status --type=merge -p "$1"`,
 			`{"status":{"versions":[{"name":"kube-apiserver","version":"`+version+`"}]}}`).Expect(0)
 	}
+
 	allAPIServersRun("1.33.9")
 	b.Watched(observe.Allowance{}, func() {
 		b.Untouched(func() {
-			testbed.Run(b.T, exec.Command(b.Program, "--dir", string(b.Dir), "upgrade", "--scheduler-version", tools.KubernetesVersion)).Expect(0, next)
+			upgrade := exec.Command(b.Program, "--dir", string(b.Dir), "upgrade",
+				"--scheduler-version", tools.KubernetesVersion)
+			testbed.Run(b.T, upgrade).Expect(0, next)
 			b.AwaitProgressing("WaitingForAPIServer", next, "1.34", previousMinor)
-			if now := versions(b); now.Version("raw-internal") != next || now.Version("kube-scheduler") != previousMinor {
+			now := versions(b)
+			if now.Version("raw-internal") != next || now.Version("kube-scheduler") != previousMinor {
 				b.T.Errorf("while waiting, the versions are %v", now.Operator.Versions)
 			}
+
 			// The server that answers is upgraded first, and the others behind the load balancer later.
 			b.Do(errors.Join(b.Stop(sandbox.ControllerManager), b.Stop(sandbox.APIServer)))
 			b.Do(errors.Join(b.StartAPIServer(b.Ctx(), tools.KubernetesVersion), b.StartControllerManager(b.Ctx())))
 			b.AwaitProgressing("WaitingForAPIServer", "1.33.9")
 		})
 	})
+
 	b.Watched(observe.Allowance{}, func() {
 		allAPIServersRun(tools.KubernetesVersion)
 		awaitVersions(b, next, tools.KubernetesVersion)
 	})
+
 	b.Sh(`oc get kubescheduler cluster -o 'jsonpath={.status.conditions[?(@.type=="FailureHandlingFixesCarried")]}'`).
 		Expect(0, `"status":"True"`, "SchedulerError (kubernetes#111999): carried; probe passed", "NominatedNode")
 }
@@ -72,6 +80,7 @@ func upgradeAfterAPIServer(b bed) {
 func badReleases(b bed) {
 	b.Sandbox = testbed.Must(sandbox.Open(b.Ctx(), b.Options))(b.T) // The program has made a release since.
 	running := versions(b).Version("operator")
+
 	refused := func(r sandbox.Release, reason string, phrases ...string) {
 		b.T.Helper()
 		b.Do(b.ApplyRelease(b.Ctx(), r))
@@ -85,8 +94,12 @@ func badReleases(b bed) {
 		return r
 	}
 	script := func(tag, text string) string {
-		return testbed.Must(b.HyperkubeImage(b.Ctx(), tag, []release.File{{Path: "/usr/bin/hyperkube", Content: []byte("#!/bin/bash\n" + text), Executable: true}}))(b.T)
+		program := []release.File{
+			{Path: "/usr/bin/hyperkube", Content: []byte("#!/bin/bash\n" + text), Executable: true},
+		}
+		return testbed.Must(b.HyperkubeImage(b.Ctx(), tag, program))(b.T)
 	}
+
 	allowed := observe.Allowance{Reasons: []string{"FixMissing", "ImageUnusable", "VersionSkew", "RehearsalBlocked"}}
 	b.Watched(allowed, func() {
 		b.Untouched(func() {
@@ -94,12 +107,15 @@ func badReleases(b bed) {
 			refused(old, "FixMissing", "SchedulerError", "autoscalers", "1.24.5")
 			refused(with(script("broken", "echo 'Error: built wrongly' >&2; exit 1")), "ImageUnusable", "built wrongly")
 			refused(with(old.Image), "FixMissing", "kube-scheduler "+withoutFix)
-			refused(with(script("two-behind", "echo Kubernetes v1.32.3+abc1234")), "VersionSkew", "1.32.3", "more than one minor")
+			twoBehind := script("two-behind", "echo Kubernetes v1.32.3+abc1234")
+			refused(with(twoBehind), "VersionSkew", "1.32.3", "more than one minor")
 			b.Do(b.ApplyRelease(b.Ctx(), with("localhost/hyperkube:missing")))
 			b.AwaitProgressing("Rehearsing", "localhost/hyperkube:missing cannot be pulled")
 		})
 	})
-	if now := versions(b); now.Version("operator") != running || now.Version("kube-scheduler") != tools.KubernetesVersion {
+
+	now := versions(b)
+	if now.Version("operator") != running || now.Version("kube-scheduler") != tools.KubernetesVersion {
 		b.T.Errorf("the versions moved to %v", now.Operator.Versions)
 	}
 }

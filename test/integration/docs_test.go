@@ -14,14 +14,20 @@ func TestDocsNameEveryReasonAndMetric(t *testing.T) {
 	for _, reference := range []struct{ source, pattern, page string }{
 		{"internal/rollout/reasons.go", `= "(\w+)"`, "docs/conditions.md"},
 		{"internal/rollout/action.go", `Event = "(\w+)"`, "docs/monitoring.md"},
-		{"internal/platform/openshift/conditions/conditions.go", `(?m)^\t(?:Configuration|Fixes)\w+ += "(\w+)"`, "docs/conditions.md"},
+		{
+			"internal/platform/openshift/conditions/conditions.go",
+			`(?m)^\t(?:Configuration|Fixes)\w+ += "(\w+)"`,
+			"docs/conditions.md",
+		},
 		{"internal/controller/metrics/metrics.go", `Name: "(\w+)"`, "docs/monitoring.md"},
 	} {
 		page := string(testbed.Must(os.ReadFile(testbed.Root(reference.page)))(t))
-		names := regexp.MustCompile(reference.pattern).FindAllSubmatch(testbed.Must(os.ReadFile(testbed.Root(reference.source)))(t), -1)
+		source := testbed.Must(os.ReadFile(testbed.Root(reference.source)))(t)
+		names := regexp.MustCompile(reference.pattern).FindAllSubmatch(source, -1)
 		if len(names) == 0 {
 			t.Errorf("%s defines no names", reference.source)
 		}
+
 		for _, name := range names {
 			if !strings.Contains(page, "`"+string(name[1])+"`") {
 				t.Errorf("%s does not explain %s", reference.page, name[1])
@@ -31,16 +37,20 @@ func TestDocsNameEveryReasonAndMetric(t *testing.T) {
 }
 
 func TestDocsLinkToWhatExists(t *testing.T) {
-	link, punctuation := regexp.MustCompile(`\]\(([^:)#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`[^\w\n #-]`)
+	link := regexp.MustCompile(`\]\(([^:)#]*)(?:#([^)]+))?\)`)
+	punctuation := regexp.MustCompile(`[^\w\n #-]`)
+
 	for _, page := range append(testbed.Must(filepath.Glob(testbed.Root("docs/*.md")))(t), testbed.Root("README.md")) {
 		for _, match := range link.FindAllStringSubmatch(string(testbed.Must(os.ReadFile(page))(t)), -1) {
 			target := page
 			if match[1] != "" {
 				target = filepath.Join(filepath.Dir(page), match[1])
 			}
+
 			text, err := os.ReadFile(target)
 			anchors := strings.ReplaceAll(punctuation.ReplaceAllString(strings.ToLower(string(text)), ""), " ", "-")
-			if err != nil || match[2] != "" && !strings.Contains(anchors, "#-"+match[2]+"\n") {
+			lacksAnchor := match[2] != "" && !strings.Contains(anchors, "#-"+match[2]+"\n")
+			if err != nil || lacksAnchor {
 				t.Errorf("%s has a dead link %s", page, match[0])
 			}
 		}

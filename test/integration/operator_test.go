@@ -22,17 +22,30 @@ import (
 func operatorAsProcess(b bed) {
 	program := testbed.Program(b.T, openshift.OperatorProgram)
 	b.Sh("$1 operator", program).Expect(1, "IMAGE is not set")
-	release := bundle.Release{Image: "localhost/hyperkube:1", OperatorImage: "localhost/operator:1", Version: "1.0.0", OperandVersion: "1.34.3"}
+
+	release := bundle.Release{
+		Image:          "localhost/hyperkube:1",
+		OperatorImage:  "localhost/operator:1",
+		Version:        "1.0.0",
+		OperandVersion: "1.34.3",
+	}
 	b.Do(b.ApplyRelease(b.Ctx(), sandbox.Release{Release: release, OperatorBinary: program}))
 	b.PatchScheduler(`{"policy":{"name":"old"}}`)
 
-	operator := exec.Command(program, "operator", "--kubeconfig="+b.Kubeconfig(), "--namespace="+openshift.OperatorNamespace, "--listen=127.0.0.1:"+freePort(b))
-	operator.Env = []string{"IMAGE=" + release.Image, "OPERATOR_IMAGE=" + release.OperatorImage, "OPERATOR_IMAGE_VERSION=" + release.Version, "TMPDIR=" + b.T.TempDir()}
+	operator := exec.Command(program, "operator", "--kubeconfig="+b.Kubeconfig(),
+		"--namespace="+openshift.OperatorNamespace, "--listen=127.0.0.1:"+freePort(b))
+	operator.Env = []string{
+		"IMAGE=" + release.Image,
+		"OPERATOR_IMAGE=" + release.OperatorImage,
+		"OPERATOR_IMAGE_VERSION=" + release.Version,
+		"TMPDIR=" + b.T.TempDir(),
+	}
 	b.Do(operator.Start())
 	defer func() {
 		b.Do(operator.Process.Signal(syscall.SIGTERM))
 		b.Do(operator.Wait())
 	}()
+
 	b.AwaitDegraded("PolicyRemoved", "spec.policy")
 	b.Sh("oc scheduler migrate --from-cluster").Expect(2, "openshift-config/old, which does not exist")
 	b.Sh(openshift.ClearPolicyCommand).Expect(0)
@@ -51,23 +64,31 @@ func lateInstaller(b bed) {
 	dir := b.T.TempDir()
 	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout()})
 	installer := func(revision int) *exec.Cmd {
-		b.Sh(`for name in kube-scheduler-pod config; do oc create configmap -n default $name-$1 --from-literal=pod.yaml="$2"; done`, fmt.Sprint(revision), rendered.PodText()).Expect(0)
-		command := exec.CommandContext(b.Ctx(), testbed.Program(b.T, openshift.OperatorProgram), "installer", "--kubeconfig="+b.Kubeconfig(),
-			fmt.Sprint("--revision=", revision), "--namespace=default", "--pod=kube-scheduler-pod", "--configmaps=config", "--secrets=",
-			"--resource-dir="+dir, "--pod-manifest-dir="+dir+"/manifests", "-v=6")
+		const script = `for name in kube-scheduler-pod config; ` +
+			`do oc create configmap -n default $name-$1 --from-literal=pod.yaml="$2"; done`
+		b.Sh(script, fmt.Sprint(revision), rendered.PodText()).Expect(0)
+
+		program := testbed.Program(b.T, openshift.OperatorProgram)
+		command := exec.CommandContext(b.Ctx(), program, "installer", "--kubeconfig="+b.Kubeconfig(),
+			fmt.Sprint("--revision=", revision), "--namespace=default", "--pod=kube-scheduler-pod",
+			"--configmaps=config", "--secrets=", "--resource-dir="+dir, "--pod-manifest-dir="+dir+"/manifests", "-v=6")
 		command.Env = []string{"NODE_NAME=n1"}
 		return command
 	}
+
 	lock := flock.New(filepath.Join(dir, ".kube-scheduler-pod.lock"))
 	b.Do(lock.Lock())
+
 	late, log := installer(4), testbed.Must(os.Create(filepath.Join(b.T.TempDir(), "log")))(b.T)
 	defer log.Close()
 	late.Stderr = log
 	b.Do(late.Start())
 	b.Eventually("the installer to have read its revision", func() error {
 		text, err := os.ReadFile(log.Name())
-		return errors.Join(err, testbed.Unless(bytes.Contains(text, []byte("configmaps/config-4")), "it says:\n%s", text))
+		hasRead := bytes.Contains(text, []byte("configmaps/config-4"))
+		return errors.Join(err, testbed.Unless(hasRead, "it says:\n%s", text))
 	})
+
 	b.Do(late.Process.Signal(syscall.SIGSTOP))
 	b.Eventually("the installer to be frozen", func() error {
 		state, err := os.ReadFile(fmt.Sprint("/proc/", late.Process.Pid, "/status"))

@@ -25,8 +25,12 @@ type gates struct {
 }
 
 func newGates(b bed, version string) gates {
-	runner := rehearsal.LocalRunner{Layout: openshift.Layout(), Binary: schedulerBinary(b.T, version),
-		Kubeconfig: testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(b.CA().Client(sandbox.SchedulerUser, sandbox.Year))))}
+	client := b.CA().Client(sandbox.SchedulerUser, sandbox.Year)
+	runner := rehearsal.LocalRunner{
+		Layout:     openshift.Layout(),
+		Binary:     schedulerBinary(b.T, version),
+		Kubeconfig: testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(client))),
+	}
 	return gates{b, runner, testbed.Must(runner.Inspect(b.Ctx()))(b.T)}
 }
 
@@ -36,15 +40,25 @@ func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdic
 	if c.Config != "" {
 		in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: c.Config}}
 	}
+
 	rendered, findings := bundle.Render(in)
 	lines := findings.Lines(10)
 	if rendered == nil {
 		return "refuse", strings.Join(lines, "\n"), verdict
 	}
+
 	candidate := rehearsal.NewCandidate(rendered, nil, in)
 	candidate.NewImage = true
-	verdict = testbed.Must(rehearsal.Rehearsal{Client: g.Kube, Layout: openshift.Layout(), Runner: g.runner, Owner: rehearsal.CommandLine}.Run(t.Context(), candidate))(t)
-	switch lines = slices.Concat(lines, verdict.Warnings); {
+	stage := rehearsal.Rehearsal{
+		Client: g.Kube,
+		Layout: openshift.Layout(),
+		Runner: g.runner,
+		Owner:  rehearsal.CommandLine,
+	}
+	verdict = testbed.Must(stage.Run(t.Context(), candidate))(t)
+
+	lines = slices.Concat(lines, verdict.Warnings)
+	switch {
 	case verdict.Failure != "":
 		return "refuse", verdict.Failure, verdict
 	case len(lines) > 0:
@@ -56,7 +70,8 @@ func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdic
 func (g gates) expect(c testbed.Case) {
 	g.T.Run(c.Name, func(t *testing.T) {
 		outcome, said, _ := g.judge(t, c)
-		if testbed.Mentions(t, said, c.Mentions); outcome != c.Expect {
+		testbed.Mentions(t, said, c.Mentions)
+		if outcome != c.Expect {
 			t.Errorf("the outcome is %s, not %s: %s", outcome, c.Expect, said)
 		}
 	})
@@ -72,6 +87,7 @@ func rehearsals(b bed) {
 	}
 	bystander := sandbox.WorkerPod("bystander", "pool")
 	b.Create(bystander)
+
 	for _, c := range testbed.Cases(b.T) {
 		g.expect(c)
 	}
@@ -81,32 +97,42 @@ func rehearsals(b bed) {
 		}
 	}
 	for _, policy := range samplePolicies(b.T) {
-		outcome, said, _ := g.judge(b.T, testbed.Case{Config: b.Sh("oc scheduler migrate -f $1", policy).Expect(0).Stdout})
+		migrated := b.Sh("oc scheduler migrate -f $1", policy).Expect(0).Stdout
+		outcome, said, _ := g.judge(b.T, testbed.Case{Config: migrated})
 		if outcome != "accept" {
 			b.T.Errorf("the migrated %s is not accepted: %s", policy, said)
 		}
 	}
 
 	b.Step("the SchedulerError probe", func(b bed) {
+		const noScoring = header + "profiles: [{plugins: {preScore: {disabled: [{name: '*'}]}, " +
+			"score: {disabled: [{name: '*'}]}}}]"
 		for config, want := range map[string]probe.Outcome{
-			"": probe.Carried,
-			header + "profiles: [{plugins: {preScore: {disabled: [{name: '*'}]}, score: {disabled: [{name: '*'}]}}}]": probe.Inconclusive,
+			"":        probe.Carried,
+			noScoring: probe.Inconclusive,
 		} {
-			if _, _, verdict := g.judge(b.T, testbed.Case{Config: config}); verdict.Probe.Outcome != want {
+			_, _, verdict := g.judge(b.T, testbed.Case{Config: config})
+			if verdict.Probe.Outcome != want {
 				b.T.Errorf("want %s, got %+v", want, verdict)
 			}
 		}
+
 		// An old program that claims to be new, as a custom build might. 1.24 reads only the older format.
 		old := newGates(b, "1.24.3")
-		old.runner.Binary = testbed.File(b.T, "disguised", "#!/bin/bash\nfor a; do [[ $a = --config=* ]] && sed -i 's,k8s.io/v1$,&beta3,' ${a#*=}; done\n"+
-			"exec "+old.runner.Binary+` "$@"`)
+		disguise := "#!/bin/bash\n" +
+			"for a; do [[ $a = --config=* ]] && sed -i 's,k8s.io/v1$,&beta3,' ${a#*=}; done\n" +
+			"exec " + old.runner.Binary + ` "$@"`
+		old.runner.Binary = testbed.File(b.T, "disguised", disguise)
 		b.Sh("chmod +x $1", old.runner.Binary).Expect(0)
-		if _, _, verdict := old.judge(b.T, testbed.Case{}); verdict.Probe.Outcome != probe.NotCarried {
+		_, _, verdict := old.judge(b.T, testbed.Case{})
+		if verdict.Probe.Outcome != probe.NotCarried {
 			b.T.Errorf("1.24.3 gives %+v", verdict)
 		}
 	})
 
-	if pod := testbed.Must(b.Kube.CoreV1().Pods(bystander.Namespace).Get(b.Ctx(), bystander.Name, metav1.GetOptions{}))(b.T); probe.AnswerTo(pod) != (probe.Answer{}) {
+	pods := b.Kube.CoreV1().Pods(bystander.Namespace)
+	pod := testbed.Must(pods.Get(b.Ctx(), bystander.Name, metav1.GetOptions{}))(b.T)
+	if probe.AnswerTo(pod) != (probe.Answer{}) {
 		b.T.Errorf("a rehearsal touched a real pod: %+v", probe.AnswerTo(pod))
 	}
 	b.Sh("oc get lease -n $1 kube-scheduler", openshift.OperandNamespace).Expect(1, "not found")

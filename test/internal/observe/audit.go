@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"os"
+	"slices"
 	"time"
 
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
@@ -34,8 +35,9 @@ type Request struct {
 
 // Writes reports whether the request could change something that is stored.
 func (r Request) Writes() bool {
-	reads := r.Verb == "get" || r.Verb == "list" || r.Verb == "watch"
-	return !reads && r.Resource != "tokenreviews" && r.Resource != "subjectaccessreviews"
+	reads := slices.Contains([]string{"get", "list", "watch"}, r.Verb)
+	isReview := r.Resource == "tokenreviews" || r.Resource == "subjectaccessreviews"
+	return !reads && !isReview
 }
 
 // Requests reads the audit log from a moment on. A watch counts once, when it starts.
@@ -46,12 +48,21 @@ func Requests(s *sandbox.Sandbox, since time.Time) ([]Request, error) {
 	for line := range bytes.Lines(log) {
 		var event auditv1.Event
 		// A line is cut short while it is being written, or when the API server was killed.
-		if json.Unmarshal(line, &event) != nil || seen[string(event.AuditID)] || event.RequestReceivedTimestamp.Time.Before(since) {
+		if json.Unmarshal(line, &event) != nil {
+			continue
+		}
+		if seen[string(event.AuditID)] || event.RequestReceivedTimestamp.Time.Before(since) {
 			continue
 		}
 		seen[string(event.AuditID)] = true
-		request := Request{Time: event.RequestReceivedTimestamp.Time, User: event.User.Username, Verb: event.Verb, URI: event.RequestURI,
-			Denied: event.Annotations["authorization.k8s.io/decision"] == "forbid"}
+
+		request := Request{
+			Time:   event.RequestReceivedTimestamp.Time,
+			User:   event.User.Username,
+			Verb:   event.Verb,
+			URI:    event.RequestURI,
+			Denied: event.Annotations["authorization.k8s.io/decision"] == "forbid",
+		}
 		if object := event.ObjectRef; object != nil {
 			request.Resource, request.Namespace, request.Name = object.Resource, object.Namespace, object.Name
 			if object.Subresource != "" {

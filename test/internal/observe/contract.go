@@ -22,7 +22,8 @@ type Allowance struct {
 func Violations(moments []Moment, allowed Allowance) []string {
 	var found []string
 	for i, m := range moments {
-		for _, violation := range slices.Concat(conditionFaults(m, allowed), rolloutFaults(m, allowed), versionFaults(moments[:i], m)) {
+		faults := slices.Concat(conditionFaults(m, allowed), rolloutFaults(m, allowed), versionFaults(moments[:i], m))
+		for _, violation := range faults {
 			if !slices.Contains(found, violation) {
 				found = append(found, violation)
 			}
@@ -39,12 +40,16 @@ var (
 func conditionFaults(m Moment, allowed Allowance) (faults []string) {
 	for _, c := range m.Operator.Conditions {
 		isTrue := c.Status == configv1.ConditionTrue
-		unhealthy := c.Type == configv1.OperatorAvailable && !isTrue || c.Type == configv1.OperatorDegraded && isTrue
+		isUnavailable := c.Type == configv1.OperatorAvailable && !isTrue
+		isDegraded := c.Type == configv1.OperatorDegraded && isTrue
+		unhealthy := isUnavailable || isDegraded
 		if unhealthy && !slices.Contains(allowed.Reasons, c.Reason) {
 			faults = append(faults, fmt.Sprintf("%s=%s (%s): %s", c.Type, c.Status, c.Reason, c.Message))
 		}
+
 		if !camelCase.MatchString(c.Reason) || !capitalized.MatchString(c.Message) {
-			faults = append(faults, fmt.Sprintf("%s is badly worded: reason %q, message %q", c.Type, c.Reason, c.Message))
+			fault := fmt.Sprintf("%s is badly worded: reason %q, message %q", c.Type, c.Reason, c.Message)
+			faults = append(faults, fault)
 		}
 	}
 	return faults
@@ -65,18 +70,24 @@ func rolloutFaults(m Moment, allowed Allowance) (faults []string) {
 			down = append(down, node.NodeName)
 		}
 	}
+
 	if len(installing) > 1 {
 		faults = append(faults, "several nodes change at once: "+strings.Join(installing, ", "))
 	}
+
 	noneRemains := len(down) > 1 && len(down) == len(m.Nodes)
 	if noneRemains && !allowed.NodeFaults {
 		faults = append(faults, "all schedulers are down at once: "+strings.Join(down, ", "))
 	}
+
 	// A rollback may go to several nodes at once.
-	if len(onLatest) > 1 && !isConfirmed && !slices.Contains(allowed.Reasons, "RolledBack") {
+	spreadsUnproven := len(onLatest) > 1 && !isConfirmed
+	if spreadsUnproven && !slices.Contains(allowed.Reasons, "RolledBack") {
 		faults = append(faults, fmt.Sprintf("revision %d is on several nodes before one has run it well", m.Latest))
 	}
-	if m.Latest > 0 && (m.Bundle == nil || !m.Bundle.WithoutServingCert().Intact()) {
+
+	isWhole := m.Bundle != nil && m.Bundle.WithoutServingCert().Intact()
+	if m.Latest > 0 && !isWhole {
 		faults = append(faults, fmt.Sprintf("revision %d is not one whole Bundle", m.Latest))
 	}
 	return faults
@@ -86,20 +97,25 @@ func versionFaults(earlier []Moment, m Moment) (faults []string) {
 	if len(earlier) == 0 {
 		return nil
 	}
+
 	previous, release := earlier[len(earlier)-1], m.Version("operator")
 	if previous.Version("operator") == release && previous.Version("kube-scheduler") == m.Version("kube-scheduler") {
 		return nil
 	}
-	if m.Bundle.Release() != release || slices.ContainsFunc(m.Nodes, func(node operatorv1.NodeStatus) bool {
+
+	isBehind := func(node operatorv1.NodeStatus) bool {
 		return m.Schedulers[node.NodeName] != Scheduler{Revision: m.Latest, Ready: true}
-	}) {
+	}
+	if m.Bundle.Release() != release || slices.ContainsFunc(m.Nodes, isBehind) {
 		faults = append(faults, "the versions changed to "+release+" before every node ran it")
 	}
-	if !slices.ContainsFunc(earlier, func(e Moment) bool {
-		return slices.ContainsFunc(e.Operator.Conditions, func(c configv1.ClusterOperatorStatusCondition) bool {
-			return c.Type == configv1.OperatorProgressing && c.Status == configv1.ConditionTrue && strings.Contains(c.Message, release)
-		})
-	}) {
+
+	namesRelease := func(c configv1.ClusterOperatorStatusCondition) bool {
+		isProgressing := c.Type == configv1.OperatorProgressing && c.Status == configv1.ConditionTrue
+		return isProgressing && strings.Contains(c.Message, release)
+	}
+	announces := func(e Moment) bool { return slices.ContainsFunc(e.Operator.Conditions, namesRelease) }
+	if !slices.ContainsFunc(earlier, announces) {
 		faults = append(faults, "Progressing never named "+release)
 	}
 	return faults

@@ -15,24 +15,44 @@ import (
 // upgrade is a faultless run from release 1 to release 2 on two nodes.
 func upgrade() []Moment {
 	moment := func(reported string, latest int32, progress string, a, b Scheduler) Moment {
-		rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Release: bundle.Release{Version: map[int32]string{1: "1.0", 2: "2.0"}[latest]}})
-		progressing := configv1.ClusterOperatorStatusCondition{Type: configv1.OperatorProgressing, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Done."}
+		release := bundle.Release{Version: map[int32]string{1: "1.0", 2: "2.0"}[latest]}
+		rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Release: release})
+		progressing := configv1.ClusterOperatorStatusCondition{
+			Type:    configv1.OperatorProgressing,
+			Status:  configv1.ConditionFalse,
+			Reason:  "AsExpected",
+			Message: "Done.",
+		}
 		if progress != "" {
 			progressing.Status, progressing.Message = configv1.ConditionTrue, progress
 		}
+
 		return Moment{
-			Latest: latest, Bundle: rendered, Schedulers: map[string]Scheduler{"a": a, "b": b},
-			Nodes: []operatorv1.NodeStatus{{NodeName: "a", CurrentRevision: latest}, {NodeName: "b"}},
+			Latest:     latest,
+			Bundle:     rendered,
+			Schedulers: map[string]Scheduler{"a": a, "b": b},
+			Nodes:      []operatorv1.NodeStatus{{NodeName: "a", CurrentRevision: latest}, {NodeName: "b"}},
 			Operator: configv1.ClusterOperatorStatus{
 				Versions: []configv1.OperandVersion{{Name: "operator", Version: reported}},
 				Conditions: []configv1.ClusterOperatorStatusCondition{
-					{Type: configv1.OperatorAvailable, Status: configv1.ConditionTrue, Reason: "AsExpected", Message: "Ready."},
-					{Type: configv1.OperatorDegraded, Status: configv1.ConditionFalse, Reason: "AsExpected", Message: "Fine."},
+					{
+						Type:    configv1.OperatorAvailable,
+						Status:  configv1.ConditionTrue,
+						Reason:  "AsExpected",
+						Message: "Ready.",
+					},
+					{
+						Type:    configv1.OperatorDegraded,
+						Status:  configv1.ConditionFalse,
+						Reason:  "AsExpected",
+						Message: "Fine.",
+					},
 					progressing,
 				},
 			},
 		}
 	}
+
 	return []Moment{
 		moment("1.0", 1, "", Scheduler{1, true}, Scheduler{1, true}),
 		moment("1.0", 2, "Toward 2.0", Scheduler{2, false}, Scheduler{1, true}),
@@ -41,29 +61,49 @@ func upgrade() []Moment {
 }
 
 func TestViolations(t *testing.T) {
-	if found := Violations(upgrade(), Allowance{}); found != nil {
+	found := Violations(upgrade(), Allowance{})
+	if found != nil {
 		t.Fatalf("a faultless upgrade has violations: %q", found)
 	}
 	for want, test := range map[string]struct {
 		spoil   func(run []Moment)
 		excused *Allowance
 	}{
-		"Available=False":         {func(r []Moment) { r[1].Operator.Conditions[0].Status = configv1.ConditionFalse }, &Allowance{Reasons: []string{"AsExpected"}}},
-		"Degraded=True":           {func(r []Moment) { r[1].Operator.Conditions[1].Status = configv1.ConditionTrue }, &Allowance{Reasons: []string{"AsExpected"}}},
-		"down at once":            {func(r []Moment) { r[1].Schedulers["b"] = Scheduler{1, false} }, &Allowance{NodeFaults: true}},
-		`reason "As_Expected"`:    {func(r []Moment) { r[1].Operator.Conditions[0].Reason = "As_Expected" }, nil},
-		`message "ready"`:         {func(r []Moment) { r[1].Operator.Conditions[0].Message = "ready" }, nil},
-		"change at once":          {func(r []Moment) { r[1].Nodes[0].TargetRevision, r[1].Nodes[1].TargetRevision = 2, 2 }, nil},
-		"before one has run it":   {func(r []Moment) { r[2].Nodes[0].CurrentRevision = 1 }, &Allowance{Reasons: []string{"RolledBack"}}},
+		"Available=False": {
+			func(r []Moment) { r[1].Operator.Conditions[0].Status = configv1.ConditionFalse },
+			&Allowance{Reasons: []string{"AsExpected"}},
+		},
+		"Degraded=True": {
+			func(r []Moment) { r[1].Operator.Conditions[1].Status = configv1.ConditionTrue },
+			&Allowance{Reasons: []string{"AsExpected"}},
+		},
+		"down at once": {
+			func(r []Moment) { r[1].Schedulers["b"] = Scheduler{1, false} },
+			&Allowance{NodeFaults: true},
+		},
+		`reason "As_Expected"`: {func(r []Moment) { r[1].Operator.Conditions[0].Reason = "As_Expected" }, nil},
+		`message "ready"`:      {func(r []Moment) { r[1].Operator.Conditions[0].Message = "ready" }, nil},
+		"change at once": {
+			func(r []Moment) { r[1].Nodes[0].TargetRevision, r[1].Nodes[1].TargetRevision = 2, 2 },
+			nil,
+		},
+		"before one has run it": {
+			func(r []Moment) { r[2].Nodes[0].CurrentRevision = 1 },
+			&Allowance{Reasons: []string{"RolledBack"}},
+		},
 		"before every node":       {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{1, true} }, nil},
 		"to 2.0 before":           {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{2, false} }, nil},
 		"Progressing never named": {func(r []Moment) { r[1].Operator.Conditions[2].Message = "Working." }, nil},
-		"not one whole Bundle":    {func(r []Moment) { r[1].Bundle["config"]["config.yaml"] += "parallelism: 1\n" }, nil},
+		"not one whole Bundle": {
+			func(r []Moment) { r[1].Bundle["config"]["config.yaml"] += "parallelism: 1\n" },
+			nil,
+		},
 	} {
 		t.Run(want, func(t *testing.T) {
 			run := upgrade()
 			test.spoil(run)
-			if found := Violations(run, Allowance{}); len(found) != 1 || !strings.Contains(found[0], want) {
+			found := Violations(run, Allowance{})
+			if len(found) != 1 || !strings.Contains(found[0], want) {
 				t.Errorf("found %q", found)
 			}
 			if test.excused != nil && Violations(run, *test.excused) != nil {
@@ -77,7 +117,11 @@ func TestBoundTwice(t *testing.T) {
 	bind := func(pod string, code int32) Request {
 		return Request{Resource: "pods/binding", Namespace: "default", Name: pod, Code: code}
 	}
-	once := []Request{bind("a", http.StatusServiceUnavailable), bind("a", http.StatusCreated), bind("b", http.StatusCreated)}
+	once := []Request{
+		bind("a", http.StatusServiceUnavailable),
+		bind("a", http.StatusCreated),
+		bind("b", http.StatusCreated),
+	}
 	if err := BoundTwice(once); err != nil {
 		t.Errorf("a retry after an outage is reported: %v", err)
 	}

@@ -61,7 +61,9 @@ type change struct {
 func Record(ctx context.Context, s *sandbox.Sandbox) (*Recorder, error) {
 	r := &Recorder{}
 	ctx, r.stop = context.WithCancel(ctx)
-	core := informers.NewSharedInformerFactoryWithOptions(s.Kube, 0, informers.WithNamespace(openshift.OperandNamespace)).Core().V1()
+
+	inOperand := informers.WithNamespace(openshift.OperandNamespace)
+	core := informers.NewSharedInformerFactoryWithOptions(s.Kube, 0, inOperand).Core().V1()
 	var err error
 	for _, informer := range []cache.SharedIndexInformer{
 		core.Pods().Informer(), core.ConfigMaps().Informer(),
@@ -74,6 +76,7 @@ func Record(ctx context.Context, s *sandbox.Sandbox) (*Recorder, error) {
 			r.changes = append(r.changes, change{time.Now(), object, deleted})
 		}))
 	}
+
 	r.started = time.Now()
 	return r, err
 }
@@ -83,13 +86,16 @@ func (r *Recorder) Stop() []Moment {
 	r.stop()
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
+
 	// Separate watches deliver in any order. One etcd numbers all their objects, which gives the true one.
 	version := func(c change) int {
 		n, _ := strconv.Atoi(c.object.GetResourceVersion())
 		return n
 	}
 	slices.SortStableFunc(r.changes, func(a, b change) int { return cmp.Compare(version(a), version(b)) })
-	now, configMaps := Moment{Schedulers: map[string]Scheduler{}}, map[string]*corev1.ConfigMap{}
+
+	now := Moment{Schedulers: map[string]Scheduler{}}
+	configMaps := map[string]*corev1.ConfigMap{}
 	var moments []Moment
 	for _, c := range r.changes {
 		if configMap, ok := c.object.(*corev1.ConfigMap); ok {
@@ -102,6 +108,7 @@ func (r *Recorder) Stop() []Moment {
 			}
 			return configMaps[name], nil
 		})
+
 		if c.time.Before(r.started) {
 			moments = nil
 		}
@@ -120,10 +127,12 @@ func (m Moment) after(c change) Moment {
 	case *operatorv1.KubeScheduler:
 		m.Latest, m.Nodes = object.Status.LatestAvailableRevision, object.Status.NodeStatuses
 	case *corev1.Pod:
-		if node := object.Spec.NodeName; object.Name == openshift.MirrorPod(node) {
+		node := object.Spec.NodeName
+		if object.Name == openshift.MirrorPod(node) {
 			revision, _ := strconv.ParseInt(object.Labels[bundle.RevisionLabel], 10, 32)
 			m.Schedulers = maps.Clone(m.Schedulers)
-			if m.Schedulers[node] = (Scheduler{int32(revision), observation.PodReady(object)}); c.deleted {
+			m.Schedulers[node] = Scheduler{int32(revision), observation.PodReady(object)}
+			if c.deleted {
 				delete(m.Schedulers, node)
 			}
 		}
@@ -135,13 +144,17 @@ func informerFor[L runtime.Object](list func(context.Context, metav1.ListOptions
 	watcher func(context.Context, metav1.ListOptions) (watch.Interface, error), example runtime.Object,
 ) cache.SharedIndexInformer {
 	return cache.NewSharedIndexInformer(&cache.ListWatch{
-		ListWithContextFunc:  func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) { return list(ctx, o) },
+		ListWithContextFunc: func(ctx context.Context, o metav1.ListOptions) (runtime.Object, error) {
+			return list(ctx, o)
+		},
 		WatchFuncWithContext: watcher,
 	}, example, 0, nil)
 }
 
 // follow runs an informer, and returns when the handler has seen what exists.
-func follow[T metav1.Object](ctx context.Context, informer cache.SharedIndexInformer, handle func(object T, deleted bool)) error {
+func follow[T metav1.Object](
+	ctx context.Context, informer cache.SharedIndexInformer, handle func(object T, deleted bool),
+) error {
 	pass := func(object any, deleted bool) {
 		if missed, ok := object.(cache.DeletedFinalStateUnknown); ok {
 			object = missed.Obj
@@ -156,6 +169,7 @@ func follow[T metav1.Object](ctx context.Context, informer cache.SharedIndexInfo
 	if err != nil {
 		return err
 	}
+
 	go informer.RunWithContext(ctx)
 	cache.WaitForCacheSync(ctx.Done(), handler.HasSynced)
 	return ctx.Err()

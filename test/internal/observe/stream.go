@@ -38,16 +38,28 @@ type StreamResult struct {
 
 // StartStream creates a pod at each interval, for a worker of its own.
 func StartStream(ctx context.Context, s *sandbox.Sandbox, interval time.Duration) (*Stream, error) {
-	stream := &Stream{sandbox: s, pool: "stream-" + rand.String(5), started: time.Now(), created: map[string]time.Time{}, bound: map[string]time.Time{}}
-	if _, err := s.Kube.CoreV1().Nodes().Create(ctx, sandbox.Worker(stream.pool, stream.pool), metav1.CreateOptions{}); err != nil {
+	stream := &Stream{
+		sandbox: s,
+		pool:    "stream-" + rand.String(5),
+		started: time.Now(),
+		created: map[string]time.Time{},
+		bound:   map[string]time.Time{},
+	}
+	worker := sandbox.Worker(stream.pool, stream.pool)
+	if _, err := s.Kube.CoreV1().Nodes().Create(ctx, worker, metav1.CreateOptions{}); err != nil {
 		return nil, err
 	}
+
 	ctx, stream.unwatch = context.WithCancel(ctx)
-	pods := informers.NewSharedInformerFactoryWithOptions(s.Kube, 0,
-		informers.WithTweakListOptions(func(o *metav1.ListOptions) { o.FieldSelector = "spec.nodeName=" + stream.pool })).Core().V1().Pods().Informer()
-	if err := follow(ctx, pods, func(pod *corev1.Pod, _ bool) { stream.note(stream.bound, pod.Name, time.Now()) }); err != nil {
+	onWorker := informers.WithTweakListOptions(func(o *metav1.ListOptions) {
+		o.FieldSelector = "spec.nodeName=" + stream.pool
+	})
+	pods := informers.NewSharedInformerFactoryWithOptions(s.Kube, 0, onWorker).Core().V1().Pods().Informer()
+	noteBound := func(pod *corev1.Pod, _ bool) { stream.note(stream.bound, pod.Name, time.Now()) }
+	if err := follow(ctx, pods, noteBound); err != nil {
 		return nil, err
 	}
+
 	creating, stop := context.WithCancel(ctx)
 	stream.stop = stop
 	count := 0
@@ -90,6 +102,7 @@ func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResu
 	defer s.unwatch()
 	s.stop()
 	s.creating.Wait()
+
 	_ = wait.PollUntilContextTimeout(ctx, 100*time.Millisecond, patience, true, func(context.Context) (bool, error) {
 		_, waiting := s.tally()
 		return waiting == 0, nil
@@ -98,10 +111,12 @@ func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResu
 	if waiting > 0 || result.Pods == 0 {
 		return result, fmt.Errorf("%d pods of the stream were bound, and %d were not", result.Pods, waiting)
 	}
+
 	requests, err := Requests(s.sandbox, s.started)
 	core := s.sandbox.Kube.CoreV1()
+	inPool := metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + s.pool}
 	return result, errors.Join(err, BoundTwice(requests),
-		core.Pods(metav1.NamespaceDefault).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + s.pool}),
+		core.Pods(metav1.NamespaceDefault).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), inPool),
 		core.Nodes().Delete(ctx, s.pool, metav1.DeleteOptions{}))
 }
 
@@ -110,9 +125,12 @@ func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResu
 func BoundTwice(requests []Request) error {
 	bound := map[string]bool{}
 	for _, r := range requests {
-		if r.Resource != "pods/binding" || r.Namespace != metav1.NamespaceDefault || r.Code != http.StatusCreated && r.Code != http.StatusConflict {
+		isBinding := r.Resource == "pods/binding" && r.Namespace == metav1.NamespaceDefault
+		wasHeard := r.Code == http.StatusCreated || r.Code == http.StatusConflict
+		if !isBinding || !wasHeard {
 			continue
 		}
+
 		if bound[r.Name] {
 			return fmt.Errorf("the pod %s was bound a second time at %s", r.Name, r.Time.Format(time.TimeOnly))
 		}

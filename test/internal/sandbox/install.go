@@ -41,12 +41,15 @@ type Release struct {
 func (s *Sandbox) NewRelease(ctx context.Context, operatorBinary, schedulerVersion string) (Release, error) {
 	r := Release{OperatorBinary: operatorBinary}
 	var err error
-	if r.Image, err = s.SchedulerImage(ctx, schedulerVersion); err != nil {
+	r.Image, err = s.SchedulerImage(ctx, schedulerVersion)
+	if err != nil {
 		return r, err
 	}
-	if r.OperatorImage, err = s.OperatorImage(ctx, operatorBinary); err != nil {
+	r.OperatorImage, err = s.OperatorImage(ctx, operatorBinary)
+	if err != nil {
 		return r, err
 	}
+
 	s.record.Releases++
 	r.Version, r.OperandVersion = fmt.Sprintf("0.%d.0-sandbox", s.record.Releases), schedulerVersion
 	return r, s.save()
@@ -67,16 +70,20 @@ func (s *Sandbox) Install(ctx context.Context, r Release) error {
 // on a bootstrap machine, or in place on a single node.
 func (s *Sandbox) Bootstrap(ctx context.Context, r Release) error {
 	out := s.Dir.Path("rendered")
-	if _, err := output(exec.CommandContext(ctx, r.OperatorBinary, "render", "--manifest-image="+r.Image,
-		"--asset-input-dir="+s.Dir.Path("pki"), "--asset-output-dir="+out, "--config-output-file="+filepath.Join(out, "config"))); err != nil {
+	render := exec.CommandContext(ctx, r.OperatorBinary, "render", "--manifest-image="+r.Image,
+		"--asset-input-dir="+s.Dir.Path("pki"), "--asset-output-dir="+out,
+		"--config-output-file="+filepath.Join(out, "config"))
+	if _, err := output(render); err != nil {
 		return fmt.Errorf("render: %w", err)
 	}
+
 	namespace, namespaceErr := os.ReadFile(filepath.Join(out, "manifests", "00_openshift-kube-scheduler-ns.yaml"))
 	config, configErr := os.ReadFile(filepath.Join(out, "config"))
 	pod, podErr := os.ReadFile(filepath.Join(out, "bootstrap-manifests", "kube-scheduler-pod.yaml"))
 	if err := errors.Join(namespaceErr, configErr, podErr, s.Apply(ctx, string(namespace))); err != nil {
 		return err
 	}
+
 	machine := s.Nodes()[0]
 	if s.record.Nodes > 1 {
 		machine = bootstrapMachine
@@ -87,10 +94,12 @@ func (s *Sandbox) Bootstrap(ctx context.Context, r Release) error {
 			return err
 		}
 	}
+
 	s.say("Starting the bootstrap scheduler on %s", machine)
+	kubeconfig := s.insideKubeconfig(s.CA().Client(SchedulerUser, Year))
 	return errors.Join(
 		s.WriteFile(ctx, machine, "/etc/kubernetes/bootstrap-configs/kube-scheduler-config.yaml", config),
-		s.WriteFile(ctx, machine, "/etc/kubernetes/bootstrap-secrets/kubeconfig", s.insideKubeconfig(s.CA().Client(SchedulerUser, Year))),
+		s.WriteFile(ctx, machine, "/etc/kubernetes/bootstrap-secrets/kubeconfig", kubeconfig),
 		s.WriteFile(ctx, machine, ManifestPath, pod))
 }
 
@@ -100,7 +109,8 @@ apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRoleBinding
 metadata: {name: "system:openshift:operator:cluster-kube-scheduler-operator"}
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: cluster-admin}
-subjects: [{kind: ServiceAccount, name: openshift-kube-scheduler-operator, namespace: openshift-kube-scheduler-operator}]
+subjects: [{kind: ServiceAccount, name: openshift-kube-scheduler-operator, ` +
+	`namespace: openshift-kube-scheduler-operator}]
 `
 
 // ApplyRelease does what the cluster version operator does with manifests/, and what service-ca does for its Services.
@@ -108,16 +118,20 @@ func (s *Sandbox) ApplyRelease(ctx context.Context, r Release) error {
 	if r.Payload == nil {
 		r.Payload = manifests.Files
 	}
+
 	files, err := release.Fill(r.Payload, "", r.Release)
 	if err := errors.Join(err, s.publishFeatureGates(ctx, r.Version)); err != nil {
 		return err
 	}
-	if info, err := buildinfo.ReadFile(r.OperatorBinary); err != nil || !strings.HasPrefix(info.Path, "github.com/kubescheduleroperator/") {
+
+	info, infoErr := buildinfo.ReadFile(r.OperatorBinary)
+	if infoErr != nil || !strings.HasPrefix(info.Path, "github.com/kubescheduleroperator/") {
 		s.say("%s is another project's operator, so it gets cluster-admin", r.OperatorBinary)
 		if err := s.Apply(ctx, StockOperatorBinding); err != nil {
 			return err
 		}
 	}
+
 	for _, file := range files {
 		if !strings.HasSuffix(file.Path, ".yaml") {
 			continue
@@ -131,6 +145,7 @@ func (s *Sandbox) ApplyRelease(ctx context.Context, r Release) error {
 			return err
 		}
 	}
+
 	s.say("Applied release %s, with kube-scheduler %s", r.Version, r.OperandVersion)
 	return nil
 }
@@ -138,10 +153,12 @@ func (s *Sandbox) ApplyRelease(ctx context.Context, r Release) error {
 func (s *Sandbox) applyPayload(ctx context.Context, text []byte) error {
 	objects, err := manifest.Parse(text)
 	for _, object := range objects {
+		isCreateOnly := object.GetAnnotations()["release.openshift.io/create-only"] == "true"
 		switch {
 		case strings.HasPrefix(object.GetAPIVersion(), "monitoring.coreos.com/"): // The sandbox has no Prometheus.
-		case object.GetKind() == "ClusterOperator" || object.GetAnnotations()["release.openshift.io/create-only"] == "true":
-			if _, createErr := s.Dynamic.Resource(manifest.Resource(object)).Create(ctx, object, metav1.CreateOptions{}); !apierrors.IsAlreadyExists(createErr) {
+		case object.GetKind() == "ClusterOperator" || isCreateOnly:
+			_, createErr := s.Dynamic.Resource(manifest.Resource(object)).Create(ctx, object, metav1.CreateOptions{})
+			if !apierrors.IsAlreadyExists(createErr) {
 				err = errors.Join(err, createErr)
 			}
 		default:
@@ -152,13 +169,15 @@ func (s *Sandbox) applyPayload(ctx context.Context, text []byte) error {
 }
 
 func (s *Sandbox) issueServingCert(ctx context.Context, namespace, service, secret string) error {
-	if _, err := s.Kube.CoreV1().Secrets(namespace).Get(ctx, secret, metav1.GetOptions{}); !apierrors.IsNotFound(err) {
+	_, err := s.Kube.CoreV1().Secrets(namespace).Get(ctx, secret, metav1.GetOptions{})
+	if !apierrors.IsNotFound(err) {
 		return err
 	}
 	return s.SetKeyPair(ctx, namespace, secret, s.CA().Server(service+"."+namespace+".svc"))
 }
 
-// FinishInstall removes the bootstrap scheduler, and returns when the operator is Available and a permanent scheduler leads.
+// FinishInstall removes the bootstrap scheduler,
+// and returns when the operator is Available and a permanent scheduler leads.
 func (s *Sandbox) FinishInstall(ctx context.Context) error {
 	bootstrapping, shown := s.record.Nodes > 1, ""
 	err := await(ctx, "the operator", 20*time.Minute, func(ctx context.Context) error {
@@ -170,19 +189,26 @@ func (s *Sandbox) FinishInstall(ctx context.Context) error {
 			bootstrapping = false
 			s.say("Removed the bootstrap scheduler")
 		}
+
 		operator, err := s.Config.ClusterOperators().Get(ctx, openshift.Operand, metav1.GetOptions{})
 		if err != nil {
 			return err
 		}
-		available, progressing, degraded := Condition(operator, configv1.OperatorAvailable), Condition(operator, configv1.OperatorProgressing), Condition(operator, configv1.OperatorDegraded)
-		if line := fmt.Sprintf("Available=%s  %s", available.Status, progressing.Message); line != shown && available.Status != "" {
+		available := Condition(operator, configv1.OperatorAvailable)
+		progressing := Condition(operator, configv1.OperatorProgressing)
+		degraded := Condition(operator, configv1.OperatorDegraded)
+
+		line := fmt.Sprintf("Available=%s  %s", available.Status, progressing.Message)
+		if line != shown && available.Status != "" {
 			shown = line
 			s.say("  %s", line)
 		}
+
+		isSettled := available.Status == configv1.ConditionTrue && progressing.Status != configv1.ConditionTrue
 		switch {
 		case degraded.Status == configv1.ConditionTrue && progressing.Reason == string(rollout.Blocked):
 			return fmt.Errorf("%w: %s", errFatal, degraded.Message)
-		case available.Status != configv1.ConditionTrue || progressing.Status == configv1.ConditionTrue || bootstrapping:
+		case !isSettled || bootstrapping:
 			return fmt.Errorf("the operator says: %s", shown)
 		case !strings.HasPrefix(s.Leader(ctx), "master-"):
 			return errors.New("no permanent scheduler has the lease")
@@ -193,7 +219,8 @@ func (s *Sandbox) FinishInstall(ctx context.Context) error {
 }
 
 func (s *Sandbox) readySchedulers(ctx context.Context) (ready int) {
-	pods, _ := s.Kube.CoreV1().Pods(openshift.OperandNamespace).List(ctx, metav1.ListOptions{LabelSelector: "app=" + openshift.StaticPod})
+	schedulers := metav1.ListOptions{LabelSelector: "app=" + openshift.StaticPod}
+	pods, _ := s.Kube.CoreV1().Pods(openshift.OperandNamespace).List(ctx, schedulers)
 	for i := range pods.Items {
 		if observation.PodReady(&pods.Items[i]) {
 			ready++
@@ -204,7 +231,8 @@ func (s *Sandbox) readySchedulers(ctx context.Context) (ready int) {
 
 // Leader names the machine whose scheduler holds the lease, or returns "".
 func (s *Sandbox) Leader(ctx context.Context) string {
-	lease, err := s.Kube.CoordinationV1().Leases(openshift.OperandNamespace).Get(ctx, openshift.Operand, metav1.GetOptions{})
+	leases := s.Kube.CoordinationV1().Leases(openshift.OperandNamespace)
+	lease, err := leases.Get(ctx, openshift.Operand, metav1.GetOptions{})
 	if err != nil {
 		return ""
 	}
@@ -213,7 +241,9 @@ func (s *Sandbox) Leader(ctx context.Context) string {
 }
 
 // Condition returns a ClusterOperator's condition, or an empty one.
-func Condition(operator *configv1.ClusterOperator, name configv1.ClusterStatusConditionType) configv1.ClusterOperatorStatusCondition {
+func Condition(
+	operator *configv1.ClusterOperator, name configv1.ClusterStatusConditionType,
+) configv1.ClusterOperatorStatusCondition {
 	for _, condition := range operator.Status.Conditions {
 		if condition.Type == name {
 			return condition

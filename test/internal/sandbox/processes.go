@@ -14,13 +14,15 @@ import (
 
 // OperatorPod returns the pod whose operator holds the lease.
 func (s *Sandbox) OperatorPod(ctx context.Context) (*corev1.Pod, error) {
-	lease, err := s.Kube.CoordinationV1().Leases(openshift.OperatorNamespace).Get(ctx, openshift.OperatorLease, metav1.GetOptions{})
+	leases := s.Kube.CoordinationV1().Leases(openshift.OperatorNamespace)
+	lease, err := leases.Get(ctx, openshift.OperatorLease, metav1.GetOptions{})
 	if err != nil {
 		return nil, err
 	}
 	if lease.Spec.HolderIdentity == nil || *lease.Spec.HolderIdentity == "" {
 		return nil, errors.New("no operator holds the lease")
 	}
+
 	name, _, _ := strings.Cut(*lease.Spec.HolderIdentity, "_")
 	return s.Kube.CoreV1().Pods(openshift.OperatorNamespace).Get(ctx, name, metav1.GetOptions{})
 }
@@ -31,10 +33,16 @@ func (s *Sandbox) ProcessOf(ctx context.Context, pod *corev1.Pod, container stri
 	if err != nil {
 		return "", err
 	}
+
 	for _, status := range pod.Status.ContainerStatuses {
+		if container != "" && status.Name != container {
+			continue
+		}
+
 		for line := range strings.Lines(tasks) {
 			task := strings.Fields(line)
-			if (container == "" || status.Name == container) && len(task) == 3 && "containerd://"+task[0] == status.ContainerID && task[2] == "RUNNING" {
+			isItsTask := len(task) == 3 && "containerd://"+task[0] == status.ContainerID
+			if isItsTask && task[2] == "RUNNING" {
 				return task[1], nil
 			}
 		}

@@ -22,7 +22,8 @@ type Case struct {
 // Cases reads them all.
 func Cases(t *testing.T) (cases []Case) {
 	t.Helper()
-	if err := yaml.UnmarshalStrict(Must(os.ReadFile(Root("test/testdata/scheduler-settings.yaml")))(t), &cases); err != nil {
+	text := Must(os.ReadFile(Root("test/testdata/scheduler-settings.yaml")))(t)
+	if err := yaml.UnmarshalStrict(text, &cases); err != nil {
 		t.Fatal(err)
 	}
 	return cases
@@ -41,8 +42,9 @@ var example = regexp.MustCompile("(?s)```yaml\n(# (\\S+\\.yaml)\n.*?)```")
 // Examples returns the files in the configuration guide, by the name on their first line.
 func Examples(t *testing.T) map[string]string {
 	t.Helper()
+	guide := string(Must(os.ReadFile(Root("docs/configuration.md")))(t))
 	examples := map[string]string{}
-	for _, match := range example.FindAllStringSubmatch(string(Must(os.ReadFile(Root("docs/configuration.md")))(t)), -1) {
+	for _, match := range example.FindAllStringSubmatch(guide, -1) {
 		examples[match[2]] = match[1]
 	}
 	if len(examples) == 0 {

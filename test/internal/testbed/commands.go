@@ -24,7 +24,8 @@ func Run(t *testing.T, command *exec.Cmd) Result {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
 	command.Stdout, command.Stderr = &stdout, &stderr
-	if err := command.Run(); command.ProcessState == nil {
+	err := command.Run()
+	if command.ProcessState == nil {
 		t.Fatal(err)
 	}
 	return Result{t, command.String(), stdout.String(), stderr.String(), command.ProcessState.ExitCode()}
@@ -45,10 +46,13 @@ func (r Result) Expect(exit int, phrases ...string) Result {
 func Shell(t *testing.T, kubeconfig, line string, args ...string) *exec.Cmd {
 	t.Helper()
 	oc := Must(Tools(t).OC(t.Context()))(t)
-	command := exec.CommandContext(t.Context(), "bash", append([]string{"-o", "pipefail", "-c", line, "bash"}, args...)...)
+	bashArgs := append([]string{"-o", "pipefail", "-c", line, "bash"}, args...)
+	command := exec.CommandContext(t.Context(), "bash", bashArgs...)
+
+	path := []string{filepath.Dir(Program(t, "kubectl-scheduler")), filepath.Dir(oc), os.Getenv("PATH")}
 	command.Env = []string{
 		"KUBECONFIG=" + kubeconfig, "HOME=" + t.TempDir(),
-		"PATH=" + strings.Join([]string{filepath.Dir(Program(t, "kubectl-scheduler")), filepath.Dir(oc), os.Getenv("PATH")}, ":"),
+		"PATH=" + strings.Join(path, ":"),
 	}
 	return command
 }
@@ -80,7 +84,10 @@ func (b Bed) Describe() {
 	if len(b.Nodes()) == 0 {
 		return
 	}
-	result := b.Sh(`date; oc scheduler status; oc get nodes; oc get leases -n $1; oc get pods -n $1 -o wide; oc get pods -n $2 -o wide
-		oc get events -n $2 --sort-by=.lastTimestamp | tail -30; oc logs -n $2 deployment/$2 --tail=60`, openshift.OperandNamespace, openshift.OperatorNamespace)
+
+	const script = `date; oc scheduler status; oc get nodes; oc get leases -n $1
+		oc get pods -n $1 -o wide; oc get pods -n $2 -o wide
+		oc get events -n $2 --sort-by=.lastTimestamp | tail -30; oc logs -n $2 deployment/$2 --tail=60`
+	result := b.Sh(script, openshift.OperandNamespace, openshift.OperatorNamespace)
 	b.T.Log("\n" + result.Stdout + result.Stderr)
 }

@@ -41,13 +41,17 @@ func (b Bed) Release(schedulerVersion string) sandbox.Release {
 // PatchScheduler merges JSON into the Scheduler object's spec.
 func (b Bed) PatchScheduler(spec string) {
 	b.T.Helper()
-	Must(b.Config.Schedulers().Patch(b.Ctx(), openshift.Singleton, types.MergePatchType, []byte(`{"spec":`+spec+`}`), metav1.PatchOptions{}))(b.T)
+	patch := []byte(`{"spec":` + spec + `}`)
+	api := b.Config.Schedulers()
+	Must(api.Patch(b.Ctx(), openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{}))(b.T)
 }
 
 // PatchOperator merges JSON into the KubeScheduler object's spec.
 func (b Bed) PatchOperator(spec string) {
 	b.T.Helper()
-	Must(b.Operator.KubeSchedulers().Patch(b.Ctx(), openshift.Singleton, types.MergePatchType, []byte(`{"spec":`+spec+`}`), metav1.PatchOptions{}))(b.T)
+	patch := []byte(`{"spec":` + spec + `}`)
+	api := b.Operator.KubeSchedulers()
+	Must(api.Patch(b.Ctx(), openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{}))(b.T)
 }
 
 // SetArguments replaces the overridden flags with a JSON object, or removes them for "".
@@ -57,19 +61,26 @@ func (b Bed) SetArguments(arguments string) {
 	if arguments != "" {
 		overrides.Raw = []byte(`{"arguments":` + arguments + `}`)
 	}
-	patch := fmt.Appendf(nil, `[{"op":"add","path":"/spec/unsupportedConfigOverrides","value":%s}]`, Must(json.Marshal(overrides))(b.T))
-	Must(b.Operator.KubeSchedulers().Patch(b.Ctx(), openshift.Singleton, types.JSONPatchType, patch, metav1.PatchOptions{}))(b.T)
+
+	value := Must(json.Marshal(overrides))(b.T)
+	patch := fmt.Appendf(nil, `[{"op":"add","path":"/spec/unsupportedConfigOverrides","value":%s}]`, value)
+	api := b.Operator.KubeSchedulers()
+	Must(api.Patch(b.Ctx(), openshift.Singleton, types.JSONPatchType, patch, metav1.PatchOptions{}))(b.T)
 }
 
 // SetConfig stores the user's configuration, or deletes it for "".
 func (b Bed) SetConfig(text string) {
 	b.T.Helper()
 	if text == "" {
-		b.Sh("oc delete configmap --ignore-not-found -n $1 $2", openshift.UserNamespace, openshift.UserConfigMap).Expect(0)
+		b.Sh("oc delete configmap --ignore-not-found -n $1 $2", openshift.UserNamespace, openshift.UserConfigMap).
+			Expect(0)
 		return
 	}
-	Must(b.Kube.CoreV1().ConfigMaps(openshift.UserNamespace).Apply(b.Ctx(), corev1apply.ConfigMap(openshift.UserConfigMap, openshift.UserNamespace).
-		WithData(map[string]string{bundle.ConfigKey: text}), metav1.ApplyOptions{FieldManager: "test", Force: true}))(b.T)
+
+	config := corev1apply.ConfigMap(openshift.UserConfigMap, openshift.UserNamespace).
+		WithData(map[string]string{bundle.ConfigKey: text})
+	api := b.Kube.CoreV1().ConfigMaps(openshift.UserNamespace)
+	Must(api.Apply(b.Ctx(), config, metav1.ApplyOptions{FieldManager: "test", Force: true}))(b.T)
 }
 
 // Redeploy asks for a new revision that changes nothing else.
@@ -96,11 +107,14 @@ func (b Bed) ClusterOperator() (*configv1.ClusterOperator, error) {
 }
 
 // Says checks one condition of the ClusterOperator: its reason, and phrases in its message.
-func (b Bed) Says(name configv1.ClusterStatusConditionType, status configv1.ConditionStatus, reason string, phrases ...string) error {
+func (b Bed) Says(
+	name configv1.ClusterStatusConditionType, status configv1.ConditionStatus, reason string, phrases ...string,
+) error {
 	operator, err := b.ClusterOperator()
 	if err != nil {
 		return err
 	}
+
 	c := sandbox.Condition(operator, name)
 	matches := c.Status == status && c.Reason == reason
 	for _, phrase := range phrases {
@@ -130,7 +144,11 @@ func (b Bed) AwaitProgressing(reason string, phrases ...string) {
 
 // Inspect reads the cluster as the command line does.
 func (b Bed) Inspect() *inspect.Client {
-	return &inspect.Client{Kube: b.Kube, Layout: openshift.Layout(), Platform: remote.Objects{Config: b.Config, Operator: b.Operator}}
+	return &inspect.Client{
+		Kube:     b.Kube,
+		Layout:   openshift.Layout(),
+		Platform: remote.Objects{Config: b.Config, Operator: b.Operator},
+	}
 }
 
 // Delivered checks that every node is ready on the approved Bundle.
@@ -145,13 +163,16 @@ func (b Bed) Converged() error {
 	if err := b.Says(configv1.OperatorProgressing, configv1.ConditionFalse, "AsExpected"); err != nil {
 		return err
 	}
+
 	settings, err := b.Inspect().Settings(b.Ctx())
 	if err != nil {
 		return err
 	}
+
 	wanted, findings := bundle.Render(settings.Inputs)
+	isRolledOut := wanted != nil && settings.State.LastGoodBundle().Hash() == wanted.Hash()
 	return errors.Join(
-		Unless(wanted != nil && settings.State.LastGoodBundle().Hash() == wanted.Hash(), "the settings are not rolled out %v", findings),
+		Unless(isRolledOut, "the settings are not rolled out %v", findings),
 		b.Delivered(),
 		b.Says(configv1.OperatorAvailable, configv1.ConditionTrue, "AsExpected"),
 		b.Says(configv1.OperatorDegraded, configv1.ConditionFalse, "AsExpected"))
@@ -170,11 +191,16 @@ func (b Bed) OneRevision(change func()) {
 	change()
 	took := b.Eventually("one more revision", func() error {
 		if b.Latest() == before {
-			return errors.Join(fmt.Errorf("the latest revision is still %d", before), b.Says(configv1.OperatorDegraded, configv1.ConditionFalse, "AsExpected"))
+			return errors.Join(
+				fmt.Errorf("the latest revision is still %d", before),
+				b.Says(configv1.OperatorDegraded, configv1.ConditionFalse, "AsExpected"),
+			)
 		}
 		return b.Converged()
 	})
-	if after := b.Latest(); after != before+1 {
+
+	after := b.Latest()
+	if after != before+1 {
 		b.T.Fatalf("the change led from revision %d to %d", before, after)
 	}
 	b.T.Logf("revision %d after %s", before+1, took)
@@ -183,7 +209,8 @@ func (b Bed) OneRevision(change func()) {
 // Pods lists the pods of the operand's namespace that match a label selector.
 func (b Bed) Pods(selector string) []corev1.Pod {
 	b.T.Helper()
-	return Must(b.Kube.CoreV1().Pods(openshift.OperandNamespace).List(b.Ctx(), metav1.ListOptions{LabelSelector: selector}))(b.T).Items
+	selected := metav1.ListOptions{LabelSelector: selector}
+	return Must(b.Kube.CoreV1().Pods(openshift.OperandNamespace).List(b.Ctx(), selected))(b.T).Items
 }
 
 // Schedulers lists the static pods.
@@ -204,9 +231,11 @@ func (b Bed) Untouched(during func()) {
 		}
 		return identity
 	}
+
 	before := identify()
 	during()
-	if after := identify(); after != before {
+	after := identify()
+	if after != before {
 		b.T.Fatalf("the schedulers were touched. Before: %s\nAfter: %s", before, after)
 	}
 }
@@ -221,7 +250,8 @@ func (b Bed) Signal(pod *corev1.Pod, container, signal string) {
 func (b Bed) RunningOperator() (pod *corev1.Pod) {
 	b.T.Helper()
 	b.Eventually("a running operator", func() (err error) {
-		if pod, err = b.OperatorPod(b.Ctx()); err == nil {
+		pod, err = b.OperatorPod(b.Ctx())
+		if err == nil {
 			_, err = b.ProcessOf(b.Ctx(), pod, "")
 		}
 		return err

@@ -66,25 +66,31 @@ func Start(t *testing.T, nodes int, kubernetes string) Bed {
 	t.Helper()
 	klog.LogToStderr(false)
 	klog.SetOutput(io.Discard)
+
 	options := sandbox.Options{Program: Program(t, "sandbox"), Progress: t.Output()}
 	if nodes > 0 {
-		if missing := sandbox.Missing(t.Context(), options.Program); missing != "" {
+		missing := sandbox.Missing(t.Context(), options.Program)
+		if missing != "" {
 			CannotRun(t, missing)
 		}
 	}
+
 	options.Dir = host.Dir(Must(os.MkdirTemp("", "sandbox-"))(t))
 	t.Cleanup(func() {
 		if err := sandbox.Down(options); err != nil {
 			t.Errorf("the sandbox does not go down: %v", err)
 		}
 	})
-	return Bed{Must(sandbox.Start(t.Context(), options, sandbox.Cluster{Nodes: nodes, Kubernetes: kubernetes, Owner: os.Getpid()}))(t), t}
+
+	cluster := sandbox.Cluster{Nodes: nodes, Kubernetes: kubernetes, Owner: os.Getpid()}
+	return Bed{Must(sandbox.Start(t.Context(), options, cluster))(t), t}
 }
 
 // Step runs a subtest on the same cluster. A failure ends the whole test, because later steps would inherit it.
 func (b Bed) Step(name string, step func(b Bed)) {
 	b.T.Helper()
-	if !b.T.Run(name, func(t *testing.T) { step(Bed{b.Sandbox, t}) }) {
+	passed := b.T.Run(name, func(t *testing.T) { step(Bed{b.Sandbox, t}) })
+	if !passed {
 		b.Describe()
 		b.T.FailNow()
 	}
@@ -125,12 +131,14 @@ func (b Bed) Within(limit time.Duration, what string, check func() error) time.D
 	var last error
 	ctx, cancel := context.WithTimeout(b.Ctx(), limit)
 	defer cancel()
+
 	// Quick at first, then slow enough to leave a small machine to the cluster.
 	pace := wait.Backoff{Duration: 50 * time.Millisecond, Factor: 1.5, Steps: 10, Cap: time.Second}
-	if pace.DelayFunc().Until(ctx, true, true, func(context.Context) (bool, error) {
+	err := pace.DelayFunc().Until(ctx, true, true, func(context.Context) (bool, error) {
 		last = check()
 		return last == nil, nil
-	}) != nil {
+	})
+	if err != nil {
 		b.T.Fatalf("waiting for %s: %v", what, last)
 	}
 	return time.Since(start).Round(100 * time.Millisecond)

@@ -26,6 +26,7 @@ func (b Bed) Pool(zones ...string) string {
 		Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), node, metav1.CreateOptions{}))(b.T)
 	}
 	b.T.Cleanup(func() { b.removePool(pool) })
+
 	// A pod for each worker proves that the scheduler knows them all.
 	for i := range zones {
 		pod := sandbox.WorkerPod(fmt.Sprint(pool, "-scout-", i), pool)
@@ -39,9 +40,10 @@ func (b Bed) Pool(zones ...string) string {
 
 func (b Bed) removePool(pool string) {
 	ctx, selected := context.WithoutCancel(b.Ctx()), metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + pool}
-	if err := errors.Join(
+	err := errors.Join(
 		b.Kube.CoreV1().Pods(metav1.NamespaceDefault).DeleteCollection(ctx, metav1.DeleteOptions{}, selected),
-		b.Kube.CoreV1().Nodes().DeleteCollection(ctx, metav1.DeleteOptions{}, selected)); err != nil {
+		b.Kube.CoreV1().Nodes().DeleteCollection(ctx, metav1.DeleteOptions{}, selected))
+	if err != nil {
 		b.T.Error(err)
 	}
 }
@@ -96,13 +98,17 @@ func (b Bed) Watched(allowed observe.Allowance, during func()) ([]observe.Moment
 	b.T.Helper()
 	recorder := Must(observe.Record(b.Ctx(), b.Sandbox))(b.T)
 	stream := Must(observe.StartStream(b.Ctx(), b.Sandbox, time.Second))(b.T)
+
 	during()
 	result := Must(stream.Finish(b.Ctx(), Patience))(b.T)
 	moments := recorder.Stop()
-	if violations := observe.Violations(moments, allowed); violations != nil {
+
+	violations := observe.Violations(moments, allowed)
+	if violations != nil {
 		b.T.Fatalf("the contract was broken:\n%s", strings.Join(violations, "\n"))
 	}
-	b.T.Logf("%d pods were bound once each; the longest wait was %s", result.Pods, result.LongestWait.Round(100*time.Millisecond))
+	b.T.Logf("%d pods were bound once each; the longest wait was %s",
+		result.Pods, result.LongestWait.Round(100*time.Millisecond))
 	return moments, result
 }
 
@@ -110,8 +116,10 @@ func (b Bed) Watched(allowed observe.Allowance, during func()) ([]observe.Moment
 func (b Bed) AwaitTidy() {
 	b.T.Helper()
 	b.Eventually("leftovers to go", func() error {
-		names := b.Sh("oc get -o name -n $1 pods,configmaps,pvc,nodes,csinodes,storageclasses,validatingadmissionpolicies,validatingadmissionpolicybindings",
-			openshift.OperandNamespace).Expect(0).Stdout
-		return Unless(!strings.Contains(names, "/rehearsal-") && !strings.Contains(names, "/scheduler-probe-"), "there are:\n%s", names)
+		const list = "oc get -o name -n $1 pods,configmaps,pvc,nodes,csinodes,storageclasses," +
+			"validatingadmissionpolicies,validatingadmissionpolicybindings"
+		names := b.Sh(list, openshift.OperandNamespace).Expect(0).Stdout
+		isTidy := !strings.Contains(names, "/rehearsal-") && !strings.Contains(names, "/scheduler-probe-")
+		return Unless(isTidy, "there are:\n%s", names)
 	})
 }
