@@ -45,7 +45,7 @@ rules:
   verbs: [list, watch, create, update, patch]
 - apiGroups: [scheduling.k8s.io]
   resources: [priorityclasses]
-  resourceNames: [openshift-kube-scheduler-canary]
+  resourceNames: [openshift-kube-scheduler-canary, openshift-kube-scheduler-canary-urgent]
   verbs: [list, watch, create, update, patch, delete]
 # The stock operator's cluster-admin bindings, removed once every node has rolled.
 - apiGroups: [rbac.authorization.k8s.io]

@@ -31,11 +31,18 @@ type problem struct {
 	inertia time.Duration
 }
 
-func degraded(lasting []problem) Condition {
-	if len(lasting) == 0 {
-		return Condition{false, rollout.AsExpected, "No lasting problem."}
+func (r reporter) degraded(lasting []problem) Condition {
+	if len(lasting) > 0 {
+		return Condition{true, lasting[0].reason, lasting[0].message}
 	}
-	return Condition{true, lasting[0].reason, lasting[0].message}
+
+	// Anyone who may create a pod can cause this, so it is told of, but does not degrade.
+	if attempts := r.State.Attempts; attempts != nil && r.Managed {
+		return Condition{false, rollout.AsExpected, fmt.Sprintf(
+			"Most of the leader's attempts end in errors, though it has not failed on a canary: %s. "+
+				"`%s scheduler status` names a pod.", strings.TrimRight(attempts.Pod.Error, "."), r.Layout.Client)}
+	}
+	return Condition{false, rollout.AsExpected, "No lasting problem."}
 }
 
 // lastingProblems lists what stops every pod first, and then causes before their consequences.

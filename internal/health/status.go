@@ -98,7 +98,7 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 	return Status{
 		Available:   r.available(),
 		Progressing: r.progressing(isBlocked),
-		Degraded:    degraded(lasting),
+		Degraded:    r.degraded(lasting),
 		Upgradeable: r.upgradeable(isBlocked),
 		Versions:    versions,
 	}

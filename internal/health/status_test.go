@@ -120,6 +120,9 @@ func TestDegraded(t *testing.T) {
 			blocked(rollout.PolicyRemoved)(w)
 			failEveryPod(w)
 		}, 0, rollout.AttemptsFailing, "connection refused"},
+		"only some pods fail": {func(w *watched) {
+			w.State.Attempts = &rollout.FailingAttempts{Pod: rollout.FailedPod{Error: "no licence server"}}
+		}, 0, rollout.AsExpected, "no licence server"},
 		"never ready": {func(w *watched) {
 			w.scheduler(1).Ready = false
 		}, 120, rollout.SchedulerNotReady, "On node n1"},

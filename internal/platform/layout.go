@@ -21,8 +21,8 @@ type Layout struct {
 	StaticPod, Pod string
 	Command        []string
 	LeaderElection schedconfig.LeaderElection
-	// CanaryPriorityClass keeps a canary from displacing another pod.
-	CanaryPriorityClass string
+	// Neither of these lets a canary displace another pod. The urgent one goes ahead of the leader's queue.
+	CanaryPriorityClass, UrgentCanaryPriorityClass string
 
 	Operator Operator
 	// UserConfig is the config map in which administrators keep their configuration.

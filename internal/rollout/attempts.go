@@ -10,6 +10,8 @@ import (
 const (
 	// retestAfter is how often a leader that binds nothing is given another canary.
 	retestAfter = 10 * time.Second
+	// provenPatience lets something that a proven Bundle needs restart, before the Bundle is given up for it.
+	provenPatience = 2 * time.Minute
 	// comparisonLife is how long the outcome of a Comparison holds.
 	comparisonLife = time.Minute
 )
@@ -68,6 +70,9 @@ func (p *pass) examineFailedPod(leader *Node) {
 	failingSince := p.state.Timers.Since(Fact{"failed pod", pod.ID, int64(leader.Scheduler.Revision)})
 	hasPassedSince := !test.Failed && test.Subject == pod.ID && !test.At.Before(failingSince)
 	hasJustFailed := test.Failed && p.now.Sub(test.At) < retestAfter
+	if test.Failed && test.Error == "" {
+		hasJustFailed = p.silenceIsTheLeaders() && hasJustFailed
+	}
 	switch {
 	case hasJustFailed:
 		attempts.CanaryError = cmp.Or(test.Error, pod.Error)
@@ -77,6 +82,14 @@ func (p *pass) examineFailedPod(leader *Node) {
 		p.act(TestLeader{Subject: pod.ID, Profile: pod.Profile})
 	}
 	p.state.Attempts = &attempts
+}
+
+// silenceIsTheLeaders is true once a leader has renewed its lease between two canaries that got no answer.
+// Until then, there may just be no leader, which the lease tells of.
+func (p *pass) silenceIsTheLeaders() bool {
+	lease := p.observed.Lease
+	silentSince := p.state.Timers.Since(Fact{What: "silent", Subject: lease.Holder})
+	return p.leaseUnchangedSince.After(silentSince) && p.observed.LeaderTest.At.After(p.leaseUnchangedSince)
 }
 
 // awaitRecovery believes only a canary, so that a change of leader does not make the status flap.
@@ -96,6 +109,11 @@ func (p *pass) blameLatestChange(leader *Node) {
 	leaderRunsIt := p.latestIsApproved() && leader.Holds(p.cluster.Latest)
 	fallbacks := p.state.Fallbacks()
 	if !leaderRunsIt || fallbacks == nil {
+		return
+	}
+
+	isProven := !p.state.MayRollBack()
+	if isProven && !p.state.Timers.Lasted(Fact{What: "binding nothing"}, provenPatience) {
 		return
 	}
 

@@ -54,6 +54,11 @@ func TestFailingAttemptsRollBackOnlyTheirCause(t *testing.T) {
 	for cure, wantApproved := range map[string]string{"": "B", rollouttest.Approval("A").Hash: "A"} {
 		e := withFailingLeader(t)
 		e.answerTest(true)
+		e.expectAsked()
+
+		// B is proven, so what it needs gets two minutes to come back.
+		e.run(119)
+		e.answerTest(true)
 		e.expectAsked(rollout.Compare{Revision: 2, Node: "n2", Profile: "packer"})
 		rollouttest.Mentions(t, e.announced[rollout.EventAttemptsFailing], "n2", "refused")
 
@@ -71,5 +76,27 @@ func TestFailingAttemptsRollBackOnlyTheirCause(t *testing.T) {
 		if e.state.Attempts != nil {
 			t.Error("it outlasts a canary that is bound")
 		}
+	}
+}
+
+func TestSilenceCountsOnlyFromALeaderThatRenewsItsLease(t *testing.T) {
+	e := withFailingLeader(t)
+	e.leaseIsStuck = true
+	silence := func() {
+		e.run(10)
+		e.LeaderTest = rollout.LeaderTest{Subject: "p", At: e.now(), Failed: true}
+		e.run(1)
+	}
+	for range 3 {
+		silence()
+	}
+	if e.state.Attempts.StopsEveryPod() {
+		t.Fatal("a leader that may be dead is said to fail its attempts")
+	}
+
+	e.Lease.Renewed = e.now()
+	silence()
+	if e.state.Attempts.CanaryError != "the pod's error" {
+		t.Errorf("the attempts are %+v", e.state.Attempts)
 	}
 }

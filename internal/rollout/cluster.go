@@ -63,16 +63,15 @@ func (c Cluster) ReadyNodes() []string {
 	return names
 }
 
-// InService returns the newest revision that some node has confirmed, preferring one that is still ready.
-func (c Cluster) InService() int32 {
-	var ready, confirmed int32
+// OldestConfirmed is the revision that every node has run well, new nodes aside. It is 0 if there is none.
+func (c Cluster) OldestConfirmed() int32 {
+	var oldest int32
 	for _, node := range c.Nodes {
-		confirmed = max(confirmed, node.Current)
-		if node.RunsWell(node.Current) {
-			ready = max(ready, node.Current)
+		if node.Current > 0 {
+			oldest = min(cmp.Or(oldest, node.Current), node.Current)
 		}
 	}
-	return cmp.Or(ready, confirmed)
+	return oldest
 }
 
 // Running is a sentence about what schedules pods now.

@@ -141,7 +141,8 @@ func (e *engine) expectApproved(name string) {
 func TestNextChangesNeitherArgument(t *testing.T) {
 	e := newEngine(t)
 	e.rollOut("B")
-	rollouttest.Crash(&e.node(0).Scheduler, 2, e.now())
+	rollouttest.Crash(&e.node(0).Scheduler, 1, e.now())
+	e.node(0).Scheduler.LastExit.Cause = rollout.ExitPanic
 	text := func() string {
 		stored, err := e.state.Encode()
 		return fmt.Sprintf("%v %v %+v %+v", stored, err, e.state.Timers, e.Observed)
@@ -166,5 +167,13 @@ func TestAQuietClusterLeadsToNoActionAndNoWrite(t *testing.T) {
 	after, _ := e.state.Encode()
 	if !maps.Equal(before, after) || len(e.announced)+len(e.installs)+len(e.asked) > 0 {
 		t.Errorf("it has done %v, %v, %v, and stored:\n%v", e.announced, e.installs, e.asked, after)
+	}
+}
+
+// crashTwice takes two seconds.
+func (e *engine) crashTwice(i int) {
+	for count := range int32(2) {
+		rollouttest.Crash(&e.node(i).Scheduler, count+1, e.now())
+		e.run(1)
 	}
 }

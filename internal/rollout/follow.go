@@ -16,6 +16,8 @@ const (
 	cacheLag = 10 * time.Second
 )
 
+const podNotSeen = "the files were written, but neither the kubelet nor the node's agent tells of the pod"
+
 // Progress is what the engine remembers of one node.
 type Progress struct {
 	Node   string `json:"node"`
@@ -30,6 +32,9 @@ type Progress struct {
 	Started  time.Time `json:"started,omitzero"`
 	// Error is why an earlier attempt at this revision failed, until one succeeds.
 	Error string `json:"error,omitempty"`
+	// Crashes counts those that belong together, the last at LastCrash.
+	Crashes   int32     `json:"crashes,omitempty"`
+	LastCrash time.Time `json:"lastCrash,omitzero"`
 }
 
 // Phase is how far an install has come.
@@ -95,6 +100,7 @@ func (p *pass) followNodes() {
 
 		p.adoptInstaller(node, progress)
 		p.followInstall(node, progress)
+		p.countCrashes(node, progress)
 		node.join(*progress)
 	}
 	p.state.Nodes = all
@@ -115,7 +121,7 @@ func (p *pass) begin(progress *Progress, revision int32, attempt int) {
 		progress.Error = ""
 	}
 	progress.Revision, progress.Attempt = revision, attempt
-	progress.Phase, progress.Started = Pending, p.timestamp()
+	progress.Phase, progress.Started, progress.Crashes = Pending, p.timestamp(), 0
 }
 
 func (p *pass) followInstall(node *Node, progress *Progress) {
@@ -139,7 +145,7 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 		p.abandon(progress, node.Installer.Error)
 	case progress.awaitsPod(node):
 		if p.state.Timers.Lasted(Fact{"awaiting the pod", node.Name, progress.version()}, giveUpAfter) {
-			p.abandon(progress, "the files were written, but the kubelet does not start the pod")
+			p.abandon(progress, podNotSeen)
 		}
 	}
 }

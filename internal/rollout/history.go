@@ -5,7 +5,11 @@ import (
 	"time"
 )
 
-const historyLength = 10
+const (
+	historyLength = 10
+	// certificatesChanged is the Cause of a revision with the same Bundle as the one before.
+	certificatesChanged = "certificates changed"
+)
 
 // Entry is one revision's history.
 type Entry struct {
@@ -36,13 +40,15 @@ func (s *State) LastEntry() Entry {
 }
 
 // HashOf returns the hash of a revision's Bundle, or "" for a revision that is not in the history.
-func (s *State) HashOf(revision int32) string {
+func (s *State) HashOf(revision int32) string { return s.entryOf(revision).Hash }
+
+func (s *State) entryOf(revision int32) Entry {
 	for _, entry := range slices.Backward(s.History) {
 		if entry.Revision == revision {
-			return entry.Hash
+			return entry
 		}
 	}
-	return ""
+	return Entry{}
 }
 
 // recordRevision adds the latest revision to the history.
@@ -55,7 +61,7 @@ func (p *pass) recordRevision() {
 	entry := Entry{Revision: p.cluster.Latest, Hash: p.cluster.LatestHash, Outcome: InProgress, Time: p.timestamp()}
 	switch {
 	case last.Hash == entry.Hash:
-		entry.Cause = "certificates changed"
+		entry.Cause = certificatesChanged
 	case p.latestIsApproved():
 		entry.Cause = state.Approved.Cause
 	default:

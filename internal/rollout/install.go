@@ -16,6 +16,8 @@ const (
 
 	firstRetryWait   = 5 * time.Second
 	longestRetryWait = 2 * time.Minute
+	// unseenRetryWait applies to a pod that keeps going unseen. It may well be working, and each attempt restarts it.
+	unseenRetryWait = 15 * time.Minute
 )
 
 // need is an install that a node should get.
@@ -153,20 +155,35 @@ func (p *pass) firstNodeAllows(node *Node) bool {
 		return isKnownBundle || runsWell && !hasFallenOver
 	}
 
-	anotherIsFirst := p.cluster.Has(func(other *Node) bool {
-		hasIt := other.Target == latest || other.Scheduler.Revision == latest
+	return !p.cluster.Has(func(other *Node) bool {
 		cannotAnswer := !other.Ready || p.state.excuses(other)
 		mayBePassed := isKnownBundle && cannotAnswer
-		return other != node && hasIt && !mayBePassed
+		return other != node && !mayBePassed && p.isAheadOf(other, node)
 	})
-	return node.Target == latest || !anotherIsFirst
+}
+
+// isAheadOf reports whether one node has the better claim to be the first with the latest revision.
+func (p *pass) isAheadOf(other, node *Node) bool {
+	latest := p.cluster.Latest
+	if other.Target != latest {
+		return other.Scheduler.Revision == latest
+	}
+	if p.state.ProgressOf(other.Name).Phase != Abandoned {
+		return true
+	}
+
+	// A node whose install has failed tries again, unless it has become the one scheduler that cannot be spared.
+	isLastScheduler := other.Serving() && p.cluster.Count((*Node).Serving) == 1
+	return node.Target != latest && !isLastScheduler
 }
 
 // waitsForDownNode keeps a new Bundle off healthy nodes while the control plane is short of one.
 func (p *pass) waitsForDownNode(node *Node) bool {
 	isHealthy := node.Serving() && !p.hasStrayed(node) && !p.state.Attempts.StopsEveryPod()
 	someNodeIsDown := p.cluster.Has(func(n *Node) bool { return !n.Ready })
-	return !p.latestIsLastGood() && isHealthy && someNodeIsDown
+	// An excused node could neither prove the Bundle nor speak against it.
+	isPoorWitness := p.state.excuses(node) && p.cluster.Has((*Node).Serving)
+	return !p.latestIsLastGood() && someNodeIsDown && (isHealthy || isPoorWitness)
 }
 
 // leaderWaits puts the leader last, so that a bad revision shows itself on a standby and the lease moves only once.
@@ -188,6 +205,9 @@ func (p *pass) isBackingOff(progress *Progress, wanted need) bool {
 		return false
 	}
 	wait := min(firstRetryWait<<min(progress.Attempt, 8), longestRetryWait)
+	if progress.Error == podNotSeen && progress.Attempt > 0 {
+		wait = unseenRetryWait
+	}
 	return !p.state.Timers.Reached(progress.Started.Add(wait))
 }
 

@@ -156,6 +156,24 @@ func TestALeaseThatHasRunOutIsFreed(t *testing.T) {
 	}
 }
 
+func TestAPodThatStaysUnseenIsSeldomRestarted(t *testing.T) {
+	e := newEngine(t)
+	e.node(1).Scheduler = rollout.Scheduler{}
+	for range 3600 {
+		e.run(1)
+		e.node(1).Installer.Phase = rollout.InstallerSucceeded
+	}
+	e.expectInstalls("n1", "n1", "n1", "n1")
+}
+
+func TestALostStateLeavesAHalfFinishedRolloutOnTrial(t *testing.T) {
+	cluster := rollouttest.Settled(1, "")
+	cluster.Nodes[0].Current, cluster.Nodes[1].Current = 2, 0
+	if got := cluster.OldestConfirmed(); got != 1 {
+		t.Errorf("revision %d would be taken for the last good one", got)
+	}
+}
+
 func TestKeep(t *testing.T) {
 	behind := func(current int32) rollout.Cluster {
 		cluster := rollouttest.Settled(20, "")

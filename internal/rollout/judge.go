@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"fmt"
-	"slices"
 	"time"
 )
 
@@ -12,8 +11,10 @@ const (
 	minReadyLimit = 60 * time.Second
 	// appearLimit is how long a kubelet has to start a pod whose manifest is written.
 	appearLimit = 60 * time.Second
-	// excuseAfter is how long a node must fail on the last good Bundle before its failures count for nothing.
-	excuseAfter = 60 * time.Second
+	// longestBackOff is how long a kubelet may wait before it restarts a container.
+	longestBackOff = 5 * time.Minute
+	// crashMemory is how far apart two crashes may be and still belong together. It outlasts a back-off and a failover.
+	crashMemory = 10 * time.Minute
 	// accessPoll is how often the scheduler's credentials are tried while a revision is in doubt.
 	accessPoll = 2 * time.Second
 )
@@ -31,39 +32,6 @@ type Access struct {
 type fault struct {
 	node string
 	what string
-}
-
-// excuses reports whether the node was failing already, so that it says nothing about a new Bundle.
-func (s *State) excuses(node *Node) bool { return slices.Contains(s.AlreadyFailing, node.Name) }
-
-// excuseFailingNodes keeps State.AlreadyFailing current. A moment's unreadiness excuses no node.
-func (p *pass) excuseFailingNodes() {
-	var excused []string
-	for i := range p.cluster.Nodes {
-		node := &p.cluster.Nodes[i]
-		switch {
-		case node.Serving():
-		case p.state.excuses(node):
-			excused = append(excused, node.Name)
-		case p.keepsFailingByItself(node):
-			excused = append(excused, node.Name)
-			p.announce(EventNodeExcused, node.Name,
-				"Node %s keeps failing on revision %d, so its failures will not roll back the next change",
-				node.Name, node.Scheduler.Revision)
-		}
-	}
-	p.state.AlreadyFailing = excused
-}
-
-func (p *pass) keepsFailingByItself(node *Node) bool {
-	scheduler, good := &node.Scheduler, p.state.LastGood
-	if !node.SchedulerIsFailing() || !good.Is(scheduler.Hash) {
-		return false
-	}
-	if good.OnProbation && scheduler.HasCrashed() {
-		return false // That may be the Bundle's doing.
-	}
-	return p.state.Timers.Lasted(Fact{"failing by itself", node.Name, int64(scheduler.Revision)}, excuseAfter)
 }
 
 // judgeNodes rolls back a revision that fails on a healthy node. An outage stops its clocks.
@@ -103,9 +71,9 @@ func (p *pass) castsDoubt(node *Node, progress *Progress) bool {
 	switch {
 	case !node.Ready:
 		return false
-	case p.state.excuses(node) && p.cluster.Updated() > 0:
+	case p.state.excuses(node) && p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
 		return false // While it is alone with the revision, there is no better witness.
-	case node.Holds(latest) && node.Scheduler.HasCrashed():
+	case node.Holds(latest) && p.hasCrashedLately(node, progress):
 		return true
 	case !p.state.OnTrial():
 		return false // Every node has started this Bundle, so only a crash speaks against it.
@@ -123,7 +91,7 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 		what, isFault := p.faultOn(node, &p.state.Nodes[i])
 		if isFault {
 			faults = append(faults, fault{node.Name, what})
-		} else if p.crashedInCalm(node) {
+		} else if p.crashedInCalm(node, &p.state.Nodes[i]) {
 			loneCrashes = append(loneCrashes, fault{node.Name, "crashed: " + node.Scheduler.LastExit.Error})
 		}
 	}
@@ -140,8 +108,8 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 }
 
 // crashedInCalm reports a crash of the latest revision that no outage explains.
-func (p *pass) crashedInCalm(node *Node) bool {
-	hasCrashed := node.Holds(p.cluster.Latest) && node.Scheduler.HasCrashed()
+func (p *pass) crashedInCalm(node *Node, progress *Progress) bool {
+	hasCrashed := node.Holds(p.cluster.Latest) && p.hasCrashedLately(node, progress)
 	return hasCrashed && node.Scheduler.LastExit.At.After(p.observed.Access.LastOutage)
 }
 
@@ -154,13 +122,19 @@ func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault boo
 
 	scheduler, exit := &node.Scheduler, node.Scheduler.LastExit
 	limit := max(minReadyLimit, 3*time.Duration(p.state.Approved.StartSeconds)*time.Second)
-	run := installVersion(latest, scheduler.Attempt)
-	isLate := !scheduler.Ready && timers.Lasted(Fact{"unready", node.Name, run}, limit)
+	isLate := false
+	if !scheduler.Ready {
+		since := timers.Since(Fact{"unready", node.Name, installVersion(latest, scheduler.Attempt)})
+		if p.awaitsRestartSinceOutage(exit, since) {
+			limit += longestBackOff
+		}
+		isLate = timers.Reached(since.Add(limit))
+	}
 
 	switch {
 	case exit != nil && exit.Cause == ExitPanic:
 		return fmt.Sprintf("the container %s crashed: %s", exit.Container, exit.Error), true
-	case scheduler.HasFailedRepeatedly() && (isLate || p.crashedInCalm(node)):
+	case progress.Crashes >= 2 && p.crashedInCalm(node, progress), isLate && scheduler.HasFailedRepeatedly():
 		return fmt.Sprintf("the container %s keeps crashing: %s", exit.Container, exit.Error), true
 	case isLate && scheduler.Waiting != "":
 		return "it could not start: " + scheduler.Waiting, true
@@ -168,4 +142,38 @@ func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault boo
 		return "it was not ready within " + limit.String(), true
 	}
 	return "", false
+}
+
+// awaitsRestartSinceOutage reports whether a container has had no chance since an outage made it exit.
+// The outage may be one that this operator did not see.
+func (p *pass) awaitsRestartSinceOutage(exit *Exit, watchedSince time.Time) bool {
+	if exit == nil {
+		return false
+	}
+	wasInSeenOutage := exit.At.Before(p.observed.Access.LastOutage.Add(2 * accessPoll))
+	return wasInSeenOutage || exit.Cause == ExitOutside && exit.At.Before(watchedSince)
+}
+
+// countCrashes counts for itself, because a kubelet's count includes every reboot of the pod's life.
+func (p *pass) countCrashes(node *Node, progress *Progress) {
+	exit := node.Scheduler.LastExit
+	if !node.Scheduler.HasCrashed() || exit.At.Equal(progress.LastCrash) {
+		return
+	}
+
+	isSameSeries := exit.At.Sub(progress.LastCrash) < crashMemory
+	progress.LastCrash = exit.At.UTC()
+	isNewPod := node.Scheduler.Revision > progress.Current
+	switch {
+	case isSameSeries && progress.Crashes > 0:
+		progress.Crashes++
+	case isNewPod:
+		progress.Crashes = exit.Count // The first restart comes too soon to be seen.
+	default:
+		progress.Crashes = 1
+	}
+}
+
+func (p *pass) hasCrashedLately(node *Node, progress *Progress) bool {
+	return node.Scheduler.HasCrashed() && !p.state.Timers.Reached(progress.LastCrash.Add(crashMemory))
 }

@@ -37,6 +37,7 @@ func (p *pass) followLease() {
 	}
 
 	unchangedSince := timers.Since(Fact{"lease", lease.Holder, lease.Renewed.UnixNano()})
+	p.leaseUnchangedSince = unchangedSince
 	p.leaseIsRenewed = !timers.Reached(unchangedSince.Add(LeaseFresh))
 
 	seenToRunOut := timers.Reached(unchangedSince.Add(lease.Duration))

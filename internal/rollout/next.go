@@ -52,8 +52,9 @@ type pass struct {
 	// cluster is the observed one, joined with the State. Its nodes are in the order of state.Nodes.
 	cluster Cluster
 	// leaseIsRenewed says that some scheduler is leading.
-	leaseIsRenewed bool
-	actions        []Action
+	leaseIsRenewed      bool
+	leaseUnchangedSince time.Time
+	actions             []Action
 }
 
 func (p *pass) act(action Action) {

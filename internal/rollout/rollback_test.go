@@ -37,7 +37,7 @@ func TestWhatFailsARevisionOnItsFirstNode(t *testing.T) {
 		"a crash during an outage": {func(e *engine) {
 			crashed(e)
 			e.Access.LastOutage = e.now()
-		}, 60, "keeps crashing"},
+		}, 360, "keeps crashing"},
 		"a pod that never appears": {func(e *engine) {
 			e.node(0).Scheduler = rollout.Scheduler{}
 		}, 60, "did not appear"},
@@ -142,8 +142,7 @@ func TestQuickEditsKeepTheProvenBundleAndRollbacksEndThere(t *testing.T) {
 
 	// Each Bundle that comes back crashes in the same way, with every node settled on it first.
 	for _, restored := range []string{"C", "A", "A"} {
-		rollouttest.Crash(&e.node(0).Scheduler, 2, e.now())
-		e.run(1)
+		e.crashTwice(0)
 		e.expectApproved(restored)
 		if e.state.Failure.Key != wanted {
 			t.Fatal("the Bundle that is still wanted would be tried again")
@@ -202,7 +201,42 @@ func TestAProbationThatAnEarlierReleaseBeganGoesOn(t *testing.T) {
 	e.rollOut("B")
 	e.state.LastGood.OnProbation = false
 	e.run(1)
-	rollouttest.Crash(&e.node(0).Scheduler, 2, e.now())
-	e.run(1)
+	e.crashTwice(0)
 	e.expectApproved("A")
+}
+
+func TestCrashesThatDoNotBelongTogetherRollNothingBack(t *testing.T) {
+	e := newEngine(t)
+	e.rollOut("B")
+	e.leaseIsStuck = true // The probation stays open.
+	for _, i := range []int{0, 1, 0} {
+		// The kubelet has counted the node's reboots too.
+		rollouttest.Crash(&e.node(i).Scheduler, 5, e.now())
+		e.node(i).Scheduler.Ready = true
+		e.run(3600)
+	}
+	e.expectApproved("B")
+	if !e.state.MayRollBack() {
+		t.Error("nothing could have been rolled back")
+	}
+}
+
+func TestBadCertificatesStayOnOneNode(t *testing.T) {
+	e := newEngine(t)
+	e.publish()
+	e.land(0)
+	e.node(0).Scheduler.Ready = false
+	e.run(3600)
+	e.expectInstalls("n0")
+}
+
+func TestAnExcusedNodeDoesNotGoFirstForOneThatIsDown(t *testing.T) {
+	e := newEngine(t)
+	e.node(0).Scheduler.Ready, e.node(1).Ready = false, false
+	e.run(61)
+	e.edit("B")
+	e.expectInstalls()
+	e.node(1).Ready = true
+	e.run(1)
+	e.expectInstalls("n1")
 }

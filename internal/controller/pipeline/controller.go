@@ -56,14 +56,13 @@ type Controller struct {
 func (c *Controller) Sync(ctx context.Context) error {
 	if !c.Inputs.Managed() {
 		c.stopJobs()
+		c.restartWaits()
 		return nil
 	}
-	cluster, err := c.Nodes.Observe()
-	if err != nil {
-		return err
-	}
-	before, err := c.Store.Load(ctx)
-	if err != nil {
+	cluster, observeErr := c.Nodes.Observe()
+	before, loadErr := c.Store.Load(ctx)
+	if err := errors.Join(observeErr, loadErr); err != nil {
+		c.restartWaits()
 		return err
 	}
 
@@ -93,7 +92,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (rollout.State, []rollout.Action) {
 	state.Release, state.Timers = c.Release, c.timers
 	if state.Approved == nil && cluster.Latest > 0 {
-		running := cluster.InService()
+		running := cluster.OldestConfirmed()
 		state.Adopt(c.Nodes.Bundle(cluster.Latest), c.Nodes.Bundle(running), running)
 	}
 
@@ -110,6 +109,11 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 		c.Wake(c.timers.Wake())
 	}
 	return state, actions
+}
+
+// restartWaits is for a time in which the engine cannot run. What it did not see has not lasted.
+func (c *Controller) restartWaits() {
+	c.timers, c.access = rollout.Timers{}, rollout.Access{LastOutage: c.Clock.Now()}
 }
 
 func (c *Controller) stopJobs() {

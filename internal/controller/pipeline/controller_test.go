@@ -150,3 +150,24 @@ func TestALeaseIsFreedWithItsLastRenewalKept(t *testing.T) {
 		}
 	})
 }
+
+func TestTimeInWhichTheEngineCouldNotRunDoesNotCount(t *testing.T) {
+	inFixture(t, func(f *fixture) {
+		f.propose(2)
+		f.sync()
+		f.cluster.Nodes[0].Scheduler = rollout.Scheduler{Revision: 2, Started: true}
+		f.sync()
+
+		f.unmanaged = true
+		f.wait(time.Hour)
+		f.unmanaged = false
+		f.sync()
+		if f.countEvents("RolledBack") != 0 {
+			f.Fatal("it is rolled back at once")
+		}
+		f.wait(time.Minute)
+		if f.countEvents("RolledBack") != 1 {
+			f.Error("it is never rolled back")
+		}
+	})
+}

@@ -25,7 +25,9 @@ func (r Rehearsal) TestLeader(ctx context.Context, profile string) (probe.Answer
 	defer cleanUp(ctx, r.Client, r.Layout, name)
 
 	pods := r.Client.CoreV1().Pods(r.Layout.Namespace)
-	if _, err := pods.Create(ctx, probe.Canary(r.Layout, name, profile, labels), metav1.CreateOptions{}); err != nil {
+	canary := probe.Canary(r.Layout, name, profile, labels)
+	canary.Spec.PriorityClassName = r.Layout.UrgentCanaryPriorityClass
+	if _, err := pods.Create(ctx, canary, metav1.CreateOptions{}); err != nil {
 		return probe.Answer{}, fmt.Errorf("cannot create a canary pod: %w", err)
 	}
 

@@ -29,11 +29,11 @@ scheduler_schedule_attempts_total{profile="b,result=\"scheduled\"",result="error
 scheduler_schedule_attempts_total{profile="a",result="scheduled"} 1e+06
 scheduler_schedule_attempts_total{profile="a",result="unschedulable"} 9
 `))
-	if err != nil || got != (attempts{bound: 1e6, failed: 5}) {
+	want := attempts{bound: 1e6, failed: 5, profiles: []string{"a", `b,result="scheduled"`}}
+	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}
-	restarted := (attempts{failed: 2}).since(got)
-	if restarted != (attempts{failed: 2}) {
+	if restarted := (attempts{failed: 2}).since(got); restarted.failed != 2 {
 		t.Errorf("after a restart it has counted %+v", restarted)
 	}
 }
@@ -52,6 +52,11 @@ func TestPodsAreListedOnlyWhenErrorsPrevail(t *testing.T) {
 	}
 	client := fake.NewClientset(answered("old", "SchedulerError", 1), answered("new", "SchedulerError", 2),
 		answered("large", "Unschedulable", 3), answered("canary", "SchedulerError", 4))
+	foreign := answered("foreign", "SchedulerError", 5)
+	foreign.Spec.SchedulerName = "another-scheduler"
+	if err := client.Tracker().Add(foreign); err != nil {
+		t.Fatal(err)
+	}
 	failing := &rollout.FailedPod{Name: "shop/new", Profile: "packer", Error: "refused "}
 
 	a := &Agent{}
@@ -67,6 +72,7 @@ func TestPodsAreListedOnlyWhenErrorsPrevail(t *testing.T) {
 		{attempts{bound: 3}, 0, nil},
 	} {
 		client.ClearActions()
+		step.recent.profiles = []string{"packer"}
 		err := a.judgeAttempts(t.Context(), step.recent, client.CoreV1())
 		got := a.failedPod.Load()
 		if err != nil || len(client.Actions()) != step.lists || !reflect.DeepEqual(got, step.want) {

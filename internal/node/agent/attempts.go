@@ -8,22 +8,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"slices"
 	"time"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
-	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
@@ -31,19 +25,21 @@ const (
 	// scrapeInterval lets two scrapes and a canary fit into a minute.
 	scrapeInterval = 15 * time.Second
 	attemptsMetric = "scheduler_schedule_attempts_total"
-	// podPage bounds the memory that a search for a failed pod takes.
-	podPage = 100
 )
 
 // attempts are a scheduler's counters.
-type attempts struct{ bound, failed float64 }
+type attempts struct {
+	bound, failed float64
+	// profiles are those that have ever had an error.
+	profiles []string
+}
 
 // since is what has been added to earlier counters. A scheduler that has restarted counts from zero.
 func (a attempts) since(earlier attempts) attempts {
 	if a.bound < earlier.bound || a.failed < earlier.failed {
 		return a
 	}
-	return attempts{bound: a.bound - earlier.bound, failed: a.failed - earlier.failed}
+	return attempts{bound: a.bound - earlier.bound, failed: a.failed - earlier.failed, profiles: a.profiles}
 }
 
 // WatchAttempts follows the scheduler's counters while it leads, and looks at pods only when errors prevail.
@@ -88,7 +84,7 @@ func (a *Agent) judgeAttempts(ctx context.Context, recent attempts, pods corev1c
 	case recent.bound > recent.failed:
 		a.failedPod.Store(nil)
 	case recent.failed > recent.bound || wasFailing:
-		failed, err := newestFailedPod(ctx, pods)
+		failed, err := newestFailedPod(ctx, pods, recent.profiles)
 		if err != nil {
 			return err
 		}
@@ -128,45 +124,19 @@ func readAttempts(metrics io.Reader) (attempts, error) {
 		return attempts{}, err
 	}
 
-	byResult := map[string]float64{}
+	var counted attempts
 	for _, series := range families[attemptsMetric].GetMetric() {
+		values := map[string]string{}
 		for _, label := range series.GetLabel() {
-			if label.GetName() == "result" {
-				byResult[label.GetValue()] += series.GetUntyped().GetValue()
-			}
+			values[label.GetName()] = label.GetValue()
+		}
+		switch values["result"] {
+		case "scheduled":
+			counted.bound += series.GetUntyped().GetValue()
+		case "error":
+			counted.failed += series.GetUntyped().GetValue()
+			counted.profiles = append(counted.profiles, values["profile"])
 		}
 	}
-	return attempts{bound: byResult["scheduled"], failed: byResult["error"]}, nil
-}
-
-// newestFailedPod searches the unplaced pods, up to the first page that has one with SchedulerError.
-func newestFailedPod(ctx context.Context, pods corev1client.PodsGetter) (*rollout.FailedPod, error) {
-	options := metav1.ListOptions{FieldSelector: "spec.nodeName=", Limit: podPage}
-	for {
-		page, err := pods.Pods(metav1.NamespaceAll).List(ctx, options)
-		if err != nil {
-			return nil, fmt.Errorf("cannot list the unplaced pods: %w", err)
-		}
-
-		// The operator's canaries would only be cause for more canaries.
-		failed := slices.DeleteFunc(page.Items, func(pod corev1.Pod) bool {
-			return probe.AnswerTo(&pod).Reason != corev1.PodReasonSchedulerError || probe.IsCanary(&pod)
-		})
-		if len(failed) > 0 {
-			pod := slices.MaxFunc(failed, func(a, b corev1.Pod) int {
-				return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
-			})
-			return &rollout.FailedPod{
-				ID:      string(pod.UID),
-				Name:    pod.Namespace + "/" + pod.Name,
-				Profile: pod.Spec.SchedulerName,
-				Error:   finding.Clip(probe.AnswerTo(&pod).Message, 600),
-			}, nil
-		}
-
-		if page.Continue == "" {
-			return nil, nil
-		}
-		options.Continue = page.Continue
-	}
+	return counted, nil
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/klog/v2"
 
@@ -38,7 +37,8 @@ type installation struct {
 }
 
 // Install takes library-go's options, so that its flags stay the same.
-// Each attempt at a revision gives the node a new pod, so that a repair restarts the scheduler.
+// Each attempt at a revision gives the node a new pod, so that a repair restarts the scheduler,
+// and so that a kubelet which has rejected a pod, and never looks at its UID again, is offered another.
 func Install(ctx context.Context, options *installerpod.InstallOptions, attempt int) error {
 	revision, err := strconv.ParseInt(options.Revision, 10, 32)
 	if err != nil || revision < 1 {
@@ -108,10 +108,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 
 	current := readPod(in.manifestPath())
 	if current != nil && current.UID == pod.UID {
-		if in.mirrored(ctx, pod) {
-			return false, nil // The same attempt again: the kubelet must not restart what already runs.
-		}
-		pod.UID = uuid.NewUUID() // A kubelet that has rejected a pod never looks at that UID again.
+		return false, nil // The same attempt again: the kubelet must not restart what already runs.
 	}
 	hasSameName := current != nil && current.Name == pod.Name
 	replaced = hasSameName && current.Namespace == pod.Namespace

@@ -171,23 +171,17 @@ func TestRacingInstallersOnlyEverMoveForward(t *testing.T) {
 	n.expectRevision("9")
 }
 
-func TestARetryRestartsOnlyAPodThatTheKubeletDidNotTakeUp(t *testing.T) {
+func TestOnlyANewAttemptRestartsThePod(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 1))
 	first := readPod(n.manifest()).UID
 
 	n.must(n.install(t.Context(), 1))
 	if readPod(n.manifest()).UID != first {
-		t.Error("a running pod is restarted")
+		t.Error("an installer that runs twice restarts the pod")
 	}
 
-	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
-		pod := readPod(n.manifest())
-		if pod.UID != first {
-			return true, pod, nil
-		}
-		return true, nil, os.ErrNotExist
-	})
+	n.attempt++
 	n.must(n.install(t.Context(), 1))
 	if readPod(n.manifest()).UID == first {
 		t.Error("a rejected pod is offered again unchanged")

@@ -26,13 +26,14 @@ const ClearPolicyCommand = `oc patch schedulers.config.openshift.io cluster --ty
 // Layout returns OpenShift's.
 func Layout() *platform.Layout {
 	return &platform.Layout{
-		Client:              "oc",
-		ControlPlaneLabel:   ControlPlane,
-		Namespace:           OperandNamespace,
-		StaticPod:           StaticPod,
-		Pod:                 bindata.SchedulerPod,
-		Command:             []string{"hyperkube", "kube-scheduler"},
-		CanaryPriorityClass: CanaryPriorityClass,
+		Client:                    "oc",
+		ControlPlaneLabel:         ControlPlane,
+		Namespace:                 OperandNamespace,
+		StaticPod:                 StaticPod,
+		Pod:                       bindata.SchedulerPod,
+		Command:                   []string{"hyperkube", "kube-scheduler"},
+		CanaryPriorityClass:       CanaryPriorityClass,
+		UrgentCanaryPriorityClass: UrgentCanaryPriorityClass,
 		// These timings outlast an API server restart.
 		LeaderElection: schedconfig.LeaderElection{
 			LeaderElect:       new(true),

@@ -23,9 +23,10 @@ const (
 	StaticPod       = "openshift-kube-scheduler"
 	ControlPlane    = "node-role.kubernetes.io/master"
 	// OperatorLease is shared with the stock operator, so the two never work at once.
-	OperatorLease       = "openshift-cluster-kube-scheduler-operator-lock"
-	CanaryPriorityClass = "openshift-kube-scheduler-canary"
-	SchedulerPort       = 10259
+	OperatorLease             = "openshift-cluster-kube-scheduler-operator-lock"
+	CanaryPriorityClass       = "openshift-kube-scheduler-canary"
+	UrgentCanaryPriorityClass = CanaryPriorityClass + "-urgent"
+	SchedulerPort             = 10259
 )
 
 // Config maps and secrets in the operand's namespace.

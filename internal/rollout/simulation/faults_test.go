@@ -1,11 +1,15 @@
 package simulation
 
-import "github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+import (
+	"slices"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
 
 // faults are drawn evenly, so the edits stand here several times.
 var faults = []func(*world, *node){
 	soundEdit, soundEdit, soundEdit, flawedEdit, flawedEdit, flawedEdit, flawedEdit, flawedEdit,
-	undoEdit, rotateCertificates,
+	undoEdit, rotateCertificates, issueBadCertificates, slowImagePull, addNode, removeNode,
 	killScheduler, breakScheduler, blip, reboot, reboot, replaceNode, fillDisk, deleteInstaller,
 	editFiles, removeManifest, restoreOldManifest,
 	staleView, lostView, restartOperator, loseState,
@@ -46,6 +50,36 @@ func rotateCertificates(w *world, _ *node) {
 	}
 }
 
+// issueBadCertificates makes a revision that never gets ready, until good ones follow.
+func issueBadCertificates(w *world, n *node) {
+	if !w.hasConverged() {
+		return
+	}
+	rotateCertificates(w, n)
+	w.say("and no scheduler can use them")
+	w.revisions[w.latest()].hasBadCertificates = true
+	w.runUntil(w.now+w.between(minute, 10*minute), nil)
+	rotateCertificates(w, n)
+}
+
+func slowImagePull(w *world, n *node) {
+	n.pullsUntil = max(n.pullsUntil, w.lasting(minute, 6*minute))
+	w.say("FAULT: a new pod on %s waits %d s for its image", n.name, n.pullsUntil-w.now)
+}
+
+func addNode(w *world, _ *node) {
+	n := w.addNode()
+	w.say("FAULT: the empty node %s joins", n.name)
+}
+
+func removeNode(w *world, n *node) {
+	if len(w.nodes) > 2 {
+		w.say("FAULT: %s leaves", n.name)
+		n.stopWorking(w)
+		w.nodes = slices.DeleteFunc(w.nodes, func(other *node) bool { return other == n })
+	}
+}
+
 func killScheduler(w *world, n *node) {
 	if n.works() {
 		w.say("FAULT: something kills the scheduler on %s", n.name)
@@ -74,7 +108,7 @@ func reboot(w *world, n *node) {
 	if !n.hasPower {
 		return
 	}
-	n.hasPower, n.powerOnAt, w.blameless = false, w.lasting(10, 8*minute), false
+	n.hasPower, n.powerOnAt = false, w.lasting(10, 8*minute)
 	w.say("FAULT: %s loses power for %d s", n.name, n.powerOnAt-w.now)
 	n.stopWorking(w)
 	n.freezeView(w, min(nodeLag, n.powerOnAt-w.now))
@@ -145,7 +179,7 @@ func loseState(w *world, _ *node) {
 }
 
 func outage(w *world, _ *node) {
-	w.outageUntil, w.blameless = max(w.outageUntil, w.lasting(10, 3*minute)), false
+	w.outageUntil = max(w.outageUntil, w.lasting(10, 3*minute))
 	w.say("FAULT: a scheduler that starts cannot reach the API server for %d s", w.outageUntil-w.now)
 }
 

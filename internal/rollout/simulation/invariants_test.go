@@ -16,7 +16,12 @@ func (w *world) checkStep() {
 
 func (w *world) checkOneNodeFirst() {
 	for i, n := range w.nodes {
-		if n.newest == 0 || w.revisions[n.newest].ranWell || w.revisions[n.newest].ranEverywhere {
+		if n.newest == 0 {
+			continue
+		}
+		held := w.revisions[n.newest]
+		isKnown := held.ranEverywhere && !held.hasBadCertificates
+		if held.ranWell || isKnown {
 			continue
 		}
 		for _, other := range w.nodes[:i] {

@@ -22,7 +22,7 @@ type node struct {
 	// newest is the highest revision on its disk.
 	newest int32
 
-	brokenUntil, diskFullUntil second
+	brokenUntil, diskFullUntil, pullsUntil second
 
 	// view is what the operator sees. It follows the truth at viewDueAt, unless it is frozen.
 	view                                rollout.Node
@@ -43,7 +43,6 @@ type pod struct {
 	// dueAt is when it next starts, gets ready or crashes.
 	dueAt      second
 	readySince second
-	wasReady   bool
 }
 
 func (n *node) works() bool { return n.hasPower && n.pod.Ready }
@@ -83,6 +82,9 @@ func (n *node) finishInstaller(w *world) {
 	}
 
 	job.Phase, n.newest = rollout.InstallerSucceeded, job.Revision
+	if n.pod.Revision == job.Revision && n.pod.Attempt == job.Attempt {
+		return
+	}
 	wasWorking := n.works()
 	w.lease.giveUp(n)
 	n.pod = pod{}
@@ -96,7 +98,7 @@ func (n *node) finishInstaller(w *world) {
 }
 
 func (n *node) startPod(w *world, revision int32, attempt int) {
-	n.pod = pod{dueAt: w.now + w.between(1, 4)}
+	n.pod = pod{dueAt: max(w.now, n.pullsUntil) + w.between(1, 4)}
 	n.pod.Revision, n.pod.Attempt, n.pod.Hash = revision, attempt, w.revisions[revision].files.Hash()
 }
 
@@ -113,8 +115,8 @@ func (n *node) advancePod(w *world) {
 		n.crash(w, rollout.ExitOutside)
 	case w.now < n.brokenUntil:
 		p.dueAt = n.brokenUntil
-	case flaw != neverReady:
-		p.Ready, p.wasReady, p.readySince = true, true, w.now
+	case flaw != neverReady && !w.revisions[p.Revision].hasBadCertificates:
+		p.Ready, p.readySince = true, w.now
 		if flaw == crashesWhenUp {
 			p.dueAt = w.now + 1
 		} else if flaw == crashesLater {

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"errors"
 	"slices"
 	"time"
 
@@ -72,7 +73,7 @@ func (o *operator) observe(w *world) rollout.Observed {
 }
 
 func (o *operator) adopt(w *world, cluster rollout.Cluster) {
-	running := cluster.InService()
+	running := cluster.OldestConfirmed()
 	o.state.Adopt(w.revisions[w.latest()].files, w.revisions[running].files, running)
 
 	adopted := w.revisions[running].configuration
@@ -173,6 +174,9 @@ func (o *operator) collectAnswers(w *world) {
 	if o.testDue != 0 && w.now >= o.testDue {
 		failed := !w.lease.isAlive || w.lease.failsOnEveryPod(w)
 		o.answers.LeaderTest = rollout.LeaderTest{Subject: o.test.Subject, At: w.now.time(), Failed: failed}
+		if failed && w.lease.isAlive {
+			o.answers.LeaderTest.Error = failedPod.Error
+		}
 		o.testDue = 0
 	}
 
@@ -191,7 +195,12 @@ func (o *operator) collectAnswers(w *world) {
 
 // restart keeps only what is stored. A new process lists everything afresh.
 func (o *operator) restart(w *world, downFor second) {
-	o.state.Timers, o.memory, o.downUntil = rollout.Timers{}, memory{}, w.now+downFor
+	stored, encodeErr := o.state.Encode()
+	read, decodeErr := rollout.DecodeState(stored)
+	if err := errors.Join(encodeErr, decodeErr); err != nil {
+		w.violate("the state does not survive a restart: %v", err)
+	}
+	o.state, o.memory, o.downUntil = read, memory{}, w.now+downFor
 	for _, n := range w.nodes {
 		n.view.Installer = n.installer.Installer
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
 
 // second is the simulation's time. Zero also means "not scheduled".
@@ -48,7 +49,8 @@ type configuration struct {
 type revision struct {
 	*configuration
 	// ranWell says that some node has run it for as long as the engine could ask.
-	ranWell bool
+	ranWell            bool
+	hasBadCertificates bool
 }
 
 // outcome is what is kept of a history.
@@ -65,9 +67,10 @@ type world struct {
 	log     []string
 	now     second
 
-	operator operator
-	nodes    []*node
-	lease    lease
+	operator   operator
+	nodes      []*node
+	nodesAdded int
+	lease      lease
 	// revisions are by number; there is no revision 0.
 	revisions      []*revision
 	configurations []*configuration
@@ -79,6 +82,7 @@ type world struct {
 	// lastMishap is when a scheduler last stopped, or went out of sight, through no act of the engine's.
 	lastMishap second
 	// blameless is true while nothing has happened that could make a sound Bundle look bad.
+	// Reboots, outages and slow pulls do not count: the engine must tell them from a flaw.
 	blameless bool
 	// lostItsFallback is true once the engine may be left with no sound Bundle, through no fault of its own.
 	lostItsFallback bool
@@ -89,9 +93,8 @@ type world struct {
 func newWorld(seed int, withLog bool) *world {
 	w := &world{random: rand.New(rand.NewPCG(uint64(seed), 0)), withLog: withLog, now: 1, blameless: true}
 	w.seed, w.revisions, w.lastMishap = seed, []*revision{nil}, -calmLimit
-	for i := range pick(w, 1, 3, 3, 5) {
-		w.nodes = append(w.nodes, &node{name: "n" + strconv.Itoa(i+1), id: "first", hasPower: true})
-		w.nodes[i].refreshView(w)
+	for range pick(w, 1, 3, 3, 5) {
+		w.addNode()
 	}
 
 	w.wanted = w.newConfiguration(sound)
@@ -106,12 +109,17 @@ func newWorld(seed int, withLog bool) *world {
 	return w
 }
 
+func (w *world) addNode() *node {
+	w.nodesAdded++
+	n := &node{name: "n" + strconv.Itoa(w.nodesAdded), id: "first", hasPower: true}
+	n.refreshView(w)
+	w.nodes = append(w.nodes, n)
+	return n
+}
+
 func (w *world) newConfiguration(flaw flaw) *configuration {
 	name := string(rune('A' + len(w.configurations)))
-	files := bundle.Bundle{bundle.PodConfigMap: {"name": name}}
-	files[bundle.PodConfigMap][bundle.HashKey] = files.Hash()
-
-	created := &configuration{name: name, files: files, flaw: flaw}
+	created := &configuration{name: name, files: rollouttest.Approval(name).Bundle, flaw: flaw}
 	w.configurations = append(w.configurations, created)
 	return created
 }

@@ -38,6 +38,7 @@ var ownObjects = []struct{ group, resource, namespace, name string }{
 	{"", "configmaps", openshift.OperandNamespace, report.ConfigMap},
 	{"", "serviceaccounts", openshift.OperandNamespace, probe.ServiceAccount},
 	{"scheduling.k8s.io", "priorityclasses", "", openshift.CanaryPriorityClass},
+	{"scheduling.k8s.io", "priorityclasses", "", openshift.UrgentCanaryPriorityClass},
 	{"monitoring.coreos.com", "prometheusrules", openshift.OperatorNamespace, "kube-scheduler-operator-configuration"},
 }
 

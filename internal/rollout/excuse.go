@@ -1,0 +1,49 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+)
+
+// excuseAfter is how long a node must fail on the last good Bundle before its failures count for nothing.
+const excuseAfter = 60 * time.Second
+
+// excuses reports whether the node was failing already, so that it says nothing about a new Bundle.
+func (s *State) excuses(node *Node) bool { return slices.Contains(s.AlreadyFailing, node.Name) }
+
+// excuseFailingNodes keeps State.AlreadyFailing current. A moment's unreadiness excuses no node.
+func (p *pass) excuseFailingNodes() {
+	var excused []string
+	for i := range p.cluster.Nodes {
+		node := &p.cluster.Nodes[i]
+		switch {
+		case node.Serving():
+		case p.state.excuses(node):
+			excused = append(excused, node.Name)
+		case p.keepsFailingByItself(node):
+			excused = append(excused, node.Name)
+			p.announce(EventNodeExcused, node.Name,
+				"Node %s keeps failing on revision %d, so its failures will not roll back the next change",
+				node.Name, node.Scheduler.Revision)
+		}
+	}
+	p.state.AlreadyFailing = excused
+}
+
+func (p *pass) keepsFailingByItself(node *Node) bool {
+	scheduler, good := &node.Scheduler, p.state.LastGood
+	if !node.SchedulerIsFailing() || !good.Is(scheduler.Hash) {
+		return false
+	}
+	mayBeTheBundle := good.OnProbation && scheduler.HasCrashed()
+	if mayBeTheBundle || p.hasUntriedCertificates(scheduler.Revision) {
+		return false
+	}
+	return p.state.Timers.Lasted(Fact{"failing by itself", node.Name, int64(scheduler.Revision)}, excuseAfter)
+}
+
+// hasUntriedCertificates reports whether a revision brings certificates that no node has run well.
+func (p *pass) hasUntriedCertificates(revision int32) bool {
+	isRenewal := p.state.entryOf(revision).Cause == certificatesChanged
+	return isRenewal && !p.cluster.Has(func(n *Node) bool { return n.Current >= revision })
+}
