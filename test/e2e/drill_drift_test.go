@@ -30,8 +30,14 @@ func schedulerOn(b bed, node string) *corev1.Pod {
 	return testbed.Must(pods.Get(b.Ctx(), openshift.MirrorPod(node), metav1.GetOptions{}))(b.T)
 }
 
+const (
+	changedManifest = "has changed or missing files: " + sandbox.ManifestPath
+	noPod           = "has no scheduler pod"
+)
+
 // expectRepair damages a node, and waits until an event has named the damage and a new pod runs the same revision.
-func expectRepair(b bed, node, phrase string, damage func()) {
+// The node's agent and its kubelet race to tell of a replaced manifest, so several names may be right.
+func expectRepair(b bed, node string, names []string, damage func()) {
 	b.T.Helper()
 	revision, attempt := bundle.InstallOf(schedulerOn(b, node))
 	damage()
@@ -40,11 +46,13 @@ func expectRepair(b bed, node, phrase string, damage func()) {
 	noticed := b.Eventually("an event about the repair", func() error {
 		events := b.Sh("oc get events -n $1 --field-selector reason=SchedulerReinstalled", operatorNS).Stdout
 		isAbout := func(line string) bool {
-			return strings.Contains(line, node+" "+phrase) && strings.Contains(line, announcement)
+			return slices.ContainsFunc(names, func(name string) bool {
+				return strings.Contains(line, node+" "+name+"; "+announcement)
+			})
 		}
 		return testbed.Unless(slices.ContainsFunc(strings.Split(events, "\n"), isAbout), "the events are:\n%s", events)
 	})
-	b.T.Logf("noticed after %s that %s %s", noticed, node, phrase)
+	b.T.Logf("noticed the damage to %s after %s", node, noticed)
 
 	b.Converge()
 	if b.Latest() != revision {
@@ -60,7 +68,7 @@ func handEdits(b bed) {
 		return b.OnNode(node, "cat /proc/$1/cmdline", process)
 	}
 
-	expectRepair(b, node, "has changed or missing files: "+sandbox.ManifestPath, func() {
+	expectRepair(b, node, []string{changedManifest}, func() {
 		const edit = `sed 's/"--v=/"--leader-elect=false",&/' "$1" > /tmp/edited && cat /tmp/edited > "$1"`
 		b.OnNode(node, edit, sandbox.ManifestPath)
 	})
@@ -70,7 +78,7 @@ func handEdits(b bed) {
 	}
 
 	original := configOnNode(b, node)
-	expectRepair(b, node, "has changed or missing files: configmaps/config/config.yaml", func() {
+	expectRepair(b, node, []string{"has changed or missing files: configmaps/config/config.yaml"}, func() {
 		b.OnNode(node, `sed -i 's/leaderElect: true/leaderElect: false/' "$1/configmaps/config/config.yaml"`, dir)
 	})
 	repaired := configOnNode(b, node)
@@ -83,14 +91,15 @@ func oldManifestRestored(b bed) {
 	old := b.Latest()
 	b.OneRevision(b.Redeploy)
 	node := aStandby(b)
-	expectRepair(b, node, fmt.Sprintf("runs revision %d in place of %d", old, old+1), func() {
+	wrongRevision := fmt.Sprintf("runs revision %d in place of %d", old, old+1)
+	expectRepair(b, node, []string{changedManifest, wrongRevision}, func() {
 		b.OnNode(node, `cp "$1/kube-scheduler-pod.yaml" "$2"`, revisionDir(old), sandbox.ManifestPath)
 	})
 }
 
 func manifestRemoved(b bed) {
 	node := aStandby(b)
-	expectRepair(b, node, "has no scheduler pod", func() { b.OnNode(node, `rm "$1"`, sandbox.ManifestPath) })
+	expectRepair(b, node, []string{changedManifest, noPod}, func() { b.OnNode(node, `rm "$1"`, sandbox.ManifestPath) })
 }
 
 func mirrorPodsDenied(b bed) {

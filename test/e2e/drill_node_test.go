@@ -148,7 +148,7 @@ func powerCutInInstall(b bed) { rebootDuring(b, b.Redeploy) }
 func rebootInUpgrade(b bed) {
 	release := b.Release(tools.KubernetesVersion)
 	rebootDuring(b, func() { b.Do(b.ApplyRelease(b.Ctx(), release)) })
-	awaitVersions(b, release.Version, tools.KubernetesVersion)
+	awaitRelease(b, release.Version)
 }
 
 func rollbackPastADeadNode(b bed) {

@@ -86,7 +86,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 	b.Step("it rolls out its own release, with the same settings", func(b bed) {
 		b.Watched(reporting("RolledBack"), func() {
 			b.OneRevision(func() { b.SetArguments("") })
-			awaitVersions(b, next.Version, tools.KubernetesVersion)
+			awaitRelease(b, next.Version)
 		})
 
 		after := state(b)

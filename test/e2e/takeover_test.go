@@ -47,7 +47,7 @@ func TestTakeover(t *testing.T) {
 	b.Step("it is taken over and upgraded", func(b bed) {
 		b.Watched(observe.Allowance{}, func() {
 			b.OneRevision(func() { b.Do(b.ApplyRelease(b.Ctx(), release)) })
-			awaitVersions(b, release.Version, tools.KubernetesVersion)
+			awaitRelease(b, release.Version)
 		})
 		if b.Latest() != 8 {
 			b.T.Errorf("after the stock operator's revision 7 comes %d", b.Latest())

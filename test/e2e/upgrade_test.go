@@ -31,11 +31,12 @@ func versions(b bed) observe.Moment {
 	return observe.Moment{Operator: testbed.Must(b.ClusterOperator())(b.T).Status}
 }
 
-func awaitVersions(b bed, release, scheduler string) {
+// awaitRelease waits for a release that carries the newest scheduler.
+func awaitRelease(b bed, release string) {
 	b.T.Helper()
 	b.Eventually("the release "+release, func() error {
 		now := versions(b)
-		hasArrived := now.Version("operator") == release && now.Version("kube-scheduler") == scheduler
+		hasArrived := now.Version("operator") == release && now.Version("kube-scheduler") == tools.KubernetesVersion
 		return errors.Join(b.Converged(), testbed.Unless(hasArrived, "the versions are %v", now.Operator.Versions))
 	})
 }
@@ -70,7 +71,7 @@ func upgradeAfterAPIServer(b bed) {
 
 	b.Watched(observe.Allowance{}, func() {
 		allAPIServersRun(tools.KubernetesVersion)
-		awaitVersions(b, next, tools.KubernetesVersion)
+		awaitRelease(b, next)
 	})
 
 	b.Sh(`oc get kubescheduler cluster -o 'jsonpath={.status.conditions[?(@.type=="FailureHandlingFixesCarried")]}'`).

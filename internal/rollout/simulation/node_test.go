@@ -117,9 +117,10 @@ func (n *node) advancePod(w *world) {
 		p.dueAt = n.brokenUntil
 	case flaw != neverReady && !w.revisions[p.Revision].hasBadCertificates:
 		p.Ready, p.readySince = true, w.now
-		if flaw == crashesWhenUp {
+		switch flaw {
+		case crashesWhenUp:
 			p.dueAt = w.now + 1
-		} else if flaw == crashesLater {
+		case crashesLater:
 			p.dueAt = w.now + w.between(20, minute)
 		}
 	}
