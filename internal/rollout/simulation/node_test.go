@@ -122,6 +122,7 @@ func (n *node) advancePod(w *world) {
 			p.dueAt = w.now + 1
 		case crashesLater:
 			p.dueAt = w.now + w.between(20, minute)
+		default:
 		}
 	}
 }
