@@ -33,6 +33,8 @@ type Proposal struct {
 	// APIServers is known only while the image is new.
 	APIServers    APIServers
 	SkipRehearsal bool
+	// AcceptedHarm is the value of the AcceptHarmAnnotation.
+	AcceptedHarm string
 }
 
 // APIServers is the range of versions behind the load balancer.
@@ -191,6 +193,10 @@ func (r review) alreadyFailed() *Step {
 		return nil
 	case failure.Reason == rollout.RehearsalFailed && r.SkipRehearsal:
 		return nil
+	case failure.Reason == rollout.HarmsWorkloads && (r.SkipRehearsal || r.acceptsHarm(r.state)):
+		return nil
+	case failure.Reason == rollout.HarmsWorkloads:
+		return r.refusal(failure.Reason, failure.Cause, r.harmRemedy())
 	case failure.Reason == rollout.FixMissing:
 		return r.refusal(failure.Reason, failure.Cause, fixRemedy)
 	}

@@ -56,11 +56,10 @@ func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehea
 
 // RecordRehearsal approves the proposed Bundle, or keeps why it failed.
 func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
-	hash := proposal.Bundle.Hash()
+	hash, change := proposal.Bundle.Hash(), bundle.Change(state.ApprovedBundle(), proposal.Bundle)
 	if verdict.Failure != "" {
 		state.Failure = failure(hash, rollout.RehearsalFailed,
-			"The next revision (%s) failed its rehearsal and reached no node: %s",
-			bundle.Change(state.ApprovedBundle(), proposal.Bundle), verdict.Failure)
+			"The next revision (%s) failed its rehearsal and reached no node: %s", change, verdict.Failure)
 		return
 	}
 
@@ -74,6 +73,15 @@ func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal
 		approval.Probe = "passed"
 	case probe.Inconclusive:
 		approval.Probe = "inconclusive (" + verdict.Probe.Detail + ")"
+	}
+
+	if verdict.Harm != "" && !proposal.acceptsHarm(state) {
+		state.Failure = failure(hash, rollout.HarmsWorkloads,
+			"The next revision (%s) would harm workloads, and reached no node. %s", change, verdict.Harm)
+		return
+	}
+	if verdict.Harm != "" {
+		approval.Warnings = append(approval.Warnings, "this change's harm was accepted. "+verdict.Harm)
 	}
 	RecordApproval(state, proposal, approval)
 }
@@ -90,6 +98,9 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 	switch step.Action {
 	case Refuse:
 		state.Decision.Refusal = step.Message
+		if step.Reason == rollout.HarmsWorkloads {
+			state.Decision.Acceptance = Acceptance(state, proposal.Bundle)
+		}
 	case Keep:
 		state.Warnings = warnings(state, proposal)
 	default:

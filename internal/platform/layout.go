@@ -38,6 +38,8 @@ type Operator struct {
 	// Selector is a label selector for its pods.
 	Selector string
 	Lease    string
+	// Program is the command in its image.
+	Program string
 }
 
 // Sources name, in messages, the objects that settings come from.

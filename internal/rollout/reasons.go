@@ -13,13 +13,14 @@ const (
 	VersionSkew          Reason = "VersionSkew"
 	RehearsalFailed      Reason = "RehearsalFailed"
 	RehearsalBlocked     Reason = "RehearsalBlocked"
+	HarmsWorkloads       Reason = "HarmsWorkloads"
 	RolledBack           Reason = "RolledBack"
 )
 
 // Blocking lists the reasons above.
 var Blocking = []Reason{
 	PolicyRemoved, InputUnusable, ConfigurationInvalid, ImageUnusable, FixMissing,
-	VersionSkew, RehearsalFailed, RehearsalBlocked, RolledBack,
+	VersionSkew, RehearsalFailed, RehearsalBlocked, HarmsWorkloads, RolledBack,
 }
 
 // Reasons for Progressing.

@@ -70,6 +70,8 @@ type Decision struct {
 	// Reason is empty once the edit is approved.
 	Reason  Reason `json:"reason,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	// Acceptance is what lets a change through that is refused for its harm.
+	Acceptance string `json:"acceptance,omitempty"`
 }
 
 // Kept lists the Bundles that the State holds.

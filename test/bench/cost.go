@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
@@ -114,12 +113,7 @@ func (b *bench) atRest(ctx context.Context) error {
 }
 
 func (b *bench) forEachWorker(ctx context.Context, do func(ctx context.Context, name string) error) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(4)
-	for i := range b.workers {
-		group.Go(func() error { return do(ctx, fmt.Sprint("worker-", i)) })
-	}
-	return group.Wait()
+	return inParallel(ctx, b.workers, func(ctx context.Context, i int) error { return do(ctx, fmt.Sprint("worker-", i)) })
 }
 
 func (b *bench) atScale(ctx context.Context) error {
@@ -146,8 +140,8 @@ func (b *bench) atScale(ctx context.Context) error {
 	return nil
 }
 
-// addWorker also adds one each of the other objects that grow with a cluster.
-func (b *bench) addWorker(ctx context.Context, name string) error {
+// largeWorker has as many images as a kubelet reports.
+func largeWorker(name string) *corev1.Node {
 	node := sandbox.Worker(name, "bench")
 	for i := range 50 {
 		names := []string{
@@ -156,7 +150,12 @@ func (b *bench) addWorker(ctx context.Context, name string) error {
 		}
 		node.Status.Images = append(node.Status.Images, corev1.ContainerImage{SizeBytes: 1 << 28, Names: names})
 	}
-	if _, err := b.Kube.CoreV1().Nodes().Create(ctx, node, metav1.CreateOptions{}); err != nil {
+	return node
+}
+
+// addWorker also adds one each of the other objects that grow with a cluster.
+func (b *bench) addWorker(ctx context.Context, name string) error {
+	if _, err := b.Kube.CoreV1().Nodes().Create(ctx, largeWorker(name), metav1.CreateOptions{}); err != nil {
 		return err
 	}
 

@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"time"
 
+	"golang.org/x/sync/errgroup"
 	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
@@ -23,21 +24,38 @@ import (
 
 type bench struct {
 	*sandbox.Sandbox
+	operator      string
 	runs, workers int
 	results       results
 }
 
 func main() {
 	var b bench
-	binary := flag.String("operator-binary", "bin/"+openshift.OperatorProgram, "The operator to measure")
+	flag.StringVar(&b.operator, "operator-binary", "bin/"+openshift.OperatorProgram, "The operator to measure")
 	flag.IntVar(&b.runs, "runs", 5, "Samples of each figure")
 	flag.IntVar(&b.workers, "workers", 5000, "Worker nodes of the large cluster")
+	traces := flag.String("traces", "", "Measure only a preview, on the traces in this folder")
+	pods := flag.Int("gate-pods", 0, "Measure only the gate's twin, on the large cluster with this many pods")
+	onlyRollouts := flag.Bool("rollouts", false, "Measure only the rollouts")
 	flag.Parse()
 
 	klog.LogToStderr(false)
 	klog.SetOutput(io.Discard)
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 
-	err := b.run(*binary)
+	var err error
+	switch {
+	case *traces != "":
+		err = b.previews(ctx, *traces)
+	case *pods > 0:
+		err = b.onCluster(ctx, 1, b.install, func(ctx context.Context) error { return b.gateAtScale(ctx, *pods) })
+	case *onlyRollouts:
+		err = b.onCluster(ctx, 3, b.install, b.rollouts)
+	default:
+		err = b.onCluster(ctx, 3, b.install, b.rollouts, b.atRest, b.atScale)
+	}
+	stop()
+
 	b.results.print(os.Stdout)
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
@@ -45,49 +63,59 @@ func main() {
 	}
 }
 
-func (b *bench) run(binary string) (err error) {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-
-	program, programErr := filepath.Abs("bin/sandbox")
-	binary, binaryErr := filepath.Abs(binary)
-	if err := errors.Join(programErr, binaryErr); err != nil {
+// onCluster takes the steps on a sandbox of their own.
+func (b *bench) onCluster(ctx context.Context, nodes int, steps ...func(context.Context) error) (err error) {
+	program, err := filepath.Abs("bin/sandbox")
+	if err != nil {
 		return err
 	}
-
-	missing := sandbox.Missing(ctx, program)
-	if missing != "" {
-		return fmt.Errorf("the benchmark runs on real nodes, which need %s", missing)
+	if nodes > 0 {
+		missing := sandbox.Missing(ctx, program)
+		if missing != "" {
+			return fmt.Errorf("the benchmark runs on real nodes, which need %s", missing)
+		}
 	}
 
 	dir, err := os.MkdirTemp("", "sandbox-")
 	if err != nil {
 		return err
 	}
-
 	options := sandbox.Options{Dir: host.Dir(dir), Program: program, Progress: os.Stderr}
 	defer func() { err = errors.Join(err, sandbox.Down(options)) }()
 
-	cluster := sandbox.Cluster{Nodes: 3, Kubernetes: tools.KubernetesVersion, Owner: os.Getpid()}
+	cluster := sandbox.Cluster{Nodes: nodes, Kubernetes: tools.KubernetesVersion, Owner: os.Getpid()}
 	b.Sandbox, err = sandbox.Start(ctx, options, cluster)
 	if err != nil {
 		return err
 	}
-
-	release, err := b.NewRelease(ctx, binary, tools.KubernetesVersion)
-	if err != nil {
-		return err
-	}
-	if err := b.Install(ctx, release); err != nil {
-		return err
-	}
-
-	for _, measure := range []func(context.Context) error{b.rollouts, b.atRest, b.atScale} {
-		if err := measure(ctx); err != nil {
+	for _, step := range steps {
+		if err := step(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (b *bench) install(ctx context.Context) error {
+	binary, err := filepath.Abs(b.operator)
+	if err != nil {
+		return err
+	}
+	release, err := b.NewRelease(ctx, binary, tools.KubernetesVersion)
+	if err != nil {
+		return err
+	}
+	return b.Install(ctx, release)
+}
+
+// inParallel does a number of things, a few at a time and roughly in order.
+func inParallel(ctx context.Context, count int, do func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(4)
+	for i := 0; i < count && ctx.Err() == nil; i++ {
+		group.Go(func() error { return do(ctx, i) })
+	}
+	return group.Wait()
 }
 
 // rest lets time pass, for a measurement or for the last one's aftermath.

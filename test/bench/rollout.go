@@ -24,17 +24,39 @@ func (b *bench) rollouts(ctx context.Context) error {
 		configv1.LowNodeUtilization,
 	}
 	for run := range b.runs {
-		if err := rest(ctx, 15*time.Second); err != nil {
+		if err := b.changeProfile(ctx, profiles[run%len(profiles)]); err != nil {
 			return err
 		}
-		if err := b.rollout(ctx, profiles[run%len(profiles)]); err != nil {
+		if err := b.changeFlag(ctx, run); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (b *bench) rollout(ctx context.Context, profile configv1.SchedulerProfile) error {
+func (b *bench) changeProfile(ctx context.Context, profile configv1.SchedulerProfile) error {
+	patch := fmt.Appendf(nil, `{"spec":{"profile":%q}}`, profile)
+	return b.rollout(ctx, "with a twin", func() error {
+		api := b.Config.Schedulers()
+		_, err := api.Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
+		return err
+	})
+}
+
+// changeFlag is rehearsed too, but has no bearing on where pods go.
+func (b *bench) changeFlag(ctx context.Context, run int) error {
+	patch := fmt.Appendf(nil, `{"spec":{"unsupportedConfigOverrides":{"arguments":{"log-flush-frequency":"%ds"}}}}`, 6+run)
+	return b.rollout(ctx, "with no twin", func() error {
+		api := b.Operator.KubeSchedulers()
+		_, err := api.Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
+		return err
+	})
+}
+
+func (b *bench) rollout(ctx context.Context, kind string, edit func() error) error {
+	if err := rest(ctx, 15*time.Second); err != nil {
+		return err
+	}
 	recorder, recorderErr := observe.Record(ctx, b.Sandbox)
 	before, beforeErr := b.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, metav1.GetOptions{})
 	stream, streamErr := observe.StartStream(ctx, b.Sandbox, 200*time.Millisecond)
@@ -43,9 +65,7 @@ func (b *bench) rollout(ctx context.Context, profile configv1.SchedulerProfile) 
 	}
 
 	revision, edited := before.Status.LatestAvailableRevision+1, time.Now()
-	patch := fmt.Appendf(nil, `{"spec":{"profile":%q}}`, profile)
-	_, err := b.Config.Schedulers().Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
-	if err != nil {
+	if err := edit(); err != nil {
 		return err
 	}
 
@@ -63,11 +83,11 @@ func (b *bench) rollout(ctx context.Context, profile configv1.SchedulerProfile) 
 	}
 
 	phases := phasesOf(recorder.Stop(), revision, edited)
-	b.results.add("Edit to three ready nodes, s", phases.total.Seconds())
-	b.results.add("  checks, rehearsal and revision, s", phases.preparing.Seconds())
-	b.results.add("  installers and old pods ending, s", phases.installing.Seconds())
-	b.results.add("  new pods getting ready, s", phases.starting.Seconds())
-	b.results.add("  watching ready pods, s", phases.watching.Seconds())
+	b.results.add("Edit to three ready nodes, "+kind+", s", phases.total.Seconds())
+	b.results.add("  checks, rehearsal and revision, "+kind+", s", phases.preparing.Seconds())
+	b.results.add("Installers and old pods ending, s", phases.installing.Seconds())
+	b.results.add("New pods getting ready, s", phases.starting.Seconds())
+	b.results.add("Watching ready pods, s", phases.watching.Seconds())
 	b.results.add("Longest wait of a new pod, s", pods.LongestWait.Seconds())
 	return nil
 }

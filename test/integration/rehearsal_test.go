@@ -1,6 +1,7 @@
 package integration
 
 import (
+	"net"
 	"slices"
 	"strings"
 	"testing"
@@ -22,6 +23,8 @@ type gates struct {
 	bed
 	runner rehearsal.LocalRunner
 	image  bundle.Image
+	// running is nil for the bare preset.
+	running bundle.Bundle
 }
 
 func newGates(b bed, version string) gates {
@@ -31,23 +34,27 @@ func newGates(b bed, version string) gates {
 		Binary:     schedulerBinary(b.T, version),
 		Kubeconfig: testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(client))),
 	}
-	return gates{b, runner, testbed.Must(runner.Inspect(b.Ctx()))(b.T)}
+	return gates{bed: b, runner: runner, image: testbed.Must(runner.Inspect(b.Ctx()))(b.T)}
 }
 
-func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdict rehearsal.Verdict) {
-	t.Helper()
+func (g gates) inputs(c testbed.Case) bundle.Inputs {
 	in := bundle.Inputs{Layout: openshift.Layout(), Image: g.image, Overrides: c.Overrides()}
 	if c.Config != "" {
 		in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: c.Config}}
 	}
+	return in
+}
 
+func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdict rehearsal.Verdict) {
+	t.Helper()
+	in := g.inputs(c)
 	rendered, findings := bundle.Render(in)
 	lines := findings.Lines(10)
 	if rendered == nil {
 		return "refuse", strings.Join(lines, "\n"), verdict
 	}
 
-	candidate := rehearsal.NewCandidate(rendered, nil, in)
+	candidate := rehearsal.NewCandidate(rendered, g.running, in)
 	candidate.NewImage = true
 	stage := rehearsal.Rehearsal{
 		Client: g.Kube,
@@ -61,6 +68,8 @@ func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdic
 	switch {
 	case verdict.Failure != "":
 		return "refuse", verdict.Failure, verdict
+	case verdict.Harm != "":
+		return "refuse", verdict.Harm, verdict
 	case len(lines) > 0:
 		return "warn", strings.Join(lines, "\n"), verdict
 	}
@@ -83,7 +92,9 @@ func rehearsals(b bed) {
 	g.expect(testbed.Case{Name: "on a cluster with no room, the control is unschedulable too", Expect: "accept"})
 
 	for _, name := range []string{"a", "b"} {
-		testbed.Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), sandbox.Worker(name, "pool"), metav1.CreateOptions{}))(b.T)
+		node := sandbox.Worker(name, "pool")
+		node.Labels[corev1.LabelTopologyZone] = name
+		testbed.Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), node, metav1.CreateOptions{}))(b.T)
 	}
 	bystander := sandbox.WorkerPod("bystander", "pool")
 	b.Create(bystander)
@@ -91,7 +102,11 @@ func rehearsals(b bed) {
 	for _, c := range testbed.Cases(b.T) {
 		g.expect(c)
 	}
+	// The examples' extender has only to take a connection, since no pod here asks for its resource.
+	extender := testbed.Must(new(net.ListenConfig).Listen(b.Ctx(), "tcp", "127.0.0.1:0"))(b.T)
+	defer extender.Close()
 	for name, text := range testbed.Examples(b.T) {
+		text = strings.ReplaceAll(text, "127.0.0.1:8888", extender.Addr().String())
 		if strings.Contains(text, "kind: KubeSchedulerConfiguration") {
 			g.expect(testbed.Case{Name: name, Config: text, Expect: "accept"})
 		}

@@ -11,6 +11,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/rest"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
@@ -28,6 +29,8 @@ type Platform interface {
 	// Policy returns the name in spec.policy.
 	Policy(ctx context.Context) (string, error)
 	ClearPolicy(ctx context.Context) error
+	// Annotate sets an annotation of the operator's object.
+	Annotate(ctx context.Context, key, value string) error
 }
 
 // Settings is what the operator would render from now.
@@ -49,6 +52,7 @@ type Progress struct {
 
 // Client reads one cluster.
 type Client struct {
+	Config   *rest.Config
 	Kube     kubernetes.Interface
 	Layout   *platform.Layout
 	Platform Platform
@@ -62,13 +66,16 @@ func Optional[T any](object *T, err error) (*T, error) {
 	return object, err
 }
 
+// ErrNoOperator is wrapped by the error of a cluster that has no State.
+var ErrNoOperator = errors.New("this cluster does not run kube-scheduler-operator")
+
 // State reads the operator's memory.
 func (c *Client) State(ctx context.Context) (rollout.State, error) {
 	stored, err := c.Kube.CoreV1().ConfigMaps(c.Layout.Namespace).Get(ctx, rollout.StateConfigMap, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) {
-		return rollout.State{}, fmt.Errorf("this cluster does not run kube-scheduler-operator (the config map %s/%s "+
-			"does not exist); install it, or check that your context is the right cluster",
-			c.Layout.Namespace, rollout.StateConfigMap)
+		return rollout.State{}, fmt.Errorf("%w (the config map %s/%s does not exist); "+
+			"install it, or check that your context is the right cluster",
+			ErrNoOperator, c.Layout.Namespace, rollout.StateConfigMap)
 	}
 	if err != nil {
 		return rollout.State{}, err

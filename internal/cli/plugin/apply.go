@@ -18,8 +18,8 @@ import (
 )
 
 type applyOptions struct {
-	clearPolicy, untilProven bool
-	timeout                  time.Duration
+	clearPolicy, untilProven, acceptHarm bool
+	timeout                              time.Duration
 }
 
 type applyResult struct {
@@ -74,6 +74,8 @@ func (a *app) newApply() *cobra.Command {
 		"Also clear the removed spec.policy of the Scheduler object")
 	command.Flags().BoolVar(&options.untilProven, "until-proven", false,
 		"Also wait out the probation, in which a crash rolls the change back")
+	command.Flags().BoolVar(&options.acceptHarm, "accept-harm", false,
+		"Roll this one change out even if the twin finds that it harms workloads")
 	command.Flags().DurationVar(&options.timeout, "timeout", 15*time.Minute, "How long to follow the rollout")
 	return command
 }
@@ -88,6 +90,13 @@ func (a *app) apply(ctx context.Context, p proposal, options applyOptions) (appl
 
 	if p.rendered == nil {
 		return stopWith(rollout.ConfigurationInvalid, "The configuration has errors.")
+	}
+
+	// Accepted beforehand, the harm never shows as Degraded.
+	if options.acceptHarm {
+		if err := acceptHarm(ctx, p.client, gate.Acceptance(&p.current.State, p.rendered)); err != nil {
+			return result, err
+		}
 	}
 
 	config, policyName := p.set[0].Config, p.current.Policy
@@ -114,6 +123,7 @@ func (a *app) apply(ctx context.Context, p proposal, options applyOptions) (appl
 		edit:        gate.EditDigest(config, policyName),
 		policy:      policyName,
 		untilProven: options.untilProven,
+		acceptHarm:  options.acceptHarm,
 	}
 	if err := f.follow(ctx, options.timeout); err != nil {
 		return result, fmt.Errorf("the configuration is stored, but its rollout was not seen to end: %s. %s "+
@@ -121,6 +131,10 @@ func (a *app) apply(ctx context.Context, p proposal, options applyOptions) (appl
 	}
 	result.takeOutcome(&f.last)
 	return result, nil
+}
+
+func acceptHarm(ctx context.Context, client *inspect.Client, acceptance string) error {
+	return client.Platform.Annotate(ctx, gate.AcceptHarmAnnotation, acceptance)
 }
 
 func (r *applyResult) takeOutcome(last *inspect.Rollout) {

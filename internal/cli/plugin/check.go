@@ -5,18 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"github.com/spf13/cobra"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 type checkResult struct {
@@ -105,12 +106,8 @@ func (j judge) check(ctx context.Context, set settings.Set) (finding.List, error
 }
 
 func (a *app) localJudge(ctx context.Context, binary string) (judge, error) {
-	const limit = time.Minute
 	runner := rehearsal.LocalRunner{Binary: binary, Layout: a.layout}
-
-	inspecting, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	image, err := runner.Inspect(inspecting)
+	image, err := runner.Inspect(ctx)
 
 	return judge{
 		base:       bundle.Inputs{Layout: a.layout, Image: image},
@@ -122,8 +119,6 @@ func (a *app) localJudge(ctx context.Context, binary string) (judge, error) {
 				return finding.List{refusal}, nil
 			}
 
-			ctx, cancel := context.WithTimeout(ctx, limit)
-			defer cancel()
 			complaint, err := runner.Validate(ctx, rendered)
 			if complaint == "" {
 				return nil, err
@@ -155,12 +150,8 @@ func (a *app) clusterJudge(ctx context.Context) (judge, error) {
 		return judge{}, err
 	}
 
-	runner := rehearsal.PodRunner{
-		Client:      client.Kube,
-		Layout:      a.layout,
-		NodeReady:   func(string) bool { return true },
-		ServingCert: err == nil,
-	}
+	runner := podRunner(client, &nodes)
+	runner.ServingCert = err == nil
 	ask := func(ctx context.Context, rendered bundle.Bundle, in bundle.Inputs) (finding.List, error) {
 		trouble := errors.New("no control-plane node is ready")
 		for _, runner.Node = range nodes.Cluster.ReadyNodes() {
@@ -188,12 +179,25 @@ func (a *app) clusterJudge(ctx context.Context) (judge, error) {
 	return judge{base: current.Inputs, ask: ask}, nil
 }
 
+func podRunner(client *inspect.Client, now *inspect.Rollout) rehearsal.PodRunner {
+	return rehearsal.PodRunner{
+		Client:        client.Kube,
+		Layout:        client.Layout,
+		ReadyNodes:    now.Cluster.ReadyNodes,
+		OperatorImage: now.State.Release.OperatorImage,
+	}
+}
+
 func verdictFindings(verdict rehearsal.Verdict) finding.List {
 	if verdict.Failure != "" {
 		return finding.List{finding.Errorf("", "the rehearsal failed: %s", verdict.Failure)}
 	}
 
 	var findings finding.List
+	if verdict.Harm != "" {
+		findings = append(findings, finding.Errorf("", "it would be refused with %s. %s "+
+			"If that is meant, use `oc scheduler apply --accept-harm`.", rollout.HarmsWorkloads, verdict.Harm))
+	}
 	for _, warning := range verdict.Warnings {
 		findings = append(findings, finding.Warnf("", "%s", warning))
 	}

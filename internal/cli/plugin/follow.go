@@ -26,6 +26,8 @@ type follower struct {
 	edit, policy string
 	// untilProven also waits out the probation.
 	untilProven bool
+	// acceptHarm answers a refusal for harm, which comes if the operator sees another change than was foreseen.
+	acceptHarm bool
 
 	last    inspect.Rollout
 	shown   inspect.Status
@@ -57,6 +59,8 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 	switch {
 	case decision.Edit != f.edit:
 		return false, f.checkNotOverwritten(ctx)
+	case decision.Reason == rollout.HarmsWorkloads && f.acceptHarm:
+		return false, acceptHarm(ctx, f.client, decision.Acceptance)
 	case decision.Reason == rollout.RolledBack:
 		// A rollback's message says what is running, and may be a moment behind the nodes.
 		return now.Delivered() && strings.Contains(decision.Refusal, now.Cluster.Running()), nil

@@ -112,18 +112,44 @@ func (a *app) readItems(names []string, key string) ([]settings.Item, finding.Li
 }
 
 func (a *app) readFile(name string) (settings.File, error) {
-	reader := a.stdin
+	reader, err := a.open(name)
+	if err != nil {
+		return settings.File{}, err
+	}
+	defer reader.Close()
+
 	if name == "-" {
 		name = "<stdin>"
-	} else {
-		file, err := os.Open(name)
-		if err != nil {
-			return settings.File{}, err
-		}
-		defer file.Close()
-		reader = file
 	}
-
 	content, err := io.ReadAll(io.LimitReader(reader, maxFileSize+1))
 	return settings.File{Name: name, Content: content}, err
+}
+
+// open takes - for standard input.
+func (a *app) open(name string) (io.ReadCloser, error) {
+	if name == "-" {
+		return io.NopCloser(a.stdin), nil
+	}
+	return os.Open(name)
+}
+
+// readWithin hands a file on as a stream. It refuses one that is too large before reading it, where it can tell.
+func (a *app) readWithin(name string, limit int64, read func(io.Reader) error) error {
+	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
+	info, err := os.Stat(name)
+	if err == nil && info.Size() > limit {
+		return tooLarge
+	}
+
+	reader, err := a.open(name)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	limited := &io.LimitedReader{R: reader, N: limit + 1}
+	err = read(limited)
+	if limited.N == 0 {
+		return tooLarge
+	}
+	return err
 }

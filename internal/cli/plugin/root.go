@@ -82,7 +82,9 @@ The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.
 	}
 
 	a.connection.AddFlags(root.PersistentFlags())
-	root.AddCommand(a.newCheck(), a.newDiff(), a.newApply(), a.newStatus(), a.newMigrate(), a.newWhy(), a.newVerify())
+	root.AddCommand(
+		a.newCheck(), a.newDiff(), a.newPreview(), a.newSnapshot(), a.newApply(),
+		a.newStatus(), a.newMigrate(), a.newWhy(), a.newVerify())
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	root.SetArgs(args[1:])
@@ -126,7 +128,8 @@ func (a *app) connect() (*inspect.Client, error) {
 
 	kube, kubeErr := kubernetes.NewForConfig(config)
 	objects, objectsErr := a.objects(config)
-	return &inspect.Client{Kube: kube, Layout: a.layout, Platform: objects}, errors.Join(kubeErr, objectsErr)
+	client := &inspect.Client{Config: config, Kube: kube, Layout: a.layout, Platform: objects}
+	return client, errors.Join(kubeErr, objectsErr)
 }
 
 // explain adds the remedy to the usual troubles.

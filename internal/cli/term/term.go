@@ -106,7 +106,10 @@ func wrap(text string, first, rest int) []string {
 }
 
 func (s *Screen) write(colour Colour, label, text string) {
-	s.rows += 1 + max(0, utf8.RuneCountInString(label+text)-1)/max(s.width, 1)
+	s.rows++
+	if s.width > 0 {
+		s.rows += max(0, utf8.RuneCountInString(label+text)-1) / s.width
+	}
 
 	wantsColour := s.colour && colour != Plain
 	if wantsColour && strings.TrimSpace(label) != "" {

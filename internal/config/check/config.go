@@ -20,7 +20,8 @@ const maxProfiles = 64
 
 // Config checks a user's configuration. The scheduler's version is nil when it is not known.
 func Config(config schedconfig.Config, scheduler *version.Version) finding.List {
-	findings := slices.Concat(ownedFields(config), ranges(config), profileNames(config), extenders(config.Extenders))
+	findings := slices.Concat(
+		ownedFields(config), ranges(config), pace(config), profileNames(config), extenders(config.Extenders))
 	for i, profile := range config.Profiles[:min(len(config.Profiles), maxProfiles)] {
 		path := fmt.Sprintf("profiles[%d]", i)
 		findings = slices.Concat(findings,
@@ -28,7 +29,8 @@ func Config(config schedconfig.Config, scheduler *version.Version) finding.List 
 			pluginLists(path, profile, scheduler),
 			attachLimits(path, profile),
 			missingSteps(path, profile),
-			pluginArgs(path, profile))
+			pluginArgs(path, profile),
+			ignoredResources(path, profile, config.Extenders))
 	}
 	return findings
 }

@@ -25,9 +25,8 @@ func extenders(list []schedconfig.Extender) finding.List {
 			findings = append(findings, finding.Warnf(path+".weight", "is ignored without prioritizeVerb"))
 		}
 
-		hasVerb := cmp.Or(e.FilterVerb, e.PrioritizeVerb, e.PreemptVerb, e.BindVerb) != ""
 		managesResources := len(e.ManagedResources) > 0
-		if !hasVerb && !managesResources {
+		if !e.HasVerb() && !managesResources {
 			findings = append(findings, finding.Warnf(path, "has no verb, so the scheduler never calls it"))
 		}
 

@@ -5,6 +5,7 @@
 package schedconfig
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -95,10 +96,25 @@ type PluginConfig struct {
 	Args json.RawMessage `json:"args,omitempty"`
 }
 
+// ArgsOf returns a plugin's arguments in a profile that has been parsed, or the zero value.
+func ArgsOf[T any](profile Profile, plugin string) (args T) {
+	for _, config := range profile.PluginConfig {
+		if config.Name == plugin {
+			_ = json.Unmarshal(config.Args, &args) // Parsing has checked the types.
+		}
+	}
+	return args
+}
+
 // Extender is a web hook that takes part in scheduling.
 type Extender struct {
 	schedulerv1.Extender
 	HTTPTimeout metav1.Duration `json:"httpTimeout,omitzero"`
+}
+
+// HasVerb reports whether the scheduler ever calls the extender.
+func (e Extender) HasVerb() bool {
+	return cmp.Or(e.FilterVerb, e.PrioritizeVerb, e.PreemptVerb, e.BindVerb) != ""
 }
 
 // YAML writes the fields that are set.

@@ -3,7 +3,6 @@ package pipeline
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -20,26 +19,28 @@ import (
 
 // PodStage is the Stage whose schedulers are pods on control-plane nodes.
 type PodStage struct {
-	Client      kubernetes.Interface
-	Layout      *platform.Layout
-	Nodes       Nodes
-	Credentials Credentials
+	Client        kubernetes.Interface
+	Layout        *platform.Layout
+	Nodes         Nodes
+	Credentials   Credentials
+	OperatorImage string
 	// Pods and ConfigMaps are the caches of the Layout's namespace.
 	Pods       corelisters.PodLister
 	ConfigMaps corelisters.ConfigMapLister
 }
 
 func (s PodStage) runnerOn(node string) rehearsal.PodRunner {
-	isReady := func(name string) bool {
+	readyNodes := func() []string {
 		cluster, _ := s.Nodes.Observe() // On an error there are no nodes.
-		return slices.Contains(cluster.ReadyNodes(), name)
+		return cluster.ReadyNodes()
 	}
 	return rehearsal.PodRunner{
-		Client:      s.Client,
-		Layout:      s.Layout,
-		Node:        node,
-		NodeReady:   isReady,
-		ServingCert: s.Credentials.HasServingCert(),
+		Client:        s.Client,
+		Layout:        s.Layout,
+		Node:          node,
+		ReadyNodes:    readyNodes,
+		OperatorImage: s.OperatorImage,
+		ServingCert:   s.Credentials.HasServingCert(),
 	}
 }
 

@@ -3,6 +3,7 @@ package rehearsal
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
@@ -31,15 +32,11 @@ func (r PodRunner) Inspect(ctx context.Context, image string) (Inspection, error
 			ImagePullPolicy:          corev1.PullIfNotPresent,
 			Command:                  append(slices.Clone(r.Layout.Command), "--"+flag),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-			SecurityContext: &corev1.SecurityContext{
-				ReadOnlyRootFilesystem:   new(true),
-				AllowPrivilegeEscalation: new(false),
-				Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-			},
+			SecurityContext:          confined(),
 		})
 	}
 
-	process, err := r.create(ctx, name, labels, nil, containers...)
+	process, err := r.create(ctx, r.newPod(name, labels, containers...))
 	if err != nil {
 		return Inspection{}, err
 	}
@@ -74,7 +71,8 @@ func (p *podProcess) complete(ctx context.Context) (failure string, err error) {
 		}
 
 		done := len(statuses) > 0
-		for _, status := range statuses {
+		for _, name := range slices.Sorted(maps.Keys(statuses)) {
+			status := statuses[name]
 			ended := status.State.Terminated
 			if ended != nil && ended.ExitCode == 0 {
 				continue

@@ -52,12 +52,12 @@ func (r Rehearsal) ChangeIsCause(ctx context.Context, before, after bundle.Bundl
 		return false, nil // Its pod cannot be rehearsed.
 	}
 
-	earlier, err := r.perform(ctx, before, []string{before.ProfileOrDefault(profile)}, false)
+	earlier, err := r.perform(ctx, oneCanary(before, profile))
 	if err != nil || !earlier.canaries[0].answer.Bound {
 		return false, err
 	}
 
-	later, err := r.perform(ctx, after, []string{after.ProfileOrDefault(profile)}, false)
+	later, err := r.perform(ctx, oneCanary(after, profile))
 	if err != nil {
 		return false, err
 	}

@@ -17,6 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
 // LocalRunner runs a scheduler program on this machine.
@@ -27,8 +28,14 @@ type LocalRunner struct {
 	Kubeconfig string
 }
 
+// commandLimit bounds a run of the program that needs no cluster.
+const commandLimit = time.Minute
+
 // Inspect asks the program for its version and gates.
 func (r LocalRunner) Inspect(ctx context.Context) (bundle.Image, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandLimit)
+	defer cancel()
+
 	var outputs []string
 	for _, flag := range []string{"--version", "--help"} {
 		output, err := exec.CommandContext(ctx, r.Binary, flag).Output()
@@ -60,6 +67,7 @@ func (r LocalRunner) Start(ctx context.Context, launch Launch) (Process, error) 
 	if err != nil {
 		return nil, err
 	}
+	process.inquire = func(ctx context.Context) (harm.Report, error) { return r.inquire(ctx, launch) }
 	process.readyURL = "https://" + address.String() + launch.Bundle.Scheduler().ReadinessProbe.HTTPGet.Path
 	return process, nil
 }
@@ -71,6 +79,9 @@ const offlineKubeconfig = `{"apiVersion":"v1","kind":"Config","current-context":
 
 // Validate has the program load a Bundle with no cluster, and returns its complaint or "".
 func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, commandLimit)
+	defer cancel()
+
 	dir, err := os.MkdirTemp("", "scheduler-check-")
 	if err != nil {
 		return "", err
@@ -143,6 +154,7 @@ type localProcess struct {
 	command  *exec.Cmd
 	dir      string
 	readyURL string
+	inquire  func(context.Context) (harm.Report, error)
 	cancel   context.CancelFunc
 	// output may be read once done is closed.
 	output bytes.Buffer
@@ -174,6 +186,8 @@ func (p *localProcess) State(ctx context.Context) (State, error) {
 	}
 	return state, nil
 }
+
+func (p *localProcess) TwinReport(ctx context.Context) (harm.Report, error) { return p.inquire(ctx) }
 
 func (p *localProcess) exit() string {
 	return observation.ErrorLine(p.output.String(), int32(p.command.ProcessState.ExitCode()))

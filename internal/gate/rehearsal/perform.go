@@ -14,6 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
 const (
@@ -32,6 +33,24 @@ type performance struct {
 	start    time.Duration
 	canaries []canary
 	probe    probe.Answer
+	twin     harm.Report
+	// twinTrouble counts only if the canaries show no fault, since a faulty candidate may well stop its twin too.
+	twinTrouble error
+}
+
+// act is what one scheduler is to do.
+type act struct {
+	bundle bundle.Bundle
+	// profiles get a canary each.
+	profiles  []string
+	withProbe bool
+	// running is what a twin compares it with, or nil for no twin.
+	running bundle.Bundle
+}
+
+// oneCanary is the act that tries one profile, or the default one if the Bundle has no such profile.
+func oneCanary(rendered bundle.Bundle, profile string) act {
+	return act{bundle: rendered, profiles: []string{rendered.ProfileOrDefault(profile)}}
 }
 
 type canary struct {
@@ -39,30 +58,29 @@ type canary struct {
 	answer  probe.Answer
 }
 
-// perform starts one scheduler, gives it a canary for each of the profiles, and waits for its answers.
-func (r Rehearsal) perform(
-	ctx context.Context, rendered bundle.Bundle, profiles []string, withProbe bool,
-) (performance, error) {
+// perform starts one scheduler, gives it its canaries, and waits for its answers.
+func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
 	name, labels := newRun(r.Owner)
 	defer cleanUp(ctx, r.Client, r.Layout, name)
 
 	prefix := name + "-"
-	config, err := privateConfig(rendered, prefix)
+	config, err := privateConfig(a.bundle, prefix)
 	if err != nil {
 		return performance{}, err
 	}
 
-	process, err := r.Runner.Start(ctx, Launch{Name: name, Labels: labels, Bundle: rendered, Config: config})
+	launch := Launch{Name: name, Labels: labels, Bundle: a.bundle, Config: config, Running: a.running}
+	process, err := r.Runner.Start(ctx, launch)
 	if err != nil {
 		return performance{}, err
 	}
 	defer process.Stop()
 
 	var pods []*corev1.Pod
-	for i, profile := range profiles {
+	for i, profile := range a.profiles {
 		pods = append(pods, probe.Canary(r.Layout, fmt.Sprint(prefix, "canary-", i), prefix+profile, labels))
 	}
-	if withProbe {
+	if a.withProbe {
 		probePod := probe.SchedulerErrorPod(r.Layout, prefix+"probe", prefix+schedconfig.DefaultProfile, labels)
 		pods = append(pods, probePod)
 	}
@@ -73,18 +91,23 @@ func (r Rehearsal) perform(
 	}
 
 	// /healthz passes before the caches are full, so only /readyz says that an answer is due.
-	readiness := rendered.Scheduler().ReadinessProbe
+	readiness := a.bundle.Scheduler().ReadinessProbe
 	isProbedOverHTTP := readiness != nil && readiness.HTTPGet != nil
 	readyMeansSynced := isProbedOverHTTP && readiness.HTTPGet.Path == "/readyz"
 	seen, answers, err := r.watch(ctx, process, name, pods, readyMeansSynced)
 
 	seen.exit = strings.ReplaceAll(seen.exit, prefix, "")
-	for i, profile := range profiles {
+	for i, profile := range a.profiles {
 		answer := answers[pods[i].Name]
 		answer.Message = strings.ReplaceAll(answer.Message, prefix, "")
 		seen.canaries = append(seen.canaries, canary{profile, answer})
 	}
 	seen.probe = answers[prefix+"probe"]
+
+	hasRunWell := err == nil && seen.ready && seen.exit == ""
+	if hasRunWell && a.running != nil {
+		seen.twin, seen.twinTrouble = process.TwinReport(ctx)
+	}
 	return seen, err
 }
 

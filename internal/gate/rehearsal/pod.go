@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"path"
-	"regexp"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -16,38 +14,33 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
 )
-
-// kubeletLimit is how long a kubelet may take to notice a pod before its node is given up on.
-const kubeletLimit = 20 * time.Second
 
 // PodRunner runs a scheduler from its real image, pinned to a node so that it needs no scheduler itself.
 type PodRunner struct {
 	Client kubernetes.Interface
 	Layout *platform.Layout
 	Node   string
-	// NodeReady lets a rehearsal give up as soon as its node does.
-	NodeReady func(name string) bool
+	// ReadyNodes are those of the control plane. A rehearsal gives up as soon as its node is not among them.
+	ReadyNodes func() []string
+	// OperatorImage has the program of the twin.
+	OperatorImage string
 	// ServingCert says that the secret serving-cert exists.
 	ServingCert bool
 }
 
 // Start creates the pod, with the candidate's files and the real credentials at the real paths.
 func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
-	files := &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Name: launch.Name, Labels: launch.Labels},
-		Data: map[string]string{
-			bundle.ConfigKey:     launch.Config,
-			bundle.KubeconfigKey: launch.Bundle[bundle.KubeconfigConfigMap][bundle.KubeconfigKey],
-		},
-	}
-	configMaps := r.Client.CoreV1().ConfigMaps(r.Layout.Namespace)
-	if _, err := configMaps.Create(ctx, files, metav1.CreateOptions{}); err != nil {
-		return nil, fmt.Errorf("cannot create the rehearsal's config map: %w", err)
+	files, err := r.createConfigMap(ctx, launch.Name, launch.Labels, map[string]string{
+		bundle.ConfigKey:     launch.Config,
+		bundle.KubeconfigKey: launch.Bundle[bundle.KubeconfigConfigMap][bundle.KubeconfigKey],
+	})
+	if err != nil {
+		return nil, err
 	}
 
 	paths := r.Layout.Files
@@ -66,6 +59,7 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 	scheduler.ReadinessProbe.HTTPGet.Port = intstr.FromInt32(port)
 	scheduler.Ports, scheduler.VolumeMounts = nil, nil
 	scheduler.StartupProbe, scheduler.LivenessProbe = nil, nil
+	scheduler.Name, scheduler.Resources = schedulerContainer, corev1.ResourceRequirements{}
 
 	var volumes []corev1.Volume
 	mount := func(dir string, source corev1.VolumeSource) {
@@ -82,12 +76,34 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 		mount(paths.ServingCert.Dir, secretFiles(paths.ServingCert.Name))
 	}
 
-	process, err := r.create(ctx, launch.Name, launch.Labels, volumes, scheduler)
-	if err != nil {
-		return nil, err
+	pod := r.newPod(launch.Name, launch.Labels, scheduler)
+	pod.Spec.Volumes = volumes
+	if launch.Running != nil {
+		candidate, running := twin.SchedulerOf(launch.Bundle), twin.SchedulerOf(launch.Running)
+		parts, err := inpod.ForGate(r.Layout, r.OperatorImage, candidate, running)
+		if err != nil {
+			return nil, err
+		}
+		parts.Twin.VolumeMounts = scheduler.VolumeMounts
+		if err := r.addTwin(ctx, pod, parts, files); err != nil {
+			return nil, err
+		}
 	}
-	return process, nil
+	return r.create(ctx, pod)
 }
+
+func (r PodRunner) createConfigMap(
+	ctx context.Context, name string, labels, data map[string]string,
+) (*corev1.ConfigMap, error) {
+	files := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels}, Data: data}
+	created, err := r.Client.CoreV1().ConfigMaps(r.Layout.Namespace).Create(ctx, files, metav1.CreateOptions{})
+	if err != nil {
+		return nil, fmt.Errorf("cannot create the rehearsal's config map: %w", err)
+	}
+	return created, nil
+}
+
+const schedulerContainer = "kube-scheduler"
 
 const loopback = "127.0.0.1"
 
@@ -106,10 +122,18 @@ func secretFiles(name string) corev1.VolumeSource {
 	return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, DefaultMode: new(int32(0o600))}}
 }
 
-func (r PodRunner) create(
-	ctx context.Context, name string, labels map[string]string, volumes []corev1.Volume, containers ...corev1.Container,
-) (*podProcess, error) {
-	pod := &corev1.Pod{
+func confined() *corev1.SecurityContext {
+	return &corev1.SecurityContext{
+		ReadOnlyRootFilesystem:   new(true),
+		AllowPrivilegeEscalation: new(false),
+		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
+	}
+}
+
+// newPod takes containers with no requests. Without those and a critical priority,
+// a kubelet admits the pod on a busy node and evicts nothing for it.
+func (r PodRunner) newPod(name string, labels map[string]string, containers ...corev1.Container) *corev1.Pod {
+	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
 		Spec: corev1.PodSpec{
 			NodeName: r.Node,
@@ -126,99 +150,14 @@ func (r PodRunner) create(
 				RunAsUser:      new(int64(0)),
 				SeccompProfile: &corev1.SeccompProfile{Type: corev1.SeccompProfileTypeRuntimeDefault},
 			},
-			Volumes:    volumes,
 			Containers: containers,
 		},
 	}
+}
 
-	// With no requests and no critical priority, a kubelet admits the pod on a busy node and evicts nothing for it.
-	for i := range containers {
-		containers[i].Resources = corev1.ResourceRequirements{}
-	}
-
+func (r PodRunner) create(ctx context.Context, pod *corev1.Pod) (*podProcess, error) {
 	if _, err := r.Client.CoreV1().Pods(r.Layout.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("cannot create the rehearsal's pod: %w", err)
 	}
-	return &podProcess{PodRunner: r, name: name, created: time.Now()}, nil
+	return &podProcess{PodRunner: r, name: pod.Name, created: time.Now()}, nil
 }
-
-type podProcess struct {
-	PodRunner
-	name    string
-	created time.Time
-}
-
-// Stop has nothing to do: the pod carries the rehearsal's labels and goes with its canaries.
-func (p *podProcess) Stop() {}
-
-func (p *podProcess) State(ctx context.Context) (State, error) {
-	statuses, err := p.containers(ctx)
-	if err != nil || len(statuses) == 0 {
-		return State{}, err
-	}
-	return containerState(statuses[0])
-}
-
-func (p *podProcess) containers(ctx context.Context) ([]corev1.ContainerStatus, error) {
-	pod, err := p.Client.CoreV1().Pods(p.Layout.Namespace).Get(ctx, p.name, metav1.GetOptions{})
-	switch {
-	case err != nil:
-		return nil, fmt.Errorf("cannot read the rehearsal's pod: %w", err)
-	case !p.NodeReady(p.Node):
-		return nil, fmt.Errorf("the node %s is not ready", p.Node)
-	case pod.DeletionTimestamp != nil:
-		return nil, errors.New("something deleted the rehearsal's pod")
-	case pod.Status.Reason != "":
-		return nil, fmt.Errorf("the node %s ended the rehearsal's pod (%s): %s",
-			p.Node, pod.Status.Reason, pod.Status.Message)
-	case len(pod.Status.ContainerStatuses) == 0 && time.Since(p.created) > kubeletLimit:
-		return nil, fmt.Errorf("the kubelet on %s does not start the rehearsal's pod", p.Node)
-	}
-	return pod.Status.ContainerStatuses, nil
-}
-
-// noSuchImage matches a registry's definite answer, as opposed to its absence.
-// With mirrors, one message holds several registries' answers, and any absence makes it indefinite.
-var (
-	noSuchImage    = regexp.MustCompile(`manifest unknown|name unknown|: not found|no match for platform`)
-	registryAbsent = regexp.MustCompile(
-		`(?i)timeout|deadline exceeded|dial tcp|connection re|\b50[0234] |too ?many ?requests`)
-)
-
-func containerState(status corev1.ContainerStatus) (State, error) {
-	if ended := status.State.Terminated; ended != nil {
-		killed := slices.Contains([]int32{137, 143}, ended.ExitCode)
-		if killed || observation.Interrupted(ended) {
-			return State{}, fmt.Errorf("the rehearsal's container was killed (%s)", ended.Reason)
-		}
-		if ended.Reason == "StartError" && !noSuchProgram.MatchString(ended.Message) {
-			detail := finding.Clip(ended.Message, 600)
-			return State{}, fmt.Errorf("the rehearsal's container cannot be started: %s", detail)
-		}
-		return State{Exit: observation.ErrorLine(ended.Message, ended.ExitCode)}, nil
-	}
-
-	waiting := status.State.Waiting
-	if waiting == nil {
-		return State{Running: true, Ready: status.Ready}, nil
-	}
-
-	detail := finding.Clip(waiting.Message, 600)
-	switch waiting.Reason {
-	case "ErrImagePull", "ImagePullBackOff":
-		if noSuchImage.MatchString(waiting.Message) && !registryAbsent.MatchString(waiting.Message) {
-			return State{Exit: "the image does not exist: " + detail}, nil
-		}
-		return State{}, fmt.Errorf("the image %s cannot be pulled: %s", status.Image, detail)
-	case "InvalidImageName":
-		return State{Exit: detail}, nil
-	case "CreateContainerError", "RunContainerError":
-		if noSuchProgram.MatchString(waiting.Message) {
-			return State{Exit: detail}, nil
-		}
-		return State{}, fmt.Errorf("the rehearsal's container cannot be created: %s", detail)
-	}
-	return State{}, nil
-}
-
-var noSuchProgram = regexp.MustCompile(`executable file|exec format error|exec: "`)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"strings"
 	"time"
 
@@ -18,13 +19,18 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
 // Runner starts a scheduler: as a pod, or as a local process.
 type Runner interface {
 	Start(ctx context.Context, launch Launch) (Process, error)
+	// Reach returns a warning for each address that a scheduler could not connect to.
+	Reach(ctx context.Context, owner Owner, addresses []string) []string
 }
 
 // Launch is a Bundle made harmless.
@@ -35,11 +41,15 @@ type Launch struct {
 	Bundle bundle.Bundle
 	// Config replaces the Bundle's: every profile has a private name, and leader election is off.
 	Config string
+	// Running is what a twin compares the Bundle with, or nil for no twin.
+	Running bundle.Bundle
 }
 
 // Process is a started scheduler.
 type Process interface {
 	State(ctx context.Context) (State, error)
+	// TwinReport waits for the twin of a Launch that has one.
+	TwinReport(ctx context.Context) (harm.Report, error)
 	Stop()
 }
 
@@ -82,7 +92,9 @@ func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate 
 // Verdict is the outcome of a rehearsal that ran its course.
 type Verdict struct {
 	// Failure is "" for a pass.
-	Failure  string
+	Failure string
+	// Harm is what the twin holds against a candidate that has passed, or "".
+	Harm     string
 	Warnings []string
 	// Probe is the zero value unless the image is new.
 	Probe probe.Result
@@ -95,10 +107,44 @@ const portTaken = "address already in use"
 
 // Run rehearses a candidate, and leaves nothing behind.
 func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error) {
-	seen, err := r.perform(ctx, candidate.Bundle, candidate.Bundle.Config().ProfileNames(), candidate.NewImage)
+	config := candidate.Bundle.Config()
+	seen, err := r.perform(ctx, act{
+		bundle:    candidate.Bundle,
+		profiles:  config.ProfileNames(),
+		withProbe: candidate.NewImage,
+		running:   candidate.twinControl(),
+	})
 	if err != nil {
 		return Verdict{}, err
 	}
+
+	verdict, err := r.judge(ctx, candidate, seen)
+	if err != nil || verdict.Failure != "" {
+		return verdict, err
+	}
+	if seen.twinTrouble != nil {
+		return Verdict{}, fmt.Errorf("the twin could not judge it: %w", seen.twinTrouble)
+	}
+	verdict.Harm = seen.twin.Harm
+	verdict.Warnings = append(verdict.Warnings, seen.twin.Warnings...)
+
+	extenders := reach.Addresses(config)
+	if len(extenders) > 0 {
+		verdict.Warnings = append(verdict.Warnings, r.Runner.Reach(ctx, r.Owner, extenders)...)
+	}
+	return verdict, nil
+}
+
+// twinControl is nil if the candidate differs in nothing that decides where pods go.
+func (c Candidate) twinControl() bundle.Bundle {
+	if c.Control == nil || reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) {
+		return nil
+	}
+	return c.Control
+}
+
+// judge goes by the canaries.
+func (r Rehearsal) judge(ctx context.Context, candidate Candidate, seen performance) (_ Verdict, err error) {
 	if seen.exit != "" {
 		if observation.BlamesSurroundings(seen.exit) || strings.Contains(seen.exit, portTaken) {
 			return Verdict{}, fmt.Errorf("the scheduler stopped for a reason outside it: %s", seen.exit)
@@ -165,7 +211,7 @@ func (r Rehearsal) neverBinds(ctx context.Context, candidate Candidate, profile 
 		return false
 	}
 
-	again, err := r.perform(ctx, candidate.Bundle, []string{profile}, false)
+	again, err := r.perform(ctx, oneCanary(candidate.Bundle, profile))
 	return err == nil && again.canaries[0].answer.Reason == corev1.PodReasonSchedulerError
 }
 
@@ -175,7 +221,7 @@ func (r Rehearsal) control(ctx context.Context, candidate Candidate) (*probe.Ans
 		return nil, errors.New("there is no configuration to compare the candidate with")
 	}
 
-	seen, err := r.perform(ctx, candidate.Control, []string{schedconfig.DefaultProfile}, false)
+	seen, err := r.perform(ctx, oneCanary(candidate.Control, schedconfig.DefaultProfile))
 	switch {
 	case err != nil:
 		return nil, err

@@ -48,6 +48,7 @@ func Layout() *platform.Layout {
 			Namespace: OperatorNamespace,
 			Selector:  "app=" + OperatorNamespace,
 			Lease:     OperatorLease,
+			Program:   OperatorProgram,
 		},
 		UserConfig: types.NamespacedName{Namespace: UserNamespace, Name: UserConfigMap},
 		Sources: platform.Sources{

@@ -39,6 +39,8 @@ func NewCommand() *cobra.Command {
 		newCertSyncer(),
 		newCertRecovery(),
 		newWaitForPort(),
+		newTwin(),
+		newReach(),
 		newHandBack(),
 	)
 	return root

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
@@ -151,6 +152,23 @@ func (s *Sandbox) StartControllerManager(ctx context.Context) error {
 		"--flex-volume-plugin-dir="+s.Dir.Path("flex"),
 		"--kube-api-qps=150",
 		"--kube-api-burst=300")
+}
+
+// PlainScheduler is the name under which StartScheduler's program can be stopped.
+const PlainScheduler = "kube-scheduler"
+
+// StartScheduler runs the control plane's own version of the scheduler, with no operator and no rate limit.
+func (s *Sandbox) StartScheduler(ctx context.Context, config schedconfig.Config) error {
+	kubeconfig, file := s.Dir.Path("pki", "controller-manager.kubeconfig"), s.Dir.Path("scheduler.yaml")
+	config.ClientConnection = schedconfig.ClientConnection{Kubeconfig: kubeconfig, QPS: 1e6, Burst: 1e6}
+	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
+
+	text, textErr := config.YAML()
+	programs, programsErr := s.Tools.Kubernetes(ctx, s.record.Kubernetes)
+	if err := errors.Join(textErr, programsErr, os.WriteFile(file, text, 0o600)); err != nil {
+		return err
+	}
+	return s.start(PlainScheduler, filepath.Join(programs, PlainScheduler), "--config="+file, "--secure-port=0")
 }
 
 func (s *Sandbox) start(name string, args ...string) error {

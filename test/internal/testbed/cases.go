@@ -9,7 +9,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// Case is an entry of test/testdata/scheduler-settings.yaml, whose header explains the fields.
+// Case is an entry of a file in test/testdata, whose header explains the fields.
 type Case struct {
 	Name      string          `json:"name"`
 	Expect    string          `json:"expect"`
@@ -19,10 +19,15 @@ type Case struct {
 	Arguments json.RawMessage `json:"arguments"`
 }
 
-// Cases reads them all.
-func Cases(t *testing.T) (cases []Case) {
+// Cases are those that a cluster's workloads have no bearing on.
+func Cases(t *testing.T) []Case { return readCases(t, "scheduler-settings.yaml") }
+
+// HarmCases are those that bind a canary pod.
+func HarmCases(t *testing.T) []Case { return readCases(t, "harmful-settings.yaml") }
+
+func readCases(t *testing.T, file string) (cases []Case) {
 	t.Helper()
-	text := Must(os.ReadFile(Root("test/testdata/scheduler-settings.yaml")))(t)
+	text := Must(os.ReadFile(Root("test/testdata", file)))(t)
 	if err := yaml.UnmarshalStrict(text, &cases); err != nil {
 		t.Fatal(err)
 	}

@@ -116,7 +116,7 @@ func (b Bed) Watched(allowed observe.Allowance, during func()) ([]observe.Moment
 func (b Bed) AwaitTidy() {
 	b.T.Helper()
 	b.Eventually("leftovers to go", func() error {
-		const list = "oc get -o name -n $1 pods,configmaps,pvc,nodes,csinodes,storageclasses," +
+		const list = "oc get -o name -n $1 pods,configmaps,secrets,pvc,nodes,csinodes,storageclasses," +
 			"validatingadmissionpolicies,validatingadmissionpolicybindings"
 		names := b.Sh(list, openshift.OperandNamespace).Expect(0).Stdout
 		isTidy := !strings.Contains(names, "/rehearsal-") && !strings.Contains(names, "/scheduler-probe-")

@@ -66,7 +66,10 @@ func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Propo
 	objects.Infrastructure, _ = s.Infrastructures.Get(openshift.Singleton)
 	objects.Config, _ = s.UserConfig.Get(openshift.UserConfigMap)
 
-	proposal := gate.Proposal{SkipRehearsal: meta.Annotations[gate.SkipRehearsalAnnotation] == "true"}
+	proposal := gate.Proposal{
+		SkipRehearsal: meta.Annotations[gate.SkipRehearsalAnnotation] == "true",
+		AcceptedHarm:  meta.Annotations[gate.AcceptHarmAnnotation],
+	}
 	if objects.Scheduler != nil {
 		proposal.Policy = objects.Scheduler.Spec.Policy.Name
 		metrics.SetScheduler(objects.Scheduler.Spec)

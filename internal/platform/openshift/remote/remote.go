@@ -3,6 +3,7 @@ package remote
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 
@@ -94,5 +95,18 @@ func (o Objects) Policy(ctx context.Context) (string, error) {
 func (o Objects) ClearPolicy(ctx context.Context) error {
 	patch := []byte(`{"spec":{"policy":null}}`)
 	_, err := o.Config.Schedulers().Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
+	return err
+}
+
+// Annotate sets an annotation of the KubeScheduler object.
+func (o Objects) Annotate(ctx context.Context, key, value string) error {
+	patch, err := json.Marshal(metav1.PartialObjectMetadata{
+		ObjectMeta: metav1.ObjectMeta{Annotations: map[string]string{key: value}},
+	})
+	if err != nil {
+		return err
+	}
+	api := o.Operator.KubeSchedulers()
+	_, err = api.Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
 	return err
 }

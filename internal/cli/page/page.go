@@ -1,0 +1,145 @@
+// Package page writes a preview as one HTML file, which has no script and loads nothing.
+package page
+
+import (
+	"cmp"
+	_ "embed"
+	"fmt"
+	"html/template"
+	"io"
+	"math"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
+)
+
+const (
+	// maxNamedNodes is how many nodes get a row each. More become cells of a map.
+	maxNamedNodes = 24
+	// maxListed bounds each list of workloads.
+	maxListed = 50
+	// shades are the classes from shade1 on. shade0 is for none at all.
+	shades = 5
+)
+
+//go:embed page.html
+var source string
+
+var layout = template.Must(template.New("page").Parse(source))
+
+type content struct {
+	preview.Report
+	Caveat    string
+	MaxListed int
+	// Either Rows or Maps is set.
+	Rows []nodeRow
+	Maps []resourceMaps
+}
+
+// nodeRow is one node, with its gauges for each run.
+type nodeRow struct {
+	Name string
+	Runs [][]gauge
+}
+
+// resourceMaps is one resource, with a gauge for every node that has it, for each run.
+type resourceMaps struct {
+	Resource corev1.ResourceName
+	Runs     []nodeMap
+}
+
+type nodeMap struct {
+	Name   string
+	Unused int
+	Gauges []gauge
+}
+
+// gauge is one resource on one node.
+type gauge struct {
+	Node     string
+	Resource corev1.ResourceName
+	Text     string
+	Percent  float64
+	Shade    int
+}
+
+// Write escapes every name.
+func Write(w io.Writer, report preview.Report) error {
+	c := content{Report: report, Caveat: preview.Caveat, MaxListed: maxListed}
+	if report.Nodes <= maxNamedNodes {
+		c.Rows = rowsOf(report.Runs)
+	} else {
+		c.Maps = mapsOf(report.Runs)
+	}
+	return layout.Execute(w, c)
+}
+
+func gaugeOf(node preview.NodeUse, resource corev1.ResourceName) (_ gauge, nodeHasIt bool) {
+	requested, allocatable := node.Requested.Of(resource), node.Allocatable.Of(resource)
+	if allocatable <= 0 {
+		return gauge{}, false
+	}
+	share := min(requested/allocatable, 1)
+	return gauge{
+		Node:     node.Name,
+		Resource: resource,
+		Text:     fmt.Sprint(preview.Amount(resource, requested), " of ", preview.Amount(resource, allocatable)),
+		Percent:  math.Round(1000*share) / 10,
+		Shade:    int(math.Ceil(shades * share)),
+	}, true
+}
+
+func rowsOf(runs []preview.Run) (rows []nodeRow) {
+	for i, node := range runs[0].NodeUse {
+		row := nodeRow{Name: node.Name}
+		for _, run := range runs {
+			var gauges []gauge
+			for _, use := range run.Resources {
+				if g, nodeHasIt := gaugeOf(run.NodeUse[i], use.Name); nodeHasIt {
+					gauges = append(gauges, g)
+				}
+			}
+			row.Runs = append(row.Runs, gauges)
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// mapsOf puts the devices first, since they are scarce.
+func mapsOf(runs []preview.Run) []resourceMaps {
+	var devices, others []resourceMaps
+	for _, use := range runs[0].Resources {
+		maps := resourceMaps{Resource: use.Name}
+		for _, run := range runs {
+			maps.Runs = append(maps.Runs, mapOf(run, use.Name))
+		}
+		if preview.IsExtended(use.Name) {
+			devices = append(devices, maps)
+		} else {
+			others = append(others, maps)
+		}
+	}
+	return append(devices, others...)
+}
+
+// mapOf sorts the nodes by their use: which of two like nodes gets a pod is chance, and would only add noise.
+func mapOf(run preview.Run, resource corev1.ResourceName) nodeMap {
+	found := nodeMap{Name: run.Name}
+	for _, node := range run.NodeUse {
+		g, nodeHasIt := gaugeOf(node, resource)
+		if !nodeHasIt {
+			continue
+		}
+		found.Gauges = append(found.Gauges, g)
+		if g.Shade == 0 {
+			found.Unused++
+		}
+	}
+	slices.SortStableFunc(found.Gauges, func(a, b gauge) int {
+		return cmp.Or(b.Shade-a.Shade, cmp.Compare(b.Percent, a.Percent))
+	})
+	return found
+}

@@ -1,0 +1,189 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/planned"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+const (
+	maxRepetitions = 100
+	maxCandidates  = 16
+)
+
+type previewOptions struct {
+	files, presets, additions            []string
+	snapshot, baseline, binary, htmlFile string
+	repetitions                          int
+}
+
+type previewResult struct {
+	Findings finding.List `json:"findings"`
+	preview.Report
+}
+
+func (a *app) newPreview() *cobra.Command {
+	var options previewOptions
+	command := &cobra.Command{
+		Use:   "preview (-f FILE | --preset NAME | --add FILE)...",
+		Short: "Show where the cluster's pods would land under other configurations",
+		Long: `Place the cluster's pods afresh in a twin, under the running configuration and under
+each candidate, and show the outcomes side by side. No workload is touched.
+The exit status is 1 if a candidate harms a workload, or would be refused.`,
+		Example: `  oc scheduler preview -f config.yaml
+  oc scheduler preview --preset HighNodeUtilization --runs 5 --html preview.html
+  oc scheduler preview -f config.yaml --snapshot cluster.json --scheduler-binary ./kube-scheduler`,
+		RunE: func(command *cobra.Command, more []string) error {
+			options.files = slices.Concat(options.files, more)
+			if err := options.validate(); err != nil {
+				return err
+			}
+			result, err := a.preview(command.Context(), options)
+			if err != nil {
+				return err
+			}
+
+			isRefused := result.Findings.Refuses()
+			err = report(a, result, !isRefused && !result.IsHarmful(), func() { a.printPreview(result) })
+			if options.htmlFile != "" && !isRefused {
+				if err := writePage(options.htmlFile, result.Report); err != nil {
+					return err
+				}
+			}
+			return err
+		},
+	}
+
+	addFilesFlag(command, &options.files)
+	a.addOutputFlag(command)
+	flags := command.Flags()
+	flags.StringSliceVar(&options.presets, "preset", nil, "A candidate that is this preset in place of the cluster's")
+	flags.StringVar(&options.snapshot, "snapshot", "", "Read the cluster from this file")
+	flags.StringVar(&options.baseline, "baseline", "", "Compare with this configuration, not with the running one")
+	flags.StringVar(&options.binary, "scheduler-binary", "", "Run this kube-scheduler program here, not the cluster's image")
+	flags.StringArrayVar(&options.additions, "add", nil, "Also place the planned Deployment, Job or pod in this file")
+	flags.IntVar(&options.repetitions, "runs", 1, "Repeat each configuration, and show ranges")
+	flags.StringVar(&options.htmlFile, "html", "", "Also write a page with every node's use to this file")
+
+	presets := []string{
+		string(schedconfig.LowNodeUtilization), string(schedconfig.HighNodeUtilization), string(schedconfig.NoScoring),
+	}
+	completions := cobra.FixedCompletions(presets, cobra.ShellCompDirectiveNoFileComp)
+	cobra.CheckErr(command.RegisterFlagCompletionFunc("preset", completions))
+	return command
+}
+
+func (o previewOptions) validate() error {
+	candidates := len(o.files) + len(o.presets)
+	inputs := slices.Concat(o.files, o.additions, []string{o.snapshot, o.baseline})
+	fromStdin := slices.DeleteFunc(inputs, func(name string) bool { return name != "-" })
+	switch {
+	case candidates+len(o.additions) == 0:
+		return errors.New("name a candidate with -f or --preset, or a planned workload with --add")
+	case candidates > maxCandidates:
+		return fmt.Errorf("there are %d candidates and the limit is %d; preview them in parts", candidates, maxCandidates)
+	case o.repetitions < 1 || o.repetitions > maxRepetitions:
+		return fmt.Errorf("--runs must be from 1 to %d, but is %d", maxRepetitions, o.repetitions)
+	case len(fromStdin) > 1:
+		return errors.New("only one input can be standard input; put the others in files")
+	}
+	for _, preset := range o.presets {
+		if _, err := schedconfig.Preset(schedconfig.PresetName(preset), "", schedconfig.LeaderElection{}); err != nil {
+			return fmt.Errorf("--preset: %w", err)
+		}
+	}
+	return checkPageFolder(o.htmlFile)
+}
+
+func (a *app) preview(ctx context.Context, options previewOptions) (previewResult, error) {
+	result := previewResult{Report: preview.Report{Runs: []preview.Run{}, NotModelled: []string{}}}
+	plan, err := a.readPlan(options.additions)
+	if err != nil {
+		return result, err
+	}
+	venue, err := a.chooseVenue(ctx, options.binary)
+	if err != nil {
+		return result, err
+	}
+	cluster, err := a.loadCluster(ctx, options.snapshot)
+	if err != nil {
+		return result, err
+	}
+
+	question := preview.Preview{
+		Cluster:     cluster,
+		Repetitions: options.repetitions,
+		Runner:      venue.runner,
+		AtOnce:      venue.atOnce,
+		Progress:    a.showProgress,
+	}
+	question.Configurations, result.Findings, err = a.configurations(options, venue, cluster)
+	if err != nil || result.Findings.Refuses() {
+		return result, err
+	}
+	added, err := plan.AddTo(cluster)
+	if err != nil {
+		return result, err
+	}
+	cluster.Complete()
+	question.Planned = cluster.Pods[len(cluster.Pods)-len(added):]
+
+	a.err.Mark()
+	defer a.err.Erase()
+	a.showProgress(0, 1)
+	outcome, err := question.Run(ctx)
+	if refusal, isRefused := refusalIn(err); isRefused {
+		result.Findings = append(result.Findings, refusal)
+		return result, nil
+	}
+	result.Report = outcome
+	return result, err
+}
+
+// refusalIn tells a candidate that its scheduler does not take from trouble.
+func refusalIn(err error) (finding.Finding, bool) {
+	var failure *preview.Error
+	var exit *twin.ExitError
+	if !errors.As(err, &failure) || failure.IsBaseline || !errors.As(err, &exit) {
+		return finding.Finding{}, false
+	}
+	return finding.List{finding.Errorf("", "%v", exit)}.From(failure.Name)[0], true
+}
+
+func (a *app) readPlan(files []string) (*planned.Plan, error) {
+	plan := &planned.Plan{Namespace: "default"}
+	namespace, _, err := a.connection.ToRawKubeConfigLoader().Namespace()
+	if err == nil {
+		plan.Namespace = namespace
+	}
+	for _, name := range files {
+		if err := a.readWithin(name, maxFileSize, plan.Read); err != nil {
+			return nil, fmt.Errorf("%s cannot be added: %w", name, err)
+		}
+	}
+	return plan, nil
+}
+
+// loadCluster reads the live one if no file is named.
+func (a *app) loadCluster(ctx context.Context, file string) (cluster *snapshot.Snapshot, err error) {
+	if file == "" {
+		cluster, err = a.takeSnapshot(ctx)
+	} else {
+		cluster, err = a.readSnapshot(file)
+	}
+	if err == nil && len(cluster.Nodes) == 0 {
+		err = errors.New("the snapshot has no nodes; take it with `oc scheduler snapshot`, " +
+			"or `kubectl get nodes,pods -A -o json`, on a cluster that has some")
+	}
+	return cluster, err
+}

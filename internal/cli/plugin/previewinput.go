@@ -1,0 +1,172 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// maxLocalSchedulers bounds a preview's memory on a machine with many cores.
+const maxLocalSchedulers = 4
+
+// venue is where a preview's schedulers run.
+type venue struct {
+	runner twin.Runner
+	atOnce int
+	// base is what candidates are laid over, and settings stand in for a snapshot that has none.
+	base     bundle.Inputs
+	settings *corev1.ConfigMap
+}
+
+func (a *app) chooseVenue(ctx context.Context, binary string) (venue, error) {
+	if binary == "" {
+		v, err := a.clusterVenue(ctx)
+		if errors.Is(err, inspect.ErrNoOperator) {
+			err = fmt.Errorf("%w. With --scheduler-binary, preview needs no operator", err)
+		}
+		return v, err
+	}
+
+	image, err := rehearsal.LocalRunner{Binary: binary}.Inspect(ctx)
+	atOnce := min(runtime.NumCPU(), maxLocalSchedulers)
+	return venue{
+		runner: twin.Local{Binary: binary, CPUs: runtime.NumCPU() / atOnce},
+		atOnce: atOnce,
+		base:   bundle.Inputs{Layout: a.layout, Image: image},
+	}, err
+}
+
+func (a *app) clusterVenue(ctx context.Context) (venue, error) {
+	client, err := a.connect()
+	if err != nil {
+		return venue{}, err
+	}
+	current, err := client.Settings(ctx)
+	if err != nil {
+		return venue{}, err
+	}
+	now, err := client.Rollout(ctx)
+	if err != nil {
+		return venue{}, err
+	}
+
+	running, nodes := current.State.LastGoodBundle(), now.Cluster.ReadyNodes()
+	if running == nil || len(nodes) == 0 {
+		return venue{}, errors.New("no control-plane node is ready with a scheduler; use --scheduler-binary")
+	}
+	runner := rehearsal.TaskRunner{
+		PodRunner: podRunner(client, &now),
+		Config:    client.Config,
+		IdleNodes: make(chan string, len(nodes)),
+	}
+	for _, node := range nodes {
+		runner.IdleNodes <- node
+	}
+
+	v := venue{runner: runner, atOnce: len(nodes), base: current.Inputs}
+	v.base.Release.Image = running.Scheduler().Image // The release's may be one that was refused.
+	v.settings, err = preview.SettingsOf(running, current.Inputs)
+	return v, err
+}
+
+// configurations returns the baseline, the files and the presets, in that order.
+func (a *app) configurations(
+	options previewOptions, v venue, cluster *snapshot.Snapshot,
+) ([]preview.Configuration, finding.List, error) {
+	baseline, base, err := baselineOf(v, cluster)
+	if err != nil {
+		return nil, nil, err
+	}
+	findings := finding.List{}
+	if options.baseline != "" {
+		var faults finding.List
+		baseline, faults, err = a.configurationIn(options.baseline, base)
+		if err != nil {
+			return nil, nil, err
+		}
+		findings = append(findings, faults.Only(finding.Error)...)
+	} else if cluster.Settings == nil && v.settings == nil {
+		cluster.Notes = append(cluster.Notes,
+			"The cluster's own configuration is not known, so the baseline is the defaults; --baseline gives it.")
+	}
+
+	all := []preview.Configuration{baseline}
+	for _, file := range options.files {
+		candidate, faults, err := a.configurationIn(file, base)
+		if err != nil {
+			return nil, nil, err
+		}
+		all, findings = append(all, candidate), append(findings, faults...)
+	}
+	for _, preset := range options.presets {
+		in := base
+		in.Preset = schedconfig.PresetName(preset)
+		rendered, faults := bundle.Render(in)
+		all, findings = append(all, configurationOf(preset, rendered)), append(findings, faults.Only(finding.Error)...)
+	}
+	return all, findings, nil
+}
+
+// baselineOf also returns the inputs that candidates are laid over.
+func baselineOf(v venue, cluster *snapshot.Snapshot) (preview.Configuration, bundle.Inputs, error) {
+	known := cluster.Settings
+	if known == nil {
+		known = v.settings
+	}
+	base := v.base
+	var running schedconfig.Config
+	if known != nil {
+		var err error
+		if running, base, err = preview.ReadSettings(known, base); err != nil {
+			return preview.Configuration{}, base, err
+		}
+	}
+
+	// This brings the gates down to those that the scheduler at hand knows.
+	bare := base
+	bare.Config, bare.Preset, bare.Overrides = nil, "", nil
+	rendered, faults := bundle.Render(bare)
+	if rendered == nil {
+		return preview.Configuration{}, base, errors.New(strings.Join(faults.Only(finding.Error).Lines(3), "\n"))
+	}
+	baseline := configurationOf("defaults", rendered)
+	if known != nil {
+		baseline.Name, baseline.Config = "running", running
+	}
+	return baseline, base, nil
+}
+
+func (a *app) configurationIn(file string, base bundle.Inputs) (preview.Configuration, finding.List, error) {
+	items, findings, err := a.readItems([]string{file}, bundle.ConfigKey)
+	if err != nil || findings.Refuses() {
+		return preview.Configuration{}, findings, err
+	}
+	set := settings.Set(items)
+	if err := set.Conflict(); err != nil {
+		return preview.Configuration{}, nil, err
+	}
+	rendered, faults := set.Render(base)
+	return configurationOf(set[0].File, rendered), append(findings, faults...), nil
+}
+
+// configurationOf takes nil for a Bundle that is refused.
+func configurationOf(name string, rendered bundle.Bundle) preview.Configuration {
+	if rendered == nil {
+		return preview.Configuration{Name: name}
+	}
+	return preview.Configuration{Name: name, Scheduler: twin.SchedulerOf(rendered)}
+}

@@ -1,0 +1,75 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+func (a *app) newSnapshot() *cobra.Command {
+	return &cobra.Command{
+		Use:   "snapshot",
+		Short: "Write what scheduling needs to know of the cluster",
+		Long: `Write the cluster's nodes, pods, volumes and scheduler settings as a List in JSON,
+for preview --snapshot. It holds no environment, commands or secrets. It needs only read access.`,
+		Example: `  oc scheduler snapshot > cluster.json`,
+		Args:    cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			cluster, err := a.takeSnapshot(command.Context())
+			if err != nil {
+				return err
+			}
+			for _, note := range cluster.Notes {
+				a.err.Field(term.Yellow, "warning: ", note)
+			}
+			return cluster.Write(a.stdout)
+		},
+	}
+}
+
+func (a *app) takeSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {
+	client, err := a.connect()
+	if err != nil {
+		return nil, err
+	}
+	cluster, err := snapshot.Take(ctx, client.Kube)
+	if err != nil {
+		return nil, err
+	}
+
+	current, err := client.Settings(ctx)
+	switch {
+	case errors.Is(err, inspect.ErrNoOperator):
+	case apierrors.IsForbidden(err):
+		cluster.Notes = append(cluster.Notes, "There is no permission to read the scheduler's settings.")
+	case err != nil:
+		return nil, err
+	case current.State.LastGood != nil:
+		cluster.Settings, err = preview.SettingsOf(current.State.LastGood.Bundle, current.Inputs)
+		return cluster, err
+	}
+	return cluster, nil
+}
+
+// maxSnapshotSize is about 150,000 pods as `kubectl get -o json` writes them, without the indentation.
+const maxSnapshotSize = 1 << 30
+
+func (a *app) readSnapshot(name string) (cluster *snapshot.Snapshot, _ error) {
+	err := a.readWithin(name, maxSnapshotSize, func(file io.Reader) (err error) {
+		cluster, err = snapshot.Read(file)
+		return err
+	})
+	if err != nil {
+		return nil, fmt.Errorf("the snapshot %s cannot be used: %w; write one with `oc scheduler snapshot`", name, err)
+	}
+	return cluster, nil
+}

@@ -1,0 +1,36 @@
+package check
+
+import (
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+const (
+	// lowestQPS is a tenth of the default. Each binding takes a request.
+	lowestQPS = 5
+	// A pod waits this many seconds after its first failure, and after any.
+	longestFirstBackoff, longestBackoff = 60, 600
+)
+
+// pace finds settings under which pods are placed rightly but late, which neither a canary nor a twin shows.
+func pace(config schedconfig.Config) finding.List {
+	var findings finding.List
+	qps := config.ClientConnection.QPS
+	if qps > 0 && qps < lowestQPS {
+		findings = append(findings, finding.Warnf("clientConnection.qps",
+			"lets the scheduler bind at most %.3g pods a minute once its burst is spent; the default is 50", qps*60))
+	}
+
+	first, longest := ptr.Deref(config.PodInitialBackoffSeconds, 0), ptr.Deref(config.PodMaxBackoffSeconds, 0)
+	if first > longestFirstBackoff {
+		findings = append(findings, finding.Warnf("podInitialBackoffSeconds",
+			"with this backoff a pod that has failed once may wait %d s for its next try; the default is 1", first))
+	}
+	if longest > longestBackoff {
+		findings = append(findings, finding.Warnf("podMaxBackoffSeconds",
+			"with this backoff a pod that keeps failing may wait %d s for its next try; the default is 10", longest))
+	}
+	return findings
+}

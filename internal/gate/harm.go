@@ -1,0 +1,32 @@
+package gate
+
+import (
+	"fmt"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// AcceptHarmAnnotation lets one harmful change through, while it holds that change's Acceptance.
+const AcceptHarmAnnotation = "kubescheduler.operator.openshift.io/accept-harm"
+
+// Acceptance names the change from what is running to a Bundle.
+// It has the revision in it, so that an annotation that is left behind cannot accept the same change again later.
+func Acceptance(state *rollout.State, candidate bundle.Bundle) string {
+	var running int32
+	if state.LastGood != nil {
+		running = state.LastGood.Revision
+	}
+	return fmt.Sprintf("%.12s-after-%d", candidate.Hash(), running)
+}
+
+func (p *Proposal) acceptsHarm(state *rollout.State) bool {
+	return p.AcceptedHarm == Acceptance(state, p.Bundle)
+}
+
+func (r review) harmRemedy() string {
+	layout := r.Inputs.Layout
+	return fmt.Sprintf("Correct %s. %s To accept the harm of this one change:\n%s annotate --overwrite %s %s=%s",
+		r.suspectedInputs(), r.howToRetry(),
+		layout.Client, layout.Sources.Operator, AcceptHarmAnnotation, Acceptance(r.state, r.Bundle))
+}

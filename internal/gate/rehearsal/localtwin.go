@@ -1,0 +1,41 @@
+package rehearsal
+
+import (
+	"context"
+
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// Reach tries the addresses from this machine.
+func (LocalRunner) Reach(ctx context.Context, _ Owner, addresses []string) []string {
+	return reach.Check(ctx, "this machine", addresses)
+}
+
+// inquire runs both schedulers of a Launch from the one program.
+func (r LocalRunner) inquire(ctx context.Context, launch Launch) (harm.Report, error) {
+	config, err := clientcmd.BuildConfigFromFlags("", r.Kubeconfig)
+	if err != nil {
+		return harm.Report{}, err
+	}
+	config.QPS = -1
+	client, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return harm.Report{}, err
+	}
+
+	runner := twin.Local{Binary: r.Binary, CPUs: 1}
+	return harm.Inquiry{
+		Client:    client,
+		Candidate: harm.Side{Scheduler: twin.SchedulerOf(launch.Bundle), Runner: runner},
+		Running:   harm.Side{Scheduler: twin.SchedulerOf(launch.Running), Runner: runner},
+		Operator:  r.Layout.Operator,
+		Bounds:    snapshot.Bounds{Weight: inpod.MaxWeight, KeptLabel: r.Layout.ControlPlaneLabel},
+	}.Conduct(ctx)
+}

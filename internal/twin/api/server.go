@@ -1,0 +1,174 @@
+// Package api serves a snapshot from memory, through just enough of the Kubernetes API for a scheduler.
+package api
+
+import (
+	"context"
+	"crypto/subtle"
+	"crypto/tls"
+	"fmt"
+	"io"
+	"log"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	eventsv1 "k8s.io/api/events/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apiserver/pkg/endpoints/request"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// Server is the API of one twin. It holds its client's requests until Open, and has no way to any other server.
+type Server struct {
+	Access Access
+	Store  *Store
+	// Writes has what the client changes. A request waits while it is full.
+	Writes chan Change
+	// SpareVictims makes the client's deletions succeed and do nothing.
+	SpareVictims atomic.Bool
+
+	http     *http.Server
+	opened   chan struct{}
+	called   chan struct{}
+	noteCall func()
+	// served is the real cluster's discovery, if it is known.
+	served []*metav1.APIResourceList
+
+	mu sync.Mutex
+	// listings are the lists whose later pages have yet to be asked for, by continue token.
+	listings map[string]listing
+	empty    sets.Set[string]
+}
+
+// Listen starts a Server on the loopback address.
+func Listen(ctx context.Context, access Access) (*Server, error) {
+	certificate, err := tls.X509KeyPair(access.Cert, access.Key)
+	if err != nil {
+		return nil, err
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", access.address())
+	if err != nil {
+		return nil, fmt.Errorf("the twin cannot listen: %w", err)
+	}
+	access.Port = listener.Addr().(*net.TCPAddr).Port
+
+	s := &Server{
+		Access:   access,
+		Store:    newStore(),
+		Writes:   make(chan Change, 1024),
+		opened:   make(chan struct{}),
+		called:   make(chan struct{}),
+		listings: map[string]listing{},
+		empty:    sets.New[string](),
+	}
+	s.noteCall = sync.OnceFunc(func() { close(s.called) })
+	s.http = &http.Server{
+		Handler:           s,
+		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{certificate}},
+		ReadHeaderTimeout: time.Minute,
+		ErrorLog:          log.New(io.Discard, "", 0),
+	}
+	go s.http.ServeTLS(listener, "", "") //nolint:errcheck // It ends with Close; a client would report any other end.
+	return s, nil
+}
+
+// Open begins to serve the objects. Any other kind is served as an empty list. It may be called once.
+func (s *Server) Open(objects []snapshot.Object, served []*metav1.APIResourceList) {
+	s.Store.load(objects)
+	// Without the newer API for events, a scheduler falls back on one that drops them when they come fast.
+	s.served = slices.DeleteFunc(slices.Clone(served), func(list *metav1.APIResourceList) bool {
+		return list.GroupVersion == eventsv1.SchemeGroupVersion.String()
+	})
+	close(s.opened)
+}
+
+// Called is closed by the client's first request.
+func (s *Server) Called() <-chan struct{} { return s.called }
+
+// Close ends every request.
+func (s *Server) Close() { _ = s.http.Close() }
+
+// EmptyKinds names what the client has asked for beyond the snapshot.Kinds, such as podgroups.scheduling.x-k8s.io.
+func (s *Server) EmptyKinds() []string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return sets.List(s.empty)
+}
+
+var requests = request.RequestInfoFactory{
+	APIPrefixes:          sets.NewString("api", "apis"),
+	GrouplessAPIPrefixes: sets.NewString("api"),
+}
+
+// call is one request.
+type call struct {
+	*request.RequestInfo
+	w http.ResponseWriter
+	r *http.Request
+	// kind is set for the snapshot.Kinds.
+	kind schema.GroupVersionKind
+}
+
+func (c *call) resource() schema.GroupVersionResource {
+	return schema.GroupVersionResource{Group: c.APIGroup, Version: c.APIVersion, Resource: c.Resource}
+}
+
+func (c *call) key() string { return snapshot.KeyOf(c.Namespace, c.Name) }
+
+func (c *call) notFound() error { return apierrors.NewNotFound(c.resource().GroupResource(), c.Name) }
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	c := &call{w: w, r: r}
+	if err := s.serve(c); err != nil {
+		c.fail(err)
+	}
+}
+
+func (s *Server) serve(c *call) (err error) {
+	offered, expected := c.r.Header.Get("Authorization"), "Bearer "+s.Access.Token
+	if subtle.ConstantTimeCompare([]byte(offered), []byte(expected)) != 1 {
+		return apierrors.NewUnauthorized("this twin serves only its own scheduler")
+	}
+	s.noteCall()
+	select {
+	case <-s.opened:
+	case <-c.r.Context().Done():
+		return c.r.Context().Err()
+	}
+
+	c.RequestInfo, err = requests.NewRequestInfo(c.r)
+	if err != nil {
+		return err
+	}
+	if !c.IsResourceRequest {
+		return s.discover(c)
+	}
+
+	i := slices.IndexFunc(snapshot.Kinds, func(kind snapshot.Kind) bool {
+		return kind.GroupVersion().WithResource(kind.Resource) == c.resource()
+	})
+	if i < 0 {
+		return s.serveOtherKind(c)
+	}
+	c.kind = snapshot.Kinds[i].GroupVersionKind
+	if !snapshot.Kinds[i].Namespaced {
+		c.Namespace = ""
+	}
+
+	switch c.Verb {
+	case "get":
+		return s.get(c)
+	case "list":
+		return s.list(c)
+	case "watch":
+		return s.watch(c)
+	}
+	return s.write(c)
+}

@@ -1,0 +1,199 @@
+package api
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"sync"
+
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// backlog is how many changes of a kind are kept for a watch that starts a moment after its list.
+const backlog = 1024
+
+// Change is one object before and after. Old is nil for a new object, and New for a deleted one.
+type Change struct {
+	Old, New snapshot.Object
+	version  int
+}
+
+// Object is New, or Old for a deleted one.
+func (c Change) Object() snapshot.Object {
+	if c.New != nil {
+		return c.New
+	}
+	return c.Old
+}
+
+// Store holds a twin's objects. They are never changed in place.
+type Store struct {
+	mu          sync.Mutex
+	version     int
+	collections map[schema.GroupVersionKind]*collection
+	// journal has the changes since Mark. It is nil without one.
+	journal []Change
+}
+
+type collection struct {
+	objects  map[string]snapshot.Object
+	watchers map[*watcher]struct{}
+	recent   []Change
+	// forgotten is the version of the last change that recent has lost.
+	forgotten int
+}
+
+func newStore() *Store {
+	store := &Store{version: 1, collections: map[schema.GroupVersionKind]*collection{}}
+	for _, kind := range snapshot.Kinds {
+		store.collections[kind.GroupVersionKind] = &collection{
+			objects:  map[string]snapshot.Object{},
+			watchers: map[*watcher]struct{}{},
+		}
+	}
+	return store
+}
+
+func (s *Store) collectionOf(object snapshot.Object) *collection {
+	return s.collections[object.GetObjectKind().GroupVersionKind()]
+}
+
+func (s *Store) load(objects []snapshot.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, object := range objects {
+		s.collectionOf(object).objects[snapshot.Key(object)] = object
+	}
+}
+
+// Get returns an object by its snapshot.Key, or nil.
+func Get[T snapshot.Object](s *Store, key string) (found T) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, collection := range s.collections {
+		object, isOfType := collection.objects[key].(T)
+		if isOfType {
+			return object
+		}
+	}
+	return found
+}
+
+// Put adds or replaces an object, which must have its kind set and is the Store's from then on.
+func (s *Store) Put(object snapshot.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.apply(Change{Old: s.current(object), New: object})
+}
+
+// Delete removes the object of this kind and name, if there is one.
+func (s *Store) Delete(object snapshot.Object) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.apply(Change{Old: s.current(object)})
+}
+
+func (s *Store) current(object snapshot.Object) snapshot.Object {
+	return s.collectionOf(object).objects[snapshot.Key(object)]
+}
+
+// Mark notes a point for Undo to return to.
+func (s *Store) Mark() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.journal = []Change{}
+}
+
+// Undo gives each object that has changed since Mark its earlier content, in the order of their first changes.
+// So a pod that was taken away is back before its stand-in goes, and no watcher ever sees room that is not there.
+func (s *Store) Undo() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+
+	type identity struct {
+		*collection
+		key string
+	}
+	var firsts []Change
+	isNoted := map[identity]bool{}
+	for _, change := range s.journal {
+		id := identity{s.collectionOf(change.Object()), snapshot.Key(change.Object())}
+		if !isNoted[id] {
+			isNoted[id], firsts = true, append(firsts, change)
+		}
+	}
+
+	s.journal = nil
+	for _, first := range firsts {
+		undone := Change{Old: s.current(first.Object())}
+		if first.Old != nil {
+			undone.New = deepCopy(first.Old)
+		}
+		s.apply(undone)
+	}
+}
+
+func deepCopy(object snapshot.Object) snapshot.Object {
+	return object.DeepCopyObject().(snapshot.Object)
+}
+
+// apply needs the lock.
+func (s *Store) apply(change Change) {
+	object := change.Object()
+	if object == nil {
+		return
+	}
+	s.version++
+	change.version = s.version
+	if s.journal != nil {
+		s.journal = append(s.journal, change)
+	}
+
+	collection := s.collectionOf(object)
+	if change.New == nil {
+		delete(collection.objects, snapshot.Key(object))
+	} else {
+		object.SetResourceVersion(strconv.Itoa(s.version))
+		collection.objects[snapshot.Key(object)] = object
+	}
+
+	if len(collection.recent) == backlog {
+		collection.forgotten, collection.recent = collection.recent[0].version, collection.recent[1:]
+	}
+	collection.recent = append(collection.recent, change)
+	for watcher := range collection.watchers {
+		watcher.push(change)
+	}
+}
+
+// edit makes of a stored object, or of nil, its successor or nil.
+type edit func(old snapshot.Object) (snapshot.Object, error)
+
+func (s *Store) modify(kind schema.GroupVersionKind, key string, successor edit) (change Change, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	change.Old = s.collections[kind].objects[key]
+	change.New, err = successor(change.Old)
+	if err == nil {
+		s.apply(change)
+	}
+	return change, err
+}
+
+func (s *Store) get(kind schema.GroupVersionKind, key string) snapshot.Object {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.collections[kind].objects[key]
+}
+
+func (s *Store) list(kind schema.GroupVersionKind) (objects []snapshot.Object, version int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	all := s.collections[kind].objects
+	for _, key := range slices.Sorted(maps.Keys(all)) {
+		objects = append(objects, all[key])
+	}
+	return objects, s.version
+}

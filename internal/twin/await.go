@@ -1,0 +1,92 @@
+package twin
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+const (
+	// quietTime without a write makes the session ask whether the scheduler has anything left to do.
+	// It outlasts the scheduler's backoff, and the second for which it waits on a volume.
+	quietTime = 2500 * time.Millisecond
+	// pingLimit allows for a large cluster's caches to fill.
+	pingLimit = 3 * time.Minute
+)
+
+const heldBack = "the scheduler holds it back without an answer"
+
+// await returns when each offer is answered, or is held back by a scheduler that has nothing else to do.
+func (s *session) await(ctx context.Context, offers ...*offer) error {
+	open := offers
+	areAnswered := func() bool {
+		for len(open) > 0 && open[0].isAnswered {
+			open = open[1:]
+		}
+		return len(open) == 0
+	}
+
+	for {
+		if err := s.follow(ctx, quietTime, areAnswered); err != nil || areAnswered() {
+			return err
+		}
+		before := countAnswered(open)
+		if err := s.ping(ctx); err != nil {
+			return err
+		}
+		if err := s.follow(ctx, quietTime, func() bool { return countAnswered(open) > before }); err != nil {
+			return err
+		}
+		if countAnswered(open) == before {
+			break
+		}
+	}
+
+	for _, o := range open {
+		if !o.isAnswered {
+			s.settle(o, Answer{Message: heldBack})
+		}
+	}
+	return nil
+}
+
+func countAnswered(offers []*offer) (count int) {
+	for _, o := range offers {
+		if o.isAnswered {
+			count++
+		}
+	}
+	return count
+}
+
+// follow takes the scheduler's writes until a condition holds, or none has come for a while.
+func (s *session) follow(ctx context.Context, patience time.Duration, isDone func() bool) error {
+	quiet := time.NewTimer(patience)
+	defer quiet.Stop()
+	for !isDone() {
+		select {
+		case change := <-s.server.Writes:
+			s.react(change)
+			quiet.Reset(patience)
+		case <-quiet.C:
+			return nil
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+// ping returns once the scheduler has answered a pod that is the last in its queue.
+func (s *session) ping(ctx context.Context) error {
+	last := MadeUpPod("ping", s.Scheduler.Config.Profiles[0].SchedulerName, "none")
+	last.Spec.Priority = new(int32(-1 << 31))
+	o := s.put(last)
+	defer s.withdraw(o)
+
+	err := s.follow(ctx, pingLimit, func() bool { return o.isAnswered })
+	if err == nil && !o.isAnswered {
+		return fmt.Errorf("the twin's scheduler has answered no pod for %s", pingLimit)
+	}
+	return err
+}

@@ -1,0 +1,43 @@
+package inpod
+
+import (
+	"fmt"
+
+	"github.com/prometheus/procfs"
+)
+
+const mebibyte = 1 << 20
+
+// The kernel holds the containers to their limits. MaxWeight keeps them well below.
+const (
+	// MaxWeight is the largest snapshot.Snapshot.Weight that a twin in a pod holds.
+	MaxWeight       = 320 * mebibyte
+	twinMemory      = 448 * mebibyte
+	schedulerMemory = 768 * mebibyte
+)
+
+// cpus is how many one container may keep busy. It requests none, so all else on the node goes first.
+const cpus = 1
+
+// affordableWeight keeps the whole pod within half of the memory that its node has free.
+func affordableWeight() (int64, error) {
+	proc, err := procfs.NewDefaultFS()
+	if err != nil {
+		return 0, err
+	}
+	memory, err := proc.Meminfo()
+	if err != nil {
+		return 0, err
+	}
+	return weightWithin(int64(*memory.MemAvailableBytes))
+}
+
+func weightWithin(free int64) (int64, error) {
+	const atFullWeight = twinMemory + 2*schedulerMemory
+	const least = 256 * mebibyte
+	if free < least {
+		return 0, fmt.Errorf("the node has only %d MiB of memory free, and a twin needs %d",
+			free/mebibyte, least/mebibyte)
+	}
+	return MaxWeight * min(free/2, atFullWeight) / atFullWeight, nil
+}

@@ -1,0 +1,127 @@
+package inpod
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"path"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
+)
+
+// The containers' names. That of the twin is also its subcommand of the operator's program.
+const (
+	TwinContainer      = "twin"
+	CandidateContainer = "twin-candidate"
+	runningContainer   = "twin-running"
+)
+
+// Dir is where every container has the Parts' Files.
+const Dir = "/var/run/twin"
+
+const requestFile = "request.json"
+
+// request is what the twin's container is to do.
+type request struct {
+	// Seats has the candidate first.
+	Seats []Seat `json:"seats"`
+	// Inquiry is nil if a Task comes on standard input.
+	Inquiry *inquiry `json:"inquiry,omitempty"`
+}
+
+type inquiry struct {
+	Kubeconfig        string            `json:"kubeconfig"`
+	Operator          platform.Operator `json:"operator"`
+	ControlPlaneLabel string            `json:"controlPlaneLabel"`
+}
+
+// Parts are what a pod needs for a twin.
+type Parts struct {
+	// Twin must be started before the Schedulers.
+	Twin       corev1.Container
+	Schedulers []corev1.Container
+	// Files belong in a secret.
+	Files map[string][]byte
+}
+
+// ForGate compares two schedulers on the live cluster, which the twin reads with the scheduler's own kubeconfig.
+// Its container ends with a harm.Report as its message.
+func ForGate(layout *platform.Layout, operatorImage string, candidate, running twin.Scheduler) (Parts, error) {
+	return assemble(layout, operatorImage, request{
+		Seats: []Seat{
+			{Container: CandidateContainer, Scheduler: candidate},
+			{Container: runningContainer, Scheduler: running},
+		},
+		Inquiry: &inquiry{layout.Files.Kubeconfig, layout.Operator, layout.ControlPlaneLabel},
+	})
+}
+
+// ForTask waits for Send.
+func ForTask(layout *platform.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
+	seat := Seat{Container: CandidateContainer, Scheduler: scheduler}
+	parts, err := assemble(layout, operatorImage, request{Seats: []Seat{seat}})
+	parts.Twin.Stdin, parts.Twin.StdinOnce = true, true
+	return parts, err
+}
+
+func assemble(layout *platform.Layout, operatorImage string, r request) (Parts, error) {
+	parts := Parts{
+		Twin:  container(TwinContainer, operatorImage, twinMemory),
+		Files: map[string][]byte{},
+	}
+	parts.Twin.Command = []string{layout.Operator.Program, TwinContainer}
+
+	// Below the node ports and the ephemeral ports. A collision is retried as trouble.
+	port := 22000 + rand.IntN(2000)
+	for i := range r.Seats {
+		if err := parts.addScheduler(&r.Seats[i], port+i, layout.Command); err != nil {
+			return Parts{}, err
+		}
+	}
+
+	var err error
+	parts.Files[requestFile], err = json.Marshal(r)
+	return parts, err
+}
+
+func (p *Parts) addScheduler(seat *Seat, port int, command []string) error {
+	configFile, kubeconfigFile := seat.Container+".yaml", seat.Container+".kubeconfig"
+	var errs [3]error
+	seat.Access, errs[0] = api.NewAccess(port)
+	p.Files[kubeconfigFile], errs[1] = seat.Access.Kubeconfig()
+	p.Files[configFile], errs[2] = seat.Scheduler.ConfigFile(path.Join(Dir, kubeconfigFile), cpus)
+
+	scheduler := container(seat.Container, seat.Scheduler.Image, schedulerMemory)
+	scheduler.Command = slices.Clone(command)
+	for _, arg := range seat.Scheduler.Args(path.Join(Dir, configFile)) {
+		scheduler.Args = append(scheduler.Args, strings.ReplaceAll(arg, "$", "$$")) // The kubelet expands $(VAR).
+	}
+	p.Schedulers = append(p.Schedulers, scheduler)
+	return errors.Join(errs[:]...)
+}
+
+func container(name, image string, memory int64) corev1.Container {
+	return corev1.Container{
+		Name:                     name,
+		Image:                    image,
+		ImagePullPolicy:          corev1.PullIfNotPresent,
+		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+		Env: []corev1.EnvVar{
+			{Name: "GOMAXPROCS", Value: fmt.Sprint(cpus)},
+			{Name: "GOMEMLIMIT", Value: fmt.Sprint(memory * 3 / 4)},
+		},
+		Resources: corev1.ResourceRequirements{
+			// Left out, the request would be the limit, and a busy node would turn the pod away.
+			Requests: corev1.ResourceList{corev1.ResourceMemory: resource.Quantity{}},
+			Limits:   corev1.ResourceList{corev1.ResourceMemory: *resource.NewQuantity(memory, resource.BinarySI)},
+		},
+	}
+}

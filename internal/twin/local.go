@@ -1,0 +1,90 @@
+package twin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
+)
+
+// Local runs each Task's scheduler as a program on this machine, whatever its Image.
+type Local struct {
+	Binary string
+	// CPUs is how many one scheduler may keep busy.
+	CPUs int
+}
+
+// Run leaves no process and no file behind.
+func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, error) {
+	if !task.Replay {
+		l.CPUs = 1 // A trial is mostly waiting, and one thread keeps the scheduler's view closest to the store.
+	}
+	dir, dirErr := os.MkdirTemp("", "scheduler-twin-")
+	defer os.RemoveAll(dir)
+	access, accessErr := api.NewAccess(0)
+	if err := errors.Join(dirErr, accessErr); err != nil {
+		return Result{}, err
+	}
+	server, err := api.Listen(ctx, access)
+	if err != nil {
+		return Result{}, err
+	}
+	defer server.Close()
+
+	log, err := os.Create(filepath.Join(dir, "log"))
+	if err != nil {
+		return Result{}, err
+	}
+	defer log.Close()
+	configFile, err := l.writeFiles(dir, task.Scheduler, server.Access)
+	if err != nil {
+		return Result{}, err
+	}
+
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	scheduler := exec.CommandContext(ctx, l.Binary, task.Scheduler.Args(configFile)...)
+	scheduler.Stdout, scheduler.Stderr, scheduler.Env = log, log, l.environment(task)
+	if err := scheduler.Start(); err != nil {
+		return Result{}, fmt.Errorf("cannot run %s: %w", l.Binary, err)
+	}
+
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		_ = scheduler.Wait() // The exit status is read from ProcessState.
+		output, _ := os.ReadFile(log.Name())
+		stop(&ExitError{observation.ErrorLine(string(output), int32(scheduler.ProcessState.ExitCode()))})
+	}()
+
+	result, err := Perform(ctx, server, task, progress)
+	stop(nil)
+	<-ended
+	return result, err
+}
+
+func (l Local) writeFiles(dir string, scheduler Scheduler, access api.Access) (configFile string, err error) {
+	configFile, kubeconfigFile := filepath.Join(dir, "config.yaml"), filepath.Join(dir, "kubeconfig")
+	config, configErr := scheduler.ConfigFile(kubeconfigFile, l.CPUs)
+	kubeconfig, kubeconfigErr := access.Kubeconfig()
+	return configFile, errors.Join(configErr, kubeconfigErr,
+		os.WriteFile(configFile, config, 0o600),
+		os.WriteFile(kubeconfigFile, kubeconfig, 0o600))
+}
+
+// environment has no HOME, KUBECONFIG or proxy, from which a plugin could find its way to a real cluster.
+func (l Local) environment(task Task) []string {
+	// Collecting garbage only near a limit saves a third of the scheduler's time.
+	const headroom = 512 << 20
+	return []string{
+		"PATH=" + os.Getenv("PATH"),
+		fmt.Sprint("GOMAXPROCS=", l.CPUs),
+		"GOGC=800",
+		fmt.Sprint("GOMEMLIMIT=", 2*task.Cluster.Weight()+headroom),
+	}
+}

@@ -1,0 +1,72 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// The keys of a snapshot's settings. docs/twin.md describes them.
+const (
+	runningKey = "running.yaml"
+	gatesKey   = "feature-gates"
+	presetKey  = "preset"
+)
+
+// SettingsOf keeps what a preview needs of a cluster's settings, without the extenders' addresses and keys.
+func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, error) {
+	scheduler := twin.SchedulerOf(running)
+	runningText, err := scheduler.Config.YAML()
+	data := map[string]string{runningKey: string(runningText), presetKey: string(in.Preset)}
+	for _, flag := range scheduler.Flags {
+		gates, isGates := strings.CutPrefix(flag, twin.GatesFlag+"=")
+		if isGates {
+			data[gatesKey] = gates
+		}
+	}
+
+	if in.Config != nil {
+		raw, _ := bundle.FileIn(in.Config, bundle.ConfigKey)
+		user, _, faults := schedconfig.Parse(raw)
+		// A file that cannot be read cannot be cleared of its secrets, and runs nowhere.
+		if faults == nil {
+			userText, userErr := twin.WithoutExtenderCalls(user).YAML()
+			data[bundle.ConfigKey], err = string(userText), errors.Join(err, userErr)
+		}
+	}
+	return &corev1.ConfigMap{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+		ObjectMeta: metav1.ObjectMeta{Name: snapshot.SettingsName, Namespace: in.Layout.Namespace},
+		Data:       data,
+	}, err
+}
+
+// ReadSettings returns the configuration that was running, and the inputs with the snapshot's in their place.
+func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (schedconfig.Config, bundle.Inputs, error) {
+	running, _, faults := schedconfig.Parse([]byte(settings.Data[runningKey]))
+	gates, gateFaults := check.Gates([]string{settings.Data[gatesKey]})
+	faults = append(faults, gateFaults...)
+	if len(running.Profiles) == 0 {
+		faults = append(faults, finding.Errorf(runningKey, "has no profile"))
+	}
+	if faults.Refuses() {
+		return running, in, fmt.Errorf("the config map %s in the snapshot is damaged (%s); take the snapshot again",
+			snapshot.SettingsName, faults[0])
+	}
+
+	in.Preset, in.Gates, in.Config = schedconfig.PresetName(settings.Data[presetKey]), gates, nil
+	if settings.Data[bundle.ConfigKey] != "" {
+		in.Config = settings
+	}
+	return running, in, nil
+}

@@ -1,0 +1,148 @@
+package preview
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+)
+
+// Caveat keeps a preview from being read as a forecast of the minutes after a rollout.
+const Caveat = "A rollout moves no running pod. This is where pods would land if they were all created again."
+
+// Report is a preview's outcome. docs/twin.md describes its JSON, which is public.
+type Report struct {
+	Nodes int `json:"nodes"`
+	Pods  int `json:"pods"`
+	// Replayed is how many of the Pods were placed afresh.
+	Replayed    int `json:"replayed"`
+	Repetitions int `json:"repetitions"`
+	// Runs has the baseline first.
+	Runs        []Run    `json:"runs"`
+	NotModelled []string `json:"notModelled"`
+}
+
+// IsHarmful reports whether any candidate harms a workload.
+func (r Report) IsHarmful() bool {
+	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Harm.IsHarmful() })
+}
+
+// Run is what one configuration does. All but the Range is from its first repetition.
+type Run struct {
+	Name string `json:"name"`
+	// Placements has a node, or "", for every pod.
+	Placements map[string]string `json:"placements"`
+	Totals
+	// Range is nil for one repetition.
+	Range *Range `json:"range,omitempty"`
+
+	UnplacedWorkloads []UnplacedWorkload `json:"unplacedWorkloads"`
+	Concentrated      []Concentration    `json:"concentrated"`
+	// Planned is set if workloads were added.
+	Planned  []PlannedWorkload `json:"planned,omitempty"`
+	Harm     harm.Verdict      `json:"harm,omitzero"`
+	Warnings []string          `json:"warnings,omitempty"`
+
+	// NodeUse is in the order of the nodes' names.
+	NodeUse []NodeUse `json:"-"`
+}
+
+// Totals are the figures in which two runs can be compared.
+type Totals struct {
+	Placed    int `json:"placed"`
+	Unplaced  int `json:"unplaced"`
+	Preempted int `json:"preempted"`
+	// An empty node has only static and DaemonSet pods.
+	NodesInUse int `json:"nodesInUse"`
+	NodesEmpty int `json:"nodesEmpty"`
+	// These count the workloads that have all their replicas there.
+	OnOneNode int `json:"onOneNode"`
+	InOneZone int `json:"inOneZone"`
+
+	Resources []ResourceUse `json:"resources"`
+}
+
+// ResourceUse is in the resource's own unit: cores, bytes or a count.
+type ResourceUse struct {
+	Name        corev1.ResourceName `json:"name"`
+	Allocatable float64             `json:"allocatable"`
+	Requested   float64             `json:"requested"`
+	// LargestFit is the most that one more pod could ask for.
+	LargestFit float64 `json:"largestFit"`
+	// FreeNodes have the resource, and no pod that asks for it.
+	FreeNodes int `json:"freeNodes"`
+}
+
+// Range has each figure's extremes over the repetitions.
+type Range struct {
+	Lowest  Totals `json:"lowest"`
+	Highest Totals `json:"highest"`
+}
+
+// UnplacedWorkload has pods with no node. The Reason is that of the first.
+type UnplacedWorkload struct {
+	Workload string `json:"workload"`
+	Pods     int    `json:"pods"`
+	Reason   string `json:"reason"`
+}
+
+// Concentration is a workload whose replicas share one Node, or else one Zone.
+type Concentration struct {
+	Workload string `json:"workload"`
+	Pods     int    `json:"pods"`
+	Node     string `json:"node,omitempty"`
+	Zone     string `json:"zone,omitempty"`
+}
+
+// PlannedWorkload is one that is not on the cluster yet.
+type PlannedWorkload struct {
+	Workload string `json:"workload"`
+	Pods     int    `json:"pods"`
+	Placed   int    `json:"placed"`
+}
+
+// NodeUse is what one node has and what its pods ask for.
+type NodeUse struct {
+	Name                   string
+	Allocatable, Requested Amounts
+	IsInUse                bool
+}
+
+// Amounts are in thousandths, which floats add up without error.
+type Amounts map[corev1.ResourceName]float64
+
+// Of returns an amount in the resource's own unit.
+func (a Amounts) Of(name corev1.ResourceName) float64 { return a[name] / 1000 }
+
+func rangeOf(repetitions []Totals) *Range {
+	if len(repetitions) == 1 {
+		return nil
+	}
+	found := &Range{repetitions[0], repetitions[0]}
+	for _, totals := range repetitions[1:] {
+		found.Lowest = found.Lowest.combine(totals, func(a, b float64) float64 { return min(a, b) })
+		found.Highest = found.Highest.combine(totals, func(a, b float64) float64 { return max(a, b) })
+	}
+	return found
+}
+
+func (t Totals) combine(other Totals, pick func(a, b float64) float64) Totals {
+	count := func(a, b int) int { return int(pick(float64(a), float64(b))) }
+	combined := Totals{
+		Placed:     count(t.Placed, other.Placed),
+		Unplaced:   count(t.Unplaced, other.Unplaced),
+		Preempted:  count(t.Preempted, other.Preempted),
+		NodesInUse: count(t.NodesInUse, other.NodesInUse),
+		NodesEmpty: count(t.NodesEmpty, other.NodesEmpty),
+		OnOneNode:  count(t.OnOneNode, other.OnOneNode),
+		InOneZone:  count(t.InOneZone, other.InOneZone),
+	}
+	for i, use := range t.Resources {
+		use.Requested = pick(use.Requested, other.Resources[i].Requested)
+		use.LargestFit = pick(use.LargestFit, other.Resources[i].LargestFit)
+		use.FreeNodes = count(use.FreeNodes, other.Resources[i].FreeNodes)
+		combined.Resources = append(combined.Resources, use)
+	}
+	return combined
+}

@@ -1,0 +1,75 @@
+package twin
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+func (s *session) react(change api.Change) {
+	switch object := change.Object().(type) {
+	case *corev1.Pod:
+		if change.New == nil {
+			s.noteEviction(object)
+		} else {
+			s.noteAnswer(object)
+		}
+	case *corev1.PersistentVolume:
+		s.bindClaimTo(object)
+	case *corev1.PersistentVolumeClaim:
+		s.provision(object)
+	}
+}
+
+func (s *session) noteAnswer(pod *corev1.Pod) {
+	o := s.offers[pod.UID]
+	isNews := o != nil && (!o.isAnswered || pod.Spec.NodeName != "")
+	if !isNews {
+		return
+	}
+
+	refusal := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse
+	})
+	switch {
+	case pod.Spec.NodeName != "":
+		s.settle(o, Answer{Node: pod.Spec.NodeName})
+	case refusal < 0:
+	case pod.Status.NominatedNodeName == "" || pod.Status.Conditions[refusal].Reason != corev1.PodReasonUnschedulable:
+		// What follows is about preemption, and is the same for nearly every pod.
+		message, _, _ := strings.Cut(pod.Status.Conditions[refusal].Message, " preemption: ")
+		message = strings.TrimSuffix(message, " no new claims to deallocate,")
+		s.settle(o, Answer{Message: strings.ReplaceAll(message, pod.Name, o.original.Name)})
+	case !s.Replay:
+		s.settle(o, Answer{Node: pod.Status.NominatedNodeName, Preempts: true})
+	}
+}
+
+// settle takes an unplaced pod away, since the scheduler would try it again at a moment of its own choosing.
+func (s *session) settle(o *offer, answer Answer) {
+	o.answer, o.isAnswered = answer, true
+	isRefused := answer.Node == ""
+	if o.isDecoy || isRefused && !o.lingers {
+		s.withdraw(o)
+	}
+}
+
+func (s *session) noteEviction(victim *corev1.Pod) {
+	preempted := Answer{Message: "a pod of higher priority has taken its place"}
+	o := s.offers[victim.UID]
+	switch {
+	case o != nil:
+		victim = o.original
+		s.settle(o, preempted)
+	case strings.HasPrefix(string(victim.UID), "twin-"):
+		return // It was withdrawn meanwhile.
+	}
+
+	s.result.Preempted++
+	s.result.Answers[snapshot.Key(victim)] = preempted
+	s.evicted = append(s.evicted, victim)
+}

@@ -1,0 +1,83 @@
+package twin
+
+import (
+	"context"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+const (
+	// maxBatch keeps the scheduler busy, and progress in sight.
+	maxBatch = 250
+	// maxRounds ends a chain of pods that wait for one another, or evict one another.
+	maxRounds = 10
+)
+
+// replay offers what found no place again after all the others, as a real scheduler would when the cluster changes.
+func (s *session) replay(ctx context.Context) error {
+	var queue []*corev1.Pod
+	for _, pod := range s.Cluster.Pods {
+		if pod.Spec.NodeName == "" {
+			queue = append(queue, pod)
+		}
+	}
+
+	report := func(done int) { s.progress(done, len(queue)) }
+	for waiting, round := queue, 0; len(waiting) > 0 && round < maxRounds; round++ {
+		var err error
+		waiting, err = s.placeInOrder(ctx, waiting, report)
+		if err != nil {
+			return err
+		}
+		report = func(int) {}
+	}
+	return nil
+}
+
+// placeInOrder returns the pods that are worth another try.
+func (s *session) placeInOrder(ctx context.Context, pods []*corev1.Pod, report func(done int)) ([]*corev1.Pod, error) {
+	var unplaced []*corev1.Pod
+	// Nothing has changed for the pods that failed after the last one was placed.
+	var failedEarly int
+
+	for done := 0; done < len(pods); {
+		var offers []*offer
+		for _, pod := range nextBatch(pods[done:]) {
+			offers = append(offers, s.offer(pod))
+		}
+		if err := s.await(ctx, offers...); err != nil {
+			return nil, err
+		}
+
+		for _, o := range offers {
+			s.record(o)
+			if o.answer.Node != "" {
+				failedEarly = len(unplaced)
+			} else if !slices.Contains(s.evicted, o.original) {
+				unplaced = append(unplaced, o.original)
+			}
+		}
+		done += len(offers)
+		report(done)
+	}
+
+	evicted := slices.DeleteFunc(s.evicted, snapshot.IsStatic)
+	s.evicted = nil
+	if failedEarly == 0 && len(evicted) == 0 {
+		return nil, nil
+	}
+	return append(unplaced, evicted...), nil
+}
+
+// nextBatch ends before a rise in priority, where the scheduler's queue would let a later pod go first.
+func nextBatch(pods []*corev1.Pod) []*corev1.Pod {
+	end := 1
+	for end < min(len(pods), maxBatch) && corev1helpers.PodPriority(pods[end]) <= corev1helpers.PodPriority(pods[end-1]) {
+		end++
+	}
+	return pods[:end]
+}

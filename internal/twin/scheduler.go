@@ -1,0 +1,73 @@
+package twin
+
+import (
+	"slices"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	schedulerv1 "k8s.io/kube-scheduler/config/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+// Scheduler is all that decides where a scheduler puts pods.
+type Scheduler struct {
+	Image string `json:"image"`
+	// Config has no way to an extender.
+	Config schedconfig.Config `json:"config"`
+	// Flags are those that switch features on and off.
+	Flags []string `json:"flags,omitempty"`
+}
+
+// GatesFlag is one of a Scheduler's Flags.
+const GatesFlag = "--feature-gates"
+
+var featureFlags = []string{GatesFlag, "--emulated-version", "--min-compatibility-version"}
+
+// SchedulerOf returns a Bundle's.
+func SchedulerOf(rendered bundle.Bundle) Scheduler {
+	container := rendered.Scheduler()
+	flags := slices.DeleteFunc(bundle.Arguments(container), func(arg string) bool {
+		name, _, _ := strings.Cut(arg, "=")
+		return !slices.Contains(featureFlags, name)
+	})
+	return Scheduler{Image: container.Image, Config: WithoutExtenderCalls(rendered.Config()), Flags: flags}
+}
+
+// WithoutExtenderCalls keeps of each extender only the resources that it manages, which the scheduler may then ignore.
+// A bind verb would bind real pods, and some extenders reserve devices while they filter.
+func WithoutExtenderCalls(config schedconfig.Config) schedconfig.Config {
+	var mute []schedconfig.Extender
+	for _, extender := range config.Extenders {
+		kept := schedulerv1.Extender{URLPrefix: "http://extender.invalid", ManagedResources: extender.ManagedResources}
+		mute = append(mute, schedconfig.Extender{Extender: kept})
+	}
+	config.Extenders = mute
+	return config
+}
+
+// Serves reports whether the scheduler has a profile of this name.
+func (s Scheduler) Serves(profile string) bool {
+	return slices.ContainsFunc(s.Config.Profiles, func(p schedconfig.Profile) bool { return p.SchedulerName == profile })
+}
+
+// ConfigFile is the configuration for a twin. It drops whatever only sets the pace, which would be all that is measured.
+func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
+	config := WithoutExtenderCalls(s.Config)
+	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
+	config.ClientConnection = schedconfig.ClientConnection{
+		Kubeconfig:  kubeconfig,
+		ContentType: runtime.ContentTypeProtobuf,
+		QPS:         1e6,
+		Burst:       1e6,
+	}
+	config.PodInitialBackoffSeconds, config.PodMaxBackoffSeconds = new(int64(1)), new(int64(1))
+	config.Parallelism = new(int32(cpus))
+	return config.YAML()
+}
+
+// Args start the scheduler with a file from ConfigFile, and with no port of its own.
+func (s Scheduler) Args(configFile string) []string {
+	return append([]string{"--config=" + configFile, "--secure-port=0"}, s.Flags...)
+}

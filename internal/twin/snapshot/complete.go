@@ -1,0 +1,111 @@
+package snapshot
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+)
+
+// Complete makes up for objects that the pods refer to and the snapshot lacks, as one of only nodes and pods does.
+func (s *Snapshot) Complete() {
+	s.addNamespaces()
+	s.addOwners()
+	s.dropUnknownClaims()
+}
+
+func (s *Snapshot) addNamespaces() {
+	known := sets.KeySet(Index[*corev1.Namespace](s))
+	for _, pod := range s.Pods {
+		if !known.Has(pod.Namespace) {
+			known.Insert(pod.Namespace)
+			meta := metav1.ObjectMeta{Name: pod.Namespace, Labels: labels.Set{corev1.LabelMetadataName: pod.Namespace}}
+			s.Add(Trim(&corev1.Namespace{ObjectMeta: meta}))
+		}
+	}
+}
+
+type owner struct{ kind, namespace, name string }
+
+// addOwners matters because default spreading goes by an owner's selector. It takes the labels that its pods share.
+func (s *Snapshot) addOwners() {
+	known := sets.New[owner]()
+	for _, object := range s.Others {
+		known.Insert(owner{object.GetObjectKind().GroupVersionKind().Kind, object.GetNamespace(), object.GetName()})
+	}
+
+	selectors := map[owner]map[string]string{}
+	for _, pod := range s.Pods {
+		reference := metav1.GetControllerOfNoCopy(pod)
+		if reference == nil {
+			continue
+		}
+		missing := owner{reference.Kind, pod.Namespace, reference.Name}
+		if known.Has(missing) {
+			continue
+		}
+		if selectors[missing] == nil {
+			selectors[missing] = maps.Clone(pod.Labels)
+		}
+		maps.DeleteFunc(selectors[missing], func(key, value string) bool { return pod.Labels[key] != value })
+	}
+
+	for missing, shared := range selectors {
+		meta := metav1.ObjectMeta{Namespace: missing.namespace, Name: missing.name}
+		selector := &metav1.LabelSelector{MatchLabels: shared}
+		switch missing.kind {
+		case "ReplicaSet":
+			s.Add(Trim(&appsv1.ReplicaSet{ObjectMeta: meta, Spec: appsv1.ReplicaSetSpec{Selector: selector}}))
+		case "StatefulSet":
+			s.Add(Trim(&appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{Selector: selector}}))
+		case "ReplicationController":
+			spec := corev1.ReplicationControllerSpec{Selector: shared}
+			s.Add(Trim(&corev1.ReplicationController{ObjectMeta: meta, Spec: spec}))
+		}
+	}
+}
+
+// dropUnknownClaims frees pods of the volumes and devices that the snapshot knows too little of, and says so.
+func (s *Snapshot) dropUnknownClaims() {
+	claims, volumes := Index[*corev1.PersistentVolumeClaim](s), Index[*corev1.PersistentVolume](s)
+	deviceClaims := Index[*resourcev1.ResourceClaim](s)
+
+	var changed []string
+	for i, pod := range s.Pods {
+		if len(pod.Spec.Volumes)+len(pod.Spec.ResourceClaims) == 0 {
+			continue
+		}
+		isUnknownVolume := func(volume corev1.Volume) bool {
+			name := ClaimName(pod, &volume)
+			claim := claims[KeyOf(pod.Namespace, name)]
+			if claim == nil {
+				mayBeWaitingForIt := pod.Spec.NodeName == "" && len(claims) > 0
+				return name != "" && !mayBeWaitingForIt
+			}
+			return claim.Spec.VolumeName != "" && volumes[claim.Spec.VolumeName] == nil
+		}
+		isUnknownDevice := func(entry corev1.PodResourceClaim) bool {
+			return deviceClaims[KeyOf(pod.Namespace, DeviceClaimName(pod, entry))] == nil
+		}
+
+		freed := *pod
+		freed.Spec.Volumes = slices.DeleteFunc(slices.Clone(pod.Spec.Volumes), isUnknownVolume)
+		freed.Spec.ResourceClaims = slices.DeleteFunc(slices.Clone(pod.Spec.ResourceClaims), isUnknownDevice)
+		if freed.Size() < pod.Size() {
+			s.Pods[i] = &freed
+			changed = append(changed, Key(pod))
+		}
+	}
+
+	if len(changed) > 0 {
+		s.Notes = append(s.Notes, fmt.Sprintf(
+			"Pods are placed without the volumes and devices that the snapshot lacks: %d, such as %s.",
+			len(changed), changed[0]))
+	}
+}

@@ -1,0 +1,58 @@
+package snapshot
+
+import (
+	"path"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	policyv1 "k8s.io/api/policy/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// Kind is a kind of object that a snapshot holds.
+type Kind struct {
+	schema.GroupVersionKind
+	Resource   string
+	Namespaced bool
+}
+
+// Kinds are in an order in which each can be narrowed down by those before it.
+// Volume attachments are left out: they would go on counting on the nodes that pods have left.
+var Kinds = []Kind{
+	{corev1.SchemeGroupVersion.WithKind("Node"), "nodes", false},
+	{corev1.SchemeGroupVersion.WithKind("Pod"), "pods", true},
+	{corev1.SchemeGroupVersion.WithKind("Namespace"), "namespaces", false},
+	{corev1.SchemeGroupVersion.WithKind("Service"), "services", true},
+	{corev1.SchemeGroupVersion.WithKind("ReplicationController"), "replicationcontrollers", true},
+	{appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), "replicasets", true},
+	{appsv1.SchemeGroupVersion.WithKind("StatefulSet"), "statefulsets", true},
+	{policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"), "poddisruptionbudgets", true},
+	{corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "persistentvolumeclaims", true},
+	{corev1.SchemeGroupVersion.WithKind("PersistentVolume"), "persistentvolumes", false},
+	{storagev1.SchemeGroupVersion.WithKind("StorageClass"), "storageclasses", false},
+	{storagev1.SchemeGroupVersion.WithKind("CSIDriver"), "csidrivers", false},
+	{storagev1.SchemeGroupVersion.WithKind("CSINode"), "csinodes", false},
+	{storagev1.SchemeGroupVersion.WithKind("CSIStorageCapacity"), "csistoragecapacities", true},
+	{resourcev1.SchemeGroupVersion.WithKind("DeviceClass"), "deviceclasses", false},
+	{resourcev1.SchemeGroupVersion.WithKind("ResourceClaim"), "resourceclaims", true},
+	{resourcev1.SchemeGroupVersion.WithKind("ResourceSlice"), "resourceslices", false},
+}
+
+func findKind(wanted schema.GroupVersionKind) (Kind, bool) {
+	i := slices.IndexFunc(Kinds, func(kind Kind) bool { return kind.GroupVersionKind == wanted })
+	if i < 0 {
+		return Kind{}, false
+	}
+	return Kinds[i], true
+}
+
+// path lists the kind in all namespaces.
+func (k Kind) path() string {
+	if k.Group == "" {
+		return path.Join("/api", k.Version, k.Resource)
+	}
+	return path.Join("/apis", k.Group, k.Version, k.Resource)
+}

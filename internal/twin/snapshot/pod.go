@@ -1,0 +1,79 @@
+package snapshot
+
+import (
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/component-helpers/storage/ephemeral"
+)
+
+// pinnedAnnotation is a snapshot's own mark, in place of the managed fields that it drops.
+const pinnedAnnotation = "kubescheduler.operator.openshift.io/pinned"
+
+// Workload names what a pod belongs to, such as "Deployment default/web".
+func Workload(pod *corev1.Pod) string {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if owner == nil || IsStatic(pod) {
+		return "Pod " + Key(pod)
+	}
+
+	hash := pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+	deployment, endsInHash := strings.CutSuffix(owner.Name, "-"+hash)
+	if owner.Kind == "ReplicaSet" && endsInHash {
+		return "Deployment " + KeyOf(pod.Namespace, deployment)
+	}
+	return owner.Kind + " " + KeyOf(pod.Namespace, owner.Name)
+}
+
+// IsStatic reports whether a pod comes from a file on its node.
+func IsStatic(pod *corev1.Pod) bool {
+	return metav1.HasAnnotation(pod.ObjectMeta, corev1.MirrorPodAnnotationKey) || isOwnedBy(pod, "Node")
+}
+
+// IsDaemon reports whether a pod belongs to a DaemonSet.
+func IsDaemon(pod *corev1.Pod) bool { return isOwnedBy(pod, "DaemonSet") }
+
+// IsPinned reports whether a pod was created with its node's name, and so never met a scheduler.
+func IsPinned(pod *corev1.Pod) bool { return metav1.HasAnnotation(pod.ObjectMeta, pinnedAnnotation) }
+
+func isOwnedBy(pod *corev1.Pod, kind string) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	return owner != nil && owner.Kind == kind
+}
+
+func hasEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// ClaimName is that of a volume's claim, or "" if it has none.
+func ClaimName(pod *corev1.Pod, volume *corev1.Volume) string {
+	switch {
+	case volume.PersistentVolumeClaim != nil:
+		return volume.PersistentVolumeClaim.ClaimName
+	case volume.Ephemeral != nil:
+		return ephemeral.VolumeClaimName(pod, volume)
+	}
+	return ""
+}
+
+// DeviceClaimName is that of the ResourceClaim behind a pod's entry, or "" if none has been made.
+func DeviceClaimName(pod *corev1.Pod, entry corev1.PodResourceClaim) string {
+	if entry.ResourceClaimName != nil {
+		return *entry.ResourceClaimName
+	}
+	for _, status := range pod.Status.ResourceClaimStatuses {
+		if status.Name == entry.Name && status.ResourceClaimName != nil {
+			return *status.ResourceClaimName
+		}
+	}
+	return ""
+}
+
+// OnNode returns a shallow copy of a pod with another node, or with none for "".
+func OnNode(pod *corev1.Pod, node string) *corev1.Pod {
+	moved := *pod
+	moved.Spec.NodeName = node
+	return &moved
+}

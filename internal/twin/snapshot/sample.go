@@ -1,0 +1,209 @@
+package snapshot
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/crc32"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/utils/ptr"
+)
+
+// maxPending keeps a backlog from crowding the nodes out of a sample.
+const maxPending = 5000
+
+// Bounds limit a snapshot that is only asked where pods can go, and not where they would go.
+type Bounds struct {
+	// Weight is the most that Snapshot.Weight may be.
+	Weight int64
+	// KeptLabel marks the nodes that are never left out.
+	KeptLabel string
+}
+
+// TakeWithin reads as many of a cluster's nodes as the Bounds allow, each with all its pods. It never holds more.
+func TakeWithin(ctx context.Context, client kubernetes.Interface, bounds Bounds) (*Snapshot, error) {
+	return take(ctx, client, newSample(bounds))
+}
+
+// holding is a node with all that belongs to it.
+type holding struct {
+	node   *corev1.Node
+	pods   []*corev1.Pod
+	others []Object
+	weight int64
+}
+
+// sample is the collector that drops nodes, the least telling first, whenever it has grown too heavy.
+type sample struct {
+	Bounds
+	templates templates
+
+	held   []*holding
+	byNode map[string]*holding
+	// shared belongs to no node.
+	shared holding
+	claims sets.Set[string]
+	weight int64
+
+	isOrdered           bool
+	nodesSeen, podsSeen int
+}
+
+func newSample(bounds Bounds) *sample {
+	return &sample{Bounds: bounds, templates: templates{}, byNode: map[string]*holding{}, claims: sets.New[string]()}
+}
+
+func (s *sample) add(object Object) {
+	switch o := object.(type) {
+	case *corev1.Node:
+		s.addNode(o)
+		return // None is dropped before all are known.
+	case *corev1.Pod:
+		s.addPod(o)
+	default:
+		s.addOther(o)
+	}
+	s.shed()
+}
+
+func (s *sample) addNode(node *corev1.Node) {
+	node.Status.Images = nil // They only score, and are most of a node.
+	held := &holding{node: node}
+	s.held, s.byNode[node.Name] = append(s.held, held), held
+	s.nodesSeen++
+	s.charge(held, node)
+}
+
+func (s *sample) addPod(pod *corev1.Pod) {
+	if hasEnded(pod) {
+		return
+	}
+	s.podsSeen++
+
+	holder := s.byNode[pod.Spec.NodeName]
+	if pod.Spec.NodeName == "" && len(s.shared.pods) < maxPending {
+		holder = &s.shared
+	}
+	if holder == nil {
+		return
+	}
+
+	s.templates.share(pod)
+	holder.pods = append(holder.pods, pod)
+	s.charge(holder, pod)
+	for i := range pod.Spec.Volumes {
+		s.claims.Insert(KeyOf(pod.Namespace, ClaimName(pod, &pod.Spec.Volumes[i])))
+	}
+}
+
+func (s *sample) addOther(object Object) {
+	holder := s.holderOf(object)
+	if holder != nil {
+		holder.others = append(holder.others, object)
+		s.charge(holder, object)
+	}
+}
+
+// holderOf returns nil for an object that no kept pod or node needs.
+func (s *sample) holderOf(object Object) *holding {
+	switch o := object.(type) {
+	case *storagev1.CSINode:
+		return s.byNode[o.Name]
+	case *resourcev1.ResourceSlice:
+		if ptr.Deref(o.Spec.NodeName, "") != "" {
+			return s.byNode[*o.Spec.NodeName]
+		}
+	case *corev1.PersistentVolumeClaim:
+		if !s.claims.Has(Key(o)) {
+			return nil
+		}
+	case *corev1.PersistentVolume:
+		claim := o.Spec.ClaimRef
+		if claim != nil && !s.claims.Has(KeyOf(claim.Namespace, claim.Name)) {
+			return nil
+		}
+	}
+	return &s.shared
+}
+
+func (s *sample) charge(holder *holding, object Object) {
+	added := weight(object)
+	holder.weight += added
+	s.weight += added
+}
+
+func (s *sample) shed() {
+	for s.weight > s.Weight && len(s.held) > 1 {
+		if !s.isOrdered {
+			s.order()
+		}
+		last := s.held[len(s.held)-1]
+		if s.isKept(last.node) {
+			return
+		}
+
+		s.held = slices.Delete(s.held, len(s.held)-1, len(s.held))
+		s.weight -= last.weight
+		delete(s.byNode, last.node.Name)
+		for _, pod := range last.pods {
+			s.templates.forget(pod)
+		}
+	}
+}
+
+func (s *sample) isKept(node *corev1.Node) bool {
+	_, hasLabel := node.Labels[s.KeptLabel]
+	return hasLabel
+}
+
+// order puts the kept nodes first, then one of each kind, then the rest in an order that favours no kind.
+func (s *sample) order() {
+	shuffled := func(h *holding) uint32 { return crc32.ChecksumIEEE([]byte(h.node.Name)) }
+	slices.SortFunc(s.held, func(a, b *holding) int { return cmp.Compare(shuffled(a), shuffled(b)) })
+
+	const kept, firstOfItsKind, other = 0, 1, 2
+	kinds, seen, rank := NodeKinds(s.nodes()), sets.New[string](), map[*holding]int{}
+	for _, held := range s.held {
+		kind := kinds[held.node.Name]
+		switch {
+		case s.isKept(held.node):
+			rank[held] = kept
+		case !seen.Has(kind):
+			rank[held] = firstOfItsKind
+		default:
+			rank[held] = other
+		}
+		seen.Insert(kind)
+	}
+	slices.SortStableFunc(s.held, func(a, b *holding) int { return rank[a] - rank[b] })
+	s.isOrdered = true
+}
+
+func (s *sample) nodes() (nodes []*corev1.Node) {
+	for _, held := range s.held {
+		nodes = append(nodes, held.node)
+	}
+	return nodes
+}
+
+func (s *sample) result() *Snapshot {
+	s.shed()
+	snapshot := &Snapshot{Nodes: s.nodes()}
+	for _, held := range append(s.held, &s.shared) {
+		snapshot.Pods = append(snapshot.Pods, held.pods...)
+		snapshot.Others = append(snapshot.Others, held.others...)
+	}
+
+	if len(snapshot.Nodes) < s.nodesSeen || len(s.shared.pods) == maxPending {
+		snapshot.Notes = []string{fmt.Sprintf(
+			"The cluster is too large for the twin, which held a sample: %d of %d nodes and %d of %d pods.",
+			len(snapshot.Nodes), s.nodesSeen, len(snapshot.Pods), s.podsSeen)}
+	}
+	return snapshot
+}

@@ -1,0 +1,95 @@
+// Package snapshot holds what a scheduler needs to know of a cluster, and nothing else.
+package snapshot
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+)
+
+// Object is of one of the Kinds.
+type Object interface {
+	runtime.Object
+	metav1.Object
+	// Size is the length of its protobuf encoding.
+	Size() int
+}
+
+// Snapshot is a cluster at one moment. Its objects share memory, and several twins read them: copy one to change it.
+type Snapshot struct {
+	Nodes []*corev1.Node
+	// Pods leaves out those that have ended.
+	Pods   []*corev1.Pod
+	Others []Object
+
+	// Settings is the config map SettingsName, or nil.
+	Settings *corev1.ConfigMap
+	// Served is the cluster's discovery, for plugins that watch kinds of their own. A file does not keep it.
+	Served []*metav1.APIResourceList
+	// Notes say what is missing.
+	Notes []string
+}
+
+// SettingsName is that of the config map in which a snapshot keeps the scheduler's settings.
+const SettingsName = "scheduler-snapshot-settings"
+
+// Key is namespace/name, or the name of an object that has no namespace.
+func Key(object metav1.Object) string { return KeyOf(object.GetNamespace(), object.GetName()) }
+
+// KeyOf is the Key of an object that is not at hand.
+func KeyOf(namespace, name string) string {
+	if namespace == "" {
+		return name
+	}
+	return namespace + "/" + name
+}
+
+// Index returns the Others of one type, by Key.
+func Index[T Object](s *Snapshot) map[string]T {
+	index := map[string]T{}
+	for _, object := range s.Others {
+		typed, isOfType := object.(T)
+		if isOfType {
+			index[Key(typed)] = typed
+		}
+	}
+	return index
+}
+
+// Add puts an object that is as Trim returns it in its place.
+func (s *Snapshot) Add(object Object) {
+	switch o := object.(type) {
+	case *corev1.Node:
+		s.Nodes = append(s.Nodes, o)
+	case *corev1.Pod:
+		s.Pods = append(s.Pods, o)
+	default:
+		s.Others = append(s.Others, object)
+	}
+}
+
+// Objects lists the nodes, the pods and the others.
+func (s *Snapshot) Objects() []Object {
+	all := make([]Object, 0, len(s.Nodes)+len(s.Pods)+len(s.Others))
+	for _, node := range s.Nodes {
+		all = append(all, node)
+	}
+	for _, pod := range s.Pods {
+		all = append(all, pod)
+	}
+	return append(all, s.Others...)
+}
+
+// Weight estimates the bytes that a scheduler needs to hold the snapshot.
+func (s *Snapshot) Weight() (total int64) {
+	for _, object := range s.Objects() {
+		total += weight(object)
+	}
+	return total
+}
+
+// weight is fitted to the heap of kube-scheduler 1.34: Go's structs and maps dwarf what they hold.
+func weight(object Object) int64 {
+	const overhead, inflation = 2200, 4
+	return overhead + inflation*int64(object.Size())
+}

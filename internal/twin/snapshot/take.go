@@ -1,0 +1,98 @@
+package snapshot
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/client-go/tools/pager"
+)
+
+// collector keeps what it wants of the objects, which it is given in the order of the Kinds.
+type collector interface {
+	add(object Object)
+	result() *Snapshot
+}
+
+// Take reads a whole cluster. It only lists, a page at a time.
+func Take(ctx context.Context, client kubernetes.Interface) (*Snapshot, error) {
+	return take(ctx, client, newWhole())
+}
+
+func take(ctx context.Context, client kubernetes.Interface, into collector) (*Snapshot, error) {
+	owners := sets.New[types.UID]()
+	add := func(object Object) {
+		switch o := object.(type) {
+		case *corev1.Pod:
+			for _, owner := range o.OwnerReferences {
+				owners.Insert(owner.UID)
+			}
+		case *appsv1.ReplicaSet, *appsv1.StatefulSet, *corev1.ReplicationController:
+			if !owners.Has(object.GetUID()) {
+				return // Most are a Deployment's history.
+			}
+		}
+		into.add(Trim(object))
+	}
+
+	var notes []string
+	for _, kind := range Kinds {
+		err := list(ctx, client, kind, add)
+		isOptional := !slices.Contains([]string{"nodes", "pods"}, kind.Resource)
+		switch {
+		case isOptional && apierrors.IsNotFound(err):
+		case isOptional && apierrors.IsForbidden(err):
+			notes = append(notes, "There is no permission to list "+kind.Resource+", so they are left out.")
+		case err != nil:
+			return nil, fmt.Errorf("cannot list %s: %w", kind.Resource, err)
+		}
+	}
+
+	snapshot := into.result()
+	snapshot.Notes = append(snapshot.Notes, notes...)
+	// An error names groups that are away, and comes with all the others.
+	_, snapshot.Served, _ = client.Discovery().ServerGroupsAndResources()
+	return snapshot, nil
+}
+
+func list(ctx context.Context, client kubernetes.Interface, kind Kind, add func(Object)) error {
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		request := client.CoreV1().RESTClient().Get().UseProtobufAsDefault().AbsPath(kind.path())
+		return request.VersionedParams(&options, scheme.ParameterCodec).Do(ctx).Get()
+	})
+	pages.PageBufferSize = 1
+	return pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
+		add(item.(Object))
+		return nil
+	})
+}
+
+// whole is the collector that leaves out only the pods that have ended.
+type whole struct {
+	snapshot  *Snapshot
+	templates templates
+}
+
+func newWhole() whole { return whole{&Snapshot{}, templates{}} }
+
+func (w whole) add(object Object) {
+	pod, isPod := object.(*corev1.Pod)
+	if isPod && hasEnded(pod) {
+		return
+	}
+	if isPod {
+		w.templates.share(pod)
+	}
+	w.snapshot.Add(object)
+}
+
+func (w whole) result() *Snapshot { return w.snapshot }

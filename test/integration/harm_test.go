@@ -1,0 +1,146 @@
+package integration
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/tools"
+)
+
+// workload is a Deployment or DaemonSet. fields go into its spec, and podFields into its pods'.
+func workload(kind, name, fields, podFields, requests string) string {
+	return fmt.Sprintf(`{apiVersion: apps/v1, kind: %s, metadata: {name: %s, namespace: default},
+  spec: {%s selector: {matchLabels: {app: %[2]s}}, template: {metadata: {labels: {app: %[2]s}}, spec: {%[4]s
+    tolerations: [{operator: Exists}], terminationGracePeriodSeconds: 0,
+    containers: [{name: a, image: a, command: [hidden-command], env: [{name: A, value: hidden-value}],
+      resources: {requests: {%s}}}]}}}}`, kind, name, fields, podFields, requests)
+}
+
+// settle runs a plain scheduler until the namespace default has so many pods with a node, and so many without.
+func settle(b bed, profiles []schedconfig.Profile, bound, pending int) {
+	config := schedconfig.Config{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind, Profiles: profiles}
+	b.Do(b.StartScheduler(b.Ctx(), config))
+	b.Eventually("the pods to settle", func() error { return expectPods(b, bound, pending) })
+	b.Do(b.Stop(sandbox.PlainScheduler))
+}
+
+func expectPods(b bed, bound, pending int) error {
+	nodes := b.Sh(`oc get pods -o 'jsonpath={range .items[*]}[{.spec.nodeName}]{end}'`).Stdout
+	isAsExpected := strings.Count(nodes, "[node-") == bound && strings.Count(nodes, "[]") == pending
+	return testbed.Unless(isAsExpected, "the pods are on %s", nodes)
+}
+
+func harmCase(t *testing.T, name string) testbed.Case {
+	for _, c := range testbed.HarmCases(t) {
+		if c.Name == name {
+			return c
+		}
+	}
+	t.Fatalf("there is no case %s", name)
+	return testbed.Case{}
+}
+
+// after returns the gates of a cluster that already runs a configuration.
+func (g gates) after(config string) gates {
+	g.running, _ = bundle.Render(g.inputs(testbed.Case{Config: config}))
+	return g
+}
+
+func TestHarm(t *testing.T) {
+	t.Parallel()
+	b := testbed.Start(t, 0, tools.KubernetesVersion)
+	b.Sh("oc apply -f $1", testbed.Root("bindata/static")).Expect(0)
+	for _, name := range []string{"node-1", "node-2", "node-3"} {
+		node := sandbox.Worker(name, "harm")
+		if name == "node-3" {
+			node.Labels["pool"] = "special"
+		}
+		testbed.Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), node, metav1.CreateOptions{}))(t)
+	}
+	b.Do(b.Apply(b.Ctx(), workload("Deployment", "web", "replicas: 3,", "", "cpu: 1")))
+	b.Do(b.Apply(b.Ctx(), workload("DaemonSet", "agent", "", "", "")))
+	settle(b, nil, 6, 0)
+
+	b.Step("every case", func(b bed) {
+		g := newGates(b, tools.KubernetesVersion)
+		for _, c := range testbed.HarmCases(b.T) {
+			g.expect(c)
+		}
+	})
+	b.Step("harm that the running configuration does too", harmAlreadyDone)
+	b.Step("a profile that is in use", removedProfile)
+	b.Step("a full cluster", fullCluster)
+	b.Step("a reader's snapshot and preview", readOnlyPreview)
+}
+
+func harmAlreadyDone(b bed) {
+	const packed = "percentageOfNodesToScore: 100\n"
+	for _, name := range []string{"every-pod-tied-to-one-pool", "without-VolumeBinding", "without-SchedulingGates"} {
+		config := harmCase(b.T, name).Config
+		g := newGates(b, tools.KubernetesVersion).after(config)
+		g.expect(testbed.Case{Name: name, Config: config + packed, Expect: "accept"})
+	}
+}
+
+func removedProfile(b bed) {
+	b.Do(b.Apply(b.Ctx(), workload("Deployment", "batch", "", "schedulerName: second,", "")))
+	settle(b, []schedconfig.Profile{{SchedulerName: "second"}}, 7, 0)
+
+	const twoProfiles = header + "profiles: [{schedulerName: default-scheduler}, {schedulerName: second}]"
+	g := newGates(b, tools.KubernetesVersion)
+	g.after(twoProfiles).expect(testbed.Case{
+		Name: "removed", Expect: "refuse", Mentions: "default/batch it says: no profile is named second",
+	})
+	g.expect(testbed.Case{Name: "never served", Config: header + "percentageOfNodesToScore: 100", Expect: "accept"})
+}
+
+func fullCluster(b bed) {
+	b.Do(b.Apply(b.Ctx(), workload("Deployment", "filler", "replicas: 25,", "", "cpu: 1")))
+	settle(b, nil, 7+21, 4)
+
+	g := newGates(b, tools.KubernetesVersion)
+	g.expect(testbed.Case{Name: "packing", Config: testbed.Examples(b.T)["gpu-packing.yaml"], Expect: "accept"})
+	g.expect(harmCase(b.T, "hard-spread-over-hosts"))
+	stranding := harmCase(b.T, "hard-spread-over-absent-zones")
+	stranding.Mentions = "Deployment default/filler"
+	g.expect(stranding)
+}
+
+func readOnlyPreview(b bed) {
+	b.Sh("oc create clusterrole reader --verb=list --resource=nodes,pods && " +
+		"oc create clusterrolebinding reader --clusterrole=reader --user=reader").Expect(0)
+	b.Eventually("the role", func() error {
+		return testbed.Unless(b.Sh("oc auth can-i --as=reader list pods -A").Exit == 0, "it is not in force")
+	})
+
+	taken := b.Sh("oc scheduler snapshot").Expect(0, `"kind":"List"`, `"kind":"ReplicaSet"`, `"nodeName":"node-1"`)
+	if strings.Contains(taken.Stdout, "hidden-") {
+		b.T.Errorf("the snapshot holds a command or the environment:\n%s", taken.Stdout)
+	}
+
+	binary := schedulerBinary(b.T, tools.KubernetesVersion)
+	harmful := testbed.File(b.T, "harmful.yaml", harmCase(b.T, "hard-spread-over-absent-zones").Config)
+	const preview = "oc scheduler preview -f $1 --scheduler-binary $2"
+	for source, line := range map[string]string{
+		"live":     preview + " --as=reader",
+		"ours":     "oc scheduler snapshot | KUBECONFIG=absent " + preview + " --snapshot -",
+		"oc, JSON": "oc get nodes,pods -A -o json | KUBECONFIG=absent " + preview + " --snapshot -",
+		"oc, YAML": "oc get nodes,pods -A -o yaml | KUBECONFIG=absent " + preview + " --snapshot -",
+	} {
+		b.Step(source, func(b bed) {
+			b.Sh(line, harmful, binary).Expect(1, "Placed 28 of 32 pods afresh", "harms workloads",
+				"Deployment default/web", "The pods of the scheduler second stay", "the baseline is the defaults")
+		})
+	}
+	b.Sh("oc scheduler preview -f $1", harmful).Expect(2, "With --scheduler-binary, preview needs no operator")
+	if err := expectPods(b, 28, 4); err != nil {
+		b.T.Errorf("a twin has changed the cluster: %v", err)
+	}
+}
