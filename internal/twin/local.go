@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
@@ -17,6 +18,8 @@ type Local struct {
 	Binary string
 	// CPUs is how many one scheduler may keep busy.
 	CPUs int
+	// Gates are those that the program knows.
+	Gates []string
 }
 
 // Run leaves no process and no file behind.
@@ -48,7 +51,7 @@ func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, e
 
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	scheduler := exec.CommandContext(ctx, l.Binary, task.Scheduler.Args(configFile)...)
+	scheduler := exec.CommandContext(ctx, l.Binary, l.args(task.Scheduler, configFile)...)
 	scheduler.Stdout, scheduler.Stderr, scheduler.Env = log, log, l.environment(task)
 	if err := scheduler.Start(); err != nil {
 		return Result{}, fmt.Errorf("cannot run %s: %w", l.Binary, err)
@@ -75,6 +78,15 @@ func (l Local) writeFiles(dir string, scheduler Scheduler, access api.Access) (c
 	return configFile, errors.Join(configErr, kubeconfigErr,
 		os.WriteFile(configFile, config, 0o600),
 		os.WriteFile(kubeconfigFile, kubeconfig, 0o600))
+}
+
+func (l Local) args(scheduler Scheduler, configFile string) []string {
+	// Naming a logger for every node takes a twelfth of the scheduler's time.
+	const logging = "ContextualLogging"
+	if slices.Contains(l.Gates, logging) {
+		return append(scheduler.Args(configFile), GatesFlag+"="+logging+"=false")
+	}
+	return scheduler.Args(configFile)
 }
 
 // environment has no HOME, KUBECONFIG or proxy, from which a plugin could find its way to a real cluster.

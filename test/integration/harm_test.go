@@ -37,16 +37,6 @@ func expectPods(b bed, bound, pending int) error {
 	return testbed.Unless(isAsExpected, "the pods are on %s", nodes)
 }
 
-func harmCase(t *testing.T, name string) testbed.Case {
-	for _, c := range testbed.HarmCases(t) {
-		if c.Name == name {
-			return c
-		}
-	}
-	t.Fatalf("there is no case %s", name)
-	return testbed.Case{}
-}
-
 // after returns the gates of a cluster that already runs a configuration.
 func (g gates) after(config string) gates {
 	g.running, _ = bundle.Render(g.inputs(testbed.Case{Config: config}))
@@ -83,7 +73,7 @@ func TestHarm(t *testing.T) {
 func harmAlreadyDone(b bed) {
 	const packed = "percentageOfNodesToScore: 100\n"
 	for _, name := range []string{"every-pod-tied-to-one-pool", "without-VolumeBinding", "without-SchedulingGates"} {
-		config := harmCase(b.T, name).Config
+		config := testbed.HarmCase(b.T, name).Config
 		g := newGates(b, tools.KubernetesVersion).after(config)
 		g.expect(testbed.Case{Name: name, Config: config + packed, Expect: "accept"})
 	}
@@ -107,8 +97,8 @@ func fullCluster(b bed) {
 
 	g := newGates(b, tools.KubernetesVersion)
 	g.expect(testbed.Case{Name: "packing", Config: testbed.Examples(b.T)["gpu-packing.yaml"], Expect: "accept"})
-	g.expect(harmCase(b.T, "hard-spread-over-hosts"))
-	stranding := harmCase(b.T, "hard-spread-over-absent-zones")
+	g.expect(testbed.HarmCase(b.T, "hard-spread-over-hosts"))
+	stranding := testbed.HarmCase(b.T, "hard-spread-over-absent-zones")
 	stranding.Mentions = "Deployment default/filler"
 	g.expect(stranding)
 }
@@ -126,7 +116,7 @@ func readOnlyPreview(b bed) {
 	}
 
 	binary := schedulerBinary(b.T, tools.KubernetesVersion)
-	harmful := testbed.File(b.T, "harmful.yaml", harmCase(b.T, "hard-spread-over-absent-zones").Config)
+	harmful := testbed.File(b.T, "harmful.yaml", testbed.HarmCase(b.T, "hard-spread-over-absent-zones").Config)
 	const preview = "oc scheduler preview -f $1 --scheduler-binary $2"
 	for source, line := range map[string]string{
 		"live":     preview + " --as=reader",

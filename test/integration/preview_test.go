@@ -135,7 +135,7 @@ func TestPreviewFindsHarmThatBeginsWithLaterReplicas(t *testing.T) {
 	t.Parallel()
 	const smallZone = `{apiVersion: v1, kind: Node, metadata: {name: small, labels: {topology.kubernetes.io/zone: zone-2}},
   status: {allocatable: {cpu: 1, memory: 1Gi, pods: 110}}}`
-	hard := testbed.File(t, "hard.yaml", harmCase(t, "hard-spread-over-absent-zones").Config)
+	hard := testbed.File(t, "hard.yaml", testbed.HarmCase(t, "hard-spread-over-absent-zones").Config)
 	planned := testbed.File(t, "planned.yaml", workload("Deployment", "web", "replicas: 9,", "", "cpu: 1"))
 	cluster := gpuCluster(t, smallZone)
 

@@ -111,7 +111,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	if err != nil {
 		return result, err
 	}
-	venue, err := a.chooseVenue(ctx, options.binary)
+	venue, err := a.chooseVenue(ctx, options)
 	if err != nil {
 		return result, err
 	}

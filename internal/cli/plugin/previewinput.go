@@ -32,7 +32,8 @@ type venue struct {
 	settings *corev1.ConfigMap
 }
 
-func (a *app) chooseVenue(ctx context.Context, binary string) (venue, error) {
+func (a *app) chooseVenue(ctx context.Context, options previewOptions) (venue, error) {
+	binary := options.binary
 	if binary == "" {
 		v, err := a.clusterVenue(ctx)
 		if errors.Is(err, inspect.ErrNoOperator) {
@@ -42,9 +43,10 @@ func (a *app) chooseVenue(ctx context.Context, binary string) (venue, error) {
 	}
 
 	image, err := rehearsal.LocalRunner{Binary: binary}.Inspect(ctx)
-	atOnce := min(runtime.NumCPU(), maxLocalSchedulers)
+	replays := (1 + len(options.files) + len(options.presets)) * options.repetitions
+	atOnce := min(runtime.NumCPU(), maxLocalSchedulers, replays)
 	return venue{
-		runner: twin.Local{Binary: binary, CPUs: runtime.NumCPU() / atOnce},
+		runner: twin.Local{Binary: binary, CPUs: runtime.NumCPU() / atOnce, Gates: image.Gates},
 		atOnce: atOnce,
 		base:   bundle.Inputs{Layout: a.layout, Image: image},
 	}, err

@@ -15,8 +15,9 @@ import (
 func (s *Server) serveOtherKind(c *call) error {
 	switch {
 	case c.Resource == "events" && (c.Verb == "create" || c.Verb == "patch"):
+		// The scheduler sends one event at a time, and drops those that queue up. That saves half of all requests.
 		_, _ = io.Copy(io.Discard, c.r.Body)
-		c.succeed()
+		<-c.r.Context().Done()
 	case c.Verb == "list":
 		s.noteEmpty(c)
 		c.replyAs(asJSON, http.StatusOK, &metav1.List{

@@ -82,7 +82,7 @@ func Listen(ctx context.Context, access Access) (*Server, error) {
 // Open begins to serve the objects. Any other kind is served as an empty list. It may be called once.
 func (s *Server) Open(objects []snapshot.Object, served []*metav1.APIResourceList) {
 	s.Store.load(objects)
-	// Without the newer API for events, a scheduler falls back on one that drops them when they come fast.
+	// Without the newer API for events, a scheduler falls back on one that can be held up.
 	s.served = slices.DeleteFunc(slices.Clone(served), func(list *metav1.APIResourceList) bool {
 		return list.GroupVersion == eventsv1.SchemeGroupVersion.String()
 	})

@@ -119,6 +119,9 @@ func listed[T fmt.Stringer](label string, items []T, most int) (lines []string) 
 }
 
 func (u UnplacedWorkload) String() string {
+	if strings.HasPrefix(u.Workload, "Pod ") {
+		return u.Workload + ": " + u.Reason
+	}
 	return fmt.Sprintf("%s of %s: %s", pods(u.Pods), u.Workload, u.Reason)
 }
 

@@ -25,6 +25,18 @@ func Cases(t *testing.T) []Case { return readCases(t, "scheduler-settings.yaml")
 // HarmCases are those that bind a canary pod.
 func HarmCases(t *testing.T) []Case { return readCases(t, "harmful-settings.yaml") }
 
+// HarmCase finds one of those by its name.
+func HarmCase(t *testing.T, name string) Case {
+	t.Helper()
+	for _, c := range HarmCases(t) {
+		if c.Name == name {
+			return c
+		}
+	}
+	t.Fatalf("there is no case %s", name)
+	return Case{}
+}
+
 func readCases(t *testing.T, file string) (cases []Case) {
 	t.Helper()
 	text := Must(os.ReadFile(Root("test/testdata", file)))(t)

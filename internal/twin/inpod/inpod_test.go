@@ -1,0 +1,67 @@
+package inpod
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+func TestAReportAlwaysFitsATerminationMessage(t *testing.T) {
+	// JSON writes each of these characters as six.
+	long := harm.Report{Harm: "web " + strings.Repeat("<", 2000), Warnings: slices.Repeat([]string{"a warning"}, 500)}
+	encoded := encodeReport(long)
+	var report harm.Report
+	if err := json.Unmarshal(encoded, &report); err != nil || len(encoded) > maxMessage {
+		t.Fatalf("%d bytes, %v", len(encoded), err)
+	}
+	if !strings.HasPrefix(report.Harm, "web <") {
+		t.Errorf("the harm is lost: %+v", report)
+	}
+}
+
+func TestANodeWithLittleMemoryGetsASmallerTwinOrNone(t *testing.T) {
+	roomy, _ := weightWithin(64 << 30)
+	tight, _ := weightWithin(1 << 30)
+	_, err := weightWithin(100 << 20)
+	if roomy != MaxWeight || tight <= 0 || tight > MaxWeight/3 || err == nil {
+		t.Errorf("got %d, %d and %v", roomy, tight, err)
+	}
+}
+
+// firstNode places every pod there.
+type firstNode struct{}
+
+func (firstNode) Run(_ context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
+	progress(1, 1)
+	answer := twin.Answer{Node: task.Cluster.Nodes[0].Name}
+	return twin.Result{Answers: map[string]twin.Answer{snapshot.Key(task.Cluster.Pods[0]): answer}}, nil
+}
+
+func TestATaskCrossesTheStreamsUnlessItIsTooHeavy(t *testing.T) {
+	cluster, err := snapshot.Read(strings.NewReader(`{"apiVersion":"v1","kind":"Node","metadata":{"name":"a"}}
+{"apiVersion":"v1","kind":"Pod","metadata":{"name":"web"}}`))
+	var sent, output bytes.Buffer
+	if err != nil || Send(&sent, twin.Task{Cluster: cluster}) != nil {
+		t.Fatal(err)
+	}
+
+	err = serveTask(t.Context(), firstNode{}, cluster.Weight()-1, bytes.NewReader(sent.Bytes()), &output)
+	if err == nil || !strings.Contains(err.Error(), "--scheduler-binary") {
+		t.Errorf("a cluster above the limit gives %v", err)
+	}
+	if err := serveTask(t.Context(), firstNode{}, cluster.Weight(), &sent, &output); err != nil {
+		t.Fatal(err)
+	}
+	var done int
+	result, err := Receive(&output, func(now, _ int) { done = now })
+	if err != nil || done != 1 || result.Answers["default/web"].Node != "a" {
+		t.Errorf("got %+v after %d, %v", result, done, err)
+	}
+}
