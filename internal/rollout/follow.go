@@ -7,7 +7,7 @@ import (
 
 const (
 	// Soak is how long a new Bundle must stay ready on its first node before a second gets it.
-	Soak = 5 * time.Second
+	Soak = 4 * time.Second
 	// restartSoak applies to a scheduler that has restarted. It outlasts the ready moment of a crash loop.
 	restartSoak = 15 * time.Second
 	// giveUpAfter ends the wait for an installed pod. It outlasts appearLimit, so that a rollback comes first.

@@ -15,7 +15,7 @@ func TestOneNodeGoesFirstAndTheLeaderLast(t *testing.T) {
 	e.node(0).Leads, e.node(2).Leads = true, false
 	e.edit("B")
 	e.land(1)
-	e.run(5)
+	e.run(4)
 	e.expectInstalls("n1")
 
 	e.run(1)
