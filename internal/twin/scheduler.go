@@ -64,6 +64,13 @@ func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	}
 	config.PodInitialBackoffSeconds, config.PodMaxBackoffSeconds = new(int64(1)), new(int64(1))
 	config.Parallelism = new(int32(cpus))
+
+	config.Profiles = slices.Clone(config.Profiles)
+	for i := range config.Profiles {
+		if err := admitMadeUpNodes(&config.Profiles[i]); err != nil {
+			return nil, err
+		}
+	}
 	return config.YAML()
 }
 

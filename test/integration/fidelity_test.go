@@ -30,7 +30,12 @@ func TestTheTwinPlacesPodsAsARealClusterDoes(t *testing.T) {
 			for _, file := range files {
 				scenario = slices.Concat(scenario, []byte("---\n"), testbed.Must(os.ReadFile("testdata/"+file))(t))
 			}
-			wanted, forReal := placeForReal(testbed.Start(t, 0, version), scenario)
+			b := testbed.Start(t, 0, version)
+			wanted, forReal := placeForReal(b, scenario)
+			warnings := b.Sh("oc scheduler snapshot --as=system:kube-scheduler").Expect(0).Stderr
+			if strings.Contains(warnings, "permission to list") {
+				t.Errorf("the scheduler's own rights do not do for a snapshot: %s", warnings)
+			}
 			inTwin := previewJSON(t, version, 0, "--preset NoScoring --snapshot $2",
 				testbed.File(t, "scenario.yaml", string(scenario))).Runs[0]
 

@@ -54,7 +54,9 @@ func TestHarm(t *testing.T) {
 		}
 		testbed.Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), node, metav1.CreateOptions{}))(t)
 	}
-	b.Do(b.Apply(b.Ctx(), workload("Deployment", "web", "replicas: 3,", "", "cpu: 1")))
+	const apart = "affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: " +
+		"[{topologyKey: kubernetes.io/hostname, labelSelector: {matchLabels: {app: web}}}]}},"
+	b.Do(b.Apply(b.Ctx(), workload("Deployment", "web", "replicas: 3,", apart, "cpu: 1")))
 	b.Do(b.Apply(b.Ctx(), workload("DaemonSet", "agent", "", "", "")))
 	settle(b, nil, 6, 0)
 

@@ -101,7 +101,7 @@ func TestPreviewForPeople(t *testing.T) {
 ---
 {apiVersion: v1, kind: Pod, metadata: {name: "<img src=x>\e[2J"}, spec: {nodeSelector: {a: b}, containers: [{name: a}]}}`
 	file := filepath.Join(t.TempDir(), "page.html")
-	shown := previewOffline(t, tools.KubernetesVersion, "--preset HighNodeUtilization --snapshot $2 --html $3",
+	shown := previewOffline(t, tools.KubernetesVersion, "--preset NoScoring HighNodeUtilization --snapshot $2 --html $3",
 		gpuCluster(t, hostile), file).
 		Expect(0, "A rollout moves no running pod", "nvidia.com/gpu, whole nodes free", "Not modelled",
 			"Unplaced: 1 pod of Job default/giant: 0/5 nodes are available", "Insufficient nvidia.com/gpu",
@@ -190,6 +190,7 @@ func TestPreviewRefusesBadInput(t *testing.T) {
 		"it would create no pod":        {"--snapshot $2 --add $3", "{apiVersion: v1, kind: Secret}", 2},
 		`unknown field "spec.replica"`:  {"--snapshot $2 --add $3", workload("Deployment", "a", "replica: 2,", "", ""), 2},
 		"the limit is 10000":            {"--snapshot $2 --add $3", workload("Deployment", "a", "replicas: 99999,", "", ""), 2},
+		"has a nodeName":                {"--snapshot $2 --add $3", workload("Deployment", "a", "", "nodeName: a,", ""), 2},
 		"two pods default/web-0":        {"--snapshot $2 --add $3 --add $3", deployment, 2},
 		`did you mean "parallelism"`:    {"--snapshot $2 -f $3", header + "paralelism: 1", 1},
 		"at least one bind plugin":      {"--snapshot $2 -f $3", noBinder, 1},

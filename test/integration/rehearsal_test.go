@@ -2,6 +2,7 @@ package integration
 
 import (
 	"net"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -86,6 +87,13 @@ func (g gates) expect(c testbed.Case) {
 	})
 }
 
+// doubtfulPolicies are converted as they are written, which is not to say that they are wise.
+var doubtfulPolicies = map[string]testbed.Case{
+	"empty-lists.json":       {Expect: "refuse", Mentions: "binds a pod that is too large"},
+	"regions-and-zones.yaml": {Expect: "refuse", Mentions: "binds a pod whose host port is taken"},
+	"gpu-extender.json":      {Expect: "warn", Mentions: "example.com/gpu, which no node has"},
+}
+
 func rehearsals(b bed) {
 	b.Sh("oc apply -f $1", testbed.Root("bindata/static")).Expect(0)
 	g := newGates(b, tools.KubernetesVersion)
@@ -112,11 +120,12 @@ func rehearsals(b bed) {
 		}
 	}
 	for _, policy := range samplePolicies(b.T) {
-		migrated := b.Sh("oc scheduler migrate -f $1", policy).Expect(0).Stdout
-		outcome, said, _ := g.judge(b.T, testbed.Case{Config: migrated})
-		if outcome != "accept" {
-			b.T.Errorf("the migrated %s is not accepted: %s", policy, said)
+		c := testbed.Case{Name: filepath.Base(policy), Expect: "accept"}
+		if doubt, isDoubtful := doubtfulPolicies[c.Name]; isDoubtful {
+			c.Expect, c.Mentions = doubt.Expect, doubt.Mentions
 		}
+		c.Config = b.Sh("oc scheduler migrate -f $1", policy).Expect(0).Stdout
+		g.expect(c)
 	}
 
 	b.Step("the SchedulerError probe", func(b bed) {

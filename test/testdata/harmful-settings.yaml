@@ -1,5 +1,6 @@
 # Settings that bind a canary pod, and what the gate must make of them. The fields are as in scheduler-settings.yaml.
-# The cluster has three nodes, of which one has the label `pool`, the Deployment web and the DaemonSet agent.
+# The cluster has three nodes, of which one has the label `pool`, the DaemonSet agent,
+# and the Deployment web, whose three replicas must be on different nodes.
 - name: hard-spread-over-absent-zones
   expect: refuse
   mentions: "Deployment default/web it says: 0/3 nodes are available: 3 node(s) didn't match pod topology spread"
@@ -138,6 +139,39 @@
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration
     profiles: [{plugins: {multiPoint: {disabled: [{name: SchedulingGates}]}}}]
+
+- name: without-NodePorts-on-nodes-allowed-by-name
+  expect: refuse
+  mentions: NodePorts
+  config: |
+    apiVersion: kubescheduler.config.k8s.io/v1
+    kind: KubeSchedulerConfiguration
+    profiles:
+    - plugins: {filter: {disabled: [{name: NodePorts}]}}
+      pluginConfig:
+      - name: NodeAffinity
+        args:
+          addedAffinity:
+            requiredDuringSchedulingIgnoredDuringExecution:
+              nodeSelectorTerms:
+              - matchFields: [{key: metadata.name, operator: In, values: [node-1]}]
+              - matchFields: [{key: metadata.name, operator: In, values: [node-2]}]
+              - matchFields: [{key: metadata.name, operator: In, values: [node-3]}]
+
+- name: without-a-filter-that-a-workload-relies-on
+  expect: warn
+  mentions: ignores the required pod affinity or anti-affinity of Deployment default/web
+  config: |
+    apiVersion: kubescheduler.config.k8s.io/v1
+    kind: KubeSchedulerConfiguration
+    profiles: [{plugins: {multiPoint: {disabled: [{name: InterPodAffinity}]}}}]
+
+- name: without-a-filter-that-none-relies-on
+  expect: accept
+  config: |
+    apiVersion: kubescheduler.config.k8s.io/v1
+    kind: KubeSchedulerConfiguration
+    profiles: [{plugins: {multiPoint: {disabled: [{name: PodTopologySpread}]}}}]
 
 # A cordon also taints.
 - name: without-NodeUnschedulable

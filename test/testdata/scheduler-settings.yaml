@@ -410,7 +410,8 @@
           - {maxSkew: 1, topologyKey: topology.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway}
 
 - name: ok-ignorable-extender
-  expect: accept
+  expect: warn
+  mentions: cannot reach the extender
   vanilla: works
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1

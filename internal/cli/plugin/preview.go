@@ -21,6 +21,10 @@ const (
 	maxCandidates  = 16
 )
 
+var presetNames = []string{
+	string(schedconfig.LowNodeUtilization), string(schedconfig.HighNodeUtilization), string(schedconfig.NoScoring),
+}
+
 type previewOptions struct {
 	files, presets, additions            []string
 	snapshot, baseline, binary, htmlFile string
@@ -44,7 +48,7 @@ The exit status is 1 if a candidate harms a workload, or would be refused.`,
   oc scheduler preview --preset HighNodeUtilization --runs 5 --html preview.html
   oc scheduler preview -f config.yaml --snapshot cluster.json --scheduler-binary ./kube-scheduler`,
 		RunE: func(command *cobra.Command, more []string) error {
-			options.files = slices.Concat(options.files, more)
+			options.addArguments(more)
 			if err := options.validate(); err != nil {
 				return err
 			}
@@ -75,15 +79,23 @@ The exit status is 1 if a candidate harms a workload, or would be refused.`,
 	flags.IntVar(&options.repetitions, "runs", 1, "Repeat each configuration, and show ranges")
 	flags.StringVar(&options.htmlFile, "html", "", "Also write a page with every node's use to this file")
 
-	presets := []string{
-		string(schedconfig.LowNodeUtilization), string(schedconfig.HighNodeUtilization), string(schedconfig.NoScoring),
-	}
-	completions := cobra.FixedCompletions(presets, cobra.ShellCompDirectiveNoFileComp)
+	completions := cobra.FixedCompletions(presetNames, cobra.ShellCompDirectiveNoFileComp)
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("preset", completions))
 	return command
 }
 
-func (o previewOptions) validate() error {
+// addArguments lets several names follow one -f or --preset.
+func (o *previewOptions) addArguments(arguments []string) {
+	for _, argument := range arguments {
+		if slices.Contains(presetNames, argument) {
+			o.presets = append(o.presets, argument)
+		} else {
+			o.files = append(o.files, argument)
+		}
+	}
+}
+
+func (o *previewOptions) validate() error {
 	candidates := len(o.files) + len(o.presets)
 	inputs := slices.Concat(o.files, o.additions, []string{o.snapshot, o.baseline})
 	fromStdin := slices.DeleteFunc(inputs, func(name string) bool { return name != "-" })

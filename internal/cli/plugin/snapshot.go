@@ -28,12 +28,27 @@ for preview --snapshot. It holds no environment, commands or secrets. It needs o
 			if err != nil {
 				return err
 			}
+			if err := redact(cluster); err != nil {
+				return err
+			}
 			for _, note := range cluster.Notes {
 				a.err.Field(term.Yellow, "warning: ", note)
 			}
 			return cluster.Write(a.stdout)
 		},
 	}
+}
+
+func redact(cluster *snapshot.Snapshot) error {
+	if cluster.Settings == nil {
+		return nil
+	}
+	plugins, err := preview.Redact(cluster.Settings)
+	for _, plugin := range plugins {
+		cluster.Notes = append(cluster.Notes, "The arguments of the plugin "+plugin+
+			" are left out, since they may be secret; give preview the whole configuration with --baseline.")
+	}
+	return err
 }
 
 func (a *app) takeSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -127,6 +128,8 @@ func (r TaskRunner) converse(
 func explainStop(err error) error {
 	var stopped *stopError
 	switch {
+	case strings.Contains(err.Error(), "DeadlineExceeded"):
+		return fmt.Errorf("a twin may run on a control-plane node for %s; for this cluster use --scheduler-binary", lifetime)
 	case !errors.As(err, &stopped):
 		return err
 	case stopped.container == inpod.CandidateContainer:

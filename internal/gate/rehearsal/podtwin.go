@@ -77,6 +77,10 @@ func (p *podProcess) awaitEnd(ctx context.Context, container string) (message st
 			message = ended.Message
 			return true, nil
 		}
+		if ended != nil && statuses[inpod.RunningContainer].State.Running == nil {
+			// The running configuration's scheduler matters only to a twin that has waited for it in vain.
+			return false, errors.Join(failureOf(statuses, container), failureOf(statuses, inpod.RunningContainer))
+		}
 		return false, failureOf(statuses, container, inpod.CandidateContainer)
 	})
 	return message, err
@@ -89,7 +93,7 @@ func (e *stopError) Error() string { return "the container " + e.container + " s
 
 // isUnknownCommand is how a command line learns that it is newer than the operator.
 func (e *stopError) isUnknownCommand() bool {
-	return e.container != inpod.CandidateContainer && strings.Contains(e.line, "unknown command")
+	return strings.Contains(e.line, fmt.Sprintf("unknown command %q", e.container))
 }
 
 func failureOf(statuses map[string]corev1.ContainerStatus, containers ...string) error {

@@ -112,7 +112,7 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 		bundle:    candidate.Bundle,
 		profiles:  config.ProfileNames(),
 		withProbe: candidate.NewImage,
-		running:   candidate.twinControl(),
+		running:   r.twinControl(candidate),
 	})
 	if err != nil {
 		return Verdict{}, err
@@ -136,8 +136,10 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 }
 
 // twinControl is nil if the candidate differs in nothing that decides where pods go.
-func (c Candidate) twinControl() bundle.Bundle {
-	if c.Control == nil || reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) {
+// The command line has a twin all the same, for its warnings.
+func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
+	isSame := c.Control != nil && reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control))
+	if isSame && r.Owner == Operator {
 		return nil
 	}
 	return c.Control

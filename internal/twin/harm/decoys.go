@@ -2,16 +2,13 @@ package harm
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
 	"k8s.io/component-helpers/storage/volume"
-	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
@@ -61,7 +58,6 @@ type decoy struct {
 // stage is a cluster with what one scheduler's decoys need.
 type stage struct {
 	cluster   *snapshot.Snapshot
-	real      []*corev1.Node
 	scheduler twin.Scheduler
 	count     int
 }
@@ -69,7 +65,7 @@ type stage struct {
 func newStage(cluster *snapshot.Snapshot, scheduler twin.Scheduler) *stage {
 	own := *cluster
 	own.Nodes, own.Pods, own.Others = slices.Clip(own.Nodes), slices.Clip(own.Pods), slices.Clip(own.Others)
-	return &stage{cluster: &own, real: cluster.Nodes, scheduler: scheduler}
+	return &stage{cluster: &own, scheduler: scheduler}
 }
 
 // decoyFor makes up a node and a pod. A profile that the scheduler lacks is stood in for by its default one.
@@ -82,40 +78,21 @@ func (s *stage) decoyFor(test decoyTest) decoy {
 
 	s.count++
 	name := fmt.Sprint("decoy-", s.count, ".twin.invalid")
-	node := s.nodeFor(config.Profiles[i], name)
+	node := madeUpNode(name)
 	made := decoy{pod: twin.MadeUpPod(name, config.Profiles[i].SchedulerName, name)}
 	test.arrange(s, &made, node)
 	s.cluster.Add(snapshot.Trim(node))
 	return made
 }
 
-// nodeFor copies the labels of a node that the profile may use, so that the decoy's fault is its only obstacle.
-func (s *stage) nodeFor(profile schedconfig.Profile, name string) *corev1.Node {
-	labels := map[string]string{}
-	model := slices.IndexFunc(s.real, allowedNodes(profile))
-	if model >= 0 {
-		maps.Copy(labels, s.real[model].Labels)
-	}
-	labels[twin.DecoyLabel] = name
-
+func madeUpNode(name string) *corev1.Node {
 	return &corev1.Node{
-		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: labels},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Labels: map[string]string{twin.DecoyLabel: name}},
 		Status: corev1.NodeStatus{Allocatable: corev1.ResourceList{
 			corev1.ResourceCPU:    resource.MustParse("1"),
 			corev1.ResourceMemory: resource.MustParse("1Gi"),
 			corev1.ResourcePods:   resource.MustParse("10"),
 		}},
-	}
-}
-
-// allowedNodes applies the affinity that a profile adds to every pod.
-func allowedNodes(profile schedconfig.Profile) func(*corev1.Node) bool {
-	added := schedconfig.ArgsOf[schedulerv1.NodeAffinityArgs](profile, "NodeAffinity").AddedAffinity
-	pod := &corev1.Pod{Spec: corev1.PodSpec{Affinity: &corev1.Affinity{NodeAffinity: added}}}
-	required := nodeaffinity.GetRequiredNodeAffinity(pod)
-	return func(node *corev1.Node) bool {
-		matches, _ := required.Match(node) // The scheduler itself refuses a malformed term.
-		return matches
 	}
 }
 

@@ -126,8 +126,10 @@ func (v *Verdict) compare(running, candidate examination, shapes []Shape, tests 
 		}
 	}
 	for _, test := range tests {
-		if !running.misplaces(test) {
-			refusal := running.answerTo(running.decoys[test].pod).Message
+		// A scheduler that binds it to another node may have missed the forbidden one by chance.
+		answer := running.answerTo(running.decoys[test].pod)
+		if answer.Node == "" {
+			refusal := answer.Message
 			if test.isSilent {
 				refusal = ""
 			}

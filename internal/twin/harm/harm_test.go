@@ -39,7 +39,7 @@ func isOperator(pod *corev1.Pod) bool { return strings.HasPrefix(pod.Name, "oper
 func TestShapes(t *testing.T) {
 	cluster := clusterOf(t, node("a", ""), node("b", ""), node("gpu", "gpu: 'yes'"),
 		pod("Job", "waiting-1", "", ""),
-		pod("Job", "web-1", "a", ""), pod("Job", "web-2", "b", ""), pod("Job", "web-3", "gpu", ""),
+		pod("Job", "web-1", "a", ""), pod("Job", "web-2", "b", ""), pod("Job", "web-3", "b", ""),
 		pod("DaemonSet", "agent-a", "a", ""), pod("DaemonSet", "agent-b", "b", ""),
 		pod("DaemonSet", "agent-gpu", "gpu", ""),
 		pod("Node", "static-a", "a", ""),
@@ -51,7 +51,7 @@ func TestShapes(t *testing.T) {
 	for _, shape := range Shapes(cluster, schedconfig.Config{}, isOperator) {
 		names = append(names, shape.Pod.Name)
 	}
-	if want := []string{"operator-1", "web-1", "agent-a", "agent-gpu", "waiting-1"}; !slices.Equal(names, want) {
+	if want := []string{"operator-1", "web-2", "agent-a", "agent-gpu", "waiting-1"}; !slices.Equal(names, want) {
 		t.Errorf("want %q, got %q", want, names)
 	}
 }

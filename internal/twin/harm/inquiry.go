@@ -52,6 +52,6 @@ func (i Inquiry) Conduct(ctx context.Context) (Report, error) {
 		WithDecoys: true,
 	}.Judge(ctx)
 
-	warnings := slices.Concat(cluster.Notes, verdict.Notes, Warnings(i.Candidate.Config, cluster.Nodes))
+	warnings := slices.Concat(cluster.Notes, verdict.Notes, Warnings(i.Candidate.Config, cluster))
 	return Report{Harm: verdict.String(), Warnings: warnings}, err
 }

@@ -7,6 +7,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
@@ -44,19 +46,27 @@ type shapeKey struct {
 // and then one for each distinct need, so that a sample misses as little as it can.
 func Shapes(cluster *snapshot.Snapshot, candidate schedconfig.Config, isVital func(*corev1.Pod) bool) []Shape {
 	kinds := nodeKinds(cluster.Nodes, candidate)
-	index := map[shapeKey]int{}
-	var shapes []Shape
+	var keys []shapeKey
+	alike := map[shapeKey][]*corev1.Pod{}
 	for _, pod := range cluster.Pods {
 		if !meetsScheduler(pod) {
 			continue
 		}
 		key := shapeKey{needOf(pod, kinds), familyOf(pod), pod.Spec.NodeName == ""}
-		i, isKnown := index[key]
-		if !isKnown {
-			i, index[key] = len(shapes), len(shapes)
-			shapes = append(shapes, Shape{Pod: tiedToItsNode(pod), isVital: isVital(pod), need: key.need})
+		if alike[key] == nil {
+			keys = append(keys, key)
 		}
-		shapes[i].Pods++
+		alike[key] = append(alike[key], pod)
+	}
+
+	isCordoned := map[string]bool{}
+	for _, node := range cluster.Nodes {
+		isCordoned[node.Name] = node.Spec.Unschedulable
+	}
+	var shapes []Shape
+	for _, key := range keys {
+		pod := mostTelling(alike[key], isCordoned)
+		shapes = append(shapes, Shape{Pod: tiedToItsNode(pod), Pods: len(alike[key]), isVital: isVital(pod), need: key.need})
 	}
 
 	slices.SortStableFunc(shapes, func(a, b Shape) int { return b.Pods - a.Pods })
@@ -67,6 +77,17 @@ func Shapes(cluster *snapshot.Snapshot, candidate schedconfig.Config, isVital fu
 	}
 	slices.SortStableFunc(shapes, func(a, b Shape) int { return cmp.Or(a.group()-b.group(), a.rank-b.rank) })
 	return shapes
+}
+
+// mostTelling picks a pod that could return to its node, where most of its like are. Spreading strands that one first.
+func mostTelling(pods []*corev1.Pod, isCordoned map[string]bool) *corev1.Pod {
+	counts := map[string]int{}
+	for _, pod := range pods {
+		if !isCordoned[pod.Spec.NodeName] {
+			counts[pod.Spec.NodeName]++
+		}
+	}
+	return slices.MaxFunc(pods, func(a, b *corev1.Pod) int { return counts[a.Spec.NodeName] - counts[b.Spec.NodeName] })
 }
 
 // group puts the pending pods last, since most of them fit nowhere under any configuration.
@@ -128,6 +149,17 @@ func nodeKinds(nodes []*corev1.Node, candidate schedconfig.Config) map[string]st
 		}
 	}
 	return kinds
+}
+
+// allowedNodes applies the affinity that a profile adds to every pod.
+func allowedNodes(profile schedconfig.Profile) func(*corev1.Node) bool {
+	added := schedconfig.ArgsOf[schedulerv1.NodeAffinityArgs](profile, "NodeAffinity").AddedAffinity
+	pod := &corev1.Pod{Spec: corev1.PodSpec{Affinity: &corev1.Affinity{NodeAffinity: added}}}
+	required := nodeaffinity.GetRequiredNodeAffinity(pod)
+	return func(node *corev1.Node) bool {
+		matches, _ := required.Match(node) // The scheduler itself refuses a malformed term.
+		return matches
+	}
 }
 
 // tiedToItsNode gives a DaemonSet's pod the affinity that its controller does, in case a file has left that out.

@@ -19,7 +19,7 @@ const (
 // cpus is how many one container may keep busy. It requests none, so all else on the node goes first.
 const cpus = 1
 
-// affordableWeight keeps the whole pod within half of the memory that its node has free.
+// affordableWeight keeps the twin and its schedulers within half of the memory that its node has free.
 func affordableWeight() (int64, error) {
 	proc, err := procfs.NewDefaultFS()
 	if err != nil {

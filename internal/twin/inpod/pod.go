@@ -21,7 +21,7 @@ import (
 const (
 	TwinContainer      = "twin"
 	CandidateContainer = "twin-candidate"
-	runningContainer   = "twin-running"
+	RunningContainer   = "twin-running"
 )
 
 // Dir is where every container has the Parts' Files.
@@ -58,7 +58,7 @@ func ForGate(layout *platform.Layout, operatorImage string, candidate, running t
 	return assemble(layout, operatorImage, request{
 		Seats: []Seat{
 			{Container: CandidateContainer, Scheduler: candidate},
-			{Container: runningContainer, Scheduler: running},
+			{Container: RunningContainer, Scheduler: running},
 		},
 		Inquiry: &inquiry{layout.Files.Kubeconfig, layout.Operator, layout.ControlPlaneLabel},
 	})

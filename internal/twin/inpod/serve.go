@@ -57,12 +57,17 @@ func (i inquiry) conduct(ctx context.Context, candidate, running host, weight in
 		return harm.Report{}, err
 	}
 
+	// The rehearsal's other scheduler fills its caches meanwhile.
+	affordable := func() int64 {
+		now, _ := affordableWeight() // With too little memory it is 0.
+		return now
+	}
 	return harm.Inquiry{
 		Client:    client,
 		Candidate: candidate.side(),
 		Running:   running.side(),
 		Operator:  i.Operator,
-		Bounds:    snapshot.Bounds{Weight: weight, KeptLabel: i.ControlPlaneLabel},
+		Bounds:    snapshot.Bounds{Weight: weight, Affordable: affordable, KeptLabel: i.ControlPlaneLabel},
 	}.Conduct(ctx)
 }
 

@@ -72,6 +72,8 @@ func readWorkload(item snapshot.Item) (*workload, error) {
 		return nil, fmt.Errorf("a %s has no metadata.name", item.Kind)
 	case w.replicas < 0:
 		return nil, fmt.Errorf("the %s %q has a negative number of replicas", item.Kind, item.Name)
+	case w.template.Spec.NodeName != "":
+		return nil, fmt.Errorf("the %s %q has a nodeName, so no scheduler would place it; remove that", item.Kind, item.Name)
 	case len(w.template.Spec.Containers) == 0:
 		return nil, fmt.Errorf("the %s %q has no containers", item.Kind, item.Name)
 	}

@@ -3,6 +3,7 @@ package preview
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -49,6 +50,31 @@ func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, err
 		ObjectMeta: metav1.ObjectMeta{Name: snapshot.SettingsName, Namespace: in.Layout.Namespace},
 		Data:       data,
 	}, err
+}
+
+// Redact drops from settings the arguments of an image's own plugins, which may hold a token. It names those plugins.
+func Redact(settings *corev1.ConfigMap) (plugins []string, _ error) {
+	isForeign := func(entry schedconfig.PluginConfig) bool {
+		if !schedconfig.TakesArgs(entry.Name) && !slices.Contains(plugins, entry.Name) {
+			plugins = append(plugins, entry.Name)
+		}
+		return !schedconfig.TakesArgs(entry.Name)
+	}
+	for _, key := range []string{runningKey, bundle.ConfigKey} {
+		if settings.Data[key] == "" {
+			continue
+		}
+		config, _, _ := schedconfig.Parse([]byte(settings.Data[key])) // SettingsOf wrote it.
+		for i := range config.Profiles {
+			config.Profiles[i].PluginConfig = slices.DeleteFunc(config.Profiles[i].PluginConfig, isForeign)
+		}
+		text, err := config.YAML()
+		if err != nil {
+			return nil, err
+		}
+		settings.Data[key] = string(text)
+	}
+	return plugins, nil
 }
 
 // ReadSettings returns the configuration that was running, and the inputs with the snapshot's in their place.

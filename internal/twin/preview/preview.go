@@ -49,7 +49,7 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Run replays the pods under each configuration, and then looks for each candidate's harm.
 func (p Preview) Run(ctx context.Context) (Report, error) {
-	start := newStart(p.Cluster, p.Planned, p.Configurations)
+	start := newStart(p.Cluster, p.Planned, p.Configurations[0].Scheduler)
 	results, err := p.replay(ctx, start)
 	if err != nil {
 		return Report{}, err
@@ -65,7 +65,7 @@ func (p Preview) Run(ctx context.Context) (Report, error) {
 	for i, configuration := range p.Configurations {
 		run := ledger.summarize(results[i])
 		run.Name = configuration.Name
-		run.Warnings = harm.Warnings(configuration.Config, start.cluster.Nodes)
+		run.Warnings = harm.Warnings(configuration.Config, start.cluster)
 		report.Runs = append(report.Runs, run)
 	}
 

@@ -38,7 +38,7 @@ func TestWhatStaysAndInWhichOrderTheRestIsPlaced(t *testing.T) {
 		pod("pending-daemon", 9, "DaemonSet", ""), pod("foreign", 9, "Job", "nodeName: a, schedulerName: volcano"),
 		pod("planned", 1, "Job", ""))
 	config := schedconfig.Config{Profiles: []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile}}}
-	start := newStart(cluster, cluster.Pods[7:], []Configuration{{Scheduler: twin.Scheduler{Config: config}}})
+	start := newStart(cluster, cluster.Pods[7:], twin.Scheduler{Config: config})
 
 	var got []string
 	for _, pod := range start.cluster.Pods {
@@ -107,5 +107,17 @@ func TestSettingsSurviveASnapshotWithoutTheirSecrets(t *testing.T) {
 	want := twin.SchedulerOf(running)
 	if diff := cmp.Diff(want, twin.SchedulerOf(again)) + cmp.Diff(want.Config, kept); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestRedactDropsOnlyTheArgumentsOfUnknownPlugins(t *testing.T) {
+	const config = `{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration,
+  profiles: [{pluginConfig: [{name: Load, args: {token: hidden}}, {name: VolumeBinding, args: {bindTimeoutSeconds: 7}}]}]}`
+	settings := &corev1.ConfigMap{Data: map[string]string{runningKey: config, bundle.ConfigKey: config}}
+	plugins, err := Redact(settings)
+	left := fmt.Sprint(settings.Data)
+	isRedacted := !strings.Contains(left, "hidden") && strings.Count(left, "bindTimeoutSeconds: 7") == 2
+	if err != nil || !isRedacted || !slices.Equal(plugins, []string{"Load"}) {
+		t.Errorf("got %q, %v and %s", plugins, err, left)
 	}
 }

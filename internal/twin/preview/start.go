@@ -17,16 +17,12 @@ type start struct {
 	// cluster has the pods that are to be placed without their nodes, and in their order.
 	cluster  *snapshot.Snapshot
 	replayed int
-	// foreign names the schedulers that no configuration stands for.
+	// foreign names the schedulers that the baseline does not stand for.
 	foreign sets.Set[string]
 }
 
-func newStart(cluster *snapshot.Snapshot, planned []*corev1.Pod, configurations []Configuration) start {
+func newStart(cluster *snapshot.Snapshot, planned []*corev1.Pod, baseline twin.Scheduler) start {
 	s := start{cluster: new(*cluster), foreign: sets.New[string]()}
-	isServed := func(pod *corev1.Pod) bool {
-		return slices.ContainsFunc(configurations, func(c Configuration) bool { return c.Serves(pod.Spec.SchedulerName) })
-	}
-
 	var staying, daemons, others []*corev1.Pod
 	for _, pod := range cluster.Pods[:len(cluster.Pods)-len(planned)] {
 		hasNode := pod.Spec.NodeName != ""
@@ -34,7 +30,7 @@ func newStart(cluster *snapshot.Snapshot, planned []*corev1.Pod, configurations 
 		case pod.DeletionTimestamp != nil:
 		case hasNode && belongsToNode(pod):
 			staying = append(staying, pod)
-		case hasNode && !isServed(pod):
+		case hasNode && !baseline.Serves(pod.Spec.SchedulerName):
 			staying = append(staying, pod)
 			s.foreign.Insert(pod.Spec.SchedulerName)
 		case snapshot.IsDaemon(pod):

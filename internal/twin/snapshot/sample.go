@@ -22,11 +22,14 @@ const maxPending = 5000
 type Bounds struct {
 	// Weight is the most that Snapshot.Weight may be.
 	Weight int64
+	// Affordable may lower that as memory runs short. It may be nil.
+	Affordable func() int64
 	// KeptLabel marks the nodes that are never left out.
 	KeptLabel string
 }
 
-// TakeWithin reads as many of a cluster's nodes as the Bounds allow, each with all its pods. It never holds more.
+// TakeWithin reads as many of a cluster's nodes as the Bounds allow, each with all its pods and their claims.
+// It drops nodes as it reads. The kept nodes, and what belongs to no node, stay whatever they weigh.
 func TakeWithin(ctx context.Context, client kubernetes.Interface, bounds Bounds) (*Snapshot, error) {
 	return take(ctx, client, newSample(bounds))
 }
@@ -37,6 +40,7 @@ type holding struct {
 	pods   []*corev1.Pod
 	others []Object
 	weight int64
+	isShed bool
 }
 
 // sample is the collector that drops nodes, the least telling first, whenever it has grown too heavy.
@@ -48,7 +52,8 @@ type sample struct {
 	byNode map[string]*holding
 	// shared belongs to no node.
 	shared holding
-	claims sets.Set[string]
+	// claims has the holder of the pods that use each claim.
+	claims map[claim]*holding
 	weight int64
 
 	isOrdered           bool
@@ -56,7 +61,12 @@ type sample struct {
 }
 
 func newSample(bounds Bounds) *sample {
-	return &sample{Bounds: bounds, templates: templates{}, byNode: map[string]*holding{}, claims: sets.New[string]()}
+	return &sample{Bounds: bounds, templates: templates{}, byNode: map[string]*holding{}, claims: map[claim]*holding{}}
+}
+
+type claim struct {
+	key      string
+	isDevice bool
 }
 
 func (s *sample) add(object Object) {
@@ -85,6 +95,9 @@ func (s *sample) addPod(pod *corev1.Pod) {
 		return
 	}
 	s.podsSeen++
+	if s.Affordable != nil && s.podsSeen%1000 == 0 {
+		s.Weight = min(s.Weight, s.Affordable())
+	}
 
 	holder := s.byNode[pod.Spec.NodeName]
 	if pod.Spec.NodeName == "" && len(s.shared.pods) < maxPending {
@@ -98,13 +111,23 @@ func (s *sample) addPod(pod *corev1.Pod) {
 	holder.pods = append(holder.pods, pod)
 	s.charge(holder, pod)
 	for i := range pod.Spec.Volumes {
-		s.claims.Insert(KeyOf(pod.Namespace, ClaimName(pod, &pod.Spec.Volumes[i])))
+		s.noteUse(claim{key: KeyOf(pod.Namespace, ClaimName(pod, &pod.Spec.Volumes[i]))}, holder)
 	}
+	for _, entry := range pod.Spec.ResourceClaims {
+		s.noteUse(claim{key: KeyOf(pod.Namespace, DeviceClaimName(pod, entry)), isDevice: true}, holder)
+	}
+}
+
+func (s *sample) noteUse(used claim, holder *holding) {
+	if s.claims[used] != nil && s.claims[used] != holder {
+		holder = &s.shared
+	}
+	s.claims[used] = holder
 }
 
 func (s *sample) addOther(object Object) {
 	holder := s.holderOf(object)
-	if holder != nil {
+	if holder != nil && !holder.isShed {
 		holder.others = append(holder.others, object)
 		s.charge(holder, object)
 	}
@@ -119,14 +142,13 @@ func (s *sample) holderOf(object Object) *holding {
 		if ptr.Deref(o.Spec.NodeName, "") != "" {
 			return s.byNode[*o.Spec.NodeName]
 		}
+	case *resourcev1.ResourceClaim:
+		return s.claims[claim{key: Key(o), isDevice: true}]
 	case *corev1.PersistentVolumeClaim:
-		if !s.claims.Has(Key(o)) {
-			return nil
-		}
+		return s.claims[claim{key: Key(o)}]
 	case *corev1.PersistentVolume:
-		claim := o.Spec.ClaimRef
-		if claim != nil && !s.claims.Has(KeyOf(claim.Namespace, claim.Name)) {
-			return nil
+		if o.Spec.ClaimRef != nil {
+			return s.claims[claim{key: KeyOf(o.Spec.ClaimRef.Namespace, o.Spec.ClaimRef.Name)}]
 		}
 	}
 	return &s.shared
@@ -154,6 +176,7 @@ func (s *sample) shed() {
 		for _, pod := range last.pods {
 			s.templates.forget(pod)
 		}
+		*last = holding{isShed: true}
 	}
 }
 

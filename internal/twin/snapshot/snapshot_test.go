@@ -151,3 +151,25 @@ func TestASampleStaysWithinItsBoundsAndKeepsEveryKindOfNode(t *testing.T) {
 		t.Errorf("the notes are %q", s.Notes)
 	}
 }
+
+func TestASampleShrinksWithTheMemoryAndDropsTheClaimsOfDroppedPods(t *testing.T) {
+	const pods, affordable = 2000, 1 << 20
+	collected := newSample(Bounds{Weight: 1 << 30, Affordable: func() int64 { return affordable }})
+	named := func(i int) metav1.ObjectMeta { return metav1.ObjectMeta{Name: fmt.Sprint(i)} }
+	for i := range pods {
+		collected.add(Trim(&corev1.Node{ObjectMeta: named(i)}))
+	}
+	for i := range pods {
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: fmt.Sprint(i)}}
+		spec := corev1.PodSpec{NodeName: fmt.Sprint(i), Volumes: []corev1.Volume{{VolumeSource: source}}}
+		collected.add(Trim(&corev1.Pod{ObjectMeta: named(i), Spec: spec}))
+	}
+	for i := range pods {
+		collected.add(Trim(&corev1.PersistentVolumeClaim{ObjectMeta: named(i)}))
+	}
+
+	s := collected.result()
+	if s.Weight() > affordable || len(s.Pods) < 100 || len(s.Others) != len(s.Pods) {
+		t.Errorf("%d pods and %d claims weigh %d", len(s.Pods), len(s.Others), s.Weight())
+	}
+}

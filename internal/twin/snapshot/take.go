@@ -44,8 +44,16 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 		into.add(Trim(object))
 	}
 
+	// An error names groups that are away, and comes with all the others.
+	_, served, _ := client.Discovery().ServerGroupsAndResources()
 	var notes []string
 	for _, kind := range Kinds {
+		// Listing a kind that a cluster lacks would mostly be answered with Forbidden.
+		isOfItsGroup := func(list *metav1.APIResourceList) bool { return list.GroupVersion == kind.GroupVersion().String() }
+		if len(served) > 0 && kind.Group != "" && !slices.ContainsFunc(served, isOfItsGroup) {
+			continue
+		}
+
 		err := list(ctx, client, kind, add)
 		isOptional := !slices.Contains([]string{"nodes", "pods"}, kind.Resource)
 		switch {
@@ -58,9 +66,7 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	}
 
 	snapshot := into.result()
-	snapshot.Notes = append(snapshot.Notes, notes...)
-	// An error names groups that are away, and comes with all the others.
-	_, snapshot.Served, _ = client.Discovery().ServerGroupsAndResources()
+	snapshot.Notes, snapshot.Served = append(snapshot.Notes, notes...), served
 	return snapshot, nil
 }
 
