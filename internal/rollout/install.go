@@ -195,7 +195,9 @@ func (p *pass) leaderWaits(node *Node) bool {
 	}
 	return p.cluster.Has(func(other *Node) bool {
 		isAble := other != node && other.Ready && !p.state.excuses(other)
-		return isAble && !p.hasReceivedLatest(other)
+		// The leader's installer takes longer to start than one that is at work takes to finish.
+		isAboutTo := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
+		return isAble && !isAboutTo && !p.hasReceivedLatest(other)
 	})
 }
 

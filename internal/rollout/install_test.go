@@ -29,6 +29,21 @@ func TestOneNodeGoesFirstAndTheLeaderLast(t *testing.T) {
 	e.expectInstalls("n1", "n2", "n0")
 }
 
+func TestTheLeaderFollowsAnInstallerThatIsAtWork(t *testing.T) {
+	e := newEngine(t)
+	e.node(0).Leads, e.node(2).Leads = true, false
+	e.edit("B")
+	e.land(1)
+	e.run(5)
+	e.node(2).Installer = rollout.Installer{Revision: 2}
+	e.run(1)
+	e.expectInstalls("n1", "n2")
+
+	e.node(2).Installer.IsAtWork = true
+	e.run(1)
+	e.expectInstalls("n1", "n2", "n0")
+}
+
 func TestARestartedSchedulerIsWatchedLonger(t *testing.T) {
 	e := newEngine(t)
 	e.edit("B")

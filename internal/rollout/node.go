@@ -89,6 +89,8 @@ type Installer struct {
 	Revision int32
 	Attempt  int
 	Phase    InstallerPhase
+	// IsAtWork says that its program is running, and so is moments from replacing the manifest.
+	IsAtWork bool
 	// Error is set in the phase InstallerFailed.
 	Error string
 }

@@ -42,7 +42,7 @@ func InstallerOn(pod *corev1.Pod, node string) (rollout.Installer, bool) {
 	// The container's status is read first, because the phase changes only once the pod's network is torn down.
 	var ended *corev1.ContainerStateTerminated
 	for _, container := range pod.Status.ContainerStatuses {
-		ended = container.State.Terminated
+		ended, installer.IsAtWork = container.State.Terminated, container.State.Running != nil
 	}
 	switch {
 	case ended != nil && ended.ExitCode == 0:

@@ -75,6 +75,7 @@ func (n *node) advance(w *world) {
 
 func (n *node) finishInstaller(w *world) {
 	job := &n.installer
+	job.IsAtWork = false
 	job.dueAt = 0
 	if w.now < n.diskFullUntil || job.Revision < n.newest {
 		job.Phase, job.Error = rollout.InstallerFailed, "it cannot write"

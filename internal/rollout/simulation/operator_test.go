@@ -167,6 +167,7 @@ func (o *operator) install(w *world, install rollout.Install) {
 
 	n.installer = installer{dueAt: w.now + pick[second](w, 1, 1, 2, 2, 3, 12), workingThen: w.working()}
 	n.installer.Revision, n.installer.Attempt = install.Revision, install.Attempt
+	n.installer.IsAtWork = n.installer.dueAt <= w.now+2
 	n.installer.begun = second(o.state.ProgressOf(n.name).Started.Sub(epoch) / time.Second)
 }
 
