@@ -34,7 +34,8 @@ func (s *session) handOverClaims(old, fresh *corev1.Pod) {
 		}
 		released := withoutConsumers(claim, isOld).(*resourcev1.ResourceClaim)
 		if entry.ResourceClaimTemplateName != nil {
-			released.OwnerReferences = []metav1.OwnerReference{*metav1.NewControllerRef(fresh, fresh.GroupVersionKind())}
+			owner := metav1.NewControllerRef(fresh, fresh.GroupVersionKind())
+			released.OwnerReferences = []metav1.OwnerReference{*owner}
 		}
 		s.store.Put(released)
 	}
@@ -122,5 +123,6 @@ func (s *session) reachOf(driver string, node *corev1.Node) *corev1.VolumeNodeAf
 		}
 		term.MatchExpressions = append(term.MatchExpressions, same)
 	}
-	return &corev1.VolumeNodeAffinity{Required: &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}}}
+	required := &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{term}}
+	return &corev1.VolumeNodeAffinity{Required: required}
 }

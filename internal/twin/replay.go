@@ -75,8 +75,9 @@ func (s *session) placeInOrder(ctx context.Context, pods []*corev1.Pod, report f
 
 // nextBatch ends before a rise in priority, where the scheduler's queue would let a later pod go first.
 func nextBatch(pods []*corev1.Pod) []*corev1.Pod {
+	rises := func(i int) bool { return corev1helpers.PodPriority(pods[i]) > corev1helpers.PodPriority(pods[i-1]) }
 	end := 1
-	for end < min(len(pods), maxBatch) && corev1helpers.PodPriority(pods[end]) <= corev1helpers.PodPriority(pods[end-1]) {
+	for end < min(len(pods), maxBatch) && !rises(end) {
 		end++
 	}
 	return pods[:end]

@@ -49,10 +49,10 @@ func WithoutExtenderCalls(config schedconfig.Config) schedconfig.Config {
 
 // Serves reports whether the scheduler has a profile of this name.
 func (s Scheduler) Serves(profile string) bool {
-	return slices.ContainsFunc(s.Config.Profiles, func(p schedconfig.Profile) bool { return p.SchedulerName == profile })
+	return slices.Contains(s.Config.ProfileNames(), profile)
 }
 
-// ConfigFile is the configuration for a twin. It drops whatever only sets the pace, which would be all that is measured.
+// ConfigFile is the configuration for a twin. It drops whatever only sets the pace.
 func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	config := WithoutExtenderCalls(s.Config)
 	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}

@@ -113,7 +113,9 @@ func (b *bench) atRest(ctx context.Context) error {
 }
 
 func (b *bench) forEachWorker(ctx context.Context, do func(ctx context.Context, name string) error) error {
-	return inParallel(ctx, b.workers, func(ctx context.Context, i int) error { return do(ctx, fmt.Sprint("worker-", i)) })
+	return inParallel(ctx, b.workers, func(ctx context.Context, i int) error {
+		return do(ctx, fmt.Sprint("worker-", i))
+	})
 }
 
 func (b *bench) atScale(ctx context.Context) error {

@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
@@ -45,7 +46,7 @@ func (b *bench) gateAtScale(ctx context.Context, pods int) error {
 
 	for range b.runs {
 		err := errors.Join(b.rehearse(ctx, "harmless", gpuPacking, "OK"),
-			b.rehearse(ctx, "harmful", spreadOverNothing, "HarmsWorkloads"))
+			b.rehearse(ctx, "harmful", spreadOverNothing, "ReplicaSet default/app-"))
 		if err != nil {
 			return err
 		}
@@ -65,21 +66,30 @@ func (b *bench) addWorkload(ctx context.Context, index int) error {
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Spec: appsv1.ReplicaSetSpec{
 			Selector: &metav1.LabelSelector{MatchLabels: template.Labels},
-			Template: corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: template.Labels}, Spec: template.Spec},
+			Template: corev1.PodTemplateSpec{
+				ObjectMeta: metav1.ObjectMeta{Labels: template.Labels},
+				Spec:       template.Spec,
+			},
 		},
 	}, metav1.CreateOptions{})
 	if err != nil {
 		return err
 	}
 
-	// With managed fields that are empty, a pod does not show that its author chose its node.
-	template.ManagedFields = []metav1.ManagedFieldsEntry{{}}
 	owner := metav1.NewControllerRef(set, appsv1.SchemeGroupVersion.WithKind("ReplicaSet"))
 	template.OwnerReferences = []metav1.OwnerReference{*owner}
+
+	// The gate passes over a pod whose author chose its node. To hide that of every pod would double the time.
+	const forgetAuthor = `{"metadata":{"managedFields":[{}]}}`
+	pods := b.Kube.CoreV1().Pods(template.Namespace)
 	for i := range replicas {
 		template.Name = fmt.Sprint(name, "-", i)
 		template.Spec.NodeName = fmt.Sprint("worker-", (index*replicas+i)%b.workers)
-		if _, err := b.Kube.CoreV1().Pods(template.Namespace).Create(ctx, template, metav1.CreateOptions{}); err != nil {
+		_, err := pods.Create(ctx, template, metav1.CreateOptions{})
+		if err == nil && i%4 == 0 {
+			_, err = pods.Patch(ctx, template.Name, types.MergePatchType, []byte(forgetAuthor), metav1.PatchOptions{})
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -87,7 +97,7 @@ func (b *bench) addWorkload(ctx context.Context, index int) error {
 }
 
 func (b *bench) rehearse(ctx context.Context, kind, config, verdict string) error {
-	command := exec.CommandContext(ctx, plugin, "check", "--server-side", "--filename=-", "--kubeconfig", b.Kubeconfig())
+	command := exec.CommandContext(ctx, plugin, "check", "--server-side", "-f-", "--kubeconfig", b.Kubeconfig())
 	command.Stdin = strings.NewReader(config)
 	sampling, stop := context.WithCancel(ctx)
 	peaks := make(chan memoryPeaks)
@@ -100,7 +110,7 @@ func (b *bench) rehearse(ctx context.Context, kind, config, verdict string) erro
 	peak := <-peaks
 	os.Stderr.Write(output)
 	if !strings.Contains(string(output), verdict) {
-		return errors.Join(fmt.Errorf("the %s change was not judged %s", kind, verdict), err)
+		return errors.Join(fmt.Errorf("the %s change was not answered with %q", kind, verdict), err)
 	}
 
 	b.results.add("The rehearsal of a "+kind+" change, s", took.Seconds())

@@ -85,7 +85,8 @@ func (b *bench) previewInTwin(ctx context.Context, cluster *snapshot.Snapshot) (
 	var input, output bytes.Buffer
 	candidate := filepath.Join(dir, "gpu-packing.yaml")
 	cache, cacheErr := tools.NewCache(os.Stderr)
-	if err := errors.Join(cacheErr, cluster.Write(&input), os.WriteFile(candidate, []byte(gpuPacking), 0o600)); err != nil {
+	err = errors.Join(cacheErr, cluster.Write(&input), os.WriteFile(candidate, []byte(gpuPacking), 0o600))
+	if err != nil {
 		return 0, err
 	}
 	programs, err := cache.Kubernetes(ctx, tools.KubernetesVersion)

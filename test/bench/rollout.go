@@ -45,7 +45,8 @@ func (b *bench) changeProfile(ctx context.Context, profile configv1.SchedulerPro
 
 // changeFlag is rehearsed too, but has no bearing on where pods go.
 func (b *bench) changeFlag(ctx context.Context, run int) error {
-	patch := fmt.Appendf(nil, `{"spec":{"unsupportedConfigOverrides":{"arguments":{"log-flush-frequency":"%ds"}}}}`, 6+run)
+	const overrides = `{"spec":{"unsupportedConfigOverrides":{"arguments":{"log-flush-frequency":"%ds"}}}}`
+	patch := fmt.Appendf(nil, overrides, 6+run)
 	return b.rollout(ctx, "with no twin", func() error {
 		api := b.Operator.KubeSchedulers()
 		_, err := api.Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})

@@ -40,8 +40,8 @@ func TestTwin(t *testing.T) {
 	t.Parallel()
 	b := testbed.Install(t, 3)
 	b.Do(b.Apply(b.Ctx(), strings.ReplaceAll(workloads, "IMAGE", sandbox.PauseImage)))
-	b.Sh("oc label node master-3 pool=special && oc rollout status deployment/web && oc rollout status daemonset/agent").
-		Expect(0)
+	b.Sh("oc label node master-3 pool=special").Expect(0)
+	b.Sh("oc rollout status --timeout=4m deployment/web daemonset/agent").Expect(0)
 
 	b.Step("a harmful change touches no node", harmIsRefused)
 	b.Step("a preview runs the cluster's own image", previewOnCluster)

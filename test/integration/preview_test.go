@@ -38,8 +38,9 @@ func previewJSON(t *testing.T, version string, exit int, flags string, args ...s
 // gpuCluster has four nodes of 8 GPUs in two zones, each with a daemon and one replica that takes a GPU.
 // The first also has a static pod, and a pod that fits nowhere is pending.
 func gpuCluster(t *testing.T, more ...string) string {
-	const pod = `{apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {app: %s}, ownerReferences: [{apiVersion: apps/v1,
-  kind: %s, name: %[2]s, controller: true}]}, spec: {nodeName: %[4]q, containers: [{name: a, resources: {limits: {%s}}}]}}`
+	const pod = `{apiVersion: v1, kind: Pod, metadata: {name: %s, labels: {app: %s},
+  ownerReferences: [{apiVersion: apps/v1, kind: %s, name: %[2]s, controller: true}]},
+  spec: {nodeName: %[4]q, containers: [{name: a, resources: {limits: {%s}}}]}}`
 	objects := []string{
 		fmt.Sprintf(pod, "etcd", "etcd", "Node", "node-0", "cpu: 0"),
 		fmt.Sprintf(pod, "giant", "giant", "Job", "", "nvidia.com/gpu: 16"),
@@ -47,7 +48,8 @@ func gpuCluster(t *testing.T, more ...string) string {
 	for i := range 4 {
 		node := fmt.Sprint("node-", i)
 		objects = append(objects,
-			fmt.Sprintf(`{apiVersion: v1, kind: Node, metadata: {name: %s, labels: {topology.kubernetes.io/zone: zone-%d}},
+			fmt.Sprintf(`{apiVersion: v1, kind: Node,
+  metadata: {name: %s, labels: {topology.kubernetes.io/zone: zone-%d}},
   status: {allocatable: {cpu: 8, memory: 32Gi, pods: 110, nvidia.com/gpu: 8}}}`, node, i%2),
 			fmt.Sprintf(pod, "agent-on-"+node, "agent", "DaemonSet", node, "cpu: 0"),
 			fmt.Sprintf(pod, fmt.Sprint("train-", i), "train", "Job", node, "cpu: 1, memory: 4Gi, nvidia.com/gpu: 1"))
@@ -58,8 +60,7 @@ func gpuCluster(t *testing.T, more ...string) string {
 func TestPreviewShowsWhatPackingDoes(t *testing.T) {
 	t.Parallel()
 	packing := testbed.File(t, "packing.yaml", testbed.Examples(t)["gpu-packing.yaml"])
-	planned := testbed.File(t, "planned.yaml",
-		strings.Replace(workload("Deployment", "big", "replicas: 2,", "", "nvidia.com/gpu: 8"), "requests", "limits", 1))
+	planned := testbed.File(t, "planned.yaml", workload("Deployment", "big", "replicas: 2,", "", "nvidia.com/gpu: 8"))
 	report := previewJSON(t, tools.KubernetesVersion, 0, "-f $2 --snapshot $3 --add $4 --runs 2",
 		packing, gpuCluster(t), planned)
 
@@ -99,10 +100,11 @@ func TestPreviewForPeople(t *testing.T) {
 	const hostile = `{apiVersion: v1, kind: Node, metadata: {name: "<script>\e[2J"}, spec: {unschedulable: true},
   status: {allocatable: {cpu: 1}}}
 ---
-{apiVersion: v1, kind: Pod, metadata: {name: "<img src=x>\e[2J"}, spec: {nodeSelector: {a: b}, containers: [{name: a}]}}`
+{apiVersion: v1, kind: Pod, metadata: {name: "<img src=x>\e[2J"},
+  spec: {nodeSelector: {a: b}, containers: [{name: a}]}}`
 	file := filepath.Join(t.TempDir(), "page.html")
-	shown := previewOffline(t, tools.KubernetesVersion, "--preset NoScoring HighNodeUtilization --snapshot $2 --html $3",
-		gpuCluster(t, hostile), file).
+	const flags = "--preset NoScoring HighNodeUtilization --snapshot $2 --html $3"
+	shown := previewOffline(t, tools.KubernetesVersion, flags, gpuCluster(t, hostile), file).
 		Expect(0, "A rollout moves no running pod", "nvidia.com/gpu, whole nodes free", "Not modelled",
 			"Unplaced: 1 pod of Job default/giant: 0/5 nodes are available", "Insufficient nvidia.com/gpu",
 			"all 4 pods of Job default/train are on the node", "HighNodeUtilization harms no workload")
@@ -133,7 +135,8 @@ func TestPreviewCallsNoExtender(t *testing.T) {
 
 func TestPreviewFindsHarmThatBeginsWithLaterReplicas(t *testing.T) {
 	t.Parallel()
-	const smallZone = `{apiVersion: v1, kind: Node, metadata: {name: small, labels: {topology.kubernetes.io/zone: zone-2}},
+	const smallZone = `{apiVersion: v1, kind: Node,
+  metadata: {name: small, labels: {topology.kubernetes.io/zone: zone-2}},
   status: {allocatable: {cpu: 1, memory: 1Gi, pods: 110}}}`
 	hard := testbed.File(t, "hard.yaml", testbed.HarmCase(t, "hard-spread-over-absent-zones").Config)
 	planned := testbed.File(t, "planned.yaml", workload("Deployment", "web", "replicas: 9,", "", "cpu: 1"))
@@ -174,7 +177,7 @@ func TestPreviewProvisionsAPlannedStatefulSet(t *testing.T) {
 func TestPreviewRefusesBadInput(t *testing.T) {
 	t.Parallel()
 	cluster := gpuCluster(t)
-	deployment := workload("Deployment", "web", "", "", "cpu: 1")
+	web := func(fields, podFields string) string { return workload("Deployment", "web", fields, podFields, "") }
 	type refusal struct {
 		flags, file string
 		exit        int
@@ -188,10 +191,10 @@ func TestPreviewRefusesBadInput(t *testing.T) {
 		"has no nodes":                  {"--snapshot $3 --preset NoScoring", "", 2},
 		"larger than the limit of 4":    {"--snapshot $2 --add $3", strings.Repeat("#", 5<<20), 2},
 		"it would create no pod":        {"--snapshot $2 --add $3", "{apiVersion: v1, kind: Secret}", 2},
-		`unknown field "spec.replica"`:  {"--snapshot $2 --add $3", workload("Deployment", "a", "replica: 2,", "", ""), 2},
-		"the limit is 10000":            {"--snapshot $2 --add $3", workload("Deployment", "a", "replicas: 99999,", "", ""), 2},
-		"has a nodeName":                {"--snapshot $2 --add $3", workload("Deployment", "a", "", "nodeName: a,", ""), 2},
-		"two pods default/web-0":        {"--snapshot $2 --add $3 --add $3", deployment, 2},
+		`unknown field "spec.replica"`:  {"--snapshot $2 --add $3", web("replica: 2,", ""), 2},
+		"the limit is 10000":            {"--snapshot $2 --add $3", web("replicas: 99999,", ""), 2},
+		"has a nodeName":                {"--snapshot $2 --add $3", web("", "nodeName: a,"), 2},
+		"two pods default/web-0":        {"--snapshot $2 --add $3 --add $3", web("", ""), 2},
 		`did you mean "parallelism"`:    {"--snapshot $2 -f $3", header + "paralelism: 1", 1},
 		"at least one bind plugin":      {"--snapshot $2 -f $3", noBinder, 1},
 		"input, the scheduler stopped:": {"--snapshot $2 --preset NoScoring --baseline $3", noBinder, 2},

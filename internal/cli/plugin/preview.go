@@ -74,7 +74,8 @@ The exit status is 1 if a candidate harms a workload, or would be refused.`,
 	flags.StringSliceVar(&options.presets, "preset", nil, "A candidate that is this preset in place of the cluster's")
 	flags.StringVar(&options.snapshot, "snapshot", "", "Read the cluster from this file")
 	flags.StringVar(&options.baseline, "baseline", "", "Compare with this configuration, not with the running one")
-	flags.StringVar(&options.binary, "scheduler-binary", "", "Run this kube-scheduler program here, not the cluster's image")
+	flags.StringVar(&options.binary, "scheduler-binary", "",
+		"Run this kube-scheduler program here, not the cluster's image")
 	flags.StringArrayVar(&options.additions, "add", nil, "Also place the planned Deployment, Job or pod in this file")
 	flags.IntVar(&options.repetitions, "runs", 1, "Repeat each configuration, and show ranges")
 	flags.StringVar(&options.htmlFile, "html", "", "Also write a page with every node's use to this file")
@@ -103,7 +104,8 @@ func (o *previewOptions) validate() error {
 	case candidates+len(o.additions) == 0:
 		return errors.New("name a candidate with -f or --preset, or a planned workload with --add")
 	case candidates > maxCandidates:
-		return fmt.Errorf("there are %d candidates and the limit is %d; preview them in parts", candidates, maxCandidates)
+		return fmt.Errorf("there are %d candidates and the limit is %d; preview them in parts",
+			candidates, maxCandidates)
 	case o.repetitions < 1 || o.repetitions > maxRepetitions:
 		return fmt.Errorf("--runs must be from 1 to %d, but is %d", maxRepetitions, o.repetitions)
 	case len(fromStdin) > 1:

@@ -26,7 +26,8 @@ func ignoredResources(path string, profile schedconfig.Profile, extenders []sche
 	warn := func(field string, names, excused []string) {
 		for i, name := range names {
 			if !slices.Contains(excused, name) {
-				findings = append(findings, finding.Warnf(fmt.Sprintf("%s.pluginConfig[%d].args.%s[%d]", path, entry, field, i),
+				place := fmt.Sprintf("%s.pluginConfig[%d].args.%s[%d]", path, entry, field, i)
+				findings = append(findings, finding.Warnf(place,
 					"no extender manages %q, so pods that ask for it can land on nodes that have none left; "+
 						"remove it, or list it in an extender's managedResources", name))
 			}

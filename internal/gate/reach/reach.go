@@ -51,7 +51,8 @@ func Check(ctx context.Context, from string, addresses []string) []string {
 	for i, address := range addresses {
 		dials.Go(func() {
 			if err := dial(ctx, address); err != nil {
-				warnings[i] = fmt.Sprintf("%s cannot reach the extender at %s (%s); start it there, or correct urlPrefix",
+				warnings[i] = fmt.Sprintf(
+					"%s cannot reach the extender at %s (%s); start it there, or correct urlPrefix",
 					from, finding.Clip(address, 100), finding.Clip(err.Error(), 100))
 			}
 		})

@@ -60,6 +60,8 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 	scheduler.Ports, scheduler.VolumeMounts = nil, nil
 	scheduler.StartupProbe, scheduler.LivenessProbe = nil, nil
 	scheduler.Name, scheduler.Resources = schedulerContainer, corev1.ResourceRequirements{}
+	// It doubles the real scheduler's memory on its node, and so collects its garbage early.
+	scheduler.Env = append(scheduler.Env, corev1.EnvVar{Name: "GOGC", Value: "25"})
 
 	var volumes []corev1.Volume
 	mount := func(dir string, source corev1.VolumeSource) {

@@ -119,7 +119,8 @@ func (r TaskRunner) converse(
 	defer fromTwin.Close()
 	go func() { toTwin.CloseWithError(inpod.Send(toTwin, task)) }()
 	go func() {
-		stdout.CloseWithError(attachment.StreamWithContext(ctx, remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout}))
+		streams := remotecommand.StreamOptions{Stdin: stdin, Stdout: stdout}
+		stdout.CloseWithError(attachment.StreamWithContext(ctx, streams))
 	}()
 	return inpod.Receive(fromTwin, progress)
 }
@@ -129,7 +130,7 @@ func explainStop(err error) error {
 	var stopped *stopError
 	switch {
 	case strings.Contains(err.Error(), "DeadlineExceeded"):
-		return fmt.Errorf("a twin may run on a control-plane node for %s; for this cluster use --scheduler-binary", lifetime)
+		return fmt.Errorf("a twin may run on a control-plane node for only %s; use --scheduler-binary", lifetime)
 	case !errors.As(err, &stopped):
 		return err
 	case stopped.container == inpod.CandidateContainer:

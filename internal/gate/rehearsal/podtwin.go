@@ -19,11 +19,12 @@ import (
 
 // addTwin puts a twin's containers around those of a pod, and its files in a secret that goes with the config map.
 func (r PodRunner) addTwin(ctx context.Context, pod *corev1.Pod, parts inpod.Parts, owner *corev1.ConfigMap) error {
+	reference := metav1.OwnerReference{APIVersion: "v1", Kind: "ConfigMap", Name: owner.Name, UID: owner.UID}
 	secret := &corev1.Secret{
 		ObjectMeta: metav1.ObjectMeta{
 			Name:            pod.Name,
 			Labels:          pod.Labels,
-			OwnerReferences: []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: owner.Name, UID: owner.UID}},
+			OwnerReferences: []metav1.OwnerReference{reference},
 		},
 		Data: parts.Files,
 	}

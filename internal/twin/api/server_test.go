@@ -68,10 +68,12 @@ func TestOnlyItsOwnSchedulerIsServed(t *testing.T) {
 func TestAWatchWithInitialEventsFollowsItsSelector(t *testing.T) {
 	server, config := serve(t, pod("waiting", ""), pod("bound", "a"))
 	pods := kubernetes.NewForConfigOrDie(config).CoreV1().Pods(metav1.NamespaceDefault)
-	events := must(pods.Watch(t.Context(), metav1.ListOptions{FieldSelector: "spec.nodeName=", SendInitialEvents: new(true)}))
+	unplaced := metav1.ListOptions{FieldSelector: "spec.nodeName=", SendInitialEvents: new(true)}
+	events := must(pods.Watch(t.Context(), unplaced))
 	defer events.Stop()
 
-	binding := &corev1.Binding{ObjectMeta: metav1.ObjectMeta{Name: "waiting"}, Target: corev1.ObjectReference{Name: "b"}}
+	binding := &corev1.Binding{Target: corev1.ObjectReference{Name: "b"}}
+	binding.Name = "waiting"
 	if err := pods.Bind(t.Context(), binding, metav1.CreateOptions{}); err != nil {
 		t.Fatal(err)
 	}

@@ -89,8 +89,8 @@ func TestOnlyALostPlaceIsHarm(t *testing.T) {
 		"no time for a trial":     {here, nil, "tried a sample of the workloads: 0 of 1"},
 		"no time for the control": {nil, nowhere, "compared a sample of 0"},
 	} {
-		shapes := Shapes(cluster, config, isOperator)
-		comparison := Comparison{Cluster: cluster, Running: side(test.running), Candidate: side(test.candidate), Shapes: shapes}
+		comparison := Comparison{Cluster: cluster, Running: side(test.running), Candidate: side(test.candidate)}
+		comparison.Shapes = Shapes(cluster, config, isOperator)
 		verdict, err := comparison.Judge(t.Context())
 		said := verdict.String() + strings.Join(verdict.Notes, "")
 		isAsExpected := strings.Contains(said, test.says) && (said == "") == (test.says == "")

@@ -47,7 +47,8 @@ func ignoredRules(config schedconfig.Config, cluster *snapshot.Snapshot) (warnin
 				}
 			}
 			if workloads.Len() > 0 {
-				warnings = append(warnings, fmt.Sprintf("the profile %s does not filter with %s, and so ignores the %s of %s",
+				warnings = append(warnings, fmt.Sprintf(
+					"the profile %s does not filter with %s, and so ignores the %s of %s",
 					profile.SchedulerName, rule.plugin, rule.description, Enumerate(sets.List(workloads), 3)))
 			}
 		}

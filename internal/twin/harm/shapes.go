@@ -66,7 +66,8 @@ func Shapes(cluster *snapshot.Snapshot, candidate schedconfig.Config, isVital fu
 	var shapes []Shape
 	for _, key := range keys {
 		pod := mostTelling(alike[key], isCordoned)
-		shapes = append(shapes, Shape{Pod: tiedToItsNode(pod), Pods: len(alike[key]), isVital: isVital(pod), need: key.need})
+		shape := Shape{Pod: tiedToItsNode(pod), Pods: len(alike[key]), isVital: isVital(pod), need: key.need}
+		shapes = append(shapes, shape)
 	}
 
 	slices.SortStableFunc(shapes, func(a, b Shape) int { return b.Pods - a.Pods })

@@ -79,7 +79,8 @@ func resourcesOf(profile schedconfig.Profile) (uses []use) {
 
 func labelsOf(profile schedconfig.Profile) (uses []use) {
 	const spread, affinity = "PodTopologySpread", "NodeAffinity"
-	for _, constraint := range schedconfig.ArgsOf[schedulerv1.PodTopologySpreadArgs](profile, spread).DefaultConstraints {
+	spreading := schedconfig.ArgsOf[schedulerv1.PodTopologySpreadArgs](profile, spread)
+	for _, constraint := range spreading.DefaultConstraints {
 		uses = append(uses, use{plugin: spread, name: constraint.TopologyKey})
 	}
 

@@ -35,6 +35,13 @@ func TestANodeWithLittleMemoryGetsASmallerTwinOrNone(t *testing.T) {
 	}
 }
 
+func TestTheTwinMakesRoomForTheCanariesScheduler(t *testing.T) {
+	medium, large, larger := weightBeside(40000), weightBeside(150000), weightBeside(1000000)
+	if medium != MaxWeight || large > MaxWeight/2 || larger < 64<<20 {
+		t.Errorf("got %d, %d and %d", medium, large, larger)
+	}
+}
+
 // firstNode places every pod there.
 type firstNode struct{}
 

@@ -116,6 +116,7 @@ func container(name, image string, memory int64) corev1.Container {
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		Env: []corev1.EnvVar{
 			{Name: "GOMAXPROCS", Value: fmt.Sprint(cpus)},
+			{Name: "GOGC", Value: "50"},
 			{Name: "GOMEMLIMIT", Value: fmt.Sprint(memory * 3 / 4)},
 		},
 		Resources: corev1.ResourceRequirements{

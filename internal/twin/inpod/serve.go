@@ -57,10 +57,10 @@ func (i inquiry) conduct(ctx context.Context, candidate, running host, weight in
 		return harm.Report{}, err
 	}
 
-	// The rehearsal's other scheduler fills its caches meanwhile.
-	affordable := func() int64 {
+	// The scheduler of the canaries fills its caches meanwhile.
+	affordable := func(pods int) int64 {
 		now, _ := affordableWeight() // With too little memory it is 0.
-		return now
+		return min(now, weightBeside(pods))
 	}
 	return harm.Inquiry{
 		Client:    client,

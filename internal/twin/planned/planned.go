@@ -24,13 +24,17 @@ type Plan struct {
 	// Namespace is for the objects that name none.
 	Namespace string
 
-	pods   []*corev1.Pod
-	claims []*corev1.PersistentVolumeClaim
-	others []snapshot.Object
+	pods       []*corev1.Pod
+	claims     []*corev1.PersistentVolumeClaim
+	others     []snapshot.Object
+	passedOver snapshot.PassedOver
 }
 
 // Read takes a file's workloads, and what else in it bears on scheduling, such as claims and Services.
 func (p *Plan) Read(file io.Reader) error {
+	if p.passedOver == nil {
+		p.passedOver = snapshot.PassedOver{}
+	}
 	before := len(p.pods)
 	if err := snapshot.EachItem(file, p.readItem); err != nil {
 		return err
@@ -52,6 +56,7 @@ func (p *Plan) readItem(item snapshot.Item) error {
 
 	object, err := item.Object()
 	if object == nil {
+		p.passedOver.Add(item)
 		return err
 	}
 	if item.Namespace == "" && object.GetNamespace() != "" {
@@ -104,11 +109,13 @@ func (p *Plan) AddTo(cluster *snapshot.Snapshot) ([]*corev1.Pod, error) {
 	}
 	for _, pod := range p.pods {
 		if !isNew(pod) {
-			return nil, fmt.Errorf("there would be two pods %s; give the planned workload another name", snapshot.Key(pod))
+			return nil, fmt.Errorf("there would be two pods %s; give the planned workload another name",
+				snapshot.Key(pod))
 		}
 		admission.addPod(pod)
 	}
 	admission.leaveNotes()
+	cluster.Notes = append(cluster.Notes, p.passedOver.Notes("the plan")...)
 	return p.pods, nil
 }
 

@@ -21,7 +21,10 @@ func TestPodsAreMadeAsControllersAndAdmissionWould(t *testing.T) {
 {apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data, namespace: shop}}
 ---
 {apiVersion: apps/v1, kind: Deployment, metadata: {name: web, namespace: shop}, spec: {template: {spec: {
-  priorityClassName: unknown, containers: [{name: a}], volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}}}}
+  priorityClassName: unknown, containers: [{name: a}],
+  volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}}}}
+---
+{apiVersion: apps/v1, kind: Deploymnet}
 ---
 {apiVersion: v1, kind: Pod, metadata: {generateName: one-}, spec: {containers: [{name: a}]}}`
 
@@ -49,8 +52,9 @@ func TestPodsAreMadeAsControllersAndAdmissionWould(t *testing.T) {
 	if err != nil || !slices.Equal(got, want) || len(cluster.Pods) != 5 {
 		t.Errorf("got %q, %v", got, err)
 	}
-	notes := strings.Join(cluster.Notes, "\n")
-	if !strings.Contains(notes, "shop/data") || !strings.Contains(notes, "priority class unknown") {
-		t.Errorf("the notes are %q", notes)
+	for _, want := range []string{"shop/data", "priority class unknown", "Deploymnet"} {
+		if !strings.Contains(strings.Join(cluster.Notes, "\n"), want) {
+			t.Errorf("%q is not in %q", want, cluster.Notes)
+		}
 	}
 }

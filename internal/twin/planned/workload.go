@@ -39,7 +39,8 @@ var (
 // readWorkload returns nil for an item that makes no pods.
 func readWorkload(item snapshot.Item) (*workload, error) {
 	if slices.Contains(otherWorkloadKinds, item.Kind) {
-		return nil, fmt.Errorf("the %s %q cannot be planned; give its pods as a Deployment, Job or Pod", item.Kind, item.Name)
+		return nil, fmt.Errorf("the %s %q cannot be planned; give its pods as a Deployment, Job or Pod",
+			item.Kind, item.Name)
 	}
 	if !slices.Contains(workloadKinds, item.Kind) {
 		return nil, nil
@@ -73,7 +74,8 @@ func readWorkload(item snapshot.Item) (*workload, error) {
 	case w.replicas < 0:
 		return nil, fmt.Errorf("the %s %q has a negative number of replicas", item.Kind, item.Name)
 	case w.template.Spec.NodeName != "":
-		return nil, fmt.Errorf("the %s %q has a nodeName, so no scheduler would place it; remove that", item.Kind, item.Name)
+		return nil, fmt.Errorf("the %s %q has a nodeName, so no scheduler would place it; remove that",
+			item.Kind, item.Name)
 	case len(w.template.Spec.Containers) == 0:
 		return nil, fmt.Errorf("the %s %q has no containers", item.Kind, item.Name)
 	}

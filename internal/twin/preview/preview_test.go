@@ -112,7 +112,8 @@ func TestSettingsSurviveASnapshotWithoutTheirSecrets(t *testing.T) {
 
 func TestRedactDropsOnlyTheArgumentsOfUnknownPlugins(t *testing.T) {
 	const config = `{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration,
-  profiles: [{pluginConfig: [{name: Load, args: {token: hidden}}, {name: VolumeBinding, args: {bindTimeoutSeconds: 7}}]}]}`
+  profiles: [{pluginConfig: [{name: Load, args: {token: hidden}},
+    {name: VolumeBinding, args: {bindTimeoutSeconds: 7}}]}]}`
 	settings := &corev1.ConfigMap{Data: map[string]string{runningKey: config, bundle.ConfigKey: config}}
 	plugins, err := Redact(settings)
 	left := fmt.Sprint(settings.Data)

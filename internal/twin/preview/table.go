@@ -55,7 +55,8 @@ func (r Report) Table() []Row {
 			}))
 		}
 		if IsExtended(use.Name) {
-			rows = append(rows, count(name+", whole nodes free", func(t Totals) int { return t.Resources[i].FreeNodes }))
+			freeNodes := func(t Totals) int { return t.Resources[i].FreeNodes }
+			rows = append(rows, count(name+", whole nodes free", freeNodes))
 		}
 	}
 	return rows

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding/unicode"
@@ -16,6 +18,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apimachinery/pkg/util/yaml"
 	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 )
 
 // Item is one object of a file.
@@ -107,7 +111,7 @@ func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) er
 
 // Read takes what Write, WriteStream or `kubectl get` wrote, and passes over the kinds that scheduling does not need.
 func Read(r io.Reader) (*Snapshot, error) {
-	collected, seen := newWhole(), sets.New[string]()
+	collected, seen, unknown := newWhole(), sets.New[string](), PassedOver{}
 	err := EachItem(r, func(item Item) error {
 		if item.Kind == "ConfigMap" && item.Name == SettingsName {
 			collected.snapshot.Settings = &corev1.ConfigMap{}
@@ -115,6 +119,7 @@ func Read(r io.Reader) (*Snapshot, error) {
 		}
 		object, err := item.Object()
 		if object == nil {
+			unknown.Add(item)
 			return err
 		}
 
@@ -126,7 +131,29 @@ func Read(r io.Reader) (*Snapshot, error) {
 		collected.add(object)
 		return nil
 	})
+	collected.snapshot.Notes = unknown.Notes("the snapshot")
 	return collected.result(), err
+}
+
+// PassedOver has the kinds of a file that were not read. Naming them shows a misspelt one.
+type PassedOver map[string]struct{}
+
+// Add notes an item's kind.
+func (p PassedOver) Add(item Item) {
+	p[finding.Clip(item.Kind+" ("+item.APIVersion+")", 80)] = struct{}{}
+}
+
+// Notes is one sentence, or none.
+func (p PassedOver) Notes(file string) []string {
+	const most = 8
+	kinds := slices.Sorted(maps.Keys(p))
+	if len(kinds) == 0 {
+		return nil
+	}
+	if len(kinds) > most {
+		kinds = append(kinds[:most], "and more")
+	}
+	return []string{"These kinds in " + file + " are passed over: " + strings.Join(kinds, ", ") + "."}
 }
 
 // Write writes a List in JSON, with one item on each line.

@@ -22,8 +22,8 @@ const maxPending = 5000
 type Bounds struct {
 	// Weight is the most that Snapshot.Weight may be.
 	Weight int64
-	// Affordable may lower that as memory runs short. It may be nil.
-	Affordable func() int64
+	// Affordable may lower that, given how many pods have been seen so far. It may be nil.
+	Affordable func(pods int) int64
 	// KeptLabel marks the nodes that are never left out.
 	KeptLabel string
 }
@@ -96,7 +96,7 @@ func (s *sample) addPod(pod *corev1.Pod) {
 	}
 	s.podsSeen++
 	if s.Affordable != nil && s.podsSeen%1000 == 0 {
-		s.Weight = min(s.Weight, s.Affordable())
+		s.Weight = min(s.Weight, s.Affordable(s.podsSeen))
 	}
 
 	holder := s.byNode[pod.Spec.NodeName]

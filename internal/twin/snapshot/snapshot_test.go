@@ -108,6 +108,14 @@ func TestAFaultyFileIsNamed(t *testing.T) {
 	}
 }
 
+func TestAMisspeltKindIsNamed(t *testing.T) {
+	notes := read(t, strings.Replace(cluster, "kind: Node", "kind: node", 1)).Notes
+	const want = "These kinds in the snapshot are passed over: Secret (v1), node (v1)."
+	if !slices.Equal(notes, []string{want}) {
+		t.Errorf("got %q", notes)
+	}
+}
+
 func TestCompleteMakesUpForAListOfNodesAndPods(t *testing.T) {
 	s := read(t, cluster)
 	s.Complete()
@@ -115,7 +123,7 @@ func TestCompleteMakesUpForAListOfNodesAndPods(t *testing.T) {
 	if set == nil || set.Spec.Selector.MatchLabels["app"] != "web" || Index[*corev1.Namespace](s)["default"] == nil {
 		t.Errorf("it holds:\n%s", written(t, s))
 	}
-	if len(s.Pods[0].Spec.Volumes) != 0 || len(s.Notes) != 1 || !strings.Contains(s.Notes[0], "default/web-abc-1") {
+	if len(s.Pods[0].Spec.Volumes) != 0 || len(s.Notes) != 2 || !strings.Contains(s.Notes[1], "default/web-abc-1") {
 		t.Errorf("the unknown claim leaves %v and %q", s.Pods[0].Spec.Volumes, s.Notes)
 	}
 	if got := Workload(s.Pods[0]); got != "Deployment default/web" {
@@ -154,13 +162,14 @@ func TestASampleStaysWithinItsBoundsAndKeepsEveryKindOfNode(t *testing.T) {
 
 func TestASampleShrinksWithTheMemoryAndDropsTheClaimsOfDroppedPods(t *testing.T) {
 	const pods, affordable = 2000, 1 << 20
-	collected := newSample(Bounds{Weight: 1 << 30, Affordable: func() int64 { return affordable }})
+	collected := newSample(Bounds{Weight: 1 << 30, Affordable: func(int) int64 { return affordable }})
 	named := func(i int) metav1.ObjectMeta { return metav1.ObjectMeta{Name: fmt.Sprint(i)} }
 	for i := range pods {
 		collected.add(Trim(&corev1.Node{ObjectMeta: named(i)}))
 	}
 	for i := range pods {
-		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: fmt.Sprint(i)}}
+		used := &corev1.PersistentVolumeClaimVolumeSource{ClaimName: fmt.Sprint(i)}
+		source := corev1.VolumeSource{PersistentVolumeClaim: used}
 		spec := corev1.PodSpec{NodeName: fmt.Sprint(i), Volumes: []corev1.Volume{{VolumeSource: source}}}
 		collected.add(Trim(&corev1.Pod{ObjectMeta: named(i), Spec: spec}))
 	}

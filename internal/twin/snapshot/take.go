@@ -48,9 +48,7 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	_, served, _ := client.Discovery().ServerGroupsAndResources()
 	var notes []string
 	for _, kind := range Kinds {
-		// Listing a kind that a cluster lacks would mostly be answered with Forbidden.
-		isOfItsGroup := func(list *metav1.APIResourceList) bool { return list.GroupVersion == kind.GroupVersion().String() }
-		if len(served) > 0 && kind.Group != "" && !slices.ContainsFunc(served, isOfItsGroup) {
+		if isAbsent(kind, served) {
 			continue
 		}
 
@@ -68,6 +66,12 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	snapshot := into.result()
 	snapshot.Notes, snapshot.Served = append(snapshot.Notes, notes...), served
 	return snapshot, nil
+}
+
+// isAbsent goes by discovery, since listing a kind that a cluster lacks is mostly answered with Forbidden.
+func isAbsent(kind Kind, served []*metav1.APIResourceList) bool {
+	isItsGroup := func(list *metav1.APIResourceList) bool { return list.GroupVersion == kind.GroupVersion().String() }
+	return len(served) > 0 && kind.Group != "" && !slices.ContainsFunc(served, isItsGroup)
 }
 
 func list(ctx context.Context, client kubernetes.Interface, kind Kind, add func(Object)) error {
