@@ -20,9 +20,10 @@ run: build
 test: test-unit test-integration test-e2e
 
 # The race detector needs cgo and a second build of every dependency, so only CI has it on by default.
+# Vetting that second build would add minutes, and nothing to `make lint`.
 RACE ?= $(CI)
 test-unit:
-	$(if $(RACE),CGO_ENABLED=1 go test -race,go test) $$(go list ./... | grep -v -e /test/integration -e /test/e2e)
+	$(if $(RACE),CGO_ENABLED=1 go test -race -vet=off,go test) $$(go list ./... | grep -v -e /test/integration -e /test/e2e)
 
 test-integration: build
 	go test -count=1 -timeout=15m -v ./test/integration $(ARGS)
