@@ -16,8 +16,9 @@ import (
 	"golang.org/x/sys/unix"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/apimachinery/pkg/watch"
+	"k8s.io/client-go/tools/cache"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
@@ -84,12 +85,12 @@ func (b *bench) previewInTwin(ctx context.Context, cluster *snapshot.Snapshot) (
 
 	var input, output bytes.Buffer
 	candidate := filepath.Join(dir, "gpu-packing.yaml")
-	cache, cacheErr := tools.NewCache(os.Stderr)
+	fetched, cacheErr := tools.NewCache(os.Stderr)
 	err = errors.Join(cacheErr, cluster.Write(&input), os.WriteFile(candidate, []byte(gpuPacking), 0o600))
 	if err != nil {
 		return 0, err
 	}
-	programs, err := cache.Kubernetes(ctx, tools.KubernetesVersion)
+	programs, err := fetched.Kubernetes(ctx, tools.KubernetesVersion)
 	if err != nil {
 		return 0, err
 	}
@@ -148,44 +149,49 @@ func (b *bench) placeForReal(ctx context.Context, cluster *snapshot.Snapshot, te
 	if err != nil {
 		return 0, err
 	}
-	changes, err := core.Pods(metav1.NamespaceDefault).Watch(ctx, metav1.ListOptions{ResourceVersion: "0"})
-	if err != nil {
-		return 0, err
-	}
-	defer changes.Stop()
 
-	var counting errgroup.Group
-	counting.Go(func() (err error) {
-		placed, err = countPlaced(changes, len(cluster.Pods))
+	work, ctx := errgroup.WithContext(ctx)
+	work.Go(func() (err error) {
+		placed, err = b.countPlaced(ctx, len(cluster.Pods))
 		return err
 	})
-	err = inParallel(ctx, len(cluster.Pods), func(ctx context.Context, i int) error {
-		_, err := core.Pods(metav1.NamespaceDefault).Create(ctx, cluster.Pods[i], create)
-		return err
+	work.Go(func() error {
+		return inParallel(ctx, len(cluster.Pods), func(ctx context.Context, i int) error {
+			_, err := core.Pods(metav1.NamespaceDefault).Create(ctx, cluster.Pods[i], create)
+			return err
+		})
 	})
-	if err != nil {
-		return 0, err
-	}
-	err = counting.Wait()
+	err = work.Wait()
 	return placed, err
 }
 
-func countPlaced(changes watch.Interface, pods int) (int, error) {
+// countPlaced waits until so many pods have an answer.
+func (b *bench) countPlaced(ctx context.Context, pods int) (int, error) {
 	answered, placed := sets.New[string](), sets.New[string]()
-	for change := range changes.ResultChan() {
-		pod, isPod := change.Object.(*corev1.Pod)
-		if !isPod || probe.AnswerTo(pod) == (probe.Answer{}) {
-			continue
+	watching, stop := context.WithCancel(ctx)
+	defer stop()
+	note := func(pod *corev1.Pod) {
+		if probe.AnswerTo(pod) != (probe.Answer{}) {
+			answered.Insert(pod.Name)
 		}
-		answered.Insert(pod.Name)
 		if pod.Spec.NodeName != "" {
 			placed.Insert(pod.Name)
 		}
 		if answered.Len() == pods {
-			return placed.Len(), nil
+			stop()
 		}
 	}
-	return 0, errors.New("the watch on the pods has ended early")
+
+	_, informer := cache.NewInformerWithOptions(cache.InformerOptions{
+		ListerWatcher: cache.NewListWatchFromClient(b.Kube.CoreV1().RESTClient(), "pods", "", fields.Everything()),
+		ObjectType:    &corev1.Pod{},
+		Handler: cache.ResourceEventHandlerFuncs{
+			AddFunc:    func(pod any) { note(pod.(*corev1.Pod)) },
+			UpdateFunc: func(_, pod any) { note(pod.(*corev1.Pod)) },
+		},
+	})
+	informer.RunWithContext(watching)
+	return placed.Len(), ctx.Err()
 }
 
 // quieten stops kube-controller-manager, which would spend the machine on nodes without kubelets.
