@@ -40,8 +40,7 @@ func staticPod(in Inputs, flags []string) *corev1.Pod {
 	scheduler.Image = in.Release.Image
 	scheduler.Command = slices.Clone(in.Layout.Command)
 	for _, flag := range flags {
-		// The kubelet expands $(VAR) in arguments, and reads $$ as $.
-		scheduler.Args = append(scheduler.Args, strings.ReplaceAll(flag, "$", "$$"))
+		scheduler.Args = append(scheduler.Args, Literal(flag))
 	}
 
 	known := in.Image.ParsedVersion()
@@ -69,3 +68,6 @@ func InstallOf(pod *corev1.Pod) (revision int32, attempt int) {
 
 // PodText writes a pod as a Bundle holds it.
 func PodText(pod *corev1.Pod) string { return mustYAML(pod) }
+
+// Literal makes an argument reach its program as typed. The kubelet expands $(VAR), and reads $$ as $.
+func Literal(argument string) string { return strings.ReplaceAll(argument, "$", "$$") }

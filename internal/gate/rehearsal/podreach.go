@@ -3,12 +3,12 @@ package rehearsal
 import (
 	"context"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
 )
@@ -53,7 +53,7 @@ func (r PodRunner) reachFromNode(ctx context.Context, owner Owner, addresses []s
 		SecurityContext:          confined(),
 	}
 	for _, address := range addresses {
-		dialer.Args = append(dialer.Args, strings.ReplaceAll(address, "$", "$$")) // The kubelet expands $(VAR).
+		dialer.Args = append(dialer.Args, bundle.Literal(address))
 	}
 
 	process, err := r.create(ctx, r.newPod(name, labels, dialer))

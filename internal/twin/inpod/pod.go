@@ -7,11 +7,11 @@ import (
 	"math/rand/v2"
 	"path"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
@@ -102,7 +102,7 @@ func (p *Parts) addScheduler(seat *Seat, port int, command []string) error {
 	scheduler := container(seat.Container, seat.Scheduler.Image, schedulerMemory)
 	scheduler.Command = slices.Clone(command)
 	for _, arg := range seat.Scheduler.Args(path.Join(Dir, configFile)) {
-		scheduler.Args = append(scheduler.Args, strings.ReplaceAll(arg, "$", "$$")) // The kubelet expands $(VAR).
+		scheduler.Args = append(scheduler.Args, bundle.Literal(arg))
 	}
 	p.Schedulers = append(p.Schedulers, scheduler)
 	return errors.Join(errs[:]...)
