@@ -1,0 +1,24 @@
+package yamldoc
+
+import "go.yaml.in/yaml/v3"
+
+// RepeatedKey finds the second use of a key in one mapping, at any depth. Kubernetes' own reader would drop the first.
+func RepeatedKey(node *yaml.Node) (key *yaml.Node, isFound bool) {
+	if node.Kind == yaml.MappingNode {
+		isUsed := map[string]bool{}
+		for i := 0; i < len(node.Content); i += 2 {
+			key := node.Content[i]
+			if isUsed[key.Value] && key.ShortTag() != "!!merge" {
+				return key, true
+			}
+			isUsed[key.Value] = true
+		}
+	}
+
+	for _, child := range node.Content {
+		if key, isFound := RepeatedKey(child); isFound {
+			return key, true
+		}
+	}
+	return nil, false
+}
