@@ -35,6 +35,7 @@ func Config(config schedconfig.Config, scheduler Scheduler) finding.List {
 			percentage(path+".percentageOfNodesToScore", profile.PercentageOfNodesToScore),
 			pluginLists(path, profile, scheduler),
 			requiredSteps(path, profile, config.Profiles[0]),
+			safetyFilters(path, profile),
 			attachLimits(path, profile),
 			missingSteps(path, profile),
 			pluginArgs(path, profile, scheduler),

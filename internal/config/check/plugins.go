@@ -76,7 +76,10 @@ func pluginLists(path string, profile schedconfig.Profile, scheduler Scheduler) 
 		}
 		for i, plugin := range set.Disabled {
 			entry := fmt.Sprintf("%s.plugins.%s.disabled[%d]", path, point, i)
-			findings = append(findings, disabledName(entry+".name", point, plugin.Name)...)
+			isAddedByProfile := !schedconfig.IsBuiltIn(plugin.Name) && profile.Plugins.Enables(plugin.Name)
+			if !isAddedByProfile {
+				findings = append(findings, disabledName(entry+".name", point, plugin.Name, scheduler)...)
+			}
 		}
 	}
 	return findings
@@ -95,10 +98,13 @@ func wrongPoint(path, point, name string, scheduler Scheduler) finding.List {
 		name, point, strings.Join(schedconfig.PointsOf(name), ", "))}
 }
 
-func disabledName(path, point, name string) finding.List {
+func disabledName(path, point, name string, scheduler Scheduler) finding.List {
 	switch {
 	case name == schedconfig.AllPlugins:
 		return nil
+	case !schedconfig.IsBuiltIn(name) && scheduler.MayAddPlugins:
+		return finding.List{finding.Warnf(path, "%q is not a built-in plugin%s; "+
+			"disabling it matters only if the image runs it by default", name, finding.Suggest(name, builtIn))}
 	case !schedconfig.IsBuiltIn(name):
 		return finding.List{finding.Warnf(path,
 			"%q is not a built-in plugin, so disabling it does nothing%s", name, finding.Suggest(name, builtIn))}

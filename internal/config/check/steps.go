@@ -42,6 +42,19 @@ func isSameSet(a, b schedconfig.PluginSet) bool {
 	return slices.EqualFunc(a.Enabled, b.Enabled, isSame) && slices.EqualFunc(a.Disabled, b.Disabled, isSame)
 }
 
+// safetyFilters only warns, since the gate against harm lets an administrator accept the loss of one.
+func safetyFilters(path string, profile schedconfig.Profile) finding.List {
+	var findings finding.List
+	for _, filter := range schedconfig.SafetyFilters {
+		if !filter.RunsIn(profile) {
+			findings = append(findings, finding.Warnf(path+".plugins",
+				"without %s at %s, the scheduler binds %s; switch it back on",
+				filter.Name, strings.Join(filter.Points, ", "), filter.Refuses))
+		}
+	}
+	return findings
+}
+
 func attachLimits(path string, profile schedconfig.Profile) finding.List {
 	if profile.Plugins.Runs("NodeVolumeLimits", schedconfig.Filter) {
 		return nil

@@ -69,6 +69,15 @@ func (c Config) ProfileNames() []string {
 	return names
 }
 
+// Profile returns the one of a name.
+func (c Config) Profile(name string) (_ Profile, isServed bool) {
+	i := slices.Index(c.ProfileNames(), name)
+	if i < 0 {
+		return Profile{}, false
+	}
+	return c.Profiles[i], true
+}
+
 // ArgsMention reports whether some plugin's arguments hold a text.
 func (c Config) ArgsMention(text string) bool {
 	mentions := func(config PluginConfig) bool { return bytes.Contains(config.Args, []byte(text)) }
