@@ -3,7 +3,13 @@ package twin
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 const (
@@ -79,9 +85,17 @@ func (s *session) follow(ctx context.Context, patience time.Duration, isDone fun
 
 // ping returns once the scheduler has answered a pod that is the last in its queue.
 func (s *session) ping(ctx context.Context) error {
-	last := MadeUpPod("ping", s.Scheduler.Config.Profiles[0].SchedulerName, "none")
-	last.Spec.Priority = new(int32(-1 << 31))
-	o := s.put(last)
+	o := s.put(snapshot.Trim(&corev1.Pod{
+		ObjectMeta: metav1.ObjectMeta{Name: "ping", Namespace: "twin.invalid"},
+		Spec: corev1.PodSpec{
+			SchedulerName:    s.Scheduler.Config.Profiles[0].SchedulerName,
+			Priority:         new(int32(math.MinInt32)),
+			PreemptionPolicy: new(corev1.PreemptNever),
+			// For a pod that names its node, the scheduler looks at no other.
+			Affinity:   onlyOn("absent.twin.invalid"),
+			Containers: []corev1.Container{{Name: "none"}},
+		},
+	}))
 	defer s.withdraw(o)
 
 	err := s.follow(ctx, pingLimit, func() bool { return o.isAnswered })
@@ -89,4 +103,18 @@ func (s *session) ping(ctx context.Context) error {
 		return fmt.Errorf("the twin's scheduler has answered no pod for %s", pingLimit)
 	}
 	return err
+}
+
+// onlyOn is the affinity that a DaemonSet's controller gives its pod for a node.
+func onlyOn(node string) *corev1.Affinity {
+	byName := corev1.NodeSelectorRequirement{
+		Key:      metav1.ObjectNameField,
+		Operator: corev1.NodeSelectorOpIn,
+		Values:   []string{node},
+	}
+	return &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
+		RequiredDuringSchedulingIgnoredDuringExecution: &corev1.NodeSelector{
+			NodeSelectorTerms: []corev1.NodeSelectorTerm{{MatchFields: []corev1.NodeSelectorRequirement{byName}}},
+		},
+	}}
 }

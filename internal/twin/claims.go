@@ -78,12 +78,12 @@ func (s *session) bindClaimTo(pv *corev1.PersistentVolume) {
 	s.store.Put(claim)
 }
 
-// provision makes a volume where the scheduler has asked for one, as a provisioner would. A decoy never gets its own.
+// provision makes a volume where the scheduler has asked for one, as a provisioner would.
 func (s *session) provision(claim *corev1.PersistentVolumeClaim) {
 	node := api.Get[*corev1.Node](s.store, claim.Annotations[volume.AnnSelectedNode])
 	class := api.Get[*storagev1.StorageClass](s.store, volume.GetPersistentVolumeClaimClass(claim))
 	isAskedFor := node != nil && class != nil && claim.Spec.VolumeName == ""
-	if !isAskedFor || claim.Namespace == MadeUpNamespace {
+	if !isAskedFor {
 		return
 	}
 

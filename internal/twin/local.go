@@ -24,7 +24,7 @@ type Local struct {
 
 // Run leaves no process and no file behind.
 func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, error) {
-	if !task.Replay {
+	if len(task.Replay) == 0 {
 		l.CPUs = 1 // A trial is mostly waiting, and one thread keeps the scheduler's view closest to the store.
 	}
 	dir, dirErr := os.MkdirTemp("", "scheduler-twin-")

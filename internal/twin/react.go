@@ -35,25 +35,34 @@ func (s *session) noteAnswer(pod *corev1.Pod) {
 	refusal := slices.IndexFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodScheduled && c.Status == corev1.ConditionFalse
 	})
-	switch {
-	case pod.Spec.NodeName != "":
+	if pod.Spec.NodeName != "" {
 		s.settle(o, Answer{Node: pod.Spec.NodeName})
-	case refusal < 0:
-	case pod.Status.NominatedNodeName == "" || pod.Status.Conditions[refusal].Reason != corev1.PodReasonUnschedulable:
-		// What follows is about preemption, and is the same for nearly every pod.
-		message, _, _ := strings.Cut(pod.Status.Conditions[refusal].Message, " preemption: ")
-		message = strings.TrimSuffix(message, " no new claims to deallocate,")
-		s.settle(o, Answer{Message: strings.ReplaceAll(message, pod.Name, o.original.Name)})
-	case !s.Replay:
-		s.settle(o, Answer{Node: pod.Status.NominatedNodeName, Preempts: true})
+		return
 	}
+	if refusal < 0 {
+		return
+	}
+
+	condition := pod.Status.Conditions[refusal]
+	isError := condition.Reason != corev1.PodReasonUnschedulable
+	isPreempting := !isError && pod.Status.NominatedNodeName != "" && mayPreempt(pod)
+	if !isPreempting {
+		// What follows is about preemption, and is the same for nearly every pod.
+		message, _, _ := strings.Cut(condition.Message, " preemption: ")
+		message = strings.TrimSuffix(message, " no new claims to deallocate,")
+		s.settle(o, Answer{Message: strings.ReplaceAll(message, pod.Name, o.original.Name), IsError: isError})
+	}
+}
+
+func mayPreempt(pod *corev1.Pod) bool {
+	return pod.Spec.PreemptionPolicy == nil || *pod.Spec.PreemptionPolicy != corev1.PreemptNever
 }
 
 // settle takes an unplaced pod away, since the scheduler would try it again at a moment of its own choosing.
 func (s *session) settle(o *offer, answer Answer) {
-	o.answer, o.isAnswered = answer, true
-	isRefused := answer.Node == ""
-	if o.isDecoy || isRefused && !o.lingers {
+	o.answer = answer
+	o.isAnswered = true
+	if answer.Node == "" {
 		s.withdraw(o)
 	}
 }

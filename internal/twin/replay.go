@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
@@ -19,17 +22,24 @@ const (
 
 // replay offers what found no place again after all the others, as a real scheduler would when the cluster changes.
 func (s *session) replay(ctx context.Context) error {
-	var queue []*corev1.Pod
-	for _, pod := range s.Cluster.Pods {
-		if pod.Spec.NodeName == "" {
-			queue = append(queue, pod)
+	if len(s.Replay) == 0 {
+		return nil
+	}
+	var waiting []*corev1.Pod
+	for _, key := range s.Replay {
+		waiting = append(waiting, s.pods[key])
+	}
+	if len(s.Trials) > 0 {
+		if err := s.takeReplayOffNodes(ctx); err != nil {
+			return err
 		}
 	}
 
-	report := func(done int) { s.progress(done, len(queue)) }
-	for waiting, round := queue, 0; len(waiting) > 0 && round < maxRounds; round++ {
+	end := deadlineAfter(s.ReplayTime)
+	report := func(done int) { s.progress(done, len(s.Replay)) }
+	for round := 0; len(waiting) > 0 && round < maxRounds; round++ {
 		var err error
-		waiting, err = s.placeInOrder(ctx, waiting, report)
+		waiting, err = s.placeInOrder(ctx, waiting, end, report)
 		if err != nil {
 			return err
 		}
@@ -38,13 +48,36 @@ func (s *session) replay(ctx context.Context) error {
 	return nil
 }
 
+// takeReplayOffNodes also removes the pods that Trials have put in their place, and frees the devices of both.
+func (s *session) takeReplayOffNodes(ctx context.Context) error {
+	replayed := sets.New(s.Replay...)
+	isReplayed := func(key string) bool { return replayed.Has(key) || replayed.Has(originalName(key)) }
+	for _, pod := range api.List[*corev1.Pod](s.store) {
+		if isReplayed(snapshot.Key(pod)) {
+			delete(s.offers, pod.UID)
+			s.store.Delete(pod)
+		}
+	}
+	for _, claim := range api.List[*resourcev1.ResourceClaim](s.store) {
+		s.store.Put(withoutConsumers(claim, isReplayed))
+	}
+	return s.ping(ctx)
+}
+
 // placeInOrder returns the pods that are worth another try.
-func (s *session) placeInOrder(ctx context.Context, pods []*corev1.Pod, report func(done int)) ([]*corev1.Pod, error) {
+func (s *session) placeInOrder(
+	ctx context.Context, pods []*corev1.Pod, end deadline, report func(done int),
+) ([]*corev1.Pod, error) {
 	var unplaced []*corev1.Pod
 	// Nothing has changed for the pods that failed after the last one was placed.
 	var failedEarly int
 
 	for done := 0; done < len(pods); {
+		if end.hasPassed() {
+			s.result.IsCutShort = true
+			return nil, nil
+		}
+
 		var offers []*offer
 		for _, pod := range nextBatch(pods[done:]) {
 			offers = append(offers, s.offer(pod))
@@ -54,7 +87,7 @@ func (s *session) placeInOrder(ctx context.Context, pods []*corev1.Pod, report f
 		}
 
 		for _, o := range offers {
-			s.record(o)
+			s.result.Answers[snapshot.Key(o.original)] = o.answer
 			if o.answer.Node != "" {
 				failedEarly = len(unplaced)
 			} else if !slices.Contains(s.evicted, o.original) {

@@ -67,6 +67,19 @@ func (s Scheduler) Serves(profile string) bool {
 	return slices.Contains(s.Config.ProfileNames(), profile)
 }
 
+// SwitchesOff reports whether the scheduler's flags disable a feature gate.
+func (s Scheduler) SwitchesOff(gate string) bool {
+	var values []string
+	for _, flag := range s.Flags {
+		if value, isGates := strings.CutPrefix(flag, GatesFlag+"="); isGates {
+			values = append(values, value)
+		}
+	}
+	gates, _ := check.Gates(values) // The checks have passed them.
+	isOn, isSet := gates[gate]
+	return isSet && !isOn
+}
+
 // ConfigFile is the configuration for a twin. It drops whatever only sets the pace.
 func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	config := WithoutExtenderCalls(s.Config)
@@ -79,13 +92,6 @@ func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	}
 	config.PodInitialBackoffSeconds, config.PodMaxBackoffSeconds = new(int64(1)), new(int64(1))
 	config.Parallelism = new(int32(cpus))
-
-	config.Profiles = slices.Clone(config.Profiles)
-	for i := range config.Profiles {
-		if err := admitMadeUpNodes(&config.Profiles[i]); err != nil {
-			return nil, err
-		}
-	}
 	return config.YAML()
 }
 

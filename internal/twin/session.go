@@ -19,6 +19,8 @@ type session struct {
 	server   *api.Server
 	store    *api.Store
 	progress Progress
+	// pods are the Cluster's, by their keys.
+	pods map[string]*corev1.Pod
 
 	// offers are the pods that the session has put in the store, until they are gone again.
 	offers map[types.UID]*offer
@@ -26,8 +28,6 @@ type session struct {
 	result Result
 	// evicted are the victims of preemption that have yet to be offered again.
 	evicted []*corev1.Pod
-	// madeUpNodes were the decoys'. A scheduler may go on using one for a moment.
-	madeUpNodes sets.Set[string]
 }
 
 // offer is one attempt to place a pod. Each has a name of its own, so that no late answer is taken for the next one's.
@@ -35,52 +35,54 @@ type offer struct {
 	original, offered *corev1.Pod
 	answer            Answer
 	isAnswered        bool
-	isDecoy           bool
-	// lingers keeps a refused pod in the store, where it may still be bound.
-	lingers bool
 }
 
 // Perform carries out a Task with the scheduler that is, or will be, the server's client.
 func Perform(ctx context.Context, server *api.Server, task Task, progress Progress) (Result, error) {
 	s := &session{
-		Task:        task,
-		server:      server,
-		store:       server.Store,
-		progress:    progress,
-		offers:      map[types.UID]*offer{},
-		madeUpNodes: sets.New[string](),
-		result:      Result{Answers: map[string]Answer{}},
+		Task:     task,
+		server:   server,
+		store:    server.Store,
+		progress: progress,
+		pods:     map[string]*corev1.Pod{},
+		offers:   map[types.UID]*offer{},
+		result:   Result{Answers: map[string]Answer{}},
 	}
-	server.SpareVictims.Store(!task.Replay)
+	for _, pod := range task.Cluster.Pods {
+		s.pods[snapshot.Key(pod)] = pod
+	}
 	server.Open(s.initialObjects(), task.Cluster.Served)
 
-	work := s.examine
-	if task.Replay {
-		work = s.replay
-	}
 	// Pods that were there before the scheduler's caches are full would be queued in any order.
 	if err := s.ping(ctx); err != nil {
 		return Result{}, err
 	}
-	err := work(ctx)
+	if err := s.runTrials(ctx); err != nil {
+		return Result{}, err
+	}
+	err := s.replay(ctx)
 	s.result.EmptyKinds = server.EmptyKinds()
 	return s.result, err
 }
 
 // initialObjects leaves out the pods with no node, and frees the devices that they held.
+// Without Trials, it spares the scheduler the pods of the Replay too.
 func (s *session) initialObjects() []snapshot.Object {
-	waiting := map[string]bool{}
-	for _, pod := range s.Cluster.Pods {
+	absent := sets.New[string]()
+	if len(s.Trials) == 0 {
+		absent.Insert(s.Replay...)
+	}
+	for key, pod := range s.pods {
 		if pod.Spec.NodeName == "" {
-			waiting[snapshot.Key(pod)] = true
+			absent.Insert(key)
 		}
 	}
 
 	var objects []snapshot.Object
 	for _, object := range s.Cluster.Objects() {
-		pod, isPod := object.(*corev1.Pod)
-		if !isPod || pod.Spec.NodeName != "" {
-			objects = append(objects, withoutConsumers(object, func(pod string) bool { return waiting[pod] }))
+		_, isPod := object.(*corev1.Pod)
+		if !isPod || !absent.Has(snapshot.Key(object)) {
+			objects = append(objects, withoutConsumers(object, absent.Has))
 		}
 	}
 	return objects
@@ -102,7 +104,7 @@ func (s *session) put(pod *corev1.Pod) *offer {
 	s.serial++
 	fresh := snapshot.OnNode(pod, "")
 	fresh.Name, fresh.UID = fmt.Sprint(pod.Name, offerSuffix, s.serial), types.UID(fmt.Sprint("twin-", s.serial))
-	fresh.Status = corev1.PodStatus{Phase: corev1.PodPending, ResourceClaimStatuses: pod.Status.ResourceClaimStatuses}
+	fresh.Status.Phase = corev1.PodPending
 	s.handOverClaims(pod, fresh)
 
 	o := &offer{original: pod, offered: fresh}
@@ -116,7 +118,7 @@ func (s *session) offer(pod *corev1.Pod) *offer {
 	var message string
 	switch {
 	case !s.Scheduler.Serves(pod.Spec.SchedulerName):
-		message = "no profile is named " + pod.Spec.SchedulerName
+		message = NoProfile(pod.Spec.SchedulerName)
 	case len(pod.Spec.SchedulingGates) > 0:
 		message = "it has the scheduling gate " + pod.Spec.SchedulingGates[0].Name
 	default:
@@ -125,11 +127,12 @@ func (s *session) offer(pod *corev1.Pod) *offer {
 	return &offer{original: pod, answer: Answer{Message: message}, isAnswered: true}
 }
 
+// NoProfile is the Message for a pod whose schedulerName is not served.
+func NoProfile(name string) string { return "no profile is named " + name }
+
 func (s *session) withdraw(o *offer) {
 	if o.offered != nil {
 		delete(s.offers, o.offered.UID)
 		s.store.Delete(o.offered)
 	}
 }
-
-func (s *session) record(o *offer) { s.result.Answers[snapshot.Key(o.original)] = o.answer }

@@ -6,54 +6,91 @@ import (
 	"context"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
-// DecoyLabel marks the nodes that are made up for decoys. They are removed before the trials.
-const DecoyLabel = "twin.invalid/decoy"
-
-// Task is all the work of one scheduler process: a replay, or else decoys and trials.
+// Task is all the work of one scheduler process: first its Trials, and then its Replay.
+// It names the Cluster's pods by their snapshot.Key. Those that have no node take no part unless they are named.
 type Task struct {
 	Cluster   *snapshot.Snapshot `json:"-"`
 	Scheduler Scheduler          `json:"scheduler"`
 
-	// Replay places the Cluster's pods that have no node, in their order.
-	Replay bool `json:"replay,omitempty"`
+	// Trials run in their order, but the temporary ones last.
+	Trials []Trial `json:"trials,omitempty"`
+	// Replay names pods that are all taken off their nodes, and then placed in this order.
+	Replay []string `json:"replay,omitempty"`
 
-	Decoys []Decoy `json:"decoys,omitempty"`
-	// Trials are offered one at a time. Each takes the place of the pod of its name, and changes nothing for the next.
-	Trials []*corev1.Pod `json:"trials,omitempty"`
-	// TrialTime is when no further trial is begun. Those left over get no Answer.
-	TrialTime time.Duration `json:"trialTime,omitempty"`
+	// These limit the time for each of the two. Zero sets no limit.
+	TrialTime  time.Duration `json:"trialTime,omitempty"`
+	ReplayTime time.Duration `json:"replayTime,omitempty"`
 }
 
-// Decoy is a pod that should not be bound.
-type Decoy struct {
-	Pod *corev1.Pod `json:"pod"`
-	// Silent says that a sound scheduler gives no answer, so none is waited for.
-	Silent bool `json:"silent,omitempty"`
+// Trial creates some pods again, while all others stay where they are. None of them may preempt another pod.
+// If one finds no node, the cluster goes back to how it was before the Trial.
+type Trial struct {
+	// Pods each get the Node that is named if the scheduler allows it, and otherwise the one that it chooses.
+	Pods []Placement `json:"pods"`
+	// IsTemporary has the cluster go back in any case.
+	IsTemporary bool `json:"isTemporary,omitempty"`
+}
+
+// Placement is a pod's key and a node, which may be "".
+type Placement struct {
+	Pod  string `json:"pod"`
+	Node string `json:"node,omitempty"`
+}
+
+// Outcome is that of one Trial.
+type Outcome struct {
+	// Trial is its index in the Task.
+	Trial int `json:"trial"`
+	// Placed is in the order in which the pods got their nodes.
+	Placed   []Placement `json:"placed,omitempty"`
+	Unplaced []Placement `json:"unplaced,omitempty"`
+	// Message says why the first of the Unplaced has no node.
+	Message string `json:"message,omitempty"`
 }
 
 // Answer is what became of a pod.
 type Answer struct {
 	Node string `json:"node,omitempty"`
-	// Preempts says that the pod of a trial gets its Node only by evicting others.
-	Preempts bool `json:"preempts,omitempty"`
 	// Message says why there is no Node, in the scheduler's words where it had any.
 	Message string `json:"message,omitempty"`
+	// IsError says that the scheduler failed on the pod, rather than found no node for it.
+	IsError bool `json:"isError,omitempty"`
 }
 
 // Result is the outcome of a Task.
 type Result struct {
-	// Answers are by snapshot.Key.
+	// Tried counts the Trials that there was time for.
+	Tried int `json:"tried,omitempty"`
+	// Moved are the lasting Trials that put some pod on another node than was named, in the order that they ran.
+	Moved []Outcome `json:"moved,omitempty"`
+	// Failed are the Trials that left some pod without a node. Each did so after all of Moved.
+	Failed []Outcome `json:"failed,omitempty"`
+
+	// Answers are the Replay's, by snapshot.Key.
 	Answers map[string]Answer `json:"answers"`
-	// Preempted counts the evictions of a replay.
+	// IsCutShort says that the Replay ran out of time.
+	IsCutShort bool `json:"isCutShort,omitempty"`
+	// Preempted counts the evictions of the Replay.
 	Preempted int `json:"preempted,omitempty"`
+
 	// EmptyKinds are those that the scheduler asked for, and a snapshot does not hold.
 	EmptyKinds []string `json:"emptyKinds,omitempty"`
 }
+
+// deadline is the end of a time limit. The zero value never passes.
+type deadline struct{ time.Time }
+
+func deadlineAfter(limit time.Duration) deadline {
+	if limit == 0 {
+		return deadline{}
+	}
+	return deadline{time.Now().Add(limit)}
+}
+
+func (d deadline) hasPassed() bool { return !d.IsZero() && time.Now().After(d.Time) }
 
 // Progress is told how many of a replay's pods have had their turn.
 type Progress func(done, total int)

@@ -2,86 +2,140 @@ package twin
 
 import (
 	"context"
-	"slices"
-	"time"
+	"errors"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
-// A scheduler learns of a new pod and of a vacated place on different goroutines, and so may refuse a pod too early.
-// Its view can only be fuller than the store, so a node is always true, and only a refusal needs to be made sure of.
 const (
-	attemptsInTrial = 3
-	roundsOfTrials  = 2
+	// refusalsInARow is how many rounds must place no pod before a Trial has failed. A scheduler learns of a new pod,
+	// a vacated place and a freed device on different goroutines, and so may refuse a pod too early.
+	refusalsInARow = 2
+	// maxTrialBatch keeps a large workload from running far past a time limit.
+	maxTrialBatch = 50
 )
 
-func (s *session) runTrials(ctx context.Context) error {
-	end := time.Now().Add(s.TrialTime)
-	doubtful := s.Trials
-	for range roundsOfTrials {
-		pods := doubtful
-		doubtful = nil
-		for i, pod := range pods {
-			if i > 0 && time.Now().After(end) {
-				break
-			}
-			answer, err := s.try(ctx, pod)
-			if err != nil {
-				return err
-			}
-			key := snapshot.Key(pod)
-			s.result.Answers[key] = s.better(s.result.Answers[key], answer)
-			if !s.isFinal(answer) {
-				doubtful = append(doubtful, pod)
-			}
+var errOutOfTime = errors.New("the time for trials is over")
+
+// trialRun is one run of a Trial, with what is needed to undo it.
+type trialRun struct {
+	Outcome
+	hasMovedPods bool
+	offers       []*offer
+	journal      api.Journal
+}
+
+// runTrial takes a Trial's pods off their nodes, and offers them in rounds for as long as more of them are placed.
+func (s *session) runTrial(ctx context.Context, trial int, end deadline) (run trialRun, _ error) {
+	if end.hasPassed() {
+		return run, errOutOfTime
+	}
+	s.store.StartJournal()
+	defer func() { run.journal = s.store.EndJournal() }()
+
+	run.Outcome = Outcome{Trial: trial, Unplaced: s.Trials[trial].Pods}
+	for _, wanted := range run.Unplaced {
+		s.store.Delete(s.pods[wanted.Pod])
+	}
+
+	for round, refusals := 0, 0; len(run.Unplaced) > 0 && refusals < refusalsInARow; round++ {
+		// This gives the scheduler time to see the places that have been vacated.
+		if err := s.ping(ctx); err != nil {
+			return run, err
+		}
+		placedBefore := len(run.Placed)
+		if err := s.runRound(ctx, &run, round == 0, end); err != nil {
+			return run, err
+		}
+
+		refusals++
+		if len(run.Placed) > placedBefore {
+			refusals = 0
+		}
+	}
+	return run, nil
+}
+
+// runRound offers each unplaced pod once. With nominates, the scheduler tries the node that the Trial names first.
+func (s *session) runRound(ctx context.Context, run *trialRun, nominates bool, end deadline) error {
+	waiting := run.Unplaced
+	run.Unplaced = nil
+	for len(waiting) > 0 {
+		if end.hasPassed() {
+			return errOutOfTime
+		}
+		batch := nextTrialBatch(waiting)
+		waiting = waiting[len(batch):]
+
+		var offers []*offer
+		for _, wanted := range batch {
+			offers = append(offers, s.offer(s.trialPod(wanted, nominates)))
+		}
+		run.offers = append(run.offers, offers...)
+		if err := s.await(ctx, offers...); err != nil {
+			return err
+		}
+		placedBefore := len(run.Placed)
+		for i, o := range offers {
+			run.note(batch[i], o.answer)
+		}
+
+		// The rest of a backlog would only be refused in the same way.
+		isBacklog := s.Trials[run.Trial].IsTemporary && len(batch) == maxTrialBatch
+		if isBacklog && len(run.Placed) == placedBefore {
+			return nil
 		}
 	}
 	return nil
 }
 
-// try offers a pod with its own place vacated, and then puts everything back.
-func (s *session) try(ctx context.Context, pod *corev1.Pod) (answer Answer, _ error) {
-	s.store.Mark()
-	s.store.Delete(pod)
+func (run *trialRun) note(wanted Placement, answer Answer) {
+	if answer.Node != "" {
+		run.Placed = append(run.Placed, Placement{wanted.Pod, answer.Node})
+		run.hasMovedPods = run.hasMovedPods || answer.Node != wanted.Node
+		return
+	}
+	if len(run.Unplaced) == 0 {
+		run.Message = answer.Message
+	}
+	run.Unplaced = append(run.Unplaced, wanted)
+}
 
-	// A refused attempt stays. Were it withdrawn, the scheduler might just have given it the place that the next needs.
-	var attempts []*offer
-	for len(attempts) < attemptsInTrial && !s.isFinal(answer) {
-		o := s.offer(pod)
-		o.lingers, attempts = true, append(attempts, o)
-		if err := s.await(ctx, o); err != nil {
-			return Answer{}, err
+// nextTrialBatch names no node twice. The scheduler counts a nominated pod as if it were on its node already,
+// so a hard spread would hold it against the other replicas there.
+func nextTrialBatch(waiting []Placement) []Placement {
+	named := sets.New[string]()
+	for i, wanted := range waiting {
+		if i == maxTrialBatch || wanted.Node != "" && named.Has(wanted.Node) {
+			return waiting[:i]
 		}
-		for _, attempt := range attempts {
-			answer = s.better(answer, attempt.answer)
-		}
+		named.Insert(wanted.Node)
 	}
-
-	s.store.Undo()
-	for _, attempt := range attempts {
-		s.withdraw(attempt)
-	}
-	isQueued := func(o *offer) bool { return o.offered != nil && !s.isPlaced(o.answer) }
-	if slices.ContainsFunc(attempts, isQueued) {
-		return answer, s.ping(ctx) // They must have left the queue before the next place is vacated.
-	}
-	return answer, nil
+	return waiting
 }
 
-func (s *session) isPlaced(answer Answer) bool {
-	return answer.Node != "" && !answer.Preempts && !s.madeUpNodes.Has(answer.Node)
-}
-
-func (s *session) isFinal(answer Answer) bool {
-	return s.isPlaced(answer) || answer.Message == heldBack
-}
-
-// better prefers a place to a preemption, that to a refusal, and the later of two refusals.
-func (s *session) better(earlier, later Answer) Answer {
-	if s.isPlaced(earlier) || earlier.Preempts && !s.isPlaced(later) {
-		return earlier
+// trialPod is a pod as a Trial offers it. Its scheduling gates are lifted, since one day they will be.
+func (s *session) trialPod(wanted Placement, nominates bool) *corev1.Pod {
+	pod := *s.pods[wanted.Pod]
+	pod.Spec.PreemptionPolicy = new(corev1.PreemptNever)
+	pod.Spec.SchedulingGates = nil
+	if nominates {
+		pod.Status.NominatedNodeName = wanted.Node
 	}
-	return later
+	// A file that was written by hand may lack what the controller would have added.
+	if snapshot.IsDaemon(&pod) && pod.Spec.NodeName != "" && pod.Spec.Affinity == nil {
+		pod.Spec.Affinity = onlyOn(pod.Spec.NodeName)
+	}
+	return &pod
+}
+
+func (s *session) undo(run trialRun) {
+	s.store.Undo(run.journal)
+	for _, o := range run.offers {
+		s.withdraw(o)
+	}
 }

@@ -46,7 +46,7 @@ func (g gates) after(config string) gates {
 func TestHarm(t *testing.T) {
 	t.Parallel()
 	b := testbed.Start(t, 0, tools.KubernetesVersion)
-	b.Sh("oc apply -f $1", testbed.Root("bindata/static")).Expect(0)
+	allowRehearsals(b)
 	for _, name := range []string{"node-1", "node-2", "node-3"} {
 		node := sandbox.Worker(name, "harm")
 		if name == "node-3" {
@@ -67,6 +67,8 @@ func TestHarm(t *testing.T) {
 		}
 	})
 	b.Step("harm that the running configuration does too", harmAlreadyDone)
+	b.Step("workloads with no pod", idleWorkloads)
+	b.Step("an extender that is down", extenderInUse)
 	b.Step("a profile that is in use", removedProfile)
 	b.Step("a full cluster", fullCluster)
 	b.Step("a reader's snapshot and preview", readOnlyPreview)
@@ -77,21 +79,57 @@ func harmAlreadyDone(b bed) {
 	for _, name := range []string{"every-pod-tied-to-one-pool", "without-VolumeBinding", "without-SchedulingGates"} {
 		config := testbed.HarmCase(b.T, name).Config
 		g := newGates(b, tools.KubernetesVersion).after(config)
-		c := testbed.Case{Name: name, Config: config + packed, Expect: "accept"}
-		if strings.Contains(config, "addedAffinity") {
-			c.Expect, c.Mentions = "warn", "DaemonSet"
-		}
-		g.expect(c)
+		g.expect(testbed.Case{Name: name, Config: config + packed, Expect: "warn"})
 	}
+}
+
+const withSecondProfile = header + "profiles: [{schedulerName: default-scheduler}, {schedulerName: second}]"
+
+func idleWorkloads(b bed) {
+	g := newGates(b, tools.KubernetesVersion).after(withSecondProfile)
+	awaitRevisions := func(count int) {
+		b.Eventually("the Deployment's revisions", func() error {
+			names := b.Sh("oc get replicasets -l app=report -o name").Stdout
+			return testbed.Unless(strings.Count(names, "\n") == count, "there are %s", names)
+		})
+	}
+
+	b.Do(b.Apply(b.Ctx(), workload("Deployment", "report", "replicas: 0,", "schedulerName: second,", "")))
+	awaitRevisions(1)
+	g.expect(testbed.Case{Name: "scaled to zero", Expect: "refuse", Mentions: "Deployment default/report"})
+
+	b.Sh("oc patch deployment report -p \"$1\"", "spec: {template: {spec: {schedulerName: default-scheduler}}}").Expect(0)
+	awaitRevisions(2)
+	g.expect(testbed.Case{Name: "only an old revision", Expect: "accept"})
+
+	b.Do(b.Apply(b.Ctx(), `{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly, namespace: default},
+  spec: {schedule: "@yearly", suspend: true, jobTemplate: {spec: {template: {spec: {
+    schedulerName: second, restartPolicy: Never, containers: [{name: a, image: a}]}}}}}}`))
+	g.expect(testbed.Case{Name: "a CronJob", Expect: "refuse", Mentions: "CronJob default/nightly"})
+	b.Sh("oc delete cronjob/nightly deployment/report --cascade=foreground").Expect(0)
+}
+
+func extenderInUse(b bed) {
+	render := workload("Deployment", "render", "", "", "nvidia.com/gpu: 1")
+	b.Do(b.Apply(b.Ctx(), strings.Replace(render, "requests:", "limits:", 1)))
+	settle(b, nil, 7, 0)
+
+	const down = header + `extenders: [{urlPrefix: "http://127.0.0.1:1", filterVerb: f, nodeCacheCapable: true,
+  managedResources: [{name: nvidia.com/gpu}], ignorable: %t}]`
+	g := newGates(b, tools.KubernetesVersion)
+	g.expect(testbed.Case{
+		Name: "required", Config: fmt.Sprintf(down, false), Expect: "refuse", Mentions: "Deployment default/render",
+	})
+	g.expect(testbed.Case{Name: "ignorable", Config: fmt.Sprintf(down, true), Expect: "warn", Mentions: "cannot reach"})
+	b.Sh("oc delete deployment render --cascade=foreground").Expect(0)
 }
 
 func removedProfile(b bed) {
 	b.Do(b.Apply(b.Ctx(), workload("Deployment", "batch", "", "schedulerName: second,", "")))
 	settle(b, []schedconfig.Profile{{SchedulerName: "second"}}, 7, 0)
 
-	const twoProfiles = header + "profiles: [{schedulerName: default-scheduler}, {schedulerName: second}]"
 	g := newGates(b, tools.KubernetesVersion)
-	g.after(twoProfiles).expect(testbed.Case{
+	g.after(withSecondProfile).expect(testbed.Case{
 		Name: "removed", Expect: "refuse", Mentions: "default/batch it says: no profile is named second",
 	})
 	g.expect(testbed.Case{Name: "never served", Config: header + "percentageOfNodesToScore: 100", Expect: "accept"})

@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
@@ -107,7 +108,8 @@ func TestPreviewForPeople(t *testing.T) {
 	shown := previewOffline(t, tools.KubernetesVersion, flags, gpuCluster(t, hostile), file).
 		Expect(0, "A rollout moves no running pod", "nvidia.com/gpu, whole nodes free", "Not modelled",
 			"Unplaced: 1 pod of Job default/giant: 0/5 nodes are available", "Insufficient nvidia.com/gpu",
-			"all 4 pods of Job default/train are on the node", "HighNodeUtilization harms no workload")
+			"all 4 pods of Job default/train are on the node",
+			"HighNodeUtilization would be rolled out, but", "Job default/train would be concentrated on one node")
 
 	page := string(testbed.Must(os.ReadFile(file))(t))
 	testbed.Mentions(t, page, "node-3", "4 of 8", "&lt;script&gt;", "&lt;img src=x&gt;")
@@ -168,7 +170,7 @@ func TestPreviewProvisionsAPlannedStatefulSet(t *testing.T) {
 	if slices.Sort(nodes); !slices.Equal(nodes, []string{"node-1", "node-3"}) {
 		t.Errorf("the replicas are on %v: %+v", nodes, run.UnplacedWorkloads)
 	}
-	want := []preview.Concentration{{Workload: "StatefulSet default/db", Pods: 2, Zone: "zone-1"}}
+	want := []harm.Concentration{{Workload: "StatefulSet default/db", Pods: 2, Zone: "zone-1"}}
 	if diff := cmp.Diff(want, run.Concentrated); diff != "" {
 		t.Error(diff)
 	}

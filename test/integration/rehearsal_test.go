@@ -99,8 +99,19 @@ var doubtfulPolicies = map[string]testbed.Case{
 	"gpu-extender.json":      {Expect: "warn", Mentions: "example.com/gpu, which no node has"},
 }
 
+// allowRehearsals creates the objects and the rights that they need, without an operator.
+func allowRehearsals(b bed) {
+	const payload = "manifests/0000_25_kube-scheduler-operator_"
+	b.Sh("oc apply -f $1 -f $2 -f $3", testbed.Root(payload+"00_namespaces.yaml"), testbed.Root(payload+"03_rbac.yaml"),
+		testbed.Root("bindata/static")).Expect(0)
+	b.Eventually("the twin's right", func() error {
+		allowed := b.Sh("oc auth can-i list cronjobs -A --as=$1", sandbox.SchedulerUser)
+		return testbed.Unless(allowed.Exit == 0, "it is not in force")
+	})
+}
+
 func rehearsals(b bed) {
-	b.Sh("oc apply -f $1", testbed.Root("bindata/static")).Expect(0)
+	allowRehearsals(b)
 	g := newGates(b, tools.KubernetesVersion)
 	g.expect(testbed.Case{Name: "on a cluster with no room, the control is unschedulable too", Expect: "accept"})
 

@@ -84,7 +84,7 @@
 
 - name: without-NodeResourcesFit
   expect: refuse
-  mentions: "NodeResourcesFit. The running configuration refuses such a pod: 0/"
+  mentions: binds a pod that is too large for the node, because it lacks all or part of the plugin NodeResourcesFit
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration
@@ -118,7 +118,7 @@
 
 - name: without-VolumeBinding
   expect: refuse
-  mentions: a pod whose volume is on another node and a pod whose claim must be bound first
+  mentions: a pod whose volume is on another node
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration
@@ -126,7 +126,7 @@
 
 - name: without-the-step-that-binds-claims
   expect: refuse
-  mentions: binds a pod whose claim must be bound first, because it lacks all or part of the plugin VolumeBinding
+  mentions: or is not bound yet, because it lacks all or part of the plugin VolumeBinding
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration
@@ -159,8 +159,8 @@
               - matchFields: [{key: metadata.name, operator: In, values: [node-3]}]
 
 - name: without-a-filter-that-a-workload-relies-on
-  expect: warn
-  mentions: ignores the required pod affinity or anti-affinity of Deployment default/web
+  expect: refuse
+  mentions: InterPodAffinity, on which pods of Deployment default/web depend
   config: |
     apiVersion: kubescheduler.config.k8s.io/v1
     kind: KubeSchedulerConfiguration

@@ -52,8 +52,8 @@ Scheduler and KubeScheduler objects, with the operator's own checks. Files need 
 	flags := command.Flags()
 	flags.BoolVar(&options.fromCluster, "from-cluster", false,
 		"Check the cluster's settings, with any files laid over them")
-	flags.StringVar(&options.binary, "scheduler-binary", "", "Also have this kube-scheduler program load the settings")
-	flags.StringVar(&options.image, "image", "", "Also try the settings on the cluster, with this image's scheduler")
+	flags.Var(once(&options.binary), "scheduler-binary", "Also have this kube-scheduler program load the settings")
+	flags.Var(once(&options.image), "image", "Also try the settings on the cluster, with this image's scheduler")
 	flags.BoolVar(&options.serverSide, "server-side", false, "Also rehearse on the cluster; nothing is published")
 	flags.BoolVar(&options.strict, "strict", false, "Exit with 1 for warnings too")
 	command.MarkFlagsMutuallyExclusive("scheduler-binary", "server-side")

@@ -25,6 +25,22 @@ func (f *format) Set(value string) error {
 	return nil
 }
 
+// onceFlag is a flag that names one file. An ordinary one would pass over all but its last value in silence.
+type onceFlag struct{ value *string }
+
+func once(value *string) onceFlag { return onceFlag{value} }
+
+func (f onceFlag) String() string { return *f.value }
+func (onceFlag) Type() string     { return "string" }
+
+func (f onceFlag) Set(value string) error {
+	if *f.value != "" {
+		return fmt.Errorf("it takes one value, and already has %q", *f.value)
+	}
+	*f.value = value
+	return nil
+}
+
 func (a *app) addOutputFlag(command *cobra.Command) {
 	command.Flags().VarP(&a.format, "output", "o", "Print json or yaml in place of text")
 	formats := cobra.FixedCompletions([]string{"json", "yaml"}, cobra.ShellCompDirectiveNoFileComp)

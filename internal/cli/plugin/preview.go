@@ -26,9 +26,10 @@ var presetNames = []string{
 }
 
 type previewOptions struct {
-	files, presets, additions            []string
-	snapshot, baseline, binary, htmlFile string
+	files, presets, additions, snapshots []string
+	baseline, binary, htmlFile           string
 	repetitions                          int
+	strict                               bool
 }
 
 type previewResult struct {
@@ -43,7 +44,8 @@ func (a *app) newPreview() *cobra.Command {
 		Short: "Show where the cluster's pods would land under other configurations",
 		Long: `Place the cluster's pods afresh in a twin, under the running configuration and under
 each candidate, and show the outcomes side by side. No workload is touched.
-The exit status is 1 if a candidate harms a workload, or would be refused.`,
+The exit status is 1 if a candidate harms a workload, or would be refused; with --strict,
+also if it leaves pods unplaced, concentrates a workload, or has any other warning.`,
 		Example: `  oc scheduler preview -f config.yaml
   oc scheduler preview --preset HighNodeUtilization --runs 5 --html preview.html
   oc scheduler preview -f config.yaml --snapshot cluster.json --scheduler-binary ./kube-scheduler`,
@@ -58,7 +60,9 @@ The exit status is 1 if a candidate harms a workload, or would be refused.`,
 			}
 
 			isRefused := result.Findings.Refuses()
-			err = report(a, result, !isRefused && !result.IsHarmful(), func() { a.printPreview(result) })
+			failsStrictly := options.strict && (len(result.Findings) > 0 || result.HasCautions())
+			isFine := !isRefused && !result.IsHarmful() && !failsStrictly
+			err = report(a, result, isFine, func() { a.printPreview(result) })
 			if options.htmlFile != "" && !isRefused {
 				if err := writePage(options.htmlFile, result.Report); err != nil {
 					return err
@@ -72,13 +76,13 @@ The exit status is 1 if a candidate harms a workload, or would be refused.`,
 	a.addOutputFlag(command)
 	flags := command.Flags()
 	flags.StringSliceVar(&options.presets, "preset", nil, "A candidate that is this preset in place of the cluster's")
-	flags.StringVar(&options.snapshot, "snapshot", "", "Read the cluster from this file")
-	flags.StringVar(&options.baseline, "baseline", "", "Compare with this configuration, not with the running one")
-	flags.StringVar(&options.binary, "scheduler-binary", "",
-		"Run this kube-scheduler program here, not the cluster's image")
+	flags.StringArrayVar(&options.snapshots, "snapshot", nil, "Read the cluster from this file, or from several")
+	flags.Var(once(&options.baseline), "baseline", "Compare with this configuration, not with the running one")
+	flags.Var(once(&options.binary), "scheduler-binary", "Run this kube-scheduler program here, not the cluster's image")
 	flags.StringArrayVar(&options.additions, "add", nil, "Also place the planned Deployment, Job or pod in this file")
 	flags.IntVar(&options.repetitions, "runs", 1, "Repeat each configuration, and show ranges")
-	flags.StringVar(&options.htmlFile, "html", "", "Also write a page with every node's use to this file")
+	flags.Var(once(&options.htmlFile), "html", "Also write a page with every node's use to this file")
+	flags.BoolVar(&options.strict, "strict", false, "Exit with 1 for warnings too")
 
 	completions := cobra.FixedCompletions(presetNames, cobra.ShellCompDirectiveNoFileComp)
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("preset", completions))
@@ -98,7 +102,7 @@ func (o *previewOptions) addArguments(arguments []string) {
 
 func (o *previewOptions) validate() error {
 	candidates := len(o.files) + len(o.presets)
-	inputs := slices.Concat(o.files, o.additions, []string{o.snapshot, o.baseline})
+	inputs := slices.Concat(o.files, o.additions, o.snapshots, []string{o.baseline})
 	fromStdin := slices.DeleteFunc(inputs, func(name string) bool { return name != "-" })
 	switch {
 	case candidates+len(o.additions) == 0:
@@ -130,7 +134,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	if err != nil {
 		return result, err
 	}
-	cluster, err := a.loadCluster(ctx, options.snapshot)
+	cluster, err := a.loadCluster(ctx, options.snapshots)
 	if err != nil {
 		return result, err
 	}
@@ -161,6 +165,9 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 		result.Findings = append(result.Findings, refusal)
 		return result, nil
 	}
+	if errors.Is(err, preview.ErrNoWorkloads) {
+		err = fmt.Errorf("%w; give a snapshot that has the pods too, or plan some with --add", err)
+	}
 	result.Report = outcome
 	return result, err
 }
@@ -190,11 +197,11 @@ func (a *app) readPlan(files []string) (*planned.Plan, error) {
 }
 
 // loadCluster reads the live one if no file is named.
-func (a *app) loadCluster(ctx context.Context, file string) (cluster *snapshot.Snapshot, err error) {
-	if file == "" {
+func (a *app) loadCluster(ctx context.Context, files []string) (cluster *snapshot.Snapshot, err error) {
+	if len(files) == 0 {
 		cluster, err = a.takeSnapshot(ctx)
 	} else {
-		cluster, err = untilInterrupted(ctx, func() (*snapshot.Snapshot, error) { return a.readSnapshot(file) })
+		cluster, err = untilInterrupted(ctx, func() (*snapshot.Snapshot, error) { return a.readSnapshots(files) })
 	}
 	if err == nil && len(cluster.Nodes) == 0 {
 		err = errors.New("the snapshot has no nodes; take it with `oc scheduler snapshot`, " +

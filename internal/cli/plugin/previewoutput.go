@@ -47,12 +47,20 @@ func (a *app) printPreview(result previewResult) {
 
 	a.out.Say("")
 	a.out.Field(term.Bold, "Not modelled: ", strings.Join(result.NotModelled, "\n"))
-	for _, run := range result.Runs[1:] {
-		if run.Harm.IsHarmful() {
-			a.out.Field(term.Red, "Harm: ", run.Name+" harms workloads. "+run.Harm.String())
-		} else {
-			a.out.Field(term.Green, "OK: ", run.Name+" harms no workload.")
-		}
+	for _, run := range result.Candidates() {
+		printVerdict(a.out, run)
+	}
+}
+
+func printVerdict(screen *term.Screen, run preview.Run) {
+	cautions := run.Cautions()
+	switch {
+	case run.Harm.IsHarmful():
+		screen.Field(term.Red, "Harm: ", run.Name+" harms workloads. "+run.Harm.String())
+	case len(cautions) > 0:
+		screen.Field(term.Yellow, "Warning: ", run.Name+" would be rolled out, but "+strings.Join(cautions, "; and ")+".")
+	default:
+		screen.Field(term.Green, "OK: ", run.Name+" harms no workload.")
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
@@ -90,13 +89,12 @@ func runningSettings(ctx context.Context, client *inspect.Client) (*corev1.Confi
 // maxSnapshotSize is about 150,000 pods as `kubectl get -o json` writes them, without the indentation.
 const maxSnapshotSize = 1 << 30
 
-func (a *app) readSnapshot(name string) (cluster *snapshot.Snapshot, _ error) {
-	err := a.readWithin(name, maxSnapshotSize, func(file io.Reader) (err error) {
-		cluster, err = snapshot.Read(file)
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("the snapshot %s cannot be used: %w; write one with `oc scheduler snapshot`", name, err)
+func (a *app) readSnapshots(names []string) (*snapshot.Snapshot, error) {
+	files := snapshot.NewFiles()
+	for _, name := range names {
+		if err := a.readWithin(name, maxSnapshotSize, files.Read); err != nil {
+			return nil, fmt.Errorf("the snapshot %s cannot be used: %w; `oc scheduler snapshot` writes one", name, err)
+		}
 	}
-	return cluster, nil
+	return files.Snapshot(), nil
 }

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"slices"
@@ -22,44 +21,57 @@ const Command = "reach"
 
 const (
 	dialLimit = 3 * time.Second
-	// maxAddresses keeps the warnings within a container's termination message.
-	maxAddresses = 12
+	// maxCauses bounds the text of a Report, which must fit a container's termination message.
+	maxCauses = 2000
 )
 
 // Addresses returns the host and port of each extender that the scheduler calls, but for the binder.
 func Addresses(config schedconfig.Config) (addresses []string) {
 	for _, extender := range keeproom.Without(config).Extenders {
-		location, err := url.Parse(extender.URLPrefix)
-		if err != nil || !extender.HasVerb() {
-			continue
-		}
-		defaultPort := "80"
-		if location.Scheme == "https" {
-			defaultPort = "443"
-		}
-		address := net.JoinHostPort(location.Hostname(), cmp.Or(location.Port(), defaultPort))
-		if !slices.Contains(addresses, address) {
+		if address, isCalled := addressOf(extender); isCalled && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}
 	}
-	return addresses[:min(len(addresses), maxAddresses)]
+	return addresses
 }
 
-// Check returns a warning for each address that takes no connection. from names this machine.
-func Check(ctx context.Context, from string, addresses []string) []string {
-	warnings := make([]string, len(addresses))
+func addressOf(extender schedconfig.Extender) (_ string, isCalled bool) {
+	location, err := url.Parse(extender.URLPrefix)
+	if err != nil || !extender.HasVerb() {
+		return "", false
+	}
+	defaultPort := "80"
+	if location.Scheme == "https" {
+		defaultPort = "443"
+	}
+	return net.JoinHostPort(location.Hostname(), cmp.Or(location.Port(), defaultPort)), true
+}
+
+// Report is what one node has found.
+type Report struct {
+	From string `json:"from"`
+	// Failures says why there is no connection, by the index of the address.
+	Failures map[int]string `json:"failures,omitempty"`
+	// Err is set if the node could not try.
+	Err error `json:"-"`
+}
+
+// Check tries to connect to each address. from names this machine.
+func Check(ctx context.Context, from string, addresses []string) Report {
+	errs := make([]error, len(addresses))
 	var dials sync.WaitGroup
 	for i, address := range addresses {
-		dials.Go(func() {
-			if err := dial(ctx, address); err != nil {
-				warnings[i] = fmt.Sprintf(
-					"%s cannot reach the extender at %s (%s); start it there, or correct urlPrefix",
-					from, finding.Clip(address, 100), finding.Clip(err.Error(), 100))
-			}
-		})
+		dials.Go(func() { errs[i] = dial(ctx, address) })
 	}
 	dials.Wait()
-	return slices.DeleteFunc(warnings, func(warning string) bool { return warning == "" })
+
+	report := Report{From: from, Failures: map[int]string{}}
+	for i, err := range errs {
+		if err != nil {
+			report.Failures[i] = finding.Clip(err.Error(), min(100, maxCauses/len(addresses)))
+		}
+	}
+	return report
 }
 
 func dial(ctx context.Context, address string) error {

@@ -14,8 +14,8 @@ import (
 )
 
 // Reach tries the addresses from this machine.
-func (LocalRunner) Reach(ctx context.Context, _ Owner, addresses []string) []string {
-	return reach.Check(ctx, "this machine", addresses)
+func (LocalRunner) Reach(ctx context.Context, _ Owner, addresses []string) []reach.Report {
+	return []reach.Report{reach.Check(ctx, "this machine", addresses)}
 }
 
 // inquire runs both schedulers of a Launch from the one program.
@@ -31,11 +31,11 @@ func (r LocalRunner) inquire(ctx context.Context, launch Launch) (harm.Report, e
 	}
 
 	runner := twin.Local{Binary: r.Binary, CPUs: 1}
-	return harm.Inquiry{
+	return harm.LiveCheck{
 		Client:    client,
 		Candidate: harm.Side{Scheduler: twin.SchedulerOf(launch.Bundle), Runner: runner},
 		Running:   harm.Side{Scheduler: twin.SchedulerOf(launch.Running), Runner: runner},
 		Operator:  r.Layout.Operator,
 		Bounds:    snapshot.Bounds{Weight: inpod.MaxWeight, KeptLabel: r.Layout.ControlPlaneLabel},
-	}.Conduct(ctx)
+	}.Run(ctx)
 }

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
 )
@@ -41,15 +42,19 @@ func (r PodRunner) addTwin(ctx context.Context, pod *corev1.Pod, parts inpod.Par
 }
 
 func (p *podProcess) TwinReport(ctx context.Context) (harm.Report, error) {
-	return p.awaitReport(ctx, inpod.TwinContainer)
+	return awaitReport[harm.Report](ctx, p, inpod.TwinContainer)
 }
 
-// awaitReport waits for a container of the operator's program to end.
-func (p *podProcess) awaitReport(ctx context.Context, container string) (report harm.Report, err error) {
+var errOtherRelease = errors.New("the operator is of another release; use the plugin that came with it")
+
+// awaitReport waits for a container of the operator's program to end, and reads its termination message.
+func awaitReport[Report harm.Report | reach.Report](
+	ctx context.Context, p *podProcess, container string,
+) (report Report, err error) {
 	message, err := p.awaitEnd(ctx, container)
 	var stopped *stopError
 	if errors.As(err, &stopped) && stopped.isUnknownCommand() {
-		return harm.Report{Warnings: []string{"the cluster's operator is too old for the check " + container}}, nil
+		return report, errOtherRelease
 	}
 	if err != nil {
 		return report, err

@@ -19,6 +19,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
@@ -32,8 +33,8 @@ import (
 // Runner starts a scheduler: as a pod, or as a local process.
 type Runner interface {
 	Start(ctx context.Context, launch Launch) (Process, error)
-	// Reach returns a warning for each address that a scheduler could not connect to.
-	Reach(ctx context.Context, owner Owner, addresses []string) []string
+	// Reach tries the addresses from wherever a scheduler may run.
+	Reach(ctx context.Context, owner Owner, addresses []string) []reach.Report
 }
 
 // Launch is a Bundle made harmless.
@@ -179,17 +180,34 @@ func (r Rehearsal) run(ctx context.Context, candidate Candidate) (Verdict, error
 	verdict.Harm = seen.twin.Harm
 	verdict.Warnings = append(verdict.Warnings, seen.twin.Warnings...)
 
-	extenders := reach.Addresses(config)
-	if len(extenders) > 0 {
-		verdict.Warnings = append(verdict.Warnings, r.Runner.Reach(ctx, r.Owner, extenders)...)
+	extenders, err := r.judgeExtenders(ctx, candidate, seen.twin)
+	verdict.Warnings = append(verdict.Warnings, extenders.Warnings...)
+	if len(extenders.Harms) > 0 {
+		verdict.Harm = strings.TrimSpace(verdict.Harm + " " + extenders.Harms[0])
 	}
-	return verdict, nil
+	return verdict, err
+}
+
+func (r Rehearsal) judgeExtenders(ctx context.Context, candidate Candidate, report harm.Report) (reach.Verdict, error) {
+	config := candidate.Bundle.Config()
+	addresses := reach.Addresses(config)
+	if len(addresses) == 0 {
+		return reach.Verdict{}, nil
+	}
+
+	change := reach.Change{Running: candidate.Control.Config(), Candidate: config, Users: report.ExtenderUsers}
+	if candidate.WithoutTwin {
+		change.Running = config // It runs on other nodes already, so nothing about it is new.
+	}
+	return change.Judge(r.Runner.Reach(ctx, r.Owner, addresses))
 }
 
 // twinControl is nil if the candidate differs in nothing that decides where pods go.
 // The command line has a twin all the same, for its warnings.
 func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
-	isSame := c.Control != nil && reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control))
+	isSame := c.Control != nil &&
+		reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) &&
+		reflect.DeepEqual(keeproom.Without(c.Bundle.Config()).Extenders, keeproom.Without(c.Control.Config()).Extenders)
 	if c.WithoutTwin || isSame && r.Owner == Operator {
 		return nil
 	}

@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	eventsv1 "k8s.io/api/events/v1"
@@ -31,8 +30,6 @@ type Server struct {
 	Store  *Store
 	// Writes has what the client changes. A request waits while it is full.
 	Writes chan Change
-	// SpareVictims makes the client's deletions succeed and do nothing.
-	SpareVictims atomic.Bool
 
 	http     *http.Server
 	opened   chan struct{}

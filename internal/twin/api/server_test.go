@@ -111,10 +111,10 @@ func TestUndoNeverShowsRoomThatIsNotThere(t *testing.T) {
 	events := must(pods.Watch(t.Context(), metav1.ListOptions{ResourceVersion: "1"}))
 	defer events.Stop()
 
-	server.Store.Mark()
+	server.Store.StartJournal()
 	server.Store.Delete(pod("original", "a"))
 	server.Store.Put(pod("stand-in", "a"))
-	server.Store.Undo()
+	server.Store.Undo(server.Store.EndJournal())
 	want := []string{"DELETED original", "ADDED stand-in", "ADDED original", "DELETED stand-in"}
 	if seen := describe(events, 4); !slices.Equal(seen, want) {
 		t.Errorf("got %q", seen)

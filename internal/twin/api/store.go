@@ -33,8 +33,8 @@ type Store struct {
 	mu          sync.Mutex
 	version     int
 	collections map[schema.GroupVersionKind]*collection
-	// journal has the changes since Mark. It is nil without one.
-	journal []Change
+	// journal is nil unless one has been started.
+	journal Journal
 }
 
 type collection struct {
@@ -81,6 +81,22 @@ func Get[T snapshot.Object](s *Store, key string) (found T) {
 	return found
 }
 
+// List returns every object of one type.
+func List[T snapshot.Object](s *Store) (found []T) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, collection := range s.collections {
+		for _, object := range collection.objects {
+			typed, isOfType := object.(T)
+			if !isOfType {
+				break
+			}
+			found = append(found, typed)
+		}
+	}
+	return found
+}
+
 // Put adds or replaces an object, which must have its kind set and is the Store's from then on.
 func (s *Store) Put(object snapshot.Object) {
 	s.mu.Lock()
@@ -99,16 +115,28 @@ func (s *Store) current(object snapshot.Object) snapshot.Object {
 	return s.collectionOf(object).objects[snapshot.Key(object)]
 }
 
-// Mark notes a point for Undo to return to.
-func (s *Store) Mark() {
+// Journal is a series of changes that can be undone.
+type Journal []Change
+
+// StartJournal has the Store note every change from now on.
+func (s *Store) StartJournal() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.journal = []Change{}
+	s.journal = Journal{}
 }
 
-// Undo gives each object that has changed since Mark its earlier content, in the order of their first changes.
+// EndJournal returns the changes since StartJournal.
+func (s *Store) EndJournal() Journal {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	journal := s.journal
+	s.journal = nil
+	return journal
+}
+
+// Undo gives each object of a Journal its earlier content, in the order of their first changes.
 // So a pod that was taken away is back before its stand-in goes, and no watcher ever sees room that is not there.
-func (s *Store) Undo() {
+func (s *Store) Undo(journal Journal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 
@@ -118,14 +146,13 @@ func (s *Store) Undo() {
 	}
 	var firsts []Change
 	isNoted := map[identity]bool{}
-	for _, change := range s.journal {
+	for _, change := range journal {
 		id := identity{s.collectionOf(change.Object()), snapshot.Key(change.Object())}
 		if !isNoted[id] {
 			isNoted[id], firsts = true, append(firsts, change)
 		}
 	}
 
-	s.journal = nil
 	for _, first := range firsts {
 		undone := Change{Old: s.current(first.Object())}
 		if first.Old != nil {

@@ -39,9 +39,6 @@ func (s *Server) write(c *call) error {
 		change, err = s.editExisting(c, c.update(body))
 	case c.Verb == "patch":
 		change, err = s.editExisting(c, c.patch(body))
-	case c.Verb == "delete" && s.SpareVictims.Load():
-		c.succeed()
-		return nil
 	case c.Verb == "delete":
 		// No kubelet is there to end a pod gracefully.
 		change, err = s.editExisting(c, func(snapshot.Object) (snapshot.Object, error) { return nil, nil })

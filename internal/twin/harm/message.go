@@ -14,45 +14,74 @@ const (
 )
 
 // String is a few sentences that name the harm, and "" for none.
-func (v Verdict) String() string {
+func (h Harm) String() string {
 	var sentences []string
-	if len(v.Stranded) > 0 {
-		sentences = append(sentences, v.describeStranded())
+	if len(h.Stranded) > 0 {
+		sentences = append(sentences, h.describeStranded())
 	}
-	if len(v.Misplaced) > 0 {
-		sentences = append(sentences, v.describeMisplaced())
-	}
-	return strings.Join(sentences, " ")
+	return strings.Join(append(sentences, h.describeMisplaced()...), " ")
 }
 
-func (v Verdict) describeStranded() string {
+func (h Harm) describeStranded() string {
 	var workloads []string
-	for _, stranded := range v.Stranded {
+	for _, stranded := range h.Stranded {
 		workloads = append(workloads, stranded.Workload)
 	}
-	first := v.Stranded[0]
+	first := h.Stranded[0]
 	return fmt.Sprintf("It finds no node for pods of %s, which the running configuration places. Of %s it says: %s",
 		Enumerate(workloads, maxNames), first.Workload, sentence(first.Reason))
 }
 
-func (v Verdict) describeMisplaced() string {
-	var profiles, pods, plugins []string
-	var reason string
-	for _, misplaced := range v.Misplaced {
-		profiles = appendNew(profiles, misplaced.Profile)
-		pods = appendNew(pods, misplaced.Pod)
-		plugins = appendNew(plugins, misplaced.Plugin)
-		if reason == "" {
-			reason = misplaced.Reason
+// describeMisplaced has one sentence for each filter, whichever profiles have lost it.
+func (h Harm) describeMisplaced() (sentences []string) {
+	var described []string
+	for _, lost := range h.Misplaced {
+		if slices.Contains(described, lost.Pod) {
+			continue
+		}
+		described = append(described, lost.Pod)
+
+		var profiles, workloads []string
+		for _, same := range h.Misplaced {
+			if same.Pod == lost.Pod {
+				profiles = append(profiles, same.Profile)
+				workloads = append(workloads, same.Workloads...)
+			}
+		}
+		text := fmt.Sprintf("Under the profile %s it binds %s, because it lacks all or part of the plugin %s",
+			Enumerate(profiles, 3), lost.Pod, lost.Plugin)
+		if len(workloads) > 0 {
+			text += ", on which pods of " + Enumerate(workloads, maxNames) + " depend"
+		}
+		sentences = append(sentences, text+".")
+	}
+	return sentences
+}
+
+// Cautions are sentences about all that falls short of harm, the weightiest first.
+func (v Verdict) Cautions() (sentences []string) {
+	var unplaced, onOneNode, inOneZone []string
+	for _, workload := range v.NewlyUnplaced {
+		unplaced = append(unplaced, workload.Workload)
+	}
+	for _, workload := range v.NewlyConcentrated {
+		if workload.Node != "" {
+			onOneNode = append(onOneNode, workload.Workload)
+		} else {
+			inOneZone = append(inOneZone, workload.Workload)
 		}
 	}
 
-	text := fmt.Sprintf("Under the profile %s it binds %s, because it lacks all or part of the plugin %s.",
-		Enumerate(profiles, 3), Enumerate(pods, len(faults)), Enumerate(plugins, len(faults)))
-	if reason != "" {
-		text += " The running configuration refuses such a pod: " + sentence(reason)
+	add := func(outcome string, workloads []string) {
+		if len(workloads) > 0 {
+			sentences = append(sentences, "if all pods were created again, "+
+				fmt.Sprintf(outcome, Enumerate(workloads, maxNames))+", unlike under the running configuration")
+		}
 	}
-	return text
+	add("pods of %s would be left unplaced", unplaced)
+	add("every replica of %s would be concentrated on one node", onOneNode)
+	add("every replica of %s would be concentrated in one zone", inOneZone)
+	return append(sentences, v.Warnings...)
 }
 
 func appendNew(list []string, item string) []string {

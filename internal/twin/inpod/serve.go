@@ -3,6 +3,7 @@ package inpod
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"path"
@@ -43,7 +44,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	return Conclude(report)
+	return os.WriteFile(corev1.TerminationMessagePathDefault, encodeReport(report), 0o600)
 }
 
 func (i inquiry) conduct(ctx context.Context, candidate, running host, weight int64) (harm.Report, error) {
@@ -62,34 +63,36 @@ func (i inquiry) conduct(ctx context.Context, candidate, running host, weight in
 		now, _ := affordableWeight() // With too little memory it is 0.
 		return min(now, weightBeside(pods))
 	}
-	return harm.Inquiry{
+	return harm.LiveCheck{
 		Client:    client,
 		Candidate: candidate.side(),
 		Running:   running.side(),
 		Operator:  i.Operator,
 		Bounds:    snapshot.Bounds{Weight: weight, Affordable: affordable, KeptLabel: i.ControlPlaneLabel},
-	}.Conduct(ctx)
+	}.Run(ctx)
 }
 
-// Conclude leaves a report as the container's termination message.
-func Conclude(report harm.Report) error {
-	return os.WriteFile(corev1.TerminationMessagePathDefault, encodeReport(report), 0o600)
-}
+// maxMessage is below a container's share of the 12 KiB that the kubelet keeps for a pod of five, as with the binder.
+const maxMessage = 2400
 
-// maxMessage is below a container's share of the 12 KiB that the kubelet keeps for a pod of four.
-const maxMessage = 3000
-
-// encodeReport drops the last warnings, and then the end of the harm's description, to fit.
+// encodeReport drops the last warnings, and then the ends of the other texts, to fit.
 func encodeReport(report harm.Report) []byte {
-	for {
+	warnings := report.Warnings
+	for kept, limit := len(warnings), maxMessage; ; {
 		encoded, _ := json.Marshal(report) // It holds only strings.
 		switch {
-		case len(encoded) <= maxMessage:
+		case len(encoded) <= maxMessage || limit == 0:
 			return encoded
-		case len(report.Warnings) > 0:
-			report.Warnings = report.Warnings[:len(report.Warnings)-1]
+		case kept > 0:
+			kept--
+			left := fmt.Sprintf("the twin has %d more warnings; preview shows them all", len(warnings)-kept)
+			report.Warnings = append(warnings[:kept:kept], left)
 		default:
-			report.Harm = finding.Clip(report.Harm, len(report.Harm)*3/4)
+			limit = limit * 3 / 4
+			report.Harm = finding.Clip(report.Harm, limit)
+			for i, users := range report.ExtenderUsers {
+				report.ExtenderUsers[i] = finding.Clip(users, limit/len(report.ExtenderUsers))
+			}
 		}
 	}
 }

@@ -32,11 +32,7 @@ func newAdmission(cluster *snapshot.Snapshot) *admission {
 		droppedClaims:     sets.New[string](),
 		unknownPriorities: sets.New[string](),
 	}
-	for name, class := range a.classes {
-		if class.Annotations[snapshot.DefaultClassAnnotation] == "true" {
-			a.defaultClass = max(a.defaultClass, name)
-		}
-	}
+	a.defaultClass = snapshot.DefaultClass(a.classes)
 	for _, pod := range cluster.Pods {
 		if pod.Spec.PriorityClassName != "" {
 			a.byPriorityClass[pod.Spec.PriorityClassName] = pod

@@ -24,7 +24,7 @@ func TestPodsAreMadeAsControllersAndAdmissionWould(t *testing.T) {
   priorityClassName: unknown, containers: [{name: a}],
   volumes: [{name: a, persistentVolumeClaim: {claimName: data}}]}}}}
 ---
-{apiVersion: apps/v1, kind: Deploymnet}
+{apiVersion: apps/v1, kind: ControllerRevision}
 ---
 {apiVersion: v1, kind: Pod, metadata: {generateName: one-}, spec: {containers: [{name: a}]}}`
 
@@ -52,7 +52,7 @@ func TestPodsAreMadeAsControllersAndAdmissionWould(t *testing.T) {
 	if err != nil || !slices.Equal(got, want) || len(cluster.Pods) != 5 {
 		t.Errorf("got %q, %v", got, err)
 	}
-	for _, want := range []string{"shop/data", "priority class unknown", "Deploymnet"} {
+	for _, want := range []string{"shop/data", "priority class unknown", "ControllerRevision"} {
 		if !strings.Contains(strings.Join(cluster.Notes, "\n"), want) {
 			t.Errorf("%q is not in %q", want, cluster.Notes)
 		}

@@ -122,7 +122,7 @@ func (l *ledger) useOfNodes(placements map[string]string) []NodeUse {
 		use := byName[placements[snapshot.Key(pod)]]
 		if use != nil {
 			use.Requested.add(l.requests[pod])
-			use.IsInUse = use.IsInUse || !belongsToNode(pod)
+			use.IsInUse = use.IsInUse || !snapshot.BelongsToNode(pod)
 		}
 	}
 	return uses

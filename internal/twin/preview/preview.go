@@ -3,6 +3,7 @@ package preview
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"sync"
@@ -37,6 +38,9 @@ type Preview struct {
 	Progress twin.Progress
 }
 
+// ErrNoWorkloads keeps a cluster with nothing to judge from being called unharmed.
+var ErrNoWorkloads = errors.New("there is no pod that this scheduler places, so there is nothing to judge")
+
 // Error is a failure under one of the Configurations.
 type Error struct {
 	Name       string
@@ -49,29 +53,33 @@ func (e *Error) Unwrap() error { return e.Err }
 
 // Run replays the pods under each configuration, and then looks for each candidate's harm.
 func (p Preview) Run(ctx context.Context) (Report, error) {
-	start := newStart(p.Cluster, p.Planned, p.Configurations[0].Scheduler)
-	results, err := p.replay(ctx, start)
+	p.Cluster = p.Cluster.WithoutTerminatingPods()
+	baseline := p.Configurations[0].Scheduler
+	if !harm.HasWorkloadsFor(p.Cluster, baseline) {
+		return Report{}, ErrNoWorkloads
+	}
+
+	existing := p.Cluster.Pods[:len(p.Cluster.Pods)-len(p.Planned)]
+	order := append(twin.ReplayOrder(existing, baseline), snapshot.Keys(p.Planned)...)
+	results, err := p.replay(ctx, order)
 	if err != nil {
 		return Report{}, err
 	}
 
 	report := Report{
-		Nodes:       len(start.cluster.Nodes),
-		Pods:        len(start.cluster.Pods),
-		Replayed:    start.replayed,
+		Nodes:       len(p.Cluster.Nodes),
+		Pods:        len(p.Cluster.Pods),
+		Replayed:    len(order),
 		Repetitions: p.Repetitions,
+		NotModelled: p.notModelled(slices.Concat(results...)),
 	}
-	ledger := newLedger(start.cluster, p.Planned)
+	ledger := newLedger(p.Cluster, p.Planned)
 	for i, configuration := range p.Configurations {
 		run := ledger.summarize(results[i])
 		run.Name = configuration.Name
-		run.Warnings = harm.Warnings(configuration.Config, start.cluster)
 		report.Runs = append(report.Runs, run)
 	}
-
-	err = p.findHarm(ctx, start, report.Runs)
-	report.NotModelled = p.notModelled(start, report.Runs, slices.Concat(results...))
-	return report, err
+	return report, p.judge(ctx, report.Runs, results)
 }
 
 func (p Preview) failure(configuration int, err error) error {
@@ -82,9 +90,9 @@ func (p Preview) failure(configuration int, err error) error {
 }
 
 // replay returns the results by configuration and repetition.
-func (p Preview) replay(ctx context.Context, start start) ([][]twin.Result, error) {
+func (p Preview) replay(ctx context.Context, order []string) ([][]twin.Result, error) {
 	results := make([][]twin.Result, len(p.Configurations))
-	tally := &tally{total: start.replayed * len(p.Configurations) * p.Repetitions, tell: p.Progress}
+	tally := &tally{total: len(order) * len(p.Configurations) * p.Repetitions, tell: p.Progress}
 	replays, ctx := errgroup.WithContext(ctx)
 	replays.SetLimit(p.AtOnce)
 
@@ -95,7 +103,7 @@ func (p Preview) replay(ctx context.Context, start start) ([][]twin.Result, erro
 	for repetition := range p.Repetitions {
 		for i, configuration := range p.Configurations {
 			replays.Go(func() (err error) {
-				task := twin.Task{Cluster: start.cluster, Scheduler: configuration.Scheduler, Replay: true}
+				task := twin.Task{Cluster: p.Cluster, Scheduler: configuration.Scheduler, Replay: order}
 				results[i][repetition], err = p.Runner.Run(ctx, task, tally.share())
 				return p.failure(i, err)
 			})

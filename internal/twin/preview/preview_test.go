@@ -36,17 +36,13 @@ func TestWhatStaysAndInWhichOrderTheRestIsPlaced(t *testing.T) {
 		pod("newer", 3, "Job", "nodeName: a"), pod("pending", 2, "Job", ""), pod("older", 1, "Job", "nodeName: a"),
 		pod("static", 9, "Node", "nodeName: a"), pod("daemon", 9, "DaemonSet", "nodeName: a"),
 		pod("pending-daemon", 9, "DaemonSet", ""), pod("foreign", 9, "Job", "nodeName: a, schedulerName: volcano"),
-		pod("planned", 1, "Job", ""))
+	)
 	config := schedconfig.Config{Profiles: []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile}}}
-	start := newStart(cluster, cluster.Pods[7:], twin.Scheduler{Config: config})
 
-	var got []string
-	for _, pod := range start.cluster.Pods {
-		got = append(got, pod.Name+"@"+pod.Spec.NodeName)
-	}
-	want := []string{"static@a", "daemon@a", "foreign@a", "pending-daemon@", "older@", "pending@", "newer@", "planned@"}
-	if !slices.Equal(got, want) || start.replayed != 5 {
-		t.Errorf("%d of %q are placed", start.replayed, got)
+	got := twin.ReplayOrder(cluster.Pods, twin.Scheduler{Config: config})
+	want := []string{"default/pending-daemon", "default/older", "default/pending", "default/newer"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -28,7 +28,15 @@ func (r Report) IsHarmful() bool {
 	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Harm.IsHarmful() })
 }
 
-// Run is what one configuration does. All but the Range is from its first repetition.
+// HasCautions reports whether anything short of harm is held against any candidate.
+func (r Report) HasCautions() bool {
+	return slices.ContainsFunc(r.Candidates(), func(run Run) bool { return len(run.Cautions()) > 0 })
+}
+
+// Candidates are the Runs but for the baseline.
+func (r Report) Candidates() []Run { return r.Runs[min(1, len(r.Runs)):] }
+
+// Run is what one configuration does. All but the Range and the Verdict is from its first repetition.
 type Run struct {
 	Name string `json:"name"`
 	// Placements has a node, or "", for every pod.
@@ -37,12 +45,12 @@ type Run struct {
 	// Range is nil for one repetition.
 	Range *Range `json:"range,omitempty"`
 
-	UnplacedWorkloads []UnplacedWorkload `json:"unplacedWorkloads"`
-	Concentrated      []Concentration    `json:"concentrated"`
+	UnplacedWorkloads []harm.Unplaced      `json:"unplacedWorkloads"`
+	Concentrated      []harm.Concentration `json:"concentrated"`
 	// Planned is set if workloads were added.
-	Planned  []PlannedWorkload `json:"planned,omitempty"`
-	Harm     harm.Verdict      `json:"harm,omitzero"`
-	Warnings []string          `json:"warnings,omitempty"`
+	Planned []PlannedWorkload `json:"planned,omitempty"`
+	// Verdict has only Warnings for the baseline.
+	harm.Verdict
 
 	// NodeUse is in the order of the nodes' names.
 	NodeUse []NodeUse `json:"-"`
@@ -78,21 +86,6 @@ type ResourceUse struct {
 type Range struct {
 	Lowest  Totals `json:"lowest"`
 	Highest Totals `json:"highest"`
-}
-
-// UnplacedWorkload has pods with no node. The Reason is that of the first.
-type UnplacedWorkload struct {
-	Workload string `json:"workload"`
-	Pods     int    `json:"pods"`
-	Reason   string `json:"reason"`
-}
-
-// Concentration is a workload whose replicas share one Node, or else one Zone.
-type Concentration struct {
-	Workload string `json:"workload"`
-	Pods     int    `json:"pods"`
-	Node     string `json:"node,omitempty"`
-	Zone     string `json:"zone,omitempty"`
 }
 
 // PlannedWorkload is one that is not on the cluster yet.

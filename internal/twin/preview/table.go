@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
 // Row is one figure, with a cell for each Run.
@@ -105,13 +107,13 @@ func (r Run) Details(most int) (lines []string) {
 		lines = append(lines, fmt.Sprintf("Planned: %s gets a node for %d of %s.",
 			planned.Workload, planned.Placed, pods(planned.Pods)))
 	}
-	lines = append(lines, listed("Unplaced", r.UnplacedWorkloads, most)...)
-	return append(lines, listed("Concentrated", r.Concentrated, most)...)
+	lines = append(lines, listed("Unplaced", r.UnplacedWorkloads, describeUnplaced, most)...)
+	return append(lines, listed("Concentrated", r.Concentrated, describeConcentration, most)...)
 }
 
-func listed[T fmt.Stringer](label string, items []T, most int) (lines []string) {
+func listed[T any](label string, items []T, describe func(T) string, most int) (lines []string) {
 	for _, item := range items[:min(len(items), most)] {
-		lines = append(lines, label+": "+item.String())
+		lines = append(lines, label+": "+describe(item))
 	}
 	if len(items) > most {
 		lines = append(lines, fmt.Sprintf("%s: %d more workloads; -o json lists them all.", label, len(items)-most))
@@ -119,14 +121,14 @@ func listed[T fmt.Stringer](label string, items []T, most int) (lines []string) 
 	return lines
 }
 
-func (u UnplacedWorkload) String() string {
+func describeUnplaced(u harm.Unplaced) string {
 	if strings.HasPrefix(u.Workload, "Pod ") {
 		return u.Workload + ": " + u.Reason
 	}
 	return fmt.Sprintf("%s of %s: %s", pods(u.Pods), u.Workload, u.Reason)
 }
 
-func (c Concentration) String() string {
+func describeConcentration(c harm.Concentration) string {
 	place := "in the zone " + c.Zone
 	if c.Node != "" {
 		place = "on the node " + c.Node

@@ -3,11 +3,9 @@ package snapshot
 import (
 	"fmt"
 	"maps"
-	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
-	resourcev1 "k8s.io/api/resource/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -31,13 +29,11 @@ func (s *Snapshot) addNamespaces() {
 	}
 }
 
-type owner struct{ kind, namespace, name string }
-
 // addOwners matters because default spreading goes by an owner's selector. It takes the labels that its pods share.
 func (s *Snapshot) addOwners() {
 	known := sets.New[owner]()
 	for _, object := range s.Others {
-		known.Insert(owner{object.GetObjectKind().GroupVersionKind().Kind, object.GetNamespace(), object.GetName()})
+		known.Insert(ownerOf(object))
 	}
 
 	selectors := map[owner]map[string]string{}
@@ -73,32 +69,12 @@ func (s *Snapshot) addOwners() {
 
 // dropUnknownClaims frees pods of the volumes and devices that the snapshot knows too little of, and says so.
 func (s *Snapshot) dropUnknownClaims() {
-	claims, volumes := Index[*corev1.PersistentVolumeClaim](s), Index[*corev1.PersistentVolume](s)
-	deviceClaims := Index[*resourcev1.ResourceClaim](s)
-
+	claims := s.Claims()
 	var changed []string
 	for i, pod := range s.Pods {
-		if len(pod.Spec.Volumes)+len(pod.Spec.ResourceClaims) == 0 {
-			continue
-		}
-		isUnknownVolume := func(volume corev1.Volume) bool {
-			name := ClaimName(pod, &volume)
-			claim := claims[KeyOf(pod.Namespace, name)]
-			if claim == nil {
-				mayBeWaitingForIt := pod.Spec.NodeName == "" && len(claims) > 0
-				return name != "" && !mayBeWaitingForIt
-			}
-			return claim.Spec.VolumeName != "" && volumes[claim.Spec.VolumeName] == nil
-		}
-		isUnknownDevice := func(entry corev1.PodResourceClaim) bool {
-			return deviceClaims[KeyOf(pod.Namespace, DeviceClaimName(pod, entry))] == nil
-		}
-
-		freed := *pod
-		freed.Spec.Volumes = slices.DeleteFunc(slices.Clone(pod.Spec.Volumes), isUnknownVolume)
-		freed.Spec.ResourceClaims = slices.DeleteFunc(slices.Clone(pod.Spec.ResourceClaims), isUnknownDevice)
-		if freed.Size() < pod.Size() {
-			s.Pods[i] = &freed
+		mayWaitForClaim := pod.Spec.NodeName == "" && len(claims.volumeClaims) > 0
+		if known := claims.withoutUnknown(pod, mayWaitForClaim); known != pod {
+			s.Pods[i] = known
 			changed = append(changed, Key(pod))
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	appsv1 "k8s.io/api/apps/v1"
+	batchv1 "k8s.io/api/batch/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	resourcev1 "k8s.io/api/resource/v1"
@@ -29,6 +30,7 @@ var Kinds = []Kind{
 	{corev1.SchemeGroupVersion.WithKind("ReplicationController"), "replicationcontrollers", true},
 	{appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), "replicasets", true},
 	{appsv1.SchemeGroupVersion.WithKind("StatefulSet"), "statefulsets", true},
+	{batchv1.SchemeGroupVersion.WithKind("CronJob"), "cronjobs", true},
 	{policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"), "poddisruptionbudgets", true},
 	{corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "persistentvolumeclaims", true},
 	{corev1.SchemeGroupVersion.WithKind("PersistentVolume"), "persistentvolumes", false},

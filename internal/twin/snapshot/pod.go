@@ -6,6 +6,7 @@ import (
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/storage/ephemeral"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
@@ -29,6 +30,16 @@ func Workload(pod *corev1.Pod) string {
 	return owner.Kind + " " + KeyOf(pod.Namespace, owner.Name)
 }
 
+// ByWorkload groups pods by their Workload.
+func ByWorkload(pods []*corev1.Pod) map[string][]*corev1.Pod {
+	grouped := map[string][]*corev1.Pod{}
+	for _, pod := range pods {
+		name := Workload(pod)
+		grouped[name] = append(grouped[name], pod)
+	}
+	return grouped
+}
+
 // IsStatic reports whether a pod comes from a file on its node.
 func IsStatic(pod *corev1.Pod) bool {
 	return metav1.HasAnnotation(pod.ObjectMeta, corev1.MirrorPodAnnotationKey) || isOwnedBy(pod, "Node")
@@ -36,6 +47,17 @@ func IsStatic(pod *corev1.Pod) bool {
 
 // IsDaemon reports whether a pod belongs to a DaemonSet.
 func IsDaemon(pod *corev1.Pod) bool { return isOwnedBy(pod, "DaemonSet") }
+
+// BelongsToNode reports whether a pod is static or a DaemonSet's, and so has no other node to go to.
+func BelongsToNode(pod *corev1.Pod) bool { return IsStatic(pod) || IsDaemon(pod) }
+
+// systemPriority is the lowest of the classes system-cluster-critical and system-node-critical.
+const systemPriority = 2_000_000_000
+
+// IsSystemCritical reports whether the cluster itself depends on a pod.
+func IsSystemCritical(pod *corev1.Pod) bool {
+	return corev1helpers.PodPriority(pod) >= systemPriority || strings.HasPrefix(pod.Spec.PriorityClassName, "system-")
+}
 
 // IsPinned reports whether a pod was created with its node's name, and so never met a scheduler.
 func IsPinned(pod *corev1.Pod) bool { return metav1.HasAnnotation(pod.ObjectMeta, pinnedAnnotation) }

@@ -110,6 +110,10 @@ func (s *sample) addPod(pod *corev1.Pod) {
 	s.templates.share(pod)
 	holder.pods = append(holder.pods, pod)
 	s.charge(holder, pod)
+	s.noteClaimsOf(pod, holder)
+}
+
+func (s *sample) noteClaimsOf(pod *corev1.Pod, holder *holding) {
 	for i := range pod.Spec.Volumes {
 		s.noteUse(claim{key: KeyOf(pod.Namespace, ClaimName(pod, &pod.Spec.Volumes[i]))}, holder)
 	}
@@ -126,6 +130,11 @@ func (s *sample) noteUse(used claim, holder *holding) {
 }
 
 func (s *sample) addOther(object Object) {
+	// Claims are listed later, so any of them may exist.
+	for _, pod := range nextPodsOf(object, func(string) bool { return true }) {
+		s.noteClaimsOf(pod, &s.shared)
+	}
+
 	holder := s.holderOf(object)
 	if holder != nil && !holder.isShed {
 		holder.others = append(holder.others, object)

@@ -2,6 +2,8 @@
 package snapshot
 
 import (
+	"slices"
+
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
@@ -36,6 +38,15 @@ const SettingsName = "scheduler-snapshot-settings"
 // Key is namespace/name, or the name of an object that has no namespace.
 func Key(object metav1.Object) string { return KeyOf(object.GetNamespace(), object.GetName()) }
 
+// Keys returns the Key of each pod.
+func Keys(pods []*corev1.Pod) []string {
+	keys := make([]string, len(pods))
+	for i, pod := range pods {
+		keys[i] = Key(pod)
+	}
+	return keys
+}
+
 // KeyOf is the Key of an object that is not at hand.
 func KeyOf(namespace, name string) string {
 	if namespace == "" {
@@ -66,6 +77,19 @@ func (s *Snapshot) Add(object Object) {
 	default:
 		s.Others = append(s.Others, object)
 	}
+}
+
+// WithPods returns a snapshot that shares all else with this one.
+func (s *Snapshot) WithPods(pods []*corev1.Pod) *Snapshot {
+	other := *s
+	other.Pods = pods
+	return &other
+}
+
+// WithoutTerminatingPods is the cluster as it is about to be.
+func (s *Snapshot) WithoutTerminatingPods() *Snapshot {
+	isTerminating := func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil }
+	return s.WithPods(slices.DeleteFunc(slices.Clone(s.Pods), isTerminating))
 }
 
 // Objects lists the nodes, the pods and the others.

@@ -108,11 +108,60 @@ func TestAFaultyFileIsNamed(t *testing.T) {
 	}
 }
 
-func TestAMisspeltKindIsNamed(t *testing.T) {
-	notes := read(t, strings.Replace(cluster, "kind: Node", "kind: node", 1)).Notes
-	const want = "These kinds in the snapshot are passed over: Secret (v1), node (v1)."
-	if !slices.Equal(notes, []string{want}) {
+func TestAMisspeltKindIsRefusedAndAnotherIsNamed(t *testing.T) {
+	object := func(apiVersion, kind string) string {
+		return fmt.Sprintf("{apiVersion: %s, kind: %s, metadata: {name: a}}", apiVersion, kind)
+	}
+	for _, misspelt := range []string{
+		object("v1", "pod"), object("v1", "Pods"), object("v1", "Pdo"), object("v2", "Pod"), object("apps/v1", "Pod"),
+		object("app/v1", "ReplicaSet"), object("storage.k8s.io/v1", "CSINodes"),
+		"{apiVersion: v1, kind: PodsList, items: [{metadata: {name: a}}]}",
+	} {
+		if _, err := Read(strings.NewReader(misspelt)); err == nil || !strings.Contains(err.Error(), `"a" has the kind`) {
+			t.Errorf("%s gives %v", misspelt, err)
+		}
+	}
+
+	others := object("v1", "Secret") + "\n---\n" + object("longhorn.io/v1", "Node")
+	const want = "These kinds in the snapshot are passed over: Node (longhorn.io/v1), Secret (v1)."
+	if notes := read(t, others).Notes; !slices.Equal(notes, []string{want}) {
 		t.Errorf("got %q", notes)
+	}
+}
+
+func TestJoinedFilesAreReadWholeOrRefused(t *testing.T) {
+	const (
+		yamlNodes = "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Node, metadata: {name: a}}\n"
+		yamlPods  = "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: Pod, metadata: {name: a}}\n"
+		jsonNodes = `{"apiVersion":"v1","kind":"NodeList","items":[{"metadata":{"name":"a"}}]}` + "\n"
+		jsonPods  = `{"apiVersion":"v1","kind":"PodList","items":[{"metadata":{"name":"a"}}]}` + "\n"
+	)
+	for _, joined := range []string{
+		jsonNodes + jsonPods, jsonNodes + yamlPods, jsonNodes + "---\n" + jsonPods, yamlNodes + "---\n" + yamlPods,
+	} {
+		if s := read(t, joined); len(s.Nodes) != 1 || len(s.Pods) != 1 {
+			t.Errorf("%s gives %s", joined, written(t, s))
+		}
+	}
+	for joined, want := range map[string]string{
+		yamlPods + yamlNodes: `line 5: the key "apiVersion" is set a second time`,
+		yamlNodes + jsonPods: "not valid YAML",
+	} {
+		if _, err := Read(strings.NewReader(joined)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gives %v", joined, err)
+		}
+	}
+}
+
+func TestAliasesMayNotFillTheMemory(t *testing.T) {
+	pod := func(text string, aliases int) string {
+		return "{apiVersion: v1, kind: Pod, metadata: {name: a}, spec: {containers: [{name: a, args: [&long " +
+			text + strings.Repeat(", *long", aliases) + "]}]}}"
+	}
+	read(t, pod("short", 3000))
+	_, err := Read(strings.NewReader(pod(strings.Repeat("x", 1<<20), 3000)))
+	if err == nil || !strings.Contains(err.Error(), "use fewer aliases") {
+		t.Errorf("got %v", err)
 	}
 }
 

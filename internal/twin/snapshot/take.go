@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -29,20 +28,7 @@ func Take(ctx context.Context, client kubernetes.Interface) (*Snapshot, error) {
 }
 
 func take(ctx context.Context, client kubernetes.Interface, into collector) (*Snapshot, error) {
-	owners := sets.New[types.UID]()
-	add := func(object Object) {
-		switch o := object.(type) {
-		case *corev1.Pod:
-			for _, owner := range o.OwnerReferences {
-				owners.Insert(owner.UID)
-			}
-		case *appsv1.ReplicaSet, *appsv1.StatefulSet, *corev1.ReplicationController:
-			if !owners.Has(object.GetUID()) {
-				return // Most are a Deployment's history.
-			}
-		}
-		into.add(Trim(object))
-	}
+	owners := newOwnerFilter(into)
 
 	// An error names groups that are away, and comes with all the others.
 	_, served, _ := client.Discovery().ServerGroupsAndResources()
@@ -52,7 +38,8 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 			continue
 		}
 
-		err := list(ctx, client, kind, add)
+		err := list(ctx, client, kind, func(object Object) { owners.add(Trim(object)) })
+		owners.flush()
 		isOptional := !slices.Contains([]string{"nodes", "pods"}, kind.Resource)
 		switch {
 		case isOptional && apierrors.IsNotFound(err):
@@ -66,6 +53,48 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	snapshot := into.result()
 	snapshot.Notes, snapshot.Served = append(snapshot.Notes, notes...), served
 	return snapshot, nil
+}
+
+// ownerFilter stands before a collector. It drops a Deployment's history, which is most of a cluster's ReplicaSets.
+type ownerFilter struct {
+	into collector
+	// withPods has the UIDs of the owners that have a pod.
+	withPods sets.Set[types.UID]
+	// current is of the kind that is being listed.
+	current currentRevisions
+}
+
+func newOwnerFilter(into collector) ownerFilter {
+	return ownerFilter{into, sets.New[types.UID](), currentRevisions{}}
+}
+
+func (f ownerFilter) add(object Object) {
+	if pod, isPod := object.(*corev1.Pod); isPod && !hasEnded(pod) {
+		for _, owner := range pod.OwnerReferences {
+			f.withPods.Insert(owner.UID)
+		}
+	}
+	source, makesPods := podSourceOf(object)
+	if !makesPods {
+		f.into.add(object)
+		return
+	}
+
+	f.current.add(object)
+	if f.withPods.Has(object.GetUID()) {
+		*source.template = corev1.PodTemplateSpec{} // Its pods say the same.
+		f.into.add(object)
+	}
+}
+
+// flush hands on the current revisions that have no pod, once a whole kind has been listed.
+func (f ownerFilter) flush() {
+	for _, object := range f.current.list() {
+		if !f.withPods.Has(object.GetUID()) {
+			f.into.add(object)
+		}
+	}
+	clear(f.current)
 }
 
 // isAbsent goes by discovery, since listing a kind that a cluster lacks is mostly answered with Forbidden.

@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
 	policyv1 "k8s.io/api/policy/v1"
 	resourcev1 "k8s.io/api/resource/v1"
@@ -16,20 +15,19 @@ import (
 	"k8s.io/component-helpers/storage/volume"
 )
 
-// DefaultClassAnnotation marks the storage class of claims that name none.
-const DefaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"
+const defaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"
 
 // neededAnnotations are the only ones kept. Any other may hold a whole manifest, with its secrets.
-var neededAnnotations = []string{
+var neededAnnotations = append([]string{
 	corev1.MirrorPodAnnotationKey,
 	corev1.BetaStorageClassAnnotation,
 	corev1.MigratedPluginsAnnotationKey,
 	volume.AnnBindCompleted,
 	volume.AnnBoundByController,
 	volume.AnnSelectedNode,
-	DefaultClassAnnotation,
+	defaultClassAnnotation,
 	pinnedAnnotation,
-}
+}, revisionAnnotations...)
 
 // Trim returns what scheduling needs of an object of the Kinds, with the defaults that an API server would fill in.
 // It names what it keeps, so that a new field stays out. The result shares memory with the argument.
@@ -75,6 +73,10 @@ func trimMeta(object Object) metav1.ObjectMeta {
 }
 
 func trimContent(object Object, meta metav1.ObjectMeta) Object {
+	if trimmed, isOwner := trimOwner(object, meta); isOwner {
+		return trimmed
+	}
+
 	switch o := object.(type) {
 	case *corev1.Node:
 		return trimNode(o, meta)
@@ -84,13 +86,6 @@ func trimContent(object Object, meta metav1.ObjectMeta) Object {
 		return &corev1.Namespace{ObjectMeta: meta}
 	case *corev1.Service:
 		return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: o.Spec.Selector}}
-	case *corev1.ReplicationController:
-		spec := corev1.ReplicationControllerSpec{Selector: o.Spec.Selector}
-		return &corev1.ReplicationController{ObjectMeta: meta, Spec: spec}
-	case *appsv1.ReplicaSet:
-		return &appsv1.ReplicaSet{ObjectMeta: meta, Spec: appsv1.ReplicaSetSpec{Selector: o.Spec.Selector}}
-	case *appsv1.StatefulSet:
-		return &appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{Selector: o.Spec.Selector}}
 	case *policyv1.PodDisruptionBudget:
 		status := policyv1.PodDisruptionBudgetStatus{DisruptionsAllowed: o.Status.DisruptionsAllowed}
 		return &policyv1.PodDisruptionBudget{ObjectMeta: meta, Spec: o.Spec, Status: status}

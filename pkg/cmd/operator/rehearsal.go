@@ -1,10 +1,13 @@
 package operator
 
 import (
+	"encoding/json"
+	"os"
+
 	"github.com/spf13/cobra"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
 )
 
@@ -29,7 +32,11 @@ func newReach() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.MinimumNArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
-			return inpod.Conclude(harm.Report{Warnings: reach.Check(command.Context(), args[0], args[1:])})
+			report, err := json.Marshal(reach.Check(command.Context(), args[0], args[1:]))
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(corev1.TerminationMessagePathDefault, report, 0o600)
 		},
 	}
 }

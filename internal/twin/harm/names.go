@@ -13,13 +13,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
-// Warnings name what does not fit between a configuration and a cluster, short of harm.
-func Warnings(config schedconfig.Config, cluster *snapshot.Snapshot) []string {
-	return slices.Concat(absentNames(config, cluster.Nodes), ignoredRules(config, cluster))
-}
-
-// absentNames finds the resources and labels that a configuration relies on, and that no node has.
-func absentNames(config schedconfig.Config, nodes []*corev1.Node) (warnings []string) {
+// AbsentNames warns of the resources and labels that a configuration relies on, and that no node has.
+func AbsentNames(config schedconfig.Config, nodes []*corev1.Node) (warnings []string) {
 	if len(nodes) == 0 {
 		return nil
 	}

@@ -1,0 +1,145 @@
+package harm
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	schedulerv1 "k8s.io/kube-scheduler/config/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+)
+
+// filter is a check that a scheduler makes before it binds a pod.
+type filter struct {
+	schedconfig.FilterPlugin
+	// gate is a feature gate without which the plugin does nothing.
+	gate string
+	// resource is set for the counting of one extended resource, which can be switched off by itself.
+	resource corev1.ResourceName
+	// isNeededBy tells the pods that depend on it. A safety filter needs no such test.
+	isNeededBy func(*corev1.Pod) bool
+}
+
+// lostFilters applies one rule to every filter: it is harm if the running scheduler has it,
+// the candidate lacks it, and a workload depends on it. A new profile is compared with the default one.
+func (c Comparison) lostFilters(workloads []workload) (misplaced []Misplaced) {
+	filters := filtersFor(c.Cluster, workloads)
+	for _, profile := range c.Candidate.Config.Profiles {
+		before := c.runningProfile(profile.SchedulerName)
+		for _, f := range filters {
+			if !f.runsIn(c.Running.Scheduler, before) || f.runsIn(c.Candidate.Scheduler, profile) {
+				continue
+			}
+
+			lost := Misplaced{Profile: profile.SchedulerName, Pod: f.Refuses, Plugin: f.Name}
+			isSafetyFilter := f.isNeededBy == nil
+			if !isSafetyFilter {
+				lost.Workloads = dependingOn(workloads, profile.SchedulerName, f.isNeededBy)
+			}
+			if isSafetyFilter || len(lost.Workloads) > 0 {
+				misplaced = append(misplaced, lost)
+			}
+		}
+	}
+	return misplaced
+}
+
+func (c Comparison) runningProfile(name string) schedconfig.Profile {
+	if profile, isServed := c.Running.Config.Profile(name); isServed {
+		return profile
+	}
+	profile, _ := c.Running.Config.Profile(schedconfig.DefaultProfile) // The zero value has every default plugin.
+	return profile
+}
+
+func (f filter) runsIn(scheduler twin.Scheduler, profile schedconfig.Profile) bool {
+	if f.resource != "" {
+		return !ignores(profile, f.resource) || managedResources(scheduler.Config).Has(f.resource)
+	}
+	return f.RunsIn(profile) && !scheduler.SwitchesOff(f.gate)
+}
+
+func ignores(profile schedconfig.Profile, resource corev1.ResourceName) bool {
+	args := schedconfig.ArgsOf[schedulerv1.NodeResourcesFitArgs](profile, "NodeResourcesFit")
+	group, _, _ := strings.Cut(string(resource), "/")
+	return slices.Contains(args.IgnoredResources, string(resource)) || slices.Contains(args.IgnoredResourceGroups, group)
+}
+
+func managedResources(config schedconfig.Config) sets.Set[corev1.ResourceName] {
+	managed := sets.New[corev1.ResourceName]()
+	for _, extender := range config.Extenders {
+		for _, resource := range extender.ManagedResources {
+			managed.Insert(corev1.ResourceName(resource.Name))
+		}
+	}
+	return managed
+}
+
+// lostOwnFilters warns of an image's own plugins and of extenders. Only their authors know what depends on them.
+func (c Comparison) lostOwnFilters(workloads []workload) (warnings []string) {
+	for _, profile := range c.Candidate.Config.Profiles {
+		isInUse := slices.ContainsFunc(workloads, func(w workload) bool { return w.profile == profile.SchedulerName })
+		before, wasServed := c.Running.Config.Profile(profile.SchedulerName)
+		lost := sets.List(ownFilters(before).Difference(ownFilters(profile)))
+		if isInUse && wasServed && len(lost) > 0 {
+			warnings = append(warnings, fmt.Sprintf(
+				"the profile %s no longer filters with %s; it is not known which workloads depend on that",
+				profile.SchedulerName, Enumerate(lost, maxNames)))
+		}
+	}
+
+	users := resourceUsers(workloads, c.Candidate.Scheduler)
+	unmanaged := managedResources(c.Running.Config).Difference(managedResources(c.Candidate.Config))
+	for _, resource := range sets.List(unmanaged) {
+		if len(users[resource]) > 0 {
+			warnings = append(warnings, fmt.Sprintf("no extender manages %s any longer, which pods of %s ask for",
+				resource, Enumerate(users[resource], maxNames)))
+		}
+	}
+	return warnings
+}
+
+// ownFilters names the plugins of a profile that are not built in, and that may filter.
+func ownFilters(profile schedconfig.Profile) sets.Set[string] {
+	names := sets.New[string]()
+	plugins := profile.Plugins
+	for _, plugin := range slices.Concat(plugins[schedconfig.MultiPoint].Enabled, plugins[schedconfig.Filter].Enabled) {
+		if !schedconfig.IsBuiltIn(plugin.Name) && plugins.Runs(plugin.Name, schedconfig.Filter) {
+			names.Insert(plugin.Name)
+		}
+	}
+	return names
+}
+
+// resourceUsers names, for each extended resource, the workloads of a scheduler that ask for it.
+func resourceUsers(workloads []workload, scheduler twin.Scheduler) map[corev1.ResourceName][]string {
+	users := map[corev1.ResourceName][]string{}
+	for _, w := range workloads {
+		if scheduler.Serves(w.profile) {
+			for resource := range extendedResourcesOf(w.pods...) {
+				users[resource] = append(users[resource], w.name)
+			}
+		}
+	}
+	return users
+}
+
+func extendedResourcesOf(pods ...*corev1.Pod) sets.Set[corev1.ResourceName] {
+	resources := sets.New[corev1.ResourceName]()
+	for _, pod := range pods {
+		for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
+			for i := range containers {
+				for name := range containers[i].Resources.Requests {
+					if strings.Contains(string(name), "/") {
+						resources.Insert(name)
+					}
+				}
+			}
+		}
+	}
+	return resources
+}

@@ -1,0 +1,53 @@
+package harm
+
+import (
+	"fmt"
+	"math"
+
+	corev1 "k8s.io/api/core/v1"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// lostPreemption warns of the workloads that can take another's room today, and would have to wait.
+// Every cluster has system-critical pods, so those do not count as a difference in priorities.
+func (c Comparison) lostPreemption(workloads []workload) (warnings []string) {
+	lowest := int32(math.MaxInt32)
+	for _, w := range workloads {
+		if c.Candidate.Serves(w.profile) {
+			lowest = min(lowest, corev1helpers.PodPriority(w.pods[0]))
+		}
+	}
+	outranksAnother := func(pod *corev1.Pod) bool {
+		// A template has only its class's name, which is taken to raise it.
+		isOfUnknownPriority := pod.Spec.Priority == nil && pod.Spec.PriorityClassName != ""
+		mayPreempt := ptr.Deref(pod.Spec.PreemptionPolicy, "") != corev1.PreemptNever
+		isHigher := isOfUnknownPriority || corev1helpers.PodPriority(pod) > lowest
+		return isHigher && mayPreempt && !snapshot.IsSystemCritical(pod)
+	}
+
+	for _, profile := range c.Candidate.Config.Profiles {
+		if preempts(profile) || !preempts(c.runningProfile(profile.SchedulerName)) {
+			continue
+		}
+		if waiting := dependingOn(workloads, profile.SchedulerName, outranksAnother); len(waiting) > 0 {
+			warnings = append(warnings, fmt.Sprintf(
+				"the profile %s does not preempt, so in a full cluster %s would wait behind pods of lower priority",
+				profile.SchedulerName, Enumerate(waiting, maxNames)))
+		}
+	}
+	return warnings
+}
+
+// preempts takes an image's own postFilter plugin for one that does.
+func preempts(profile schedconfig.Profile) bool {
+	for _, plugin := range profile.Plugins.At(schedconfig.PostFilter) {
+		if plugin == "DefaultPreemption" || !schedconfig.IsBuiltIn(plugin) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,195 @@
+package harm
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/component-helpers/resource"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// This file asks whether every workload still finds room when it is created again.
+//
+// Each replica is offered its own node first, so today's placement shows that there is room wherever the candidate
+// allows it. A replica that must go elsewhere keeps the room that it finds, so workloads compete for it.
+// A failure is harm only if the running scheduler, with every other pod on the same node, does better.
+// So a full cluster, the order of creation and ties cannot by themselves make a candidate fail.
+
+// trialPlan is the Trials for a candidate.
+type trialPlan struct {
+	// cluster also has the pods that are made up for idle workloads.
+	cluster *snapshot.Snapshot
+	trials  []twin.Trial
+	// workloads names that of each trial.
+	workloads []string
+}
+
+// planTrials leaves out the profiles whose filters have not changed, since their pods can go where they could before.
+func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPlan {
+	hasOtherFilters := map[string]bool{}
+	for _, profile := range c.Running.Config.ProfileNames() {
+		hasOtherFilters[profile] = c.Candidate.Serves(profile) &&
+			!filtersAlike(c.Running.Scheduler, c.Candidate.Scheduler, profile)
+	}
+	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return !hasOtherFilters[w.profile] })
+
+	plan := trialPlan{cluster: c.Cluster.WithPods(slices.Clone(c.Cluster.Pods))}
+	isIdle := sets.New(idle...)
+	claims := c.Cluster.Claims()
+	zones := zonesOf(c.Cluster.Nodes)
+	for _, w := range inTrialOrder(workloads, sets.New(c.TryFirst...)) {
+		var running, pending, next []*corev1.Pod
+		for _, pod := range w.pods {
+			switch {
+			case isIdle.Has(pod):
+				next = append(next, claims.WithoutUnknown(pod))
+			case pod.Spec.NodeName == "":
+				pending = append(pending, pod)
+			case meetsScheduler(pod):
+				running = append(running, pod)
+			}
+		}
+
+		plan.add(w.name, twin.Trial{Pods: placementsOf(spreadOut(running, zones))})
+		plan.add(w.name, twin.Trial{Pods: placementsOf(pending), IsTemporary: true})
+		if len(next) > 0 {
+			plan.addIdle(w.name, next)
+		}
+	}
+	return plan
+}
+
+func (p *trialPlan) add(workload string, trial twin.Trial) {
+	if len(trial.Pods) > 0 {
+		p.trials = append(p.trials, trial)
+		p.workloads = append(p.workloads, workload)
+	}
+}
+
+// addIdle also tries a pod that requests nothing, since nodes that are full today may have room when its time comes.
+func (p *trialPlan) addIdle(workload string, pods []*corev1.Pod) {
+	empty := *pods[0]
+	empty.Name += "-without-requests"
+	empty.Spec.InitContainers = nil
+	empty.Spec.Containers = []corev1.Container{{Name: "none"}}
+	empty.Spec.Resources = nil
+
+	p.cluster.Pods = append(append(p.cluster.Pods, pods...), &empty)
+	p.add(workload, twin.Trial{Pods: placementsOf(pods), IsTemporary: true})
+	p.add(workload, twin.Trial{Pods: []twin.Placement{{Pod: snapshot.Key(&empty)}}, IsTemporary: true})
+}
+
+func placementsOf(pods []*corev1.Pod) (placements []twin.Placement) {
+	for _, pod := range pods {
+		placements = append(placements, twin.Placement{Pod: snapshot.Key(pod), Node: pod.Spec.NodeName})
+	}
+	return placements
+}
+
+// spreadOut takes zones and nodes in turns, which is the order in which a hard spread lets replicas return to them.
+func spreadOut(pods []*corev1.Pod, zones map[string]string) []*corev1.Pod {
+	byNode := inTurns(pods, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
+	return inTurns(byNode, func(pod *corev1.Pod) string { return zones[pod.Spec.NodeName] })
+}
+
+// inTurns puts the first item of each group first, then the second of each, and so on.
+func inTurns[Item any, Group comparable](items []Item, groupOf func(Item) Group) []Item {
+	var turns [][]Item
+	seen := map[Group]int{}
+	for _, item := range items {
+		group := groupOf(item)
+		turn := seen[group]
+		seen[group]++
+		if turn == len(turns) {
+			turns = append(turns, nil)
+		}
+		turns[turn] = append(turns[turn], item)
+	}
+	return slices.Concat(turns...)
+}
+
+// inTrialOrder has larger pods before smaller ones, which find room more easily.
+// One workload of each kind of pod comes before the second of any, so that a sample misses as little as it can.
+func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []workload {
+	requests := map[*corev1.Pod]corev1.ResourceList{}
+	for _, w := range workloads {
+		requests[w.pods[0]] = resource.PodRequests(w.pods[0], resource.PodResourcesOptions{})
+	}
+	slices.SortStableFunc(workloads, func(a, b workload) int {
+		first := requests[a.pods[0]]
+		second := requests[b.pods[0]]
+		return cmp.Or(second.Cpu().Cmp(*first.Cpu()), second.Memory().Cmp(*first.Memory()))
+	})
+
+	var first, others []workload
+	for _, w := range inTurns(workloads, kindOfPod) {
+		if tryFirst.HasAny(w.pods...) {
+			first = append(first, w)
+		} else {
+			others = append(others, w)
+		}
+	}
+	return append(first, others...)
+}
+
+// kindOfPod is the same for workloads whose pods ask the same of a node.
+func kindOfPod(w workload) snapshot.Digest {
+	spec := w.pods[0].Spec
+	spec.NodeName = ""
+	spec.InitContainers = withoutNames(spec.InitContainers)
+	spec.Containers = withoutNames(spec.Containers)
+	return snapshot.DigestOf(&corev1.Pod{Spec: spec})
+}
+
+func withoutNames(containers []corev1.Container) []corev1.Container {
+	containers = slices.Clone(containers)
+	for i := range containers {
+		containers[i].Name = ""
+		containers[i].Image = ""
+	}
+	return containers
+}
+
+// controlTrials repeat a candidate's failures under the running scheduler, after the same moves.
+// The first of them are for candidate.Failed, in that order; being temporary, they run last all the same.
+func controlTrials(candidate twin.Result) (trials []twin.Trial) {
+	if len(candidate.Failed) == 0 {
+		return nil
+	}
+	for _, failed := range candidate.Failed {
+		trials = append(trials, twin.Trial{Pods: slices.Concat(failed.Placed, failed.Unplaced), IsTemporary: true})
+	}
+	for _, moved := range candidate.Moved {
+		trials = append(trials, twin.Trial{Pods: moved.Placed})
+	}
+	return trials
+}
+
+// stranded finds the candidate's failures in which the running scheduler placed more pods.
+func (p trialPlan) stranded(candidate, running twin.Result) (stranded []Stranded) {
+	controls := map[int]twin.Outcome{}
+	for _, failed := range running.Failed {
+		controls[failed.Trial] = failed
+	}
+	for i, failed := range candidate.Failed {
+		control, hasFailedToo := controls[i]
+		if !hasFailedToo || len(control.Placed) > len(failed.Placed) {
+			stranded = append(stranded, Stranded{p.workloads[failed.Trial], failed.Message})
+		}
+	}
+	return stranded
+}
+
+func (p trialPlan) sampleNotes(candidate twin.Result) []string {
+	if candidate.Tried == len(p.trials) {
+		return nil
+	}
+	return []string{fmt.Sprintf(
+		"The twin had time to create only %d of %d workloads again, the most unusual and the largest first.",
+		candidate.Tried, len(p.trials))}
+}

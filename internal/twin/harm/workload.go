@@ -1,0 +1,72 @@
+package harm
+
+import (
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// workload is the pods of one controller that name one profile. During a rollout, a Deployment can be two.
+type workload struct {
+	name    string
+	profile string
+	pods    []*corev1.Pod
+}
+
+// workloadsOf leaves out the pods that no scheduler has placed or will place. It sorts the rest by name.
+func workloadsOf(pods []*corev1.Pod) (workloads []workload) {
+	byName := snapshot.ByWorkload(slices.DeleteFunc(slices.Clone(pods), bypassesScheduler))
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		byProfile := map[string][]*corev1.Pod{}
+		for _, pod := range byName[name] {
+			byProfile[pod.Spec.SchedulerName] = append(byProfile[pod.Spec.SchedulerName], pod)
+		}
+		for _, profile := range slices.Sorted(maps.Keys(byProfile)) {
+			workloads = append(workloads, workload{name, profile, byProfile[profile]})
+		}
+	}
+	return workloads
+}
+
+func bypassesScheduler(pod *corev1.Pod) bool {
+	isBare := metav1.GetControllerOfNoCopy(pod) == nil
+	return snapshot.IsStatic(pod) || snapshot.IsPinned(pod) && isBare
+}
+
+// dependingOn names the workloads of a profile that have a pod with some property.
+func dependingOn(workloads []workload, profile string, has func(*corev1.Pod) bool) (names []string) {
+	for _, w := range workloads {
+		if w.profile == profile && slices.ContainsFunc(w.pods, has) {
+			names = append(names, w.name)
+		}
+	}
+	return names
+}
+
+// withoutProfile finds the workloads whose profile is gone. That needs no trial, and holds in a full cluster too.
+func (c Comparison) withoutProfile(workloads []workload) (stranded []Stranded) {
+	for _, w := range workloads {
+		isLost := c.Running.Serves(w.profile) && !c.Candidate.Serves(w.profile)
+		if isLost && slices.ContainsFunc(w.pods, meetsScheduler) {
+			stranded = append(stranded, Stranded{w.name, twin.NoProfile(w.profile)})
+		}
+	}
+	return stranded
+}
+
+// meetsScheduler is false for a pod that was created with its node's name.
+func meetsScheduler(pod *corev1.Pod) bool { return !snapshot.IsPinned(pod) }
+
+// HasWorkloadsFor reports whether a cluster has anything that a scheduler places, and so anything to judge.
+func HasWorkloadsFor(cluster *snapshot.Snapshot, scheduler twin.Scheduler) bool {
+	isPlacedByIt := func(pod *corev1.Pod) bool {
+		return !snapshot.IsStatic(pod) && scheduler.Serves(pod.Spec.SchedulerName)
+	}
+	cluster = cluster.WithoutTerminatingPods()
+	return slices.ContainsFunc(cluster.Pods, isPlacedByIt) || slices.ContainsFunc(cluster.IdlePods(), isPlacedByIt)
+}

@@ -1,0 +1,31 @@
+package preview
+
+import (
+	"context"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+)
+
+// judge gives each candidate the gate's verdict. It is not limited in time, and goes by the replays that are shown.
+func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result) error {
+	baseline := p.Configurations[0]
+	runs[0].Warnings = harm.AbsentNames(baseline.Config, p.Cluster.Nodes)
+
+	comparisons, ctx := errgroup.WithContext(ctx)
+	comparisons.SetLimit(p.AtOnce)
+	for i := 1; i < len(runs); i++ {
+		comparisons.Go(func() (err error) {
+			runs[i].Verdict, err = harm.Comparison{
+				Cluster:   p.Cluster,
+				Running:   harm.Side{Scheduler: baseline.Scheduler, Runner: p.Runner},
+				Candidate: harm.Side{Scheduler: p.Configurations[i].Scheduler, Runner: p.Runner},
+				Replays:   harm.Replays{Running: replays[0], Candidate: replays[i]},
+			}.Judge(ctx)
+			return p.failure(i, err)
+		})
+	}
+	return comparisons.Wait()
+}

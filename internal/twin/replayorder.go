@@ -1,0 +1,30 @@
+package twin
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+)
+
+// ReplayOrder names the pods that would meet a scheduler if the whole cluster were filled again, oldest first.
+// Static and DaemonSet pods stay on their nodes, and so do the pods of other schedulers.
+func ReplayOrder(pods []*corev1.Pod, scheduler Scheduler) []string {
+	var daemons, others []*corev1.Pod
+	for _, pod := range pods {
+		mustStay := snapshot.BelongsToNode(pod) || !scheduler.Serves(pod.Spec.SchedulerName)
+		switch {
+		case pod.Spec.NodeName != "" && mustStay:
+		case snapshot.IsDaemon(pod):
+			// It has only its one node, which it would have reached before any other pod.
+			daemons = append(daemons, pod)
+		default:
+			others = append(others, pod)
+		}
+	}
+	slices.SortStableFunc(others, func(a, b *corev1.Pod) int {
+		return a.CreationTimestamp.Compare(b.CreationTimestamp.Time)
+	})
+	return snapshot.Keys(slices.Concat(daemons, others))
+}

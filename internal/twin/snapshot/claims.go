@@ -1,0 +1,83 @@
+package snapshot
+
+import (
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	storagev1 "k8s.io/api/storage/v1"
+)
+
+// Claims finds the claims and volumes of a snapshot's pods.
+type Claims struct {
+	volumeClaims map[string]*corev1.PersistentVolumeClaim
+	volumes      map[string]*corev1.PersistentVolume
+	deviceClaims map[string]*resourcev1.ResourceClaim
+}
+
+// Claims indexes them.
+func (s *Snapshot) Claims() Claims {
+	return Claims{
+		volumeClaims: Index[*corev1.PersistentVolumeClaim](s),
+		volumes:      Index[*corev1.PersistentVolume](s),
+		deviceClaims: Index[*resourcev1.ResourceClaim](s),
+	}
+}
+
+// ClaimedVolume is what one of a pod's volumes asks for.
+type ClaimedVolume struct {
+	Claim corev1.PersistentVolumeClaimSpec
+	// Volume is nil unless the claim is bound.
+	Volume *corev1.PersistentVolume
+}
+
+// VolumesOf goes by the template where a claim has yet to be made.
+func (c Claims) VolumesOf(pod *corev1.Pod) (claimed []ClaimedVolume) {
+	for _, volume := range pod.Spec.Volumes {
+		claim := c.volumeClaims[KeyOf(pod.Namespace, ClaimName(pod, &volume))]
+		switch {
+		case claim != nil:
+			claimed = append(claimed, ClaimedVolume{claim.Spec, c.volumes[claim.Spec.VolumeName]})
+		case volume.Ephemeral != nil:
+			claimed = append(claimed, ClaimedVolume{Claim: volume.Ephemeral.VolumeClaimTemplate.Spec})
+		}
+	}
+	return claimed
+}
+
+// WithoutUnknown returns the pod without the volumes and devices that the snapshot knows too little of.
+func (c Claims) WithoutUnknown(pod *corev1.Pod) *corev1.Pod { return c.withoutUnknown(pod, false) }
+
+// withoutUnknown returns the same pod if there is nothing to take away.
+func (c Claims) withoutUnknown(pod *corev1.Pod, mayWaitForClaim bool) *corev1.Pod {
+	isUnknownVolume := func(volume corev1.Volume) bool {
+		name := ClaimName(pod, &volume)
+		claim := c.volumeClaims[KeyOf(pod.Namespace, name)]
+		if claim == nil {
+			return name != "" && !mayWaitForClaim
+		}
+		return claim.Spec.VolumeName != "" && c.volumes[claim.Spec.VolumeName] == nil
+	}
+	isUnknownDevice := func(entry corev1.PodResourceClaim) bool {
+		return c.deviceClaims[KeyOf(pod.Namespace, DeviceClaimName(pod, entry))] == nil
+	}
+	spec := &pod.Spec
+	if !slices.ContainsFunc(spec.Volumes, isUnknownVolume) && !slices.ContainsFunc(spec.ResourceClaims, isUnknownDevice) {
+		return pod
+	}
+
+	known := *pod
+	known.Spec.Volumes = slices.DeleteFunc(slices.Clone(spec.Volumes), isUnknownVolume)
+	known.Spec.ResourceClaims = slices.DeleteFunc(slices.Clone(spec.ResourceClaims), isUnknownDevice)
+	return &known
+}
+
+// DefaultClass names the storage class of claims that name none, or is "" if there is no such class.
+func DefaultClass(classes map[string]*storagev1.StorageClass) (name string) {
+	for _, class := range classes {
+		if class.Annotations[defaultClassAnnotation] == "true" {
+			name = max(name, class.Name)
+		}
+	}
+	return name
+}

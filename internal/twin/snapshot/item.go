@@ -1,0 +1,134 @@
+package snapshot
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	utiljson "k8s.io/apimachinery/pkg/util/json"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+)
+
+// Item is one object of a file.
+type Item struct {
+	metav1.TypeMeta
+	Name, Namespace string
+	JSON            []byte
+}
+
+// Into decodes the item. It passes over unknown fields, which a newer cluster may have written.
+func (i Item) Into(object Object) error {
+	if err := utiljson.Unmarshal(i.JSON, object); err != nil {
+		return fmt.Errorf("the %s %q cannot be read: %w", i.Kind, i.Name, err)
+	}
+	if i.Name == "" {
+		return fmt.Errorf("a %s has no metadata.name", i.Kind)
+	}
+	return nil
+}
+
+// Object returns the item trimmed, or nil if it is not of the Kinds.
+func (i Item) Object() (Object, error) {
+	_, isKnown := findKind(i.GroupVersionKind())
+	if !isKnown {
+		return nil, i.checkSpelling()
+	}
+	empty, err := scheme.Scheme.New(i.GroupVersionKind())
+	if err != nil {
+		return nil, err
+	}
+	object := empty.(Object)
+	if err := i.Into(object); err != nil {
+		return nil, err
+	}
+	return Trim(object), nil
+}
+
+// checkSpelling tells a misspelt kind or apiVersion from an object that scheduling does not need.
+func (i Item) checkSpelling() error {
+	kind := i.GroupVersionKind()
+	if scheme.Scheme.Recognizes(kind) {
+		return nil
+	}
+
+	var names []string
+	for _, known := range Kinds {
+		names = append(names, known.Kind)
+	}
+	_, resemblesKnownKind := finding.Nearest(kind.Kind, names)
+	// A custom resource's group always has a dot. A built-in group that has one may have gained kinds since this build.
+	mustBeBuiltIn := !strings.Contains(kind.Group, ".")
+	isNearMiss := resemblesKnownKind && scheme.Scheme.IsGroupRegistered(kind.Group)
+	if !mustBeBuiltIn && !isNearMiss {
+		return nil
+	}
+	return fmt.Errorf("%q has the kind %q and the apiVersion %q, which do not exist together; correct them",
+		finding.Clip(i.Name, 100), finding.Clip(i.Kind, 100), finding.Clip(i.APIVersion, 100))
+}
+
+// EachItem visits the objects in JSON or YAML documents, and in the Lists among them.
+func EachItem(r io.Reader, visit func(Item) error) error {
+	return eachDocument(r, func(document []byte) error { return visitDocument(document, metav1.TypeMeta{}, visit) })
+}
+
+func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) error) error {
+	isEmpty := len(document) == 0 || string(document) == "null"
+	if isEmpty {
+		return nil
+	}
+
+	header := struct {
+		metav1.TypeMeta
+		Metadata struct {
+			Name      string `json:"name"`
+			Namespace string `json:"namespace"`
+		} `json:"metadata"`
+		Items []json.RawMessage `json:"items"`
+	}{TypeMeta: implied}
+	err := utiljson.Unmarshal(document, &header)
+	if err != nil || header.Kind == "" || header.APIVersion == "" {
+		return errors.New("it holds something that is not a Kubernetes object with an apiVersion, a kind and a name")
+	}
+
+	itemKind, isList := strings.CutSuffix(header.Kind, "List")
+	hasName := header.Metadata.Name != "" // A custom resource's kind can end in List too.
+	if !isList || hasName && header.Items == nil {
+		return visit(Item{header.TypeMeta, header.Metadata.Name, header.Metadata.Namespace, document})
+	}
+	// The items of a NodeList or a PodList do not repeat their kind.
+	implied = metav1.TypeMeta{APIVersion: header.APIVersion, Kind: itemKind}
+	for _, item := range header.Items {
+		if err := visitDocument(item, implied, visit); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// PassedOver has the kinds of a file that were not read.
+type PassedOver map[string]struct{}
+
+// Add notes an item's kind.
+func (p PassedOver) Add(item Item) {
+	p[finding.Clip(item.Kind+" ("+item.APIVersion+")", 80)] = struct{}{}
+}
+
+// Notes is one sentence, or none.
+func (p PassedOver) Notes(file string) []string {
+	const most = 8
+	kinds := slices.Sorted(maps.Keys(p))
+	if len(kinds) == 0 {
+		return nil
+	}
+	if len(kinds) > most {
+		kinds = append(kinds[:most], "and more")
+	}
+	return []string{"These kinds in " + file + " are passed over: " + strings.Join(kinds, ", ") + "."}
+}

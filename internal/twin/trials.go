@@ -1,0 +1,118 @@
+package twin
+
+import (
+	"context"
+	"errors"
+	"slices"
+)
+
+// maxOrders is how many orders of the lasting Trials are tried, in search of one that places every pod.
+const maxOrders = 3
+
+// runTrials gives a quarter of the time to the temporary Trials, so that they are not crowded out.
+func (s *session) runTrials(ctx context.Context) error {
+	var lasting, temporary []int
+	for i, trial := range s.Trials {
+		if trial.IsTemporary {
+			temporary = append(temporary, i)
+		} else {
+			lasting = append(lasting, i)
+		}
+	}
+
+	if err := s.runLasting(ctx, lasting, deadlineAfter(s.TrialTime*3/4)); err != nil {
+		return err
+	}
+	pass, err := s.runPass(ctx, temporary, deadlineAfter(s.TrialTime/4))
+	s.result.Tried += pass.tried
+	s.result.Failed = append(s.result.Failed, pass.failed...)
+	return err
+}
+
+// runLasting starts again with the failed Trials first, in case the others took the only room that those could use.
+// Trials whose pods all stayed on their nodes took nobody's room, and run only once.
+func (s *session) runLasting(ctx context.Context, trials []int, end deadline) error {
+	last, err := s.runPass(ctx, trials, end)
+	if err != nil {
+		return err
+	}
+	s.result.Tried += last.tried
+
+	for order := 1; order < maxOrders && len(last.failed) > 0 && len(last.moved) > 0 && !end.hasPassed(); order++ {
+		for _, run := range slices.Backward(last.moved) {
+			s.undo(run)
+		}
+		// A pass that stopped halfway would forget the failures that it had not come to.
+		last, err = s.runPass(ctx, last.failedFirst(), deadline{})
+		if err != nil {
+			return err
+		}
+	}
+
+	for _, run := range last.moved {
+		s.result.Moved = append(s.result.Moved, run.Outcome)
+	}
+	s.result.Failed = last.failed
+	return nil
+}
+
+// pass is what came of running some Trials in one order.
+type pass struct {
+	tried  int
+	moved  []trialRun
+	failed []Outcome
+}
+
+func (p pass) failedFirst() (trials []int) {
+	for _, outcome := range p.failed {
+		trials = append(trials, outcome.Trial)
+	}
+	for _, run := range p.moved {
+		trials = append(trials, run.Trial)
+	}
+	return trials
+}
+
+// runPass gives each failed Trial a second run after all the others, which may have made room for it.
+func (s *session) runPass(ctx context.Context, trials []int, end deadline) (pass, error) {
+	var p pass
+	for _, trial := range trials {
+		err := s.runInto(ctx, &p, trial, end)
+		if errors.Is(err, errOutOfTime) {
+			break
+		}
+		if err != nil {
+			return p, err
+		}
+		p.tried++
+	}
+
+	failedOnce := p.failed
+	p.failed = nil
+	for _, outcome := range failedOnce {
+		err := s.runInto(ctx, &p, outcome.Trial, end)
+		if errors.Is(err, errOutOfTime) {
+			p.failed = append(p.failed, outcome)
+		} else if err != nil {
+			return p, err
+		}
+	}
+	return p, nil
+}
+
+// runInto runs one Trial, and undoes it unless it is to last.
+func (s *session) runInto(ctx context.Context, p *pass, trial int, end deadline) error {
+	run, err := s.runTrial(ctx, trial, end)
+	switch {
+	case err != nil:
+		s.undo(run)
+	case len(run.Unplaced) > 0:
+		s.undo(run)
+		p.failed = append(p.failed, run.Outcome)
+	case s.Trials[trial].IsTemporary:
+		s.undo(run)
+	case run.hasMovedPods:
+		p.moved = append(p.moved, run)
+	}
+	return err
+}
