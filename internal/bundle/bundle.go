@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -107,8 +108,9 @@ func (b Bundle) Config() schedconfig.Config {
 	var config schedconfig.Config
 	_ = yaml.Unmarshal([]byte(b.ConfigText()), &config)
 	if len(config.Profiles) == 0 {
-		config.Profiles = []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile}}
+		config.Profiles = []schedconfig.Profile{{}}
 	}
+	config.Profiles[0].SchedulerName = cmp.Or(config.Profiles[0].SchedulerName, schedconfig.DefaultProfile)
 	return config
 }
 

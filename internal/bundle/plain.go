@@ -1,12 +1,16 @@
 package bundle
 
 import (
+	"fmt"
 	"maps"
 
 	corev1 "k8s.io/api/core/v1"
+	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 // OverlayConfigFile is where an overlay's scheduler finds its configuration.
@@ -36,6 +40,16 @@ func Wanted(in Inputs) (Bundle, finding.List) {
 		return Plain(), nil
 	}
 	return Render(in)
+}
+
+// OfNodeFile stands in for a scheduler that reads a file on its node. It is for trials, and never stored.
+func OfNodeFile(layout *platform.Layout, file []byte) (Bundle, error) {
+	if err := yaml.Unmarshal(file, &schedconfig.Config{}); err != nil {
+		return nil, fmt.Errorf("it is not a scheduler's configuration: %w", err)
+	}
+	b, _ := Render(Inputs{Layout: layout}) // With no settings, nothing can be refused.
+	b[ConfigConfigMap][ConfigKey] = string(file)
+	return b, nil
 }
 
 // WithPod returns the Bundle with a pod that names its own image and command. It is for trials, and never stored.

@@ -26,8 +26,12 @@ func (p *Proposal) acceptsHarm(state *rollout.State) bool {
 }
 
 func (r review) harmRemedy() string {
+	return fmt.Sprintf("Correct %s. %s To accept the harm of this one change:\n%s",
+		r.suspectedInputs(), r.howToRetry(), r.acceptCommand(r.Inputs.Layout.Sources.Operator))
+}
+
+func (r review) acceptCommand(object string) string {
 	layout := r.Inputs.Layout
-	return fmt.Sprintf("Correct %s. %s To accept the harm of this one change:\n%s annotate --overwrite %s %s=%s",
-		r.suspectedInputs(), r.howToRetry(),
-		layout.Client, layout.Sources.Operator, AcceptHarmAnnotation(layout), Acceptance(r.state, r.Bundle))
+	return fmt.Sprintf("%s annotate --overwrite %s %s=%s",
+		layout.Client, object, AcceptHarmAnnotation(layout), Acceptance(r.state, r.Bundle))
 }

@@ -29,6 +29,7 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 		r.policyIsSet,
 		r.inputIsUnusable,
 		r.objectIsUnreadable,
+		r.objectMayComeBack,
 		r.nodesAreInTheWay,
 		r.imageIsUninspected,
 		r.fixIsMissing,
@@ -49,7 +50,12 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 	switch {
 	case state.Approved.Is(hash):
 		return Step{Action: Keep}
-	case proposal.SkipRehearsal || state.LastGood.Is(hash) || proposal.Bundle.IsPlain():
+	case proposal.SkipRehearsal || state.LastGood.Is(hash):
+		return Step{Action: Approve}
+	case r.removesSettings() && !r.isAcceptedRemoval():
+		const message = "Rehearsing the removal of the settings."
+		return Step{Action: Rehearse, Reason: rollout.Rehearsing, Message: message, Alternative: r.removalRemedy()}
+	case proposal.Bundle.IsPlain():
 		return Step{Action: Approve}
 	}
 	change := bundle.Change(state.ApprovedBundle(), proposal.Bundle)
@@ -114,6 +120,11 @@ func (r review) alreadyFailed() *Step {
 	switch {
 	case failure == nil || failure.Key != r.Bundle.Hash():
 		return nil
+	case r.Bundle.IsPlain() && failure.Reason != rollout.RolledBack:
+		if r.isAcceptedRemoval() {
+			return nil
+		}
+		return r.refusal(failure.Reason, failure.Cause, r.removalRemedy())
 	case failure.Reason == rollout.RehearsalFailed && r.SkipRehearsal:
 		return nil
 	case failure.Reason == rollout.HarmsWorkloads && (r.SkipRehearsal || r.acceptsHarm(r.state)):

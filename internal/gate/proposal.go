@@ -28,6 +28,8 @@ type Proposal struct {
 	// Object is the SchedulerSettings object, and Secret the one that it names. Either may be nil.
 	Object *settingsv1.Stored
 	Secret *corev1.Secret
+	// ObjectWasJustDeleted holds for the DeletionGracePeriod.
+	ObjectWasJustDeleted bool
 	// Holders are the objects with settings that exist.
 	Holders []history.Holder
 	// Generation is that of the platform's own object for the operator.
@@ -84,6 +86,13 @@ func (p *Proposal) SetObject(object *settingsv1.Stored) {
 func (p *Proposal) SetAnnotations(annotations map[string]string) {
 	p.SkipRehearsal = annotations[SkipRehearsalAnnotation(p.Inputs.Layout)] == "true"
 	p.AcceptedHarm = annotations[AcceptHarmAnnotation(p.Inputs.Layout)]
+}
+
+// SetRemovalAnnotations takes those of the Layout's Sources.Removal, which count only while there is no object.
+func (p *Proposal) SetRemovalAnnotations(annotations map[string]string) {
+	if p.Object == nil {
+		p.AcceptedHarm = annotations[AcceptHarmAnnotation(p.Inputs.Layout)]
+	}
 }
 
 // SetSecret takes the one that the object names, or nil if that does not exist.

@@ -20,7 +20,7 @@ import (
 // ForgetOtherFailure drops a Failure once another candidate has taken its place, so that returning to it is a fresh
 // attempt. Once, it also drops that of a rehearsal which came before the API servers had the same feature gates.
 func ForgetOtherFailure(state *rollout.State, proposal *Proposal) {
-	isCandidate := proposal.Bundle != nil && proposal.Inputs.IsInspected()
+	isCandidate := proposal.Bundle != nil && proposal.Inputs.IsInspected() && !proposal.ObjectWasJustDeleted
 	if !isCandidate || state.Failure == nil {
 		return
 	}
@@ -42,6 +42,8 @@ func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout
 		approval = *rehearsed
 	} else if state.LastGood.Is(proposal.Bundle.Hash()) {
 		approval = *state.LastGood
+	} else if failure := state.Failure; failure != nil && failure.Key == proposal.Bundle.Hash() {
+		approval.Warnings = []string{"this change was let through, although it had been refused. " + failure.Cause}
 	}
 
 	if state.Approved != nil && !proposal.IsNewImage(state) {
@@ -67,10 +69,14 @@ func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehea
 
 // RecordRehearsal approves the proposed Bundle, or keeps why it failed.
 func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
-	hash, change := proposal.Bundle.Hash(), bundle.Change(state.ApprovedBundle(), proposal.Bundle)
+	hash := proposal.Bundle.Hash()
+	change := "The next revision (" + bundle.Change(state.ApprovedBundle(), proposal.Bundle) + ")"
+	if proposal.Bundle.IsPlain() {
+		change = "The removal of the settings"
+	}
 	if verdict.Failure != "" {
 		state.Failure = failure(hash, rollout.RehearsalFailed,
-			"The next revision (%s) failed its rehearsal and reached no node: %s", change, verdict.Failure)
+			"%s failed its rehearsal and reached no node: %s", change, verdict.Failure)
 		return
 	}
 
@@ -88,7 +94,7 @@ func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal
 
 	if verdict.Harm != "" && !proposal.acceptsHarm(state) {
 		state.Failure = failure(hash, rollout.HarmsWorkloads,
-			"The next revision (%s) would harm workloads, and reached no node. %s", change, verdict.Harm)
+			"%s would harm workloads, and reached no node. %s", change, verdict.Harm)
 		return
 	}
 	if verdict.Harm != "" {
@@ -117,13 +123,15 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 	if proposal.Object != nil {
 		state.Decision.Object, state.Decision.Generation = string(proposal.Object.UID), proposal.Object.Generation
 	}
+	isStoppedRemoval := proposal.Bundle.IsPlain() && (step.Reason == rollout.RehearsalFailed || step.Trouble != "")
+	if step.Reason == rollout.HarmsWorkloads || isStoppedRemoval {
+		state.Decision.Acceptance = Acceptance(state, proposal.Bundle)
+	}
+
 	state.Warnings = nil
 	switch step.Action {
 	case Refuse:
 		state.Decision.Refusal = step.Message
-		if step.Reason == rollout.HarmsWorkloads {
-			state.Decision.Acceptance = Acceptance(state, proposal.Bundle)
-		}
 	case Keep:
 		state.Warnings = warnings(state, proposal)
 		state.Reword(proposal.Origin.Record)

@@ -2,6 +2,7 @@ package gate
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
@@ -26,6 +27,8 @@ type Step struct {
 	Message string
 	// Trouble explains an Inspect or Rehearse that keeps being retried.
 	Trouble string
+	// Alternative says what to do if that goes on, where the Trouble need not be put right.
+	Alternative string
 }
 
 // HasPassedChecks reports whether the Proposal has a Bundle, and nothing is known against it.
@@ -47,6 +50,7 @@ func Delayed(step Step, setbacks Setbacks, cluster rollout.Cluster) Step {
 	if setbacks.Count > 2 {
 		step.Trouble = fmt.Sprintf("The next revision cannot be rehearsed, because %s. %s "+
 			"The operator retries until that is put right.", setbacks.Last, cluster.Running())
+		step.Trouble = strings.TrimSpace(step.Trouble + " " + step.Alternative)
 	}
 	return step
 }

@@ -128,7 +128,7 @@ func (c *kubeadmClients) controllers() []factory.Controller {
 func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Duration)) *pipeline.Controller {
 	core := c.kube.CoreV1()
 	installs := nodes.Nodes{View: c.view, Image: c.release.OperatorImage, Client: core}
-	stage := &pipeline.OverlayStage{Bases: c.view.Bases, PodStage: pipeline.PodStage{
+	stage := &pipeline.OverlayStage{Bases: c.view.Bases, Mirror: c.view.Mirror, PodStage: pipeline.PodStage{
 		Client:        c.kube,
 		Layout:        kubeadm.Layout(),
 		Nodes:         installs,

@@ -69,7 +69,7 @@ func Flag(pod *corev1.Pod, name string) string {
 }
 
 // Realize returns the whole scheduler that an overlay gives on one base, for a rehearsal or a twin.
-// The plain Bundle becomes the base with the default configuration, since the base's own file is only on its node.
+// The plain Bundle gets the default configuration. For a base with a --config, pass bundle.OfNodeFile in its place.
 func Realize(layout *platform.Layout, files bundle.Bundle, base *corev1.Pod, version string) bundle.Bundle {
 	if files.IsPlain() {
 		files, _ = bundle.Render(bundle.Inputs{Layout: layout})

@@ -60,6 +60,8 @@ type Operator struct {
 // Sources name, in messages, the objects that settings come from.
 type Sources struct {
 	Preset, Config, Operator, TLS string
+	// Removal is the object on which the harm of deleting the Operator object is accepted, as `annotate` takes it.
+	Removal string
 	// ClearPolicy is the command that ends the Policy refusal.
 	ClearPolicy string
 }

@@ -84,7 +84,7 @@ type Decision struct {
 	Refusal string `json:"refusal,omitempty"`
 	// IsHeldUp says that its rehearsal keeps meeting trouble.
 	IsHeldUp bool `json:"isHeldUp,omitempty"`
-	// Acceptance is what lets a change through that is refused for its harm.
+	// Acceptance is what lets a change through that is refused for its harm, or a removal that is held up.
 	Acceptance string `json:"acceptance,omitempty"`
 }
 

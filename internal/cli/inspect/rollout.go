@@ -11,11 +11,8 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
@@ -97,18 +94,6 @@ func (r *Rollout) SomeBase() *corev1.Pod {
 		return nil
 	}
 	return r.Bases[slices.Min(slices.Collect(maps.Keys(r.Bases)))]
-}
-
-// Running returns the whole scheduler that every node has run, or nil if that is not known.
-func (r *Rollout) Running(layout *platform.Layout) bundle.Bundle {
-	running, base := r.State.LastGoodBundle(), r.SomeBase()
-	switch {
-	case running == nil || !layout.Overlays:
-		return running
-	case base == nil || running.IsPlain() && overlay.Flag(base, "config") != "":
-		return nil
-	}
-	return overlay.Realize(layout, running, base, "")
 }
 
 func pointers[T any](items []T) []*T {

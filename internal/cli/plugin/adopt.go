@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 )
 
@@ -104,7 +105,7 @@ func readOnNode(ctx context.Context, client *inspect.Client, now *inspect.Rollou
 	}
 	runner := podRunner(client, now)
 	runner.Node = node
-	return runner.ReadFile(ctx, now.Bases[node], path)
+	return runner.ReadFile(ctx, rehearsal.CommandLine, now.Bases[node], path)
 }
 
 func (a *app) printAdoption(adoption settings.Adoption) error {

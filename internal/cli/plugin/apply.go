@@ -144,10 +144,14 @@ func (a *app) storeAndFollow(
 	}
 
 	// Accepted beforehand, the harm never shows as Degraded.
-	if options.acceptHarm {
-		if err := acceptHarm(ctx, p.client, gate.Acceptance(&p.current.State, p.rendered)); err != nil {
-			return err
+	acceptBeforehand := func() error {
+		if !options.acceptHarm {
+			return nil
 		}
+		return acceptHarm(ctx, p.client, gate.Acceptance(&p.current.State, p.rendered))
+	}
+	if err := acceptBeforehand(); err != nil {
+		return err
 	}
 
 	result.storedIn, err = w.store(ctx, edits)
@@ -155,6 +159,12 @@ func (a *app) storeAndFollow(
 		return err
 	}
 	result.Stored = true
+	if p.rendered.IsPlain() {
+		// The annotation has gone with the object.
+		if err := acceptBeforehand(); err != nil {
+			return err
+		}
+	}
 
 	if options.clearPolicy && p.set.PolicyOver(p.current.Policy) != "" {
 		if err := p.client.Platform.ClearPolicy(ctx); err != nil {
@@ -175,6 +185,9 @@ func (a *app) printApply(result applyResult) {
 
 	switch {
 	case result.RolledOut:
+	case result.Stored && result.storedIn == nil:
+		a.out.Field(term.Bold, "Stored:  ", a.layout.Advise("The settings are deleted, but the schedulers still have them. "+
+			"`oc scheduler undo` stores them again."))
 	case result.Stored:
 		a.out.Field(term.Bold, "Stored:  ", "The change is in "+strings.Join(result.storedIn, " and ")+
 			a.layout.Advise(", but is not running. `oc scheduler undo` takes it back."))

@@ -97,7 +97,7 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 		return true, nil
 	case !f.isJudged():
 		return false, nil
-	case decision.Reason == rollout.HarmsWorkloads && f.acceptHarm:
+	case decision.Acceptance != "" && f.acceptHarm:
 		return false, acceptHarm(ctx, f.client, decision.Acceptance)
 	case decision.Reason == rollout.RolledBack:
 		// A rollback's message says what is running, and may be a moment behind the nodes.

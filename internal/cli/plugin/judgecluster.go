@@ -163,7 +163,7 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 			return err
 		}
 		nodes := append([]string{runner.Node}, runner.ReadyNodes()...)
-		verdict, err = rehearsal.OnEachBase(c.now.Bases, nodes, func(node string) (rehearsal.Verdict, error) {
+		verdict, err = candidate.OnEachBase(c.now.Bases, nodes, func(node string) (rehearsal.Verdict, error) {
 			runner.Node = node
 			return rehearseOnBase(ctx, runner, candidate, c.now.Bases[node])
 		})
@@ -188,7 +188,11 @@ func rehearseOnBase(
 	if err != nil {
 		return rehearsal.Verdict{}, err
 	}
-	return stageOn(runner).RunOn(ctx, candidate, rehearsal.Base{Pod: base, Inspection: inspection})
+	read, err := rehearsal.Base{Pod: base, Inspection: inspection}.WithOwn(ctx, runner, rehearsal.CommandLine, candidate)
+	if err != nil {
+		return rehearsal.Verdict{}, err
+	}
+	return stageOn(runner).RunOn(ctx, candidate, read)
 }
 
 func verdictFindings(verdict rehearsal.Verdict) finding.List {

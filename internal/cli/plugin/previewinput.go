@@ -89,9 +89,7 @@ func (a *app) clusterVenue(ctx context.Context) (venue, error) {
 	if a.layout.Overlays {
 		v.nodesOwn = overlay.ProgramOf(now.SomeBase())
 	}
-	if whole := now.Running(a.layout); whole != nil {
-		v.settings, err = preview.SettingsOf(whole, current.Inputs)
-	}
+	v.settings, err = settingsOfRunning(ctx, client, &now, current.Inputs)
 	return v, err
 }
 

@@ -4,13 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
@@ -79,11 +83,38 @@ func runningSettings(ctx context.Context, client *inspect.Client) (*corev1.Confi
 	if err == nil && client.Layout.Overlays {
 		now, err = client.Rollout(ctx)
 	}
-	running := now.Running(client.Layout)
-	if err != nil || running == nil {
+	if err != nil {
 		return nil, err
 	}
-	return preview.SettingsOf(running, current.Inputs)
+	return settingsOfRunning(ctx, client, &now, current.Inputs)
+}
+
+// settingsOfRunning describes the scheduler that every node has run. It returns nil if there is none yet.
+func settingsOfRunning(
+	ctx context.Context, client *inspect.Client, now *inspect.Rollout, in bundle.Inputs,
+) (_ *corev1.ConfigMap, err error) {
+	running := now.State.LastGoodBundle()
+	if running == nil {
+		return nil, nil
+	}
+	if !client.Layout.Overlays {
+		return preview.SettingsOf(running, in)
+	}
+
+	nodes := now.Cluster.ReadyNodes()
+	i := slices.IndexFunc(nodes, func(node string) bool { return now.Bases[node] != nil })
+	if i < 0 {
+		return nil, nil
+	}
+	runner := podRunner(client, now)
+	runner.Node = nodes[i]
+	base := now.Bases[runner.Node]
+	if running.IsPlain() {
+		if running, err = runner.ReadConfiguration(ctx, rehearsal.CommandLine, base); err != nil {
+			return nil, err
+		}
+	}
+	return preview.SettingsOf(overlay.Realize(client.Layout, running, base, ""), in)
 }
 
 // maxSnapshotSize is about 150,000 pods as `kubectl get -o json` writes them, without the indentation.

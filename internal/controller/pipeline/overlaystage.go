@@ -18,6 +18,8 @@ type OverlayStage struct {
 	PodStage
 	// Bases returns those manifests, by node.
 	Bases func() map[string]*corev1.Pod
+	// Mirror returns the pod that a node runs, or nil.
+	Mirror func(node string) *corev1.Pod
 
 	// inspected holds the bundle.Image of each base's key.
 	inspected sync.Map
@@ -44,7 +46,7 @@ func (s *OverlayStage) Rehearse(
 	ctx context.Context, first string, candidate rehearsal.Candidate,
 ) (rehearsal.Verdict, error) {
 	nodes := append([]string{first}, s.runnerOn(first).ReadyNodes()...)
-	return rehearsal.OnEachBase(s.Bases(), nodes, func(node string) (rehearsal.Verdict, error) {
+	return candidate.OnEachBase(s.Bases(), nodes, func(node string) (rehearsal.Verdict, error) {
 		return s.rehearseOn(ctx, node, candidate)
 	})
 }
@@ -56,7 +58,18 @@ func (s *OverlayStage) rehearseOn(
 	if err != nil {
 		return rehearsal.Verdict{}, err
 	}
-	return s.with(s.runnerOn(node)).RunOn(ctx, candidate, base)
+	runner := s.runnerOn(node)
+	if base, err = base.WithOwn(ctx, runner, rehearsal.Operator, candidate); err != nil {
+		return rehearsal.Verdict{}, err
+	}
+
+	// An earlier installation may have left its settings on the node.
+	if mirror := s.Mirror(node); candidate.RunningIsUnknown && mirror != nil {
+		if candidate.Control, err = runner.ReadConfiguration(ctx, rehearsal.Operator, mirror); err != nil {
+			return rehearsal.Verdict{}, err
+		}
+	}
+	return s.with(runner).RunOn(ctx, candidate, base)
 }
 
 // Clear judges a Bundle that has passed the gates on a base that has come since.

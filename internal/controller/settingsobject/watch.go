@@ -36,6 +36,8 @@ type Watch struct {
 type reading struct {
 	object *settingsv1.Stored
 	err    error
+	// deleted is when the object was last seen to go.
+	deleted time.Time
 }
 
 // NewWatch watches nothing until Run.
@@ -54,6 +56,12 @@ func (w *Watch) Get() (*settingsv1.Stored, error) {
 			" exists; the operator needs the roles of its own release")
 	}
 	return latest.object, latest.err
+}
+
+// WasDeletedWithin reports whether the object has gone in the last moments. It may have come back since.
+func (w *Watch) WasDeletedWithin(period time.Duration) bool {
+	latest := w.latest.Load()
+	return latest != nil && time.Since(latest.deleted) < period
 }
 
 // AddEventHandler has a handler told of every change, as an update.
@@ -121,7 +129,14 @@ func (w *Watch) followObject(ctx context.Context, crdChanged <-chan struct{}) {
 
 func (w *Watch) publish(object *unstructured.Unstructured) {
 	stored, err := settingsv1.Read(object)
-	w.latest.Store(&reading{stored, err})
+	latest := &reading{object: stored, err: err}
+	if before := w.latest.Load(); before != nil {
+		latest.deleted = before.deleted
+		if before.object != nil && stored == nil {
+			latest.deleted = time.Now()
+		}
+	}
+	w.latest.Store(latest)
 	for _, handler := range w.handlers {
 		handler.OnUpdate(nil, &unstructured.Unstructured{})
 	}

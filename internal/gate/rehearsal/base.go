@@ -4,9 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
@@ -20,16 +20,35 @@ import (
 type Base struct {
 	Pod        *corev1.Pod
 	Inspection Inspection
+	// Own is what the node runs with no overlay. It is nil unless the Candidate UsesNodeConfiguration.
+	Own bundle.Bundle
+}
+
+// UsesNodeConfiguration reports whether a node's own configuration is the candidate, or what it is compared with.
+func (c Candidate) UsesNodeConfiguration() bool {
+	return c.Bundle.IsPlain() || c.Control.IsPlain() && !c.WithoutTwin
+}
+
+// WithOwn adds the node's own configuration, if a candidate uses it.
+func (b Base) WithOwn(ctx context.Context, runner PodRunner, owner Owner, candidate Candidate) (_ Base, err error) {
+	if candidate.UsesNodeConfiguration() {
+		b.Own, err = runner.ReadConfiguration(ctx, owner, b.Pod)
+	}
+	return b, err
 }
 
 // Realize returns the whole scheduler that a Bundle gives on the Base.
 func (r Rehearsal) Realize(files bundle.Bundle, base Base) bundle.Bundle {
+	if files.IsPlain() && base.Own != nil {
+		files = base.Own
+	}
 	return overlay.Realize(r.Layout, files, base.Pod, base.Inspection.Image.Version)
 }
 
 // RunOn is Run for an overlay. The Verdict has one Clearance, which holds any Failure too.
 func (r Rehearsal) RunOn(ctx context.Context, candidate Candidate, base Base) (Verdict, error) {
 	clearance := r.Describe(candidate.Bundle, base)
+	isRemoval := candidate.Bundle.IsPlain()
 
 	var verdict Verdict
 	if verdict.Failure = unfit(candidate.Bundle, base); verdict.Failure == "" {
@@ -47,19 +66,31 @@ func (r Rehearsal) RunOn(ctx context.Context, candidate Candidate, base Base) (V
 	}
 	clearance.Failure = verdict.Failure
 	verdict.Clearances = []rollout.Clearance{clearance}
-	verdict.Warnings = append(verdict.Warnings, idleFlags(base.Pod)...)
+	if !isRemoval {
+		verdict.Warnings = append(verdict.Warnings, idleFlags(base.Pod)...)
+	}
 	return verdict, nil
 }
 
 // OnEachBase runs a rehearsal on the first of some nodes to have each base, until one fails.
-func OnEachBase(
+// Where their own files count, it runs on each node, since two files of one name can differ.
+func (c Candidate) OnEachBase(
 	bases map[string]*corev1.Pod, nodes []string, rehearse func(node string) (Verdict, error),
 ) (all Verdict, _ error) {
+	done := sets.New[string]()
 	for _, node := range nodes {
-		isDone := func(c rollout.Clearance) bool { return c.Base == overlay.Key(bases[node]) }
-		if bases[node] == nil || slices.ContainsFunc(all.Clearances, isDone) {
+		if bases[node] == nil {
 			continue
 		}
+		key := overlay.Key(bases[node])
+		if c.UsesNodeConfiguration() && overlay.Flag(bases[node], "config") != "" {
+			key = node
+		}
+		if done.Has(key) {
+			continue
+		}
+		done.Insert(key)
+
 		verdict, err := rehearse(node)
 		if err != nil {
 			return Verdict{}, err

@@ -7,14 +7,33 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 )
 
 // ReadFileCommand is the subcommand of the operator's program that ReadFile runs.
 const ReadFileCommand = "read-file"
 
+// ReadConfiguration returns what a scheduler's pod on the runner's node runs, by the file that its --config names.
+// Without that flag it is the plain Bundle.
+func (r PodRunner) ReadConfiguration(ctx context.Context, owner Owner, pod *corev1.Pod) (bundle.Bundle, error) {
+	path := overlay.Flag(pod, "config")
+	if path == "" {
+		return bundle.Plain(), nil
+	}
+	file, err := r.ReadFile(ctx, owner, pod, path)
+	if err != nil {
+		return nil, err
+	}
+	configuration, err := bundle.OfNodeFile(r.Layout, file)
+	if err != nil {
+		return nil, fmt.Errorf("cannot use %s on node %s: %w", path, r.Node, err)
+	}
+	return configuration, nil
+}
+
 // ReadFile returns a file as a base's scheduler sees it, from a pod with the same mounts on the runner's node.
-func (r PodRunner) ReadFile(ctx context.Context, base *corev1.Pod, path string) ([]byte, error) {
-	name, labels := newRun(r.Layout, CommandLine)
+func (r PodRunner) ReadFile(ctx context.Context, owner Owner, base *corev1.Pod, path string) ([]byte, error) {
+	name, labels := newRun(r.Layout, owner)
 	defer cleanUp(ctx, r.Client, r.Layout, name)
 
 	reader := corev1.Container{

@@ -80,6 +80,8 @@ type Candidate struct {
 	Bundle bundle.Bundle
 	// Control is known to work. It tells a full cluster from a configuration that places nothing.
 	Control bundle.Bundle
+	// RunningIsUnknown says that no revision is on record, so that the Control is only the bare preset.
+	RunningIsUnknown bool
 	// NewImage also runs the SchedulerError probe.
 	NewImage bool
 	// HasUnlistedGate says that it sets a feature gate which the scheduler's help does not list.
@@ -92,7 +94,7 @@ type Candidate struct {
 
 // NewCandidate takes the last good Bundle as the control, or the bare preset if there is none that can be rehearsed.
 func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate {
-	candidate := Candidate{Bundle: rendered, Control: lastGood}
+	candidate := Candidate{Bundle: rendered, Control: lastGood, RunningIsUnknown: lastGood == nil}
 	for name := range rendered.FeatureGates() {
 		candidate.HasUnlistedGate = candidate.HasUnlistedGate || !slices.Contains(in.Image.Gates, name)
 	}

@@ -70,6 +70,7 @@ func Layout() *platform.Layout {
 			Config:   "configuration",
 			Operator: settingsv1.Source,
 			TLS:      settingsv1.Source,
+			Removal:  "-n " + Operator + " configmap/" + StatusConfigMap,
 		},
 		Files: platform.Files{Config: bundle.OverlayConfigFile, Kubeconfig: Kubeconfig},
 	}

@@ -34,6 +34,10 @@ func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Propo
 	proposal := gate.Proposal{Inputs: bundle.Inputs{Layout: layout, Image: state.Image}}
 	object, err := s.Settings.Get()
 	proposal.SetObject(object)
+	proposal.ObjectWasJustDeleted = object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
+	if status := s.View.ConfigMap(kubeadm.StatusConfigMap); status != nil {
+		proposal.SetRemovalAnnotations(status.Annotations)
+	}
 	proposal.Unusable = err
 	if name := proposal.Inputs.FilesSecret(); name != "" {
 		proposal.Unusable = proposal.SetSecret(s.View.Secret(name))

@@ -33,17 +33,26 @@ func New(config *rest.Config) (inspect.Platform, error) {
 	return Objects{kube, anyKind}, errors.Join(kubeErr, anyKindErr)
 }
 
-// Settings has nothing to read, since kubeadm has no objects of its own for them.
-func (Objects) Settings(_ context.Context, state rollout.State, _ *corev1.ConfigMap) (inspect.Settings, error) {
+// Settings reads only whether a removal has been accepted, since kubeadm has no objects of its own for settings.
+func (o Objects) Settings(ctx context.Context, state rollout.State, _ *corev1.ConfigMap) (inspect.Settings, error) {
 	settings := inspect.Settings{State: state, Managed: true}
 	settings.Inputs = bundle.Inputs{Layout: kubeadm.Layout(), Image: state.Image}
-	return settings, nil
+
+	status, err := o.status(ctx)
+	if status != nil {
+		settings.SetRemovalAnnotations(status.Annotations)
+	}
+	return settings, err
+}
+
+func (o Objects) status(ctx context.Context) (*corev1.ConfigMap, error) {
+	configMaps := o.Kube.CoreV1().ConfigMaps(kubeadm.Operator)
+	return inspect.Optional(configMaps.Get(ctx, kubeadm.StatusConfigMap, metav1.GetOptions{}))
 }
 
 // Progress reads the operator's status.
 func (o Objects) Progress(ctx context.Context, state *rollout.State) (inspect.Progress, error) {
-	configMaps := o.Kube.CoreV1().ConfigMaps(kubeadm.Operator)
-	stored, err := inspect.Optional(configMaps.Get(ctx, kubeadm.StatusConfigMap, metav1.GetOptions{}))
+	stored, err := o.status(ctx)
 	return inspect.Progress{Latest: state.LastEntry().Revision, Health: kubeadm.StatusIn(stored)}, err
 }
 
@@ -53,13 +62,14 @@ func (Objects) Policy(context.Context) (string, error) { return "", nil }
 // ClearPolicy has nothing to clear.
 func (Objects) ClearPolicy(context.Context) error { return nil }
 
-// Annotate sets an annotation of the SchedulerSettings object, if there is one yet.
+// Annotate sets an annotation of the SchedulerSettings object, or of the status's config map if there is none.
 func (o Objects) Annotate(ctx context.Context, key, value string) error {
 	patch := inspect.AnnotationPatch(key, value)
 	api := o.Dynamic.Resource(settingsv1.Resource)
 	_, err := api.Patch(ctx, settingsv1.Name, types.MergePatchType, patch, metav1.PatchOptions{})
 	if apierrors.IsNotFound(err) {
-		return nil
+		configMaps := o.Kube.CoreV1().ConfigMaps(kubeadm.Operator)
+		_, err = configMaps.Patch(ctx, kubeadm.StatusConfigMap, types.MergePatchType, patch, metav1.PatchOptions{})
 	}
 	return err
 }

@@ -10,11 +10,9 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/configmap"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
@@ -110,20 +108,8 @@ func (r *Reporter) Write(ctx context.Context, status health.Status) error {
 	if err != nil {
 		return err
 	}
-	wanted := &corev1.ConfigMap{
-		ObjectMeta: metav1.ObjectMeta{Name: kubeadm.StatusConfigMap},
-		Data:       map[string]string{kubeadm.StatusKey: string(text)},
-	}
-
-	if stored == nil {
-		_, err = r.Client.Create(ctx, wanted, metav1.CreateOptions{})
-	} else {
-		_, err = r.Client.Update(ctx, wanted, metav1.UpdateOptions{})
-	}
-	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) {
-		return nil // The watch brings the newer state.
-	}
-	return err
+	data := map[string]string{kubeadm.StatusKey: string(text)}
+	return configmap.Write(ctx, r.Client, kubeadm.StatusConfigMap, stored, data)
 }
 
 // WriteFixes has nothing to do: the fixes are on the SchedulerSettings object and in the State.

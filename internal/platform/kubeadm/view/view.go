@@ -123,3 +123,10 @@ func (v *View) Observe() (rollout.Cluster, error) { return v.Objects().Cluster(t
 
 // Bases returns each node's own manifest.
 func (v *View) Bases() map[string]*corev1.Pod { return v.Objects().Bases() }
+
+// Mirror returns the scheduler that a node runs, or nil.
+func (v *View) Mirror(node string) *corev1.Pod {
+	layout := kubeadm.Layout()
+	pod, _ := v.Mirrors.Pods(layout.SchedulerNamespace).Get(layout.MirrorPod(node))
+	return pod
+}

@@ -76,6 +76,7 @@ func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Propo
 func (s *Source) addObject(proposal *gate.Proposal) error {
 	object, err := s.Settings.Get()
 	proposal.SetObject(object)
+	proposal.ObjectWasJustDeleted = object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
 
 	name := proposal.Inputs.FilesSecret()
 	if name == "" {

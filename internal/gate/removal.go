@@ -1,0 +1,44 @@
+package gate
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// DeletionGracePeriod is how long a deleted SchedulerSettings object may take to come back.
+// `kubectl replace --force` and some GitOps tools delete an object, and then create it again.
+const DeletionGracePeriod = 10 * time.Second
+
+func (r review) objectMayComeBack() *Step {
+	if !r.ObjectWasJustDeleted || r.state.Approved.Is(r.Bundle.Hash()) {
+		return nil
+	}
+	return &Step{Action: Wait, Reason: rollout.Checking, Message: fmt.Sprintf(
+		"%s has been deleted. Waiting %.0f s, in case it is being replaced.",
+		settingsv1.Source, DeletionGracePeriod.Seconds())}
+}
+
+// removesSettings reports whether the nodes would go from some settings back to their own manifests.
+func (r review) removesSettings() bool {
+	if !r.Bundle.IsPlain() {
+		return false
+	}
+	if r.state.LastGood != nil {
+		return !r.state.LastGood.Bundle.IsPlain()
+	}
+	// An earlier installation has left its settings on the nodes.
+	return r.cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.Revision > rollout.PlainRevision })
+}
+
+// isAcceptedRemoval needs no rehearsal, so that uninstalling is possible on a cluster where none can run.
+func (r review) isAcceptedRemoval() bool { return r.Bundle.IsPlain() && r.acceptsHarm(r.state) }
+
+func (r review) removalRemedy() string {
+	layout := r.Inputs.Layout
+	return fmt.Sprintf("To keep the settings, create %s again; `%s scheduler undo` does that. "+
+		"To take them off the nodes all the same:\n%s",
+		settingsv1.Source, layout.Client, r.acceptCommand(layout.Sources.Removal))
+}
