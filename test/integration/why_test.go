@@ -87,8 +87,11 @@ func podOf(b bed, text string) *corev1.Pod {
 	pod.Labels, pod.Spec.NodeSelector, pod.Spec.Tolerations = map[string]string{"app": app}, nil, nil
 	b.Do(yaml.UnmarshalStrict([]byte("{"+spec+"}"), &pod.Spec))
 
-	if app == "daemon" {
+	switch app {
+	case "daemon":
 		pod.OwnerReferences = ownedBy("DaemonSet", app)
+	case "old", "small", "tied":
+		pod.OwnerReferences = ownedBy("ReplicaSet", name)
 	}
 	return pod
 }
@@ -143,7 +146,7 @@ func manyPods(b bed) {
 
 	text := b.Sh("oc scheduler why -A").Expect(1, "30 of 32 pods", "Deployment default/cart (12)", "and 5 more").Stdout
 	b.T.Log("\n" + text)
-	if strings.Contains(text, "not found. not found") || strings.Count(text, "\n") > 40 {
+	if strings.Contains(text, "not found. not found") || strings.Count(text, "\n") > 44 {
 		b.T.Error("the text is longer than it need be")
 	}
 
@@ -190,7 +193,9 @@ func manyPods(b bed) {
 				listed = append(listed, request.Resource)
 			}
 		}
-		want := []string{"pods", "nodes", "persistentvolumeclaims", "persistentvolumes", "storageclasses"}
+		want := []string{
+			"pods", "nodes", "persistentvolumeclaims", "persistentvolumes", "storageclasses", "poddisruptionbudgets",
+		}
 		if !slices.Equal(listed, want) {
 			b.T.Errorf("it listed %v", listed)
 		}

@@ -118,7 +118,14 @@ func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 		field(term.Plain, "Nearest:", describeNearest(explanation.Nearest))
 	}
 	for _, help := range explanation.Help {
-		field(term.Green, "Help:", help.Text)
+		colour := term.Green
+		if help.Action == fit.NoSafeMove {
+			colour = term.Yellow
+		}
+		field(colour, "Help:", help.Text)
+		for _, command := range help.Commands {
+			a.out.Raw(term.Plain, fmt.Sprintf("%s%-10s%s", indent, "", command)) // A folded command could not be pasted.
+		}
 	}
 	if explanation.Advice != "" {
 		field(term.Plain, "Note:", explanation.Advice)

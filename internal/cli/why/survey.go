@@ -58,6 +58,7 @@ func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (
 	}
 	s.readRest(ctx)
 	s.Cluster.Sight.HasGaps = s.NotRead != nil
+	s.readBudgets(ctx)
 	return s.Survey, ctx.Err()
 }
 
@@ -143,6 +144,18 @@ func (s *surveyor) readRest(ctx context.Context) {
 		if err != nil {
 			s.passOver(kind.name, err)
 		}
+	}
+}
+
+// readBudgets matters only to moves, so it leaves no gap in what is known of where a pod fits.
+func (s *surveyor) readBudgets(ctx context.Context) {
+	if !s.Cluster.Sight.AllPods {
+		return
+	}
+	err := each(ctx, s.client.PolicyV1().PodDisruptionBudgets("").List, s.Cluster.Budgets.Add)
+	s.Cluster.Sight.Budgets = err == nil
+	if err != nil {
+		s.passOver("disruption budgets", err)
 	}
 }
 

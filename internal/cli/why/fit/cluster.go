@@ -13,13 +13,15 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/util/sets"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/eviction"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 // Cluster keeps little of each object, so that the largest clusters fit in a laptop's memory.
 // It takes all objects before the first Diagnose.
 type Cluster struct {
-	Sight Sight
+	Sight   Sight
+	Budgets eviction.Budgets
 
 	resources resources
 	// nodes are those that exist. byName also has those that only pods have named.
@@ -45,6 +47,7 @@ type Cluster struct {
 type Sight struct {
 	Nodes, AllPods                  bool
 	Claims, Volumes, StorageClasses bool
+	Budgets                         bool
 	// HasGaps says that something which matters could not be read, so no pod is known to fit.
 	HasGaps bool
 }
@@ -65,6 +68,7 @@ type node struct {
 // NewCluster is empty.
 func NewCluster() *Cluster {
 	return &Cluster{
+		Budgets:      eviction.Budgets{},
 		resources:    resources{index: map[corev1.ResourceName]int{}},
 		byName:       map[string]*node{},
 		shapes:       map[string]*shape{},

@@ -173,8 +173,9 @@ func (h hearing) ofRoom() Diagnosis {
 
 	moves, isExhaustive := h.moving()
 	d.Help = slices.Concat(h.waiting(), moves, h.oneToLift())
-	if d.Help == nil {
-		d.Help = append(h.requestingLess(), h.newNode(isExhaustive)...)
+	placesPod := func(help Help) bool { return help.Action != NoSafeMove }
+	if !slices.ContainsFunc(d.Help, placesPod) {
+		d.Help = slices.Concat(d.Help, h.requestingLess(), h.newNode(isExhaustive && moves == nil))
 	}
 	if d.Cause == Fragmented {
 		d.Help = append(d.Help, packing(d.Resources))

@@ -66,6 +66,7 @@ type Action string
 // The actions are public too.
 const (
 	MovePods       Action = "MovePods"
+	NoSafeMove     Action = "NoSafeMove"
 	LiftConstraint Action = "LiftConstraint"
 	Wait           Action = "Wait"
 	AddNode        Action = "AddNode"
@@ -73,14 +74,17 @@ const (
 	PreviewPacking Action = "PreviewPacking"
 )
 
-// Help is one thing that would let the pod fit. Only PreviewPacking is for the future alone.
+// Help is one thing that would let the pod fit. PreviewPacking is for the future alone,
+// and NoSafeMove says what keeps MovePods from being advised.
 type Help struct {
 	Action Action `json:"action"`
 	Text   string `json:"text"`
 	// Node is where the pod would then fit.
 	Node       string `json:"node,omitempty"`
 	Constraint string `json:"constraint,omitempty"`
-	Moves      []Move `json:"moves,omitempty"`
+	// Moves are in the order of their evictions, which the Commands carry out.
+	Moves    []Move   `json:"moves,omitempty"`
+	Commands []string `json:"commands,omitempty"`
 }
 
 // Move is a pod, with its namespace, and a node that has room for it.

@@ -94,7 +94,7 @@ func (h hearing) requestingLess() []Help {
 }
 
 // newNode is empty if none could meet the pod's constraints, or if more may be in the way than could be read.
-// isOnlyWay is false if the search for another was cut short.
+// isOnlyWay is false if moving pods might do as well.
 func (h hearing) newNode(isOnlyWay bool) []Help {
 	barsNewNodes := slices.ContainsFunc(h.constraints, func(c *constraint) bool { return c.barsNewNodes })
 	if barsNewNodes || h.ownNode != "" || h.Sight.HasGaps && len(h.large) > 0 {
@@ -114,7 +114,7 @@ func (h hearing) newNode(isOnlyWay bool) []Help {
 
 	text := "As the pod is, only a new node will help"
 	if !isOnlyWay {
-		text = "No few pods were found whose moving frees a node. A new node will help"
+		text = "A new node will help"
 	}
 	if needs != nil {
 		text += ": one with " + strings.Join(needs, "; ")

@@ -2,10 +2,8 @@ package fit
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 )
 
 // These bound the search, whose exact form takes exponential time.
@@ -16,9 +14,32 @@ const (
 	maxDestinations = 16
 )
 
-// moving finds the fewest pods whose moving frees a node, each with another node that would take it.
+// moving advises the fewest safe moves that free a node, or else says what is in the way of any.
 // isExhaustive is false if there may be some that the search did not come to.
 func (h hearing) moving() (_ []Help, isExhaustive bool) {
+	anyMoves, isExhaustive := h.fewestMoves(func(*resident) bool { return true })
+	switch {
+	case anyMoves == nil:
+		return nil, isExhaustive
+	case !h.Sight.Budgets:
+		const text = "Moving pods would free a node, but without their disruption budgets no move is known to be safe."
+		return []Help{{Action: NoSafeMove, Text: text}}, isExhaustive
+	case len(anyMoves.obstacles()) == 0:
+		return []Help{anyMoves.advice()}, isExhaustive
+	}
+
+	safeMoves, isExhaustive := h.fewestMoves(func(r *resident) bool {
+		_, isInTheWay := h.Budgets.Obstacle(r.forEviction())
+		return !isInTheWay
+	})
+	if safeMoves == nil {
+		return []Help{anyMoves.refusal()}, isExhaustive
+	}
+	return []Help{safeMoves.advice()}, isExhaustive
+}
+
+// fewestMoves finds the fewest pods whose moving frees a node, each with another node that would take it, or nil.
+func (h hearing) fewestMoves(mayMove func(*resident) bool) (best *moveSearch, isExhaustive bool) {
 	type prospect struct {
 		trial
 		fewest int
@@ -31,23 +52,19 @@ func (h hearing) moving() (_ []Help, isExhaustive bool) {
 	}
 	slices.SortStableFunc(prospects, func(a, b prospect) int { return a.fewest - b.fewest })
 
-	var best *eviction
 	limit, isExhaustive := maxMoves, len(prospects) <= maxNodesToFree
 	for _, p := range prospects[:min(len(prospects), maxNodesToFree)] {
 		if p.fewest > limit {
 			isExhaustive = false
 			break
 		}
-		e := &eviction{hearing: h, from: p.trial}
+		e := &moveSearch{hearing: h, from: p.trial, mayMove: mayMove}
 		if e.find(p.fewest, limit) {
 			best, limit = e, len(e.chosen)-1
 		}
 		isExhaustive = isExhaustive && e.steps < maxSteps
 	}
-	if best == nil {
-		return nil, isExhaustive
-	}
-	return []Help{best.help()}, isExhaustive
+	return best, isExhaustive
 }
 
 // never is more pods than any node has.
@@ -66,10 +83,11 @@ func fewestToCover(short, largest amounts) int {
 	return int(min(fewest, maxMoves+1))
 }
 
-// eviction is the search for the pods to take off one node.
-type eviction struct {
+// moveSearch is the search for the pods to take off one node.
+type moveSearch struct {
 	hearing
-	from trial
+	from    trial
+	mayMove func(*resident) bool
 	// movers would each free something that is short, the most useful first. largestFrom[i] is over movers[i:].
 	movers      []*resident
 	largestFrom []amounts
@@ -79,7 +97,7 @@ type eviction struct {
 	to     []*node
 }
 
-func (e *eviction) find(fewest, most int) bool {
+func (e *moveSearch) find(fewest, most int) bool {
 	use := func(r *resident) (share float64) {
 		for resource := range e.from.short.indexes {
 			share += min(1, float64(r.requests.at(resource))/float64(e.from.short[resource]))
@@ -87,7 +105,7 @@ func (e *eviction) find(fewest, most int) bool {
 		return share
 	}
 	for _, r := range e.from.residents {
-		if r.isMovable() && !e.watched[r.kin] && use(r) > 0 {
+		if r.isMovable() && !e.watched[r.kin] && use(r) > 0 && e.mayMove(r) {
 			e.movers = append(e.movers, r)
 		}
 	}
@@ -111,7 +129,7 @@ func (e *eviction) find(fewest, most int) bool {
 }
 
 // choose adds up to some number of movers, from the first one on, until nothing is short.
-func (e *eviction) choose(first int, short amounts, number int) bool {
+func (e *moveSearch) choose(first int, short amounts, number int) bool {
 	if short.isZero() {
 		return true
 	}
@@ -136,7 +154,7 @@ func (e *eviction) choose(first int, short amounts, number int) bool {
 }
 
 // destinationFor allows for the pods that are chosen already.
-func (e *eviction) destinationFor(mover *resident) *node {
+func (e *moveSearch) destinationFor(mover *resident) *node {
 	// Whether pods that care about each other's places can all move is not worked out, so they are kept apart.
 	if mover.mindsOthers && slices.ContainsFunc(e.chosen, func(r *resident) bool { return r.kin == mover.kin }) {
 		return nil
@@ -191,26 +209,4 @@ func (c *Cluster) destinationsOf(mover *resident) []*node {
 	}
 	c.destinations[key] = found
 	return found
-}
-
-func (e *eviction) help() Help {
-	help := Help{Action: MovePods, Node: e.from.Name}
-	var moves, bare []string
-	for i, r := range e.chosen {
-		help.Moves = append(help.Moves, Move{Pod: r.key(), To: e.to[i].Name})
-		moves = append(moves, r.key()+" to "+e.to[i].Name)
-		if !r.hasController {
-			bare = append(bare, r.key())
-		}
-	}
-
-	pods := "1 pod"
-	if len(moves) > 1 {
-		pods = fmt.Sprint(len(moves), " pods")
-	}
-	help.Text = fmt.Sprintf("Move %s off %s, and it fits there: %s.", pods, e.from.Name, strings.Join(moves, ", "))
-	if bare != nil {
-		help.Text += " No controller would create " + and(bare) + " again."
-	}
-	return help
 }

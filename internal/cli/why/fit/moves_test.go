@@ -23,7 +23,8 @@ func (s size) list() corev1.ResourceList {
 func (s size) pod(name, node string) *corev1.Pod {
 	containers := []corev1.Container{{Resources: corev1.ResourceRequirements{Requests: s.list()}}}
 	spec := corev1.PodSpec{NodeName: node, Containers: containers}
-	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name}, Spec: spec}
+	owners := []metav1.OwnerReference{{Kind: "ReplicaSet", Controller: new(true)}}
+	return &corev1.Pod{ObjectMeta: metav1.ObjectMeta{Name: name, OwnerReferences: owners}, Spec: spec}
 }
 
 func (s size) node(name string, labels map[string]string) *corev1.Node {
@@ -54,7 +55,7 @@ func TestTheMovesAreTheFewest(t *testing.T) {
 	random, pool := rand.New(rand.NewPCG(1, 2)), map[string]string{"pool": "a"}
 	for round := range 300 {
 		c := NewCluster()
-		c.Sight = Sight{Nodes: true, AllPods: true}
+		c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
 		c.AddNode(size{1000, 1000}.node("spare", nil))
 
 		wanted, fewest := size{1 + random.Int64N(8), 1 + random.Int64N(8)}, maxMoves

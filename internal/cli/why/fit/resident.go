@@ -3,11 +3,11 @@ package fit
 import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	resourcehelper "k8s.io/component-helpers/resource"
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/eviction"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
@@ -19,7 +19,8 @@ type resident struct {
 	claims   []string
 	priority int32
 
-	isTerminating, hasController bool
+	isTerminating bool
+	risk          eviction.Risk
 }
 
 // kin are the pods that no selector and no filter tells apart, such as a ReplicaSet's.
@@ -48,11 +49,13 @@ type shape struct {
 
 func (r *resident) key() string { return snapshot.KeyOf(r.namespace, r.name) }
 
-// systemPriority is the lowest of a pod that the cluster itself depends on.
-const systemPriority = 2_000_000_000
-
+// isMovable reports whether another node could take the pod. Whether it is safe to move is another matter.
 func (r *resident) isMovable() bool {
-	return r.rules != "" && !r.isTerminating && r.priority < systemPriority
+	return r.rules != "" && !r.isTerminating && r.risk != eviction.SystemCritical
+}
+
+func (r *resident) forEviction() eviction.Pod {
+	return eviction.Pod{Namespace: r.namespace, Name: r.name, Labels: r.labels, Risk: r.risk}
 }
 
 // pod rebuilds enough of a movable resident to ask where else it fits.
@@ -80,7 +83,7 @@ func (c *Cluster) newResident(pod *corev1.Pod, on *node, claims []string) *resid
 		claims:        claims,
 		priority:      schedulinghelper.PodPriority(pod),
 		isTerminating: pod.DeletionTimestamp != nil,
-		hasController: metav1.GetControllerOfNoCopy(pod) != nil,
+		risk:          eviction.RiskOf(pod),
 	}
 }
 
