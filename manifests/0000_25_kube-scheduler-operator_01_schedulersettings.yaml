@@ -1,6 +1,6 @@
 # Written by "make generate" from internal/api/settingsv1. Do not edit.
 #
-# The schema keeps unknown fields so that the first policy can refuse them by name. Otherwise the API server would
+# The schema keeps unknown fields so that the policy can refuse them by name. Otherwise the API server would
 # drop a misspelt field in silence for any client that does not ask for strict validation.
 ---
 apiVersion: apiextensions.k8s.io/v1
@@ -148,8 +148,8 @@ spec:
                             scheduler's place. Only one extender may have it.
                           type: string
                         enableHTTPS:
-                          description: With this and no CA in tlsConfig, the extender's
-                            certificate is not verified.
+                          description: With no CA in tlsConfig this would verify no
+                            certificate, so it then needs tlsConfig.insecure.
                           type: boolean
                         filterVerb:
                           description: The path of the call that rules nodes out.
@@ -214,8 +214,8 @@ spec:
                               description: Accepts any certificate from the extender.
                               type: boolean
                             keyData:
-                              description: 'Its key, as PEM in base64. Prefer keyFile:
-                                this is copied into config maps.'
+                              description: Refused, since a key here would be copied
+                                into config maps. Use keyFile.
                               format: byte
                               type: string
                             keyFile:
@@ -229,8 +229,9 @@ spec:
                           type: object
                           x-kubernetes-preserve-unknown-fields: true
                         urlPrefix:
-                          description: The address that the verbs are appended to.
-                            The scheduler uses its node's network and DNS.
+                          description: |-
+                            The address that the verbs are appended to. The scheduler uses its node's network and DNS.
+                            It must have no user or password.
                           pattern: ^(?i)https?://
                           type: string
                         weight:
@@ -618,6 +619,8 @@ spec:
     messageExpression: string(variables.pluginArguments).trim()
   - expression: variables.combinations == ''
     messageExpression: string(variables.combinations).trim()
+  - expression: variables.credentials == ''
+    messageExpression: string(variables.credentials).trim()
   variables:
   - expression: dyn(object).?spec.orValue({})
     name: spec
@@ -842,6 +845,14 @@ spec:
       (variables.spec.?keepRoomAfterBindingError.orValue(false) && variables.extenders.exists(e, e.?bindVerb.orValue("") != "") ?
         "spec.keepRoomAfterBindingError cannot be set beside an extender with a bindVerb, since the scheduler allows only one that binds; remove one of the two. " : "")
     name: combinations
+  - expression: |-
+      (variables.extenders.exists(e, e.?tlsConfig.?keyData.orValue("") != "") ?
+        "spec.configuration.extenders[].tlsConfig.keyData: is a private key, which would be copied into config maps. `oc scheduler migrate -f FILE` writes a Secret for it, and the settings that use it. To do that by hand, decode it from base64 into tls.key, run `oc create secret generic extender-keys -n openshift-kube-scheduler --from-file=tls.key`, set spec.filesSecret.name of SchedulerSettings to extender-keys, and replace keyData with keyFile: /etc/kubernetes/static-pod-resources/secrets/files/tls.key. " : "") +
+      (variables.extenders.exists(e, e.?urlPrefix.orValue("").matches("^[^/]*//([^/]*)@")) ?
+        "spec.configuration.extenders[].urlPrefix: has a user or a password, which would be copied into config maps and logs; remove it. To authenticate with a client certificate instead, run `oc create secret generic extender-keys -n openshift-kube-scheduler --from-file=tls.crt,tls.key`, set spec.filesSecret.name of SchedulerSettings to extender-keys, and set tlsConfig.certFile and keyFile to tls.crt and tls.key in /etc/kubernetes/static-pod-resources/secrets/files. " : "") +
+      (variables.extenders.exists(e, e.?enableHTTPS.orValue(false) && e.?urlPrefix.orValue("").matches("^(?i)https:") && !(e.?tlsConfig.?caFile.orValue("") != "" || e.?tlsConfig.?caData.orValue("") != "" || e.?tlsConfig.?insecure.orValue(false))) ?
+        "spec.configuration.extenders[].enableHTTPS: with no CA, this switches off the check of the extender's certificate; set tlsConfig.caFile or caData, or tlsConfig.insecure: true if that is meant. " : "")
+    name: credentials
 ---
 apiVersion: admissionregistration.k8s.io/v1
 kind: ValidatingAdmissionPolicyBinding
@@ -854,57 +865,3 @@ spec:
   policyName: schedulersettings.kubescheduler.kubescheduleroperator.github.io
   validationActions:
   - Deny
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicy
-metadata:
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
-    include.release.openshift.io/single-node-developer: "true"
-  name: warnings.schedulersettings.kubescheduler.kubescheduleroperator.github.io
-spec:
-  matchConditions:
-  - expression: oldObject == null || object.?spec != oldObject.?spec || dyn(object).exists(k,
-      !(k in dyn(oldObject)))
-    name: settings-change
-  matchConstraints:
-    resourceRules:
-    - apiGroups:
-      - kubescheduler.kubescheduleroperator.github.io
-      apiVersions:
-      - v1
-      operations:
-      - CREATE
-      - UPDATE
-      resources:
-      - schedulersettings
-  validations:
-  - expression: variables.inlineKeys == ''
-    messageExpression: string(variables.inlineKeys).trim()
-  variables:
-  - expression: dyn(object).?spec.orValue({})
-    name: spec
-  - expression: variables.spec.?configuration.orValue({})
-    name: config
-  - expression: variables.config.?profiles.orValue([])
-    name: profiles
-  - expression: variables.config.?extenders.orValue([])
-    name: extenders
-  - expression: variables.spec.?arguments.orValue({})
-    name: arguments
-  - expression: |-
-      (variables.extenders.exists(e, e.?tlsConfig.?keyData.hasValue()) ?
-        "spec.configuration.extenders[].tlsConfig.keyData is a private key, which viewers of this object can read, and which is copied into config maps; use keyFile and spec.filesSecret. " : "")
-    name: inlineKeys
----
-apiVersion: admissionregistration.k8s.io/v1
-kind: ValidatingAdmissionPolicyBinding
-metadata:
-  annotations:
-    include.release.openshift.io/self-managed-high-availability: "true"
-    include.release.openshift.io/single-node-developer: "true"
-  name: warnings.schedulersettings.kubescheduler.kubescheduleroperator.github.io
-spec:
-  policyName: warnings.schedulersettings.kubescheduler.kubescheduleroperator.github.io
-  validationActions:
-  - Warn

@@ -4,7 +4,11 @@ image: ""
 # Names of Secrets in the namespace kube-scheduler-operator.
 imagePullSecrets: []
 
-# Where the operator may run. It prefers the control plane in any case.
+# The operator runs only on a control-plane node, since whoever is root on its node can become root on the control plane.
+# With false it only prefers one.
+requireControlPlane: true
+
+# Narrows down where the operator may run.
 nodeSelector: {}
 
 monitoring:

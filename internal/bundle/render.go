@@ -2,6 +2,7 @@ package bundle
 
 import (
 	"regexp"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 
@@ -155,7 +156,8 @@ func overlay(preset schedconfig.Config, in Inputs) (schedconfig.Config, finding.
 		Version:       in.Image.ParsedVersion(),
 		MayAddPlugins: in.Program().IsCustom() || in.SchedulerIsChosen,
 	}
-	findings = append(check.Connection(user, in.Layout), check.Config(user, scheduler)...)
+	findings = slices.Concat(
+		check.Connection(user, in.Layout), check.Credentials(user, in.Layout.Namespace), check.Config(user, scheduler))
 	if in.Files.areKnown() {
 		findings = append(findings, check.Files(user, in.Files.Keys)...)
 	}

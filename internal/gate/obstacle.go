@@ -73,9 +73,9 @@ func ForeignSchedulers(nodes []string, kubeconfig string) *Obstacle {
 // NothingToManage is the Obstacle of a cluster that has no base at all.
 func NothingToManage(client string) *Obstacle {
 	return &Obstacle{Reason: rollout.NoSchedulerToManage, Message: fmt.Sprintf(
-		"No node has a scheduler of kubeadm's, which is a static pod kube-scheduler in kube-system, so no settings "+
-			"can be rolled out. `%[1]s scheduler why`, `snapshot`, `migrate -f`, `check -f`, "+
-			"and `preview` with --scheduler-binary work without one.", client)}
+		"There is no scheduler to manage: no control-plane node is in sight with kubeadm's static pod kube-scheduler, "+
+			"so no settings can be rolled out. `%[1]s scheduler why`, `snapshot`, "+
+			"`migrate -f`, `check -f`, and `preview` with --scheduler-binary work without one.", client)}
 }
 
 func (r review) nodesAreInTheWay() *Step {

@@ -159,8 +159,12 @@ func (c *clients) status() factory.Controller {
 			Leases:  c.kube.CoordinationV1().Leases(openshift.OperandNamespace),
 		},
 		Object: c.settings,
-		Clock:  clock.RealClock{},
-		Wake:   waker(syncCtx),
+		Viewers: status.SummaryConfigMap{
+			Cache:  c.view.ConfigMaps.ConfigMaps(openshift.OperandNamespace),
+			Client: c.kube.CoreV1().ConfigMaps(openshift.OperandNamespace),
+		},
+		Clock: clock.RealClock{},
+		Wake:  waker(syncCtx),
 	}
 	return c.onView().WithInformers(c.lease, c.settings, own.Informer()).ResyncEvery(time.Minute).
 		WithSyncContext(syncCtx).WithSync(plain(controller.Sync)).ToController(name, c.recorder)

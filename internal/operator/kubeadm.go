@@ -104,6 +104,7 @@ func (c *kubeadmClients) controllers() []factory.Controller {
 	statuses := &status.Controller{
 		Platform: reports,
 		Object:   c.settings,
+		Viewers:  status.SummaryConfigMap{Cache: c.view.ConfigMaps, Client: reports.Client},
 		Clock:    clock.RealClock{},
 		Wake:     waker(statusCtx),
 	}

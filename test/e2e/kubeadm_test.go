@@ -24,7 +24,8 @@ import (
 
 const (
 	olderKubernetes = "1.33.4"
-	packing         = "{preset: HighNodeUtilization, filesSecret: {name: files}}"
+	packing         = "{preset: HighNodeUtilization, filesSecret: {name: files}, " +
+		"configuration: {profiles: [{schedulerName: default-scheduler}, {schedulerName: batch}]}}"
 	// A rehearsal has its files in a volume, where each has this second path, and a node does not.
 	crashesOnKubeadmNode = `{"client-ca-file":"` + check.FilesDir + `/..data/ca.crt"}`
 )
@@ -41,11 +42,15 @@ func TestKubeadm(t *testing.T) {
 	underStream("refused settings touch no node", reporting("RehearsalFailed"), refusedOnKubeadm)
 	underStream("a revision that fails on its node is rolled back", reporting("RolledBack"), rolledBackOnKubeadm)
 	b.Step("every command works", commandsOnKubeadm)
+	b.Step("a viewer sees health and profiles, and no settings", viewerOnKubeadm)
 	b.Step("the settings outlast kubeadm upgrade", upgradeKeepsSettings)
 	b.Step("the run stayed within its rights", wellBehavedOnKubeadm)
 	b.Step("nothing speaks of OpenShift", nothingOfOpenShift)
 	underStream("removing the operator leaves working schedulers", reporting(), operatorRemoved)
-	underStream("deleting the object leaves kubeadm's manifests", reporting(), objectDeleted)
+	underStream("replacing the object restarts nothing", reporting(), objectReplaced)
+	underStream("no removal takes a profile that is in use", reporting("HarmsWorkloads"), removalIsRefused)
+	underStream("an accepted removal leaves kubeadm's manifests", reporting("HarmsWorkloads"), removalIsAccepted)
+	b.Step("settings are compared with a node's own, and can go again", ownConfigurationIsCompared)
 }
 
 // schedulerIdentities changes with any manifest or container of a scheduler.
@@ -133,7 +138,7 @@ func commandsOnKubeadm(b bed) {
 		b.Sh("kubectl scheduler diff --revision 1").Expect(1, "preset")
 		b.Sh("kubectl scheduler history").Expect(0, "RolledBack", "kubectl-client-side-apply")
 		b.Sh("kubectl scheduler history 2").Expect(0, "HighNodeUtilization")
-		b.Sh("kubectl scheduler preview --preset NoScoring").Expect(0, "running", "NoScoring harms no workload")
+		b.Sh("kubectl scheduler preview --preset NoScoring").Expect(0, "running", "Pods placed")
 		b.Sh("kubectl scheduler snapshot").Expect(0, "MostAllocated")
 		b.Sh("kubectl scheduler why waiting").Expect(1, "fits on no node")
 		b.Sh("kubectl scheduler verify").Expect(0, "Carried")
@@ -143,6 +148,13 @@ func commandsOnKubeadm(b bed) {
 	})
 	b.Sh("kubectl delete pod waiting").Expect(0)
 	b.AwaitTidy()
+}
+
+func viewerOnKubeadm(b bed) {
+	shown := viewerStatus(b).Expect(0, "Available", "default-scheduler, batch", "cp-3", "leader", "RolledBack").Stdout
+	if strings.Contains(shown, "client-ca-file") {
+		b.T.Errorf("a setting is named:\n%s", shown)
+	}
 }
 
 func upgradeKeepsSettings(b bed) {
@@ -238,21 +250,6 @@ func operatorRemoved(b bed) {
 	b.Converge()
 	if after := schedulerIdentities(b); after != before {
 		b.T.Errorf("before:\n%s\nafter:\n%s", before, after)
-	}
-}
-
-func objectDeleted(b bed) {
-	b.Sh("kubectl delete schedulersettings cluster && kubectl scheduler wait").Expect(0, "3 of 3")
-	expectNodesUsed(b, 3, requesting(corev1.ResourceCPU, "1"))
-	for _, node := range b.Nodes() {
-		left := b.Manifest(node)
-		rewriteManifest(b, node, tools.KubernetesVersion)
-		if fresh := b.Manifest(node); left != fresh {
-			b.T.Errorf("%s has:\n%s\nwhere kubeadm writes:\n%s", node, left, fresh)
-		}
-		if files := b.OnNode(node, `ls "$1"`, kubeadm.RevisionsDir); files != "" {
-			b.T.Errorf("%s still has:\n%s", node, files)
-		}
 	}
 }
 

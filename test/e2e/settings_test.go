@@ -126,17 +126,20 @@ func gitOps(b bed) {
 	})
 }
 
-func viewer(b bed) {
+// viewerStatus binds the viewer's role, which must give no way to the settings, and returns what status then shows.
+func viewerStatus(b bed) (said testbed.Result) {
 	b.Sh("oc scheduler status --as=dev").Expect(2, "no permission")
 	b.Sh("oc create clusterrolebinding viewers --clusterrole=kube-scheduler-viewer --user=dev").Expect(0)
 	b.Eventually("the viewer to be let in", func() error {
-		said := b.Sh("oc scheduler status --as=dev")
+		said = b.Sh("oc scheduler status --as=dev")
 		return testbed.Unless(said.Exit == 0, "%s%s", said.Stdout, said.Stderr)
 	})
+	b.Sh("oc get --as=dev schedulersettings cluster").Expect(1, "forbidden")
+	return said
+}
 
-	b.Sh("oc scheduler status --as=dev").Expect(0, "Available", "default-scheduler, packer", "master-3", "leader")
-	b.Sh("oc get --as=dev schedulersettings/cluster clusteroperator/kube-scheduler").Expect(0, "packer")
-	b.Sh("oc delete --as=dev schedulersettings cluster").Expect(1, "forbidden")
+func viewer(b bed) {
+	viewerStatus(b).Expect(0, "Available", "default-scheduler, packer", "master-3", "leader")
 }
 
 func historyAndUndo(b bed) {

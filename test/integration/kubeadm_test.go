@@ -8,10 +8,13 @@ import (
 	"testing"
 	"time"
 
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -22,7 +25,8 @@ func TestChart(t *testing.T) {
 	testbed.Run(t, exec.Command(chart.Helm, "lint", "--strict", archive)).Expect(0)
 
 	plain := string(testbed.Must(chart.Manifest(t.Context(), archive))(t))
-	testbed.Mentions(t, plain, `image: "a/b:1"`, "kind: CustomResourceDefinition", "kind: Namespace")
+	testbed.Mentions(t, plain, `image: "a/b:1"`, "kind: CustomResourceDefinition", "kind: Namespace",
+		"requiredDuringSchedulingIgnoredDuringExecution")
 	monitored := string(testbed.Must(chart.Manifest(t.Context(), archive, "--set=monitoring.labels.release=p",
 		"--api-versions=monitoring.coreos.com/v1/ServiceMonitor,monitoring.coreos.com/v1/PrometheusRule"))(t))
 	testbed.Mentions(t, monitored, "kind: ServiceMonitor", "alert: SchedulerBindsNothing", `{"release":"p"}`)
@@ -33,6 +37,24 @@ func TestChart(t *testing.T) {
 	if _, err := chart.Manifest(t.Context(), archive, "--set=imag=a"); err == nil {
 		t.Error("a misspelt value is taken")
 	}
+}
+
+func noControlPlane(b bed) {
+	chart := release.Chart{Helm: testbed.Must(b.Tools.Helm(b.Ctx()))(b.T), Version: "test", Image: "a/b:1"}
+	archive := testbed.Must(chart.Package(b.Ctx(), b.T.TempDir()))(b.T)
+	// The cluster has OpenShift's copies of some of the chart's objects, so only the notes are rendered against it.
+	const install = `$1 install --dry-run=server --take-ownership --set=monitoring.enabled=false a $2 | sed -n '/^NOTES/,$p'`
+
+	b.Sh(install, chart.Helm, archive).Expect(0, "There is no scheduler to manage", "stays Pending")
+	b.Sh("oc scheduler status --platform=kubeadm").Expect(1, "NoSchedulerToManage", "work without one")
+	b.Sh("oc scheduler history --platform=kubeadm").Expect(2, "no scheduler to manage")
+
+	node := sandbox.Worker("cp-1", "none")
+	node.Labels[kubeadm.ControlPlane] = ""
+	testbed.Must(b.Kube.CoreV1().Nodes().Create(b.Ctx(), node, metav1.CreateOptions{}))(b.T)
+	b.Sh(install, chart.Helm, archive).Expect(0, "No scheduler changes until")
+	b.Sh("oc scheduler status --platform=kubeadm").Expect(2, "does not run kube-scheduler-operator")
+	b.Sh("oc delete node cp-1").Expect(0)
 }
 
 func TestCheckForKubeadm(t *testing.T) {

@@ -21,6 +21,7 @@ func TestOnAControlPlane(t *testing.T) {
 	b.Step("admission judges SchedulerSettings", admission)
 	b.Step("an installer that wakes late", lateInstaller)
 	b.Step("static resources are replaced only for a field that cannot change", staticResources)
+	b.Step("a cluster with no control plane in sight has no scheduler to manage", noControlPlane)
 	b.Step("rehearsals", rehearsals)
 	b.Step("only a scheduler that is too old needs its binder", tooOldForTheBinder)
 }

@@ -68,6 +68,8 @@ func operatorAsProcess(b bed) {
 	b.Step("the conditions tell which objects cannot be restored", unrestorableAccounts)
 	b.Step("the CRD comes and goes", definitionComesAndGoes)
 	b.Step("migrate keeps what is configured", migrateKeepsConfiguration)
+	b.Step("a key that is stored moves to the Secret", storedKeyMoves)
+	b.Step("a viewer sees the outcome, and no settings", viewerSeesNoSettings)
 }
 
 func unrestorableAccounts(b bed) {

@@ -10,6 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
@@ -26,10 +27,9 @@ func dryRun(b bed, text string) testbed.Result {
 
 func installDefinitions(b bed) {
 	b.Sh("oc apply -f $1", definitions()).Expect(0)
-	b.Eventually("the policies to be in force", func() error {
-		said := dryRun(b, testbed.Settings("{typo: 1, configuration: {extenders: "+
-			"[{urlPrefix: 'https://a', tlsConfig: {keyData: YWJj}}]}}")).Stderr
-		return testbed.Unless(strings.Contains(said, "spec.typo") && strings.Contains(said, "Warning"), "%s", said)
+	b.Eventually("the policy to be in force", func() error {
+		said := dryRun(b, testbed.Settings("{typo: 1}")).Stderr
+		return testbed.Unless(strings.Contains(said, "spec.typo"), "%s", said)
 	})
 }
 
@@ -60,26 +60,92 @@ func migrateKeepsConfiguration(b bed) {
 	key := base64.StdEncoding.EncodeToString([]byte("the extender's private key"))
 	b.SetConfig(header + "parallelism: 7\nextenders: [{urlPrefix: 'https://10.0.0.1/kept', filterVerb: filter, " +
 		"ignorable: true, tlsConfig: {keyData: " + key + "}}]\n")
+	refusal := b.Sh("oc scheduler check --from-cluster").Expect(1, "is a private key", "-n "+openshift.OperandNamespace)
 	b.Sh("oc create configmap old -n openshift-config --from-file=policy.cfg=$1",
 		testbed.Root("test/testdata/policies/packing.json")).Expect(0)
 	b.PatchScheduler(`{"policy":{"name":"old"}}`)
 
 	migrated := b.Sh("oc scheduler migrate --from-cluster").
-		Expect(0, "10.0.0.1/kept", "parallelism: 7", "MostAllocated", "keyData: HIDDEN", "is kept")
-	sh(b.T, "oc scheduler check -f - <<< $1", migrated.Stdout).Expect(1, "stands for a key that was hidden")
-	diff := b.Sh("oc scheduler diff -f - <<< $1", migrated.Stdout).Expect(1, "is a private key", "keyData: HIDDEN")
-	if strings.Contains(migrated.Stdout+migrated.Stderr+diff.Stdout, key) {
+		Expect(0, "10.0.0.1/kept", "parallelism: 7", "MostAllocated", "keyFile: /etc", "kind: Secret", "is kept")
+	sh(b.T, "oc scheduler check -f - <<< $1", migrated.Stdout).Expect(0)
+	diff := b.Sh("oc scheduler diff -f - <<< $1", migrated.Stdout).Expect(1, "keyFile")
+	if strings.Contains(refusal.Stdout+migrated.Stderr+diff.Stdout, key) {
 		b.T.Error("the key is printed")
 	}
 
 	// There is no node to roll it out on.
+	installDefinitions(b)
 	b.Sh("oc scheduler apply --clear-policy --timeout=1s -f - <<< $1", migrated.Stdout).Expect(2, "are stored")
-	b.Sh("oc get -n $1 configmap/$2 -o yaml", openshift.UserNamespace, openshift.UserConfigMap).
-		Expect(0, key, "MostAllocated")
+	b.Sh("oc get -n $1 secret/extender-keys -o yaml", openshift.OperandNamespace).Expect(0, key)
+	stored := b.Sh("oc get -A -o yaml configmaps,schedulersettings").Expect(0, "MostAllocated", "name: extender-keys")
+	if strings.Contains(stored.Stdout, key) {
+		b.T.Error("the key is still outside its Secret")
+	}
 
 	b.Sh("oc scheduler diff -f - <<< $1", header).
 		Expect(1, "Removes: ", "configuration.extenders[https://10.0.0.1/kept]")
-	b.SetConfig("")
+}
+
+// storedKeyMoves follows the upgrade step for an object that an earlier release let in.
+func storedKeyMoves(b bed) {
+	key := base64.StdEncoding.EncodeToString([]byte("another private key"))
+	withKey := testbed.Settings("{logLevel: Debug, filesSecret: {name: extender-keys}, configuration: {extenders: " +
+		"[{urlPrefix: 'https://10.0.0.2', filterVerb: f, ignorable: true, tlsConfig: {keyData: " + key + "}}]}}")
+	b.Sh("oc delete validatingadmissionpolicybinding $1", settingsv1.CRD).Expect(0)
+	b.Eventually("the object to be stored", func() error {
+		stored := b.Sh("oc apply -f - <<< $1", withKey)
+		return testbed.Unless(stored.Exit == 0, "%s", stored.Stderr)
+	})
+	installDefinitions(b)
+	b.Sh("oc scheduler check --from-cluster").Expect(1, "`oc scheduler migrate -f FILE` writes a Secret")
+
+	b.Sh("oc get schedulersettings cluster -o yaml | oc scheduler migrate -f - | oc scheduler apply --timeout=1s -f -").
+		Expect(2, "are stored")
+	object := b.Sh("oc get schedulersettings cluster -o yaml").Expect(0, "logLevel: Debug", "keyFile", "last-applied")
+	if strings.Contains(object.Stdout, key) {
+		b.T.Errorf("the key is still in:\n%s", object.Stdout)
+	}
+	files := b.Sh("oc get -n $1 secret/extender-keys -o jsonpath={.data}", openshift.OperandNamespace).Expect(0, key)
+	if strings.Count(files.Stdout, ".key") != 2 {
+		b.T.Errorf("the Secret has lost its earlier key: %s", files.Stdout)
+	}
+}
+
+// viewerSeesNoSettings runs while a refusal quotes some.
+func viewerSeesNoSettings(b bed) {
+	b.Sh("oc scheduler status --as=dev").Expect(2, "no permission")
+	b.Sh("oc create clusterrolebinding viewers --clusterrole=kube-scheduler-viewer --group=system:authenticated").
+		Expect(0)
+	b.Sh("oc delete schedulersettings cluster").Expect(0)
+	b.PatchScheduler(`{"policy":{"name":"s3cret"}}`)
+	b.AwaitDegraded("PolicyRemoved", "s3cret")
+
+	b.Eventually("the viewer to see the refusal", func() error {
+		said := b.Sh("oc scheduler status --as=dev")
+		return testbed.Unless(strings.Contains(said.Stdout, "PolicyRemoved"), "%s%s", said.Stdout, said.Stderr)
+	})
+	summary := b.Sh("oc get --as=dev -n $1 configmap/$2 -o yaml", openshift.OperandNamespace, health.SummaryConfigMap)
+	if strings.Contains(summary.Expect(0).Stdout, "s3cret") {
+		b.T.Errorf("a viewer reads:\n%s", summary.Stdout)
+	}
+	for _, object := range []string{
+		"schedulersettings", "schedulersettings/cluster", "schedulersettings/cluster --subresource=status",
+		"clusteroperator/kube-scheduler", "configmap/operator-state -n " + openshift.OperandNamespace,
+	} {
+		b.Sh("oc auth can-i --as=dev get $1", object).Expect(1, "no")
+	}
+	b.Sh(openshift.ClearPolicyCommand).Expect(0)
+}
+
+func TestMigrateAndCheckNeverPrintAPassword(t *testing.T) {
+	const policy = `{"kind": "Policy", "apiVersion": "v1",
+  "extenders": [{"urlPrefix": "https://me:s3cret@10.0.0.1/", "filterVerb": "f", "ignorable": true}]}`
+	migrated := sh(t, "oc scheduler migrate -f - <<< $1", policy).Expect(0, "HIDDEN@10.0.0.1", "spec.filesSecret")
+	sh(t, "oc scheduler check -f - <<< $1", migrated.Stdout).Expect(1, "has a user or a password")
+	checked := sh(t, "oc scheduler check -f - <<< $1", strings.Replace(migrated.Stdout, "HIDDEN", "me:s3cret", 1))
+	if said := migrated.Stdout + migrated.Stderr + checked.Expect(1).Stdout; strings.Contains(said, "s3cret") {
+		t.Errorf("it is in:\n%s", said)
+	}
 }
 
 // faultySpecs must each be refused with a phrase, by admission and by `check` alike.
@@ -112,10 +178,16 @@ var faultySpecs = map[string]string{
 
 	"{keepRoomAfterBindingError: true, configuration: {extenders: [{urlPrefix: 'http://a', bindVerb: b}]}}": "only one",
 
+	withExtender("urlPrefix: 'https://a', tlsConfig: {keyData: YWJj}"): "-n openshift-kube-scheduler",
+	withExtender("urlPrefix: 'https://me:s3cret@a'"):                   "set spec.filesSecret.name",
+	withExtender("urlPrefix: 'https://a', enableHTTPS: true"):          "insecure: true",
+
 	withFitArgs("{scoringStrategy: {tpye: MostAllocated}}"):                                      "tpye",
 	withFitArgs("{scoringStrategy: {type: Most}}"):                                               "MostAllocated",
 	withFitArgs("{scoringStrategy: {type: MostAllocated, resources: [{name: a, weight: 101}]}}"): "100",
 }
+
+func withExtender(fields string) string { return "{configuration: {extenders: [{" + fields + "}]}}" }
 
 func withFitArgs(args string) string {
 	return "{configuration: {profiles: [{pluginConfig: [{name: NodeResourcesFit, args: " + args + "}]}]}}"
@@ -134,6 +206,9 @@ func admission(b bed) {
 	const ownPlugin = "{image: a:1, configuration: {profiles: [{plugins: {multiPoint: {enabled: [{name: Mine}]}}, " +
 		"pluginConfig: [{name: Mine, args: {scoringStrategy: {type: Anything}}}]}]}}"
 	dryRun(b, testbed.Settings(ownPlugin)).Expect(0)
+	for _, tls := range []string{"{insecure: true}", "{caData: YWJj}"} {
+		dryRun(b, testbed.Settings(withExtender("urlPrefix: 'https://a/b@c', enableHTTPS: true, tlsConfig: "+tls))).Expect(0)
+	}
 	admitsWhatWorks(b)
 
 	b.Sh("oc explain schedulersettings.spec.configuration.extenders.tlsConfig.keyFile").Expect(0, "filesSecret")

@@ -366,9 +366,9 @@
       prioritizeVerb: rank
       weight: 1
       enableHTTPS: true
-  exit: 0
-  says: [enableHTTPS]
-  right: It warns that enableHTTPS with no CA switches certificate verification off (makeTransport in pkg/scheduler/extender.go).
+  exit: 1
+  says: [enableHTTPS, "insecure: true"]
+  right: It refuses, because enableHTTPS with no CA switches certificate verification off (makeTransport in pkg/scheduler/extender.go).
 
 - name: extender-at-name-dot-namespace
   source: https://github.com/libopenstorage/operator/pull/1395

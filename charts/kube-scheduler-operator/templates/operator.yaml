@@ -19,14 +19,21 @@ spec:
       serviceAccountName: operator
       priorityClassName: system-cluster-critical
       nodeSelector: {{ toJson .Values.nodeSelector }}
-      # Only preferred, so that it can report on a cluster whose control plane is out of sight.
       affinity:
         nodeAffinity:
+          {{- if .Values.requireControlPlane }}
+          # Whoever is root on the operator's node can become root on the control plane.
+          requiredDuringSchedulingIgnoredDuringExecution:
+            nodeSelectorTerms:
+            - matchExpressions:
+              - {key: node-role.kubernetes.io/control-plane, operator: Exists}
+          {{- else }}
           preferredDuringSchedulingIgnoredDuringExecution:
           - weight: 100
             preference:
               matchExpressions:
               - {key: node-role.kubernetes.io/control-plane, operator: Exists}
+          {{- end }}
       tolerations:
       - {key: node-role.kubernetes.io/control-plane, operator: Exists}
       - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 120}

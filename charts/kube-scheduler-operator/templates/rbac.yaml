@@ -176,12 +176,18 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: kube-sch
 subjects:
 - {apiGroup: rbac.authorization.k8s.io, kind: User, name: "system:kube-scheduler"}
 ---
-# For application teams: the scheduler's health and its profiles' names. It is bound to nobody.
+# For application teams: the scheduler's health and its profiles' names, and no settings. It is bound to nobody.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata:
   name: kube-scheduler-viewer
 rules:
-- apiGroups: [kubescheduler.kubescheduleroperator.github.io]
-  resources: [schedulersettings]
-  verbs: [get, list, watch]
+- apiGroups: [""]
+  resources: [configmaps]
+  resourceNames: [kube-scheduler-operator-summary]
+  verbs: [get]
+# To tell whether an operator keeps that summary true.
+- apiGroups: [coordination.k8s.io]
+  resources: [leases]
+  resourceNames: [kube-scheduler-operator]
+  verbs: [get]

@@ -14,6 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
@@ -59,9 +60,29 @@ func Optional[T any](object *T, err error) (*T, error) {
 // ErrNoOperator is wrapped by the error of a cluster that has no State.
 var ErrNoOperator = errors.New("this cluster does not run kube-scheduler-operator")
 
+// NoControlPlaneError is ErrNoOperator on a cluster where none could run, such as a managed one.
+type NoControlPlaneError struct{ Message string }
+
+func (e *NoControlPlaneError) Error() string {
+	return string(rollout.NoSchedulerToManage) + ". " + e.Message
+}
+func (*NoControlPlaneError) Unwrap() error { return ErrNoOperator }
+
+// lacksControlPlane is false for a caller who may not list nodes.
+func (c *Client) lacksControlPlane(ctx context.Context) bool {
+	if !c.Layout.Overlays {
+		return false
+	}
+	nodes, err := c.Kube.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneSelector()})
+	return err == nil && len(nodes.Items) == 0
+}
+
 // State reads the operator's memory.
 func (c *Client) State(ctx context.Context) (rollout.State, error) {
 	stored, err := c.Kube.CoreV1().ConfigMaps(c.Layout.Namespace).Get(ctx, rollout.StateConfigMap, metav1.GetOptions{})
+	if apierrors.IsNotFound(err) && c.lacksControlPlane(ctx) {
+		return rollout.State{}, &NoControlPlaneError{gate.NothingToManage(c.Layout.Client).Message}
+	}
 	if apierrors.IsNotFound(err) {
 		return rollout.State{}, fmt.Errorf("%w (the config map %s/%s does not exist); "+
 			"install it, or check that your context is the right cluster",

@@ -1,9 +1,12 @@
 package inspect
 
 import (
+	"context"
+	"encoding/json"
+	"fmt"
 	"slices"
 
-	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -80,8 +83,7 @@ func (r *Rollout) Status() Status {
 		status.Profiles = running.Config().ProfileNames()
 	}
 
-	status.Revisions = slices.Clone(r.State.History[max(0, len(r.State.History)-shownRevisions):])
-	slices.Reverse(status.Revisions)
+	status.Revisions = newestFirst(r.State.History)
 	return status
 }
 
@@ -97,46 +99,47 @@ func (r *Rollout) keptBundle(revision int32) bundle.Bundle {
 
 func (r *Rollout) problems() []Problem {
 	problems := []Problem{}
-	add := func(isProblem bool, reason rollout.Reason, message string) {
-		isListed := slices.ContainsFunc(problems, func(p Problem) bool { return p.Reason == string(reason) })
-		if isProblem && reason != "" && !isListed {
-			problems = append(problems, Problem{string(reason), message})
-		}
+	for _, condition := range health.Problems(r.Health, &r.State) {
+		problems = append(problems, Problem{string(condition.Reason), condition.Message})
 	}
-
-	available, degraded, upgradeable := r.Health.Available, r.Health.Degraded, r.Health.Upgradeable
-	add(!available.True, available.Reason, available.Message)
-	add(degraded.True, degraded.Reason, degraded.Message)
-	add(!upgradeable.True, upgradeable.Reason, upgradeable.Message)
-	add(r.State.Decision.Refusal != "", r.State.Decision.Reason, r.State.Decision.Refusal)
 	return problems
 }
 
-// StatusIn is as much of a Status as the SchedulerSettings object tells, which is what a viewer may read.
-func StatusIn(object settingsv1.Status) Status {
-	is := func(name string) bool { return meta.IsStatusConditionTrue(object.Conditions, name) }
+// newestFirst returns the revisions that a Status shows.
+func newestFirst(history []rollout.Entry) []rollout.Entry {
+	shown := slices.Clone(history[max(0, len(history)-shownRevisions):])
+	slices.Reverse(shown)
+	return shown
+}
+
+// ViewerStatus is as much of a Status as the role kube-scheduler-viewer may read.
+func (c *Client) ViewerStatus(ctx context.Context) (Status, error) {
+	stored, err := c.Kube.CoreV1().ConfigMaps(c.Layout.Namespace).Get(ctx, health.SummaryConfigMap, metav1.GetOptions{})
+	if err != nil {
+		return Status{}, err
+	}
+	var summary health.Summary
+	if err := json.Unmarshal([]byte(stored.Data[health.SummaryKey]), &summary); err != nil {
+		return Status{}, fmt.Errorf("the config map %s cannot be read: %w", health.SummaryConfigMap, err)
+	}
+
 	status := Status{
-		Available:   is(settingsv1.Available),
-		Progressing: is(settingsv1.Reconciling),
-		Degraded:    is(settingsv1.Degraded),
+		Available:   summary.Available,
+		Progressing: summary.Progressing,
+		Degraded:    summary.Degraded,
+		Progress:    string(summary.Progress),
+		OnProbation: summary.OnProbation,
 		Problems:    []Problem{},
-		Scheduler:   object.SchedulerVersion,
-		Profiles:    object.Profiles,
-		Nodes:       object.Nodes,
-		Warnings:    append([]string{}, object.Warnings...),
+		Scheduler:   summary.SchedulerVersion,
+		Fixes:       summary.Fixes,
+		Plain:       summary.Profiles == nil && summary.SchedulerVersion != "",
+		Profiles:    summary.Profiles,
+		Nodes:       summary.Nodes,
+		Revisions:   newestFirst(summary.Revisions),
+		Warnings:    []string{},
 	}
-
-	for _, c := range object.Conditions {
-		isFault := is(c.Type) && (c.Type == settingsv1.Degraded || c.Type == settingsv1.Stalled)
-		isOutage := !is(c.Type) && c.Type == settingsv1.Available
-		problem := Problem{c.Reason, c.Message}
-
-		switch {
-		case (isFault || isOutage) && !slices.Contains(status.Problems, problem):
-			status.Problems = append(status.Problems, problem)
-		case c.Type == settingsv1.Reconciling:
-			status.Progress = c.Message
-		}
+	for _, reason := range summary.Problems {
+		status.Problems = append(status.Problems, Problem{string(reason), "A cluster administrator can see the details."})
 	}
-	return status
+	return status, nil
 }

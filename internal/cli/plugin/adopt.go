@@ -11,9 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
@@ -109,10 +107,7 @@ func readOnNode(ctx context.Context, client *inspect.Client, now *inspect.Rollou
 }
 
 func (a *app) printAdoption(adoption settings.Adoption) error {
-	// A key must reach the file that is being written, but not a screen.
-	if a.out.Terminal {
-		adoption.Settings = term.Clean(inlinekey.Hide(adoption.Settings))
-	}
+	adoption.Settings = a.printable(settings.WithSecret{Settings: adoption.Settings, Secret: adoption.Secret}).Text()
 	isFine := len(adoption.Differences) == 0 && !adoption.Findings.Refuses()
 	return report(a, adoption, isFine, func() {
 		printFindings(a.err, slices.Concat(adoption.Findings, adoption.Differences))

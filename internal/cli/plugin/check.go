@@ -75,9 +75,6 @@ func (a *app) check(ctx context.Context, options checkOptions) (checkResult, err
 	if err != nil {
 		return checkResult{}, err
 	}
-	if j.client != nil {
-		files = withKeysRestored(ctx, j.client, j.current, files)
-	}
 
 	items, findings, err := a.itemsIn(ctx, files)
 	if err != nil {

@@ -109,10 +109,11 @@ func (a *app) showRevision(ctx context.Context, revision int32) error {
 	}
 
 	written := record.Written
-	written.Object, written.Config = inlinekey.Hide(written.Object), inlinekey.Hide(written.Config)
+	written.Object = inlinekey.Hide(written.Object)
+	written.Config = inlinekey.Hide(written.Config)
 	result := revisionResult{current.State.EntryOf(revision), settings.FileFor(written, current.Inputs, current.Policy)}
-	if inlinekey.HasPlaceholder(result.Settings) {
-		a.err.Field(term.Yellow, "warning: ", a.layout.Advise(hiddenKeyNote))
+	if written.Object != record.Written.Object || written.Config != record.Written.Config {
+		a.err.Field(term.Yellow, "warning: ", "a private key or a password in these settings is hidden")
 	}
 
 	return report(a, result, true, func() {

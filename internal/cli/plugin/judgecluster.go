@@ -109,7 +109,17 @@ func (c clusterScheduler) identify(ctx context.Context, in bundle.Inputs) (bundl
 
 func (c clusterScheduler) ask(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
 	in := proposal.Inputs
-	c.runner.Originals = map[string]string{in.FilesCopy(): in.FilesSecret()}
+	if proposal.Secret != nil {
+		// The files may be on no cluster yet.
+		name, remove, err := c.runner.StoreFiles(ctx, proposal.Secret.Data)
+		if err != nil {
+			return nil, "", err
+		}
+		defer remove()
+		c.runner.Originals = map[string]string{in.FilesCopy(): name}
+	} else {
+		c.runner.Originals = map[string]string{in.FilesCopy(): in.FilesSecret()}
+	}
 
 	scheduler := in.Image.ParsedVersion()
 	isNew := scheduler != nil && proposal.IsNewImage(&c.now.State)

@@ -2,12 +2,17 @@ package plugin
 
 import (
 	"context"
+	"encoding/json"
 	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/migrate"
@@ -23,23 +28,22 @@ func (a *app) newMigrate() *cobra.Command {
 		Short: "Turn a Policy, or a configuration of an old version, into a current one",
 		Long: `Turn a Policy, or a KubeSchedulerConfiguration from v1alpha1 to v1beta3, into a v1 one on
 standard output. Either may stand anywhere in a file. Whatever does not carry over exactly is named
-on standard error, and in comments. With --from-cluster, the result also keeps the cluster's configuration.`,
+on standard error, and in comments. With --from-cluster, the result also keeps the cluster's configuration.
+A private key in keyData moves to a Secret, which follows the configuration; that works on SchedulerSettings too.`,
 		Example: `  oc scheduler migrate -f policy.cfg > config.yaml
   oc scheduler migrate --strict -f v1beta2.yaml > config.yaml
   oc scheduler migrate --from-cluster > config.yaml`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
-			var result migrate.Result
-			var err error
-			if fromCluster {
-				result, err = a.migrateCluster(command.Context())
-			} else {
-				result, err = a.migrateFiles(command.Context(), files)
+			ctx := command.Context()
+			if !fromCluster {
+				return a.migrateFiles(ctx, files, strict)
 			}
+			result, err := a.migrateCluster(ctx)
 			if err != nil {
 				return err
 			}
-			return a.printMigrated(result, strict)
+			return a.printMigrated(ctx, result, strict)
 		},
 	}
 
@@ -52,54 +56,98 @@ on standard error, and in comments. With --from-cluster, the result also keeps t
 	return command
 }
 
-func (a *app) printMigrated(result migrate.Result, strict bool) error {
+func (a *app) printMigrated(ctx context.Context, result migrate.Result, strict bool) error {
 	printFindings(a.err, slices.Concat(result.Notes, result.Advice).Reworded(a.layout.Advise))
 	printFindings(a.err, result.Lost.Reworded(func(message string) string { return message + " [lost]" }))
 	if result.Notes.Refuses() {
 		return errFindings
 	}
 
-	// A Policy's own key must reach the file that is being written, but not a screen.
-	config := result.Config
-	if a.out.Terminal {
-		config = inlinekey.HideIn(config)
+	config, err := result.Config.YAML()
+	if err != nil {
+		return err
 	}
-	if text, _ := config.YAML(); inlinekey.HasPlaceholder(string(text)) {
-		a.err.Field(term.Yellow, "warning: ", a.layout.Advise(hiddenKeyNote))
+	if err := a.printWithSecret(ctx, result.Comments()+string(config)); err != nil {
+		return err
 	}
-
-	if a.format != "json" {
-		a.format = "yaml"
-		if _, err := io.WriteString(a.stdout, result.Comments()); err != nil {
-			return err
-		}
-	}
-	failsStrictly := strict && len(result.Lost) > 0
-	err := report(a, config, !failsStrictly, nil)
-	if failsStrictly {
+	if strict && len(result.Lost) > 0 {
 		a.err.Field(term.Red, "Failed: ", plural(result.Lost.Count(finding.Warning), "setting")+" lost.")
+		return errFindings
 	}
-	return err
+	return nil
 }
 
-func (a *app) migrateFiles(ctx context.Context, names []string) (migrate.Result, error) {
-	files, err := a.readFiles(ctx, names)
-	if err != nil {
-		return migrate.Result{}, err
+// printWithSecret writes a configuration or a SchedulerSettings object, with its private keys in a Secret after it.
+func (a *app) printWithSecret(ctx context.Context, document string) error {
+	if inlinekey.HasCredentials(document) {
+		a.guessPlatform(ctx) // The Secret's namespace depends on it.
+	}
+	moved := settings.MoveCredentials(document, a.layout)
+	if inlinekey.HidePasswords(document) != document {
+		a.err.Field(term.Yellow, "warning: ",
+			a.layout.Advise("the operator will refuse this: urlPrefix "+check.URLCredentialsRefusal(a.layout.Namespace)))
 	}
 
-	return untilInterrupted(ctx, func() (migrate.Result, error) {
-		var candidates []wrapper.Candidate
-		for _, file := range files {
-			if faults := checkSize(file); faults != nil {
-				return migrate.Result{Notes: faults}, nil
-			}
-			found, faults := settings.Candidates(file)
-			if faults != nil {
-				return migrate.Result{Notes: faults}, nil
-			}
-			candidates = append(candidates, found...)
+	moved = a.printable(moved)
+	if a.format != "json" {
+		_, err := io.WriteString(a.stdout, moved.Text())
+		return err
+	}
+	object, err := yaml.YAMLToJSON([]byte(moved.Settings))
+	if err != nil {
+		return err
+	}
+	if moved.Secret == nil {
+		return report(a, json.RawMessage(object), true, nil)
+	}
+	return report(a, metav1.List{
+		TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "List"},
+		Items:    []runtime.RawExtension{{Raw: object}, {Object: moved.Secret}},
+	}, true, nil)
+}
+
+// printable says what has become of the keys. They must reach the file that is being written, but not a screen.
+func (a *app) printable(moved settings.WithSecret) settings.WithSecret {
+	note := "keyData has moved to a Secret, which follows the settings; `oc scheduler apply` stores both"
+	if a.out.Terminal {
+		note = "keyData has moved to a Secret, which is not shown on a terminal; write the output to a file or a pipe"
+	}
+	if moved.Secret != nil {
+		a.err.Field(term.Yellow, "warning: ", a.layout.Advise(note))
+	}
+	if a.out.Terminal {
+		return settings.WithSecret{Settings: term.Clean(moved.Settings)}
+	}
+	return moved
+}
+
+func (a *app) migrateFiles(ctx context.Context, names []string, strict bool) error {
+	files, err := a.readFiles(ctx, names)
+	if err != nil {
+		return err
+	}
+	if object, isObject := settings.ObjectIn(files[0]); isObject && len(files) == 1 && inlinekey.HasCredentials(object) {
+		return a.printWithSecret(ctx, object)
+	}
+
+	result, err := untilInterrupted(ctx, func() (migrate.Result, error) { return a.migrateOneOf(files), nil })
+	if err != nil {
+		return err
+	}
+	return a.printMigrated(ctx, result, strict)
+}
+
+func (a *app) migrateOneOf(files []settings.File) migrate.Result {
+	var candidates []wrapper.Candidate
+	for _, file := range files {
+		if faults := checkSize(file); faults != nil {
+			return migrate.Result{Notes: faults}
 		}
-		return migrate.OneOf(candidates, a.selector), nil
-	})
+		found, faults := settings.Candidates(file)
+		if faults != nil {
+			return migrate.Result{Notes: faults}
+		}
+		candidates = append(candidates, found...)
+	}
+	return migrate.OneOf(candidates, a.selector)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/migrate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
@@ -52,7 +51,7 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 	}
 
 	if in.Sets(bundle.ConfigSetting) {
-		result = result.Under(inlinekey.HideIn(existing), in.PlaceOf(bundle.ConfigSetting).Source)
+		result = result.Under(existing, in.PlaceOf(bundle.ConfigSetting).Source)
 	}
 	return result, nil
 }

@@ -9,9 +9,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 )
 
@@ -39,7 +37,7 @@ func (a *app) proposeNamed(ctx context.Context, names []string) (proposal, error
 	if err != nil {
 		return proposal{}, err
 	}
-	return a.propose(ctx, client, current, withKeysRestored(ctx, client, current, files))
+	return a.propose(ctx, client, current, files)
 }
 
 func (a *app) readCluster(ctx context.Context) (*inspect.Client, inspect.Settings, error) {
@@ -88,6 +86,9 @@ func lay(
 			return laid, nil, err
 		}
 	}
+	if secret, hasFiles := set.SecretOver(laid.Secret, laid.Inputs.FilesSecret()); hasFiles {
+		laid.Unusable = laid.SetSecret(secret)
+	}
 	if laid.Unusable != nil {
 		missing := finding.Errorf("", "%v; create it first", laid.Unusable)
 		return laid, finding.List{missing}, nil //nolint:nilerr // It is a finding.
@@ -111,38 +112,4 @@ func (p proposal) removed() []string {
 		fields = append(fields, "spec.policy of "+p.client.Layout.Sources.Preset)
 	}
 	return fields
-}
-
-const hiddenKeyNote = "keyData is hidden; `oc scheduler apply` puts back a key that the cluster's settings have " +
-	"or had, and `oc apply` does not"
-
-// withKeysRestored puts back the keys that `history` and `migrate` have hidden. The checks refuse any that is left.
-func withKeysRestored(
-	ctx context.Context, client *inspect.Client, current inspect.Settings, files []settings.File,
-) []settings.File {
-	var ring inlinekey.Ring
-	for i, file := range files {
-		text, _ := yamldoc.Text(file.Content) // The checks report what is not text.
-		if !inlinekey.HasPlaceholder(string(text)) {
-			continue
-		}
-
-		if ring == nil {
-			ring = keysOnCluster(ctx, client, current)
-		}
-		files[i].Content = []byte(ring.Restore(string(text)))
-	}
-	return files
-}
-
-// keysOnCluster looks wherever it may.
-func keysOnCluster(ctx context.Context, client *inspect.Client, current inspect.Settings) inlinekey.Ring {
-	ring := inlinekey.Ring{}
-	ring.Add(current.Inputs.Choices().Configuration)
-
-	for _, entry := range current.State.History {
-		record, _ := client.Record(ctx, entry)
-		ring.Add(record.Facts.Configuration)
-	}
-	return ring
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 const probationNote = "A crash still rolls this change back, until it has run undisturbed for 2 minutes."
@@ -55,22 +56,32 @@ func (a *app) newStatus() *cobra.Command {
 
 func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, error) {
 	now, err := client.Rollout(ctx)
+	status := now.Status()
 	if apierrors.IsForbidden(err) {
-		object, _ := client.Object(ctx) // If that fails too, the first refusal is the one to tell.
-		if object != nil {
-			return inspect.StatusIn(object.Status), nil
+		// If this fails too, the first refusal is the one to tell.
+		if summary, viewerErr := client.ViewerStatus(ctx); viewerErr == nil {
+			status, err = summary, nil
 		}
 	}
 	if err != nil {
-		return inspect.Status{}, err
+		return nothingToManage(err)
 	}
-	status := now.Status()
 
 	absence, err := client.OperatorProblem(ctx)
 	if absence != nil {
 		status.Problems = slices.Insert(status.Problems, 0, *absence)
 	}
 	return status, err
+}
+
+// nothingToManage turns that one error into a Problem, since it is the cluster's true status.
+func nothingToManage(err error) (inspect.Status, error) {
+	var unmanageable *inspect.NoControlPlaneError
+	if !errors.As(err, &unmanageable) {
+		return inspect.Status{}, err
+	}
+	problem := inspect.Problem{Reason: string(rollout.NoSchedulerToManage), Message: unmanageable.Message}
+	return inspect.Status{Problems: []inspect.Problem{problem}}, nil
 }
 
 func (a *app) watchStatus(ctx context.Context, client *inspect.Client) error {

@@ -87,9 +87,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 		switch {
 		case err != nil:
 			return err
-		case (existing == nil) != (read == nil):
-			return changedMeanwhile
-		case existing != nil && history.VersionOf(existing) != history.VersionOf(read):
+		case !edit.AddsData && hasChanged(read, existing):
 			return changedMeanwhile
 		case edit.Deletes && existing == nil:
 			return nil
@@ -111,6 +109,14 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 		}
 		return err
 	})
+}
+
+// hasChanged takes nil for an object that did not, or does not, exist.
+func hasChanged(read *history.Holder, existing *unstructured.Unstructured) bool {
+	if read == nil || existing == nil {
+		return (read == nil) != (existing == nil)
+	}
+	return history.VersionOf(existing) != history.VersionOf(read)
 }
 
 func stamped(object *unstructured.Unstructured) *unstructured.Unstructured {

@@ -127,8 +127,7 @@ func extenderConnection(path string, e schedconfig.Extender) finding.List {
 	}
 	isInsecureOnPurpose := tls != nil && tls.Insecure
 	if e.EnableHTTPS && address.Scheme == "https" && !hasCA(e) && !isInsecureOnPurpose {
-		findings = append(findings, finding.Warnf(path+".enableHTTPS",
-			"with no CA, this switches off the check of the extender's certificate; set tlsConfig.caFile or caData"))
+		findings = append(findings, finding.Errorf(path+".enableHTTPS", UnverifiedHTTPSRefusal))
 	}
 	return append(findings, extenderFiles(path+".tlsConfig", tls)...)
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
@@ -46,16 +45,6 @@ func extenderFiles(at string, tls *schedconfig.ExtenderTLS) finding.List {
 			findings = append(findings, finding.Warnf(file.field,
 				"names a file that the operator does not put in the scheduler's pod; %s", useFilesSecret))
 		}
-	}
-
-	switch {
-	case tls == nil || len(tls.KeyData) == 0:
-	case inlinekey.IsPlaceholder(tls.KeyData):
-		findings = append(findings, finding.Errorf(at+".keyData",
-			"stands for a key that was hidden; `oc scheduler apply` puts it back, on a cluster that still has it"))
-	default:
-		findings = append(findings, finding.Warnf(at+".keyData",
-			"is a private key, and is copied into config maps; use keyFile, and %s", useFilesSecret))
 	}
 	return findings
 }

@@ -1,7 +1,7 @@
-// Package inlinekey keeps the private keys that stand in a configuration's keyData out of what is printed.
+// Package inlinekey deals with credentials that stand in a configuration itself: a private key in keyData, and a
+// password in an extender's URL. The checks refuse both, but users' files and the stored history can have them.
 //
-// A key's placeholder is derived from the key. So a changed key shows in a diff,
-// and whoever can read the original can put it back.
+// A key's placeholder is derived from the key, so that a changed key shows in a diff.
 package inlinekey
 
 import (
@@ -33,8 +33,9 @@ func IsPlaceholder(key []byte) bool {
 	return encoded != "" && placeholders.FindString(encoded) == encoded
 }
 
-// Hide returns a YAML or JSON document with a placeholder for each key.
+// Hide returns a YAML or JSON document with a placeholder for each key and password.
 func Hide(text string) string {
+	text = HidePasswords(text)
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil {
 		root, _ := yamldoc.One([]byte(text)) // It also takes the JSON that is not YAML.
@@ -46,7 +47,7 @@ func Hide(text string) string {
 
 	// Replacing in the text keeps its layout, which a key that is spread over lines does not allow.
 	hidden, isSpread := text, false
-	for _, key := range keysIn(&document) {
+	for _, key := range valuesOf(&document, keyField) {
 		placeholder := placeholderOf(key.Value)
 		isSpread = isSpread || !strings.Contains(text, key.Value) || key.Value != withoutSpace(key.Value)
 		hidden = strings.ReplaceAll(hidden, key.Value, placeholder)
@@ -58,46 +59,36 @@ func Hide(text string) string {
 	return commentedOut.ReplaceAllString(hidden, "$1...")
 }
 
+// HasCredentials reports whether a document has anything to Hide.
+func HasCredentials(text string) bool { return Hide(text) != text }
+
 // commentedOut matches a key that is longer than a placeholder.
 var commentedOut = regexp.MustCompile(`(#.*keyData["']?:\s*["']?)[\w+/=]{17,}`)
 
-// HideIn is Hide for a configuration that has been read.
-func HideIn(config schedconfig.Config) schedconfig.Config {
-	config.Extenders = slices.Clone(config.Extenders)
-	for i, extender := range config.Extenders {
-		if extender.TLSConfig == nil || len(extender.TLSConfig.KeyData) == 0 {
-			continue
-		}
+const keyField = "keyData"
 
-		tls := *extender.TLSConfig
-		placeholder := placeholderOf(base64.StdEncoding.EncodeToString(tls.KeyData))
-		tls.KeyData, _ = base64.StdEncoding.DecodeString(placeholder) // Every placeholder is base64.
-		config.Extenders[i].TLSConfig = &tls
-	}
-	return config
-}
-
-// keysIn lists each node once, however many aliases it has.
-func keysIn(document *yaml.Node) (keys []*yaml.Node) {
-	seen := map[*yaml.Node]bool{}
-
-	var visit func(node *yaml.Node)
-	visit = func(node *yaml.Node) {
-		key := yamldoc.Child(node, "keyData")
-		isKey := key != nil && key.Kind == yaml.ScalarNode && key.ShortTag() != "!!null" && key.Value != ""
-		if isKey && !seen[key] {
-			keys, seen[key] = append(keys, key), true
-		}
-		for _, child := range node.Content {
-			visit(child)
+// valuesOf lists the text of a field wherever it is set. It has each node once, however many aliases that has.
+func valuesOf(document *yaml.Node, field string) (values []*yaml.Node) {
+	for _, mapping := range mappingsWith(document, field) {
+		if value := yamldoc.Child(mapping, field); !slices.Contains(values, value) {
+			values = append(values, value)
 		}
 	}
-
-	visit(document)
-	return keys
+	return values
 }
 
-// Ring holds keys, in base64, by their placeholders.
+// mappingsWith lists those in which a field has some text.
+func mappingsWith(node *yaml.Node, field string) (mappings []*yaml.Node) {
+	if node.Kind == yaml.MappingNode && yamldoc.Scalar(node, field) != "" {
+		mappings = append(mappings, node)
+	}
+	for _, child := range node.Content {
+		mappings = append(mappings, mappingsWith(child, field)...)
+	}
+	return mappings
+}
+
+// Ring holds keys, in base64, by their placeholders. Stored settings keep their text with placeholders in it.
 type Ring map[string]string
 
 // Add takes the keys of a configuration.
@@ -109,9 +100,6 @@ func (r Ring) Add(config schedconfig.Config) {
 		}
 	}
 }
-
-// HasPlaceholder reports whether there is something to Restore.
-func HasPlaceholder(text string) bool { return placeholders.MatchString(text) }
 
 // Restore puts back the keys that the Ring has.
 func (r Ring) Restore(text string) string {

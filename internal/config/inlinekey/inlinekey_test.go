@@ -47,3 +47,19 @@ func TestAKeyIsHiddenHoweverItIsWrittenAndComesBack(t *testing.T) {
 		}
 	}
 }
+
+func TestAPasswordIsHiddenHoweverItIsWritten(t *testing.T) {
+	for _, url := range []string{
+		"https://me:secret@a/b", "'https://me:sec@secret@a/b'", "https://secret@a/b", `"https://me:\u0073ecret@a/b"`,
+	} {
+		hidden := Hide(schedconfig.Empty + "extenders:\n- urlPrefix: " + url + " # ours\n")
+		if strings.Contains(hidden, "ecret") || !strings.Contains(hidden, "https://HIDDEN@a/b") {
+			t.Errorf("%s gives:\n%s", url, hidden)
+		}
+	}
+
+	const innocent = schedconfig.Empty + "extenders:\n- urlPrefix: https://a/b@c\n"
+	if hidden := Hide(innocent); hidden != innocent {
+		t.Errorf("got:\n%s", hidden)
+	}
+}

@@ -138,6 +138,7 @@ type PluginConfig struct {
 // Extender is a web service that takes part in scheduling.
 type Extender struct {
 	// The address that the verbs are appended to. The scheduler uses its node's network and DNS.
+	// It must have no user or password.
 	// +required
 	// +kubebuilder:validation:Pattern=`^(?i)https?://`
 	URLPrefix string `json:"urlPrefix"`
@@ -153,7 +154,7 @@ type Extender struct {
 	// The path of the call that binds pods in the scheduler's place. Only one extender may have it.
 	BindVerb string `json:"bindVerb,omitempty"`
 
-	// With this and no CA in tlsConfig, the extender's certificate is not verified.
+	// With no CA in tlsConfig this would verify no certificate, so it then needs tlsConfig.insecure.
 	EnableHTTPS bool `json:"enableHTTPS,omitempty"`
 	// Certificates for an https address.
 	TLSConfig *ExtenderTLS `json:"tlsConfig,omitempty"`
@@ -194,7 +195,7 @@ type ExtenderTLS struct {
 
 	// The client certificate, as PEM in base64.
 	CertData []byte `json:"certData,omitempty"`
-	// Its key, as PEM in base64. Prefer keyFile: this is copied into config maps.
+	// Refused, since a key here would be copied into config maps. Use keyFile.
 	KeyData []byte `json:"keyData,omitempty"`
 	// The authorities to trust, as PEM in base64.
 	CAData []byte `json:"caData,omitempty"`

@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
@@ -26,8 +28,10 @@ type NodeSettings struct {
 type Adoption struct {
 	Node string `json:"node"`
 	// Settings is a file for `apply`. It is "" if the configuration cannot be read.
-	Settings string       `json:"settings"`
-	Findings finding.List `json:"findings"`
+	Settings string `json:"settings"`
+	// Secret holds the private keys that stood in the configuration. It is nil if none did.
+	Secret   *corev1.Secret `json:"-"`
+	Findings finding.List   `json:"findings"`
 	// Differences say how each other node is unlike Node.
 	Differences finding.List `json:"differences"`
 }
@@ -50,12 +54,17 @@ func Adopt(layout *platform.Layout, nodes []NodeSettings, chosen string) Adoptio
 		return adoption
 	}
 
-	config := bundle.ConfigMapOf(string(source.Config.Content))
+	moved := MoveCredentials(string(source.Config.Content), layout)
+	if moved.Secret != nil {
+		spec.FilesSecret.Name = moved.Secret.Name
+	}
+	config := bundle.ConfigMapOf(moved.Settings)
 	set := Set{{Config: config, Source: layout.Sources.Config, File: source.Config.Name}}
 	_, findings := set.Render(set.Over(bundle.Inputs{Layout: layout}))
 	adoption.Findings = append(adoption.Findings, findings...)
 	if _, _, faults := schedconfig.Parse(source.Config.Content); faults == nil {
 		adoption.Settings = withConfiguration(singleton(settingsv1.APIVersion, settingsv1.Kind, spec), config)
+		adoption.Secret = moved.Secret
 	}
 	return adoption
 }

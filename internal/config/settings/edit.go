@@ -32,6 +32,8 @@ type Edit struct {
 	// Wanted is the object as it would be created. Only its name counts if Deletes is set.
 	Wanted  *unstructured.Unstructured
 	Deletes bool
+	// AddsData keeps the data that the object has, whoever wrote it.
+	AddsData bool
 
 	// settings are the fields of a spec that also holds what is none of our business. It is nil if all of it is.
 	settings []string
@@ -51,6 +53,8 @@ func (s Set) Edits(cluster bundle.Inputs, object *settingsv1.Stored) ([]Edit, er
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("%s cannot be stored: %w", item.File, err)
+		case item.Secret != nil:
+			first = slices.Insert(first, 0, edit) // The settings need it.
 		case s.takesSettingFrom(edit.Source, cluster):
 			last = append(last, edit)
 		default:
@@ -65,11 +69,21 @@ func (s Set) Edits(cluster bundle.Inputs, object *settingsv1.Stored) ([]Edit, er
 }
 
 func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsv1.Stored) (Edit, error) {
+	filesSecret := s.Over(cluster).FilesSecret()
 	switch {
-	case item.Config != nil && s.sendsConfigToObject(cluster) && object == nil:
-		return objectEdit(withConfiguration(emptyObject(), item.Config))
+	case item.Secret != nil:
+		return secretEdit(item.Secret, cmp.Or(filesSecret, item.Secret.Name), cluster.Layout)
 	case item.Config != nil && s.sendsConfigToObject(cluster):
-		return objectEdit(withConfiguration(object.Text(), item.Config))
+		text := emptyObject()
+		if object != nil {
+			text = object.Text()
+		}
+		text = withConfiguration(text, item.Config)
+		if filesSecret != cluster.FilesSecret() {
+			root, _ := yamldoc.One([]byte(text)) // It has just been written.
+			text = yamldoc.Write(withFilesSecret(root, filesSecret))
+		}
+		return objectEdit(text)
 	case item.Config != nil:
 		return configEdit(cluster.Layout, item.Config), nil
 	case item.Object != nil:
@@ -135,7 +149,7 @@ func objectEdit(text string) (Edit, error) {
 	object.Status = settingsv1.Status{}
 	delete(object.Annotations, settingsv1.TextAnnotation)
 	if yamldoc.HasComments(text) && len(text) <= maxAnnotation {
-		// The annotation would keep a key long after the spec has lost it.
+		// A key may be left in a comment.
 		metav1.SetMetaDataAnnotation(&object.ObjectMeta, settingsv1.TextAnnotation, inlinekey.Hide(text))
 	}
 
@@ -195,6 +209,17 @@ func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructur
 		result.Object["spec"] = spec
 	}
 
+	if e.AddsData {
+		kept, _, _ := unstructured.NestedStringMap(existing.Object, "data") // A Secret's data is always such a map.
+		added, _, _ := unstructured.NestedStringMap(e.Wanted.Object, "data")
+		_ = unstructured.SetNestedStringMap(result.Object, labels.Merge(kept, added), "data")
+	}
+
+	// kubectl's copy of earlier settings would keep a key long after the spec has lost it.
+	if applied, isSet := result.GetAnnotations()[corev1.LastAppliedConfigAnnotation]; isSet && !e.AddsData {
+		hidden := labels.Set{corev1.LastAppliedConfigAnnotation: inlinekey.Hide(applied)}
+		result.SetAnnotations(labels.Merge(result.GetAnnotations(), hidden))
+	}
 	unstructured.RemoveNestedField(result.Object, "metadata", "annotations", settingsv1.TextAnnotation)
 	result.SetAnnotations(labels.Merge(result.GetAnnotations(), e.Wanted.GetAnnotations()))
 	result.SetLabels(labels.Merge(result.GetLabels(), e.Wanted.GetLabels()))

@@ -85,7 +85,7 @@ func Candidates(file File) ([]wrapper.Candidate, finding.List) {
 // Read returns a file's items. The selector, which may be empty, chooses among its configurations.
 func Read(file File, selector string, layout *platform.Layout) ([]Item, finding.List) {
 	c, findings := contentsOf(file, func(object *yaml.Node) bool {
-		return isSettingsObject(object) || isOwnMap(object, layout)
+		return isSettingsObject(object) || isOwnMap(object, layout) || isFilesSecret(object)
 	})
 	if findings == nil && len(c.own)+len(c.candidates) == 0 {
 		c.candidates, findings = c.orWhole(schedconfig.Kind)

@@ -48,6 +48,9 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 		// The Bundle is the same from either place, and this way the findings have the file's lines.
 		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
 		spec.Configuration = nil
+		if secret := s.secret(); secret != nil {
+			spec.FilesSecret.Name = cmp.Or(spec.FilesSecret.Name, secret.Name)
+		}
 		in.Settings = &spec
 	}
 
@@ -57,6 +60,7 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 			in.Config = item.Config
 		case item.Object != nil:
 			in = withObject(in, item)
+		case item.Secret != nil:
 		case item.Scheduler != nil:
 			in.Preset = schedconfig.PresetName(item.Scheduler.Spec.Profile)
 		default:
@@ -65,6 +69,9 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 			in.ForceRedeploymentReason = cmp.Or(spec.ForceRedeploymentReason, in.ForceRedeploymentReason)
 			in.Overrides = spec.UnsupportedConfigOverrides.Raw
 		}
+	}
+	if s.secret() != nil {
+		in.Files = nil // Which files there will be depends on those that the cluster has.
 	}
 	return in
 }
@@ -86,7 +93,8 @@ func withObject(in bundle.Inputs, item Item) bundle.Inputs {
 func (s Set) sendsConfigToObject(cluster bundle.Inputs) bool {
 	hasConfig := slices.ContainsFunc(s, func(i Item) bool { return i.Config != nil })
 	hasObject := slices.ContainsFunc(s, func(i Item) bool { return i.Object != nil })
-	return (cluster.Settings != nil || cluster.Layout.Overlays) && hasConfig && !hasObject
+	needsObject := cluster.Settings != nil || cluster.Layout.Overlays || s.secret() != nil
+	return needsObject && hasConfig && !hasObject
 }
 
 // PolicyOver returns the name in spec.policy, once the items are in place.

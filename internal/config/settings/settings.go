@@ -25,12 +25,14 @@ type File struct {
 	Content []byte
 }
 
-// Item is one setting in a file: exactly one of its four objects is set.
+// Item is one setting in a file: exactly one of its five objects is set.
 type Item struct {
 	Config    *corev1.ConfigMap
 	Scheduler *configv1.Scheduler
 	Operator  *operatorv1.KubeScheduler
 	Object    *settingsv1.SchedulerSettings
+	// Secret has files to add to that of spec.filesSecret.
+	Secret *corev1.Secret
 
 	// Source is the cluster object that the item stands for.
 	Source string
@@ -64,6 +66,8 @@ func readObject(node *yaml.Node, layout *platform.Layout) (item Item, findings f
 	}
 
 	switch kind {
+	case "Secret":
+		return readSecret(node)
 	case settingsv1.Kind:
 		item = Item{Object: &settingsv1.SchedulerSettings{}, Source: settingsv1.Source}
 		item.lines, findings = yamldoc.Decode(node, item.Object, schedconfig.Strictly)

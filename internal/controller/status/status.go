@@ -13,6 +13,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
@@ -34,10 +35,16 @@ type Object interface {
 	WriteStatus(ctx context.Context, read *settingsv1.Stored, status settingsv1.Status) error
 }
 
+// Viewers is where those who may not see the settings find the status.
+type Viewers interface {
+	Write(ctx context.Context, summary health.Summary) error
+}
+
 // Controller has its dependencies as its exported fields.
 type Controller struct {
 	Platform Platform
 	Object   Object
+	Viewers  Viewers
 	Clock    clock.PassiveClock
 	// Wake asks for another Sync after a while.
 	Wake func(after time.Duration)
@@ -55,7 +62,9 @@ func (c *Controller) Sync(ctx context.Context) error {
 	}
 	snapshot.Object, _ = c.Object.Get() // The gates report one that cannot be read.
 	c.leaseRenewed = cmp.Or(snapshot.LeaseRenewed, c.leaseRenewed)
-	snapshot.LeaseRenewed, snapshot.Fixes = c.leaseRenewed, c.fixesIn(snapshot)
+	snapshot.LeaseRenewed = c.leaseRenewed
+	carried := health.Carried(snapshot.State, snapshot.Cluster, c.Platform.Bundle)
+	snapshot.Fixes = fixesCondition(snapshot, carried)
 
 	c.timers.Begin(c.Clock.Now())
 	status := health.Report(snapshot, &c.timers)
@@ -65,7 +74,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 
 	logChange("Available", snapshot.Previous.Available, status.Available)
 	logChange("Degraded", snapshot.Previous.Degraded, status.Degraded)
-	err = c.Platform.Write(ctx, status)
+	err = errors.Join(c.Platform.Write(ctx, status), c.Viewers.Write(ctx, health.SummaryOf(snapshot, status, carried)))
 	if snapshot.Object != nil {
 		err = errors.Join(err, c.Object.WriteStatus(ctx, snapshot.Object, health.ObjectStatus(snapshot, status)))
 	}
@@ -82,8 +91,8 @@ func logChange(name string, before, after health.Condition) {
 	}
 }
 
-func (c *Controller) fixesIn(snapshot *health.Snapshot) health.Condition {
-	carried, probed := health.Carried(snapshot.State, snapshot.Cluster, c.Platform.Bundle), ""
+func fixesCondition(snapshot *health.Snapshot, carried []fixes.Status) health.Condition {
+	var probed string
 	if good := snapshot.State.LastGood; good != nil {
 		probed = good.Probe
 	}

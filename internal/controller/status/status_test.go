@@ -34,6 +34,13 @@ func (m *inMemory) WriteFixes(_ context.Context, carried health.Condition) error
 	return nil
 }
 
+type viewers struct{ health.Summary }
+
+func (v *viewers) Write(_ context.Context, summary health.Summary) error {
+	v.Summary = summary
+	return nil
+}
+
 type noObject struct{ Object }
 
 func (noObject) Get() (*settingsv1.Stored, error) { return nil, nil }
@@ -48,7 +55,8 @@ func TestADeletedLeaseStillAgesAndTheControllerWakesForIt(t *testing.T) {
 	now := clocktesting.NewFakePassiveClock(rollouttest.Start)
 	// Time passes only as far as the controller asks to be woken.
 	wake := func(after time.Duration) { now.SetTime(now.Now().Add(after)) }
-	controller := &Controller{Platform: cluster, Object: noObject{}, Clock: now, Wake: wake}
+	shown := &viewers{}
+	controller := &Controller{Platform: cluster, Object: noObject{}, Viewers: shown, Clock: now, Wake: wake}
 
 	for range 10 {
 		if err := controller.Sync(t.Context()); err != nil {
@@ -59,6 +67,9 @@ func TestADeletedLeaseStillAgesAndTheControllerWakesForIt(t *testing.T) {
 	got := cluster.snapshot.Previous.Available
 	if got.Reason != rollout.LeaseNotRenewed {
 		t.Errorf("at %s it says %+v", now.Now(), got)
+	}
+	if shown.Available || shown.Problems[0] != rollout.LeaseNotRenewed {
+		t.Errorf("viewers are shown %+v", shown.Summary)
 	}
 	if cluster.fixes == nil || cluster.fixes.Reason != rollout.VersionUnknown {
 		t.Errorf("of a revision that cannot be read it says %+v", cluster.fixes)

@@ -149,6 +149,20 @@ func (r PodRunner) createConfigMap(
 	return created, nil
 }
 
+// StoreFiles makes a Secret for Originals, which lasts until it is removed.
+func (r PodRunner) StoreFiles(ctx context.Context, files map[string][]byte) (name string, remove func(), _ error) {
+	name, labels := newRun(r.Layout, CommandLine)
+	remove = func() { cleanUp(ctx, r.Client, r.Layout, name) }
+	owner, err := r.createConfigMap(ctx, name, labels, nil)
+	if err == nil {
+		err = r.createSecret(ctx, name, files, owner)
+	}
+	if err != nil {
+		remove()
+	}
+	return name, remove, err
+}
+
 // createSecret makes one that goes with a rehearsal's config map.
 func (r PodRunner) createSecret(
 	ctx context.Context, name string, data map[string][]byte, owner *corev1.ConfigMap,

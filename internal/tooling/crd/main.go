@@ -1,4 +1,4 @@
-// Command crd completes what controller-gen makes of the SchedulerSettings types, and adds the admission policies.
+// Command crd completes what controller-gen makes of the SchedulerSettings types, and adds the admission policy.
 // It reads standard input and writes standard output, for the platform that it is given. `make generate` runs it.
 package main
 
@@ -17,7 +17,7 @@ import (
 
 const preamble = `# Written by "make generate" from internal/api/settingsv1. Do not edit.
 #
-# The schema keeps unknown fields so that the first policy can refuse them by name. Otherwise the API server would
+# The schema keeps unknown fields so that the policy can refuse them by name. Otherwise the API server would
 # drop a misspelt field in silence for any client that does not ask for strict validation.
 `
 
@@ -40,7 +40,7 @@ func main() {
 	target.trimDescriptions(root)
 
 	fmt.Print(preamble)
-	for _, object := range append([]runtime.Object{crd}, policies()...) {
+	for _, object := range append([]runtime.Object{crd}, policy(refusals(target))...) {
 		text, err := manifestOf(object, target)
 		if err != nil {
 			log.Fatal(err)

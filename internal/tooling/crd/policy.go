@@ -8,14 +8,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 )
 
-func policies() []runtime.Object {
-	return append(
-		policy(settingsv1.CRD, admissionv1.Deny, refusals()),
-		policy("warnings."+settingsv1.CRD, admissionv1.Warn, warnings())...)
-}
-
-// policy returns one that fails with the text of any rule that has something to say, and its binding.
-func policy(name string, action admissionv1.ValidationAction, rules []rule) []runtime.Object {
+// policy returns one that denies with the text of any rule that has something to say, and its binding.
+func policy(rules []rule) []runtime.Object {
+	const name = settingsv1.CRD
 	spec := admissionv1.ValidatingAdmissionPolicySpec{
 		MatchConstraints: &admissionv1.MatchResources{ResourceRules: []admissionv1.NamedRuleWithOperations{{
 			RuleWithOperations: admissionv1.RuleWithOperations{
@@ -59,7 +54,7 @@ func policy(name string, action admissionv1.ValidationAction, rules []rule) []ru
 			ObjectMeta: meta,
 			Spec: admissionv1.ValidatingAdmissionPolicyBindingSpec{
 				PolicyName:        name,
-				ValidationActions: []admissionv1.ValidationAction{action},
+				ValidationActions: []admissionv1.ValidationAction{admissionv1.Deny},
 			},
 		},
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
@@ -33,7 +34,7 @@ const (
 	extendersPath = configPath + ".extenders[]"
 )
 
-func refusals() []rule {
+func refusals(target platform) []rule {
 	topLevel := listOf([]string{"apiVersion", "kind", "metadata", "spec", "status"})
 	return []rule{
 		{"outsideSpec", each("dyn(object).filter(k, !(k in "+topLevel+"))", "k",
@@ -44,13 +45,25 @@ func refusals() []rule {
 		{"plugins", plugins()},
 		{"pluginArguments", pluginArguments()},
 		{"combinations", combinations()},
+		{"credentials", credentials(target.namespace)},
 	}
 }
 
-func warnings() []rule {
-	return []rule{{"inlineKeys", when("variables.extenders.exists(e, e.?tlsConfig.?keyData.hasValue())",
-		say(extendersPath+".tlsConfig.keyData is a private key, which viewers of this object can read, "+
-			"and which is copied into config maps; use keyFile and spec.filesSecret"))}}
+func credentials(namespace string) string {
+	const (
+		url        = `e.?urlPrefix.orValue("")`
+		hasCA      = `e.?tlsConfig.?caFile.orValue("") != "" || e.?tlsConfig.?caData.orValue("") != ""`
+		isInsecure = "e.?tlsConfig.?insecure.orValue(false)"
+		usesHTTPS  = "e.?enableHTTPS.orValue(false) && " + url + `.matches("^(?i)https:")`
+	)
+	ifAny := func(condition, field, refusal string) string {
+		return when("variables.extenders.exists(e, "+condition+")", say(extendersPath+"."+field+": "+refusal))
+	}
+	return all(
+		ifAny(`e.?tlsConfig.?keyData.orValue("") != ""`, "tlsConfig.keyData", check.KeyDataRefusal(namespace)),
+		ifAny(url+".matches("+strconv.Quote(inlinekey.URLWithCredentials.String())+")",
+			"urlPrefix", check.URLCredentialsRefusal(namespace)),
+		ifAny(usesHTTPS+" && !("+hasCA+" || "+isInsecure+")", "enableHTTPS", check.UnverifiedHTTPSRefusal))
 }
 
 func command() string {

@@ -83,7 +83,7 @@ func TestFiguresCountOnlyRoomThatAPodCouldUse(t *testing.T) {
 
 func TestSettingsSurviveASnapshotWithoutTheirSecrets(t *testing.T) {
 	const config = `{apiVersion: kubescheduler.config.k8s.io/v1, kind: KubeSchedulerConfiguration, parallelism: 3,
-  extenders: [{urlPrefix: "https://user:hidden@example.com", filterVerb: f, tlsConfig: {keyData: hiddenAA},
+  extenders: [{urlPrefix: "https://hidden.example.com", filterVerb: f, tlsConfig: {certData: hiddenAA},
                managedResources: [{name: example.com/a, ignoredByScheduler: true}]}]}`
 	blank := bundle.Inputs{Layout: openshift.Layout(), Image: bundle.Image{Gates: []string{"Known"}}}
 	in := blank

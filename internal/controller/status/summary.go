@@ -1,0 +1,29 @@
+package status
+
+import (
+	"context"
+	"encoding/json"
+
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/configmap"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+)
+
+// SummaryConfigMap is for Viewers. Both fields are for the Layout's namespace.
+type SummaryConfigMap struct {
+	Cache  corelisters.ConfigMapNamespaceLister
+	Client corev1client.ConfigMapInterface
+}
+
+// Write stores the summary, if that changes it.
+func (c SummaryConfigMap) Write(ctx context.Context, summary health.Summary) error {
+	text, err := json.MarshalIndent(summary, "", "  ")
+	if err != nil {
+		return err
+	}
+	cached, _ := c.Cache.Get(health.SummaryConfigMap) // A lister's only error is NotFound.
+	data := map[string]string{health.SummaryKey: string(text)}
+	return configmap.Write(ctx, c.Client, health.SummaryConfigMap, cached, data)
+}

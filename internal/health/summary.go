@@ -1,0 +1,79 @@
+package health
+
+import (
+	"slices"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// The config map that holds the Summary, in the Layout's namespace.
+// The viewer's role names it, and is bound in all namespaces, so the name must be like no other.
+const (
+	SummaryConfigMap = "kube-scheduler-operator-summary"
+	SummaryKey       = "summary.json"
+)
+
+// Summary is what any account may be shown: health, the profiles' names, and the outcome of changes.
+// It has reasons but no messages, since those can quote settings and name other teams' workloads.
+type Summary struct {
+	Available   bool `json:"available"`
+	Progressing bool `json:"progressing"`
+	Degraded    bool `json:"degraded"`
+	OnProbation bool `json:"onProbation"`
+	// Progress is the reason for Progressing, and Problems are those of the conditions that need attention.
+	Progress rollout.Reason   `json:"progress,omitempty"`
+	Problems []rollout.Reason `json:"problems,omitempty"`
+
+	SchedulerVersion string            `json:"schedulerVersion,omitempty"`
+	Fixes            []fixes.Status    `json:"fixes,omitempty"`
+	Profiles         []string          `json:"profiles,omitempty"`
+	Nodes            []settingsv1.Node `json:"nodes,omitempty"`
+	// Revisions have only their numbers, times and outcomes.
+	Revisions []rollout.Entry `json:"revisions,omitempty"`
+}
+
+// SummaryOf takes the status that Report has made of a Snapshot, and what the running schedulers carry.
+func SummaryOf(s *Snapshot, status Status, carried []fixes.Status) Summary {
+	summary := Summary{
+		Available:        status.Available.True,
+		Progressing:      status.Progressing.True,
+		Degraded:         status.Degraded.True,
+		OnProbation:      s.State.MayRollBack(),
+		SchedulerVersion: SchedulerVersion(s.State, s.Cluster),
+		Nodes:            Nodes(s.Cluster),
+	}
+	if summary.Progressing {
+		summary.Progress = status.Progressing.Reason
+	}
+	for _, problem := range Problems(status, s.State) {
+		summary.Problems = append(summary.Problems, problem.Reason)
+	}
+	for _, fix := range carried {
+		summary.Fixes = append(summary.Fixes, fixes.Status{Name: fix.Name, Carried: fix.Carried, Required: fix.Required})
+	}
+	if running := s.State.LastGoodBundle(); running != nil && !running.IsPlain() {
+		summary.Profiles = running.Config().ProfileNames()
+	}
+	for _, entry := range s.State.History {
+		outcome := rollout.Entry{Revision: entry.Revision, Time: entry.Time, Outcome: entry.Outcome}
+		summary.Revisions = append(summary.Revisions, outcome)
+	}
+	return summary
+}
+
+// Problems lists the conditions that need attention, and any refusal, each reason once.
+func Problems(status Status, state *rollout.State) (problems []Condition) {
+	add := func(isProblem bool, condition Condition) {
+		isListed := slices.ContainsFunc(problems, func(c Condition) bool { return c.Reason == condition.Reason })
+		if isProblem && condition.Reason != "" && !isListed {
+			problems = append(problems, condition)
+		}
+	}
+	add(!status.Available.True, status.Available)
+	add(status.Degraded.True, status.Degraded)
+	add(!status.Upgradeable.True, status.Upgradeable)
+	add(state.Decision.Refusal != "", Condition{Reason: state.Decision.Reason, Message: state.Decision.Refusal})
+	return problems
+}
