@@ -2,37 +2,75 @@ package eviction
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 )
 
-// Commands carry out the steps for one node, when run in their order.
+// Client is how an administrator calls the cluster.
+type Client struct {
+	// Program is kubectl or oc.
+	Program string
+	// Flags choose the cluster, such as --context=staging.
+	Flags []string
+}
+
+// Node is the one that pods are taken off.
+type Node struct {
+	Name       string
+	IsCordoned bool
+}
+
+// Commands carry out the steps. Each is one line for a shell, and the next is run only if it succeeds.
 // The node is cordoned meanwhile, since the new pods could otherwise take the room that is being freed.
-//
-// The names of nodes, namespaces and pods hold nothing that a shell would read. That of a budget may.
-func Commands(node string, steps []Step) []string {
-	const (
-		timeout  = "--timeout=10m"
-		eviction = `{"apiVersion":"policy/v1","kind":"Eviction","metadata":{"name":"%s"}}`
-	)
-	commands := []string{"kubectl cordon " + node}
+func (c Client) Commands(node Node, steps []Step) []string {
+	const timeout = "--timeout=10m"
+	var chain []string
+	if !node.IsCordoned {
+		chain = append(chain, c.onNode("cordon", node))
+	}
 	for _, step := range steps {
 		pod := step.Pod
 		if step.After != nil {
-			commands = append(commands, fmt.Sprintf(
-				"kubectl wait -n %s %s --for=jsonpath='{.status.disruptionsAllowed}'=%d %s",
-				pod.Namespace, quoted("pdb/"+step.After.Budget), step.After.Allowed, timeout))
+			recovered := fmt.Sprint("--for=jsonpath={.status.disruptionsAllowed}=", step.After.Allowed)
+			chain = append(chain, c.command("wait", "-n", pod.Namespace, "pdb/"+step.After.Budget, recovered, timeout))
 		}
-		commands = append(commands,
-			fmt.Sprintf("echo '"+eviction+"' | kubectl create -f - --raw /api/v1/namespaces/%s/pods/%[1]s/eviction",
-				pod.Name, pod.Namespace))
+		eviction := fmt.Sprintf(`{"apiVersion":"policy/v1","kind":"Eviction","metadata":{"name":%q}}`, pod.Name)
+		path := "/api/v1/namespaces/" + pod.Namespace + "/pods/" + pod.Name + "/eviction"
+		chain = append(chain, "echo "+quoted(eviction)+" | "+c.command("create", "-f", "-", "--raw", path))
 	}
 	for _, step := range steps {
 		// A StatefulSet's new pod has the old one's name, but not its node.
-		commands = append(commands, fmt.Sprintf(
-			"kubectl wait -n %s pods --field-selector=metadata.name=%s,spec.nodeName=%s --for=delete %s",
-			step.Pod.Namespace, step.Pod.Name, node, timeout))
+		oldPod := "--field-selector=metadata.name=" + step.Pod.Name + ",spec.nodeName=" + node.Name
+		chain = append(chain, c.command("wait", "-n", step.Pod.Namespace, "pods", oldPod, "--for=delete", timeout))
 	}
-	return append(commands, "kubectl uncordon "+node)
+
+	if !node.IsCordoned {
+		chain = append(chain, c.onNode("uncordon", node))
+	}
+	return chain
 }
 
-func quoted(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }
+func (c Client) onNode(verb string, node Node) string {
+	if c.Program == "oc" {
+		return c.command("adm", verb, node.Name)
+	}
+	return c.command(verb, node.Name)
+}
+
+func (c Client) command(arguments ...string) string {
+	words := slices.Concat([]string{c.Program}, arguments, c.Flags)
+	for i, word := range words {
+		words[i] = quoted(word)
+	}
+	return strings.Join(words, " ")
+}
+
+var needsNoQuotes = regexp.MustCompile(`^[\w.,/:=@-]+$`)
+
+func quoted(word string) string {
+	if needsNoQuotes.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}

@@ -75,7 +75,8 @@ func RiskOf(pod *corev1.Pod) Risk {
 
 // runsToCompletion also tells the pods of Spark, Argo Workflows, Tekton and their like.
 func runsToCompletion(pod *corev1.Pod) bool {
-	return pod.Spec.RestartPolicy == corev1.RestartPolicyNever || pod.Spec.RestartPolicy == corev1.RestartPolicyOnFailure
+	policy := pod.Spec.RestartPolicy
+	return policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
 }
 
 // hasLocalData leaves out an emptyDir in memory, which outlasts no reboot either.

@@ -68,7 +68,8 @@ func budgetsOf(t *testing.T, texts ...string) Budgets {
 }
 
 func budgetFor(name, selector string, allowed int) string {
-	return fmt.Sprintf("{metadata: {name: %s, namespace: shop}, spec: {selector: %s}, status: {disruptionsAllowed: %d}}",
+	return fmt.Sprintf(
+		"{metadata: {name: %s, namespace: shop}, spec: {selector: %s}, status: {disruptionsAllowed: %d}}",
 		name, selector, allowed)
 }
 
@@ -109,5 +110,17 @@ func TestStepsWaitWheneverABudgetIsUsedUp(t *testing.T) {
 	}
 	if !slices.Equal(waiting, []string{"3", "5"}) {
 		t.Errorf("it waits before %q", waiting)
+	}
+}
+
+func TestCommandsKeepToTheClusterAndToACordon(t *testing.T) {
+	client := Client{Program: "kubectl", Flags: []string{"--context=it's staging"}}
+	for isCordoned, want := range map[bool]int{false: 2, true: 0} {
+		commands := client.Commands(Node{"a", isCordoned}, []Step{{Pod: web("1")}})
+		script := strings.Join(commands, "\n")
+		keepsToCluster := strings.Count(script, `'--context=it'\''s staging'`) == len(commands)
+		if strings.Count(script, "cordon a") != want || !keepsToCluster {
+			t.Errorf("for a node with the cordon %t:\n%s", isCordoned, script)
+		}
 	}
 }

@@ -131,8 +131,7 @@ func TestWhyAdvisesOnlySafeMoves(t *testing.T) {
 			b.T.Fatalf("it advises %+v", help)
 		}
 
-		kubectl := testbed.Must(b.Tools.Kubectl(b.Ctx()))(b.T)
-		b.Sh(`set -e; PATH=$(dirname "$1"):$PATH; `+strings.Join(help.Commands, "\n"), kubectl).Expect(0)
+		b.Sh(strings.Join(help.Commands, " && ")).Expect(0)
 		if node := b.AwaitBinding(train); node != "d" {
 			b.T.Errorf("it went to %s", node)
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/eviction"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
@@ -76,6 +77,7 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 	if err != nil {
 		return err
 	}
+	survey.Cluster.Client = a.commandLineClient()
 
 	served := servedProfiles(ctx, client)
 	if len(options.names) == 1 && len(scope.Named) == 1 {
@@ -140,4 +142,20 @@ func (a *app) completeUnplacedPods(
 		}
 	}
 	return names, cobra.ShellCompDirectiveNoFileComp
+}
+
+// commandLineClient has the flags that chose this cluster, so that printed commands act on no other.
+func (a *app) commandLineClient() eviction.Client {
+	client := eviction.Client{Program: a.layout.Client}
+	add := func(name, value string) {
+		if value != "" {
+			client.Flags = append(client.Flags, "--"+name+"="+value)
+		}
+	}
+	add("kubeconfig", *a.connection.KubeConfig)
+	add("context", *a.connection.Context)
+	add("cluster", *a.connection.ClusterName)
+	add("server", *a.connection.APIServer)
+	add("user", *a.connection.AuthInfoName)
+	return client
 }

@@ -123,8 +123,12 @@ func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 			colour = term.Yellow
 		}
 		field(colour, "Help:", help.Text)
-		for _, command := range help.Commands {
-			a.out.Raw(term.Plain, fmt.Sprintf("%s%-10s%s", indent, "", command)) // A folded command could not be pasted.
+		for i, command := range help.Commands {
+			if i < len(help.Commands)-1 {
+				command += " &&"
+			}
+			// A folded command could not be pasted.
+			a.out.Raw(term.Plain, fmt.Sprintf("%s%-10s%s", indent, "", command))
 		}
 	}
 	if explanation.Advice != "" {

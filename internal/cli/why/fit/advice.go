@@ -4,13 +4,25 @@ import (
 	"fmt"
 	"strings"
 
+	corev1 "k8s.io/api/core/v1"
+
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/eviction"
 )
+
+// obstacleTo says why a pod must not be moved, in words that follow its name.
+func (h hearing) obstacleTo(r *resident) (_ string, isInTheWay bool) {
+	// The waiting pod's scheduler has just answered, and every cluster has the default one.
+	isServed := r.scheduler == h.pod.Spec.SchedulerName || r.scheduler == corev1.DefaultSchedulerName
+	if !isServed {
+		return "names the scheduler " + r.scheduler + ", which may not place it again", true
+	}
+	return h.Budgets.Obstacle(r.forEviction())
+}
 
 // obstacles has a clause for each chosen pod that is not safe to move.
 func (e *moveSearch) obstacles() (clauses []string) {
 	for _, r := range e.chosen {
-		if obstacle, isInTheWay := e.Budgets.Obstacle(r.forEviction()); isInTheWay {
+		if obstacle, isInTheWay := e.obstacleTo(r); isInTheWay {
 			clauses = append(clauses, r.key()+" "+obstacle)
 		}
 	}
@@ -34,7 +46,8 @@ func (e *moveSearch) advice() Help {
 	}
 	help.Text = fmt.Sprintf("Move %s off %s by eviction, and it fits there: %s.",
 		count, e.from.Name, strings.Join(moves, ", "))
-	help.Commands = eviction.Commands(e.from.Name, e.Budgets.Steps(pods))
+	node := eviction.Node{Name: e.from.Name, IsCordoned: e.from.Spec.Unschedulable}
+	help.Commands = e.Client.Commands(node, e.Budgets.Steps(pods))
 	return help
 }
 

@@ -22,6 +22,8 @@ import (
 type Cluster struct {
 	Sight   Sight
 	Budgets eviction.Budgets
+	// Client is for the commands in advice.
+	Client eviction.Client
 
 	resources resources
 	// nodes are those that exist. byName also has those that only pods have named.

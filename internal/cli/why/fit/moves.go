@@ -29,7 +29,7 @@ func (h hearing) moving() (_ []Help, isExhaustive bool) {
 	}
 
 	safeMoves, isExhaustive := h.fewestMoves(func(r *resident) bool {
-		_, isInTheWay := h.Budgets.Obstacle(r.forEviction())
+		_, isInTheWay := h.obstacleTo(r)
 		return !isInTheWay
 	})
 	if safeMoves == nil {

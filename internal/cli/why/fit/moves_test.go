@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	corev1 "k8s.io/api/core/v1"
@@ -76,5 +77,20 @@ func TestTheMovesAreTheFewest(t *testing.T) {
 		if d := c.Diagnose(pod); d.Cause != Full || len(d.Help[0].Moves) != fewest {
 			t.Fatalf("round %d: %d moves are enough, and it says %+v", round, fewest, d)
 		}
+	}
+}
+
+func TestAnotherSchedulersPodIsNotMoved(t *testing.T) {
+	c := NewCluster()
+	c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+	c.AddNode(size{4, 4}.node("a", nil))
+	c.AddNode(size{2, 2}.node("b", nil))
+	gang := size{1, 1}.pod("gang", "a")
+	gang.Spec.SchedulerName = "volcano"
+	c.AddPod(gang)
+
+	help := c.Diagnose(size{4, 4}.pod("new", "")).Help[0]
+	if help.Action != NoSafeMove || !strings.Contains(help.Text, "gang names the scheduler volcano") {
+		t.Errorf("it says %+v", help)
 	}
 }

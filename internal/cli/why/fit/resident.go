@@ -38,9 +38,10 @@ type kinKey struct {
 
 // shape is what a pod asks of a node.
 type shape struct {
-	requests amounts
-	ports    []corev1.ContainerPort
-	repels   []corev1.PodAffinityTerm
+	scheduler string
+	requests  amounts
+	ports     []corev1.ContainerPort
+	repels    []corev1.PodAffinityTerm
 	// mindsOthers says that where it can go depends on which pods are there.
 	mindsOthers bool
 	// rules is a pod with the rest of it, encoded to save memory. It is "" for a pod that must stay where it is.
@@ -90,7 +91,8 @@ func (c *Cluster) newResident(pod *corev1.Pod, on *node, claims []string) *resid
 func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 	requests, ports, repels := requestsOf(pod), hostPorts(pod), antiAffinityTerms(pod)
 	rules := corev1.Pod{Spec: corev1.PodSpec{
-		Containers: []corev1.Container{{Ports: ports, Resources: corev1.ResourceRequirements{Requests: requests}}},
+		SchedulerName: pod.Spec.SchedulerName,
+		Containers:    []corev1.Container{{Ports: ports, Resources: corev1.ResourceRequirements{Requests: requests}}},
 		Affinity: &corev1.Affinity{
 			PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: repels},
 		},
@@ -113,6 +115,7 @@ func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 
 	text := string(encoded)
 	s := &shape{requests: c.resources.amountsOf(requests), ports: ports, repels: repels}
+	s.scheduler = pod.Spec.SchedulerName
 	s.mindsOthers = len(ports)+len(requiredTerms(pod))+len(hardSpreads(pod)) > 0
 	if !mustStay {
 		s.rules = text
