@@ -141,7 +141,7 @@ func TestMigrateAndCheckNeverPrintAPassword(t *testing.T) {
 	const policy = `{"kind": "Policy", "apiVersion": "v1",
   "extenders": [{"urlPrefix": "https://me:s3cret@10.0.0.1/", "filterVerb": "f", "ignorable": true}]}`
 	migrated := sh(t, "oc scheduler migrate -f - <<< $1", policy).Expect(0, "HIDDEN@10.0.0.1", "spec.filesSecret")
-	sh(t, "oc scheduler check -f - <<< $1", migrated.Stdout).Expect(1, "has a user or a password")
+	sh(t, "oc scheduler check -f - <<< $1", migrated.Stdout).Expect(1, "has a user, a password")
 	checked := sh(t, "oc scheduler check -f - <<< $1", strings.Replace(migrated.Stdout, "HIDDEN", "me:s3cret", 1))
 	if said := migrated.Stdout + migrated.Stderr + checked.Expect(1).Stdout; strings.Contains(said, "s3cret") {
 		t.Errorf("it is in:\n%s", said)
@@ -180,6 +180,7 @@ var faultySpecs = map[string]string{
 
 	withExtender("urlPrefix: 'https://a', tlsConfig: {keyData: YWJj}"): "-n openshift-kube-scheduler",
 	withExtender("urlPrefix: 'https://me:s3cret@a'"):                   "set spec.filesSecret.name",
+	withExtender("urlPrefix: 'https://a/?token=s3cret'"):               "or a query",
 	withExtender("urlPrefix: 'https://a', enableHTTPS: true"):          "insecure: true",
 
 	withFitArgs("{scoringStrategy: {tpye: MostAllocated}}"):                                      "tpye",
@@ -207,7 +208,8 @@ func admission(b bed) {
 		"pluginConfig: [{name: Mine, args: {scoringStrategy: {type: Anything}}}]}]}}"
 	dryRun(b, testbed.Settings(ownPlugin)).Expect(0)
 	for _, tls := range []string{"{insecure: true}", "{caData: YWJj}"} {
-		dryRun(b, testbed.Settings(withExtender("urlPrefix: 'https://a/b@c', enableHTTPS: true, tlsConfig: "+tls))).Expect(0)
+		spec := withExtender("urlPrefix: 'https://a/b@c', enableHTTPS: true, tlsConfig: " + tls)
+		dryRun(b, testbed.Settings(spec)).Expect(0)
 	}
 	admitsWhatWorks(b)
 

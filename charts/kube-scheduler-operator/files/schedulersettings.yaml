@@ -228,7 +228,7 @@ spec:
                         urlPrefix:
                           description: |-
                             The address that the verbs are appended to. The scheduler uses its node's network and DNS.
-                            It must have no user or password.
+                            It must have no user, password or query.
                           pattern: ^(?i)https?://
                           type: string
                         weight:
@@ -841,8 +841,8 @@ spec:
   - expression: |-
       (variables.extenders.exists(e, e.?tlsConfig.?keyData.orValue("") != "") ?
         "spec.configuration.extenders[].tlsConfig.keyData: is a private key, which would be copied into config maps. `kubectl scheduler migrate -f FILE` writes a Secret for it, and the settings that use it. To do that by hand, decode it from base64 into tls.key, run `kubectl create secret generic extender-keys -n kube-scheduler-operator --from-file=tls.key`, set spec.filesSecret.name of SchedulerSettings to extender-keys, and replace keyData with keyFile: /etc/kubernetes/static-pod-resources/secrets/files/tls.key. " : "") +
-      (variables.extenders.exists(e, e.?urlPrefix.orValue("").matches("^[^/]*//([^/]*)@")) ?
-        "spec.configuration.extenders[].urlPrefix: has a user or a password, which would be copied into config maps and logs; remove it. To authenticate with a client certificate instead, run `kubectl create secret generic extender-keys -n kube-scheduler-operator --from-file=tls.crt,tls.key`, set spec.filesSecret.name of SchedulerSettings to extender-keys, and set tlsConfig.certFile and keyFile to tls.crt and tls.key in /etc/kubernetes/static-pod-resources/secrets/files. " : "") +
+      (variables.extenders.exists(e, e.?urlPrefix.orValue("").matches("^[^/]*//((?:[^/]*|[^/\\[]*:[^/]*[^/0-9][^/]*/.*)@)|(\\?.+)$")) ?
+        "spec.configuration.extenders[].urlPrefix: has a user, a password or a query, which would be copied into config maps and logs; remove it. To authenticate with a client certificate instead, run `kubectl create secret generic extender-keys -n kube-scheduler-operator --from-file=tls.crt,tls.key`, set spec.filesSecret.name of SchedulerSettings to extender-keys, and set tlsConfig.certFile and keyFile to tls.crt and tls.key in /etc/kubernetes/static-pod-resources/secrets/files. " : "") +
       (variables.extenders.exists(e, e.?enableHTTPS.orValue(false) && e.?urlPrefix.orValue("").matches("^(?i)https:") && !(e.?tlsConfig.?caFile.orValue("") != "" || e.?tlsConfig.?caData.orValue("") != "" || e.?tlsConfig.?insecure.orValue(false))) ?
         "spec.configuration.extenders[].enableHTTPS: with no CA, this switches off the check of the extender's certificate; set tlsConfig.caFile or caData, or tlsConfig.insecure: true if that is meant. " : "")
     name: credentials

@@ -84,8 +84,8 @@ func (a *app) printWithSecret(ctx context.Context, document string) error {
 	}
 	moved := settings.MoveCredentials(document, a.layout)
 	if inlinekey.HidePasswords(document) != document {
-		a.err.Field(term.Yellow, "warning: ",
-			a.layout.Advise("the operator will refuse this: urlPrefix "+check.URLCredentialsRefusal(a.layout.Namespace)))
+		refusal := a.layout.Advise(check.URLCredentialsRefusal(a.layout.Namespace))
+		a.err.Field(term.Yellow, "warning: ", "the operator will refuse this: urlPrefix "+refusal)
 	}
 
 	moved = a.printable(moved)
@@ -126,7 +126,8 @@ func (a *app) migrateFiles(ctx context.Context, names []string, strict bool) err
 	if err != nil {
 		return err
 	}
-	if object, isObject := settings.ObjectIn(files[0]); isObject && len(files) == 1 && inlinekey.HasCredentials(object) {
+	object, isObject := settings.ObjectIn(files[0])
+	if isObject && len(files) == 1 && inlinekey.HasCredentials(object) {
 		return a.printWithSecret(ctx, object)
 	}
 

@@ -21,7 +21,7 @@ func KeyDataRefusal(namespace string) string {
 
 // URLCredentialsRefusal is the same for urlPrefix.
 func URLCredentialsRefusal(namespace string) string {
-	return "has a user or a password, which would be copied into config maps and logs; remove it. " +
+	return "has a user, a password or a query, which would be copied into config maps and logs; remove it. " +
 		"To authenticate with a client certificate instead, " + storeInSecret(namespace, "tls.crt,tls.key") +
 		", and set tlsConfig.certFile and keyFile to tls.crt and tls.key in " + FilesDir
 }

@@ -51,6 +51,7 @@ func TestAKeyIsHiddenHoweverItIsWrittenAndComesBack(t *testing.T) {
 func TestAPasswordIsHiddenHoweverItIsWritten(t *testing.T) {
 	for _, url := range []string{
 		"https://me:secret@a/b", "'https://me:sec@secret@a/b'", "https://secret@a/b", `"https://me:\u0073ecret@a/b"`,
+		"https://me:s/secret@a/b", "https://me:secret@a/b?token=secret",
 	} {
 		hidden := Hide(schedconfig.Empty + "extenders:\n- urlPrefix: " + url + " # ours\n")
 		if strings.Contains(hidden, "ecret") || !strings.Contains(hidden, "https://HIDDEN@a/b") {
@@ -58,7 +59,7 @@ func TestAPasswordIsHiddenHoweverItIsWritten(t *testing.T) {
 		}
 	}
 
-	const innocent = schedconfig.Empty + "extenders:\n- urlPrefix: https://a/b@c\n"
+	const innocent = schedconfig.Empty + "extenders:\n- urlPrefix: https://a:1/b@c\n"
 	if hidden := Hide(innocent); hidden != innocent {
 		t.Errorf("got:\n%s", hidden)
 	}

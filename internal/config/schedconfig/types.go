@@ -138,7 +138,7 @@ type PluginConfig struct {
 // Extender is a web service that takes part in scheduling.
 type Extender struct {
 	// The address that the verbs are appended to. The scheduler uses its node's network and DNS.
-	// It must have no user or password.
+	// It must have no user, password or query.
 	// +required
 	// +kubebuilder:validation:Pattern=`^(?i)https?://`
 	URLPrefix string `json:"urlPrefix"`

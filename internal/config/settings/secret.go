@@ -45,9 +45,10 @@ func MoveCredentials(text string, layout *platform.Layout) WithSecret {
 	if yamldoc.Scalar(root, "kind") == settingsv1.Kind {
 		root = withFilesSecret(root, name)
 	}
+	marked := map[string]string{filesLabel: "true"}
 	return WithSecret{Settings: inlinekey.Hide(yamldoc.Write(root)), Secret: &corev1.Secret{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
-		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: layout.Namespace, Labels: map[string]string{filesLabel: "true"}},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: layout.Namespace, Labels: marked},
 		Data:       files,
 	}}
 }
@@ -67,6 +68,10 @@ func ObjectIn(file File) (_ string, isObject bool) {
 	if faults != nil || yamldoc.Scalar(root, "kind") != settingsv1.Kind {
 		return "", false
 	}
+	// kubectl's copy of the spec has the same credentials.
+	if annotations := yamldoc.Child(root, "metadata", "annotations"); annotations != nil {
+		*annotations = *yamldoc.With(annotations, corev1.LastAppliedConfigAnnotation, nil)
+	}
 	return Item{node: root}.asWritten(), true
 }
 
@@ -81,7 +86,8 @@ func isFilesSecret(object *yaml.Node) bool {
 
 func readSecret(node *yaml.Node) (Item, finding.List) {
 	item := Item{Secret: &corev1.Secret{}, Source: secretSource}
-	if _, faults := yamldoc.Decode(node, item.Secret, yamldoc.Options{}); faults.Refuses() || item.Secret.StringData != nil {
+	_, faults := yamldoc.Decode(node, item.Secret, yamldoc.Options{})
+	if faults.Refuses() || item.Secret.StringData != nil {
 		// The usual finding could quote a key.
 		return item, finding.List{finding.Errorf("", "this Secret cannot be read; "+
 			"give its files under data, in base64").At(node.Line)}
