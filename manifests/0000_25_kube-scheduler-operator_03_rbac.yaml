@@ -348,7 +348,7 @@ metadata:
     include.release.openshift.io/single-node-developer: "true"
 rules:
 - apiGroups: [batch]
-  resources: [cronjobs]
+  resources: [cronjobs, jobs]
   verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

@@ -17,8 +17,7 @@ func (r review) objectMayComeBack() *Step {
 		return nil
 	}
 	return &Step{Action: Wait, Reason: rollout.Checking, Message: fmt.Sprintf(
-		"%s has been deleted. Waiting %.0f s, in case it is being replaced.",
-		settingsv1.Source, DeletionGracePeriod.Seconds())}
+		"Waiting %.0f s, in case the deleted %s is being replaced.", DeletionGracePeriod.Seconds(), settingsv1.Source)}
 }
 
 // removesSettings reports whether the nodes would go from some settings back to their own manifests.

@@ -27,7 +27,7 @@ type Step struct {
 	Message string
 	// Trouble explains an Inspect or Rehearse that keeps being retried.
 	Trouble string
-	// Alternative says what to do if that goes on, where the Trouble need not be put right.
+	// Alternative is a way to go ahead without the rehearsal. It is added to any Trouble.
 	Alternative string
 }
 

@@ -34,7 +34,7 @@ type Summary struct {
 	Revisions []rollout.Entry `json:"revisions,omitempty"`
 }
 
-// SummaryOf takes the status that Report has made of a Snapshot, and what the running schedulers carry.
+// SummaryOf takes the status that Report has made of a Snapshot, and the fixes that the running schedulers have.
 func SummaryOf(s *Snapshot, status Status, carried []fixes.Status) Summary {
 	summary := Summary{
 		Available:        status.Available.True,
@@ -51,7 +51,8 @@ func SummaryOf(s *Snapshot, status Status, carried []fixes.Status) Summary {
 		summary.Problems = append(summary.Problems, problem.Reason)
 	}
 	for _, fix := range carried {
-		summary.Fixes = append(summary.Fixes, fixes.Status{Name: fix.Name, Carried: fix.Carried, Required: fix.Required})
+		withoutNotes := fixes.Status{Name: fix.Name, Carried: fix.Carried, Required: fix.Required}
+		summary.Fixes = append(summary.Fixes, withoutNotes)
 	}
 	if running := s.State.LastGoodBundle(); running != nil && !running.IsPlain() {
 		summary.Profiles = running.Config().ProfileNames()

@@ -37,7 +37,7 @@ func SchedulerOf(rendered bundle.Bundle) Scheduler {
 		return !slices.Contains(featureFlags, name)
 	})
 
-	program, config := rendered.Program(), WithoutExtenderCalls(rendered.Config())
+	program, config := rendered.Program(), WithoutExtenderAddresses(rendered.Config())
 	scheduler := Scheduler{Image: program.Image, Command: program.Command, Config: config, Flags: flags}
 	if scheduler.Config.ArgsMention(check.FilesDir) {
 		scheduler.FilesCopy = rendered.FilesCopy()
@@ -50,15 +50,17 @@ func (s Scheduler) Program() bundle.Program {
 	return bundle.Program{Image: s.Image, Command: s.Command}
 }
 
-// WithoutExtenderCalls keeps of each extender only the resources that it manages, which the scheduler may then ignore.
-// A bind verb would bind real pods, and some extenders reserve devices while they filter.
-func WithoutExtenderCalls(config schedconfig.Config) schedconfig.Config {
-	var mute []schedconfig.Extender
+// WithoutExtenderAddresses keeps of each extender only the resources that it manages, and whether it filters.
+func WithoutExtenderAddresses(config schedconfig.Config) schedconfig.Config {
+	var kept []schedconfig.Extender
 	for _, extender := range keeproom.Without(config).Extenders {
-		kept := schedconfig.Extender{URLPrefix: "http://extender.invalid", ManagedResources: extender.ManagedResources}
-		mute = append(mute, kept)
+		short := schedconfig.Extender{URLPrefix: "http://extender.invalid", ManagedResources: extender.ManagedResources}
+		if extender.FilterVerb != "" {
+			short.FilterVerb = "filter"
+		}
+		kept = append(kept, short)
 	}
-	config.Extenders = mute
+	config.Extenders = kept
 	return config
 }
 
@@ -82,7 +84,12 @@ func (s Scheduler) SwitchesOff(gate string) bool {
 
 // ConfigFile is the configuration for a twin. It drops whatever only sets the pace.
 func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
-	config := WithoutExtenderCalls(s.Config)
+	// No extender is called: a bind verb would bind real pods, and some extenders reserve devices while they filter.
+	config := WithoutExtenderAddresses(s.Config)
+	for i := range config.Extenders {
+		config.Extenders[i].FilterVerb = ""
+	}
+
 	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
 	config.ClientConnection = schedconfig.ClientConnection{
 		Kubeconfig:  kubeconfig,

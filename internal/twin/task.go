@@ -15,7 +15,7 @@ type Task struct {
 	Cluster   *snapshot.Snapshot `json:"-"`
 	Scheduler Scheduler          `json:"scheduler"`
 
-	// Trials run in their order, but the temporary ones last.
+	// Trials run in their order, except that the temporary ones come after all the others.
 	Trials []Trial `json:"trials,omitempty"`
 	// Replay names pods that are all taken off their nodes, and then placed in this order.
 	Replay []string `json:"replay,omitempty"`
@@ -30,7 +30,7 @@ type Task struct {
 type Trial struct {
 	// Pods each get the Node that is named if the scheduler allows it, and otherwise the one that it chooses.
 	Pods []Placement `json:"pods"`
-	// IsTemporary has the cluster go back in any case.
+	// IsTemporary has the cluster go back even if all get a node. Otherwise the Trial is kept.
 	IsTemporary bool `json:"isTemporary,omitempty"`
 }
 
@@ -64,9 +64,9 @@ type Answer struct {
 type Result struct {
 	// Tried counts the Trials that there was time for.
 	Tried int `json:"tried,omitempty"`
-	// Moved are the lasting Trials that put some pod on another node than was named, in the order that they ran.
+	// Moved are the kept Trials that put some pod on another node than was named.
 	Moved []Outcome `json:"moved,omitempty"`
-	// Failed are the Trials that left some pod without a node. Each did so after all of Moved.
+	// Failed are the Trials that left some pod without a node. The pods of Moved were on their new nodes then.
 	Failed []Outcome `json:"failed,omitempty"`
 
 	// Answers are the Replay's, by snapshot.Key.

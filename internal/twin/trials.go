@@ -6,21 +6,21 @@ import (
 	"slices"
 )
 
-// maxOrders is how many orders of the lasting Trials are tried, in search of one that places every pod.
+// maxOrders is how many orders of the kept Trials are tried, in search of one that places every pod.
 const maxOrders = 3
 
 // runTrials gives a quarter of the time to the temporary Trials, so that they are not crowded out.
 func (s *session) runTrials(ctx context.Context) error {
-	var lasting, temporary []int
+	var kept, temporary []int
 	for i, trial := range s.Trials {
 		if trial.IsTemporary {
 			temporary = append(temporary, i)
 		} else {
-			lasting = append(lasting, i)
+			kept = append(kept, i)
 		}
 	}
 
-	if err := s.runLasting(ctx, lasting, deadlineAfter(s.TrialTime*3/4)); err != nil {
+	if err := s.runKept(ctx, kept, deadlineAfter(s.TrialTime*3/4)); err != nil {
 		return err
 	}
 	pass, err := s.runPass(ctx, temporary, deadlineAfter(s.TrialTime/4))
@@ -29,9 +29,9 @@ func (s *session) runTrials(ctx context.Context) error {
 	return err
 }
 
-// runLasting starts again with the failed Trials first, in case the others took the only room that those could use.
+// runKept starts again with the failed Trials first, in case the others took the only room that those could use.
 // Trials whose pods all stayed on their nodes took nobody's room, and run only once.
-func (s *session) runLasting(ctx context.Context, trials []int, end deadline) error {
+func (s *session) runKept(ctx context.Context, trials []int, end deadline) error {
 	last, err := s.runPass(ctx, trials, end)
 	if err != nil {
 		return err
@@ -100,7 +100,7 @@ func (s *session) runPass(ctx context.Context, trials []int, end deadline) (pass
 	return p, nil
 }
 
-// runInto runs one Trial, and undoes it unless it is to last.
+// runInto runs one Trial, and undoes it unless it is kept.
 func (s *session) runInto(ctx context.Context, p *pass, trial int, end deadline) error {
 	run, err := s.runTrial(ctx, trial, end)
 	switch {

@@ -98,7 +98,7 @@ func idleWorkloads(b bed) {
 	awaitRevisions(1)
 	g.expect(testbed.Case{Name: "scaled to zero", Expect: "refuse", Mentions: "Deployment default/report"})
 
-	b.Sh("oc patch deployment report -p \"$1\"", "spec: {template: {spec: {schedulerName: default-scheduler}}}").Expect(0)
+	b.Sh("oc patch deployment report -p 'spec: {template: {spec: {schedulerName: default-scheduler}}}'").Expect(0)
 	awaitRevisions(2)
 	g.expect(testbed.Case{Name: "only an old revision", Expect: "accept"})
 

@@ -43,7 +43,7 @@ func noControlPlane(b bed) {
 	chart := release.Chart{Helm: testbed.Must(b.Tools.Helm(b.Ctx()))(b.T), Version: "test", Image: "a/b:1"}
 	archive := testbed.Must(chart.Package(b.Ctx(), b.T.TempDir()))(b.T)
 	// The cluster has OpenShift's copies of some of the chart's objects, so only the notes are rendered against it.
-	const install = `$1 install --dry-run=server --take-ownership --set=monitoring.enabled=false a $2 | sed -n '/^NOTES/,$p'`
+	const install = `$1 install --dry-run=server --take-ownership a $2 | sed -n '/^NOTES/,$p'`
 
 	b.Sh(install, chart.Helm, archive).Expect(0, "There is no scheduler to manage", "stays Pending")
 	b.Sh("oc scheduler status --platform=kubeadm").Expect(1, "NoSchedulerToManage", "work without one")

@@ -43,7 +43,8 @@ func without(plugin string) string {
 
 func barring(nodes string) string {
 	return `{name: NodeAffinity, args: {addedAffinity: {requiredDuringSchedulingIgnoredDuringExecution: {
-  nodeSelectorTerms: [{matchExpressions: [{key: kubernetes.io/hostname, operator: NotIn, values: [` + nodes + `]}]}]}}}}`
+  nodeSelectorTerms: [{matchExpressions: [
+    {key: kubernetes.io/hostname, operator: NotIn, values: [` + nodes + `]}]}]}}}}`
 }
 
 func hardSpread(key string, skew int) string {
@@ -79,6 +80,8 @@ const (
   spec: {drivers: [{name: disks.example.com, nodeID: a, allocatable: {count: 8}}]}}`
 	spreadsItself = `topologySpreadConstraints: [{maxSkew: 1, topologyKey: kubernetes.io/hostname,
   labelSelector: {matchLabels: {app: web}}, whenUnsatisfiable: %s}]`
+	ofCards = `extenders: [{urlPrefix: "http://127.0.0.1:1", %s,
+  managedResources: [{name: example.com/card, ignoredByScheduler: true}]}]`
 	claimsDevice = "resourceClaims: [{name: a, resourceClaimTemplateName: a}]"
 	packed       = "{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}"
 	zoneKey      = "topology.kubernetes.io/zone"
@@ -139,7 +142,8 @@ var roomCases = map[string]verdictCase{
 	},
 	"the same while another scheduler's pod fills that zone": {
 		objects: []string{
-			replicas("other", "cpu: 2", "schedulerName: other", "c"), cronJob("cpu: 1", "nodeSelector: {"+zoneKey+": west}"),
+			replicas("other", "cpu: 2", "schedulerName: other", "c"),
+			cronJob("cpu: 1", "nodeSelector: {"+zoneKey+": west}"),
 		},
 		candidate: profile(configuring(barring("c"))), harm: "CronJob default/nightly",
 	},
@@ -147,6 +151,22 @@ var roomCases = map[string]verdictCase{
 		objects: []string{replicas("web", "cpu: 2", "", "a a b b c"), cronJob("cpu: 1", "schedulerName: second")},
 		running: header + "profiles: [{schedulerName: default-scheduler}, {schedulerName: second}]",
 		harm:    "CronJob default/nightly it says: no profile is named second",
+	},
+	"a plugin that fails while it scores a CronJob": {
+		objects:   []string{cronJob("", "")},
+		candidate: profile("plugins: {preScore: {disabled: [{name: TaintToleration}]}}"),
+		harm:      "CronJob default/nightly",
+	},
+	"a profile that may newly take the room that another's pod could have had": {
+		objects: []string{
+			nodeObject("cordoned", "east", 8, "unschedulable: true"),
+			replicas("other", "cpu: 2", "schedulerName: other", "b b c"),
+			replicas("big", "cpu: 4", "schedulerName: second", "cordoned"), replicas("small", "cpu: 3", "", "cordoned"),
+		},
+		running: header + "profiles: [{schedulerName: default-scheduler}, {schedulerName: second, " +
+			configuring(barring("a")) + "}]",
+		candidate: header + "profiles: [{schedulerName: default-scheduler, " + without("ImageLocality") +
+			"}, {schedulerName: second}]",
 	},
 	"a plugin that fails while it scores": {
 		objects:   []string{one("web", "")},
@@ -172,6 +192,19 @@ var filterCases = map[string]verdictCase{
 		objects:   []string{one("web", fmt.Sprintf(spreadsItself, "DoNotSchedule"))},
 		candidate: profile("plugins: {filter: {disabled: [{name: PodTopologySpread}]}}"), harm: "hard spread",
 	},
+	"a hard spread that the profile gives": {
+		objects: []string{one("web", "")}, running: profile(configuring(hardSpread(zoneKey, 1))),
+		candidate: profile(without("PodTopologySpread") + ", " + configuring(hardSpread(zoneKey, 1))),
+		harm:      "hard spread",
+	},
+	"a device that is left to an extender which only scores": {
+		objects:   []string{replicas("render", "example.com/card: 1", "", "a")},
+		candidate: header + fmt.Sprintf(ofCards, "prioritizeVerb: p, weight: 1"), harm: "no example.com/card left",
+	},
+	"a device that is left to an extender which filters": {
+		objects:   []string{replicas("render", "example.com/card: 1", "", "a")},
+		candidate: header + fmt.Sprintf(ofCards, "filterVerb: f"),
+	},
 	"a soft spread": {
 		objects:   []string{one("web", fmt.Sprintf(spreadsItself, "ScheduleAnyway"))},
 		candidate: profile(without("PodTopologySpread")),
@@ -194,7 +227,8 @@ var filterCases = map[string]verdictCase{
 	},
 	"a CronJob's device claim": {
 		objects:   []string{cronJob("", claimsDevice)},
-		candidate: profile("plugins: {preBind: {disabled: [{name: DynamicResources}]}}"), harm: "CronJob default/nightly",
+		candidate: profile("plugins: {preBind: {disabled: [{name: DynamicResources}]}}"),
+		harm:      "CronJob default/nightly",
 	},
 	"the feature gate for devices": {
 		objects:   []string{cronJob("", claimsDevice)},

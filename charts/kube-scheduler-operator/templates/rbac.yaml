@@ -165,7 +165,7 @@ metadata:
   name: kube-scheduler-twin
 rules:
 - apiGroups: [batch]
-  resources: [cronjobs]
+  resources: [cronjobs, jobs]
   verbs: [list]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

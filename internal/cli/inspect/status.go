@@ -139,7 +139,8 @@ func (c *Client) ViewerStatus(ctx context.Context) (Status, error) {
 		Warnings:    []string{},
 	}
 	for _, reason := range summary.Problems {
-		status.Problems = append(status.Problems, Problem{string(reason), "A cluster administrator can see the details."})
+		problem := Problem{string(reason), "A cluster administrator can see the details."}
+		status.Problems = append(status.Problems, problem)
 	}
 	return status, nil
 }

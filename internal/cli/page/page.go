@@ -13,6 +13,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 const (
@@ -116,7 +117,7 @@ func mapsOf(runs []preview.Run) []resourceMaps {
 		for _, run := range runs {
 			maps.Runs = append(maps.Runs, mapOf(run, use.Name))
 		}
-		if preview.IsExtended(use.Name) {
+		if snapshot.IsExtended(use.Name) {
 			devices = append(devices, maps)
 		} else {
 			others = append(others, maps)

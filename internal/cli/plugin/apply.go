@@ -186,8 +186,8 @@ func (a *app) printApply(result applyResult) {
 	switch {
 	case result.RolledOut:
 	case result.Stored && result.storedIn == nil:
-		a.out.Field(term.Bold, "Stored:  ", a.layout.Advise("The settings are deleted, but the schedulers still have them. "+
-			"`oc scheduler undo` stores them again."))
+		a.out.Field(term.Bold, "Stored:  ", a.layout.Advise(
+			"The settings are deleted, but the schedulers still have them. `oc scheduler undo` stores them again."))
 	case result.Stored:
 		a.out.Field(term.Bold, "Stored:  ", "The change is in "+strings.Join(result.storedIn, " and ")+
 			a.layout.Advise(", but is not running. `oc scheduler undo` takes it back."))

@@ -198,7 +198,8 @@ func rehearseOnBase(
 	if err != nil {
 		return rehearsal.Verdict{}, err
 	}
-	read, err := rehearsal.Base{Pod: base, Inspection: inspection}.WithOwn(ctx, runner, rehearsal.CommandLine, candidate)
+	read := rehearsal.Base{Pod: base, Inspection: inspection}
+	read, err = read.WithNodeConfig(ctx, runner, rehearsal.CommandLine, candidate)
 	if err != nil {
 		return rehearsal.Verdict{}, err
 	}

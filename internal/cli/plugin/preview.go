@@ -78,7 +78,7 @@ also if it leaves pods unplaced, concentrates a workload, or has any other warni
 	flags.StringSliceVar(&options.presets, "preset", nil, "A candidate that is this preset in place of the cluster's")
 	flags.StringArrayVar(&options.snapshots, "snapshot", nil, "Read the cluster from this file, or from several")
 	flags.Var(once(&options.baseline), "baseline", "Compare with this configuration, not with the running one")
-	flags.Var(once(&options.binary), "scheduler-binary", "Run this kube-scheduler program here, not the cluster's image")
+	flags.Var(once(&options.binary), "scheduler-binary", "Run this kube-scheduler here, not the cluster's image")
 	flags.StringArrayVar(&options.additions, "add", nil, "Also place the planned Deployment, Job or pod in this file")
 	flags.IntVar(&options.repetitions, "runs", 1, "Repeat each configuration, and show ranges")
 	flags.Var(once(&options.htmlFile), "html", "Also write a page with every node's use to this file")

@@ -58,7 +58,8 @@ func printVerdict(screen *term.Screen, run preview.Run) {
 	case run.Harm.IsHarmful():
 		screen.Field(term.Red, "Harm: ", run.Name+" harms workloads. "+run.Harm.String())
 	case len(cautions) > 0:
-		screen.Field(term.Yellow, "Warning: ", run.Name+" would be rolled out, but "+strings.Join(cautions, "; and ")+".")
+		warning := run.Name + " would be rolled out, but " + strings.Join(cautions, "; and ") + "."
+		screen.Field(term.Yellow, "Warning: ", warning)
 	default:
 		screen.Field(term.Green, "OK: ", run.Name+" harms no workload.")
 	}

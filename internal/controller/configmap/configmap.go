@@ -22,7 +22,8 @@ func Write(
 		created := &corev1.ConfigMap{ObjectMeta: metav1.ObjectMeta{Name: name}, Data: data}
 		_, err = client.Create(ctx, created, metav1.CreateOptions{})
 	case !maps.Equal(cached.Data, data):
-		_, err = client.Update(ctx, &corev1.ConfigMap{ObjectMeta: cached.ObjectMeta, Data: data}, metav1.UpdateOptions{})
+		updated := &corev1.ConfigMap{ObjectMeta: cached.ObjectMeta, Data: data}
+		_, err = client.Update(ctx, updated, metav1.UpdateOptions{})
 	}
 
 	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apierrors.IsConflict(err) {

@@ -59,7 +59,7 @@ func (s *OverlayStage) rehearseOn(
 		return rehearsal.Verdict{}, err
 	}
 	runner := s.runnerOn(node)
-	if base, err = base.WithOwn(ctx, runner, rehearsal.Operator, candidate); err != nil {
+	if base, err = base.WithNodeConfig(ctx, runner, rehearsal.Operator, candidate); err != nil {
 		return rehearsal.Verdict{}, err
 	}
 

@@ -54,6 +54,7 @@ func TestOnlyAnExtenderThatPodsWouldNewlyWaitForIsHarm(t *testing.T) {
 		return config
 	}
 	const cards = "managedResources: [{name: example.com/card}], "
+	const filters = cards + "filterVerb: f"
 	inUse := map[int]string{0: "Deployment default/render"}
 	reports := []Report{{From: "cp-1"}, {From: "cp-2", Failures: map[int]string{0: "refused"}}}
 
@@ -65,7 +66,7 @@ func TestOnlyAnExtenderThatPodsWouldNewlyWaitForIsHarm(t *testing.T) {
 		"its resource is in use":   {"", cards + "filterVerb: f", inUse, "default/render would stay Pending"},
 		"it binds":                 {"", cards + "bindVerb: b", inUse, "cp-2 cannot reach"},
 		"it is for every pod":      {"", "filterVerb: f", nil, "Every new pod"},
-		"it was ignorable":         {cards + "filterVerb: f, ignorable: true", cards + "filterVerb: f", inUse, "render"},
+		"it was ignorable":         {filters + ", ignorable: true", filters, inUse, "render"},
 		"it was for fewer pods":    {cards + "filterVerb: f", "filterVerb: f", nil, "Every new pod"},
 		"its resource is not used": {"", cards + "filterVerb: f", nil, ""},
 		"it is ignorable":          {"", cards + "filterVerb: f, ignorable: true", inUse, ""},

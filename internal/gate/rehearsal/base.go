@@ -20,8 +20,8 @@ import (
 type Base struct {
 	Pod        *corev1.Pod
 	Inspection Inspection
-	// Own is what the node runs with no overlay. It is nil unless the Candidate UsesNodeConfiguration.
-	Own bundle.Bundle
+	// NodeConfig is what the node runs with no overlay. It is nil unless the Candidate UsesNodeConfiguration.
+	NodeConfig bundle.Bundle
 }
 
 // UsesNodeConfiguration reports whether a node's own configuration is the candidate, or what it is compared with.
@@ -29,18 +29,20 @@ func (c Candidate) UsesNodeConfiguration() bool {
 	return c.Bundle.IsPlain() || c.Control.IsPlain() && !c.WithoutTwin
 }
 
-// WithOwn adds the node's own configuration, if a candidate uses it.
-func (b Base) WithOwn(ctx context.Context, runner PodRunner, owner Owner, candidate Candidate) (_ Base, err error) {
+// WithNodeConfig adds the node's own configuration, if a candidate uses it.
+func (b Base) WithNodeConfig(
+	ctx context.Context, runner PodRunner, owner Owner, candidate Candidate,
+) (_ Base, err error) {
 	if candidate.UsesNodeConfiguration() {
-		b.Own, err = runner.ReadConfiguration(ctx, owner, b.Pod)
+		b.NodeConfig, err = runner.ReadConfiguration(ctx, owner, b.Pod)
 	}
 	return b, err
 }
 
 // Realize returns the whole scheduler that a Bundle gives on the Base.
 func (r Rehearsal) Realize(files bundle.Bundle, base Base) bundle.Bundle {
-	if files.IsPlain() && base.Own != nil {
-		files = base.Own
+	if files.IsPlain() && base.NodeConfig != nil {
+		files = base.NodeConfig
 	}
 	return overlay.Realize(r.Layout, files, base.Pod, base.Inspection.Image.Version)
 }

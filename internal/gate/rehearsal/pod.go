@@ -149,7 +149,7 @@ func (r PodRunner) createConfigMap(
 	return created, nil
 }
 
-// StoreFiles makes a Secret for Originals, which lasts until it is removed.
+// StoreFiles puts an administrator's files in a temporary Secret, so that a rehearsal can mount them.
 func (r PodRunner) StoreFiles(ctx context.Context, files map[string][]byte) (name string, remove func(), _ error) {
 	name, labels := newRun(r.Layout, CommandLine)
 	remove = func() { cleanUp(ctx, r.Client, r.Layout, name) }

@@ -59,7 +59,8 @@ func filteringOf(profile schedconfig.Profile) filtering {
 			f.ignoredResources = args.IgnoredResources
 			f.ignoredGroups = args.IgnoredResourceGroups
 		case "NodeAffinity":
-			if added := schedconfig.ArgsOf[schedulerv1.NodeAffinityArgs](profile, config.Name).AddedAffinity; added != nil {
+			added := schedconfig.ArgsOf[schedulerv1.NodeAffinityArgs](profile, config.Name).AddedAffinity
+			if added != nil {
 				f.requiredAffinity = added.RequiredDuringSchedulingIgnoredDuringExecution
 			}
 		case "PodTopologySpread":

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 // filter is a check that a scheduler makes before it binds a pod.
@@ -27,7 +28,7 @@ type filter struct {
 // lostFilters applies one rule to every filter: it is harm if the running scheduler has it,
 // the candidate lacks it, and a workload depends on it. A new profile is compared with the default one.
 func (c Comparison) lostFilters(workloads []workload) (misplaced []Misplaced) {
-	filters := filtersFor(c.Cluster, workloads)
+	filters := filtersFor(c.Cluster, c.Candidate.Config)
 	for _, profile := range c.Candidate.Config.Profiles {
 		before := c.runningProfile(profile.SchedulerName)
 		for _, f := range filters {
@@ -58,20 +59,29 @@ func (c Comparison) runningProfile(name string) schedconfig.Profile {
 
 func (f filter) runsIn(scheduler twin.Scheduler, profile schedconfig.Profile) bool {
 	if f.resource != "" {
-		return !ignores(profile, f.resource) || managedResources(scheduler.Config).Has(f.resource)
+		isLeftToExtender := slices.ContainsFunc(scheduler.Config.Extenders, func(e schedconfig.Extender) bool {
+			return e.FilterVerb != "" && managedResources(e).Has(f.resource)
+		})
+		return isLeftToExtender || !ignores(scheduler.Config, profile, string(f.resource))
 	}
 	return f.RunsIn(profile) && !scheduler.SwitchesOff(f.gate)
 }
 
-func ignores(profile schedconfig.Profile, resource corev1.ResourceName) bool {
+func ignores(config schedconfig.Config, profile schedconfig.Profile, resource string) bool {
+	for _, extender := range config.Extenders {
+		ignored := schedconfig.ManagedResource{Name: resource, IgnoredByScheduler: true}
+		if slices.Contains(extender.ManagedResources, ignored) {
+			return true
+		}
+	}
 	args := schedconfig.ArgsOf[schedulerv1.NodeResourcesFitArgs](profile, "NodeResourcesFit")
-	group, _, _ := strings.Cut(string(resource), "/")
-	return slices.Contains(args.IgnoredResources, string(resource)) || slices.Contains(args.IgnoredResourceGroups, group)
+	group, _, _ := strings.Cut(resource, "/")
+	return slices.Contains(args.IgnoredResources, resource) || slices.Contains(args.IgnoredResourceGroups, group)
 }
 
-func managedResources(config schedconfig.Config) sets.Set[corev1.ResourceName] {
+func managedResources(extenders ...schedconfig.Extender) sets.Set[corev1.ResourceName] {
 	managed := sets.New[corev1.ResourceName]()
-	for _, extender := range config.Extenders {
+	for _, extender := range extenders {
 		for _, resource := range extender.ManagedResources {
 			managed.Insert(corev1.ResourceName(resource.Name))
 		}
@@ -79,12 +89,12 @@ func managedResources(config schedconfig.Config) sets.Set[corev1.ResourceName] {
 	return managed
 }
 
-// lostOwnFilters warns of an image's own plugins and of extenders. Only their authors know what depends on them.
-func (c Comparison) lostOwnFilters(workloads []workload) (warnings []string) {
+// lostOutOfTreeFilters warns of added plugins and of extenders. Only their authors know what depends on them.
+func (c Comparison) lostOutOfTreeFilters(workloads []workload) (warnings []string) {
 	for _, profile := range c.Candidate.Config.Profiles {
 		isInUse := slices.ContainsFunc(workloads, func(w workload) bool { return w.profile == profile.SchedulerName })
 		before, wasServed := c.Running.Config.Profile(profile.SchedulerName)
-		lost := sets.List(ownFilters(before).Difference(ownFilters(profile)))
+		lost := sets.List(outOfTreeFilters(before).Difference(outOfTreeFilters(profile)))
 		if isInUse && wasServed && len(lost) > 0 {
 			warnings = append(warnings, fmt.Sprintf(
 				"the profile %s no longer filters with %s; it is not known which workloads depend on that",
@@ -93,7 +103,8 @@ func (c Comparison) lostOwnFilters(workloads []workload) (warnings []string) {
 	}
 
 	users := resourceUsers(workloads, c.Candidate.Scheduler)
-	unmanaged := managedResources(c.Running.Config).Difference(managedResources(c.Candidate.Config))
+	unmanaged := managedResources(c.Running.Config.Extenders...).
+		Difference(managedResources(c.Candidate.Config.Extenders...))
 	for _, resource := range sets.List(unmanaged) {
 		if len(users[resource]) > 0 {
 			warnings = append(warnings, fmt.Sprintf("no extender manages %s any longer, which pods of %s ask for",
@@ -103,8 +114,8 @@ func (c Comparison) lostOwnFilters(workloads []workload) (warnings []string) {
 	return warnings
 }
 
-// ownFilters names the plugins of a profile that are not built in, and that may filter.
-func ownFilters(profile schedconfig.Profile) sets.Set[string] {
+// outOfTreeFilters names the plugins of a profile that are not built in, and that may filter.
+func outOfTreeFilters(profile schedconfig.Profile) sets.Set[string] {
 	names := sets.New[string]()
 	plugins := profile.Plugins
 	for _, plugin := range slices.Concat(plugins[schedconfig.MultiPoint].Enabled, plugins[schedconfig.Filter].Enabled) {
@@ -134,7 +145,7 @@ func extendedResourcesOf(pods ...*corev1.Pod) sets.Set[corev1.ResourceName] {
 		for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
 			for i := range containers {
 				for name := range containers[i].Resources.Requests {
-					if strings.Contains(string(name), "/") {
+					if snapshot.IsExtended(name) {
 						resources.Insert(name)
 					}
 				}

@@ -49,7 +49,7 @@ func (c Comparison) Judge(ctx context.Context) (Verdict, error) {
 		},
 		Warnings: slices.Concat(
 			AbsentNames(c.Candidate.Config, c.Cluster.Nodes),
-			c.lostOwnFilters(workloads),
+			c.lostOutOfTreeFilters(workloads),
 			c.lostPreemption(workloads)),
 	}
 	if placesAlike(c.Running.Scheduler, c.Candidate.Scheduler) {
@@ -82,7 +82,7 @@ func (c Comparison) askBoth(ctx context.Context, plan trialPlan) (candidate, run
 	}
 
 	// This is no more than the candidate has had time for, so it needs no limit.
-	control := twin.Task{Cluster: plan.cluster, Trials: controlTrials(candidate)}
+	control := plan.controlTask(candidate)
 	if c.needsControlReplay(candidate) {
 		isUnanswered := func(pod string) bool { return candidate.Answers[pod] == twin.Answer{} }
 		control.Replay = slices.DeleteFunc(slices.Clone(task.Replay), isUnanswered)

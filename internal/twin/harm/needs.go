@@ -16,7 +16,7 @@ import (
 )
 
 // filtersFor lists every filter, each with the pods of a cluster that depend on it.
-func filtersFor(cluster *snapshot.Snapshot, workloads []workload) []filter {
+func filtersFor(cluster *snapshot.Snapshot, candidate schedconfig.Config) []filter {
 	var filters []filter
 	for _, plugin := range schedconfig.SafetyFilters {
 		filters = append(filters, filter{FilterPlugin: plugin})
@@ -34,7 +34,7 @@ func filtersFor(cluster *snapshot.Snapshot, workloads []workload) []filter {
 		},
 		filter{
 			FilterPlugin: plugin("PodTopologySpread", "a pod against its hard spread constraint"),
-			isNeededBy:   hasHardSpread,
+			isNeededBy:   func(pod *corev1.Pod) bool { return hasHardSpread(pod, candidate) },
 		},
 		filter{
 			FilterPlugin: plugin("VolumeZone", "a pod outside its volume's zone"),
@@ -55,11 +55,16 @@ func filtersFor(cluster *snapshot.Snapshot, workloads []workload) []filter {
 			isNeededBy: func(pod *corev1.Pod) bool { return len(pod.Spec.ResourceClaims) > 0 },
 		})
 
-	requested := sets.New[corev1.ResourceName]()
-	for _, w := range workloads {
-		requested.Insert(extendedResourcesOf(w.pods...).UnsortedList()...)
+	// A resource that no node offers is meant to be ignored.
+	offered := sets.New[corev1.ResourceName]()
+	for _, node := range cluster.Nodes {
+		for name := range node.Status.Allocatable {
+			if snapshot.IsExtended(name) {
+				offered.Insert(name)
+			}
+		}
 	}
-	for _, resource := range sets.List(requested) {
+	for _, resource := range sets.List(offered) {
 		filters = append(filters, filter{
 			FilterPlugin: plugin("NodeResourcesFit", "a pod on a node that has no "+string(resource)+" left"),
 			resource:     resource,
@@ -69,8 +74,13 @@ func filtersFor(cluster *snapshot.Snapshot, workloads []workload) []filter {
 	return filters
 }
 
-func hasHardSpread(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Spec.TopologySpreadConstraints, isHard)
+// hasHardSpread takes the profile's default constraints for a pod that has none. To remove those is no loss.
+func hasHardSpread(pod *corev1.Pod, candidate schedconfig.Config) bool {
+	if len(pod.Spec.TopologySpreadConstraints) > 0 {
+		return slices.ContainsFunc(pod.Spec.TopologySpreadConstraints, isHard)
+	}
+	profile, _ := candidate.Profile(pod.Spec.SchedulerName)
+	return !snapshot.IsDaemon(pod) && len(filteringOf(profile).hardSpreads) > 0
 }
 
 // underPodAffinity tells the pods with a required term of their own, and those that another pod's term keeps away.
@@ -85,7 +95,8 @@ func underPodAffinity(cluster *snapshot.Snapshot) func(*corev1.Pod) bool {
 			return true
 		}
 		namespaceLabels := ptr.Deref(namespaces[pod.Namespace], corev1.Namespace{}).Labels
-		return slices.ContainsFunc(terms(), func(term antiAffinityTerm) bool { return term.selects(pod, namespaceLabels) })
+		selectsPod := func(term antiAffinityTerm) bool { return term.selects(pod, namespaceLabels) }
+		return slices.ContainsFunc(terms(), selectsPod)
 	}
 }
 

@@ -61,7 +61,7 @@ func (c Comparison) needsControlReplay(candidate twin.Result) bool {
 // compareReplays adds what happened in some replay of the candidate, and in none of the running scheduler.
 func (c Comparison) compareReplays(verdict *Verdict, workloads []workload) {
 	topology := TopologyOf(c.Cluster.Nodes)
-	// Pods are tried again after all the others, so a replay that was cut short may yet have placed them.
+	// A refused pod is tried again at the end, so a replay that was cut short does not know that it stays unplaced.
 	isCutShort := c.Replays.Candidate[0].IsCutShort
 
 	var failing []Stranded

@@ -17,7 +17,7 @@ import (
 //
 // Each replica is offered its own node first, so today's placement shows that there is room wherever the candidate
 // allows it. A replica that must go elsewhere keeps the room that it finds, so workloads compete for it.
-// A failure is harm only if the running scheduler, with every other pod on the same node, does better.
+// A failure is harm only if the running scheduler does better, with all other pods where the candidate left them.
 // So a full cluster, the order of creation and ties cannot by themselves make a candidate fail.
 
 // trialPlan is the Trials for a candidate.
@@ -29,17 +29,24 @@ type trialPlan struct {
 	workloads []string
 }
 
-// planTrials leaves out the profiles whose filters have not changed, since their pods can go where they could before.
+// maxReplicasAtOnce splits a huge workload, which would otherwise use up a time limit and give no answer.
+const maxReplicasAtOnce = 200
+
+// planTrials leaves out the pods of profiles whose filters have not changed, since they can go where they could before.
+// An idle workload is tried in any case, since no replay would show that a plugin fails on it while it scores.
 func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPlan {
 	hasOtherFilters := map[string]bool{}
 	for _, profile := range c.Running.Config.ProfileNames() {
-		hasOtherFilters[profile] = c.Candidate.Serves(profile) &&
-			!filtersAlike(c.Running.Scheduler, c.Candidate.Scheduler, profile)
+		hasOtherFilters[profile] = !filtersAlike(c.Running.Scheduler, c.Candidate.Scheduler, profile)
 	}
-	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool { return !hasOtherFilters[w.profile] })
+	isIdle := sets.New(idle...)
+	workloads = slices.DeleteFunc(slices.Clone(workloads), func(w workload) bool {
+		isServedByBoth := c.Running.Serves(w.profile) && c.Candidate.Serves(w.profile)
+		return !isServedByBoth || !hasOtherFilters[w.profile] && !isIdle.Has(w.pods[0])
+	})
 
 	plan := trialPlan{cluster: c.Cluster.WithPods(slices.Clone(c.Cluster.Pods))}
-	isIdle := sets.New(idle...)
+	var laterParts trialPlan
 	claims := c.Cluster.Claims()
 	zones := zonesOf(c.Cluster.Nodes)
 	for _, w := range inTrialOrder(workloads, sets.New(c.TryFirst...)) {
@@ -55,12 +62,18 @@ func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPl
 			}
 		}
 
-		plan.add(w.name, twin.Trial{Pods: placementsOf(spreadOut(running, zones))})
+		into := &plan
+		for part := range slices.Chunk(spreadOut(running, zones), maxReplicasAtOnce) {
+			into.add(w.name, twin.Trial{Pods: placementsOf(part)})
+			into = &laterParts
+		}
 		plan.add(w.name, twin.Trial{Pods: placementsOf(pending), IsTemporary: true})
 		if len(next) > 0 {
 			plan.addIdle(w.name, next)
 		}
 	}
+	plan.trials = append(plan.trials, laterParts.trials...)
+	plan.workloads = append(plan.workloads, laterParts.workloads...)
 	return plan
 }
 
@@ -114,7 +127,7 @@ func inTurns[Item any, Group comparable](items []Item, groupOf func(Item) Group)
 }
 
 // inTrialOrder has larger pods before smaller ones, which find room more easily.
-// One workload of each kind of pod comes before the second of any, so that a sample misses as little as it can.
+// One workload of each shape comes before the second of any, so that a sample misses as little as it can.
 func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []workload {
 	requests := map[*corev1.Pod]corev1.ResourceList{}
 	for _, w := range workloads {
@@ -127,7 +140,7 @@ func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []worklo
 	})
 
 	var first, others []workload
-	for _, w := range inTurns(workloads, kindOfPod) {
+	for _, w := range inTurns(workloads, podShape) {
 		if tryFirst.HasAny(w.pods...) {
 			first = append(first, w)
 		} else {
@@ -137,8 +150,8 @@ func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []worklo
 	return append(first, others...)
 }
 
-// kindOfPod is the same for workloads whose pods ask the same of a node.
-func kindOfPod(w workload) snapshot.Digest {
+// podShape is the same for workloads whose pods ask the same of a node.
+func podShape(w workload) snapshot.Digest {
 	spec := w.pods[0].Spec
 	spec.NodeName = ""
 	spec.InitContainers = withoutNames(spec.InitContainers)
@@ -155,19 +168,27 @@ func withoutNames(containers []corev1.Container) []corev1.Container {
 	return containers
 }
 
-// controlTrials repeat a candidate's failures under the running scheduler, after the same moves.
-// The first of them are for candidate.Failed, in that order; being temporary, they run last all the same.
-func controlTrials(candidate twin.Result) (trials []twin.Trial) {
-	if len(candidate.Failed) == 0 {
-		return nil
-	}
-	for _, failed := range candidate.Failed {
-		trials = append(trials, twin.Trial{Pods: slices.Concat(failed.Placed, failed.Unplaced), IsTemporary: true})
-	}
+// controlTask asks the running scheduler about the candidate's failures, with all other pods where the candidate
+// left them. Its trial i repeats candidate.Failed[i].
+func (p trialPlan) controlTask(candidate twin.Result) twin.Task {
+	movedTo := map[string]string{}
 	for _, moved := range candidate.Moved {
-		trials = append(trials, twin.Trial{Pods: moved.Placed})
+		for _, placement := range moved.Placed {
+			movedTo[placement.Pod] = placement.Node
+		}
 	}
-	return trials
+	task := twin.Task{Cluster: p.cluster.WithPods(slices.Clone(p.cluster.Pods))}
+	for i, pod := range task.Cluster.Pods {
+		if node, hasMoved := movedTo[snapshot.Key(pod)]; hasMoved {
+			task.Cluster.Pods[i] = snapshot.OnNode(pod, node)
+		}
+	}
+
+	for _, failed := range candidate.Failed {
+		pods := slices.Concat(failed.Placed, failed.Unplaced)
+		task.Trials = append(task.Trials, twin.Trial{Pods: pods, IsTemporary: true})
+	}
+	return task
 }
 
 // stranded finds the candidate's failures in which the running scheduler placed more pods.
@@ -190,6 +211,6 @@ func (p trialPlan) sampleNotes(candidate twin.Result) []string {
 		return nil
 	}
 	return []string{fmt.Sprintf(
-		"The twin had time to create only %d of %d workloads again, the most unusual and the largest first.",
+		"The twin had time to create only %d of %d groups of replicas again, the most unusual and the largest first.",
 		candidate.Tried, len(p.trials))}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/client-go/kubernetes"
@@ -86,7 +87,7 @@ func encodeReport(report harm.Report) []byte {
 		case kept > 0:
 			kept--
 			left := fmt.Sprintf("the twin has %d more warnings; preview shows them all", len(warnings)-kept)
-			report.Warnings = append(warnings[:kept:kept], left)
+			report.Warnings = slices.Concat(warnings[:kept], []string{left})
 		default:
 			limit = limit * 3 / 4
 			report.Harm = finding.Clip(report.Harm, limit)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/component-helpers/resource"
@@ -44,16 +43,13 @@ func newLedger(cluster *snapshot.Snapshot, planned []*corev1.Pod) *ledger {
 
 	l.resources = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourcePods}
 	for _, name := range slices.Sorted(maps.Keys(offered)) {
-		isOfInterest := offered[name] > 0 && (IsExtended(name) || asked[name] > 0)
+		isOfInterest := offered[name] > 0 && (snapshot.IsExtended(name) || asked[name] > 0)
 		if isOfInterest && !slices.Contains(l.resources, name) {
 			l.resources = append(l.resources, name)
 		}
 	}
 	return l
 }
-
-// IsExtended tells a device, such as nvidia.com/gpu, from what every node has.
-func IsExtended(name corev1.ResourceName) bool { return strings.Contains(string(name), "/") }
 
 func amountsOf(list corev1.ResourceList) Amounts {
 	amounts := Amounts{}
@@ -130,7 +126,7 @@ func (l *ledger) useOfNodes(placements map[string]string) []NodeUse {
 
 func (l *ledger) useOfResource(name corev1.ResourceName, nodes []NodeUse) ResourceUse {
 	// Devices are often behind a taint that their pods tolerate. An ordinary pod tolerates none.
-	heedsTaints := !IsExtended(name) && slices.ContainsFunc(l.nodes, isUntainted)
+	heedsTaints := !snapshot.IsExtended(name) && slices.ContainsFunc(l.nodes, isUntainted)
 
 	total := ResourceUse{Name: name}
 	allocatable, requested := Amounts{}, Amounts{}

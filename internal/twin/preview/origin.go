@@ -51,7 +51,7 @@ func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, err
 		user, _, faults := schedconfig.Parse(raw)
 		// A file that cannot be read cannot be cleared of its secrets, and runs nowhere.
 		if faults == nil {
-			userText, userErr := twin.WithoutExtenderCalls(user).YAML()
+			userText, userErr := twin.WithoutExtenderAddresses(user).YAML()
 			data[bundle.ConfigKey], err = string(userText), errors.Join(err, userErr)
 		}
 	}

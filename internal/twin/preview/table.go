@@ -10,6 +10,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 // Row is one figure, with a cell for each Run.
@@ -56,7 +57,7 @@ func (r Report) Table() []Row {
 				return Amount(use.Name, t.Resources[i].LargestFit)
 			}))
 		}
-		if IsExtended(use.Name) {
+		if snapshot.IsExtended(use.Name) {
 			freeNodes := func(t Totals) int { return t.Resources[i].FreeNodes }
 			rows = append(rows, count(name+", whole nodes free", freeNodes))
 		}

@@ -62,7 +62,8 @@ func (c Claims) withoutUnknown(pod *corev1.Pod, mayWaitForClaim bool) *corev1.Po
 		return c.deviceClaims[KeyOf(pod.Namespace, DeviceClaimName(pod, entry))] == nil
 	}
 	spec := &pod.Spec
-	if !slices.ContainsFunc(spec.Volumes, isUnknownVolume) && !slices.ContainsFunc(spec.ResourceClaims, isUnknownDevice) {
+	if !slices.ContainsFunc(spec.Volumes, isUnknownVolume) &&
+		!slices.ContainsFunc(spec.ResourceClaims, isUnknownDevice) {
 		return pod
 	}
 

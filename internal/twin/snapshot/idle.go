@@ -11,15 +11,21 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// maxIdleReplicas bounds the pods that are made up for one workload.
-const maxIdleReplicas = 100
+const (
+	// maxIdleReplicas bounds the pods that are made up for one workload.
+	maxIdleReplicas = 100
+	// maxIdlePods is the total beyond which each further workload gets only one.
+	maxIdlePods = 5000
+)
 
-// IdlePods returns the next pods of the workloads that have none now: CronJobs, and whatever is scaled to zero.
-// A Deployment's old revisions have none.
+// IdlePods returns the next pods of the workloads that have none now: CronJobs, suspended Jobs, and whatever is scaled
+// to zero. A Deployment's old revisions have none.
+// A workload whose template names another scheduler than its pods do has none on that scheduler, and so counts too.
 func (s *Snapshot) IdlePods() []*corev1.Pod {
-	withPods := sets.New[string]()
+	type onProfile struct{ workload, profile string }
+	withPods := sets.New[onProfile]()
 	for _, pod := range s.Pods {
-		withPods.Insert(Workload(pod))
+		withPods.Insert(onProfile{Workload(pod), pod.Spec.SchedulerName})
 	}
 	current := currentRevisions{}
 	for _, object := range s.Others {
@@ -33,9 +39,13 @@ func (s *Snapshot) IdlePods() []*corev1.Pod {
 	var idle []*corev1.Pod
 	for _, object := range current.list() {
 		pods := nextPodsOf(object, claimExists)
-		if len(pods) > 0 && !withPods.Has(Workload(pods[0])) {
-			idle = append(idle, pods...)
+		if len(pods) == 0 || withPods.Has(onProfile{Workload(pods[0]), pods[0].Spec.SchedulerName}) {
+			continue
 		}
+		if len(idle) > maxIdlePods {
+			pods = pods[:1]
+		}
+		idle = append(idle, pods...)
 	}
 	return idle
 }
@@ -43,7 +53,7 @@ func (s *Snapshot) IdlePods() []*corev1.Pod {
 // nextPodsOf returns at least one pod for an object that has a template, unless that names its own node.
 func nextPodsOf(object Object, claimExists func(key string) bool) (pods []*corev1.Pod) {
 	source, makesPods := podSourceOf(object)
-	if !makesPods || len(source.template.Spec.Containers) == 0 || source.template.Spec.NodeName != "" {
+	if !makesPods || !source.hasTemplate() || source.template.Spec.NodeName != "" {
 		return nil
 	}
 

@@ -29,7 +29,9 @@ func replica(deployment, phase string) string {
 var withIdleWorkloads = "---\n" + strings.Join([]string{
 	replica("busy", "Running"),
 	replica("evicted", "Failed"),
-	revision("busy", 1, "running"),
+	revision("busy", 1, "default-scheduler"),
+	replica("changed", "Running"),
+	revision("changed", 1, "current"),
 	revision("evicted", 1, "current"),
 	revision("moved", 10, "current"),
 	revision("moved", 9, "old"),
@@ -37,6 +39,9 @@ var withIdleWorkloads = "---\n" + strings.Join([]string{
 		", volumeClaimTemplates: [{metadata: {name: data}}, {metadata: {name: new}}]}}",
 	"{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly}, spec: {jobTemplate: {spec: {parallelism: 2, " +
 		template("current", "") + "}}}}",
+	"{apiVersion: batch/v1, kind: Job, metadata: {name: queued}, spec: {suspend: true, " +
+		template("current", "") + "}}",
+	"{apiVersion: batch/v1, kind: Job, metadata: {name: done}, spec: {" + template("old", "") + "}}",
 	"{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-db-0}}",
 }, "\n---\n")
 
@@ -68,11 +73,13 @@ func TestIdlePodsAreThoseOfCurrentRevisionsWithNoPod(t *testing.T) {
 	}
 
 	want := []string{
+		"Deployment default/changed current",
 		"StatefulSet default/db current data-db-0",
 		"Deployment default/evicted current",
 		"Deployment default/moved current",
 		"CronJob default/nightly current",
 		"CronJob default/nightly current",
+		"Job default/queued current",
 	}
 	for source, s := range map[string]*Snapshot{
 		"a file": file, "a snapshot of that": read(t, written(t, file)), "a cluster": sampled.result(),
@@ -84,11 +91,11 @@ func TestIdlePodsAreThoseOfCurrentRevisionsWithNoPod(t *testing.T) {
 }
 
 func TestAFileNeedsNoReplicaSetForADeployment(t *testing.T) {
-	deployment := func(name string) string {
+	deployment := func(name, profile string) string {
 		return "\n---\n{apiVersion: apps/v1, kind: Deployment, metadata: {name: " + name + "}, spec: {replicas: 0, " +
-			template("current", "") + "}}"
+			template(profile, "") + "}}"
 	}
-	s := read(t, replica("busy", "Running")+deployment("busy")+deployment("idle"))
+	s := read(t, replica("busy", "Running")+deployment("busy", "default-scheduler")+deployment("idle", "current"))
 	if got := describeIdle(s); !slices.Equal(got, []string{"Deployment default/idle current"}) {
 		t.Errorf("got %q", got)
 	}

@@ -31,6 +31,7 @@ var Kinds = []Kind{
 	{appsv1.SchemeGroupVersion.WithKind("ReplicaSet"), "replicasets", true},
 	{appsv1.SchemeGroupVersion.WithKind("StatefulSet"), "statefulsets", true},
 	{batchv1.SchemeGroupVersion.WithKind("CronJob"), "cronjobs", true},
+	{batchv1.SchemeGroupVersion.WithKind("Job"), "jobs", true},
 	{policyv1.SchemeGroupVersion.WithKind("PodDisruptionBudget"), "poddisruptionbudgets", true},
 	{corev1.SchemeGroupVersion.WithKind("PersistentVolumeClaim"), "persistentvolumeclaims", true},
 	{corev1.SchemeGroupVersion.WithKind("PersistentVolume"), "persistentvolumes", false},

@@ -11,10 +11,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 )
 
-// podSource is the part of a ReplicaSet, ReplicationController, StatefulSet or CronJob that it makes pods from.
-// It points into that object.
+// podSource is the part of a ReplicaSet, ReplicationController, StatefulSet, CronJob or Job
+// that it makes pods from. It points into that object.
 type podSource struct {
 	template *corev1.PodTemplateSpec
 	replicas *int32
@@ -35,8 +36,21 @@ func podSourceOf(object Object) (_ podSource, makesPods bool) {
 	case *batchv1.CronJob:
 		job := &o.Spec.JobTemplate.Spec
 		return podSource{template: &job.Template, replicas: job.Parallelism}, true
+	case *batchv1.Job:
+		return podSource{template: &o.Spec.Template, replicas: o.Spec.Parallelism}, true
 	}
 	return podSource{}, false
+}
+
+func (s podSource) hasTemplate() bool { return len(s.template.Spec.Containers) > 0 }
+
+// isWaiting reports whether a Job has yet to get its pods, as in a queue such as Kueue's.
+func isWaiting(job *batchv1.Job) bool {
+	isEnd := func(c batchv1.JobCondition) bool {
+		return (c.Type == batchv1.JobComplete || c.Type == batchv1.JobFailed) && c.Status == corev1.ConditionTrue
+	}
+	isHeld := ptr.Deref(job.Spec.Suspend, false) || ptr.Deref(job.Spec.Parallelism, 1) == 0
+	return isHeld && !slices.ContainsFunc(job.Status.Conditions, isEnd)
 }
 
 // trimOwner keeps the selector, and what scheduling needs of the pods that the owner would make.
@@ -46,7 +60,7 @@ func trimOwner(object Object, meta metav1.ObjectMeta) (_ Object, isOwner bool) {
 		return nil, false
 	}
 	template := corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: source.template.Labels}}
-	if len(source.template.Spec.Containers) > 0 {
+	if source.hasTemplate() {
 		template.Spec = trimPod(&corev1.Pod{Spec: source.template.Spec}, metav1.ObjectMeta{}).Spec
 	}
 
@@ -55,8 +69,11 @@ func trimOwner(object Object, meta metav1.ObjectMeta) (_ Object, isOwner bool) {
 		spec := appsv1.ReplicaSetSpec{Selector: o.Spec.Selector, Replicas: source.replicas, Template: template}
 		return &appsv1.ReplicaSet{ObjectMeta: meta, Spec: spec}, true
 	case *corev1.ReplicationController:
-		spec := corev1.ReplicationControllerSpec{Selector: o.Spec.Selector, Replicas: source.replicas, Template: &template}
-		return &corev1.ReplicationController{ObjectMeta: meta, Spec: spec}, true
+		return &corev1.ReplicationController{ObjectMeta: meta, Spec: corev1.ReplicationControllerSpec{
+			Selector: o.Spec.Selector,
+			Replicas: source.replicas,
+			Template: &template,
+		}}, true
 	case *appsv1.StatefulSet:
 		return &appsv1.StatefulSet{ObjectMeta: meta, Spec: appsv1.StatefulSetSpec{
 			Selector:             o.Spec.Selector,
@@ -65,6 +82,12 @@ func trimOwner(object Object, meta metav1.ObjectMeta) (_ Object, isOwner bool) {
 			Template:             template,
 			VolumeClaimTemplates: trimClaimTemplates(source.claims),
 		}}, true
+	case *batchv1.Job:
+		if !isWaiting(o) {
+			return &batchv1.Job{ObjectMeta: meta}, true
+		}
+		spec := batchv1.JobSpec{Suspend: o.Spec.Suspend, Parallelism: source.replicas, Template: template}
+		return &batchv1.Job{ObjectMeta: meta, Spec: spec}, true
 	}
 	job := batchv1.JobTemplateSpec{Spec: batchv1.JobSpec{Parallelism: source.replicas, Template: template}}
 	return &batchv1.CronJob{ObjectMeta: meta, Spec: batchv1.CronJobSpec{JobTemplate: job}}, true

@@ -71,6 +71,9 @@ func hasEnded(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
 
+// IsExtended tells a device, such as nvidia.com/gpu, from what every node has.
+func IsExtended(name corev1.ResourceName) bool { return strings.Contains(string(name), "/") }
+
 // ClaimName is that of a volume's claim, or "" if it has none.
 func ClaimName(pod *corev1.Pod, volume *corev1.Volume) string {
 	switch {

@@ -58,6 +58,8 @@ type sample struct {
 
 	isOrdered           bool
 	nodesSeen, podsSeen int
+	// idleSeen counts the workloads with no pod.
+	idleSeen int
 }
 
 func newSample(bounds Bounds) *sample {
@@ -131,7 +133,14 @@ func (s *sample) noteUse(used claim, holder *holding) {
 
 func (s *sample) addOther(object Object) {
 	// Claims are listed later, so any of them may exist.
-	for _, pod := range nextPodsOf(object, func(string) bool { return true }) {
+	next := nextPodsOf(object, func(string) bool { return true })
+	if len(next) > 0 {
+		s.idleSeen++
+	}
+	if len(next) > 0 && s.idleSeen > maxPending {
+		return
+	}
+	for _, pod := range next {
 		s.noteClaimsOf(pod, &s.shared)
 	}
 
@@ -236,6 +245,10 @@ func (s *sample) result() *Snapshot {
 		snapshot.Notes = []string{fmt.Sprintf(
 			"The cluster is too large for the twin, which held a sample: %d of %d nodes and %d of %d pods.",
 			len(snapshot.Nodes), s.nodesSeen, len(snapshot.Pods), s.podsSeen)}
+	}
+	if s.idleSeen > maxPending {
+		snapshot.Notes = append(snapshot.Notes, fmt.Sprintf(
+			"The twin held only %d of the %d workloads that have no pod.", maxPending, s.idleSeen))
 	}
 	return snapshot
 }

@@ -117,7 +117,8 @@ func TestAMisspeltKindIsRefusedAndAnotherIsNamed(t *testing.T) {
 		object("app/v1", "ReplicaSet"), object("storage.k8s.io/v1", "CSINodes"),
 		"{apiVersion: v1, kind: PodsList, items: [{metadata: {name: a}}]}",
 	} {
-		if _, err := Read(strings.NewReader(misspelt)); err == nil || !strings.Contains(err.Error(), `"a" has the kind`) {
+		_, err := Read(strings.NewReader(misspelt))
+		if err == nil || !strings.Contains(err.Error(), `"a" has the kind`) {
 			t.Errorf("%s gives %v", misspelt, err)
 		}
 	}

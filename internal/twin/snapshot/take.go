@@ -9,8 +9,6 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
-	"k8s.io/apimachinery/pkg/types"
-	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/kubernetes/scheme"
 	"k8s.io/client-go/tools/pager"
@@ -53,48 +51,6 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	snapshot := into.result()
 	snapshot.Notes, snapshot.Served = append(snapshot.Notes, notes...), served
 	return snapshot, nil
-}
-
-// ownerFilter stands before a collector. It drops a Deployment's history, which is most of a cluster's ReplicaSets.
-type ownerFilter struct {
-	into collector
-	// withPods has the UIDs of the owners that have a pod.
-	withPods sets.Set[types.UID]
-	// current is of the kind that is being listed.
-	current currentRevisions
-}
-
-func newOwnerFilter(into collector) ownerFilter {
-	return ownerFilter{into, sets.New[types.UID](), currentRevisions{}}
-}
-
-func (f ownerFilter) add(object Object) {
-	if pod, isPod := object.(*corev1.Pod); isPod && !hasEnded(pod) {
-		for _, owner := range pod.OwnerReferences {
-			f.withPods.Insert(owner.UID)
-		}
-	}
-	source, makesPods := podSourceOf(object)
-	if !makesPods {
-		f.into.add(object)
-		return
-	}
-
-	f.current.add(object)
-	if f.withPods.Has(object.GetUID()) {
-		*source.template = corev1.PodTemplateSpec{} // Its pods say the same.
-		f.into.add(object)
-	}
-}
-
-// flush hands on the current revisions that have no pod, once a whole kind has been listed.
-func (f ownerFilter) flush() {
-	for _, object := range f.current.list() {
-		if !f.withPods.Has(object.GetUID()) {
-			f.into.add(object)
-		}
-	}
-	clear(f.current)
 }
 
 // isAbsent goes by discovery, since listing a kind that a cluster lacks is mostly answered with Forbidden.
