@@ -62,7 +62,7 @@ func harmIsRefused(b bed) {
 		testbed.Mentions(b.T, operatorMetrics(b), `configuration_blocked{reason="HarmsWorkloads"} 1`)
 
 		b.Sh("oc scheduler apply -f -  <<< $1", harmful(b, "without-NodeResourcesFit")).
-			Expect(1, "HarmsWorkloads", "NodeResourcesFit", "Insufficient cpu", "but is not running")
+			Expect(1, "HarmsWorkloads", "NodeResourcesFit", "too large for the node", "but is not running")
 		b.Sh("oc scheduler check --server-side -f - <<< $1", harmful(b, "every-pod-tied-to-one-pool")).
 			Expect(1, "HarmsWorkloads", "DaemonSet default/agent", "--accept-harm")
 
