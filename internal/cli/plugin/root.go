@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/url"
 	"os"
 	"os/signal"
@@ -46,8 +47,8 @@ type app struct {
 
 // Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
 func Main(platforms []Platform, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	klog.LogToStderr(false)
-	klog.SetOutput(io.Discard)
+	// client-go logs what is no trouble here, such as the end of an attached stream.
+	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
 
 	a := &app{
 		platforms:  platforms,
