@@ -33,8 +33,10 @@ func TestTheTwinPlacesPodsAsARealClusterDoes(t *testing.T) {
 			b := testbed.Start(t, 0, version)
 			wanted, forReal := placeForReal(b, scenario)
 			warnings := b.Sh("oc scheduler snapshot --as=system:kube-scheduler").Expect(0).Stderr
-			if strings.Contains(warnings, "permission to list") {
-				t.Errorf("the scheduler's own rights do not do for a snapshot: %s", warnings)
+			// The role kube-scheduler-twin adds these two, and must need no other.
+			testbed.Mentions(t, warnings, "permission to list cronjobs", "permission to list jobs")
+			if strings.Count(warnings, "permission to list") != 2 {
+				t.Errorf("a snapshot needs further rights: %s", warnings)
 			}
 			inTwin := previewJSON(t, version, 0, "--preset NoScoring --snapshot $2",
 				testbed.File(t, "scenario.yaml", string(scenario))).Runs[0]

@@ -317,7 +317,14 @@ func TestAVerdictIsGreenOnlyWithNothingAgainstIt(t *testing.T) {
 
 	samePriorities := smallCluster(t, one("web", ""), one("dns", "priority: 2000000000"))
 	previewOffline(t, tools.KubernetesVersion, "--strict --snapshot $2 -f - <<< $3",
-		samePriorities, profile(without("DefaultPreemption"))).Expect(0, "harms no workload")
+		samePriorities, profile(without("DefaultPreemption"))).Expect(0, "harms no workload.")
+}
+
+func TestAVerdictDoesNotVouchForAnExtender(t *testing.T) {
+	t.Parallel()
+	const withExtender = header + "extenders: [{urlPrefix: 'http://127.0.0.1:1', filterVerb: filter}]"
+	previewOffline(t, tools.KubernetesVersion, "--snapshot $2 -f - <<< $3", smallCluster(t, one("web", "")), withExtender).
+		Expect(0, "harms no workload, provided that its extenders answer")
 }
 
 func TestPreviewReadsEverySnapshot(t *testing.T) {

@@ -51,6 +51,8 @@ type Run struct {
 	Planned []PlannedWorkload `json:"planned,omitempty"`
 	// Verdict has only Warnings for the baseline.
 	harm.Verdict
+	// HasExtenders limits the verdict, since a preview calls none.
+	HasExtenders bool `json:"-"`
 
 	// NodeUse is in the order of the nodes' names.
 	NodeUse []NodeUse `json:"-"`

@@ -17,6 +17,7 @@ func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result)
 	comparisons, ctx := errgroup.WithContext(ctx)
 	comparisons.SetLimit(p.AtOnce)
 	for i := 1; i < len(runs); i++ {
+		runs[i].HasExtenders = len(p.Configurations[i].Config.Extenders) > 0
 		comparisons.Go(func() (err error) {
 			runs[i].Verdict, err = harm.Comparison{
 				Cluster:   p.Cluster,
@@ -28,4 +29,12 @@ func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result)
 		})
 	}
 	return comparisons.Wait()
+}
+
+// Clearance follows the name of a candidate with no harm and no warning.
+func (r Run) Clearance() string {
+	if r.HasExtenders {
+		return "harms no workload, provided that its extenders answer and pass the pods."
+	}
+	return "harms no workload."
 }
