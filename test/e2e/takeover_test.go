@@ -32,6 +32,7 @@ var ownObjects = []string{
 	"\nrole.rbac.authorization.k8s.io/kube-scheduler-",
 	"\nrolebinding.rbac.authorization.k8s.io/kube-scheduler-",
 	"/openshift-kube-scheduler-canary",
+	"configmap/kube-scheduler-operator-summary",
 	"configmap/operator-state",
 	"configmap/node-reports",
 	"serviceaccount/rehearsal",

@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -69,8 +70,12 @@ func (i Item) checkSpelling() error {
 	if !mustBeBuiltIn && !isNearMiss {
 		return nil
 	}
-	return fmt.Errorf("%q has the kind %q and the apiVersion %q, which do not exist together; correct them",
-		finding.Clip(i.Name, 100), finding.Clip(i.Kind, 100), finding.Clip(i.APIVersion, 100))
+	object := "a document"
+	if i.Name != "" {
+		object = strconv.Quote(finding.Clip(i.Name, 100))
+	}
+	return fmt.Errorf("%s has the kind %q and the apiVersion %q, which do not exist together; correct them",
+		object, finding.Clip(i.Kind, 100), finding.Clip(i.APIVersion, 100))
 }
 
 // EachItem visits the objects in JSON or YAML documents, and in the Lists among them.

@@ -21,6 +21,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
@@ -37,6 +38,7 @@ const rbac = "rbac.authorization.k8s.io"
 var ownObjects = []struct{ group, resource, namespace, name string }{
 	{"", "configmaps", openshift.OperandNamespace, rollout.StateConfigMap},
 	{"", "configmaps", openshift.OperandNamespace, report.ConfigMap},
+	{"", "configmaps", openshift.OperandNamespace, health.SummaryConfigMap},
 	{"", "serviceaccounts", openshift.OperandNamespace, probe.ServiceAccount},
 	{"scheduling.k8s.io", "priorityclasses", "", openshift.CanaryPriorityClass},
 	{"scheduling.k8s.io", "priorityclasses", "", openshift.UrgentCanaryPriorityClass},
@@ -55,6 +57,7 @@ var ownRoles = []struct{ namespace, name string }{
 	{"kube-system", "kube-scheduler-operator"},
 	{"", "kube-scheduler-operator"},
 	{"", "kube-scheduler-own-metrics"},
+	{"", "kube-scheduler-twin"},
 	{"", "kube-scheduler-viewer"},
 }
 
