@@ -34,6 +34,11 @@ func TestChart(t *testing.T) {
 		t.Error("the chart needs an API that a kubeadm cluster lacks")
 	}
 
+	for value, want := range map[string]string{"null": "requiredDuring", "false": "preferredDuring"} {
+		manifest := testbed.Must(chart.Manifest(t.Context(), archive, "--set=requireControlPlane="+value))(t)
+		testbed.Mentions(t, string(manifest), want)
+	}
+
 	if _, err := chart.Manifest(t.Context(), archive, "--set=imag=a"); err == nil {
 		t.Error("a misspelt value is taken")
 	}

@@ -21,7 +21,8 @@ spec:
       nodeSelector: {{ toJson .Values.nodeSelector }}
       affinity:
         nodeAffinity:
-          {{- if .Values.requireControlPlane }}
+          {{- /* An upgrade with --reuse-values may lack the value altogether. */}}
+          {{- if dig "requireControlPlane" true .Values.AsMap }}
           # Whoever is root on the operator's node can become root on the control plane.
           requiredDuringSchedulingIgnoredDuringExecution:
             nodeSelectorTerms:
