@@ -28,6 +28,7 @@ const (
 	BelongsToNode
 	SystemCritical
 	NoController
+	Pinned
 	MarkedNotSafeToEvict
 	MarkedDoNotDisrupt
 	LosesProgress
@@ -41,6 +42,7 @@ func (r Risk) String() string {
 		BelongsToNode:        "is a static or DaemonSet pod",
 		SystemCritical:       "is system-critical",
 		NoController:         "has no controller to create it again",
+		Pinned:               "gets its nodeName from its controller, and would come back to the same node",
 		MarkedNotSafeToEvict: "has " + safeToEvict + ": false",
 		MarkedDoNotDisrupt:   "has " + doNotDisrupt,
 		LosesProgress:        "runs to completion, as a Job's pod does, and would lose its progress",
@@ -59,6 +61,8 @@ func RiskOf(pod *corev1.Pod) Risk {
 		return SystemCritical
 	case controller == nil:
 		return NoController
+	case snapshot.IsPinnedByController(pod):
+		return Pinned
 	case pod.Annotations[safeToEvict] == "false":
 		return MarkedNotSafeToEvict
 	case isMarked && disruption != "false":

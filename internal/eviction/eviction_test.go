@@ -59,6 +59,24 @@ func TestRisks(t *testing.T) {
 	}
 }
 
+func TestAPodThatItsControllerPinsIsNotMoved(t *testing.T) {
+	for _, test := range []struct {
+		ownerVersion, manager, field string
+		want                         Risk
+	}{
+		{"apps/v1", "kube-controller-manager", "f:nodeName", Pinned},
+		{"apps/v1", "kube-controller-manager", "f:containers", NoRisk},
+		{"apps/v1", "kubectl-create", "f:nodeName", NoRisk},
+		{"example.com/v1", "an-operator", "f:nodeName", Pinned},
+	} {
+		pod := decode[corev1.Pod](t, fmt.Sprintf(`{metadata: {ownerReferences: [{apiVersion: %s, controller: true}],
+  managedFields: [{manager: %s, fieldsV1: {"f:spec": {%q: {}}}}]}}`, test.ownerVersion, test.manager, test.field))
+		if got := RiskOf(pod); got != test.want {
+			t.Errorf("%+v: it %s", test, got)
+		}
+	}
+}
+
 func budgetsOf(t *testing.T, texts ...string) Budgets {
 	budgets := Budgets{}
 	for _, text := range texts {

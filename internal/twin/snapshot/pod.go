@@ -1,6 +1,7 @@
 package snapshot
 
 import (
+	"slices"
 	"strings"
 
 	appsv1 "k8s.io/api/apps/v1"
@@ -61,6 +62,17 @@ func IsSystemCritical(pod *corev1.Pod) bool {
 
 // IsPinned reports whether a pod was created with its node's name, and so never met a scheduler.
 func IsPinned(pod *corev1.Pod) bool { return metav1.HasAnnotation(pod.ObjectMeta, pinnedAnnotation) }
+
+// IsPinnedByController reports whether the pod that replaces this one would get the same node's name.
+// It takes a pod as the API server has it.
+func IsPinnedByController(pod *corev1.Pod) bool {
+	controller := metav1.GetControllerOfNoCopy(pod)
+	isCustom := controller != nil && strings.Contains(controller.APIVersion, ".")
+	return slices.ContainsFunc(pod.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		// A custom controller's name as a manager is not known.
+		return (isCustom || entry.Manager == "kube-controller-manager") && namesTheNode(entry)
+	})
+}
 
 func isOwnedBy(pod *corev1.Pod, kind string) bool {
 	owner := metav1.GetControllerOfNoCopy(pod)

@@ -131,7 +131,7 @@ func (e *moveSearch) find(fewest, most int) bool {
 // choose adds up to some number of movers, from the first one on, until nothing is short.
 func (e *moveSearch) choose(first int, short amounts, number int) bool {
 	if short.isZero() {
-		return true
+		return e.orderSafely()
 	}
 
 	for i := first; i < len(e.movers) && e.steps < maxSteps; i++ {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -92,5 +93,52 @@ func TestAnotherSchedulersPodIsNotMoved(t *testing.T) {
 	help := c.Diagnose(size{4, 4}.pod("new", "")).Help[0]
 	if help.Action != NoSafeMove || !strings.Contains(help.Text, "gang names the scheduler volcano") {
 		t.Errorf("it says %+v", help)
+	}
+}
+
+func TestAMoveIsSafeWhereverTheSchedulerPutsEachPod(t *testing.T) {
+	disks := func(names ...string) map[string]string {
+		labels := map[string]string{}
+		for _, name := range names {
+			labels[name] = "true"
+		}
+		return labels
+	}
+	movesWith := func(nodes ...*corev1.Node) []Move {
+		c := NewCluster()
+		c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+		for _, node := range append(nodes, size{7, 7}.node("a", disks("ssd", "hdd"))) {
+			c.AddNode(node)
+		}
+		large := size{4, 4}.pod("large", "a")
+		large.Spec.NodeSelector = disks("hdd")
+		c.AddPod(large)
+		small := size{3, 3}.pod("small", "a")
+		small.Spec.NodeSelector = disks("ssd")
+		c.AddPod(small)
+		return c.Diagnose(size{7, 7}.pod("new", "")).Help[0].Moves
+	}
+
+	// The large pod could take c, the only node for the small one.
+	got := movesWith(size{4, 4}.node("b", disks("hdd")), size{6, 6}.node("c", disks("ssd", "hdd")))
+	if want := []Move{{Pod: "small", To: "c"}, {Pod: "large", To: "b"}}; !slices.Equal(got, want) {
+		t.Errorf("the moves are %v", got)
+	}
+}
+
+func TestPodsThatCouldCrowdEachOtherOutAreNotMoved(t *testing.T) {
+	c := NewCluster()
+	c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+	c.AddNode(size{10, 10}.node("a", nil))
+	c.AddNode(size{4, 4}.node("b", nil))
+	c.AddNode(size{6, 6}.node("c", nil))
+	// They fit as 4 and 3+3, but not once the 4 has gone to c.
+	for name, amount := range map[string]int64{"x": 4, "y": 3, "z": 3} {
+		c.AddPod(size{amount, amount}.pod(name, "a"))
+	}
+	for _, help := range c.Diagnose(size{10, 10}.pod("new", "")).Help {
+		if help.Action == MovePods {
+			t.Errorf("it says %+v", help)
+		}
 	}
 }

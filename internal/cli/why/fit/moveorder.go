@@ -1,0 +1,70 @@
+package fit
+
+import "slices"
+
+// The scheduler, and not the advice, chooses where an evicted pod goes. So each pod must find a node
+// wherever those before it have gone.
+
+// orderSafely puts the chosen pods with the fewest destinations first. It is false if one could still be crowded out.
+func (e *moveSearch) orderSafely() bool {
+	ordered := slices.Clone(e.chosen)
+	slices.SortStableFunc(ordered, func(a, b *resident) int {
+		return len(e.destinationsOf(a)) - len(e.destinationsOf(b))
+	})
+
+	var to []*node
+	for i, mover := range ordered {
+		if e.canBeCrowdedOut(mover, ordered[:i]) {
+			return false
+		}
+		to = append(to, e.to[slices.Index(e.chosen, mover)])
+	}
+	e.chosen = ordered
+	e.to = to
+	return true
+}
+
+// canBeCrowdedOut reports whether there are enough earlier pods to close all of a pod's destinations.
+func (e *moveSearch) canBeCrowdedOut(mover *resident, earlier []*resident) bool {
+	needed := 0
+	for _, destination := range e.destinationsOf(mover) {
+		if destination == e.from.node {
+			continue
+		}
+		rivals := slices.DeleteFunc(slices.Clone(earlier), func(r *resident) bool { return !e.mayGoTo(r, destination) })
+		fewest := fewestToClose(destination, mover, rivals)
+		if fewest == never {
+			return false
+		}
+		needed += fewest
+	}
+	return needed <= len(earlier)
+}
+
+func (e *moveSearch) mayGoTo(mover *resident, destination *node) bool {
+	known := e.destinationsOf(mover)
+	hasFurtherOnes := len(known) == maxDestinations
+	return hasFurtherOnes || slices.Contains(known, destination)
+}
+
+// fewestToClose is a lower bound on the rivals that leave a node unable to take the mover.
+func fewestToClose(destination *node, mover *resident, rivals []*resident) int {
+	withAll := slices.Clone(mover.requests)
+	var largest amounts
+	for _, rival := range rivals {
+		if mover.mindsOthers || rival.mindsOthers {
+			return 1
+		}
+		withAll = withAll.plus(rival.requests)
+		largest = largest.atLeast(rival.requests)
+	}
+	if destination.hasRoomFor(withAll, mover.priority) {
+		return never
+	}
+
+	fewest := 0
+	for needed := slices.Clone(mover.requests); destination.hasRoomFor(needed, mover.priority); fewest++ {
+		needed = needed.plus(largest)
+	}
+	return fewest
+}
