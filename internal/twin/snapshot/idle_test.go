@@ -33,6 +33,9 @@ var withIdleWorkloads = "---\n" + strings.Join([]string{
 	replica("changed", "Running"),
 	revision("changed", 1, "current"),
 	revision("evicted", 1, "current"),
+	strings.Replace(replica("leaving", "Running"), "labels:",
+		"deletionTimestamp: '2026-01-01T00:00:00Z', labels:", 1),
+	revision("leaving", 1, "default-scheduler"),
 	revision("moved", 10, "current"),
 	revision("moved", 9, "old"),
 	"{apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: {replicas: 0, " + template("current", "") +
@@ -46,7 +49,7 @@ var withIdleWorkloads = "---\n" + strings.Join([]string{
 }, "\n---\n")
 
 func describeIdle(s *Snapshot) (described []string) {
-	for _, pod := range s.IdlePods() {
+	for _, pod := range s.WithoutTerminatingPods().IdlePods() {
 		text := Workload(pod) + " " + pod.Spec.SchedulerName
 		for _, volume := range s.Claims().WithoutUnknown(pod).Spec.Volumes {
 			text += " " + ClaimName(pod, &volume)
@@ -76,6 +79,7 @@ func TestIdlePodsAreThoseOfCurrentRevisionsWithNoPod(t *testing.T) {
 		"Deployment default/changed current",
 		"StatefulSet default/db current data-db-0",
 		"Deployment default/evicted current",
+		"Deployment default/leaving default-scheduler",
 		"Deployment default/moved current",
 		"CronJob default/nightly current",
 		"CronJob default/nightly current",

@@ -107,6 +107,9 @@ func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) er
 	if !isList || hasName && header.Items == nil {
 		return visit(Item{header.TypeMeta, header.Metadata.Name, header.Metadata.Namespace, document})
 	}
+	if header.Items == nil && !hasItemsField(document) {
+		return fmt.Errorf("a %s has no field named items; correct its spelling", finding.Clip(header.Kind, 100))
+	}
 	// The items of a NodeList or a PodList do not repeat their kind.
 	implied = metav1.TypeMeta{APIVersion: header.APIVersion, Kind: itemKind}
 	for _, item := range header.Items {
@@ -115,6 +118,13 @@ func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) er
 		}
 	}
 	return nil
+}
+
+// hasItemsField tells `items: null`, which is an empty list, from a list without the field.
+func hasItemsField(document []byte) bool {
+	var fields map[string]json.RawMessage
+	_ = utiljson.Unmarshal(document, &fields) // The header has been read from it.
+	return fields["items"] != nil
 }
 
 // PassedOver has the kinds of a file that were not read.

@@ -53,7 +53,10 @@ func (f ownerFilter) notePod(pod *corev1.Pod) {
 		if f.profiles[owner.UID] == nil {
 			f.profiles[owner.UID] = sets.New[string]()
 		}
-		f.profiles[owner.UID].Insert(pod.Spec.SchedulerName)
+		// A Terminating pod is not judged, so it cannot stand for its owner's template.
+		if pod.DeletionTimestamp == nil {
+			f.profiles[owner.UID].Insert(pod.Spec.SchedulerName)
+		}
 	}
 }
 

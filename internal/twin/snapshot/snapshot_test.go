@@ -100,11 +100,15 @@ func TestAFaultyFileIsNamed(t *testing.T) {
 		"the Node a twice":            node + node,
 		"not a Kubernetes object":     "NAME STATUS\na Ready\n",
 		`the Node "a" cannot be read`: strings.Replace(node, "}}", "}, status: {capacity: {cpu: many}}}", 1),
+		"no field named items":        "{apiVersion: v1, kind: List, Items: [{apiVersion: v1, kind: Pod}]}",
 		"has no metadata.name":        strings.Replace(node, "name: a", "", 1),
 	} {
 		if _, err := Read(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("want %q, got %v", want, err)
 		}
+	}
+	if nodes := read(t, "{apiVersion: v1, kind: PodList, items: null}\n"+node).Nodes; len(nodes) != 1 {
+		t.Errorf("beside an empty list there are %d nodes", len(nodes))
 	}
 }
 
