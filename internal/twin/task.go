@@ -90,7 +90,11 @@ func deadlineAfter(limit time.Duration) deadline {
 	return deadline{time.Now().Add(limit)}
 }
 
-func (d deadline) hasPassed() bool { return !d.IsZero() && time.Now().After(d.Time) }
+func (d deadline) hasPassed() bool { return d.isWithin(0) }
+
+func (d deadline) isWithin(margin time.Duration) bool {
+	return !d.IsZero() && time.Until(d.Time) < margin
+}
 
 // Progress is told how many of a replay's pods have had their turn.
 type Progress func(done, total int)

@@ -77,6 +77,10 @@ func (p pass) failedFirst() (trials []int) {
 func (s *session) runPass(ctx context.Context, trials []int, end deadline) (pass, error) {
 	var p pass
 	for _, trial := range trials {
+		mayHaveMadeRoom := len(p.failed) > 0 && len(p.moved) > 0
+		if mayHaveMadeRoom && end.isWithin(s.TrialTime/4) {
+			break // The rest of the time is for the second runs.
+		}
 		err := s.runInto(ctx, &p, trial, end)
 		if errors.Is(err, errOutOfTime) {
 			break

@@ -82,9 +82,10 @@ const (
   labelSelector: {matchLabels: {app: web}}, whenUnsatisfiable: %s}]`
 	ofCards = `extenders: [{urlPrefix: "http://127.0.0.1:1", %s,
   managedResources: [{name: example.com/card, ignoredByScheduler: true}]}]`
-	claimsDevice = "resourceClaims: [{name: a, resourceClaimTemplateName: a}]"
-	packed       = "{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}"
-	zoneKey      = "topology.kubernetes.io/zone"
+	ofCountedCards = `extenders: [{urlPrefix: "http://127.0.0.1:1", %s, managedResources: [{name: example.com/card}]}]`
+	claimsDevice   = "resourceClaims: [{name: a, resourceClaimTemplateName: a}]"
+	packed         = "{name: NodeResourcesFit, args: {scoringStrategy: {type: MostAllocated}}}"
+	zoneKey        = "topology.kubernetes.io/zone"
 )
 
 // verdictCase is about the nodes a and b in the zone east with 4 CPUs each, and c in the zone west with 2.
@@ -146,6 +147,21 @@ var roomCases = map[string]verdictCase{
 			cronJob("cpu: 1", "nodeSelector: {"+zoneKey+": west}"),
 		},
 		candidate: profile(configuring(barring("c"))), harm: "CronJob default/nightly",
+	},
+	"a CronJob that is kept off the only nodes that are large enough, while those are full": {
+		objects:   []string{replicas("other", "cpu: 4", "schedulerName: other", "a b"), cronJob("cpu: 3", "")},
+		candidate: profile(configuring(barring("a, b"))), harm: "CronJob default/nightly",
+	},
+	"a CronJob that keeps one such node": {
+		objects:   []string{replicas("other", "cpu: 4", "schedulerName: other", "a b"), cronJob("cpu: 3", "")},
+		candidate: profile(configuring(barring("a"))),
+	},
+	"a pending pod that would fit only on a node which the candidate empties": {
+		objects: []string{
+			nodeObject("tainted", "east", 8, "taints: [{key: a, effect: NoSchedule}]"),
+			one("web", ""), replicas("full", "cpu: 4", "", "b"), replicas("waiting", "cpu: 4", "", "-"),
+		},
+		candidate: profile(configuring(barring("a"))),
 	},
 	"a removed profile in a full cluster": {
 		objects: []string{replicas("web", "cpu: 2", "", "a a b b c"), cronJob("cpu: 1", "schedulerName: second")},
@@ -293,6 +309,15 @@ func TestAVerdictIsGreenOnlyWithNothingAgainstIt(t *testing.T) {
 			},
 			running: onlyPacking,
 		},
+		"an extender no longer filters every pod": {
+			objects: []string{one("web", "")},
+			running: header + "extenders: [{urlPrefix: 'http://127.0.0.1:1', filterVerb: filter}]",
+		},
+		"no extender filters for example.com/card any longer": {
+			objects:   []string{replicas("render", "example.com/card: 1", "", "a")},
+			running:   header + fmt.Sprintf(ofCountedCards, "filterVerb: f"),
+			candidate: header + fmt.Sprintf(ofCountedCards, "prioritizeVerb: p, weight: 1"),
+		},
 		"does not preempt, so in a full cluster ReplicaSet default/urgent would wait": {
 			objects:   []string{one("filler", ""), one("urgent", "priority: 1000"), one("dns", "priority: 2000000000")},
 			candidate: profile(without("DefaultPreemption")),
@@ -323,7 +348,8 @@ func TestAVerdictIsGreenOnlyWithNothingAgainstIt(t *testing.T) {
 func TestAVerdictDoesNotVouchForAnExtender(t *testing.T) {
 	t.Parallel()
 	const withExtender = header + "extenders: [{urlPrefix: 'http://127.0.0.1:1', filterVerb: filter}]"
-	previewOffline(t, tools.KubernetesVersion, "--snapshot $2 -f - <<< $3", smallCluster(t, one("web", "")), withExtender).
+	cluster := smallCluster(t, one("web", ""))
+	previewOffline(t, tools.KubernetesVersion, "--snapshot $2 -f - <<< $3", cluster, withExtender).
 		Expect(0, "harms no workload, provided that its extenders answer")
 }
 

@@ -61,7 +61,7 @@ func printVerdict(screen *term.Screen, run preview.Run) {
 		warning := run.Name + " would be rolled out, but " + strings.Join(cautions, "; and ") + "."
 		screen.Field(term.Yellow, "Warning: ", warning)
 	default:
-		screen.Field(term.Green, "OK: ", run.Name+" "+run.Clearance())
+		screen.Field(term.Green, "OK: ", run.Name+" "+run.OKText())
 	}
 }
 

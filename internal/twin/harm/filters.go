@@ -1,7 +1,6 @@
 package harm
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 // filter is a check that a scheduler makes before it binds a pod.
@@ -87,70 +85,4 @@ func managedResources(extenders ...schedconfig.Extender) sets.Set[corev1.Resourc
 		}
 	}
 	return managed
-}
-
-// lostOutOfTreeFilters warns of added plugins and of extenders. Only their authors know what depends on them.
-func (c Comparison) lostOutOfTreeFilters(workloads []workload) (warnings []string) {
-	for _, profile := range c.Candidate.Config.Profiles {
-		isInUse := slices.ContainsFunc(workloads, func(w workload) bool { return w.profile == profile.SchedulerName })
-		before, wasServed := c.Running.Config.Profile(profile.SchedulerName)
-		lost := sets.List(outOfTreeFilters(before).Difference(outOfTreeFilters(profile)))
-		if isInUse && wasServed && len(lost) > 0 {
-			warnings = append(warnings, fmt.Sprintf(
-				"the profile %s no longer filters with %s; it is not known which workloads depend on that",
-				profile.SchedulerName, Enumerate(lost, maxNames)))
-		}
-	}
-
-	users := resourceUsers(workloads, c.Candidate.Scheduler)
-	unmanaged := managedResources(c.Running.Config.Extenders...).
-		Difference(managedResources(c.Candidate.Config.Extenders...))
-	for _, resource := range sets.List(unmanaged) {
-		if len(users[resource]) > 0 {
-			warnings = append(warnings, fmt.Sprintf("no extender manages %s any longer, which pods of %s ask for",
-				resource, Enumerate(users[resource], maxNames)))
-		}
-	}
-	return warnings
-}
-
-// outOfTreeFilters names the plugins of a profile that are not built in, and that may filter.
-func outOfTreeFilters(profile schedconfig.Profile) sets.Set[string] {
-	names := sets.New[string]()
-	plugins := profile.Plugins
-	for _, plugin := range slices.Concat(plugins[schedconfig.MultiPoint].Enabled, plugins[schedconfig.Filter].Enabled) {
-		if !schedconfig.IsBuiltIn(plugin.Name) && plugins.Runs(plugin.Name, schedconfig.Filter) {
-			names.Insert(plugin.Name)
-		}
-	}
-	return names
-}
-
-// resourceUsers names, for each extended resource, the workloads of a scheduler that ask for it.
-func resourceUsers(workloads []workload, scheduler twin.Scheduler) map[corev1.ResourceName][]string {
-	users := map[corev1.ResourceName][]string{}
-	for _, w := range workloads {
-		if scheduler.Serves(w.profile) {
-			for resource := range extendedResourcesOf(w.pods...) {
-				users[resource] = append(users[resource], w.name)
-			}
-		}
-	}
-	return users
-}
-
-func extendedResourcesOf(pods ...*corev1.Pod) sets.Set[corev1.ResourceName] {
-	resources := sets.New[corev1.ResourceName]()
-	for _, pod := range pods {
-		for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {
-			for i := range containers {
-				for name := range containers[i].Resources.Requests {
-					if snapshot.IsExtended(name) {
-						resources.Insert(name)
-					}
-				}
-			}
-		}
-	}
-	return resources
 }

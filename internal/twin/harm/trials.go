@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
-	"k8s.io/component-helpers/resource"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
@@ -25,8 +25,10 @@ type trialPlan struct {
 	// cluster also has the pods that are made up for idle workloads.
 	cluster *snapshot.Snapshot
 	trials  []twin.Trial
-	// workloads names that of each trial.
+	// workloads[i] is the workload of trials[i].
 	workloads []string
+	// keptOffSmallNodes are the trials in which a node affinity stands in for the pod's requests.
+	keptOffSmallNodes []int
 }
 
 // maxReplicasAtOnce splits a huge workload, which would otherwise use up a time limit and give no answer.
@@ -49,6 +51,7 @@ func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPl
 	var laterParts trialPlan
 	claims := c.Cluster.Claims()
 	zones := zonesOf(c.Cluster.Nodes)
+	today := sync.OnceValue(func() room { return roomOf(c.Cluster) })
 	for _, w := range inTrialOrder(workloads, sets.New(c.TryFirst...)) {
 		var running, pending, next []*corev1.Pod
 		for _, pod := range w.pods {
@@ -67,9 +70,11 @@ func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPl
 			into.add(w.name, twin.Trial{Pods: placementsOf(part)})
 			into = &laterParts
 		}
-		plan.add(w.name, twin.Trial{Pods: placementsOf(pending), IsTemporary: true})
-		if len(next) > 0 {
-			plan.addIdle(w.name, next)
+		plan.cluster.Pods = append(plan.cluster.Pods, next...)
+		for _, waiting := range [][]*corev1.Pod{pending, next} {
+			if len(waiting) > 0 {
+				plan.addWaiting(w.name, waiting, today())
+			}
 		}
 	}
 	plan.trials = append(plan.trials, laterParts.trials...)
@@ -84,17 +89,19 @@ func (p *trialPlan) add(workload string, trial twin.Trial) {
 	}
 }
 
-// addIdle also tries a pod that requests nothing, since nodes that are full today may have room when its time comes.
-func (p *trialPlan) addIdle(workload string, pods []*corev1.Pod) {
-	empty := *pods[0]
-	empty.Name += "-without-requests"
-	empty.Spec.InitContainers = nil
-	empty.Spec.Containers = []corev1.Container{{Name: "none"}}
-	empty.Spec.Resources = nil
-
-	p.cluster.Pods = append(append(p.cluster.Pods, pods...), &empty)
-	p.add(workload, twin.Trial{Pods: placementsOf(pods), IsTemporary: true})
-	p.add(workload, twin.Trial{Pods: []twin.Placement{{Pod: snapshot.Key(&empty)}}, IsTemporary: true})
+// addWaiting tries pods that have no node. If there is no room for them today, it does not ask for any:
+// the candidate's moves might make some, and its failure would then be blamed for a full cluster.
+// It also asks about empty nodes, since those that are full today may have room later.
+func (p *trialPlan) addWaiting(workload string, pods []*corev1.Pod, today room) {
+	if today.isFreeFor(pods[0]) {
+		p.add(workload, twin.Trial{Pods: placementsOf(pods), IsTemporary: true})
+	}
+	standIn, isKeptOff := today.onEmptyNodes(pods[0])
+	if isKeptOff {
+		p.keptOffSmallNodes = append(p.keptOffSmallNodes, len(p.trials))
+	}
+	p.cluster.Pods = append(p.cluster.Pods, standIn)
+	p.add(workload, twin.Trial{Pods: placementsOf([]*corev1.Pod{standIn}), IsTemporary: true})
 }
 
 func placementsOf(pods []*corev1.Pod) (placements []twin.Placement) {
@@ -131,7 +138,7 @@ func inTurns[Item any, Group comparable](items []Item, groupOf func(Item) Group)
 func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []workload {
 	requests := map[*corev1.Pod]corev1.ResourceList{}
 	for _, w := range workloads {
-		requests[w.pods[0]] = resource.PodRequests(w.pods[0], resource.PodResourcesOptions{})
+		requests[w.pods[0]] = requestsOf(w.pods[0])
 	}
 	slices.SortStableFunc(workloads, func(a, b workload) int {
 		first := requests[a.pods[0]]
@@ -199,9 +206,14 @@ func (p trialPlan) stranded(candidate, running twin.Result) (stranded []Stranded
 	}
 	for i, failed := range candidate.Failed {
 		control, hasFailedToo := controls[i]
-		if !hasFailedToo || len(control.Placed) > len(failed.Placed) {
-			stranded = append(stranded, Stranded{p.workloads[failed.Trial], failed.Message})
+		if hasFailedToo && len(control.Placed) <= len(failed.Placed) {
+			continue
 		}
+		message := failed.Message
+		if slices.Contains(p.keptOffSmallNodes, failed.Trial) {
+			message = "with the nodes that are too small counted under the pod's node affinity, " + message
+		}
+		stranded = append(stranded, Stranded{p.workloads[failed.Trial], message})
 	}
 	return stranded
 }

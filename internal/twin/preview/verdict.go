@@ -31,8 +31,8 @@ func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result)
 	return comparisons.Wait()
 }
 
-// Clearance follows the name of a candidate with no harm and no warning.
-func (r Run) Clearance() string {
+// OKText follows the name of a candidate with no harm and no warning.
+func (r Run) OKText() string {
 	if r.HasExtenders {
 		return "harms no workload, provided that its extenders answer and pass the pods."
 	}
