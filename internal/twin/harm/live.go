@@ -70,6 +70,9 @@ func (l LiveCheck) Run(ctx context.Context) (Report, error) {
 }
 
 func (l LiveCheck) extenderUsers(cluster *snapshot.Snapshot) map[int]string {
+	if len(l.Candidate.Config.Extenders) == 0 {
+		return nil
+	}
 	workloads := workloadsOf(slices.Concat(cluster.Pods, cluster.IdlePods()))
 	byResource := resourceUsers(workloads, l.Candidate.Scheduler)
 
