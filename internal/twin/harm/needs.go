@@ -91,20 +91,13 @@ func underPodAffinity(cluster *snapshot.Snapshot) func(*corev1.Pod) bool {
 	return func(pod *corev1.Pod) bool {
 		affinity := ptr.Deref(pod.Spec.Affinity, corev1.Affinity{})
 		near := ptr.Deref(affinity.PodAffinity, corev1.PodAffinity{}).RequiredDuringSchedulingIgnoredDuringExecution
-		if len(near)+len(requiredAntiAffinity(pod)) > 0 {
+		if len(near)+len(snapshot.RequiredAntiAffinity(pod)) > 0 {
 			return true
 		}
 		namespaceLabels := ptr.Deref(namespaces[pod.Namespace], corev1.Namespace{}).Labels
 		selectsPod := func(term antiAffinityTerm) bool { return term.selects(pod, namespaceLabels) }
 		return slices.ContainsFunc(terms(), selectsPod)
 	}
-}
-
-func requiredAntiAffinity(pod *corev1.Pod) []corev1.PodAffinityTerm {
-	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
-		return nil
-	}
-	return pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 }
 
 // antiAffinityTerm selects the pods that must stay away from the one that has it.
@@ -121,7 +114,7 @@ func (t antiAffinityTerm) selects(pod *corev1.Pod, namespaceLabels labels.Set) b
 func antiAffinityTermsIn(cluster *snapshot.Snapshot) (terms []antiAffinityTerm) {
 	seen := sets.New[string]()
 	for _, pod := range cluster.Pods {
-		for _, term := range requiredAntiAffinity(pod) {
+		for _, term := range snapshot.RequiredAntiAffinity(pod) {
 			if len(term.Namespaces) == 0 && term.NamespaceSelector == nil {
 				term.Namespaces = []string{pod.Namespace}
 			}

@@ -74,6 +74,14 @@ func IsPinnedByController(pod *corev1.Pod) bool {
 	})
 }
 
+// RequiredAntiAffinity returns the terms that keep other pods away from this one.
+func RequiredAntiAffinity(pod *corev1.Pod) []corev1.PodAffinityTerm {
+	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
+		return nil
+	}
+	return pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+}
+
 func isOwnedBy(pod *corev1.Pod, kind string) bool {
 	owner := metav1.GetControllerOfNoCopy(pod)
 	return owner != nil && owner.Kind == kind

@@ -20,15 +20,8 @@ func affinityTerms(pod *corev1.Pod) []corev1.PodAffinityTerm {
 	return pod.Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
 }
 
-func antiAffinityTerms(pod *corev1.Pod) []corev1.PodAffinityTerm {
-	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
-		return nil
-	}
-	return pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
-}
-
 func requiredTerms(pod *corev1.Pod) []corev1.PodAffinityTerm {
-	return slices.Concat(affinityTerms(pod), antiAffinityTerms(pod))
+	return slices.Concat(affinityTerms(pod), snapshot.RequiredAntiAffinity(pod))
 }
 
 func selectsNamespaces(term corev1.PodAffinityTerm) bool {
@@ -148,7 +141,7 @@ func (c *Cluster) addRepeller(r *resident, pod *corev1.Pod) {
 
 // podAntiAffinity has the pod's own terms, and those of placed pods that match it.
 func (q *inquiry) podAntiAffinity() (constraints []*constraint) {
-	own := antiAffinityTerms(q.pod)
+	own := snapshot.RequiredAntiAffinity(q.pod)
 	for _, term := range own {
 		taken := newDomains(term.TopologyKey)
 		for peer := range q.selected(term.LabelSelector, q.namespacesOf(term, q.pod.Namespace)) {

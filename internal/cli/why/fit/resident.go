@@ -89,7 +89,7 @@ func (c *Cluster) newResident(pod *corev1.Pod, on *node, claims []string) *resid
 }
 
 func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
-	requests, ports, repels := requestsOf(pod), hostPorts(pod), antiAffinityTerms(pod)
+	requests, ports, repels := requestsOf(pod), hostPorts(pod), snapshot.RequiredAntiAffinity(pod)
 	rules := corev1.Pod{Spec: corev1.PodSpec{
 		SchedulerName: pod.Spec.SchedulerName,
 		Containers:    []corev1.Container{{Ports: ports, Resources: corev1.ResourceRequirements{Requests: requests}}},
