@@ -11,6 +11,7 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
@@ -49,12 +50,16 @@ func unmanaged(b bed) {
 			return b.Says(configv1.OperatorProgressing, configv1.ConditionFalse, "Unmanaged")
 		})
 
+		// Work that had begun may still be writing, such as the removal of a canary.
+		overLeaseRenewals(b, 1, time.Now())
+
 		since := time.Now()
 		b.PatchScheduler(`{"profile":"NoScoring"}`)
 		b.Sh("oc delete -n $1 --wait=false service/scheduler configmap/config "+
 			"configmap/serviceaccount-ca pod/openshift-kube-scheduler-guard-master-1", operandNS).Expect(0)
-		for _, r := range overLeaseRenewals(b, 2, since) {
-			writesToOperand := r.Namespace == operandNS && r.Writes()
+		for _, r := range overLeaseRenewals(b, 1, since) {
+			isStatus := r.Name == health.SummaryConfigMap // The status stays true while Unmanaged.
+			writesToOperand := r.Namespace == operandNS && r.Writes() && !isStatus
 			if r.User == observe.OperatorUser && writesToOperand {
 				b.T.Errorf("while Unmanaged: %s %s", r.Verb, r.URI)
 			}

@@ -90,17 +90,21 @@ type question[T any] struct {
 	open     atomic.Bool
 	answer   atomic.Pointer[T]
 	setbacks atomic.Pointer[gate.Setbacks]
+	// isUnread keeps a sync that began before the answer came from asking again.
+	isUnread atomic.Bool
 }
 
 func (q *question[T]) ask(ctx context.Context, wake func(time.Duration), find func(context.Context) (T, error)) {
-	if !q.open.CompareAndSwap(false, true) {
+	if q.open.Load() || q.isUnread.Load() {
 		return
 	}
+	q.open.Store(true)
 	go func() {
 		answer, err := find(ctx)
 		if err == nil {
 			q.answer.Store(&answer)
 			q.setbacks.Store(nil)
+			q.isUnread.Store(true)
 		} else {
 			klog.ErrorS(err, "A trial has met trouble, and will be repeated")
 			q.setbacks.Store(&gate.Setbacks{Count: q.lastSetbacks().Count + 1, Last: finding.Clip(err.Error(), 800)})
@@ -115,6 +119,7 @@ func (q *question[T]) isOpen() bool { return q.open.Load() }
 
 // lastAnswer is the zero value until there is one.
 func (q *question[T]) lastAnswer() T {
+	q.isUnread.Store(false)
 	var none T
 	return ptr.Deref(q.answer.Load(), none)
 }
