@@ -120,7 +120,9 @@ func (r review) alreadyFailed() *Step {
 	switch {
 	case failure == nil || failure.Key != r.Bundle.Hash():
 		return nil
-	case r.Bundle.IsPlain() && failure.Reason != rollout.RolledBack:
+	case failure.Reason == rollout.RolledBack:
+		return r.rolledBack(failure)
+	case r.Bundle.IsPlain():
 		if r.isAcceptedRemoval() {
 			return nil
 		}
@@ -131,13 +133,31 @@ func (r review) alreadyFailed() *Step {
 		return nil
 	case failure.Reason == rollout.HarmsWorkloads:
 		return r.refusal(failure.Reason, failure.Cause, r.harmRemedy())
-	case r.Bundle.IsPlain():
-		return r.refusal(failure.Reason, failure.Cause, "Correct that node's own manifest. "+
-			"To try again, create a SchedulerSettings object, wait for it, and delete it.")
 	case failure.Reason == rollout.FixMissing:
 		return r.refusal(failure.Reason, failure.Cause, r.imageRemedy(withTheFix))
 	}
 	return r.refusal(failure.Reason, failure.Cause, "Correct "+r.suspectedInputs()+". "+r.howToRetry())
+}
+
+// rolledBack says "rolled back" only once the failed revision has left every node that is ready.
+func (r review) rolledBack(failure *rollout.Failure) *Step {
+	remedy := "Correct that node's own manifest. " +
+		"To try again, create a SchedulerSettings object, wait for it, and delete it."
+	if !r.Bundle.IsPlain() {
+		remedy = "Correct " + r.suspectedInputs() + ". " + r.howToRetry()
+	}
+
+	ready, notReady := r.state.AwaitingRollback(r.cluster)
+	if len(ready) > 0 {
+		cause := fmt.Sprintf("%s The settings before it have yet to reach %s.", failure.UnderWay, strings.Join(ready, ", "))
+		return r.refusal(rollout.RollingBack, cause, remedy)
+	}
+
+	cause := failure.Cause
+	if len(notReady) > 0 {
+		cause += fmt.Sprintf(" It stays on %s until that is ready again.", strings.Join(notReady, ", "))
+	}
+	return r.refusal(rollout.RolledBack, cause, remedy)
 }
 
 func (r review) howToRetry() string {

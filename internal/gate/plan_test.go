@@ -179,3 +179,21 @@ func TestAFeatureGateIsRehearsedAgainOnceTheAPIServersHaveIt(t *testing.T) {
 	edit.Bundle, _ = bundle.Render(edit.Inputs)
 	expect(plan(state, edit), Rehearse)
 }
+
+func TestRolledBackIsSaidOnlyOnceItIsSo(t *testing.T) {
+	state, bad := rolledOut(proposal("1.34.3", "")), proposal("1.34.3", "parallelism: 2")
+	state.Failure = &rollout.Failure{
+		Key: bad.Bundle.Hash(), Reason: rollout.RolledBack, Cause: "It was rolled back.", UnderWay: "It has failed.",
+	}
+	state.Nodes = []rollout.Progress{{Node: "n0", FailedRevision: 2}}
+	cluster := rollouttest.Settled(3, state.Approved.Hash)
+
+	step := Plan(state, &bad, cluster)
+	if step.Reason != rollout.RollingBack || strings.Contains(step.Message, "rolled back") {
+		t.Errorf("while a ready node has the revision, the step is %+v", step)
+	}
+	rollouttest.Mentions(t, step.Message, "It has failed.", "yet to reach n0")
+
+	cluster.Nodes[0].Ready = false
+	rollouttest.Mentions(t, Plan(state, &bad, cluster).Message, "It was rolled back.", "stays on n0")
+}

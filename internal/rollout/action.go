@@ -78,6 +78,7 @@ const (
 	EventNodeExcused     Event = "NodeAlreadyFailing"
 	EventAttemptsFailing Event = "AttemptsFailing"
 	EventLeaseReleased   Event = "LeaseReleased"
+	EventRollingBack     Event = "RollingBack"
 	EventRolledBack      Event = "RolledBack"
 )
 

@@ -2,7 +2,6 @@ package rollout
 
 import (
 	"cmp"
-	"fmt"
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -142,34 +141,4 @@ func (s *State) dropStockBundles() {
 	if s.Previous != nil && s.Previous.Bundle.Stock() {
 		s.Previous, s.Reserve = s.Reserve, nil
 	}
-}
-
-// rollBack approves one of the Fallbacks. Each rollback leaves fewer of them, so rollbacks cannot loop.
-func (p *pass) rollBack(to *Approval, why string) {
-	state, revision := &p.state, p.cluster.Latest
-	failed := state.Approved
-	for state.LastGood != to {
-		state.LastGood, state.Previous, state.Reserve = state.Previous, state.Reserve, nil
-	}
-
-	restored := *state.LastGood
-	restored.Cause = fmt.Sprintf("rollback of revision %d", revision)
-	restored.Origin = Origin{Record: restored.Record}
-	state.Approved = &restored
-
-	cause := fmt.Sprintf("Revision %d (%s) was rolled back, because %s.", revision, failed.Cause, why)
-	failure := Failure{Key: failed.Hash, Reason: RolledBack, Cause: cause}
-	earlier := state.Failure
-	if earlier != nil && earlier.Reason == RolledBack {
-		// The settings still ask for the first Bundle that failed, and must not get it again.
-		failure.Key, failure.Cause = earlier.Key, earlier.Cause+" "+cause
-	}
-	state.Failure = &failure
-	if failure.Key == restored.Hash {
-		state.Failure = nil // What the settings ask for is back, so nothing is refused.
-	}
-
-	state.setOutcome(revision, InProgress, Failed)
-	state.setOutcome(revision, Complete, Failed)
-	p.announce(EventRolledBack, "", "%s", cause)
 }

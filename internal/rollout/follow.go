@@ -29,6 +29,8 @@ type Progress struct {
 	Bar     *Clearance `json:"bar,omitempty"`
 	// Current is the last revision that was confirmed to run well here.
 	Current int32 `json:"current,omitempty"`
+	// FailedRevision is one that is being rolled back, and that the node may still have.
+	FailedRevision int32 `json:"failedRevision,omitempty"`
 
 	// The rest describes the node's last install.
 	Revision int32     `json:"revision,omitempty"`

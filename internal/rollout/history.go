@@ -41,6 +41,7 @@ const (
 	InProgress Outcome = "InProgress"
 	Complete   Outcome = "Complete"
 	Superseded Outcome = "Superseded"
+	Failing    Outcome = "RollingBack"
 	Failed     Outcome = "RolledBack"
 )
 

@@ -36,6 +36,7 @@ func Next(state State, observed Observed, now time.Time) (State, []Action) {
 	p.excuseFailingNodes()
 	p.judgeNodes()
 	p.judgeAttempts()
+	p.followRollback()
 
 	p.confirmNodes()
 	p.recordCompletion()

@@ -14,6 +14,7 @@ const (
 	RehearsalFailed      Reason = "RehearsalFailed"
 	RehearsalBlocked     Reason = "RehearsalBlocked"
 	HarmsWorkloads       Reason = "HarmsWorkloads"
+	RollingBack          Reason = "RollingBack"
 	RolledBack           Reason = "RolledBack"
 
 	NoSchedulerToManage   Reason = "NoSchedulerToManage"
@@ -24,7 +25,7 @@ const (
 // Blocking lists the reasons above.
 var Blocking = []Reason{
 	PolicyRemoved, InputUnusable, ConfigurationInvalid, ImageUnusable, FixMissing,
-	VersionSkew, RehearsalFailed, RehearsalBlocked, HarmsWorkloads, RolledBack,
+	VersionSkew, RehearsalFailed, RehearsalBlocked, HarmsWorkloads, RollingBack, RolledBack,
 	NoSchedulerToManage, ExistingConfiguration, FailsOnNodeImage,
 }
 

@@ -67,6 +67,8 @@ type Failure struct {
 	Key    string `json:"key"`
 	Reason Reason `json:"reason"`
 	Cause  string `json:"cause"`
+	// UnderWay stands in for the Cause of a rollback that has yet to reach some node.
+	UnderWay string `json:"underWay,omitempty"`
 }
 
 // Decision lets the command line see what the operator made of one edit.

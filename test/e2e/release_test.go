@@ -90,7 +90,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 
 			good := b.Latest()
 			b.SetArguments(crashesOnNodeOnly)
-			b.Sh("$1 apply -f $2", plugin, packing).Expect(1, "RolledBack", "no such file")
+			b.Sh("$1 apply -f $2", plugin, packing).Expect(1, "no such file")
 			awaitRollback(b, good)
 		})
 		if !state(b).Approved.Bundle.Equal(before.LastGood.Bundle) {

@@ -99,6 +99,8 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 		return false, nil
 	case decision.Acceptance != "" && f.acceptHarm:
 		return false, acceptHarm(ctx, f.client, decision.Acceptance)
+	case decision.Reason == rollout.RollingBack:
+		return false, nil
 	case decision.Reason == rollout.RolledBack:
 		// A rollback's message says what is running, and may be a moment behind the nodes.
 		return now.IsAtRest() && strings.Contains(decision.Refusal, now.Cluster.Running()), nil
@@ -179,7 +181,7 @@ func (f *follower) progressLine() string {
 	switch {
 	case !f.isJudged():
 		return "Waiting for the operator to see the change."
-	case decision.Reason == rollout.RolledBack:
+	case decision.Reason == rollout.RollingBack || decision.Reason == rollout.RolledBack:
 		return "The new revision failed. Rolling back."
 	case decision.Reason == rollout.InputUnusable:
 		return decision.Refusal

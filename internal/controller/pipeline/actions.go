@@ -67,7 +67,7 @@ func (c *Controller) announce(decision rollout.Announce) {
 	} else {
 		c.Recorder.Event(string(decision.Event), decision.Message)
 	}
-	if decision.Event == rollout.EventRolledBack {
+	if decision.Event == rollout.EventRollingBack {
 		metrics.CountRollback()
 	}
 }

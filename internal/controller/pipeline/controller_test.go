@@ -162,11 +162,11 @@ func TestTimeInWhichTheEngineCouldNotRunDoesNotCount(t *testing.T) {
 		f.wait(time.Hour)
 		f.unmanaged = false
 		f.sync()
-		if f.countEvents("RolledBack") != 0 {
+		if f.countEvents("RollingBack") != 0 {
 			f.Fatal("it is rolled back at once")
 		}
 		f.wait(time.Minute)
-		if f.countEvents("RolledBack") != 1 {
+		if f.countEvents("RollingBack") != 1 {
 			f.Error("it is never rolled back")
 		}
 	})

@@ -138,7 +138,8 @@ func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) 
 	}
 
 	// A rollback has an event of its own, and inputs come and go during an upgrade.
-	isWorthAnEvent := step.Reason != rollout.RolledBack && step.Reason != rollout.InputUnusable
+	isRollback := step.Reason == rollout.RollingBack || step.Reason == rollout.RolledBack
+	isWorthAnEvent := !isRollback && step.Reason != rollout.InputUnusable
 	isNews := before.Decision.Reason != step.Reason || before.Decision.Stored != after.Decision.Stored
 	if step.Action == gate.Refuse && isWorthAnEvent && isNews {
 		metrics.CountRefusal(step.Reason)

@@ -151,7 +151,7 @@ func (o *operator) takeNote(w *world, decision rollout.Announce) {
 		w.checkCompletion()
 	case rollout.EventProven:
 		w.checkProof()
-	case rollout.EventRolledBack:
+	case rollout.EventRollingBack:
 		w.checkRollback()
 	default:
 	}

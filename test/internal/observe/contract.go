@@ -18,6 +18,13 @@ type Allowance struct {
 	NodeFaults bool
 }
 
+func (a Allowance) allows(reason string) bool {
+	if reason == "RollingBack" {
+		reason = "RolledBack" // The one leads to the other.
+	}
+	return slices.Contains(a.Reasons, reason)
+}
+
 // Violations checks a recorded run against what OpenShift expects of a cluster operator. Each is reported once.
 func Violations(moments []Moment, allowed Allowance) []string {
 	var found []string
@@ -43,7 +50,7 @@ func conditionFaults(m Moment, allowed Allowance) (faults []string) {
 		isUnavailable := c.Type == configv1.OperatorAvailable && !isTrue
 		isDegraded := c.Type == configv1.OperatorDegraded && isTrue
 		unhealthy := isUnavailable || isDegraded
-		if unhealthy && !slices.Contains(allowed.Reasons, c.Reason) {
+		if unhealthy && !allowed.allows(c.Reason) {
 			faults = append(faults, fmt.Sprintf("%s=%s (%s): %s", c.Type, c.Status, c.Reason, c.Message))
 		}
 
