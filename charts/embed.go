@@ -5,5 +5,5 @@ import "embed"
 
 // Files holds one folder, the chart's.
 //
-//go:embed kube-scheduler-operator
+//go:embed all:kube-scheduler-operator
 var Files embed.FS

@@ -9,6 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
@@ -57,9 +58,53 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 				"To replace it as it is, set spec.replaceNodeConfiguration of %s to true.",
 			strings.Join(configured, ", "), client, settingsv1.Source)
 	default:
-		return nil
+		return p.conflictIn(bases)
 	}
 	return obstacle
+}
+
+// listFlags add up where they are given twice, so that an overlay cannot replace a base's.
+var listFlags = []string{
+	check.CiphersFlag, "tls-sni-cert-key", "tls-curve-preferences", "disabled-metrics", "emulated-version",
+	"min-compatibility-version", "requestheader-allowed-names", "requestheader-extra-headers-prefix",
+	"requestheader-group-headers", "requestheader-uid-headers", "requestheader-username-headers",
+}
+
+// conflictIn finds the bases on which an overlay would not do what the settings say.
+func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
+	var obstacle *Obstacle
+	for _, node := range slices.Sorted(maps.Keys(bases)) {
+		conflict := p.conflictWith(bases[node])
+		if conflict == "" {
+			continue
+		}
+		if obstacle == nil {
+			message := fmt.Sprintf("The settings reach no node, because the scheduler's manifest on %s %s", node, conflict)
+			obstacle = &Obstacle{Reason: rollout.ConflictsWithManifest, Message: message}
+		}
+		obstacle.Nodes = append(obstacle.Nodes, node)
+	}
+	return obstacle
+}
+
+// conflictWith returns the rest of a sentence about a base, and the remedy. It is "" for no conflict.
+func (p *Proposal) conflictWith(base *corev1.Pod) string {
+	if user := overlay.UserOf(base); user != 0 {
+		return fmt.Sprintf("runs it as the user %d, as kubeadm's RootlessControlPlane does. That user could not read "+
+			"the settings' files, which only root may. Switch that feature gate off, and have kubeadm write the manifest again.",
+			user)
+	}
+
+	wanted := p.Inputs.Choices().Arguments
+	for _, flag := range listFlags {
+		own := overlay.Flag(base, flag)
+		if own != "" && wanted[flag] != nil && own != strings.Join(wanted[flag], ",") {
+			return fmt.Sprintf("has a --%[1]s of its own, and the scheduler would join the two lists. "+
+				"Remove %[1]s from spec.arguments of %s, or from that manifest and kubeadm's scheduler.extraArgs.",
+				flag, settingsv1.Source)
+		}
+	}
+	return ""
 }
 
 // ForeignSchedulers is the Obstacle of nodes whose scheduler could lead, and can get no overlay.

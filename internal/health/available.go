@@ -11,7 +11,7 @@ import (
 const (
 	// unavailableAfter outlasts a restart of the only scheduler.
 	unavailableAfter = 30 * time.Second
-	// longestFailover is the lease's 137 s, plus one retry of 26 s with its jitter.
+	// longestFailover is OpenShift's lease of 137 s, plus one retry of 26 s with its jitter.
 	longestFailover = 200 * time.Second
 	// leaseGrace lets the leader renew after an outage that took the operator down too.
 	leaseGrace = 30 * time.Second
@@ -62,16 +62,24 @@ func (r reporter) withNoSchedulerReady() Condition {
 			"See `%s get pods -n %s -l %s`.", r.Layout.Client, r.Layout.SchedulerNamespace, r.Layout.SchedulerSelector)}
 }
 
+// failoverLimit is the longest that a working cluster goes without a leader.
+func (r reporter) failoverLimit() time.Duration {
+	if r.Cluster.Overlaid {
+		return max(rollout.LeaseReservation, r.LeaseDuration) + leaseGrace
+	}
+	return longestFailover
+}
+
 func (r reporter) leaseIsAbandoned() bool {
 	hasWatched := r.unavailableFor(rollout.LeaseNotRenewed, leaseGrace)
-	isOverdue := !r.LeaseRenewed.IsZero() && r.timers.Reached(r.LeaseRenewed.Add(longestFailover))
-	if !hasWatched || !isOverdue {
+	isOverdue := !r.LeaseRenewed.IsZero() && r.timers.Reached(r.LeaseRenewed.Add(r.failoverLimit()))
+	if !hasWatched || !isOverdue || r.Cluster.BindsWithoutLease() {
 		return false
 	}
 
 	// When every scheduler has only just restarted, as after a single node's reboot, a failover is still under way.
 	someHadTime := r.Cluster.Has(func(n *rollout.Node) bool {
-		hadTime := n.Scheduler.Restarts == 0 || r.timers.Reached(n.Scheduler.UpSince.Add(longestFailover))
+		hadTime := n.Scheduler.Restarts == 0 || r.timers.Reached(n.Scheduler.UpSince.Add(r.failoverLimit()))
 		return n.Serving() && hadTime
 	})
 	return someHadTime || r.Previous.Available.Reason == rollout.LeaseNotRenewed

@@ -33,7 +33,12 @@ type problem struct {
 
 func (r reporter) degraded(lasting []problem) Condition {
 	if len(lasting) > 0 {
-		return Condition{true, lasting[0].reason, lasting[0].message}
+		first := lasting[0]
+		// Another problem must not hide that a protection is off.
+		if i := slices.IndexFunc(lasting, func(p problem) bool { return p.reason == rollout.ProtectionOff }); i > 0 {
+			first.message += "\n" + lasting[i].message
+		}
+		return Condition{true, first.reason, first.message}
 	}
 
 	// Anyone who may create a pod can cause this, so it is told of, but does not degrade.
@@ -47,8 +52,8 @@ func (r reporter) degraded(lasting []problem) Condition {
 
 // lastingProblems lists what stops every pod first, and then causes before their consequences.
 func (r reporter) lastingProblems() []problem {
-	problems := slices.Concat(r.attemptProblems(), r.configurationProblems(), r.nodeProblems(),
-		r.leaderProblems(), r.operatorProblems())
+	problems := slices.Concat(r.attemptProblems(), r.secondManifestProblems(), r.configurationProblems(),
+		r.nodeProblems(), r.leaderProblems(), r.operatorProblems(), r.protectionProblems())
 	return slices.DeleteFunc(problems, func(p problem) bool {
 		hasLasted := r.timers.Lasted(rollout.Fact{What: "problem", Subject: p.subject}, p.inertia)
 		// Inertia does not start over with the operator.

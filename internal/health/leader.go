@@ -12,7 +12,7 @@ const crashMemory = 2 * longestFailover
 // leaderProblems tells of schedulers that crash only while they lead. Each is soon ready again as a standby,
 // and each holds the lease just long enough to renew it, so no other check sees that hardly a pod is placed.
 func (r reporter) leaderProblems() []problem {
-	if r.LeaseRenewed.IsZero() {
+	if r.LeaseRenewed.IsZero() || r.Cluster.BindsWithoutLease() {
 		return nil
 	}
 	isLeaderless := r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh))

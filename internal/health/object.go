@@ -73,8 +73,12 @@ func (s *Snapshot) phase(status Status) phase {
 	decision := s.State.Decision
 	isJudged := decision.Object == string(s.Object.UID) && decision.Generation == s.Object.Generation
 	isApproved := isJudged && decision.Reason == ""
+	// The kubelet may turn to the other manifest's pod at any moment.
+	isUnverifiable := status.Degraded.Reason == rollout.SecondManifest
 
 	switch {
+	case isApproved && isUnverifiable:
+		return phase{settingsv1.Stalled, status.Degraded.Reason, status.Degraded.Message}
 	case isApproved && s.runsEverywhere() && !s.State.Attempts.StopsEveryPod():
 		return phase{settingsv1.Ready, rollout.AsExpected, s.Cluster.Running()}
 	case s.ObjectMissing:

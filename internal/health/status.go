@@ -24,7 +24,8 @@ type Snapshot struct {
 	// LatestBundle is the latest revision's, or nil.
 	LatestBundle bundle.Bundle
 	// LeaseRenewed is zero when the schedulers' lease has never been seen.
-	LeaseRenewed time.Time
+	LeaseRenewed  time.Time
+	LeaseDuration time.Duration
 
 	// Object is the SchedulerSettings object, or nil.
 	Object *settingsv1.Stored

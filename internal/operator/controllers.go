@@ -128,7 +128,7 @@ func (c *clients) pipeline() factory.Controller {
 			Client:     c.kube.CoreV1().Secrets(namespace),
 		},
 		Lease: pipeline.Lease{
-			Name:   openshift.Operand,
+			Name:   openshift.Layout().Lease(),
 			Cache:  c.view.Leases.Leases(namespace),
 			Client: c.kube.CoordinationV1().Leases(namespace),
 		},

@@ -5,14 +5,18 @@ import (
 	"errors"
 	"time"
 
-	configv1 "github.com/openshift/api/config/v1"
-	"github.com/openshift/library-go/pkg/controller/controllercmd"
 	"github.com/openshift/library-go/pkg/controller/factory"
 	"github.com/openshift/library-go/pkg/operator/events"
+	"golang.org/x/sync/errgroup"
+	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
 	"k8s.io/client-go/kubernetes"
+	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/leaderelection"
+	"k8s.io/client-go/tools/leaderelection/resourcelock"
+	"k8s.io/klog/v2"
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -21,27 +25,78 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/agents"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/inputs"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/nodes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/reporter"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
 )
 
-// RunOnKubeadm works until the context ends or the lease is lost.
-func RunOnKubeadm(ctx context.Context, process *controllercmd.ControllerContext, release bundle.Release) error {
-	config := rest.CopyConfig(process.KubeConfig)
+// These are the timings of kubeadm's own controllers.
+const (
+	leaseDuration = 15 * time.Second
+	renewDeadline = 10 * time.Second
+	retryPeriod   = 2 * time.Second
+)
+
+// RunOnKubeadm works until the context ends. When it loses its lease it starts afresh, without an exit:
+// an upgrade takes the API server away, and the kubelet's back-off would last into the moment that it is needed.
+func RunOnKubeadm(ctx context.Context, release bundle.Release) error {
+	go keepHeapSmall(ctx)
+
+	work, ctx := errgroup.WithContext(ctx)
+	work.Go(func() error { return serveMetrics(ctx) })
+	work.Go(func() (err error) {
+		for err == nil && ctx.Err() == nil {
+			err = leadOnKubeadm(ctx, release)
+		}
+		return err
+	})
+	return work.Wait()
+}
+
+// leadOnKubeadm is one term as the leader, with connections and caches of its own.
+func leadOnKubeadm(ctx context.Context, release bundle.Release) error {
+	config, err := apiaccess.Config()
+	if err != nil {
+		return err
+	}
 	config.QPS, config.Burst = 50, 100
+	forLease := rest.CopyConfig(config)
+	forLease.Timeout = renewDeadline / 2
+
 	kube, kubeErr := kubernetes.NewForConfig(config)
 	anyKind, anyKindErr := dynamic.NewForConfig(config)
-	if err := errors.Join(kubeErr, anyKindErr); err != nil {
+	leases, leasesErr := coordinationclient.NewForConfig(forLease)
+	if err := errors.Join(kubeErr, anyKindErr, leasesErr); err != nil {
 		return err
 	}
 
-	c := &kubeadmClients{kube: kube, release: release, recorder: process.EventRecorder}
+	deployment := &corev1.ObjectReference{
+		APIVersion: "apps/v1", Kind: "Deployment", Namespace: kubeadm.Operator, Name: kubeadm.Operator,
+	}
+	recorder := events.NewKubeRecorderWithOptions(kube.CoreV1().Events(kubeadm.Operator),
+		events.RecommendedClusterSingletonCorrelatorOptions(), kubeadm.Operator, deployment, clock.RealClock{})
+	defer recorder.Shutdown()
+
+	c := &kubeadmClients{kube: kube, release: release, recorder: recorder}
 	if err := c.buildView(anyKind); err != nil {
 		return err
 	}
-	return lead(ctx, process, configv1.LeaderElection{Name: kubeadm.Operator}, c.start, c.controllers())
+	runElected(ctx, leaderelection.LeaderElectionConfig{
+		Lock: &resourcelock.LeaseLock{
+			LeaseMeta:  metav1.ObjectMeta{Namespace: kubeadm.Operator, Name: kubeadm.Operator},
+			Client:     leases,
+			LockConfig: resourcelock.ResourceLockConfig{Identity: leaseIdentity()},
+		},
+		LeaseDuration:   leaseDuration,
+		RenewDeadline:   renewDeadline,
+		RetryPeriod:     retryPeriod,
+		ReleaseOnCancel: true,
+		Callbacks:       leaderelection.LeaderCallbacks{OnStoppedLeading: func() { klog.InfoS("Not leading") }},
+	}, c.start, c.controllers())
+	return nil
 }
 
 // kubeadmClients is all that the wiring hands out. Its caches hold the operator's namespace,
@@ -51,10 +106,11 @@ type kubeadmClients struct {
 	release  bundle.Release
 	recorder events.Recorder
 
-	view      *view.View
-	settings  *settingsobject.Watch
-	informers []factory.Informer
-	factories []starter
+	view         *view.View
+	settings     *settingsobject.Watch
+	informers    []factory.Informer
+	nodeInformer factory.Informer
+	factories    []starter
 }
 
 func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
@@ -78,6 +134,7 @@ func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
 
 	var err error
 	c.settings, err = settingsobject.NewWatch(anyKind)
+	c.nodeInformer = members.Informer()
 	c.factories = []starter{own, schedulers, controlPlane, lease}
 	c.informers = []factory.Informer{
 		core.ConfigMaps().Informer(), core.Secrets().Informer(), core.Pods().Informer(),
@@ -123,7 +180,37 @@ func (c *kubeadmClients) controllers() []factory.Controller {
 	return []factory.Controller{
 		on(pipelineCtx).WithSync(plain(sync)).ToController(pipeline.Name, c.recorder),
 		on(statusCtx).WithSync(plain(statuses.Sync)).ToController(statusName, c.recorder),
+		c.agents(reports),
 	}
+}
+
+// agents has watches of its own, so that a rollback never waits for them.
+func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
+	own := narrow.Informers(c.kube, kubeadm.Operator, narrow.Selection{})
+	namespace := narrow.Informers(c.kube, "", narrow.Named(kubeadm.Operator))
+	service := narrow.Informers(c.kube, metav1.NamespaceDefault, narrow.Named(apiaccess.Service))
+	c.factories = append(c.factories, own, namespace, service)
+
+	templates, daemonSets := own.Core().V1().PodTemplates(), own.Apps().V1().DaemonSets()
+	namespaces, endpoints := namespace.Core().V1().Namespaces(), service.Discovery().V1().EndpointSlices()
+	controller := agents.Controller{
+		Client:     c.kube,
+		View:       c.view,
+		Templates:  templates.Lister().PodTemplates(kubeadm.Operator),
+		DaemonSets: daemonSets.Lister().DaemonSets(kubeadm.Operator),
+		Namespaces: namespaces.Lister(),
+		Endpoints:  endpoints.Lister().EndpointSlices(metav1.NamespaceDefault),
+	}
+	sync := func(ctx context.Context) error {
+		err := controller.Sync(ctx)
+		reports.NoteError(agents.Name, err)
+		return err
+	}
+	return factory.New().ResyncEvery(resync).WithSync(plain(sync)).
+		WithInformers(templates.Informer(), daemonSets.Informer(), namespaces.Informer(), endpoints.Informer()).
+		WithInformers(c.nodeInformer).
+		WithBareInformers(c.informers...).
+		ToController(agents.Name, c.recorder)
 }
 
 func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Duration)) *pipeline.Controller {
@@ -147,6 +234,7 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 		Credentials: ownAccess{c.kube},
 		Stage:       stage,
 		Bases:       stage,
+		Holder:      installs,
 		Store: &pipeline.Store{
 			Cache:    c.view.ConfigMaps,
 			Client:   core.ConfigMaps(kubeadm.Operator),
@@ -157,8 +245,11 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 			ConfigMaps: c.view.ConfigMaps,
 			Client:     core.Secrets(kubeadm.Operator),
 		},
-		// It has no Client: a lease of 15 s runs out soon enough by itself.
-		Lease:    pipeline.Lease{Name: kubeadm.Scheduler, Cache: c.view.Leases},
+		Lease: pipeline.Lease{
+			Name:   kubeadm.Layout().Lease(),
+			Cache:  c.view.Leases,
+			Client: c.kube.CoordinationV1().Leases(metav1.NamespaceSystem),
+		},
 		Recorder: c.recorder,
 		Clock:    clock.RealClock{},
 		Wake:     wake,

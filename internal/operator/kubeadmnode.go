@@ -2,91 +2,93 @@ package operator
 
 import (
 	"context"
+	"errors"
 	"os"
-	"path/filepath"
-	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
+	"github.com/prometheus/procfs"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/klog/v2"
-	"sigs.k8s.io/yaml"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/agent"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 )
 
-// manifestPoll is how often the agent looks whether its node has another scheduler.
-const manifestPoll = time.Second
+// kubeconfigPoll is how often the agent looks whether the scheduler has new credentials.
+const kubeconfigPoll = 2 * time.Second
 
-// RunOnKubeadmNode reports on a node's overlay, and places the operator. It starts afresh with each new scheduler.
-func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node string) {
+var errKubeconfigReplaced = errors.New("another file has replaced " + kubeadm.Kubeconfig +
+	" on the node; restarting, since only a new container can see it")
+
+// RunOnKubeadmNode reports on a node's scheduler, and places the operator.
+func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node string) error {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	go keepHeapSmall(ctx)
 
-	for ctx.Err() == nil {
-		assignment, credentials := assignmentOn(node), kubeconfigVersion()
-		hasChanged := func(context.Context) (bool, error) {
-			return assignmentOn(node) != assignment || kubeconfigVersion() != credentials, nil
+	layout := kubeadm.Layout()
+	host := &agent.Host{
+		Node:     node,
+		Layout:   layout,
+		Manifest: kubeadm.Manifest,
+		Dir:      kubeadm.RevisionsDir,
+		Client:   client,
+		Monitor:  &agent.Monitor{Layout: layout, Client: client},
+		Mirror: &agent.Mirror{
+			Name: types.NamespacedName{Namespace: layout.SchedulerNamespace, Name: layout.MirrorPod(node)},
+		},
+	}
+
+	go func() {
+		awaitChange(ctx, kubeconfigMount)
+		stop(errKubeconfigReplaced)
+	}()
+	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+		ctx, renewed := context.WithCancel(ctx)
+		defer renewed()
+		go func() {
+			awaitChange(ctx, kubeconfigModified)
+			renewed()
+		}()
+		if info, err := os.Stat(kubeadm.Kubeconfig); err == nil && info.Size() == 0 {
+			// client-go would fall back on the agent's own token.
+			host.Monitor.NoteError(errors.New(kubeadm.Kubeconfig + " is empty"))
+			return
 		}
+		runAsScheduler(ctx, host.Monitor, node, host.Mirror.Watch)
+	}, kubeconfigPoll)
 
-		var running sync.WaitGroup
-		forThisScheduler, stop := context.WithCancel(ctx)
-		running.Go(func() { serveScheduler(forThisScheduler, client, assignment) })
-		_ = wait.PollUntilContextCancel(ctx, manifestPoll, false, hasChanged) // It ends only with the context.
-		stop()
-		running.Wait()
+	err := host.Run(ctx)
+	if errors.Is(context.Cause(ctx), errKubeconfigReplaced) {
+		return errKubeconfigReplaced
 	}
+	return err
 }
 
-// assignmentOn has revision 0 for a node without an overlay.
-func assignmentOn(node string) report.Assignment {
-	assignment, pod := report.Assignment{Node: node}, &corev1.Pod{}
-	text, _ := os.ReadFile(kubeadm.Manifest) // Without a manifest there is no overlay.
-	if yaml.Unmarshal(text, pod) != nil || len(pod.Spec.Containers) == 0 {
-		return assignment
-	}
-
-	assignment.Port = overlay.Port(pod)
-	if marker := overlay.MarkerOf(pod); marker != nil {
-		assignment.Revision, assignment.Attempt = marker.Revision, marker.Attempt
-	}
-	return assignment
+// awaitChange also returns when the context ends.
+func awaitChange[T comparable](ctx context.Context, read func() T) {
+	first := read()
+	hasChanged := func(context.Context) (bool, error) { return read() != first, nil }
+	_ = wait.PollUntilContextCancel(ctx, kubeconfigPoll, false, hasChanged) // It fails only with the context.
 }
 
-// kubeconfigVersion changes when kubeadm renews the scheduler's certificate.
-func kubeconfigVersion() (modified int64) {
+// kubeconfigModified changes when kubeadm renews the scheduler's certificate.
+func kubeconfigModified() (modified int64) {
 	if info, err := os.Stat(kubeadm.Kubeconfig); err == nil {
 		modified = info.ModTime().UnixNano()
 	}
 	return modified
 }
 
-func serveScheduler(ctx context.Context, client kubernetes.Interface, assignment report.Assignment) {
-	var running sync.WaitGroup
-	defer running.Wait()
-
-	layout := kubeadm.Layout()
-	dir := filepath.Join(kubeadm.RevisionsDir, bundle.Revisioned(bundle.RevisionConfigMap, assignment.Revision))
-	reporter := &agent.Agent{Assignment: assignment, Layout: layout, Dir: dir, Client: client}
-	if assignment.Revision > 0 {
-		running.Go(func() { reporter.Run(ctx) })
+// kubeconfigMount is the mounted file's path on the node. It changes when that file is renamed or deleted,
+// while the mount goes on showing the old content. Mounting its folder would show the agent the cluster's keys.
+func kubeconfigMount() string {
+	mounts, _ := procfs.GetMounts() // Without them, no change is seen.
+	for _, mount := range mounts {
+		if mount.MountPoint == kubeadm.Kubeconfig {
+			return mount.Root
+		}
 	}
-
-	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		if kubeconfigIsEmpty() {
-			return // This is no node of kubeadm's.
-		}
-		if err := runAsScheduler(ctx, layout, reporter); err != nil {
-			klog.ErrorS(err, "Cannot use the scheduler's credentials yet")
-		}
-	}, credentialsWait)
-}
-
-func kubeconfigIsEmpty() bool {
-	info, err := os.Stat(kubeadm.Kubeconfig)
-	return err != nil || info.Size() == 0
+	return ""
 }

@@ -15,13 +15,11 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/tools/clientcmd"
-	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/agent"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/placer"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/sidecar"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
 )
@@ -42,15 +40,14 @@ func RunOnNode(ctx context.Context, client kubernetes.Interface, namespace strin
 	// The stock operator's installer gives no assignment.
 	text := os.Getenv(report.AssignmentVariable)
 	if text != "" {
-		reporter := &agent.Agent{Layout: layout, Dir: openshift.ResourceDir, Client: client}
+		monitor := &agent.Monitor{Layout: layout, Client: client}
+		reporter := &agent.Agent{Layout: layout, Dir: openshift.ResourceDir, Client: client, Monitor: monitor}
 		if err := json.Unmarshal([]byte(text), &reporter.Assignment); err != nil {
 			return fmt.Errorf("the variable %s is not as the installer wrote it: %w", report.AssignmentVariable, err)
 		}
 		running.Go(func() { reporter.Run(ctx) })
 		go wait.UntilWithContext(ctx, func(ctx context.Context) {
-			if err := runAsScheduler(ctx, layout, reporter); err != nil {
-				klog.ErrorS(err, "Cannot use the scheduler's credentials yet")
-			}
+			runAsScheduler(ctx, monitor, reporter.Node, func(context.Context, kubernetes.Interface) {})
 		}, credentialsWait)
 	}
 
@@ -64,22 +61,32 @@ func RunOnNode(ctx context.Context, client kubernetes.Interface, namespace strin
 	}.Run(ctx)
 }
 
-// runAsScheduler does what needs the scheduler's rights, so that the recovery token gains none over workloads.
-func runAsScheduler(ctx context.Context, layout *platform.Layout, reporter *agent.Agent) error {
-	config, err := clientcmd.BuildConfigFromFlags("", layout.Files.Kubeconfig)
-	if err != nil {
-		return err
-	}
-	config.ContentType = runtime.ContentTypeProtobuf
-	client, err := kubernetes.NewForConfig(config)
-	if err != nil {
-		return err
+// runAsScheduler does what needs the scheduler's rights, so that the agent's own token gains none over workloads.
+// It returns when the context ends, or when the credentials cannot be used, which the Monitor then reports.
+func runAsScheduler(
+	ctx context.Context, monitor *agent.Monitor, node string, also func(context.Context, kubernetes.Interface),
+) {
+	run := func(ctx context.Context) error {
+		config, err := clientcmd.BuildConfigFromFlags("", monitor.Layout.Files.Kubeconfig)
+		if err != nil {
+			return err
+		}
+		config.ContentType = runtime.ContentTypeProtobuf
+		client, err := kubernetes.NewForConfig(config)
+		if err != nil {
+			return err
+		}
+
+		go (&placer.Placer{Client: client, Operator: monitor.Layout.Operator, Node: node}).Run(ctx)
+		go also(ctx, client)
+		return monitor.Run(ctx, config, client.CoreV1())
 	}
 
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go (&placer.Placer{Client: client, Operator: layout.Operator, Node: reporter.Node}).Run(ctx)
-	return reporter.WatchAttempts(ctx, config, client.CoreV1())
+	if err := run(ctx); err != nil {
+		monitor.NoteError(fmt.Errorf("the scheduler's credentials cannot be used: %w", err))
+	}
 }
 
 // SyncCerts is the other sidecar, which keeps the client certificate on the node's disk current.

@@ -98,38 +98,59 @@ func lead(
 	ctx context.Context, process *controllercmd.ControllerContext,
 	lease configv1.LeaderElection, start func(context.Context), controllers []factory.Controller,
 ) error {
-	// The kubelet runs one container of a pod at a time. So after a crash the same pod may take its lease
-	// straight back, in the middle of a rollback perhaps, without waiting 137 s for it to run out.
-	instance := cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID()))
-	identity := os.Getenv("POD_NAME") + "_" + instance + takeover.HolderSuffix
-
 	timings := libraryelection.LeaderElectionDefaulting(lease, process.OperatorNamespace, lease.Name)
 	leaseClient := rest.CopyConfig(process.ProtoKubeConfig)
 	leaseClient.Timeout = timings.RetryPeriod.Duration
 	election, err := libraryelection.ToLeaderElectionWithLease(
-		leaseClient, timings, openshift.OperatorProgram, identity)
+		leaseClient, timings, openshift.OperatorProgram, leaseIdentity())
 	if err != nil {
 		return err
 	}
 
+	go keepHeapSmall(ctx)
+	runElected(ctx, election, start, controllers) // library-go exits the process when the lease is gone.
+	return nil
+}
+
+// leaseIdentity is the pod's. The kubelet runs one container of a pod at a time. So after a crash the same pod
+// may take its lease straight back, in the middle of a rollback perhaps, without waiting for it to run out.
+var leaseIdentity = sync.OnceValue(func() string {
+	instance := cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID()))
+	return os.Getenv("POD_NAME") + "_" + instance + takeover.HolderSuffix
+})
+
+// runElected waits for the lease, and returns when the controllers have stopped, with the context or with the lease.
+func runElected(
+	ctx context.Context, election leaderelection.LeaderElectionConfig,
+	start func(context.Context), controllers []factory.Controller,
+) {
 	// The lease is released only once the controllers have stopped.
 	holding, letGo := context.WithCancel(context.WithoutCancel(ctx))
 	defer letGo()
 	stopWaiting := context.AfterFunc(ctx, letGo)
-	election.Callbacks.OnStartedLeading = func(context.Context) {
-		if stopWaiting() {
-			defer letGo()
-			runAll(ctx, start, controllers)
-		}
-	}
 
-	leaderelection.RunOrDie(holding, election) // It exits the process when the lease is gone.
-	return nil
+	var running sync.Mutex
+	election.Callbacks.OnStartedLeading = func(leading context.Context) {
+		running.Lock()
+		defer running.Unlock()
+		if !stopWaiting() {
+			return
+		}
+		defer letGo()
+
+		leading, stop := context.WithCancel(leading)
+		defer stop()
+		defer context.AfterFunc(ctx, stop)()
+		runAll(leading, start, controllers)
+	}
+	leaderelection.RunOrDie(holding, election)
+
+	running.Lock()
+	defer running.Unlock()
 }
 
 func runAll(ctx context.Context, start func(context.Context), controllers []factory.Controller) {
 	metrics.Register()
-	go keepHeapSmall(ctx)
 	start(ctx)
 
 	var running sync.WaitGroup

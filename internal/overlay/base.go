@@ -1,13 +1,17 @@
 package overlay
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"fmt"
+	"net"
 	"slices"
+	"strconv"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
@@ -82,20 +86,42 @@ func Realize(layout *platform.Layout, files bundle.Bundle, base *corev1.Pod, ver
 		scheduler.Image, scheduler.Command, version = wanted.Image, wanted.Command, files.SchedulerVersion()
 	}
 
-	// kubeadm has written a readiness probe only since 1.31.
-	if scheduler.ReadinessProbe == nil || scheduler.ReadinessProbe.HTTPGet == nil {
-		get := &corev1.HTTPGetAction{Scheme: corev1.URISchemeHTTPS, Path: "/healthz", Port: intstr.FromInt(Port(base))}
-		scheduler.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: get}, PeriodSeconds: 1}
-	}
+	get := &corev1.HTTPGetAction{Scheme: corev1.URISchemeHTTPS, Path: ReadyPath(base), Port: intstr.FromInt(port(base))}
+	scheduler.ReadinessProbe = &corev1.Probe{ProbeHandler: corev1.ProbeHandler{HTTPGet: get}, PeriodSeconds: 1}
+	scheduler.ReadinessProbe.TimeoutSeconds = 15
 
 	scheduler.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 	pod.Spec.Containers = []corev1.Container{scheduler}
 	return files.WithPod(pod, version)
 }
 
-// Port is the one that a pod's scheduler serves on.
-func Port(pod *corev1.Pod) int {
+// Address is where a program on the node reaches a pod's scheduler.
+func Address(pod *corev1.Pod) string {
+	host := Flag(pod, "bind-address")
+	if ip := net.ParseIP(host); ip == nil || ip.IsUnspecified() {
+		host = "127.0.0.1" // It listens on every address.
+	}
+	return net.JoinHostPort(host, strconv.Itoa(port(pod)))
+}
+
+func port(pod *corev1.Pod) int {
 	port := 10259
 	_, _ = fmt.Sscan(Flag(pod, "secure-port"), &port) // Without the flag it is the default.
 	return port
+}
+
+// ReadyPath is that of a pod's readiness probe, which kubeadm has written only since 1.31.
+func ReadyPath(pod *corev1.Pod) string {
+	probe := pod.Spec.Containers[0].ReadinessProbe
+	if probe == nil || probe.HTTPGet == nil {
+		return "/healthz"
+	}
+	return probe.HTTPGet.Path
+}
+
+// UserOf returns the user that a pod's scheduler is made to run as. It is 0 for root, and for the image's own.
+func UserOf(pod *corev1.Pod) int64 {
+	ofPod := ptr.Deref(pod.Spec.SecurityContext, corev1.PodSecurityContext{}).RunAsUser
+	ofContainer := ptr.Deref(pod.Spec.Containers[0].SecurityContext, corev1.SecurityContext{}).RunAsUser
+	return ptr.Deref(cmp.Or(ofContainer, ofPod), 0)
 }

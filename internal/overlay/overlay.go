@@ -5,9 +5,7 @@
 package overlay
 
 import (
-	"crypto/sha256"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -22,13 +20,17 @@ import (
 
 const (
 	markerAnnotation = settingsv1.Group + "/overlay"
-	// NudgeAnnotation is the one part of an overlay that changes after it is installed. It holds one digit.
+	// NudgeAnnotation goes on a mirror pod, to have the kubelet look at it again. Overlays of format 0 have it too.
 	NudgeAnnotation = settingsv1.Group + "/nudge"
 	volume          = "scheduler-settings"
+
+	// format 1 leaves the pod's UID to the kubelet, marks the lease, and keeps its files where `kubeadm reset` finds them.
+	format = 1
 )
 
 // Marker says what an overlay is, and how to take it off. It is stored on nodes, so fields are only ever added.
 type Marker struct {
+	Format   int    `json:"format,omitempty"`
 	Revision int32  `json:"revision"`
 	Attempt  int    `json:"attempt"`
 	Hash     string `json:"hash"`
@@ -37,8 +39,11 @@ type Marker struct {
 	// Custom is the Bundle's own scheduler, if it has one, and Replaced is the base's.
 	Custom   *program `json:"custom,omitempty"`
 	Replaced *program `json:"replaced,omitempty"`
-	// MessagePolicy is the base's.
+	// MessagePolicy and UID are the base's.
 	MessagePolicy corev1.TerminationMessagePolicy `json:"messagePolicy,omitempty"`
+	UID           types.UID                       `json:"uid,omitempty"`
+	// Waits marks an overlay that has no settings, and only switches leader election on.
+	Waits bool `json:"waits,omitempty"`
 }
 
 // program is an image, and the words of a command before its first flag.
@@ -69,9 +74,23 @@ func MarkerOf(pod *corev1.Pod) *Marker {
 	return marker
 }
 
+// ID tells one install of settings from another. It is the zero value for a pod without settings.
+type ID struct {
+	Revision int32
+	Attempt  int
+}
+
+// InstallOf reads a manifest or a mirror pod.
+func InstallOf(pod *corev1.Pod) ID {
+	marker := MarkerOf(pod)
+	if marker == nil {
+		return ID{}
+	}
+	return ID{marker.Revision, marker.Attempt}
+}
+
 // Install says which overlay to make, and where its files are on the node.
 type Install struct {
-	Node     string
 	Revision int32
 	Attempt  int
 	Dir      string
@@ -81,18 +100,13 @@ type Install struct {
 func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 	pod, wanted := base.DeepCopy(), files.Scheduler()
 	scheduler := &pod.Spec.Containers[0]
-	marker := Marker{Revision: install.Revision, Attempt: install.Attempt, Hash: files.Hash(), Args: wanted.Args}
+	marker := Marker{Revision: install.Revision, Attempt: install.Attempt, Hash: files.Hash()}
+	marker.Args = append(wanted.Args, markedLeaseFlag(base))
 	if files.Program().IsCustom() {
 		marker.Custom, marker.Replaced = programOf(&wanted), programOf(scheduler)
 		marker.Custom.putIn(scheduler)
 	}
 
-	// Without its last words, a scheduler that has lost the API server could not be told from one that has crashed.
-	marker.MessagePolicy = scheduler.TerminationMessagePolicy
-	scheduler.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
-
-	// Where a flag is given twice, the later one counts.
-	scheduler.Args = append(scheduler.Args, wanted.Args...)
 	scheduler.VolumeMounts = append(scheduler.VolumeMounts,
 		corev1.VolumeMount{Name: volume, MountPath: check.ResourceDir, ReadOnly: true})
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{
@@ -100,13 +114,36 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 		VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: install.Dir}},
 	})
 
-	text, _ := json.Marshal(marker) // It holds only numbers and text.
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, markerAnnotation, string(text))
-	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, NudgeAnnotation, "0")
-
-	// Without a UID the kubelet hashes the file, and each nudge would be another pod.
-	pod.UID = types.UID(fmt.Sprintf("%.16x", sha256.Sum256(fmt.Append(text, install.Node, Key(base)))))
+	marker.putOn(pod)
 	return pod
+}
+
+// Wait returns a base that asks for the lease, and so waits while that is reserved for a scheduler with the settings.
+func Wait(base *corev1.Pod) *corev1.Pod {
+	pod := base.DeepCopy()
+	marker := Marker{Hash: bundle.PlainHash, Args: []string{"--" + electionFlag + "=true"}, Waits: true}
+	marker.putOn(pod)
+	return pod
+}
+
+// putOn adds the Marker's arguments to a pod, and then the Marker itself.
+func (m Marker) putOn(pod *corev1.Pod) {
+	scheduler := &pod.Spec.Containers[0]
+	m.Format = format
+
+	// Where a flag is given twice, the later one counts.
+	scheduler.Args = append(scheduler.Args, m.Args...)
+
+	// Without its last words, a scheduler that has lost the API server could not be told from one that has crashed.
+	m.MessagePolicy = scheduler.TerminationMessagePolicy
+	scheduler.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
+
+	// The kubelet starts a new pod for a changed manifest only if the manifest sets no UID.
+	m.UID = pod.UID
+	pod.UID = ""
+
+	text, _ := json.Marshal(m) // It holds only numbers and text.
+	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, markerAnnotation, string(text))
 }
 
 // Strip returns the base under a pod, with whatever others have changed since the overlay was made.
@@ -135,7 +172,7 @@ func Strip(pod *corev1.Pod) *corev1.Pod {
 	scheduler.TerminationMessagePolicy = marker.MessagePolicy
 	delete(base.Annotations, markerAnnotation)
 	delete(base.Annotations, NudgeAnnotation)
-	base.UID = ""
+	base.UID = marker.UID
 	return base
 }
 
@@ -147,7 +184,10 @@ func addedArgs(marker *Marker) []string {
 	return marker.Args
 }
 
-// IsWhole reports whether a pod has all that its marker says.
+// IsOutdated reports whether an earlier release made the overlay.
+func (m *Marker) IsOutdated() bool { return m.Format < format }
+
+// IsWhole reports whether a pod has all that its marker says, and the marker all that its base now calls for.
 func (m *Marker) IsWhole(pod *corev1.Pod) bool {
 	scheduler := &pod.Spec.Containers[0]
 	own := len(scheduler.Args) - len(m.Args)
@@ -155,5 +195,6 @@ func (m *Marker) IsWhole(pod *corev1.Pod) bool {
 	hasArgs := own >= 0 && slices.Equal(scheduler.Args[own:], m.Args)
 	hasImage := m.Custom == nil || scheduler.Image == m.Custom.Image
 	hasMount := slices.ContainsFunc(scheduler.VolumeMounts, func(v corev1.VolumeMount) bool { return v.Name == volume })
-	return hasArgs && hasImage && hasMount
+	followsBasesLease := slices.Contains(m.Args, markedLeaseFlag(Strip(pod)))
+	return hasArgs && hasImage && hasMount && followsBasesLease
 }

@@ -2,6 +2,7 @@ package overlay_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -23,7 +24,7 @@ var specs = map[string]settingsv1.Spec{
 
 func overlaid(t *testing.T, spec settingsv1.Spec) *corev1.Pod {
 	t.Helper()
-	install := overlay.Install{Node: "n", Revision: 2, Dir: "/revision-2"}
+	install := overlay.Install{Revision: 2, Dir: "/revision-2"}
 	return overlay.Apply(overlaytest.Base(t), overlaytest.Bundle(t, spec), install)
 }
 
@@ -82,5 +83,53 @@ func TestOnlyKubeadmsSchedulerIsABase(t *testing.T) {
 		return overlay.BaseOf(kubeadm.Layout(), pod) != nil
 	}) {
 		t.Error("another distribution's is one")
+	}
+}
+
+func TestAHandEditGivesTheKubeletANewPod(t *testing.T) {
+	base := overlaytest.Base(t)
+	base.UID = "the-sites-own"
+	pod := overlay.Apply(base, overlaytest.Bundle(t, settingsv1.Spec{}), overlay.Install{Revision: 2})
+	if pod.UID != "" || overlay.Strip(pod).UID != base.UID {
+		t.Errorf("the overlay has the UID %q, and leaves %q", pod.UID, overlay.Strip(pod).UID)
+	}
+}
+
+func TestAnOverlayMarksTheBasesOwnLease(t *testing.T) {
+	for own, want := range map[string]string{"": "16s", "30s": "31s", "1m": "61s", "137s": "141s", "15500ms": "16s"} {
+		base := overlaytest.Base(t)
+		if own != "" {
+			base.Spec.Containers[0].Args = []string{"--" + overlay.LeaseDurationFlag + "=" + own}
+		}
+		pod := overlay.Apply(base, overlaytest.Bundle(t, settingsv1.Spec{}), overlay.Install{Revision: 2})
+		if got := overlay.Flag(pod, overlay.LeaseDurationFlag); got != want || !overlay.HasMarkedLease(pod) {
+			t.Errorf("over %q it asks for %s", own, got)
+		}
+		if overlay.HasMarkedLease(base) || overlay.HasMarkedLease(overlay.Wait(base)) {
+			t.Errorf("with %q a plain scheduler passes for one with the settings", own)
+		}
+	}
+
+	edited := overlaid(t, specs["nothing"])
+	scheduler := &edited.Spec.Containers[0]
+	scheduler.Command = append(scheduler.Command, "--"+overlay.LeaseDurationFlag+"=60s")
+	if overlay.MarkerOf(edited).IsWhole(edited) {
+		t.Error("a hand edit of the lease's duration stays hidden under the overlay's")
+	}
+}
+
+func TestTheAgentAsksWhereTheSchedulerListens(t *testing.T) {
+	for flags, want := range map[string]string{
+		"":                       "127.0.0.1:10259",
+		"--bind-address=0.0.0.0": "127.0.0.1:10259",
+		"--bind-address=::":      "127.0.0.1:10259",
+		"--bind-address=::1":     "[::1]:10259",
+		"--bind-address 10.0.0.7 --secure-port 11259": "10.0.0.7:11259",
+	} {
+		pod := overlaytest.Base(t)
+		pod.Spec.Containers[0].Args = strings.Fields(flags)
+		if got := overlay.Address(pod); got != want {
+			t.Errorf("with %q it asks %s", flags, got)
+		}
 	}
 }

@@ -37,6 +37,11 @@ type Layout struct {
 	CanaryPriorityClass, UrgentCanaryPriorityClass string
 	// PodAnnotations go on every pod that the operator creates.
 	PodAnnotations map[string]string
+	// PodsHaveLimits says that those pods set requests and limits, as a site's policies may demand.
+	PodsHaveLimits bool
+	// PullCheckAccount is a service account with no pull Secrets, which pulls as a static pod does.
+	// It is "" where the rehearsals' own has none either.
+	PullCheckAccount string
 
 	Operator Operator
 	// UserConfig is the config map in which administrators keep their configuration.

@@ -1,6 +1,9 @@
 package rollout
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Action is one of the types in this file.
 type Action interface{ isAction() }
@@ -12,8 +15,9 @@ type Install struct {
 	// Attempt counts from 0. Each attempt gives the node a new pod, which carries the number.
 	Attempt int
 
-	// Base is the one that an overlay is cleared for. Removes takes the overlay off instead.
-	Base    string
+	// Base is the one that an overlay is cleared for, or AnyBase.
+	Base string
+	// Removes takes the overlay off instead.
 	Removes bool
 }
 
@@ -43,6 +47,20 @@ type Compare struct {
 // ReleaseLease asks that the schedulers' lease is freed, unless it has changed since it was observed.
 type ReleaseLease struct{ Lease Lease }
 
+// ReserveLease asks that a scheduler without the settings may take the lease only when LeaseReservation has passed,
+// both since this time and since the lease was last renewed.
+type ReserveLease struct{ Since time.Time }
+
+// HoldBack asks that a node's plain scheduler, which needs no lease, is made to ask for it, so that it waits too.
+type HoldBack struct {
+	Node string
+	// Since tells one such request from the next.
+	Since time.Time
+}
+
+// EndLeaseReservation asks that any scheduler may take the lease.
+type EndLeaseReservation struct{}
+
 // Announce explains a decision.
 type Announce struct {
 	Event Event
@@ -51,13 +69,16 @@ type Announce struct {
 	Message string
 }
 
-func (Install) isAction()      {}
-func (Clear) isAction()        {}
-func (CheckAccess) isAction()  {}
-func (TestLeader) isAction()   {}
-func (Compare) isAction()      {}
-func (ReleaseLease) isAction() {}
-func (Announce) isAction()     {}
+func (Install) isAction()             {}
+func (Clear) isAction()               {}
+func (CheckAccess) isAction()         {}
+func (TestLeader) isAction()          {}
+func (Compare) isAction()             {}
+func (ReleaseLease) isAction()        {}
+func (Announce) isAction()            {}
+func (ReserveLease) isAction()        {}
+func (EndLeaseReservation) isAction() {}
+func (HoldBack) isAction()            {}
 
 // Event names a kind of decision. These values are public, as the reasons of Kubernetes events.
 type Event string
@@ -77,6 +98,7 @@ const (
 	EventReinstalling    Event = "SchedulerReinstalled"
 	EventNodeExcused     Event = "NodeAlreadyFailing"
 	EventAttemptsFailing Event = "AttemptsFailing"
+	EventProtectionOff   Event = "ProtectionOff"
 	EventLeaseReleased   Event = "LeaseReleased"
 	EventRollingBack     Event = "RollingBack"
 	EventRolledBack      Event = "RolledBack"

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
 const (
 	// retestAfter is how often a leader that binds nothing is given another canary.
 	retestAfter = 10 * time.Second
+	// canaryInterval is how often a leader whose counters nobody reads is given a canary.
+	canaryInterval = 15 * time.Second
 	// provenPatience lets something that a proven Bundle needs restart, before the Bundle is given up for it.
 	provenPatience = 2 * time.Minute
 	// comparisonLife is how long the outcome of a Comparison holds.
@@ -19,7 +23,7 @@ const (
 // FailingAttempts describes a leader that is up, but fails on the pods that it is given.
 type FailingAttempts struct {
 	Node string `json:"node"`
-	// Pod is the real pod that showed it.
+	// Pod is the real pod that showed it. It has only a Profile if a canary did.
 	Pod FailedPod `json:"pod"`
 	// CanaryError is set once a canary has failed too, which shows that the fault is not the pod's own.
 	CanaryError string `json:"canaryError,omitempty"`
@@ -47,10 +51,18 @@ type Comparison struct {
 
 // judgeAttempts finds out whether a leader's errors stop every pod, and whether the latest change is their cause.
 func (p *pass) judgeAttempts() {
-	leader := p.cluster.find(func(n *Node) bool { return n.Leads && n.Ready })
-	if p.state.Attempts.StopsEveryPod() {
+	leader := p.leader()
+	if p.state.UnknownLeader != "" {
+		// Whichever scheduler leads, one that has run the latest revision can stand for it.
+		leader = p.cluster.find(func(n *Node) bool { return n.RunsWell(p.cluster.Latest) })
+	}
+
+	switch {
+	case p.state.Attempts.StopsEveryPod():
 		p.awaitRecovery()
-	} else {
+	case leader != nil && p.leaderIsUnmonitored():
+		p.testUnmonitoredLeader(leader)
+	default:
 		p.examineFailedPod(leader)
 	}
 	if p.state.Attempts.StopsEveryPod() && leader != nil {
@@ -66,30 +78,58 @@ func (p *pass) examineFailedPod(leader *Node) {
 	}
 
 	pod, test := *leader.Scheduler.FailedPod, p.observed.LeaderTest
-	attempts := FailingAttempts{Node: leader.Name, Pod: pod}
 	failingSince := p.state.Timers.Since(Fact{"failed pod", pod.ID, int64(leader.Scheduler.Revision)})
 	hasPassedSince := !test.Failed && test.Subject == pod.ID && !test.At.Before(failingSince)
-	hasJustFailed := test.Failed && p.now.Sub(test.At) < retestAfter
-	if test.Failed && test.Error == "" {
-		hasJustFailed = p.silenceIsTheLeaders() && hasJustFailed
+	if p.canaryHasJustFailed(leader) {
+		p.noteFailingLeader(leader, pod, cmp.Or(test.Error, pod.Error))
+		return
 	}
-	switch {
-	case hasJustFailed:
-		attempts.CanaryError = cmp.Or(test.Error, pod.Error)
-		p.announce(EventAttemptsFailing, leader.Name, "The leader on node %s binds no pod with revision %d: %s",
-			leader.Name, leader.Scheduler.Revision, attempts.CanaryError)
-	case !hasPassedSince:
+
+	if !hasPassedSince {
 		p.act(TestLeader{Subject: pod.ID, Profile: pod.Profile})
 	}
-	p.state.Attempts = &attempts
+	p.state.Attempts = &FailingAttempts{Node: leader.Name, Pod: pod}
 }
 
-// silenceIsTheLeaders is true once a leader has renewed its lease between two canaries that got no answer.
+// testUnmonitoredLeader keeps giving the leader canaries, since no agent would tell of a failed pod.
+func (p *pass) testUnmonitoredLeader(leader *Node) {
+	pod, test := FailedPod{Profile: schedconfig.DefaultProfile}, p.observed.LeaderTest
+	if p.canaryHasJustFailed(leader) {
+		p.noteFailingLeader(leader, pod, cmp.Or(test.Error, "it gives a test pod no answer"))
+		return
+	}
+
+	p.state.Attempts = nil
+	if test.Failed || p.state.Timers.Reached(test.At.Add(canaryInterval)) {
+		p.act(TestLeader{Profile: pod.Profile})
+	}
+}
+
+func (p *pass) noteFailingLeader(leader *Node, pod FailedPod, canaryError string) {
+	p.state.Attempts = &FailingAttempts{Node: leader.Name, Pod: pod, CanaryError: canaryError}
+	p.announce(EventAttemptsFailing, leader.Name, "The leader on node %s binds no pod with revision %d: %s",
+		leader.Name, leader.Scheduler.Revision, canaryError)
+}
+
+func (p *pass) canaryHasJustFailed(leader *Node) bool {
+	test := p.observed.LeaderTest
+	gotNoAnswer := test.Failed && test.Error == ""
+	if gotNoAnswer && !p.silenceIsTheLeaders(leader) {
+		return false
+	}
+	return test.Failed && p.now.Sub(test.At) < retestAfter
+}
+
+// silenceIsTheLeaders is true once a leader has shown that it is up, between two canaries that got no answer.
 // Until then, there may just be no leader, which the lease tells of.
-func (p *pass) silenceIsTheLeaders() bool {
-	lease := p.observed.Lease
-	silentSince := p.state.Timers.Since(Fact{What: "silent", Subject: lease.Holder})
-	return p.leaseUnchangedSince.After(silentSince) && p.observed.LeaderTest.At.After(p.leaseUnchangedSince)
+func (p *pass) silenceIsTheLeaders(leader *Node) bool {
+	timers, holder := &p.state.Timers, p.observed.Lease.Holder
+	silentSince := timers.Since(Fact{What: "silent", Subject: holder})
+	isUp := p.leaseUnchangedSince.After(silentSince)
+	if leader.Scheduler.SkipsElection {
+		isUp = leader.Serving()
+	}
+	return isUp && p.observed.LeaderTest.At.After(timers.Since(Fact{What: "silent while up", Subject: holder}))
 }
 
 // awaitRecovery believes only a canary, so that a change of leader does not make the status flap.

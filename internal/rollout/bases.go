@@ -15,6 +15,9 @@ import (
 // PlainRevision is the plain Bundle's, which every node has before the operator comes.
 const PlainRevision = 1
 
+// AnyBase stands for whichever manifest a node has. It is for going back, which must never wait for a rehearsal.
+const AnyBase = "any"
+
 // keptClearances outlasts an upgrade that is undone.
 const keptClearances = 24
 
@@ -131,6 +134,8 @@ func (p *pass) baseAllows(node *Node, wanted need) bool {
 	switch {
 	case !p.cluster.Overlaid || wanted.removes:
 		return true
+	case p.goesBack(node, wanted):
+		return p.state.BarOn(node) == nil
 	case node.Base == "":
 		return false
 	case hash == bundle.PlainHash:
@@ -142,13 +147,13 @@ func (p *pass) baseAllows(node *Node, wanted need) bool {
 	clearance := p.state.ClearanceOf(hash, node.Base)
 	isCleared := clearance != nil && clearance.Failure == ""
 	isBarred := p.state.Approved.Is(hash) && p.state.BarOn(node) != nil
-	return !p.awaitsPlainScheduler(node) && isCleared && !isBarred
+	return isCleared && !isBarred
 }
 
-// awaitsPlainScheduler lets the tool that has just written a manifest see its pod come up, which it may be waiting for.
-func (p *pass) awaitsPlainScheduler(node *Node) bool {
-	isStarting := node.IsPlain() && !node.Scheduler.Ready
-	return isStarting && !p.state.Timers.Lasted(Fact{What: "plain and unready", Subject: node.Name}, minReadyLimit)
+// goesBack reports whether an install takes a failed revision off a node.
+func (p *pass) goesBack(node *Node, wanted need) bool {
+	hasFailedRevision := p.state.ProgressOf(node.Name).FailedRevision != 0
+	return p.cluster.Overlaid && hasFailedRevision && wanted.revision == p.cluster.Latest && p.latestIsLastGood()
 }
 
 // triesNewBase reports whether a Bundle that has run well elsewhere is new to the node's manifest.
@@ -162,8 +167,11 @@ func (p *pass) bar(node *Node, what string) {
 	p.state.Nodes[i].Bar = &bar
 }
 
-// needsPlainScheduler reports whether a node that is barred from the approved Bundle has an overlay that must go.
+// needsPlainScheduler reports whether a node has an overlay that must go, with no other to take its place.
 func (p *pass) needsPlainScheduler(node *Node) bool {
+	if node.Scheduler.WaitsForSettings {
+		return !p.wantsSettingsOn(node)
+	}
 	isUnwell := !node.Serving() || node.Scheduler.HasCrashed()
 	return p.state.BarOn(node) != nil && !node.IsPlain() && (isUnwell || p.hasStrayed(node))
 }

@@ -53,22 +53,6 @@ func TestSettingsReturnOnlyToABaseThatTheyPassOn(t *testing.T) {
 	}
 }
 
-func TestKubeadmSeesItsOwnPodComeUp(t *testing.T) {
-	e := newOverlayEngine(t)
-	e.upgradeFirst()
-	e.node(0).Scheduler.Ready = false
-	e.clear("")
-	e.run(50)
-	if e.installs != nil {
-		t.Fatalf("it installs %v", e.installs)
-	}
-	e.node(0).Scheduler.Ready = true
-	e.run(1)
-	if len(e.installs) != 1 {
-		t.Errorf("it installs %v", e.installs)
-	}
-}
-
 func TestACrashAfterANewManifestTakesTheSettingsOffThatNodeAlone(t *testing.T) {
 	for _, base := range []string{"new", "old"} {
 		t.Run(base, func(t *testing.T) { crashAfterNewManifest(t, base) })

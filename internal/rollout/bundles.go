@@ -116,6 +116,9 @@ func (p *pass) followProbation() {
 	if !state.Timers.Lasted(Fact{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, Probation) {
 		return
 	}
+	if !p.leaderIsSeenToWork() {
+		return
+	}
 
 	good.OnProbation = false
 	state.LastGood = &good
@@ -126,7 +129,8 @@ func (p *pass) followProbation() {
 // isUndisturbed reports whether the last good Bundle is at work, and runs well on every node that could run it.
 func (p *pass) isUndisturbed() bool {
 	isWanted := p.latestIsApproved() && p.latestIsLastGood()
-	isAtWork := p.leaseIsRenewed && !p.state.Attempts.StopsEveryPod() && p.cluster.Updated() > 0
+	hasLeader := p.leaseIsRenewed || p.cluster.BindsWithoutLease()
+	isAtWork := hasLeader && !p.state.Attempts.StopsEveryPod() && p.cluster.Updated() > 0
 	someNodeIsUnwell := p.cluster.Has(func(n *Node) bool {
 		return n.Ready && !p.state.excuses(n) && !n.IsSettledOn(p.cluster.Latest)
 	})

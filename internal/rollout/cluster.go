@@ -39,6 +39,11 @@ func (c Cluster) find(matches func(*Node) bool) *Node {
 	return nil
 }
 
+// BindsWithoutLease reports whether some scheduler works without leader election.
+func (c Cluster) BindsWithoutLease() bool {
+	return c.Has(func(n *Node) bool { return n.Ready && n.Scheduler.SkipsElection })
+}
+
 // Updated counts the nodes that are done with the latest revision.
 func (c Cluster) Updated() int {
 	return c.Count(func(n *Node) bool { return n.IsSettledOn(c.Latest) })
@@ -63,6 +68,15 @@ func (c Cluster) ReadyNodes() []string {
 		}
 	}
 	return names
+}
+
+// APIServerOf returns the URL that a node's scheduler asks, or "" if that is not known.
+func (c Cluster) APIServerOf(name string) string {
+	node := c.find(func(n *Node) bool { return n.Name == name })
+	if node == nil {
+		return ""
+	}
+	return node.Agent.APIServer
 }
 
 // OldestConfirmed is the revision that every node has run well, new nodes aside. It is 0 if there is none.

@@ -15,6 +15,8 @@ const (
 	giveUpAfter = 90 * time.Second
 	// cacheLag is how long an installer that was asked for may go unseen.
 	cacheLag = 10 * time.Second
+	// reportLag is how long after an installer's end its node's agent may still tell of the manifest before.
+	reportLag = 5 * time.Second
 )
 
 const podNotSeen = "the files were written, but neither the kubelet nor the node's agent tells of the pod"
@@ -31,6 +33,9 @@ type Progress struct {
 	Current int32 `json:"current,omitempty"`
 	// FailedRevision is one that is being rolled back, and that the node may still have.
 	FailedRevision int32 `json:"failedRevision,omitempty"`
+	// PlainSince is when the node was first seen without settings that it should have.
+	PlainSince  time.Time       `json:"plainSince,omitzero"`
+	Unmonitored MonitoringFault `json:"unmonitored,omitzero"`
 
 	// The rest describes the node's last install.
 	Revision int32     `json:"revision,omitempty"`
@@ -149,7 +154,7 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 
 	isTheNewPod := node.Scheduler.Revision == progress.Revision && node.Scheduler.Attempt >= progress.Attempt
 	if progress.Removes {
-		isTheNewPod = node.IsPlain()
+		isTheNewPod = node.IsPlain() && !node.Scheduler.WaitsForSettings
 	}
 	cameRightByItself := progress.Phase == Abandoned && node.RunsWell(progress.Revision)
 	if isTheNewPod || cameRightByItself {
@@ -160,8 +165,8 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	}
 
 	switch {
-	case progress.Onto != progress.Base && !progress.Removes:
-		progress.Phase = Abandoned // Another tool has replaced the manifest, with this install in it or before it.
+	case p.manifestWasReplaced(node, progress):
+		progress.Phase = Abandoned
 	case !progress.isRunBy(&node.Installer):
 		p.ensureInstaller(progress)
 	case node.Installer.Phase == InstallerFailed:
@@ -171,6 +176,20 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 			p.abandon(progress, podNotSeen)
 		}
 	}
+}
+
+// manifestWasReplaced reports whether another tool has written the manifest, before a pending install or over it.
+func (p *pass) manifestWasReplaced(node *Node, progress *Progress) bool {
+	if progress.Removes {
+		return false
+	}
+	if progress.Onto != progress.Base && progress.Onto != AnyBase {
+		return true
+	}
+	agentSaysSo := node.Agent.SeesPlainManifest && progress.Unmonitored.Cause != AgentIsSilent
+	hasTurnedPlain := progress.PlainSince.After(progress.Started)
+	hasLostOverlay := progress.awaitsPod(node) && (agentSaysSo || hasTurnedPlain)
+	return hasLostOverlay && p.state.Timers.Lasted(Fact{"overwritten", node.Name, progress.version()}, reportLag)
 }
 
 func (r *Progress) isRunBy(installer *Installer) bool {

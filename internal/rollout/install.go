@@ -35,11 +35,12 @@ func (n need) isRepair() bool { return n.damage != "" }
 func (p *pass) startInstalls() {
 	for _, i := range p.installOrder() {
 		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
-		if !node.Ready {
+		// The kubelet would run the second manifest's pod, whatever is installed.
+		if !node.Ready || len(node.Agent.SecondManifests) > 0 {
 			continue
 		}
 		wanted, isNeeded := p.needOf(node, progress)
-		if !isNeeded || !p.baseAllows(node, wanted) || p.isBackingOff(progress, wanted) {
+		if !isNeeded || !p.baseAllows(node, wanted) || p.isBackingOff(node, progress, wanted) {
 			continue
 		}
 		if p.canSpare(node, wanted) {
@@ -127,8 +128,11 @@ func (p *pass) lastingDamage(node *Node, revision int32) (string, bool) {
 	drift, hasDrifted := node.Drift(revision)
 	if hasDrifted {
 		patience := driftPatience
-		if scheduler.Revision == 0 {
+		switch {
+		case scheduler.Revision == 0:
 			patience = missingPodPatience
+		case node.Agent.SeesPlainManifest:
+			patience = 0 // Pods may be waiting for the settings.
 		}
 		return drift, p.state.Timers.Lasted(Fact{"drifted", node.Name, int64(scheduler.Revision)}, patience)
 	}
@@ -208,7 +212,7 @@ func (p *pass) leaderWaits(node *Node) bool {
 }
 
 // isBackingOff spaces out the attempts at one revision on one node.
-func (p *pass) isBackingOff(progress *Progress, wanted need) bool {
+func (p *pass) isBackingOff(node *Node, progress *Progress, wanted need) bool {
 	if progress.Revision != wanted.revision {
 		return false
 	}
@@ -216,15 +220,18 @@ func (p *pass) isBackingOff(progress *Progress, wanted need) bool {
 	if progress.Error == podNotSeen && progress.Attempt > 0 {
 		wait = unseenRetryWait
 	}
+	if progress.Error == "" && node.IsPlain() {
+		wait = time.Second // No attempt has failed: another tool has written the manifest again.
+	}
 	return !p.state.Timers.Reached(progress.Started.Add(wait))
 }
 
 // canSpare reports whether a working scheduler remains while this node's is replaced.
 func (p *pass) canSpare(node *Node, wanted need) bool {
 	isPending := func(n *Node) bool { return p.state.ProgressOf(n.Name).Phase == Pending }
-	anotherStaysUp := p.cluster.Has(func(n *Node) bool { return n != node && n.Serving() && !isPending(n) })
+	anotherStaysUp := p.cluster.Has(func(n *Node) bool { return n != node && p.canLead(n) && !isPending(n) })
 	isOnlyNode := len(p.cluster.Nodes) == 1
-	if anotherStaysUp || isOnlyNode || node.SchedulerIsFailing() {
+	if anotherStaysUp || isOnlyNode || node.SchedulerIsFailing() || p.isHeldBack(node) {
 		return true
 	}
 
@@ -238,15 +245,20 @@ func (p *pass) canSpare(node *Node, wanted need) bool {
 		return !anotherIsChanging || hasWaited
 	}
 
-	isOnlyScheduler := p.cluster.Count((*Node).Serving) == 1
+	isOnlyScheduler := p.cluster.Count(p.canLead) == 1
 	isUrgent := wanted.isRepair() || p.latestIsLastGood() && p.hasStrayed(node)
 	return isOnlyScheduler && isUrgent && hasWaited
 }
+
+func (p *pass) canLead(node *Node) bool { return node.Serving() && !p.isHeldBack(node) }
 
 func (p *pass) start(node *Node, progress *Progress, wanted need) {
 	attempt := nextAttempt(node, progress, wanted.revision)
 	p.begin(progress, wanted.revision, attempt)
 	progress.Removes = wanted.removes
+	if p.goesBack(node, wanted) && !wanted.removes {
+		progress.Onto = AnyBase
+	}
 	node.join(*progress)
 	p.act(progress.install())
 

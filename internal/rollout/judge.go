@@ -78,6 +78,8 @@ func (p *pass) castsDoubt(node *Node, progress *Progress) bool {
 	switch {
 	case !node.Ready || p.state.BarOn(node) != nil || p.wasPlainAlready(progress):
 		return false
+	case len(node.Agent.SecondManifests) > 0:
+		return false // The kubelet goes back and forth between the two pods.
 	case !isNewHere && !p.state.MayRollBack():
 		return false
 	case p.state.excuses(node) && p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
@@ -87,7 +89,9 @@ func (p *pass) castsDoubt(node *Node, progress *Progress) bool {
 	case !isNewHere && !p.state.OnTrial():
 		return false // Every node has started this Bundle, so only a crash speaks against it.
 	case node.Holds(latest):
-		return node.SchedulerIsFailing() || isNewHere && node.Scheduler.Waiting != ""
+		// A release's image is worth waiting for. One that an administrator has named may never come.
+		isAdministratorsImage := p.state.Approved.Bundle.Program().IsCustom()
+		return node.SchedulerIsFailing() || node.Scheduler.Waiting != "" && (isNewHere || isAdministratorsImage)
 	}
 	return progress.Revision == latest && progress.awaitsPod(node)
 }

@@ -17,15 +17,26 @@ type Lease struct {
 	Holder   string
 	Renewed  time.Time
 	Duration time.Duration
+	// ReservedSince is the time of the last ReserveLease, or zero if any scheduler may take the lease.
+	ReservedSince time.Time
 }
 
-// IsHeldOn reports whether the holder, "hostname_uuid", runs on the node. Either name may lack its domain.
-func (l Lease) IsHeldOn(node string) bool {
-	host, _, _ := strings.Cut(l.Holder, "_")
-	if host == "" {
+// Host is the name of the machine that the holder, "hostname_uuid", runs on.
+func (l Lease) Host() string {
+	end := strings.LastIndex(l.Holder, "_")
+	if end < 0 {
+		return l.Holder
+	}
+	return l.Holder[:end]
+}
+
+// IsHeldOn reports whether the holder runs on a machine. Either name may lack its domain, or have capitals.
+func (l Lease) IsHeldOn(machine string) bool {
+	host, machine := strings.ToLower(l.Host()), strings.ToLower(machine)
+	if host == "" || machine == "" {
 		return false
 	}
-	return host == node || strings.HasPrefix(node, host+".") || strings.HasPrefix(host, node+".")
+	return host == machine || strings.HasPrefix(machine, host+".") || strings.HasPrefix(host, machine+".")
 }
 
 // followLease frees a lease that has run out. A scheduler ignores a lease's timestamp,
@@ -39,6 +50,10 @@ func (p *pass) followLease() {
 	unchangedSince := timers.Since(Fact{"lease", lease.Holder, lease.Renewed.UnixNano()})
 	p.leaseUnchangedSince = unchangedSince
 	p.leaseIsRenewed = !timers.Reached(unchangedSince.Add(LeaseFresh))
+
+	if p.cluster.Overlaid {
+		return // A lease of some 15 s runs out soon enough by itself.
+	}
 
 	seenToRunOut := timers.Reached(unchangedSince.Add(lease.Duration))
 	saysItRanOut := timers.Reached(lease.Renewed.Add(lease.Duration)) && timers.Reached(unchangedSince.Add(leaseWatch))

@@ -33,6 +33,7 @@ func Next(state State, observed Observed, now time.Time) (State, []Action) {
 
 	p.recordRevision()
 	p.followBases()
+	p.followAgents()
 	p.excuseFailingNodes()
 	p.judgeNodes()
 	p.judgeAttempts()
@@ -41,7 +42,9 @@ func Next(state State, observed Observed, now time.Time) (State, []Action) {
 	p.confirmNodes()
 	p.recordCompletion()
 	p.followProbation()
+	p.followReservation()
 	p.startInstalls()
+	p.holdBackPlainSchedulers()
 
 	return p.state, p.actions
 }

@@ -14,7 +14,7 @@ type Node struct {
 	// ID differs for a machine that has replaced another under the same name.
 	ID    string
 	Ready bool
-	// Leads says that the lease names this node.
+	// Leads says that the lease names this node, or that its scheduler works without one.
 	Leads bool
 
 	// Base identifies the node's own manifest in a cluster that is Overlaid. State.Join keeps it while no pod is seen.
@@ -29,6 +29,24 @@ type Node struct {
 	Scheduler Scheduler
 	// Installer is the node's newest one, or the zero value.
 	Installer Installer
+	Agent     Agent
+}
+
+// Agent is what is known of the program that reports on a node, and what it has found in the manifests' folder.
+type Agent struct {
+	// Heartbeat changes as long as an agent with a pod of its own reports.
+	Heartbeat time.Time
+	// PodFault says why that pod is not running, such as "has no pod".
+	PodFault string
+	// CounterError says why it cannot read the counters of a scheduler that leads.
+	CounterError string
+	// APIServer is the URL in the scheduler's kubeconfig, or "".
+	APIServer string
+
+	// SeesPlainManifest says that the scheduler's manifest has no overlay now, whichever pod still runs.
+	SeesPlainManifest bool
+	// SecondManifests are the paths of other files that describe the scheduler's pod.
+	SecondManifests []string
 }
 
 // Scheduler is a node's static pod, as its kubelet and its own report describe it.
@@ -51,6 +69,13 @@ type Scheduler struct {
 	LastExit *Exit
 	// UpSince is when the last container started.
 	UpSince time.Time
+
+	// SkipsElection says that it binds pods without the lease.
+	SkipsElection bool
+	// WaitsForSettings says that it is a plain one, which has been made to ask for the lease.
+	WaitsForSettings bool
+	// LooksPlainInLease says that it has an overlay, and yet could not take a lease that is reserved.
+	LooksPlainInLease bool
 
 	// Changed names the files on the node that are not as they were installed.
 	Changed []string

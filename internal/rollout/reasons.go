@@ -20,13 +20,14 @@ const (
 	NoSchedulerToManage   Reason = "NoSchedulerToManage"
 	ExistingConfiguration Reason = "ExistingConfiguration"
 	FailsOnNodeImage      Reason = "FailsOnNodeImage"
+	ConflictsWithManifest Reason = "ConflictsWithManifest"
 )
 
 // Blocking lists the reasons above.
 var Blocking = []Reason{
 	PolicyRemoved, InputUnusable, ConfigurationInvalid, ImageUnusable, FixMissing,
 	VersionSkew, RehearsalFailed, RehearsalBlocked, HarmsWorkloads, RollingBack, RolledBack,
-	NoSchedulerToManage, ExistingConfiguration, FailsOnNodeImage,
+	NoSchedulerToManage, ExistingConfiguration, FailsOnNodeImage, ConflictsWithManifest,
 }
 
 // Reasons for Progressing.
@@ -46,6 +47,8 @@ const (
 	LeaseNotRenewed               Reason = "LeaseNotRenewed"
 	AttemptsFailing               Reason = "AttemptsFailing"
 	NodeDrifted                   Reason = "NodeDrifted"
+	SecondManifest                Reason = "SecondManifest"
+	ProtectionOff                 Reason = "ProtectionOff"
 	OperatorNotRunning            Reason = "OperatorNotRunning"
 	SchedulerCrashing             Reason = "SchedulerCrashing"
 	SchedulerNotReady             Reason = "SchedulerNotReady"

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
 // rollBack approves one of the Fallbacks. Each rollback leaves fewer of them, so rollbacks cannot loop.
@@ -83,9 +85,14 @@ func (p *pass) followRollback() {
 
 func (p *pass) failedRevisionHasLeft(node *Node, progress *Progress) bool {
 	hasLaterRevision := progress.Revision > progress.FailedRevision && progress.Phase == Arrived
+	if hasLaterRevision || progress.Current > progress.FailedRevision {
+		return true
+	}
+
 	// A node that is barred from the restored Bundle gets no later revision.
-	staysPlain := p.state.BarOn(node) != nil && node.IsPlain() && progress.Phase != Pending
-	return hasLaterRevision || staysPlain
+	isKnownPlain := node.Agent.SeesPlainManifest || node.IsPlain() && p.state.BarOn(node) != nil
+	failedWithSettings := p.state.HashOf(progress.FailedRevision) != bundle.PlainHash
+	return failedWithSettings && isKnownPlain && progress.Phase != Pending
 }
 
 // AwaitingRollback names the nodes that may still have a failed revision, by whether they are ready.

@@ -28,7 +28,9 @@ type State struct {
 	AlreadyFailing []string         `json:"ailing,omitempty"`
 	Nodes          []Progress       `json:"nodes,omitempty"`
 	Attempts       *FailingAttempts `json:"attempts,omitempty"`
-	Clearances     []Clearance      `json:"clearances,omitempty"`
+	// UnknownLeader is the host name of a scheduler that leads from no known node.
+	UnknownLeader string      `json:"unknownLeader,omitempty"`
+	Clearances    []Clearance `json:"clearances,omitempty"`
 
 	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`

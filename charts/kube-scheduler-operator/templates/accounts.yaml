@@ -13,3 +13,11 @@ imagePullSecrets:
 {{- end }}
 {{- end }}
 {{- end }}
+---
+# A scheduler's image is tried with this one, which has no pull Secrets, since a static pod has none either.
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: pull-check
+  namespace: kube-scheduler-operator
+automountServiceAccountToken: false

@@ -58,18 +58,15 @@ spec:
         - name: POD_UID
           valueFrom:
             fieldRef: {fieldPath: metadata.uid}
+        {{- include "apiAccess" . | nindent 8 }}
         ports:
         - {name: metrics, containerPort: 8443}
         resources:
           requests: {cpu: 10m, memory: 50Mi}
+          limits: {cpu: "2", memory: 512Mi}
         securityContext:
           readOnlyRootFilesystem: true
           allowPrivilegeEscalation: false
           capabilities:
             drop: [ALL]
         terminationMessagePolicy: FallbackToLogsOnError
-        volumeMounts:
-        - {name: tmp, mountPath: /tmp}
-      volumes:
-      - name: tmp
-        emptyDir: {}

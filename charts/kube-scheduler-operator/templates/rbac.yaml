@@ -18,6 +18,16 @@ rules:
 - apiGroups: [""]
   resources: [nodes]
   verbs: [list, watch]
+# To give its own namespace the Pod Security label that Helm's --create-namespace leaves out.
+- apiGroups: [""]
+  resources: [namespaces]
+  resourceNames: [kube-scheduler-operator]
+  verbs: [list, watch, patch]
+# The API servers' own addresses, for when their Service does not work.
+- apiGroups: [discovery.k8s.io]
+  resources: [endpointslices]
+  resourceNames: [kubernetes]
+  verbs: [list, watch]
 # To check who asks for metrics.
 - apiGroups: [authentication.k8s.io]
   resources: [tokenreviews]
@@ -57,6 +67,12 @@ rules:
   resources: [pods/log]
   verbs: [get]
 - apiGroups: [""]
+  resources: [podtemplates]
+  verbs: [list, watch]
+- apiGroups: [apps]
+  resources: [daemonsets]
+  verbs: [list, watch, create, update, delete]
+- apiGroups: [""]
   resources: [events]
   verbs: [create, patch]
 - apiGroups: [coordination.k8s.io]
@@ -80,7 +96,8 @@ rules:
 - apiGroups: [coordination.k8s.io]
   resources: [leases]
   resourceNames: [kube-scheduler]
-  verbs: [list, watch]
+  # It applies the annotation that reserves the lease, which creates the lease if there is none.
+  verbs: [list, watch, patch, create]
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [extension-apiserver-authentication]
@@ -94,16 +111,6 @@ metadata:
 rules:
 - apiGroups: [""]
   resources: [configmaps, secrets]
-  verbs: [get]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: Role
-metadata:
-  name: kube-scheduler-installer
-  namespace: kube-system
-rules:
-- apiGroups: [""]
-  resources: [pods]
   verbs: [get]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
@@ -129,6 +136,7 @@ rules:
   verbs: [list, watch]
 {{- range $account := list "operator" "installer" "agent" }}
 {{- range $namespace := list "kube-scheduler-operator" "kube-system" }}
+{{- if or (ne $account "installer") (ne $namespace "kube-system") }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -138,6 +146,7 @@ metadata:
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: kube-scheduler-{{ $account }}}
 subjects:
 - {kind: ServiceAccount, name: {{ $account }}, namespace: kube-scheduler-operator}
+{{- end }}
 {{- end }}
 {{- end }}
 ---

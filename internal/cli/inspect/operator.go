@@ -47,7 +47,8 @@ func (c *Client) OperatorProblem(ctx context.Context) (*Problem, error) {
 
 // operatorRuns believes a live lease, unless there are pods and none of them runs. An operator need not be in a pod.
 func operatorRuns(lease rollout.Lease, pods []corev1.Pod, now time.Time) bool {
-	isHeld := lease.Holder != "" && now.Sub(lease.Renewed) < lease.Duration
+	// A short lease would leave no room for this machine's clock to be off.
+	isHeld := lease.Holder != "" && now.Sub(lease.Renewed) < max(lease.Duration, time.Minute)
 	somePodRuns := slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return observation.PodReady(&pod) })
 	return isHeld && (len(pods) == 0 || somePodRuns)
 }

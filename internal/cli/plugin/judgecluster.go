@@ -75,6 +75,7 @@ func (c clusterScheduler) onSomeNode(doing string, try func(rehearsal.PodRunner)
 			c.screen.Say("%s on %s...", doing, c.runner.Node)
 		}
 
+		c.runner.APIServerURL = c.now.Cluster.APIServerOf(c.runner.Node)
 		trouble = try(c.runner)
 		c.screen.Erase()
 		if trouble == nil {
@@ -172,11 +173,12 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 			verdict, err = stageOn(runner).Run(ctx, candidate)
 			return err
 		}
-		nodes := append([]string{runner.Node}, runner.ReadyNodes()...)
-		verdict, err = candidate.OnEachBase(c.now.Bases, nodes, func(node string) (rehearsal.Verdict, error) {
-			runner.Node = node
-			return rehearseOnBase(ctx, runner, candidate, c.now.Bases[node])
-		})
+		onNode := func(node string) (rehearsal.Verdict, error) {
+			there := runner
+			there.Node, there.APIServerURL = node, c.now.Cluster.APIServerOf(node)
+			return rehearseOnBase(ctx, there, candidate, c.now.Bases[node])
+		}
+		verdict, err = candidate.OnEachBase(ctx, runner, rehearsal.CommandLine, c.now.Bases, onNode)
 		return err
 	})
 	return verdictFindings(verdict).Reworded(c.runner.Layout.Advise), err
@@ -184,10 +186,11 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 
 func stageOn(runner rehearsal.PodRunner) rehearsal.Rehearsal {
 	return rehearsal.Rehearsal{
-		Client: runner.Client,
-		Layout: runner.Layout,
-		Runner: runner,
-		Owner:  rehearsal.CommandLine,
+		Client:        runner.Client,
+		Layout:        runner.Layout,
+		Runner:        runner,
+		Owner:         rehearsal.CommandLine,
+		OperatorImage: runner.OperatorImage,
 	}
 }
 

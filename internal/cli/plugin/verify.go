@@ -6,15 +6,13 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
-var probes = map[string]func(context.Context, kubernetes.Interface, *platform.Layout) (probe.Result, error){
+var probes = map[string]func(context.Context, probe.Pods) (probe.Result, error){
 	"SchedulerError": probe.SchedulerError,
 	"AttachLimit":    probe.AttachLimit,
 	"NominatedNode":  probe.NominatedNode,
@@ -42,9 +40,11 @@ The exit status is 1 if a required fix is shown to be missing.`,
 			if err != nil {
 				return err
 			}
-			if _, err := client.State(command.Context()); err != nil {
+			state, err := client.State(command.Context())
+			if err != nil {
 				return err
 			}
+			pods := probe.Pods{Client: client.Kube, Layout: a.layout, OperatorImage: state.Release.OperatorImage}
 
 			ctx, cancel := context.WithTimeout(command.Context(), timeout)
 			defer cancel()
@@ -55,7 +55,7 @@ The exit status is 1 if a required fix is shown to be missing.`,
 				if !testCluster && fix.Name != fixes.SchedulerError.Name {
 					continue
 				}
-				result, err := probes[fix.Name](ctx, client.Kube, a.layout)
+				result, err := probes[fix.Name](ctx, pods)
 				if err != nil {
 					return fmt.Errorf("the %s probe: %w", fix.Name, err)
 				}

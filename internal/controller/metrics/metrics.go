@@ -2,6 +2,8 @@
 package metrics
 
 import (
+	"sync"
+
 	configv1 "github.com/openshift/api/config/v1"
 	"k8s.io/component-base/metrics"
 	"k8s.io/component-base/metrics/legacyregistry"
@@ -45,14 +47,14 @@ var (
 	}, []string{"fix"})
 )
 
-// Register puts the series on the operator's /metrics.
-func Register() {
+// Register puts the series on the operator's /metrics. It may be called again.
+var Register = sync.OnceFunc(func() {
 	legacyregistry.MustRegister(
 		mastersSchedulable, legacyPolicy, defaultNodeSelector,
 		blocked, refusals, rollbacks, attemptsFailing, fixCarried,
 	)
 	legacyregistry.CustomMustRegister(binders)
-}
+})
 
 // SetScheduler reports the fields that other operators act on.
 func SetScheduler(spec configv1.SchedulerSpec) {

@@ -37,6 +37,7 @@ type Controller struct {
 	Credentials Credentials
 	Stage       Stage
 	Bases       Bases
+	Holder      Holder
 	Store       *Store
 	Archive     *Archive
 	Lease       Lease

@@ -116,8 +116,8 @@ func TestFailingAttemptsAreExaminedAndRolledBack(t *testing.T) {
 		f.cluster.Nodes[2].Scheduler.FailedPod = &rollout.FailedPod{ID: "p"}
 		f.sync()
 
-		rollouttest.Mentions(f.T, f.gates.Blocked.Message, "rolled back", "no extender")
-		if f.cluster.Latest != 3 || f.cluster.LatestHash != good || f.countEvents("RolledBack") != 1 {
+		rollouttest.Mentions(f.T, f.gates.Blocked.Message, "has failed", "no extender")
+		if f.cluster.Latest != 3 || f.cluster.LatestHash != good || f.countEvents("RollingBack") != 1 {
 			f.Errorf("the latest revision is %d, after %v", f.cluster.Latest, f.recorder.Events())
 		}
 	})

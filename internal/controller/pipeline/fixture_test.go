@@ -15,6 +15,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/client-go/kubernetes/fake"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	coordinationlisters "k8s.io/client-go/listers/coordination/v1"
@@ -96,7 +97,7 @@ func (f *fixture) restart() {
 			Client:     f.client.CoreV1().Secrets("ns"),
 		},
 		Lease: Lease{
-			Name:   "lease",
+			Name:   types.NamespacedName{Namespace: "ns", Name: "lease"},
 			Cache:  coordinationlisters.NewLeaseLister(f.leases).Leases("ns"),
 			Client: f.client.CoordinationV1().Leases("ns"),
 		},

@@ -3,9 +3,12 @@ package pipeline
 import (
 	"context"
 	"fmt"
+	"time"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	coordinationapply "k8s.io/client-go/applyconfigurations/coordination/v1"
 	coordinationclient "k8s.io/client-go/kubernetes/typed/coordination/v1"
 	coordinationlisters "k8s.io/client-go/listers/coordination/v1"
 
@@ -15,22 +18,21 @@ import (
 
 // Lease is the schedulers' lease.
 type Lease struct {
-	Name  string
-	Cache coordinationlisters.LeaseNamespaceLister
-	// Client is nil where the lease is left alone.
+	Name   types.NamespacedName
+	Cache  coordinationlisters.LeaseNamespaceLister
 	Client coordinationclient.LeaseInterface
 }
 
 func (l Lease) observe() rollout.Lease {
-	object, _ := l.Cache.Get(l.Name) // A lister's only error is NotFound, which leaves it nil.
+	object, _ := l.Cache.Get(l.Name.Name) // A lister's only error is NotFound, which leaves it nil.
 	return observation.Lease(object)
 }
 
 // release clears the holder, unless the lease has changed since it was seen.
 // The time of the last renewal stays, because the status goes by it.
 func (l Lease) release(ctx context.Context, seen rollout.Lease) (released bool, _ error) {
-	object, _ := l.Cache.Get(l.Name)
-	if l.Client == nil || observation.Lease(object) != seen {
+	object, _ := l.Cache.Get(l.Name.Name)
+	if observation.Lease(object) != seen {
 		return false, nil
 	}
 
@@ -44,4 +46,18 @@ func (l Lease) release(ctx context.Context, seen rollout.Lease) (released bool, 
 		return false, fmt.Errorf("cannot free the schedulers' lease, which has run out: %w", err)
 	}
 	return true, nil
+}
+
+// reserve sets the time that a reservation counts from, or ends the reservation for the zero time.
+// It creates the lease where schedulers have never needed one.
+func (l Lease) reserve(ctx context.Context, since time.Time) error {
+	lease := coordinationapply.Lease(l.Name.Name, l.Name.Namespace)
+	if !since.IsZero() {
+		lease.WithAnnotations(map[string]string{observation.ReservedSinceAnnotation: since.Format(time.RFC3339)})
+	}
+	_, err := l.Client.Apply(ctx, lease, metav1.ApplyOptions{FieldManager: "kube-scheduler-operator", Force: true})
+	if err != nil {
+		return fmt.Errorf("cannot change whether the lease %s is reserved for schedulers with the settings: %w", l.Name, err)
+	}
+	return nil
 }

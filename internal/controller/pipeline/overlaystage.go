@@ -45,10 +45,8 @@ func (s *OverlayStage) baseOn(ctx context.Context, node string) (rehearsal.Base,
 func (s *OverlayStage) Rehearse(
 	ctx context.Context, first string, candidate rehearsal.Candidate,
 ) (rehearsal.Verdict, error) {
-	nodes := append([]string{first}, s.runnerOn(first).ReadyNodes()...)
-	return candidate.OnEachBase(s.Bases(), nodes, func(node string) (rehearsal.Verdict, error) {
-		return s.rehearseOn(ctx, node, candidate)
-	})
+	onNode := func(node string) (rehearsal.Verdict, error) { return s.rehearseOn(ctx, node, candidate) }
+	return candidate.OnEachBase(ctx, s.runnerOn(first), rehearsal.Operator, s.Bases(), onNode)
 }
 
 func (s *OverlayStage) rehearseOn(

@@ -60,3 +60,8 @@ type Bases interface {
 	// Clear only describes the result, unless it is to rehearse.
 	Clear(ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool) (rollout.Clearance, error)
 }
+
+// Holder makes a node's own scheduler wait for the settings. It is nil where Bases is.
+type Holder interface {
+	HoldBack(ctx context.Context, hold rollout.HoldBack) error
+}

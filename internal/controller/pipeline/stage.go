@@ -34,7 +34,9 @@ func (s PodStage) runnerOn(node string) rehearsal.PodRunner {
 		cluster, _ := s.Nodes.Observe() // On an error there are no nodes.
 		return cluster.ReadyNodes()
 	}
+	cluster, _ := s.Nodes.Observe() // On an error there are no nodes.
 	return rehearsal.PodRunner{
+		APIServerURL:  cluster.APIServerOf(node),
 		Client:        s.Client,
 		Layout:        s.Layout,
 		Node:          node,
@@ -45,7 +47,9 @@ func (s PodStage) runnerOn(node string) rehearsal.PodRunner {
 }
 
 func (s PodStage) with(runner rehearsal.Runner) rehearsal.Rehearsal {
-	return rehearsal.Rehearsal{Client: s.Client, Layout: s.Layout, Runner: runner, Owner: rehearsal.Operator}
+	return rehearsal.Rehearsal{
+		Client: s.Client, Layout: s.Layout, Runner: runner, Owner: rehearsal.Operator, OperatorImage: s.OperatorImage,
+	}
 }
 
 // Inspect asks an image what it is.

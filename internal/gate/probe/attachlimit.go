@@ -8,17 +8,14 @@ import (
 	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
-
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 const madeUpDriver = "probe.kube-scheduler.invalid"
 
 // AttachLimit offers two unbound claims to a node that can attach one volume.
 // It creates a made-up node, so it is for test clusters.
-func AttachLimit(ctx context.Context, client kubernetes.Interface, layout *platform.Layout) (result Result, err error) {
-	s := newSession(client, layout)
+func AttachLimit(ctx context.Context, pods Pods) (result Result, err error) {
+	s, client, layout := newSession(pods), pods.Client, pods.Layout
 	defer s.finish(ctx, &err)
 
 	if err := s.createNodeWithOneSlot(ctx); err != nil {

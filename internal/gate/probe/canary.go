@@ -4,7 +4,6 @@ package probe
 import (
 	"context"
 	"maps"
-	"slices"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -19,14 +18,19 @@ const ServiceAccount = "rehearsal"
 // PollInterval is how often pods are read while an answer is awaited.
 const PollInterval = 200 * time.Millisecond
 
-const canaryImage = "canary.invalid/never-pulled"
+const (
+	canaryContainer = "canary"
+	// canaryImage stays only where the operator's own is not known.
+	canaryImage = "canary.invalid/never-pulled"
+)
 
 // IsCanary reports whether Canary made a pod.
 func IsCanary(pod *corev1.Pod) bool {
-	return slices.ContainsFunc(pod.Spec.Containers, func(c corev1.Container) bool { return c.Image == canaryImage })
+	containers := pod.Spec.Containers
+	return pod.Spec.ServiceAccountName == ServiceAccount && len(containers) > 0 && containers[0].Name == canaryContainer
 }
 
-// Canary is a pod that any node can take, that displaces nothing and that never runs.
+// Canary is a pod that any node can take, that displaces nothing and that pulls no image.
 func Canary(layout *platform.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
@@ -46,12 +50,22 @@ func Canary(layout *platform.Layout, name, schedulerName string, labels map[stri
 			// On the host's network it takes no address from the node that it lands on.
 			HostNetwork: true,
 			Containers: []corev1.Container{{
-				Name:                     "canary",
+				Name:                     canaryContainer,
 				Image:                    canaryImage,
 				ImagePullPolicy:          corev1.PullNever,
 				TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
+				SecurityContext:          Confined(),
 			}},
 		},
+	}
+}
+
+// Confined takes from a container what none of a probe's or a rehearsal's needs.
+func Confined() *corev1.SecurityContext {
+	return &corev1.SecurityContext{
+		ReadOnlyRootFilesystem:   new(true),
+		AllowPrivilegeEscalation: new(false),
+		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 	}
 }
 

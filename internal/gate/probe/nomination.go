@@ -12,10 +12,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 const (
@@ -26,10 +24,8 @@ const (
 
 // NominatedNode makes the binding of a nominated pod fail, and sees whether the nomination survives.
 // It creates an admission policy on pods/binding, so it is for test clusters.
-func NominatedNode(
-	ctx context.Context, client kubernetes.Interface, layout *platform.Layout,
-) (result Result, err error) {
-	s := newSession(client, layout)
+func NominatedNode(ctx context.Context, canaries Pods) (result Result, err error) {
+	s, client, layout := newSession(canaries), canaries.Client, canaries.Layout
 	defer s.finish(ctx, &err)
 
 	oneControlPlane := metav1.ListOptions{LabelSelector: layout.ControlPlaneLabel, Limit: 1}

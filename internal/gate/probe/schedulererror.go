@@ -64,13 +64,11 @@ func JudgeSchedulerError(answer Answer) Result {
 }
 
 // SchedulerError probes the live default scheduler. It is safe on any cluster.
-func SchedulerError(
-	ctx context.Context, client kubernetes.Interface, layout *platform.Layout,
-) (result Result, err error) {
-	s := newSession(client, layout)
+func SchedulerError(ctx context.Context, pods Pods) (result Result, err error) {
+	s := newSession(pods)
 	defer s.finish(ctx, &err)
 
-	if err := s.createPod(ctx, SchedulerErrorPod(layout, s.name, corev1.DefaultSchedulerName, nil)); err != nil {
+	if err := s.createPod(ctx, SchedulerErrorPod(s.layout, s.name, corev1.DefaultSchedulerName, nil)); err != nil {
 		return Result{}, err
 	}
 
@@ -87,12 +85,13 @@ func isAnswered(pod *corev1.Pod) bool { return AnswerTo(pod) != Answer{} }
 type session struct {
 	client  kubernetes.Interface
 	layout  *platform.Layout
+	pods    Pods
 	name    string
 	created []func(context.Context) error
 }
 
-func newSession(client kubernetes.Interface, layout *platform.Layout) *session {
-	return &session{client: client, layout: layout, name: "scheduler-probe-" + rand.String(6)}
+func newSession(pods Pods) *session {
+	return &session{client: pods.Client, layout: pods.Layout, pods: pods, name: "scheduler-probe-" + rand.String(6)}
 }
 
 type objects[T any] interface {
@@ -111,7 +110,7 @@ func create[T metav1.Object](ctx context.Context, s *session, api objects[T], ob
 }
 
 func (s *session) createPod(ctx context.Context, pod *corev1.Pod) error {
-	return create(ctx, s, s.client.CoreV1().Pods(s.layout.Namespace), pod)
+	return create(ctx, s, s.pods, pod)
 }
 
 func (s *session) await(ctx context.Context, name string, done func(*corev1.Pod) bool) (pod *corev1.Pod, err error) {

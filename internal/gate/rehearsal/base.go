@@ -69,16 +69,24 @@ func (r Rehearsal) RunOn(ctx context.Context, candidate Candidate, base Base) (V
 	clearance.Failure = verdict.Failure
 	verdict.Clearances = []rollout.Clearance{clearance}
 	if !isRemoval {
-		verdict.Warnings = append(verdict.Warnings, idleFlags(base.Pod)...)
+		verdict.Warnings = append(verdict.Warnings, flagWarnings(base.Pod)...)
 	}
 	return verdict, nil
 }
 
-// OnEachBase runs a rehearsal on the first of some nodes to have each base, until one fails.
+// OnEachBase runs a rehearsal on the first ready node to have each base, beginning with the runner's, until one fails.
 // Where their own files count, it runs on each node, since two files of one name can differ.
 func (c Candidate) OnEachBase(
-	bases map[string]*corev1.Pod, nodes []string, rehearse func(node string) (Verdict, error),
+	ctx context.Context, runner PodRunner, owner Owner, bases map[string]*corev1.Pod,
+	rehearse func(node string) (Verdict, error),
 ) (all Verdict, _ error) {
+	if program := c.Bundle.Program(); program.IsCustom() && c.NewImage {
+		if failure, err := runner.PullEverywhere(ctx, owner, program); failure != "" || err != nil {
+			return Verdict{Failure: failure}, err
+		}
+	}
+
+	nodes := append([]string{runner.Node}, runner.ReadyNodes()...)
 	done := sets.New[string]()
 	for _, node := range nodes {
 		if bases[node] == nil {
@@ -141,13 +149,17 @@ func unfit(files bundle.Bundle, base Base) string {
 	return ""
 }
 
-// idleFlags warns of a base's flags that a scheduler ignores beside a configuration file.
-func idleFlags(base *corev1.Pod) (warnings []string) {
+// flagWarnings are about a base's flags that do not go with an overlay.
+func flagWarnings(base *corev1.Pod) (warnings []string) {
 	for _, name := range []string{"kube-api-qps", "kube-api-burst", "kube-api-content-type"} {
 		if overlay.Flag(base, name) != "" && overlay.Flag(base, "config") == "" {
 			warnings = append(warnings, "the nodes' own --"+name+" has no effect beside a configuration; "+
 				"set clientConnection in spec.configuration")
 		}
+	}
+	if overlay.HasMarkedLease(base) {
+		warnings = append(warnings, "the nodes' own --"+overlay.LeaseDurationFlag+" ends in 1 or 6, so a scheduler "+
+			"without the settings cannot be kept from leading; make it a multiple of 5 s")
 	}
 	return warnings
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
@@ -64,7 +65,7 @@ func (r PodRunner) addBinder(ctx context.Context, pod *corev1.Pod, port int, own
 		RestartPolicy:            new(corev1.ContainerRestartPolicyAlways),
 		StartupProbe:             &corev1.Probe{ProbeHandler: listens, PeriodSeconds: 1, FailureThreshold: 60},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext:          confined(),
+		SecurityContext:          probe.Confined(),
 		VolumeMounts:             slices.Clone(scheduler.VolumeMounts),
 	}}
 	return nil

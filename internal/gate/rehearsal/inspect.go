@@ -1,11 +1,14 @@
 package rehearsal
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 
+	"golang.org/x/sync/errgroup"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
@@ -33,15 +36,21 @@ func (r PodRunner) Inspect(ctx context.Context, owner Owner, program bundle.Prog
 			ImagePullPolicy:          corev1.PullIfNotPresent,
 			Command:                  append(program.ContainerCommand(r.Layout), "--"+flag),
 			TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-			SecurityContext:          confined(),
+			SecurityContext:          probe.Confined(),
 		})
 	}
 
-	process, err := r.create(ctx, r.newPod(name, labels, containers...))
+	pod := r.newPod(name, labels, containers...)
+	pod.Spec.ServiceAccountName = cmp.Or(r.Layout.PullCheckAccount, pod.Spec.ServiceAccountName)
+	process, err := r.create(ctx, pod)
 	if err != nil {
 		return Inspection{}, err
 	}
 	failure, err := process.complete(ctx)
+	if errors.Is(err, errPull) {
+		err = fmt.Errorf("%w; a static pod has no pull Secrets, so the node %s needs credentials of its own "+
+			"for a private registry", err, r.Node)
+	}
 	if err != nil || failure != "" {
 		return Inspection{Failure: failure}, err
 	}
@@ -58,6 +67,27 @@ func (r PodRunner) Inspect(ctx context.Context, owner Owner, program bundle.Prog
 		return Inspection{Failure: err.Error()}, nil // The image is at fault, so this is a verdict.
 	}
 	return Inspection{Image: facts}, nil
+}
+
+// PullEverywhere has every ready node pull and run a program, so that none finds out after its scheduler has gone.
+// It returns what one holds against the image, or "".
+func (r PodRunner) PullEverywhere(ctx context.Context, owner Owner, program bundle.Program) (string, error) {
+	nodes := r.ReadyNodes()
+	failures := make([]string, len(nodes))
+	pulls, ctx := errgroup.WithContext(ctx)
+	for i, node := range nodes {
+		there := r
+		there.Node = node
+		pulls.Go(func() error {
+			inspection, err := there.Inspect(ctx, owner, program)
+			if inspection.Failure != "" {
+				failures[i] = fmt.Sprintf("the node %s cannot run the image %s: %s", node, program.Image, inspection.Failure)
+			}
+			return err
+		})
+	}
+	err := pulls.Wait()
+	return cmp.Or(failures...), err
 }
 
 // Validate has a Bundle's scheduler load its settings and exit. It returns the scheduler's complaint, or "".

@@ -29,8 +29,8 @@ func (r Rehearsal) TestLeader(ctx context.Context, running bundle.Bundle, profil
 	// A rollback may have taken the profile away.
 	canary := probe.Canary(r.Layout, name, running.ProfileOrDefault(profile), labels)
 	canary.Spec.PriorityClassName = r.Layout.UrgentCanaryPriorityClass
-	if _, err := pods.Create(ctx, canary, metav1.CreateOptions{}); err != nil {
-		return probe.Answer{}, fmt.Errorf("cannot create a canary pod: %w", err)
+	if err := r.createCanary(ctx, canary); err != nil {
+		return probe.Answer{}, err
 	}
 
 	var answer probe.Answer
@@ -66,7 +66,7 @@ func (r Rehearsal) ChangeIsCause(ctx context.Context, before, after bundle.Bundl
 	if err != nil {
 		return false, err
 	}
-	if observation.BlamesSurroundings(later.exit) {
+	if observation.BlamesSurroundings(later.exit, r.Runner.APIServer()) {
 		return false, fmt.Errorf("the scheduler stopped for a reason outside it: %s", later.exit)
 	}
 	return !later.canaries[0].answer.ShowsHealth(), nil

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"time"
 
+	"k8s.io/client-go/tools/clientcmd"
+
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
@@ -50,6 +52,15 @@ func (r LocalRunner) Inspect(ctx context.Context) (bundle.Image, error) {
 		return image, fmt.Errorf("%s is not a kube-scheduler: %w", r.Binary, err)
 	}
 	return image, nil
+}
+
+// APIServer returns the URL in r.Kubeconfig.
+func (r LocalRunner) APIServer() string {
+	config, err := clientcmd.BuildConfigFromFlags("", r.Kubeconfig)
+	if err != nil {
+		return ""
+	}
+	return config.Host
 }
 
 // Start runs the scheduler against the cluster in r.Kubeconfig.

@@ -85,8 +85,8 @@ func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
 		pods = append(pods, probePod)
 	}
 	for _, pod := range pods {
-		if _, err := r.Client.CoreV1().Pods(pod.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
-			return performance{}, fmt.Errorf("cannot create a canary pod: %w", err)
+		if err := r.createCanary(ctx, pod); err != nil {
+			return performance{}, err
 		}
 	}
 

@@ -31,11 +31,16 @@ type PodRunner struct {
 	ReadyNodes func() []string
 	// OperatorImage has the program of the twin.
 	OperatorImage string
+	// APIServerURL is the one in the kubeconfig of the node's scheduler, or "" if that is not known.
+	APIServerURL string
 	// ServingCert says that the secret serving-cert exists.
 	ServingCert bool
 	// Originals names the Secret to mount in place of a copy that the operator has not made, by that copy's name.
 	Originals map[string]string
 }
+
+// APIServer returns APIServerURL.
+func (r PodRunner) APIServer() string { return r.APIServerURL }
 
 // Start creates the pod, with the candidate's files and the real credentials at the real paths.
 func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
@@ -98,9 +103,12 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 		scheduler = launch.Bundle.WithServingCert(paths.ServingCert.Dir).Scheduler()
 	}
 
-	scheduler.Ports, scheduler.SecurityContext = nil, confined()
+	scheduler.Ports, scheduler.SecurityContext = nil, probe.Confined()
 	scheduler.StartupProbe, scheduler.LivenessProbe = nil, nil
 	scheduler.Name, scheduler.Resources = schedulerContainer, corev1.ResourceRequirements{}
+	if r.Layout.PodsHaveLimits {
+		probe.SetResources(&scheduler, "2", "8Gi") // It holds every pod of the cluster.
+	}
 	// It doubles the real scheduler's memory on its node, and so collects its garbage early.
 	scheduler.Env = append(scheduler.Env, corev1.EnvVar{Name: "GOGC", Value: "25"})
 
@@ -198,14 +206,6 @@ func secretFiles(name string) corev1.VolumeSource {
 	return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, DefaultMode: new(int32(0o600))}}
 }
 
-func confined() *corev1.SecurityContext {
-	return &corev1.SecurityContext{
-		ReadOnlyRootFilesystem:   new(true),
-		AllowPrivilegeEscalation: new(false),
-		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
-	}
-}
-
 // newPod takes containers with no requests. Without those and a critical priority,
 // a kubelet admits the pod on a busy node and evicts nothing for it.
 func (r PodRunner) newPod(name string, labels map[string]string, containers ...corev1.Container) *corev1.Pod {
@@ -232,7 +232,8 @@ func (r PodRunner) newPod(name string, labels map[string]string, containers ...c
 }
 
 func (r PodRunner) create(ctx context.Context, pod *corev1.Pod) (*podProcess, error) {
-	if _, err := r.Client.CoreV1().Pods(r.Layout.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err != nil {
+	pods := probe.Pods{Client: r.Client, Layout: r.Layout, OperatorImage: r.OperatorImage}
+	if _, err := pods.Create(ctx, pod, metav1.CreateOptions{}); err != nil {
 		return nil, fmt.Errorf("cannot create the rehearsal's pod: %w", err)
 	}
 	return &podProcess{PodRunner: r, name: pod.Name, created: time.Now()}, nil

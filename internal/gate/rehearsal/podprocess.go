@@ -86,6 +86,8 @@ var (
 		`(?i)timeout|deadline exceeded|dial tcp|connection re|\b50[0234] |too ?many ?requests|RegistryUnavailable`)
 )
 
+var errPull = errors.New("cannot be pulled")
+
 func containerState(status corev1.ContainerStatus) (State, error) {
 	if ended := status.State.Terminated; ended != nil {
 		killed := slices.Contains([]int32{137, 143}, ended.ExitCode)
@@ -111,7 +113,7 @@ func containerState(status corev1.ContainerStatus) (State, error) {
 		if unusableImage.MatchString(said) && !registryAbsent.MatchString(said) {
 			return State{Exit: "the image does not exist, or is not one that this node may run: " + detail}, nil
 		}
-		return State{}, fmt.Errorf("the image %s cannot be pulled: %s", status.Image, cmp.Or(detail, waiting.Reason))
+		return State{}, fmt.Errorf("the image %s %w: %s", status.Image, errPull, cmp.Or(detail, waiting.Reason))
 	}
 
 	switch waiting.Reason {

@@ -8,6 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
 )
 
@@ -47,7 +48,7 @@ func (r PodRunner) reachFromNode(ctx context.Context, owner Owner, addresses []s
 		ImagePullPolicy:          corev1.PullIfNotPresent,
 		Command:                  []string{r.Layout.Operator.Program, reach.Command, "--", r.Node},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext:          confined(),
+		SecurityContext:          probe.Confined(),
 	}
 	for _, address := range addresses {
 		dialer.Args = append(dialer.Args, bundle.Literal(address))

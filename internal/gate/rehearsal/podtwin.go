@@ -32,7 +32,7 @@ func (r PodRunner) addTwin(ctx context.Context, pod *corev1.Pod, parts inpod.Par
 		for i := range containers {
 			files := corev1.VolumeMount{Name: volume, MountPath: inpod.Dir, ReadOnly: true}
 			containers[i].VolumeMounts = append(slices.Clip(containers[i].VolumeMounts), files)
-			containers[i].SecurityContext = confined()
+			containers[i].SecurityContext = probe.Confined()
 		}
 		return containers
 	}

@@ -7,6 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 )
 
@@ -42,7 +43,7 @@ func (r PodRunner) ReadFile(ctx context.Context, owner Owner, base *corev1.Pod, 
 		ImagePullPolicy:          corev1.PullIfNotPresent,
 		Command:                  []string{r.Layout.Operator.Program, ReadFileCommand, "--", bundle.Literal(path)},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext:          confined(),
+		SecurityContext:          probe.Confined(),
 	}
 	for _, mount := range base.Spec.Containers[0].VolumeMounts {
 		mount.ReadOnly = true

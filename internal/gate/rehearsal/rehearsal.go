@@ -15,6 +15,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -35,6 +36,8 @@ type Runner interface {
 	Start(ctx context.Context, launch Launch) (Process, error)
 	// Reach tries the addresses from wherever a scheduler may run.
 	Reach(ctx context.Context, owner Owner, addresses []string) []reach.Report
+	// APIServer is the URL that its schedulers ask, or "" if that is not known.
+	APIServer() string
 }
 
 // Launch is a Bundle made harmless.
@@ -73,6 +76,16 @@ type Rehearsal struct {
 	Runner Runner
 	// Owner tells the operator's rehearsals from the command line's.
 	Owner Owner
+	// OperatorImage is for the canaries. It may be "".
+	OperatorImage string
+}
+
+func (r Rehearsal) createCanary(ctx context.Context, canary *corev1.Pod) error {
+	pods := probe.Pods{Client: r.Client, Layout: r.Layout, OperatorImage: r.OperatorImage}
+	if _, err := pods.Create(ctx, canary, metav1.CreateOptions{}); err != nil {
+		return fmt.Errorf("cannot create a canary pod: %w", err)
+	}
+	return nil
 }
 
 // Candidate is a Bundle to judge.
@@ -219,7 +232,7 @@ func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 // judge goes by the canaries.
 func (r Rehearsal) judge(ctx context.Context, candidate Candidate, seen performance) (_ Verdict, err error) {
 	if seen.exit != "" {
-		if observation.BlamesSurroundings(seen.exit) || strings.Contains(seen.exit, portTaken) {
+		if observation.BlamesSurroundings(seen.exit, r.Runner.APIServer()) || strings.Contains(seen.exit, portTaken) {
 			return Verdict{}, fmt.Errorf("the scheduler stopped for a reason outside it: %s", seen.exit)
 		}
 		return Verdict{Failure: "the scheduler did not start: " + seen.exit}, nil

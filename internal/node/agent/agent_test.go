@@ -59,7 +59,7 @@ func TestPodsAreListedOnlyWhenErrorsPrevail(t *testing.T) {
 	}
 	failing := &rollout.FailedPod{Name: "shop/new", Profile: "packer", Error: "refused "}
 
-	a := &Agent{}
+	a := &Monitor{}
 	for _, step := range []struct {
 		recent attempts
 		lists  int
@@ -104,16 +104,11 @@ func TestAReportIsWrittenOnceAndLeavesOthersAlone(t *testing.T) {
 	reports := &corev1.ConfigMap{Data: map[string]string{"other": "theirs"}}
 	reports.Namespace, reports.Name = "ns", report.ConfigMap
 	client, cached := fake.NewClientset(reports), cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
-	a := &Agent{
-		Assignment: report.Assignment{Node: "n", Revision: 3},
-		Layout:     &platform.Layout{Namespace: "ns"},
-		Dir:        t.TempDir(),
-		Client:     client,
-		reports:    corelisters.NewConfigMapLister(cached).ConfigMaps("ns"),
-		started:    rollouttest.Start,
-	}
+	lister := corelisters.NewConfigMapLister(cached).ConfigMaps("ns")
+	p := publisher{node: "n", client: client.CoreV1().ConfigMaps("ns"), cache: lister}
+	current := report.Report{Revision: 3, Started: rollouttest.Start}
 
-	a.publish(t.Context(), a.look(), time.Minute)
+	p.publish(t.Context(), current, time.Minute)
 	stored, err := client.CoreV1().ConfigMaps("ns").Get(t.Context(), report.ConfigMap, metav1.GetOptions{})
 	if err != nil || stored.Data["other"] != "theirs" || report.Of(stored, "n").Revision != 3 {
 		t.Fatalf("got %v, %v", stored, err)
@@ -123,7 +118,7 @@ func TestAReportIsWrittenOnceAndLeavesOthersAlone(t *testing.T) {
 		t.Fatal(err)
 	}
 	client.ClearActions()
-	a.publish(t.Context(), a.look(), time.Minute)
+	p.publish(t.Context(), current, time.Minute)
 	if len(client.Actions()) > 0 {
 		t.Errorf("with no news it does %v", client.Actions())
 	}

@@ -10,18 +10,24 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/common/expfmt"
 	"github.com/prometheus/common/model"
 	"k8s.io/apimachinery/pkg/util/wait"
+	"k8s.io/client-go/kubernetes"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/client-go/rest"
 	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
@@ -46,9 +52,49 @@ func (a attempts) since(earlier attempts) attempts {
 	return attempts{bound: a.bound - earlier.bound, failed: a.failed - earlier.failed, profiles: a.profiles}
 }
 
-// WatchAttempts follows the scheduler's counters while it leads, and looks at pods only when errors prevail.
-// The configuration is the scheduler's own.
-func (a *Agent) WatchAttempts(ctx context.Context, asScheduler *rest.Config, pods corev1client.PodsGetter) error {
+// Monitor reads the counters of a node's scheduler while that leads.
+type Monitor struct {
+	Layout *platform.Layout
+	// Client watches the lease.
+	Client kubernetes.Interface
+
+	scheduler    atomic.Pointer[monitored]
+	apiServer    atomic.Pointer[string]
+	failedPod    atomic.Pointer[rollout.FailedPod]
+	counterError atomic.Pointer[string]
+}
+
+// monitored is the scheduler that a node runs now.
+type monitored struct {
+	// address has a host and a port, and dir is its revision's folder.
+	address, dir  string
+	skipsElection bool
+}
+
+// NoteError has the node's Report say why the counters cannot be read. nil ends that.
+func (m *Monitor) NoteError(err error) {
+	if err == nil {
+		m.counterError.Store(nil)
+		return
+	}
+	klog.ErrorS(err, "Cannot tell how the scheduler's attempts end")
+	m.counterError.Store(new(finding.Clip(err.Error(), 300)))
+}
+
+func (m *Monitor) addTo(current *report.Report) {
+	current.FailedPod = m.failedPod.Load()
+	current.CounterError = ptr.Deref(m.counterError.Load(), "")
+	current.APIServer = ptr.Deref(m.apiServer.Load(), "")
+}
+
+// Run follows the counters, and looks at pods only when errors prevail. The configuration is the scheduler's own.
+func (m *Monitor) Run(ctx context.Context, asScheduler *rest.Config, pods corev1client.PodsGetter) error {
+	m.apiServer.Store(&asScheduler.Host)
+	hostname, err := os.Hostname() // On the host's network it is the one that the scheduler writes into the lease.
+	if err != nil {
+		return err
+	}
+
 	// The connection stays on this node, and the scheduler may have signed its own certificate.
 	local := rest.CopyConfig(asScheduler)
 	local.Insecure, local.CAFile, local.CAData, local.Timeout = true, "", nil, scrapeInterval
@@ -57,53 +103,56 @@ func (a *Agent) WatchAttempts(ctx context.Context, asScheduler *rest.Config, pod
 		return err
 	}
 
-	name := a.Layout.Lease()
-	watched := narrow.Informers(a.Client, name.Namespace, narrow.Named(name.Name))
+	name := m.Layout.Lease()
+	watched := narrow.Informers(m.Client, name.Namespace, narrow.Named(name.Name))
 	leases := watched.Coordination().V1().Leases().Lister().Leases(name.Namespace)
 	watched.Start(ctx.Done())
 
 	var last attempts
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
 		lease, _ := leases.Get(name.Name) // A lister's only error is NotFound, which leaves it nil.
-		if !observation.Lease(lease).IsHeldOn(a.Node) {
-			a.failedPod.Store(nil)
+		scheduler := m.scheduler.Load()
+		leads := scheduler != nil && (scheduler.skipsElection || observation.Lease(lease).IsHeldOn(hostname))
+		if !leads {
+			m.failedPod.Store(nil)
+			m.NoteError(nil)
 			return
 		}
 
-		counted, err := scrape(ctx, scraper, a.url("/metrics"))
+		counted, err := scrape(ctx, scraper, "https://"+scheduler.address+"/metrics")
 		if err == nil {
-			err = a.judgeAttempts(ctx, counted.since(last), pods)
+			err = m.judgeAttempts(ctx, counted.since(last), pods)
 			last = counted
 		}
-		if err != nil && ctx.Err() == nil {
-			klog.ErrorS(err, "Cannot tell how the scheduler's attempts end")
+		if ctx.Err() == nil {
+			m.NoteError(err)
 		}
 	}, scrapeInterval)
 	return nil
 }
 
-func (a *Agent) judgeAttempts(ctx context.Context, recent attempts, pods corev1client.PodsGetter) error {
-	wasFailing := a.failedPod.Load() != nil
+func (m *Monitor) judgeAttempts(ctx context.Context, recent attempts, pods corev1client.PodsGetter) error {
+	wasFailing := m.failedPod.Load() != nil
 	switch {
 	case recent.bound > recent.failed:
-		a.failedPod.Store(nil)
+		m.failedPod.Store(nil)
 	case recent.failed > recent.bound || wasFailing:
 		failed, err := newestFailedPod(ctx, pods, recent.profiles)
 		if err != nil {
 			return err
 		}
 		if failed != nil {
-			failed.Error = finding.Conceal(failed.Error, a.secretFiles())
+			failed.Error = finding.Conceal(failed.Error, m.secretFiles())
 		}
-		a.failedPod.Store(failed)
+		m.failedPod.Store(failed)
 	}
 	return nil
 }
 
 // secretFiles returns as many of the administrator's as can be read.
-func (a *Agent) secretFiles() map[string][]byte {
+func (m *Monitor) secretFiles() map[string][]byte {
 	files := map[string][]byte{}
-	paths, _ := filepath.Glob(filepath.Join(a.Dir, check.FilesSubdir, "*"))
+	paths, _ := filepath.Glob(filepath.Join(ptr.Deref(m.scheduler.Load(), monitored{}).dir, check.FilesSubdir, "*"))
 	for _, path := range paths {
 		files[path], _ = os.ReadFile(path)
 	}

@@ -26,7 +26,7 @@ type standIn struct {
 // look returns the same value until the scheduler's state changes or a heartbeat is due.
 func (s *standIn) look(ctx context.Context, now time.Time) *report.StandIn {
 	now = now.UTC().Truncate(time.Second)
-	ready, err := s.probe(ctx)
+	ready, err := probeReadiness(ctx, s.url)
 
 	next := s.last
 	next.Ready = ready
@@ -40,8 +40,8 @@ func (s *standIn) look(ctx context.Context, now time.Time) *report.StandIn {
 	return &next
 }
 
-func (s *standIn) probe(ctx context.Context) (ready bool, _ error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url, nil)
+func probeReadiness(ctx context.Context, url string) (ready bool, _ error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
 	if err != nil {
 		return false, err
 	}

@@ -37,6 +37,9 @@ func swapFile(path string, read, content []byte) error {
 	if err := writeSynced(temporary, content); err != nil {
 		return err
 	}
+	if err := copyOwnership(path, temporary); err != nil {
+		return err
+	}
 
 	hasIt := func(name string) bool {
 		found, err := os.ReadFile(name)
@@ -56,6 +59,15 @@ func swapFile(path string, read, content []byte) error {
 		return errors.Join(changed, exchange(path, temporary))
 	}
 	return syncDir(filepath.Dir(path))
+}
+
+// copyOwnership gives one file the mode and the owner of another, since a site's tools may depend on them.
+func copyOwnership(from, to string) error {
+	var stat unix.Stat_t
+	if err := unix.Stat(from, &stat); err != nil {
+		return &fs.PathError{Op: "stat", Path: from, Err: err}
+	}
+	return errors.Join(os.Chmod(to, fs.FileMode(stat.Mode).Perm()), os.Chown(to, int(stat.Uid), int(stat.Gid)))
 }
 
 func exchange(a, b string) error {

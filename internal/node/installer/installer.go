@@ -19,6 +19,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 )
 
@@ -99,7 +100,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 		}
 	}
 
-	current := readPod(in.manifestPath())
+	current := manifests.Read(in.manifestPath())
 	if current != nil && current.UID == pod.UID {
 		return false, nil // The same attempt again: the kubelet must not restart what already runs.
 	}
@@ -132,7 +133,7 @@ func (in *installation) nudge(ctx context.Context, pod *corev1.Pod) {
 	isMirrored := func(ctx context.Context) bool { return in.mirrored(ctx, pod) }
 	nudge(ctx, isMirrored, func(count int) error {
 		return locked(ctx, in.lock, func() error {
-			current := readPod(in.manifestPath())
+			current := manifests.Read(in.manifestPath())
 			if current == nil || current.UID != pod.UID {
 				return os.ErrNotExist
 			}

@@ -21,6 +21,7 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
@@ -59,7 +60,7 @@ func newNode(t *testing.T) node {
 
 	// A kubelet that mirrors the manifest at once.
 	n.client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
-		return true, readPod(n.manifest()), nil
+		return true, manifests.Read(n.manifest()), nil
 	})
 	return n
 }
@@ -90,7 +91,7 @@ func (n node) install(ctx context.Context, revision int) error {
 
 func (n node) expectRevision(want string) {
 	n.Helper()
-	pod := readPod(n.manifest())
+	pod := manifests.Read(n.manifest())
 	if pod == nil || pod.Labels["revision"] != want {
 		n.Fatalf("the manifest should have revision %s, but is %v", want, pod)
 	}
@@ -100,7 +101,7 @@ func TestLayoutAndText(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 2))
 
-	pod := readPod(n.manifest())
+	pod := manifests.Read(n.manifest())
 	mountsRevision := strings.HasSuffix(pod.Spec.Volumes[0].HostPath.Path, "/kube-scheduler-pod-2")
 	keepsText := strings.Contains(strings.Join(pod.Spec.Containers[0].Args, " "), typed)
 	if !mountsRevision || !keepsText {
@@ -160,7 +161,7 @@ func TestRacingInstallersOnlyEverMoveForward(t *testing.T) {
 		default:
 		}
 
-		pod := readPod(n.manifest())
+		pod := manifests.Read(n.manifest())
 		if pod == nil || pod.Labels["revision"] < seen {
 			t.Errorf("after revision %s the manifest is %v", seen, pod)
 			<-done
@@ -174,16 +175,16 @@ func TestRacingInstallersOnlyEverMoveForward(t *testing.T) {
 func TestOnlyANewAttemptRestartsThePod(t *testing.T) {
 	n := newNode(t)
 	n.must(n.install(t.Context(), 1))
-	first := readPod(n.manifest()).UID
+	first := manifests.Read(n.manifest()).UID
 
 	n.must(n.install(t.Context(), 1))
-	if readPod(n.manifest()).UID != first {
+	if manifests.Read(n.manifest()).UID != first {
 		t.Error("an installer that runs twice restarts the pod")
 	}
 
 	n.attempt++
 	n.must(n.install(t.Context(), 1))
-	if readPod(n.manifest()).UID == first {
+	if manifests.Read(n.manifest()).UID == first {
 		t.Error("a rejected pod is offered again unchanged")
 	}
 }
@@ -251,7 +252,7 @@ func TestEveryEditIsNoticedAndTheNextAttemptUndoesIt(t *testing.T) {
 		{"secrets/token/token", func() { n.must(os.Remove(filepath.Join(dir, "secrets/token/token"))) }},
 		{report.ReceiptFile, func() { n.must(os.RemoveAll(dir)) }},
 	} {
-		before := readPod(n.manifest()).UID
+		before := manifests.Read(n.manifest()).UID
 		test.edit()
 		if !slices.Equal(changed(), []string{test.file}) {
 			t.Errorf("an edit of %s reads as %v", test.file, changed())
@@ -259,7 +260,7 @@ func TestEveryEditIsNoticedAndTheNextAttemptUndoesIt(t *testing.T) {
 
 		n.attempt++
 		n.must(n.install(t.Context(), 2))
-		if changed() != nil || readPod(n.manifest()).UID == before {
+		if changed() != nil || manifests.Read(n.manifest()).UID == before {
 			t.Errorf("after an edit of %s, the repair leaves %v or the old pod", test.file, changed())
 		}
 	}

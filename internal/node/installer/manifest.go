@@ -18,6 +18,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 )
 
@@ -78,7 +79,7 @@ func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.Conf
 	}
 
 	for _, path := range append(paths, in.manifestPath()) {
-		pod := readPod(path)
+		pod := manifests.Read(path)
 		info, err := os.Stat(path)
 		if pod == nil || err != nil {
 			continue
@@ -104,16 +105,6 @@ func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.Conf
 		}
 	}
 	return nil
-}
-
-// readPod returns nil for a file that is missing or is not a pod, which the kubelet does not run either.
-func readPod(path string) *corev1.Pod {
-	pod := &corev1.Pod{}
-	text, err := os.ReadFile(path)
-	if err != nil || yaml.Unmarshal(text, pod) != nil {
-		return nil
-	}
-	return pod
 }
 
 func writePod(path string, pod *corev1.Pod) error {

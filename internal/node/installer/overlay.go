@@ -1,24 +1,23 @@
 package installer
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strconv"
+	"strings"
 
 	"github.com/gofrs/flock"
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/equality"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/klog/v2"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
@@ -34,6 +33,16 @@ type Overlay struct {
 	Layout *platform.Layout
 	// Manifest is the scheduler's, and Dir holds the revisions' folders.
 	Manifest, Dir string
+	// FormerDir is where an overlay that IsOutdated has them. It is emptied once the manifest no longer needs it.
+	FormerDir string
+}
+
+// manifestFile is the scheduler's manifest as it was read.
+type manifestFile struct {
+	text      []byte
+	pod, base *corev1.Pod
+	// marker is nil if there is no overlay.
+	marker *overlay.Marker
 }
 
 // Run never creates a manifest, and never replaces one that it has not read.
@@ -43,89 +52,129 @@ func (o Overlay) Run(ctx context.Context) error {
 		return err
 	}
 
-	lock := flock.New(filepath.Join(o.Dir, ".lock"))
-	var written *corev1.Pod
-	err = locked(ctx, lock, func() (err error) {
-		written, err = o.write(files, content)
-		return err
-	})
-	if err != nil {
+	if err := o.alone(ctx, func() error { return o.write(files, content) }); err != nil {
 		return fmt.Errorf("cannot install revision %d on %s: %w", o.Revision, o.Node, err)
 	}
-
-	klog.InfoS("Installed revision", "revision", o.Revision, "overlay", written != nil)
-	if written != nil {
-		nudge(ctx, o.isMirrored, func(count int) error {
-			return locked(ctx, lock, func() error { return o.nudge(written, count) })
-		})
-	}
+	klog.InfoS("Installed revision", "revision", o.Revision, "overlay", !files.IsPlain())
 	return nil
 }
 
-// write returns the pod if it has written a new overlay.
-func (o Overlay) write(files bundle.Bundle, content map[string]map[string][]byte) (*corev1.Pod, error) {
-	text, current, err := o.read()
-	if err != nil {
-		return nil, err
-	}
-
-	base, marker := overlay.BaseOf(o.Layout, current), overlay.MarkerOf(current)
-	switch {
-	case base == nil:
-		return nil, fmt.Errorf("%s does not start the scheduler as kubeadm does", o.Manifest)
-	case marker != nil && marker.Revision > o.Revision:
-		return nil, fmt.Errorf("the newer revision %d is already installed", marker.Revision)
-	case files.IsPlain():
-		return nil, o.takeOff(text, current, base)
-	case overlay.Key(base) != o.Base:
-		return nil, fmt.Errorf("its manifest, whose image is %s, differs from the mirror pod that was rehearsed on; "+
-			"if that lasts, see that admission leaves the scheduler's pods alone", overlay.ProgramOf(base).Image)
-	}
-
-	if err := o.writeFiles(content, marker); err != nil {
-		return nil, err
-	}
-	if marker == nil {
-		if err := replaceFile(filepath.Join(o.Dir, baseCopy), text); err != nil {
-			return nil, err
+// HoldBack makes a plain scheduler ask for the lease. It leaves a manifest alone whose settings have come first.
+func (o Overlay) HoldBack(ctx context.Context) error {
+	return o.alone(ctx, func() error {
+		found, err := o.read()
+		if err != nil || found.marker != nil {
+			return err
 		}
-	}
-
-	install := overlay.Install{Node: o.Node, Revision: o.Revision, Attempt: o.Attempt, Dir: o.revisionDir(o.Revision)}
-	pod := overlay.Apply(base, files, install)
-	if pod.UID == current.UID {
-		return nil, nil // The same attempt again: the kubelet must not restart what already runs.
-	}
-	return pod, swapFile(o.Manifest, text, []byte(bundle.PodText(pod)))
+		if err := o.keepBaseCopy(found); err != nil {
+			return err
+		}
+		return o.replace(found, overlay.Wait(found.base))
+	})
 }
 
-// read is strict, because a field that the types here lack would be lost in writing.
-func (o Overlay) read() ([]byte, *corev1.Pod, error) {
+// alone keeps other installers away meanwhile.
+func (o Overlay) alone(ctx context.Context, do func() error) error {
+	if err := makeDirs(o.Dir); err != nil {
+		return err
+	}
+	return locked(ctx, flock.New(filepath.Join(o.Dir, ".lock")), do)
+}
+
+func (o Overlay) write(files bundle.Bundle, content map[string]map[string][]byte) error {
+	found, err := o.read()
+	if err != nil {
+		return err
+	}
+	if found.marker != nil && found.marker.Revision > o.Revision {
+		return fmt.Errorf("the newer revision %d is already installed", found.marker.Revision)
+	}
+	if err := o.keepBaseCopy(found); err != nil {
+		return err
+	}
+
+	if files.IsPlain() {
+		err = o.takeOff(found)
+	} else {
+		err = o.layOver(found, files, content)
+	}
+	if err != nil {
+		return err
+	}
+	return emptyDir(o.FormerDir)
+}
+
+func (o Overlay) read() (manifestFile, error) {
 	text, err := os.ReadFile(o.Manifest)
 	if errors.Is(err, os.ErrNotExist) {
-		return nil, nil, fmt.Errorf("%s does not exist; `kubeadm init phase control-plane scheduler` writes it",
+		return manifestFile{}, fmt.Errorf("%s does not exist; `kubeadm init phase control-plane scheduler` writes it",
 			o.Manifest)
 	} else if err != nil {
-		return nil, nil, err
+		return manifestFile{}, err
 	}
 
 	pod := &corev1.Pod{}
-	if err := yaml.UnmarshalStrict(text, pod); err != nil {
-		return nil, nil, fmt.Errorf("%s is not a pod that this operator can keep whole: %w", o.Manifest, err)
+	if err := yaml.Unmarshal(text, pod); err != nil {
+		return manifestFile{}, fmt.Errorf("%s is not a pod: %w", o.Manifest, err)
 	}
-	return text, pod, nil
+	base := overlay.BaseOf(o.Layout, pod)
+	if base == nil {
+		return manifestFile{}, fmt.Errorf("%s does not start the scheduler as kubeadm does", o.Manifest)
+	}
+	if others := manifests.Duplicates(o.Manifest, pod); others != nil {
+		return manifestFile{}, fmt.Errorf("the kubelet also reads %s as the scheduler's manifest; move it out of %s",
+			strings.Join(others, ", "), filepath.Dir(o.Manifest))
+	}
+	return manifestFile{text: text, pod: pod, base: base, marker: overlay.MarkerOf(pod)}, nil
+}
+
+func (o Overlay) keepBaseCopy(found manifestFile) error {
+	text := found.text
+	if found.marker != nil {
+		former, err := os.ReadFile(filepath.Join(o.FormerDir, baseCopy))
+		if err != nil {
+			return nil //nolint:nilerr // The copy is in its place already, or is lost, which costs only its comments.
+		}
+		text = former
+	}
+	return replaceFile(filepath.Join(o.Dir, baseCopy), text)
+}
+
+func (o Overlay) layOver(found manifestFile, files bundle.Bundle, content map[string]map[string][]byte) error {
+	if o.Base != rollout.AnyBase && overlay.Key(found.base) != o.Base {
+		return fmt.Errorf("its manifest, whose image is %s, is not the one that was rehearsed on; "+
+			"if that lasts, see that the node's agent runs", overlay.ProgramOf(found.base).Image)
+	}
+	if err := o.writeFiles(content, found.marker); err != nil {
+		return err
+	}
+	install := overlay.Install{Revision: o.Revision, Attempt: o.Attempt, Dir: o.revisionDir(o.Revision)}
+	return o.replace(found, overlay.Apply(found.base, files, install))
+}
+
+func (o Overlay) replace(found manifestFile, pod *corev1.Pod) error {
+	if equality.Semantic.DeepEqual(found.pod, pod) {
+		return nil // The same attempt again: the kubelet must not restart what already runs.
+	}
+	text, err := overlay.Rewrite(found.text, found.pod, pod)
+	if err != nil {
+		return fmt.Errorf("cannot rewrite %s: %w", o.Manifest, err)
+	}
+	return swapFile(o.Manifest, found.text, text)
 }
 
 // takeOff uses the copy only for its bytes, and only if it says exactly what is left under the overlay now.
-func (o Overlay) takeOff(text []byte, current, base *corev1.Pod) error {
-	if !equality.Semantic.DeepEqual(current, base) {
-		copyPath := filepath.Join(o.Dir, baseCopy)
-		plain, _ := os.ReadFile(copyPath)
-		if !equality.Semantic.DeepEqual(readPod(copyPath), base) {
-			plain = []byte(bundle.PodText(base))
+func (o Overlay) takeOff(found manifestFile) error {
+	copyPath := filepath.Join(o.Dir, baseCopy)
+	if !equality.Semantic.DeepEqual(found.pod, found.base) {
+		plain, err := overlay.Rewrite(found.text, found.pod, found.base)
+		if err != nil {
+			return fmt.Errorf("cannot rewrite %s: %w", o.Manifest, err)
 		}
-
-		if err := swapFile(o.Manifest, text, plain); err != nil {
+		if copied, _ := os.ReadFile(copyPath); saysTheSame(copied, plain) {
+			plain = copied
+		}
+		if err := swapFile(o.Manifest, found.text, plain); err != nil {
 			return err
 		}
 	}
@@ -133,34 +182,25 @@ func (o Overlay) takeOff(text []byte, current, base *corev1.Pod) error {
 	if o.Removes {
 		return nil // The revisions stay, for the backup that a failing upgrade puts back.
 	}
-	return errors.Join(o.prune(func(int32) bool { return false }), os.RemoveAll(filepath.Join(o.Dir, baseCopy)))
+	return errors.Join(o.prune(func(int32) bool { return false }), os.RemoveAll(copyPath))
 }
 
-// nudge changes one digit in place. A swap would stop the pod again, and a rename could displace another's manifest.
-func (o Overlay) nudge(pod *corev1.Pod, count int) error {
-	file, err := os.OpenFile(o.Manifest, os.O_RDWR, 0)
-	if err != nil {
-		return err
+// saysTheSame ignores comments, layout, and the two empty fields that only some writers of manifests leave out.
+func saysTheSame(a, b []byte) bool {
+	content := func(manifest []byte) []byte {
+		whole, _ := yaml.YAMLToJSON(manifest) // What is no YAML equals nothing.
+		trimmed, _ := jsonpatch.MergePatch(whole, []byte(`{"metadata":{"creationTimestamp":null},"status":null}`))
+		return trimmed
 	}
-	defer file.Close()
+	first, second := content(a), content(b)
+	return first != nil && second != nil && jsonpatch.Equal(first, second)
+}
 
-	text, err := io.ReadAll(file)
-	before, _, hasDigit := bytes.Cut(text, []byte(overlay.NudgeAnnotation+`: "`))
-	if err != nil || !hasDigit || !bytes.Contains(text, []byte(pod.UID)) {
-		return errors.Join(err, errors.New("the manifest is another's now"))
+// emptyDir leaves the folder itself, which is a mount point. It need not exist.
+func emptyDir(dir string) (err error) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
 	}
-	digit := len(before) + len(overlay.NudgeAnnotation+`: "`)
-	_, err = file.WriteAt([]byte(strconv.Itoa(count%10)), int64(digit))
 	return err
-}
-
-func (o Overlay) isMirrored(ctx context.Context) bool {
-	pods := o.Client.CoreV1().Pods(o.Layout.SchedulerNamespace)
-	mirror, err := pods.Get(ctx, o.Layout.MirrorPod(o.Node), metav1.GetOptions{})
-	if err != nil {
-		return false
-	}
-
-	marker := overlay.MarkerOf(mirror)
-	return marker != nil && marker.Revision == o.Revision && marker.Attempt == o.Attempt
 }

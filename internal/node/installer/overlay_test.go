@@ -8,16 +8,16 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/fake"
-	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay/overlaytest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
 
 // kubeadmNode has kubeadm's manifest, and a cluster with revisions 2 to 9, of which the last is plain.
@@ -42,9 +42,6 @@ func newKubeadmNode(t *testing.T) kubeadmNode {
 		meta := metav1.ObjectMeta{Namespace: kubeadm.Operator, Name: name}
 		n.must(client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta, Data: files.Flat()}))
 	}
-	client.PrependReactor("get", "pods", func(clienttesting.Action) (bool, runtime.Object, error) {
-		return true, readPod(n.Manifest), nil
-	})
 	return n
 }
 
@@ -72,7 +69,7 @@ func TestThePlainRevisionLeavesTheManifestAsItWas(t *testing.T) {
 	n := newKubeadmNode(t)
 	n.must(n.lay(2))
 	n.must(n.lay(3))
-	if overlay.MarkerOf(readPod(n.Manifest)).Revision != 3 || strings.Count(n.text(), "- --config") != 1 {
+	if overlay.MarkerOf(manifests.Read(n.Manifest)).Revision != 3 || strings.Count(n.text(), "- --config") != 1 {
 		t.Errorf("the manifest is:\n%s", n.text())
 	}
 
@@ -105,17 +102,114 @@ func TestAnOlderImageNeverComesBack(t *testing.T) {
 	}
 }
 
-func TestAManifestThatCannotBeKeptWholeIsLeftAlone(t *testing.T) {
+func TestFieldsOfALaterVersionAreKept(t *testing.T) {
 	n := newKubeadmNode(t)
-	text := overlaytest.Manifest + "  fieldOfALaterVersion: true\n"
+	text := strings.Replace(overlaytest.Manifest, "    resources:", "    laterInContainer: {a: 1}\n    resources:", 1) +
+		"  laterInPod: [b]\n"
 	n.put(text)
-	if err := n.lay(2); err == nil || n.text() != text {
-		t.Errorf("an unknown field gives %v, and:\n%s", err, n.text())
+	for _, revision := range []int32{2, 3} {
+		n.must(n.lay(revision))
+		rollouttest.Mentions(t, n.text(), "laterInContainer:\n      a: 1", "laterInPod:\n  - b", "--config")
 	}
 
+	n.must(n.lay(9))
+	if n.text() != text {
+		t.Errorf("taking the settings off leaves:\n%s", n.text())
+	}
+}
+
+func TestNoManifestIsCreated(t *testing.T) {
+	n := newKubeadmNode(t)
 	n.must(os.Remove(n.Manifest))
 	if err := n.lay(2); err == nil || n.text() != "" {
 		t.Errorf("no manifest gives %v, and:\n%s", err, n.text())
+	}
+}
+
+func TestASecondManifestIsNamed(t *testing.T) {
+	n := newKubeadmNode(t)
+	beside := func(name, text string) {
+		n.must(os.WriteFile(filepath.Join(filepath.Dir(n.Manifest), name), []byte(text), 0o600))
+	}
+	beside(".kube-scheduler.yaml.swp", overlaytest.Manifest)
+	beside("other.yaml", strings.Replace(overlaytest.Manifest, "name: kube-scheduler", "name: other", 1))
+	beside("notes.txt", "Not a pod.")
+	n.must(n.lay(2))
+
+	beside("kube-scheduler.yaml.bak", overlaytest.Manifest)
+	before := n.text()
+	if err := n.lay(3); err == nil || !strings.Contains(err.Error(), n.Manifest+".bak") || n.text() != before {
+		t.Errorf("it gives %v, and:\n%s", err, n.text())
+	}
+}
+
+func TestGoingBackTakesAnyBase(t *testing.T) {
+	n := newKubeadmNode(t)
+	n.must(n.lay(2))
+	n.put(strings.Replace(n.text(), "- --leader-elect=true", "- --leader-elect=true\n    - --bind-address=0.0.0.0", 1))
+
+	n.Install = rollout.Install{Node: "n", Revision: 3, Base: rollout.AnyBase}
+	n.must(n.Run(t.Context()))
+	rollouttest.Mentions(t, n.text(), "--bind-address=0.0.0.0", "revision-3")
+}
+
+func TestTheManifestKeepsItsMode(t *testing.T) {
+	n := newKubeadmNode(t)
+	n.must(os.Chmod(n.Manifest, 0o640))
+	n.must(n.lay(2))
+	if info, err := os.Stat(n.Manifest); err != nil || info.Mode() != 0o640 {
+		t.Errorf("it is %v, %v", info, err)
+	}
+}
+
+func TestOnlyAPlainSchedulerIsHeldBack(t *testing.T) {
+	n := newKubeadmNode(t)
+	plain := strings.Replace(overlaytest.Manifest, "elect=true", "elect=false", 1)
+	n.put(plain)
+	n.must(n.HoldBack(t.Context()))
+	held := manifests.Read(n.Manifest)
+	if overlay.SkipsElection(held) {
+		t.Errorf("the manifest is:\n%s", n.text())
+	}
+
+	n.Install = rollout.Install{Node: "n", Revision: 2, Base: overlay.Key(overlay.Strip(held))}
+	n.must(n.Run(t.Context()))
+	n.must(n.HoldBack(t.Context()))
+	if pod := manifests.Read(n.Manifest); !overlay.SkipsElection(pod) || overlay.InstallOf(pod).Revision != 2 {
+		t.Errorf("with the settings it is:\n%s", n.text())
+	}
+
+	n.must(n.lay(9))
+	if n.text() != plain {
+		t.Errorf("it leaves:\n%s", n.text())
+	}
+}
+
+// The release ea11d9d wrote the manifest in testdata, over overlaytest.Manifest.
+func TestAnOverlayOfTheLastReleaseIsReplaced(t *testing.T) {
+	n := newKubeadmNode(t)
+	released, err := os.ReadFile("testdata/overlay-ea11d9d.yaml")
+	n.must(err)
+	n.put(string(released))
+	n.FormerDir = t.TempDir()
+	n.must(os.WriteFile(filepath.Join(n.FormerDir, baseCopy), []byte(overlaytest.Manifest), 0o600))
+	n.must(os.Mkdir(filepath.Join(n.FormerDir, "revision-2"), 0o700))
+	if marker := overlay.MarkerOf(manifests.Read(n.Manifest)); !marker.IsOutdated() {
+		t.Fatalf("its marker is %+v", marker)
+	}
+
+	n.must(n.lay(2))
+	pod := manifests.Read(n.Manifest)
+	if marker := overlay.MarkerOf(pod); marker.IsOutdated() || !marker.IsWhole(pod) || pod.UID != "" {
+		t.Errorf("the manifest is:\n%s", n.text())
+	}
+	if left := n.names(n.FormerDir); left != "" {
+		t.Errorf("the former folder has %s", left)
+	}
+
+	n.must(n.lay(9))
+	if n.text() != overlaytest.Manifest {
+		t.Errorf("taking the settings off leaves:\n%s", n.text())
 	}
 }
 
@@ -130,21 +224,6 @@ func TestTheFilesOfKubeadmsBackupStay(t *testing.T) {
 	const want = ".lock base.yaml revision-4 revision-5 revision-6 revision-7 revision-8"
 	if n.names(n.Dir) != want || n.text() != overlaytest.Manifest {
 		t.Errorf("it leaves %s, and:\n%s", n.names(n.Dir), n.text())
-	}
-}
-
-func TestANudgeChangesOnlyItsOwnOverlay(t *testing.T) {
-	n := newKubeadmNode(t)
-	n.must(n.lay(2))
-	pod, before := readPod(n.Manifest), n.text()
-	n.must(n.nudge(pod, 17))
-	if want := strings.Replace(before, `nudge: "0"`, `nudge: "7"`, 1); n.text() != want || want == before {
-		t.Errorf("the manifest is:\n%s", n.text())
-	}
-
-	n.put(overlaytest.Manifest)
-	if err := n.nudge(pod, 18); err == nil || n.text() != overlaytest.Manifest {
-		t.Errorf("another's manifest gives %v, and:\n%s", err, n.text())
 	}
 }
 

@@ -18,7 +18,7 @@ type Assignment struct {
 	Node     string `json:"node"`
 	Revision int32  `json:"revision"`
 	Attempt  int    `json:"attempt"`
-	// Manifest is the path of the pod's manifest, or "" if others may edit that.
+	// Manifest is the path of the pod's manifest.
 	Manifest string `json:"manifest"`
 	// Port and ReadyPath are the scheduler's.
 	Port      int    `json:"port"`
@@ -53,7 +53,7 @@ func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 
 func manifestDigest(text []byte) string { return digest(nudge.ReplaceAll(text, nil)) }
 
-// ChangedFiles compares a manifest and a revision's folder with the Receipt in that folder.
+// ChangedFiles compares a manifest, unless that is "", and a revision's folder with the Receipt in that folder.
 // A file that cannot be read counts as changed, since the scheduler could not read it either.
 func ChangedFiles(manifest, dir string) []string {
 	var receipt Receipt

@@ -19,7 +19,7 @@ import (
 // ConfigMap has one key for each node, in the schedulers' namespace.
 const ConfigMap = "node-reports"
 
-// Heartbeat is how often a node repeats its Report while it has no mirror pod. Otherwise it writes only news.
+// Heartbeat is how often an agent in the scheduler's pod repeats its Report, while that pod has no mirror.
 const Heartbeat = 20 * time.Second
 
 // Report is what a node says. Agents and operators of different releases share it, so fields are only ever added.
@@ -37,6 +37,32 @@ type Report struct {
 	Binder *keeproom.Status `json:"binder,omitempty"`
 	// StandIn is set while the API server has no mirror pod to say how the scheduler is doing.
 	StandIn *StandIn `json:"standIn,omitempty"`
+
+	// CounterError says why the counters of a scheduler that leads cannot be read.
+	CounterError string `json:"counterError,omitempty"`
+	// APIServer is the URL in the scheduler's kubeconfig.
+	APIServer string `json:"apiServer,omitempty"`
+	// Host is set by an agent that has a pod of its own.
+	Host Host `json:"host,omitzero"`
+}
+
+// HostHeartbeat is how often an agent with a pod of its own repeats its Report.
+const HostHeartbeat = 15 * time.Second
+
+// Host is what such an agent finds on its machine.
+type Host struct {
+	Heartbeat time.Time `json:"heartbeat"`
+	// Name is the machine's, as a scheduler writes it into the lease. It need not be the node's.
+	Name string `json:"name"`
+
+	// Manifest is the scheduler's pod as its file has it, before any admission. It is nil if that cannot be read.
+	Manifest *corev1.Pod `json:"manifest,omitempty"`
+	// SecondManifests are the paths of other files that describe the same pod.
+	SecondManifests []string `json:"secondManifests,omitempty"`
+	// Mirror is the UID of the mirror pod that the agent saw before it read the Manifest.
+	Mirror types.UID `json:"mirror,omitempty"`
+	// ReadyContainer is the ID of the scheduler's container, while that passes the agent's own probe.
+	ReadyContainer string `json:"readyContainer,omitempty"`
 }
 
 // StandIn is the agent's own view of its scheduler.

@@ -25,8 +25,10 @@ const (
 	// Operator names its namespace, its Deployment and its lease.
 	Operator = "kube-scheduler-operator"
 	Program  = "cluster-kube-scheduler-operator"
-	// RevisionsDir is on each node.
-	RevisionsDir = "/etc/kubernetes/scheduler-operator"
+	// RevisionsDir is on each node, where `kubeadm reset` removes it with its secret files, and the kubelet ignores it.
+	RevisionsDir = ManifestDir + "/.scheduler-operator"
+	// FormerRevisionsDir is that of an overlay which IsOutdated.
+	FormerRevisionsDir = "/etc/kubernetes/scheduler-operator"
 	// StatusConfigMap holds the conditions, for when there is no SchedulerSettings object to hold them.
 	StatusConfigMap = "operator-status"
 	StatusKey       = "status.json"
@@ -52,6 +54,8 @@ func Layout() *platform.Layout {
 
 		CanaryPriorityClass:       "kube-scheduler-canary",
 		UrgentCanaryPriorityClass: "kube-scheduler-canary-urgent",
+		PodsHaveLimits:            true,
+		PullCheckAccount:          "pull-check",
 		// The timings are the scheduler's defaults, or the site's own flags.
 		LeaderElection: schedconfig.LeaderElection{
 			LeaderElect:       new(true),

@@ -2,6 +2,7 @@
 package observation
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -11,7 +12,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
@@ -42,34 +43,34 @@ type Objects struct {
 // Cluster returns the control plane, with its nodes sorted by name.
 func (o Objects) Cluster(now time.Time) rollout.Cluster {
 	cluster := rollout.Cluster{Latest: o.Latest, LatestHash: o.HashOf(o.Latest), Overlaid: o.Layout.Overlays}
-	installOf := bundle.InstallOf
-	if cluster.Overlaid {
-		installOf = o.overlayOn
-	}
-
-	for _, node := range o.Nodes {
-		if cluster.Overlaid && !o.isManaged(node.Name) {
-			continue
+	for _, object := range o.Nodes {
+		said := report.Of(o.Reports, object.Name)
+		node := rollout.Node{
+			Name:      object.Name,
+			ID:        string(object.UID),
+			Ready:     NodeReady(object),
+			Leads:     Lease(o.Lease).IsHeldOn(cmp.Or(said.Host.Name, object.Name)),
+			Current:   o.Current[object.Name],
+			Installer: newestInstaller(o.Pods, object.Name),
+			Agent:     rollout.Agent{CounterError: said.CounterError, APIServer: said.APIServer},
 		}
-		mirror := o.mirrorOn(node.Name)
-		scheduler := schedulerOf(mirror, installOf, report.Of(o.Reports, node.Name), now)
-		scheduler.Hash = o.HashOf(scheduler.Revision)
+		if cluster.Overlaid {
+			host := o.hostOf(node.Name, said)
+			if !o.isManaged(host) {
+				continue
+			}
+			o.addOverlay(&node, host)
+		} else {
+			node.Scheduler = schedulerOf(o.mirrorOn(node.Name), said, now)
+			node.Scheduler.Hash = o.HashOf(node.Scheduler.Revision)
+		}
+
+		scheduler := &node.Scheduler
 		scheduler.Binder = o.binderOn(node.Name, scheduler.Binder)
 		if scheduler.LastExit != nil && o.FilesOf != nil {
 			scheduler.LastExit.Error = finding.Conceal(scheduler.LastExit.Error, o.FilesOf(scheduler.Revision))
 		}
-		cluster.Nodes = append(cluster.Nodes, rollout.Node{
-			Name:      node.Name,
-			ID:        string(node.UID),
-			Ready:     NodeReady(node),
-			Leads:     Lease(o.Lease).IsHeldOn(node.Name),
-			Current:   o.Current[node.Name],
-			Scheduler: scheduler,
-			Installer: newestInstaller(o.Pods, node.Name),
-		})
-		if cluster.Overlaid {
-			o.addOverlay(&cluster.Nodes[len(cluster.Nodes)-1], mirror)
-		}
+		cluster.Nodes = append(cluster.Nodes, node)
 	}
 
 	slices.SortFunc(cluster.Nodes, func(a, b rollout.Node) int { return strings.Compare(a.Name, b.Name) })
@@ -86,15 +87,20 @@ func (o Objects) mirrorOn(node string) *corev1.Pod {
 	return nil
 }
 
+// ReservedSinceAnnotation holds a lease's ReservedSince. The chart's admission policy reads it.
+const ReservedSinceAnnotation = settingsv1.Group + "/reserved-since"
+
 // Lease reads the schedulers' lease, which may be nil.
 func Lease(object *coordinationv1.Lease) rollout.Lease {
 	if object == nil {
 		return rollout.Lease{}
 	}
+	reservedSince, _ := time.Parse(time.RFC3339, object.Annotations[ReservedSinceAnnotation]) // It may be absent.
 	return rollout.Lease{
-		Holder:   ptr.Deref(object.Spec.HolderIdentity, ""),
-		Renewed:  ptr.Deref(object.Spec.RenewTime, metav1.MicroTime{}).Time,
-		Duration: time.Duration(ptr.Deref(object.Spec.LeaseDurationSeconds, 0)) * time.Second,
+		ReservedSince: reservedSince,
+		Holder:        ptr.Deref(object.Spec.HolderIdentity, ""),
+		Renewed:       ptr.Deref(object.Spec.RenewTime, metav1.MicroTime{}).Time,
+		Duration:      time.Duration(ptr.Deref(object.Spec.LeaseDurationSeconds, 0)) * time.Second,
 	}
 }
 

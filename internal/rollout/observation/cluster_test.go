@@ -38,7 +38,7 @@ func TestWhoseWordCounts(t *testing.T) {
 		"the node's beside an outdated mirror pod":        {mirror("1"), standIn(time.Minute, 0), 2, true, true},
 		"the kubelet's beside an earlier pod's report":    {mirror("1"), standIn(2*time.Hour, 0), 1, false, false},
 	} {
-		got := schedulerOf(test.mirror, bundle.InstallOf, test.said, now)
+		got := schedulerOf(test.mirror, test.said, now)
 		if got.Revision != test.revision || got.Ready != test.ready || (got.Changed != nil) != test.changed {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -75,7 +75,7 @@ func TestExitCauses(t *testing.T) {
 		"E0101 server.go:320] \"Leaderelection lost\"\na\nb\nc\n":           rollout.ExitOutside,
 	} {
 		ended := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: 1, Message: message}}
-		got := exitOf(corev1.ContainerStatus{State: ended})
+		got := exitOf(corev1.ContainerStatus{State: ended}, "")
 		if got.Cause != want {
 			t.Errorf("%q gives %+v", message, got)
 		}

@@ -11,13 +11,26 @@ import (
 )
 
 var (
-	surroundings = regexp.MustCompile(
-		`dial tcp|i/o timeout|TLS handshake timeout|Unauthorized|the server is currently unable`)
-	lostLease = regexp.MustCompile(`(?i)leaderelection lost`)
+	refusedByAPIServer = regexp.MustCompile(`Unauthorized|the server is currently unable`)
+	unreachable        = regexp.MustCompile(`dial tcp|i/o timeout|TLS handshake timeout`)
+	anyAPIServer       = regexp.MustCompile(`https://[^/\s]+/apis?\b`)
+	lostLease          = regexp.MustCompile(`(?i)leaderelection lost`)
 )
 
-// BlamesSurroundings reports whether a scheduler's error line is about the API server or its credentials.
-func BlamesSurroundings(line string) bool { return surroundings.MatchString(line) }
+// ownFirstRequest is in the address that a scheduler asks for as it starts, whichever server a flag has named.
+const ownFirstRequest = "/configmaps/extension-apiserver-authentication"
+
+// BlamesSurroundings reports whether a scheduler's error line is about the API server or its credentials,
+// and not about another address, such as a plugin's. apiServer is the URL in its kubeconfig, or "" if that is unknown.
+func BlamesSurroundings(line, apiServer string) bool {
+	if !unreachable.MatchString(line) {
+		return refusedByAPIServer.MatchString(line)
+	}
+	if apiServer == "" {
+		return anyAPIServer.MatchString(line)
+	}
+	return strings.Contains(line, strings.TrimSuffix(apiServer, "/")+"/") || strings.Contains(line, ownFirstRequest)
+}
 
 // ErrorLine picks, from a program's last output, the line that says why it stopped.
 func ErrorLine(output string, exitCode int32) string {

@@ -55,7 +55,6 @@ func TestAnOverlayThatNeverShowedIsStillTakenOff(t *testing.T) {
 
 func TestABinderIsDownWithItsAgent(t *testing.T) {
 	said := report.Report{Binder: &keeproom.Status{Up: true}}
-	said.Revision = 3
 	text, _ := json.Marshal(said)
 
 	for _, state := range []corev1.ContainerState{

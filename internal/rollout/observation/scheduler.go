@@ -16,13 +16,11 @@ import (
 const goPanicStatus = 2
 
 // schedulerOf joins the kubelet's word with the node's own. The mirror pod may be nil, and the report empty.
-func schedulerOf(
-	mirror *corev1.Pod, installOf func(*corev1.Pod) (int32, int), said report.Report, now time.Time,
-) rollout.Scheduler {
+func schedulerOf(mirror *corev1.Pod, said report.Report, now time.Time) rollout.Scheduler {
 	var scheduler rollout.Scheduler
 	if mirror != nil {
-		scheduler = fromMirror(mirror)
-		scheduler.Revision, scheduler.Attempt = installOf(mirror)
+		scheduler = fromMirror(mirror, said.APIServer)
+		scheduler.Revision, scheduler.Attempt = bundle.InstallOf(mirror)
 	}
 
 	isSamePod := said.Revision == scheduler.Revision && said.Attempt == scheduler.Attempt
@@ -61,7 +59,7 @@ func fromStandIn(said report.Report) rollout.Scheduler {
 }
 
 // fromMirror reads container statuses, because the phase of a crash-looping pod stays Running.
-func fromMirror(pod *corev1.Pod) rollout.Scheduler {
+func fromMirror(pod *corev1.Pod, apiServer string) rollout.Scheduler {
 	scheduler := rollout.Scheduler{Ready: PodReady(pod)}
 
 	statuses := pod.Status.ContainerStatuses
@@ -88,7 +86,7 @@ func fromMirror(pod *corev1.Pod) rollout.Scheduler {
 			scheduler.Started, scheduler.Waiting = true, reason
 		}
 
-		exit := exitOf(container)
+		exit := exitOf(container, apiServer)
 		if exit != nil && (scheduler.LastExit == nil || outweighs(exit, scheduler.LastExit)) {
 			scheduler.LastExit = exit
 		}
@@ -103,7 +101,7 @@ func lastEnding(container corev1.ContainerStatus) *corev1.ContainerStateTerminat
 }
 
 // exitOf returns a container's last failure, or nil.
-func exitOf(container corev1.ContainerStatus) *rollout.Exit {
+func exitOf(container corev1.ContainerStatus, apiServer string) *rollout.Exit {
 	ended := lastEnding(container)
 	if ended == nil || ended.ExitCode == 0 {
 		return nil
@@ -126,7 +124,7 @@ func exitOf(container corev1.ContainerStatus) *rollout.Exit {
 	switch {
 	case ended.ExitCode == goPanicStatus:
 		exit.Cause = rollout.ExitPanic
-	case BlamesSurroundings(exit.Error) || lostLease.MatchString(ended.Message):
+	case BlamesSurroundings(exit.Error, apiServer) || lostLease.MatchString(ended.Message):
 		exit.Cause = rollout.ExitOutside
 	}
 	return exit

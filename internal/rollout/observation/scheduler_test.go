@@ -40,7 +40,7 @@ func TestSchedulerOf(t *testing.T) {
 	} {
 		test.status.Name = "kube-scheduler"
 		status := corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{test.status}}
-		got := fromMirror(&corev1.Pod{Status: status})
+		got := fromMirror(&corev1.Pod{Status: status}, "")
 		if got.Started != test.started || got.CrashLooping() != test.crashed {
 			t.Errorf("%s: got %+v", name, got)
 		}
@@ -59,6 +59,24 @@ func TestErrorLine(t *testing.T) {
 		got := ErrorLine(output, 2)
 		if got != want {
 			t.Errorf("%q gives %q", output, got)
+		}
+	}
+}
+
+func TestOnlyTheAPIServersAddressIsAnOutage(t *testing.T) {
+	const server, refused = "https://10.0.0.1:6443", ": connect: connection refused"
+	for line, want := range map[string]struct{ known, unknown bool }{
+		`Get "https://10.0.0.1:6443/api/v1/nodes": dial tcp 10.0.0.1:6443` + refused:         {true, true},
+		`Get "https://10.0.0.1:6443/apis/storage.k8s.io": net/http: TLS handshake timeout`:   {true, true},
+		`initializing plugin "Load": Get "http://10.0.0.1:2020/watcher": dial tcp` + refused: {false, false},
+		`initializing plugin "Quota": dial tcp 10.0.0.9:6379` + refused:                      {false, false},
+		`initializing plugin "Hub": Get "https://10.0.0.1:64430/apis": dial tcp` + refused:   {false, true},
+		"couldn't get resource list: Unauthorized":                                           {true, true},
+		"unknown flag: --nope": {false, false},
+	} {
+		known, unknown := BlamesSurroundings(line, server), BlamesSurroundings(line, "")
+		if known != want.known || unknown != want.unknown {
+			t.Errorf("%s: it is %t with the server's address, and %t without", line, known, unknown)
 		}
 	}
 }

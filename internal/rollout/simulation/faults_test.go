@@ -17,8 +17,15 @@ var faults = []func(*world, *node){
 }
 
 func (w *world) injectFault() {
+	possible := faults
+	switch {
+	case w.site != nil && w.site.hasOnlyRewrites:
+		possible = rewrites
+	case w.site != nil:
+		possible = kubeadmFaults
+	}
 	if w.violation == "" {
-		pick(w, faults...)(w, pick(w, w.nodes...))
+		pick(w, possible...)(w, pick(w, w.nodes...))
 	}
 }
 
@@ -68,6 +75,9 @@ func slowImagePull(w *world, n *node) {
 }
 
 func addNode(w *world, _ *node) {
+	if w.site != nil && w.site.skipsElection {
+		return // Two schedulers would be at work, with or without the operator.
+	}
 	n := w.addNode()
 	w.say("FAULT: the empty node %s joins", n.name)
 }
@@ -118,7 +128,7 @@ func replaceNode(w *world, n *node) {
 	w.say("FAULT: %s is replaced by an empty machine", n.name)
 	n.stopWorking(w)
 	*n = node{name: n.name, id: n.id + "'", hasPower: true}
-	n.refreshView(w)
+	n.boot(w)
 }
 
 func fillDisk(w *world, n *node) {
@@ -132,7 +142,8 @@ func deleteInstaller(w *world, n *node) {
 }
 
 func editFiles(w *world, n *node) {
-	if n.pod.Revision != 0 && n.hasPower {
+	hasOurFiles := n.pod.Revision != 0 && (n.host == nil || n.host.hasSettings())
+	if hasOurFiles && n.hasPower {
 		w.say("FAULT: someone edits the manifest on %s", n.name)
 		n.pod.Changed = []string{"the manifest"}
 	}
@@ -195,7 +206,7 @@ func stopExtender(w *world, _ *node) {
 		return
 	}
 	running := w.configurationOf(state.LastGood)
-	if running.flaw == sound {
+	if running.flaw == sound && !running.files.IsPlain() {
 		w.say("FAULT: the extender that %s needs stops", running.name)
 		running.flaw, w.lostItsFallback, w.rollbacks = bindsNothing, true, 0
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
@@ -12,6 +13,9 @@ import (
 func (w *world) checkStep() {
 	w.checkOneNodeFirst()
 	w.checkProvenBundleIsKept()
+	if w.site != nil {
+		w.checkStatusTellsTheTruth()
+	}
 }
 
 func (w *world) checkOneNodeFirst() {
@@ -34,7 +38,7 @@ func (w *world) checkOneNodeFirst() {
 
 func (w *world) checkProvenBundleIsKept() {
 	state := &w.operator.state
-	if state.LastGood == nil || !w.configurations[0].isProven {
+	if state.LastGood == nil || !w.configurations[0].isProven || w.lostItsProvenBundle {
 		return
 	}
 	for _, kept := range []*rollout.Approval{state.LastGood, state.Previous, state.Reserve} {
@@ -83,6 +87,21 @@ func (w *world) checkRollback() {
 	}
 }
 
+// checkFailedRevisionIsGone is called when the engine says "rolled back".
+func (w *world) checkFailedRevisionIsGone() {
+	state := &w.operator.state
+	for _, n := range w.nodes {
+		onDisk := n.pod.Revision
+		if n.host != nil {
+			onDisk = n.host.revision
+		}
+		isSeen := n.hasPower && n.view.Ready && w.now > w.lastMishap+viewLag
+		if isSeen && onDisk > 1 && state.EntryOf(onDisk).Outcome == rollout.Failed {
+			w.violate("revision %d is said to be rolled back, but %s has it", onDisk, n.name)
+		}
+	}
+}
+
 // hasConverged is true when every node runs the latest revision intact, one of them leads, and the engine is done.
 func (w *world) hasConverged() bool {
 	state, latest := &w.operator.state, w.latest()
@@ -94,6 +113,13 @@ func (w *world) hasConverged() bool {
 	return !slices.ContainsFunc(w.nodes, func(n *node) bool {
 		isIntact := n.pod.Revision == latest && n.pod.Changed == nil
 		isRecorded := w.operator.current[n.name] == latest && state.ProgressOf(n.name).Phase != rollout.Pending
+		if n.host != nil {
+			bothArePlain := n.works() && n.flaw(w) == sound && !n.host.hasSettings() && w.revisions[latest].files.IsPlain()
+			isIntact = isIntact || bothArePlain && overlay.MarkerOf(n.host.manifest) == nil
+			progress := state.ProgressOf(n.name)
+			isRecorded = progress.Current == latest && progress.Phase != rollout.Pending && progress.Unmonitored.Cause == ""
+			isRecorded = isRecorded && progress.FailedRevision == 0 && state.UnknownLeader == ""
+		}
 		return !n.works() || !isIntact || !isRecorded || n.viewDueAt != 0
 	})
 }
@@ -149,7 +175,7 @@ func (r *statusReporter) report() health.Status {
 	w := r.world
 	state := &w.operator.state
 	snapshot := &health.Snapshot{
-		Layout:       &platform.Layout{},
+		Layout:       &platform.Layout{Overlays: w.site != nil},
 		Cluster:      state.Join(w.operator.observe(w).Cluster),
 		State:        state,
 		LeaseRenewed: w.lease.renewed.time(),

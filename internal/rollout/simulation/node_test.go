@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"fmt"
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
@@ -19,6 +20,8 @@ type node struct {
 	powerOnAt second
 	pod       pod
 	installer installer
+	// host is nil on OpenShift.
+	host *host
 	// newest is the highest revision on its disk.
 	newest int32
 
@@ -31,6 +34,7 @@ type node struct {
 
 type installer struct {
 	rollout.Installer
+	order rollout.Install
 	dueAt second
 	// begun is when it was created, and workingThen how many schedulers worked then.
 	begun       second
@@ -49,6 +53,14 @@ func (n *node) works() bool { return n.hasPower && n.pod.Ready }
 
 func (n *node) flaw(w *world) flaw { return w.revisions[n.pod.Revision].flaw }
 
+// boot starts an empty machine.
+func (n *node) boot(w *world) {
+	if w.site != nil {
+		n.join(w, fmt.Sprint("scheduler:", w.site.images))
+	}
+	n.refreshView(w)
+}
+
 func (n *node) advance(w *world) {
 	if !n.hasPower && w.now >= n.powerOnAt {
 		w.say("%s has power again", n.name)
@@ -65,6 +77,9 @@ func (n *node) advance(w *world) {
 	if n.installer.dueAt != 0 && w.now >= n.installer.dueAt {
 		n.finishInstaller(w)
 	}
+	if n.host != nil {
+		n.advanceHost(w)
+	}
 	if n.pod.Ready && w.now-n.pod.readySince >= second(rollout.Soak/time.Second)-viewLag {
 		w.revisions[n.pod.Revision].ranWell = true
 	}
@@ -77,6 +92,10 @@ func (n *node) finishInstaller(w *world) {
 	job := &n.installer
 	job.IsAtWork = false
 	job.dueAt = 0
+	if n.host != nil && w.now >= n.diskFullUntil {
+		n.finishOverlayInstaller(w)
+		return
+	}
 	if w.now < n.diskFullUntil || job.Revision < n.newest {
 		job.Phase, job.Error = rollout.InstallerFailed, "it cannot write"
 		return
@@ -94,6 +113,18 @@ func (n *node) finishInstaller(w *world) {
 	}
 	w.say("%s has the manifest of revision %d", n.name, job.Revision)
 	if wasWorking {
+		w.checkSchedulerRemains(n)
+	}
+}
+
+func (n *node) finishOverlayInstaller(w *world) {
+	job, wasWorking := &n.installer, w.canLead(n)
+	job.Phase = rollout.InstallerSucceeded
+	if job.Error = n.installOverlay(w); job.Error != "" {
+		job.Phase = rollout.InstallerFailed
+	}
+	w.say("the installer of %+v ends %s", job.order, job.Error)
+	if wasWorking && !n.works() {
 		w.checkSchedulerRemains(n)
 	}
 }
@@ -153,7 +184,12 @@ func (n *node) truth(w *world) rollout.Node {
 	return seen
 }
 
-func (n *node) refreshView(w *world) { n.view, n.viewDueAt = n.truth(w), 0 }
+func (n *node) refreshView(w *world) {
+	n.view, n.viewDueAt = n.truth(w), 0
+	if n.host != nil {
+		n.host.view = n.host.truth(w)
+	}
+}
 
 func (n *node) advanceView(w *world) {
 	if w.now < n.frozenUntil {
@@ -173,7 +209,8 @@ func (n *node) viewIsStale(w *world) bool {
 	sameNode := truth.ID == n.view.ID && truth.Ready == n.view.Ready && truth.Installer == n.view.Installer
 	samePod := is.Revision == seen.Revision && is.Attempt == seen.Attempt && len(is.Changed) == len(seen.Changed)
 	sameRun := is.Started == seen.Started && is.Ready == seen.Ready && is.Restarts == seen.Restarts
-	return !sameNode || !samePod || !sameRun || is.FailedPod != seen.FailedPod
+	sameHost := n.host == nil || n.host.view == n.host.truth(w)
+	return !sameNode || !sameHost || !samePod || !sameRun || is.FailedPod != seen.FailedPod
 }
 
 // freezeView keeps the operator from learning anything new. What it then takes for good, it cannot know better.

@@ -1,10 +1,12 @@
 package simulation
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"time"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -24,6 +26,8 @@ type memory struct {
 	wakeAt, testDue, comparisonDue second
 	test                           rollout.TestLeader
 	comparison                     rollout.Compare
+	clearanceDue                   second
+	clearance                      rollout.Clearance
 }
 
 func (o *operator) sync(w *world) {
@@ -60,20 +64,29 @@ func (o *operator) sync(w *world) {
 func (o *operator) observe(w *world) rollout.Observed {
 	observed := o.answers
 	observed.Lease = w.lease.observe()
-	observed.Cluster = rollout.Cluster{Latest: w.latest(), Nodes: make([]rollout.Node, len(w.nodes))}
-	if w.latest() > 0 {
-		observed.Cluster.LatestHash = w.revisions[w.latest()].files.Hash()
-	}
-	for i, n := range w.nodes {
-		seen := &observed.Cluster.Nodes[i]
-		*seen = n.view
+	observed.Cluster = rollout.Cluster{Latest: w.latest(), LatestHash: w.hashOf(w.latest()), Overlaid: w.site != nil}
+	observed.Cluster.Nodes = make([]rollout.Node, 0, len(w.nodes))
+	for _, n := range w.nodes {
+		seen, isManaged := n.view, true
 		seen.Leads, seen.Current = w.lease.holder == n, o.current[n.name]
+		if n.host != nil {
+			seen, isManaged = n.observeOnKubeadm(w)
+		}
+		if isManaged {
+			observed.Cluster.Nodes = append(observed.Cluster.Nodes, seen)
+		}
 	}
 	return observed
 }
 
 func (o *operator) adopt(w *world, cluster rollout.Cluster) {
 	running := cluster.OldestConfirmed()
+	if running == 0 {
+		o.state.Adopt(w.revisions[w.latest()].files, nil, 0)
+		w.say("the operator finds no ready scheduler to take for good")
+		w.lostItsFallback, w.lostItsProvenBundle = true, true
+		return
+	}
 	o.state.Adopt(w.revisions[w.latest()].files, w.revisions[running].files, running)
 
 	adopted := w.revisions[running].configuration
@@ -128,6 +141,15 @@ func (o *operator) carryOut(w *world, action rollout.Action) {
 		if o.comparisonDue == 0 {
 			o.comparison, o.comparisonDue = action, w.now+w.between(3, 20)
 		}
+	case rollout.Clear:
+		o.clear(w, action)
+	case rollout.ReserveLease:
+		w.lease.reservedSince = second(action.Since.Sub(epoch) / time.Second)
+	case rollout.HoldBack:
+		h := w.node(action.Node).host
+		h.holdBackAt = cmp.Or(h.holdBackAt, w.now+w.between(1, 3))
+	case rollout.EndLeaseReservation:
+		w.lease.reservedSince = 0
 	case rollout.ReleaseLease:
 		if w.lease.isAlive {
 			w.violate("the lease of a living leader is freed")
@@ -135,6 +157,28 @@ func (o *operator) carryOut(w *world, action rollout.Action) {
 		w.lease.free()
 		o.carryOut(w, rollout.Announce{Event: rollout.EventLeaseReleased, Message: "The lease is freed"})
 	}
+}
+
+// clear rehearses on the base that the operator sees.
+func (o *operator) clear(w *world, wanted rollout.Clear) {
+	if o.clearanceDue != 0 {
+		return
+	}
+	n := w.node(wanted.Node)
+	seen, _ := n.observeOnKubeadm(w)
+	if seen.Base == "" {
+		return
+	}
+
+	files := w.revisions[wanted.Revision].files
+	o.clearance, o.clearanceDue = rollout.Clearance{Hash: files.Hash(), Base: seen.Base}, w.now+w.between(3, 15)
+	if seen.Base == overlay.Key(w.plainManifest(rejectingImage)) && !files.IsPlain() {
+		o.clearance.Failure = "unknown flag"
+	}
+}
+
+func (w *world) node(name string) *node {
+	return w.nodes[slices.IndexFunc(w.nodes, func(n *node) bool { return n.name == name })]
 }
 
 func (o *operator) takeNote(w *world, decision rollout.Announce) {
@@ -153,25 +197,37 @@ func (o *operator) takeNote(w *world, decision rollout.Announce) {
 		w.checkProof()
 	case rollout.EventRollingBack:
 		w.checkRollback()
+	case rollout.EventRolledBack:
+		w.checkFailedRevisionIsGone()
 	default:
 	}
 }
 
 func (o *operator) install(w *world, install rollout.Install) {
-	n := w.nodes[slices.IndexFunc(w.nodes, func(n *node) bool { return n.name == install.Node })]
+	n := w.node(install.Node)
 	exists := n.installer.Revision == install.Revision && n.installer.Attempt == install.Attempt
-	isLost := w.random.IntN(30) == 0
+	isSmooth := w.site != nil && w.site.hasOnlyRewrites
+	isLost := !isSmooth && w.random.IntN(30) == 0
 	if exists || isLost {
 		return
 	}
 
-	n.installer = installer{dueAt: w.now + pick[second](w, 1, 1, 2, 2, 3, 12), workingThen: w.working()}
+	n.installer = installer{dueAt: w.now + pick[second](w, 1, 1, 2, 2, 3, 12), workingThen: w.working(), order: install}
+	if isSmooth {
+		n.installer.dueAt = w.now + w.between(1, 3)
+	}
 	n.installer.Revision, n.installer.Attempt = install.Revision, install.Attempt
 	n.installer.IsAtWork = n.installer.dueAt <= w.now+2
 	n.installer.begun = second(o.state.ProgressOf(n.name).Started.Sub(epoch) / time.Second)
+	if n.host != nil {
+		w.checkInstallIsOfUse(n)
+	}
 }
 
 func (o *operator) collectAnswers(w *world) {
+	if o.clearanceDue != 0 && w.now >= o.clearanceDue {
+		o.answers.Clearance, o.clearanceDue = o.clearance, 0
+	}
 	if o.testDue != 0 && w.now >= o.testDue {
 		failed := !w.lease.isAlive || w.lease.failsOnEveryPod(w)
 		o.answers.LeaderTest = rollout.LeaderTest{Subject: o.test.Subject, At: w.now.time(), Failed: failed}

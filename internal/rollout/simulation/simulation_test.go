@@ -14,7 +14,7 @@ import (
 )
 
 var (
-	histories = flag.Int("histories", 10_000, "How many histories to play")
+	histories = flag.Int("histories", 10_000, "How many histories to play on OpenShift; kubeadm gets a tenth as many")
 	onlySeed  = flag.Int("seed", 0, "Play only this history, and print it")
 )
 
@@ -25,9 +25,20 @@ const (
 	stepLimit = 20_000
 )
 
-func TestHistories(t *testing.T) {
+var commonEvents = []rollout.Event{
+	rollout.EventInstalling, rollout.EventConfirmed, rollout.EventComplete, rollout.EventProven,
+	rollout.EventInstallFailed, rollout.EventReinstalling, rollout.EventNodeExcused, rollout.EventRollingBack,
+	rollout.EventRolledBack, rollout.EventAttemptsFailing, rollout.EventRecovered,
+}
+
+func TestOpenShift(t *testing.T) { playAll(t, false, *histories, rollout.EventLeaseReleased) }
+
+func TestKubeadm(t *testing.T) { playAll(t, true, *histories/10, rollout.EventProtectionOff) }
+
+// playAll takes the one decision that only its platform must reach.
+func playAll(t *testing.T, onKubeadm bool, count int, own rollout.Event) {
 	if *onlySeed != 0 {
-		w := play(*onlySeed, true)
+		w := play(*onlySeed, onKubeadm, true)
 		t.Log("\n" + strings.Join(w.log, "\n"))
 		if w.violation != "" {
 			t.Error(w.violation)
@@ -35,35 +46,41 @@ func TestHistories(t *testing.T) {
 		return
 	}
 
-	played := make([]outcome, *histories)
+	played := make([]outcome, count)
 	var workers errgroup.Group
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range played {
 		workers.Go(func() error {
-			played[i] = play(i+1, false).outcome
+			played[i] = play(i+1, onKubeadm, false).outcome
 			return nil
 		})
 	}
 	_ = workers.Wait() // No worker returns an error.
 
-	reportViolations(t, played)
-	expectCoverage(t, played)
+	reportViolations(t, onKubeadm, played)
+	expectCoverage(t, played, append([]rollout.Event{own}, commonEvents...))
 }
 
 // reportViolations plays the shortest failed history again, this time with its log.
-func reportViolations(t *testing.T, played []outcome) {
+func reportViolations(t *testing.T, onKubeadm bool, played []outcome) {
 	t.Helper()
 	failed := slices.DeleteFunc(slices.Clone(played), func(o outcome) bool { return o.violation == "" })
 	if len(failed) == 0 {
 		return
 	}
+	if testing.Verbose() {
+		for _, o := range failed {
+			t.Log("seed", o.seed, o.violation)
+		}
+	}
 	shortest := slices.MinFunc(failed, func(a, b outcome) int { return a.steps - b.steps })
-	t.Fatalf("%d of %d histories fail. Seed %d (go test ./internal/rollout/simulation -seed %[3]d):\n%s\nVIOLATION: %s",
-		len(failed), len(played), shortest.seed, strings.Join(play(shortest.seed, true).log, "\n"), shortest.violation)
+	log := strings.Join(play(shortest.seed, onKubeadm, true).log, "\n")
+	t.Fatalf("%d of %d histories fail (go test ./internal/rollout/simulation -run %s -seed %d):\n%s\nVIOLATION: %s",
+		len(failed), len(played), t.Name(), shortest.seed, log, shortest.violation)
 }
 
 // expectCoverage fails a simulation that has become too tame to reach one of the engine's decisions.
-func expectCoverage(t *testing.T, played []outcome) {
+func expectCoverage(t *testing.T, played []outcome, events []rollout.Event) {
 	t.Helper()
 	steps, reached := 0, map[rollout.Event]int{}
 	for _, o := range played {
@@ -74,11 +91,7 @@ func expectCoverage(t *testing.T, played []outcome) {
 	}
 	t.Logf("%d histories, %d steps; histories that reached each decision: %v", len(played), steps, reached)
 
-	for _, event := range []rollout.Event{
-		rollout.EventInstalling, rollout.EventConfirmed, rollout.EventComplete, rollout.EventProven,
-		rollout.EventInstallFailed, rollout.EventReinstalling, rollout.EventNodeExcused, rollout.EventRolledBack,
-		rollout.EventAttemptsFailing, rollout.EventRecovered, rollout.EventLeaseReleased,
-	} {
+	for _, event := range events {
 		if reached[event] < len(played)/200 {
 			t.Errorf("only %d histories reach %s", reached[event], event)
 		}
@@ -86,8 +99,8 @@ func expectCoverage(t *testing.T, played []outcome) {
 }
 
 // play runs one history: faults at random times, and then calm.
-func play(seed int, withLog bool) *world {
-	w := newWorld(seed, withLog)
+func play(seed int, onKubeadm, withLog bool) *world {
+	w := newWorld(seed, onKubeadm, withLog)
 
 	for range 1 + w.random.IntN(8) {
 		// Most faults fall into the rollout or the probation that the last one began.
@@ -99,6 +112,9 @@ func play(seed int, withLog bool) *world {
 	w.runUntil(w.faultsEnd, nil)
 	w.say("the faults have stopped")
 	w.runUntil(w.now+calmLimit/2, w.hasConverged)
+	if onKubeadm {
+		w.liftBars()
+	}
 	w.checkEnd()
 	return w
 }

@@ -67,6 +67,10 @@ type world struct {
 	log     []string
 	now     second
 
+	// site is nil on OpenShift.
+	site        *site
+	statusWatch statusWatch
+
 	operator   operator
 	nodes      []*node
 	nodesAdded int
@@ -86,15 +90,22 @@ type world struct {
 	blameless bool
 	// lostItsFallback is true once the engine may be left with no sound Bundle, through no fault of its own.
 	lostItsFallback bool
+	// lostItsProvenBundle is true once the State was lost at a moment when no node could tell of one.
+	lostItsProvenBundle bool
 	// rollbacks counts those since the last edit.
 	rollbacks int
 }
 
-func newWorld(seed int, withLog bool) *world {
+func newWorld(seed int, onKubeadm, withLog bool) *world {
 	w := &world{random: rand.New(rand.NewPCG(uint64(seed), 0)), withLog: withLog, now: 1, blameless: true}
 	w.seed, w.revisions, w.lastMishap = seed, []*revision{nil}, -calmLimit
-	for range pick(w, 1, 3, 3, 5) {
-		w.addNode()
+	nodes := pick(w, 1, 3, 3, 5)
+	if onKubeadm {
+		w.startKubeadm(nodes)
+	} else {
+		for range nodes {
+			w.addNode()
+		}
 	}
 
 	w.wanted = w.newConfiguration(sound)
@@ -105,14 +116,35 @@ func newWorld(seed int, withLog bool) *world {
 		return w
 	}
 	w.log = nil
-	w.say("%d nodes run revision 1, of A, which is proven; %s leads", len(w.nodes), w.lease.holder.name)
+	w.say("%d nodes run revision %d, of %s, which is proven; %s leads",
+		len(w.nodes), w.latest(), w.wanted.name, w.lease.holder.name)
+	if onKubeadm {
+		w.site.hasOnlyRewrites = w.random.IntN(5) == 0
+		w.say("the site is %+v", *w.site)
+	}
 	return w
+}
+
+// startKubeadm returns once the operator has found the plain schedulers, which are revision 1.
+func (w *world) startKubeadm(nodes int) {
+	w.site = &site{
+		skipsElection:    nodes == 1 && pick(w, false, true),
+		webhookAddsMount: pick(w, false, true),
+		hostnamesDiffer:  pick(w, false, false, true),
+	}
+	w.wanted = &configuration{name: "plain", files: bundle.Plain(), flaw: sound, ranEverywhere: true, isProven: true}
+	w.configurations = append(w.configurations, w.wanted)
+	w.addRevision(w.wanted)
+	for range nodes {
+		w.addNode()
+	}
+	w.runUntil(minute, nil)
 }
 
 func (w *world) addNode() *node {
 	w.nodesAdded++
 	n := &node{name: "n" + strconv.Itoa(w.nodesAdded), id: "first", hasPower: true}
-	n.refreshView(w)
+	n.boot(w)
 	w.nodes = append(w.nodes, n)
 	return n
 }
@@ -131,6 +163,14 @@ func (w *world) configurationOf(approval *rollout.Approval) *configuration {
 
 func (w *world) latest() int32 { return int32(len(w.revisions) - 1) }
 
+// hashOf returns "" for a revision that does not exist.
+func (w *world) hashOf(revision int32) string {
+	if revision < 1 || revision > w.latest() {
+		return ""
+	}
+	return w.revisions[revision].files.Hash()
+}
+
 func (w *world) addRevision(of *configuration) {
 	w.revisions = append(w.revisions, &revision{configuration: of})
 	w.say("revision %d is created, of %s (%s)", w.latest(), of.name, of.flaw)
@@ -143,6 +183,9 @@ func (w *world) advance() {
 	}
 	w.lease.advance(w)
 	for _, n := range w.nodes {
+		if n.host != nil {
+			n.updateAPIServer(w)
+		}
 		n.advanceView(w)
 	}
 }
@@ -159,9 +202,14 @@ func (w *world) nextMoment() second {
 	}
 
 	o := &w.operator
-	consider(o.wakeAt, o.downUntil, o.publishAt, o.testDue, o.comparisonDue, w.lease.dueAt, w.lease.errorsShowAt)
+	consider(o.wakeAt, o.downUntil, o.publishAt, o.testDue, o.comparisonDue, o.clearanceDue)
+	consider(w.lease.dueAt, w.lease.errorsShowAt)
 	for _, n := range w.nodes {
 		consider(n.powerOnAt, n.installer.dueAt, n.pod.dueAt, n.brokenUntil, n.viewDueAt, n.frozenUntil, n.hiddenUntil)
+		if h := n.host; h != nil {
+			consider(h.startAt, h.holdBackAt, h.mirror.upSince+kubeletProbeDelay)
+			consider(h.agentGoneUntil, h.agentHungUntil, h.countersFailUntil, h.secondManifestUntil)
+		}
 	}
 	return next
 }

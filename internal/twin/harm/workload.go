@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
-	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
@@ -34,8 +33,7 @@ func workloadsOf(pods []*corev1.Pod) (workloads []workload) {
 }
 
 func bypassesScheduler(pod *corev1.Pod) bool {
-	isBare := metav1.GetControllerOfNoCopy(pod) == nil
-	return snapshot.IsStatic(pod) || snapshot.IsPinned(pod) && isBare
+	return snapshot.IsStatic(pod) || snapshot.IsPinned(pod) && snapshot.IsBare(pod)
 }
 
 // dependingOn names the workloads of a profile that have a pod with some property.

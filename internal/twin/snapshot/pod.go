@@ -19,7 +19,7 @@ const pinnedAnnotation = settingsv1.Group + "/pinned"
 // Workload names what a pod belongs to, such as "Deployment default/web".
 func Workload(pod *corev1.Pod) string {
 	owner := metav1.GetControllerOfNoCopy(pod)
-	if owner == nil || IsStatic(pod) {
+	if IsBare(pod) || IsStatic(pod) {
 		return "Pod " + Key(pod)
 	}
 
@@ -44,6 +44,11 @@ func ByWorkload(pods []*corev1.Pod) map[string][]*corev1.Pod {
 // IsStatic reports whether a pod comes from a file on its node.
 func IsStatic(pod *corev1.Pod) bool {
 	return metav1.HasAnnotation(pod.ObjectMeta, corev1.MirrorPodAnnotationKey) || isOwnedBy(pod, "Node")
+}
+
+// IsBare reports whether nothing would create a pod again. A ConfigMap controls the operator's own short-lived pods.
+func IsBare(pod *corev1.Pod) bool {
+	return metav1.GetControllerOfNoCopy(pod) == nil || isOwnedBy(pod, "ConfigMap")
 }
 
 // IsDaemon reports whether a pod belongs to a DaemonSet.

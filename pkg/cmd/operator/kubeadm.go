@@ -7,10 +7,8 @@ import (
 	"os"
 	"time"
 
-	"github.com/openshift/library-go/pkg/controller/controllercmd"
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/kubernetes"
-	"k8s.io/client-go/rest"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
@@ -18,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -25,30 +24,31 @@ const installTimeout = 2 * time.Minute
 
 func newKubeadm() *cobra.Command {
 	command := &cobra.Command{Use: "kubeadm", Short: "The programs that the chart runs on a kubeadm cluster"}
-	command.AddCommand(newKubeadmOperator(), newKubeadmInstaller(), newKubeadmAgent())
+	command.AddCommand(newKubeadmOperator(), newKubeadmInstaller(), newKubeadmHoldBack(), newKubeadmAgent())
 	return command
 }
 
 func newKubeadmOperator() *cobra.Command {
-	release := bundle.Release{OperatorImage: os.Getenv("OPERATOR_IMAGE"), Version: version.Version}
-	run := func(ctx context.Context, process *controllercmd.ControllerContext) error {
-		return operator.RunOnKubeadm(ctx, process, release)
+	return &cobra.Command{
+		Use:   "operator",
+		Short: "Run the operator",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			release := bundle.Release{OperatorImage: os.Getenv("OPERATOR_IMAGE"), Version: version.Version}
+			if release.OperatorImage == "" {
+				return errors.New("the environment variable OPERATOR_IMAGE is not set; the chart's Deployment sets it")
+			}
+			ctx, stop := untilSignal(command)
+			defer stop()
+			return operator.RunOnKubeadm(ctx, release)
+		},
 	}
-
-	command := newController(kubeadm.Operator, kubeadm.Operator, run)
-	command.PreRunE = func(*cobra.Command, []string) error {
-		if release.OperatorImage == "" {
-			return errors.New("the environment variable OPERATOR_IMAGE is not set; the chart's Deployment sets it")
-		}
-		return nil
-	}
-	return command
 }
 
 // inPod runs with the pod's own service account, until a signal comes.
 func inPod(run func(context.Context, kubernetes.Interface) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, _ []string) error {
-		config, err := rest.InClusterConfig()
+		config, err := apiaccess.Config()
 		if err != nil {
 			return err
 		}
@@ -63,8 +63,30 @@ func inPod(run func(context.Context, kubernetes.Interface) error) func(*cobra.Co
 	}
 }
 
+func newOverlay() installer.Overlay {
+	return installer.Overlay{
+		Layout:    kubeadm.Layout(),
+		Manifest:  kubeadm.Manifest,
+		Dir:       kubeadm.RevisionsDir,
+		FormerDir: kubeadm.FormerRevisionsDir,
+	}
+}
+
+func newKubeadmHoldBack() *cobra.Command {
+	return &cobra.Command{
+		Use:   "hold-back",
+		Short: "Make this node's plain scheduler ask for the lease, so that it waits for the settings",
+		Args:  cobra.NoArgs,
+		RunE: func(command *cobra.Command, _ []string) error {
+			ctx, cancel := context.WithTimeout(command.Context(), installTimeout)
+			defer cancel()
+			return newOverlay().HoldBack(ctx)
+		},
+	}
+}
+
 func newKubeadmInstaller() *cobra.Command {
-	o := installer.Overlay{Layout: kubeadm.Layout(), Manifest: kubeadm.Manifest, Dir: kubeadm.RevisionsDir}
+	o := newOverlay()
 	command := &cobra.Command{
 		Use:   "install",
 		Short: "Lay one revision over this node's manifest",
@@ -94,8 +116,7 @@ func newKubeadmAgent() *cobra.Command {
 		Args:  cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			return inPod(func(ctx context.Context, client kubernetes.Interface) error {
-				operator.RunOnKubeadmNode(ctx, client, args[0])
-				return nil
+				return operator.RunOnKubeadmNode(ctx, client, args[0])
 			})(command, args)
 		},
 	}

@@ -67,16 +67,7 @@ func newOperator() *cobra.Command {
 		return operator.Run(ctx, process, release)
 	}
 
-	command := newController("openshift-"+openshift.OperatorProgram, openshift.OperatorNamespace, run)
-	command.PreRunE = func(*cobra.Command, []string) (err error) {
-		release, err = operator.ReleaseFromEnvironment()
-		return err
-	}
-	return command
-}
-
-// newController serves metrics beside run. Its events belong to the Deployment that is named like its namespace.
-func newController(name, namespace string, run controllercmd.StartFunc) *cobra.Command {
+	const name, namespace = "openshift-" + openshift.OperatorProgram, openshift.OperatorNamespace
 	info := apiversion.Info{
 		GitVersion: version.Version,
 		GoVersion:  runtime.Version(),
@@ -89,6 +80,10 @@ func newController(name, namespace string, run controllercmd.StartFunc) *cobra.C
 
 	command := config.NewCommand()
 	command.Use, command.Short = "operator", "Run the operator"
+	command.PreRunE = func(*cobra.Command, []string) (err error) {
+		release, err = operator.ReleaseFromEnvironment()
+		return err
+	}
 	return command
 }
 

@@ -5,16 +5,21 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/resource"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
@@ -71,18 +76,49 @@ func (n Nodes) prune(ctx context.Context, cluster rollout.Cluster) error {
 
 // Install creates an installer pod, and removes the node's earlier ones.
 func (n Nodes) Install(ctx context.Context, install rollout.Install) error {
-	pod := installer.Pod(install, n.Image, kubeadm.ManifestDir, kubeadm.RevisionsDir)
-	pod.Spec.ServiceAccountName = "installer"
-	pod.Spec.HostNetwork = true // It must work while the pod network does not.
-	pod.Spec.Containers[0].Command = []string{kubeadm.Program, "kubeadm", "install"}
-	pod.Spec.Containers[0].Args = []string{
-		"--node=" + install.Node,
+	pod := n.installerPod(install, "install",
+		"--node="+install.Node,
 		fmt.Sprint("--revision=", install.Revision),
 		fmt.Sprint("--attempt=", install.Attempt),
-		"--base=" + install.Base,
-		fmt.Sprint("--remove=", install.Removes),
-	}
+		"--base="+install.Base,
+		fmt.Sprint("--remove=", install.Removes))
+	return n.replacePods(ctx, pod, observation.InstallerApp, holdApp)
+}
 
+// holdApp labels the pods of HoldBack. The engine does not follow them, and they must not pass for installers.
+const holdApp = "hold-back"
+
+// HoldBack creates a pod that switches leader election on in a node's plain manifest.
+func (n Nodes) HoldBack(ctx context.Context, hold rollout.HoldBack) error {
+	pod := n.installerPod(rollout.Install{Node: hold.Node}, holdApp)
+	pod.Name = fmt.Sprintf("%s-%d-%s", holdApp, hold.Since.Unix(), hold.Node)
+	pod.Labels["app"] = holdApp
+	return n.replacePods(ctx, pod, holdApp)
+}
+
+func (n Nodes) installerPod(install rollout.Install, subcommand string, args ...string) *corev1.Pod {
+	dirs := []string{kubeadm.ManifestDir}
+	if n.hasOutdatedOverlay(install.Node) {
+		dirs = append(dirs, kubeadm.FormerRevisionsDir)
+	}
+	pod := installer.Pod(install, n.Image, dirs...)
+	if state := n.ConfigMap(rollout.StateConfigMap); state != nil {
+		pod.OwnerReferences = probe.ControlledBy(state)
+	}
+	pod.Spec.ServiceAccountName = "installer"
+	pod.Spec.HostNetwork = true // It must work while the pod network does not.
+
+	container := &pod.Spec.Containers[0]
+	container.Command, container.Args = []string{kubeadm.Program, "kubeadm", subcommand}, args
+	container.Env = apiaccess.Env()
+	container.Resources.Limits[corev1.ResourceCPU] = resource.MustParse("2")
+	// The folder and the manifest need not be root's, as with Kubespray.
+	container.SecurityContext.Capabilities.Add = []corev1.Capability{"DAC_OVERRIDE", "CHOWN"}
+	return pod
+}
+
+// replacePods creates a pod, and removes its node's others that have one of some values of the label app.
+func (n Nodes) replacePods(ctx context.Context, pod *corev1.Pod, apps ...string) error {
 	pods := n.Client.Pods(kubeadm.Operator)
 	_, err := pods.Create(ctx, pod, metav1.CreateOptions{})
 	if err != nil && !apierrors.IsAlreadyExists(err) {
@@ -91,11 +127,21 @@ func (n Nodes) Install(ctx context.Context, install rollout.Install) error {
 
 	var errs []error
 	for _, other := range n.Pods() {
-		if _, isInstaller := observation.InstallerOn(other, install.Node); isInstaller && other.Name != pod.Name {
+		isEarlier := other.Spec.NodeName == pod.Spec.NodeName && other.Name != pod.Name
+		if isEarlier && slices.Contains(apps, other.Labels["app"]) {
 			errs = append(errs, ignoreNotFound(pods.Delete(ctx, other.Name, metav1.DeleteOptions{})))
 		}
 	}
 	return errors.Join(errs...)
+}
+
+func (n Nodes) hasOutdatedOverlay(node string) bool {
+	mirror := n.Mirror(node)
+	if mirror == nil {
+		return false
+	}
+	marker := overlay.MarkerOf(mirror)
+	return marker != nil && marker.IsOutdated()
 }
 
 func ignoreNotFound(err error) error {

@@ -71,14 +71,16 @@ func (r *Reporter) NoteError(job string, err error) {
 // Snapshot returns all that the status depends on.
 func (r *Reporter) Snapshot(context.Context) (*health.Snapshot, error) {
 	objects := r.Objects()
+	lease := observation.Lease(objects.Lease)
 	snapshot := &health.Snapshot{
-		Layout:       objects.Layout,
-		Cluster:      objects.State.Join(objects.Cluster(time.Now())),
-		State:        objects.State,
-		LatestBundle: r.Bundle(objects.Latest),
-		LeaseRenewed: observation.Lease(objects.Lease).Renewed,
-		Managed:      true,
-		Previous:     kubeadm.StatusIn(r.ConfigMap(kubeadm.StatusConfigMap)),
+		Layout:        objects.Layout,
+		Cluster:       objects.State.Join(objects.Cluster(time.Now())),
+		State:         objects.State,
+		LatestBundle:  r.Bundle(objects.Latest),
+		LeaseRenewed:  lease.Renewed,
+		LeaseDuration: lease.Duration,
+		Managed:       true,
+		Previous:      kubeadm.StatusIn(r.ConfigMap(kubeadm.StatusConfigMap)),
 	}
 
 	r.mutex.Lock()

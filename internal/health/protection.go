@@ -1,0 +1,56 @@
+package health
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"strings"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+)
+
+// secondManifestProblems come before a node's other problems, since they cause those.
+func (r reporter) secondManifestProblems() (problems []problem) {
+	for _, node := range r.Cluster.Nodes {
+		files := node.Agent.SecondManifests
+		if !node.Ready || len(files) == 0 {
+			continue
+		}
+		message := fmt.Sprintf("On node %s the kubelet also reads %s as the scheduler's manifest, and may run either. "+
+			"Nothing is installed there meanwhile. %s Move it out of %s.",
+			node.Name, strings.Join(files, " and "), r.Cluster.Running(), path.Dir(files[0]))
+		problems = append(problems, problem{rollout.SecondManifest, "manifests/" + node.Name, message, blipInertia})
+	}
+	return problems
+}
+
+// protectionProblems tell of each scheduler that could bind nothing, unseen by an agent. The engine has timed them.
+func (r reporter) protectionProblems() (problems []problem) {
+	if !r.Managed {
+		return nil
+	}
+
+	const meanwhile = "Canary pods test the leader's profile " + schedconfig.DefaultProfile + " meanwhile."
+	add := func(subject, what, remedy string) {
+		message := what + " " + meanwhile + " " + remedy
+		problems = append(problems, problem{reason: rollout.ProtectionOff, subject: "protection/" + subject, message: message})
+	}
+	seeAgents := fmt.Sprintf("See `%s get daemonsets,pods,events -n %s`.", r.Layout.Client, r.Layout.Namespace)
+
+	for _, node := range r.Cluster.Nodes {
+		switch agent := node.Agent; r.State.ProgressOf(node.Name).Unmonitored.Cause {
+		case rollout.AgentIsSilent:
+			add(node.Name, fmt.Sprintf("The agent on node %s %s, so nobody reads that scheduler's counters or watches its files.",
+				node.Name, cmp.Or(agent.PodFault, "runs, but has stopped reporting")), seeAgents)
+		case rollout.CountersAreUnreadable:
+			add(node.Name, fmt.Sprintf("The agent on node %s cannot read the leading scheduler's counters: %s.",
+				node.Name, strings.TrimRight(agent.CounterError, ".")), "Put right what the error names.")
+		}
+	}
+	if host := r.State.UnknownLeader; host != "" {
+		add("leader", fmt.Sprintf("The lease is held from the machine %s, where no agent reports, "+
+			"so nobody reads the leader's counters.", host), seeAgents)
+	}
+	return problems
+}

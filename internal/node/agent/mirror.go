@@ -1,0 +1,124 @@
+package agent
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
+	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+	"k8s.io/klog/v2"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
+)
+
+const (
+	// nudgeLimit outlasts the kubelet's own back-off, after which it starts a new pod unprompted.
+	nudgeLimit = 15 * time.Second
+	// stepLimit keeps a slow nudge or probe from holding up the agent's other work.
+	stepLimit = time.Second
+)
+
+// Mirror follows a scheduler's mirror pod, to shorten the two waits of 10 s that a kubelet puts into a change of manifest.
+type Mirror struct {
+	Name types.NamespacedName
+
+	// connection is nil until the scheduler's credentials can be used.
+	connection atomic.Pointer[mirrorConnection]
+
+	awaited      overlay.ID
+	awaitedSince time.Time
+	// readyContainer is the last one that has passed the agent's probe, and has not failed it since.
+	readyContainer string
+}
+
+type mirrorConnection struct {
+	client corev1client.PodInterface
+	cache  corelisters.PodNamespaceLister
+}
+
+// Watch takes a client with the scheduler's credentials, and uses it until the context ends.
+func (m *Mirror) Watch(ctx context.Context, client kubernetes.Interface) {
+	namespace := m.Name.Namespace
+	watched := narrow.Informers(client, namespace, narrow.Named(m.Name.Name))
+	cache := watched.Core().V1().Pods().Lister().Pods(namespace)
+	watched.Start(ctx.Done())
+	watched.WaitForCacheSync(ctx.Done())
+	if ctx.Err() == nil {
+		m.connection.Store(&mirrorConnection{client: client.CoreV1().Pods(namespace), cache: cache})
+	}
+}
+
+// get returns nil if there is no mirror pod, or none is known.
+func (m *Mirror) get() *corev1.Pod {
+	connection := m.connection.Load()
+	if connection == nil {
+		return nil
+	}
+	pod, _ := connection.cache.Get(m.Name.Name) // A lister's only error is NotFound, which leaves it nil.
+	return pod
+}
+
+// follow helps a manifest's pod along. It returns the ID of the scheduler's container, if that passes its probe.
+func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now time.Time) string {
+	if mirror == nil || manifest == nil {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, stepLimit)
+	defer cancel()
+
+	wanted := overlay.InstallOf(manifest)
+	if wanted != m.awaited {
+		m.awaited, m.awaitedSince = wanted, now
+	}
+	if wanted == overlay.InstallOf(mirror) {
+		m.probe(ctx, mirror, manifest)
+		return m.readyContainer
+	}
+
+	// A plain scheduler is better late, since the settings may be back before it starts.
+	if wanted != (overlay.ID{}) && now.Sub(m.awaitedSince) < nudgeLimit {
+		m.nudge(ctx, now)
+	}
+	return ""
+}
+
+// nudge has the kubelet start the new pod as soon as the old one has gone.
+//
+// The kubelet starts no static pod while its namesake runs, and then looks again only after 10 to 15 s,
+// or when the mirror pod of that name is updated. Of a pod, a scheduler may write only the status and annotations.
+// Failing is harmless.
+func (m *Mirror) nudge(ctx context.Context, now time.Time) {
+	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:"%d"}}}`, overlay.NudgeAnnotation, now.UnixMilli())
+	pods := m.connection.Load().client
+	if _, err := pods.Patch(ctx, m.Name.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status"); err != nil {
+		klog.V(2).InfoS("Leaving it to the kubelet to start the revision", "err", err)
+	}
+}
+
+// probe asks a running container until the kubelet has found it ready too.
+// What answers on the port is that container, since the kubelet has stopped the pod before it.
+func (m *Mirror) probe(ctx context.Context, mirror, manifest *corev1.Pod) {
+	statuses := mirror.Status.ContainerStatuses
+	i := slices.IndexFunc(statuses, func(c corev1.ContainerStatus) bool { return c.Name == bundle.SchedulerContainer })
+	if i < 0 || statuses[i].State.Running == nil {
+		m.readyContainer = ""
+		return
+	}
+	if statuses[i].Ready {
+		return
+	}
+
+	m.readyContainer = ""
+	if ready, _ := probeReadiness(ctx, "https://"+overlay.Address(manifest)+overlay.ReadyPath(manifest)); ready {
+		m.readyContainer = statuses[i].ContainerID
+	}
+}

@@ -1,0 +1,98 @@
+package operator
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"net/http"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apiserver/pkg/authentication/authenticatorfactory"
+	"k8s.io/apiserver/pkg/authorization/authorizerfactory"
+	"k8s.io/apiserver/pkg/endpoints/filters"
+	"k8s.io/apiserver/pkg/endpoints/request"
+	"k8s.io/apiserver/pkg/server/dynamiccertificates"
+	"k8s.io/apiserver/pkg/server/options"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/kubernetes/scheme"
+	"k8s.io/component-base/metrics/legacyregistry"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/selfsigned"
+)
+
+// reviewTTL is how long the API server's word on a caller is kept.
+const reviewTTL = 10 * time.Second
+
+// serveMetrics serves /metrics until the context ends.
+// library-go's server will not do here: it cannot start without the API's Service, or without a volume to write to.
+func serveMetrics(ctx context.Context) error {
+	mux := http.NewServeMux()
+	mux.Handle("/metrics", legacyregistry.Handler())
+	handler, err := withDelegatedAuth(ctx, mux)
+	if err != nil {
+		return err
+	}
+
+	cert, key, err := selfsigned.New(kubeadm.Operator, 10*365*24*time.Hour)
+	if err != nil {
+		return err
+	}
+	pair, err := tls.X509KeyPair(cert, key)
+	if err != nil {
+		return err
+	}
+
+	server := &http.Server{
+		Addr:              ":8443",
+		Handler:           handler,
+		ReadHeaderTimeout: 30 * time.Second,
+		TLSConfig:         &tls.Config{Certificates: []tls.Certificate{pair}, ClientAuth: tls.RequestClientCert},
+	}
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	if err := server.ListenAndServeTLS("", ""); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// withDelegatedAuth asks the API server who a caller is, and whether it may make its request.
+func withDelegatedAuth(ctx context.Context, handler http.Handler) (http.Handler, error) {
+	config, err := apiaccess.Config()
+	if err != nil {
+		return nil, err
+	}
+	client, err := kubernetes.NewForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+
+	clientCA, err := dynamiccertificates.NewDynamicCAFromConfigMapController(
+		"client-ca", metav1.NamespaceSystem, "extension-apiserver-authentication", "client-ca-file", client)
+	if err != nil {
+		return nil, err
+	}
+	go clientCA.Run(ctx, 1)
+
+	authenticator, _, authenticatorErr := authenticatorfactory.DelegatingAuthenticatorConfig{
+		TokenAccessReviewClient:            client.AuthenticationV1(),
+		ClientCertificateCAContentProvider: clientCA,
+		WebhookRetryBackoff:                options.DefaultAuthWebhookRetryBackoff(),
+		CacheTTL:                           reviewTTL,
+	}.New()
+	authorizer, authorizerErr := authorizerfactory.DelegatingAuthorizerConfig{
+		SubjectAccessReviewClient: client.AuthorizationV1(),
+		WebhookRetryBackoff:       options.DefaultAuthWebhookRetryBackoff(),
+		AllowCacheTTL:             reviewTTL,
+		DenyCacheTTL:              reviewTTL,
+	}.New()
+	if err := errors.Join(authenticatorErr, authorizerErr); err != nil {
+		return nil, err
+	}
+
+	handler = filters.WithAuthorization(handler, authorizer, scheme.Codecs)
+	handler = filters.WithAuthentication(handler, authenticator, filters.Unauthorized(scheme.Codecs), nil, nil)
+	return filters.WithRequestInfo(handler, &request.RequestInfoFactory{}), nil
+}

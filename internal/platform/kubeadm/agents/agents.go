@@ -1,0 +1,159 @@
+// Package agents gives each control-plane node an agent that starts with no scheduler and no operator.
+//
+// The pods of an ordinary DaemonSet wait for a scheduler. So each node has a DaemonSet of its own, whose template
+// names the node: the controller manager alone then replaces a lost agent, which in turn places the operator.
+package agents
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/apimachinery/pkg/util/validation"
+	"k8s.io/client-go/kubernetes"
+	appslisters "k8s.io/client-go/listers/apps/v1"
+	corelisters "k8s.io/client-go/listers/core/v1"
+	discoverylisters "k8s.io/client-go/listers/discovery/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/configmap"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
+)
+
+// Name is the controller's.
+const Name = "Agents"
+
+const (
+	// template names the chart's PodTemplate, and is the value of its pods' label app.
+	template      = "agent"
+	instanceLabel = "app.kubernetes.io/instance"
+	enforceLabel  = "pod-security.kubernetes.io/enforce"
+)
+
+// Controller has its dependencies as its fields. A lister's only error is NotFound, which leaves its result nil.
+type Controller struct {
+	Client     kubernetes.Interface
+	View       *view.View
+	Templates  corelisters.PodTemplateNamespaceLister
+	DaemonSets appslisters.DaemonSetNamespaceLister
+	Namespaces corelisters.NamespaceLister
+	Endpoints  discoverylisters.EndpointSliceNamespaceLister
+}
+
+// Sync makes the DaemonSets, and first what their pods need.
+func (c Controller) Sync(ctx context.Context) error {
+	return errors.Join(c.allowHostAccess(ctx), c.storeAPIServers(ctx), c.syncDaemonSets(ctx))
+}
+
+// allowHostAccess labels a namespace that the chart has not made, as with `helm install --create-namespace`.
+// An administrator's own choice of level stays.
+func (c Controller) allowHostAccess(ctx context.Context) error {
+	namespace, _ := c.Namespaces.Get(kubeadm.Operator)
+	if namespace == nil {
+		return nil
+	}
+
+	switch level := namespace.Labels[enforceLabel]; level {
+	case "privileged":
+		return nil
+	case "":
+		patch := fmt.Appendf(nil, `{"metadata":{"labels":{%q:"privileged"}}}`, enforceLabel)
+		namespaces := c.Client.CoreV1().Namespaces()
+		_, err := namespaces.Patch(ctx, namespace.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+		return err
+	default:
+		return fmt.Errorf("the namespace %s has the Pod Security level %s, which keeps agents and installers "+
+			"from the nodes' files; set its label %s to privileged", namespace.Name, level, enforceLabel)
+	}
+}
+
+func (c Controller) storeAPIServers(ctx context.Context) error {
+	slice, _ := c.Endpoints.Get(apiaccess.Service)
+	if slice == nil || len(slice.Endpoints) == 0 {
+		return nil // The last addresses are better than none.
+	}
+	data := map[string]string{apiaccess.Key: apiaccess.Addresses(slice)}
+	configMaps := c.Client.CoreV1().ConfigMaps(kubeadm.Operator)
+	return configmap.Write(ctx, configMaps, apiaccess.ConfigMap, c.View.ConfigMap(apiaccess.ConfigMap), data)
+}
+
+func (c Controller) syncDaemonSets(ctx context.Context) error {
+	from, _ := c.Templates.Get(template)
+	if from == nil {
+		return fmt.Errorf("the PodTemplate %s/%s does not exist; install the chart again", kubeadm.Operator, template)
+	}
+
+	nodes, _ := c.View.Nodes.List(labels.Everything())
+	var errs []error
+	isWanted := map[string]bool{}
+	for _, node := range nodes {
+		wanted := daemonSet(from, node.Name)
+		isWanted[wanted.Name] = true
+		errs = append(errs, c.apply(ctx, wanted))
+	}
+
+	existing, _ := c.DaemonSets.List(labels.Everything())
+	for _, set := range existing {
+		if set.Spec.Template.Labels["app"] == template && !isWanted[set.Name] {
+			err := c.Client.AppsV1().DaemonSets(kubeadm.Operator).Delete(ctx, set.Name, metav1.DeleteOptions{})
+			errs = append(errs, unlessStale(err))
+		}
+	}
+	return errors.Join(errs...)
+}
+
+// daemonSet is owned by its template, and so goes when the chart is uninstalled.
+func daemonSet(from *corev1.PodTemplate, node string) *appsv1.DaemonSet {
+	name := template + "-" + node
+	if len(name) > validation.LabelValueMaxLength {
+		name = fmt.Sprintf("%s-%.8x", template, sha256.Sum256([]byte(node)))
+	}
+	selector := map[string]string{"app": template, instanceLabel: name}
+
+	pod := *from.Template.DeepCopy()
+	pod.Labels = labels.Merge(pod.Labels, selector)
+	pod.Spec.NodeName = node
+
+	owner := metav1.OwnerReference{APIVersion: "v1", Kind: "PodTemplate", Name: from.Name, UID: from.UID}
+	return &appsv1.DaemonSet{
+		ObjectMeta: metav1.ObjectMeta{
+			Name: name, Labels: maps.Clone(pod.Labels), OwnerReferences: []metav1.OwnerReference{owner},
+		},
+		Spec: appsv1.DaemonSetSpec{Selector: &metav1.LabelSelector{MatchLabels: selector}, Template: pod},
+	}
+}
+
+func (c Controller) apply(ctx context.Context, wanted *appsv1.DaemonSet) error {
+	api := c.Client.AppsV1().DaemonSets(kubeadm.Operator)
+	existing, _ := c.DaemonSets.Get(wanted.Name)
+	if existing == nil {
+		_, err := api.Create(ctx, wanted, metav1.CreateOptions{})
+		return unlessStale(err)
+	}
+
+	updated := existing.DeepCopy()
+	updated.OwnerReferences, updated.Spec.Template = wanted.OwnerReferences, wanted.Spec.Template
+	if equality.Semantic.DeepEqual(existing, updated) {
+		return nil
+	}
+	_, err := api.Update(ctx, updated, metav1.UpdateOptions{})
+	return unlessStale(err)
+}
+
+// unlessStale drops the errors of a cache that is behind. Its watch brings another Sync.
+func unlessStale(err error) error {
+	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
+		return nil
+	}
+	return err
+}

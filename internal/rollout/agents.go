@@ -1,0 +1,108 @@
+package rollout
+
+import "time"
+
+const (
+	// agentSilenceLimit is two missed heartbeats. With a canary's 10 s, the status tells of an outage within a minute.
+	agentSilenceLimit = 35 * time.Second
+	// heartbeatFresh is the time between an agent's heartbeats, with room for a slow one.
+	heartbeatFresh = 20 * time.Second
+	// counterErrorLimit outlasts one failed reading of the counters.
+	counterErrorLimit = 20 * time.Second
+)
+
+// MonitoringFault says why nobody would see that a node's scheduler binds nothing.
+type MonitoringFault struct {
+	Cause MonitoringFaultCause `json:"cause"`
+	// LastHeartbeat is that of an agent that has fallen silent.
+	LastHeartbeat time.Time `json:"lastHeartbeat,omitzero"`
+}
+
+// MonitoringFaultCause is "" for a scheduler that is monitored.
+type MonitoringFaultCause string
+
+// AgentIsSilent also means that nobody watches the node's files.
+const (
+	AgentIsSilent         MonitoringFaultCause = "AgentIsSilent"
+	CountersAreUnreadable MonitoringFaultCause = "CountersAreUnreadable"
+)
+
+// followAgents notes each scheduler that is not monitored. What is noted is stored, and so outlasts the operator.
+func (p *pass) followAgents() {
+	for i := range p.cluster.Nodes {
+		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
+		before := progress.Unmonitored
+		progress.Unmonitored = p.monitoringFault(node, before)
+		if before.Cause == "" && progress.Unmonitored.Cause != "" {
+			p.announce(EventProtectionOff, node.Name,
+				"Nobody reads the counters of the scheduler on node %s; canaries test it while it leads", node.Name)
+		}
+	}
+	p.followUnknownLeader()
+}
+
+func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFault {
+	if !node.Ready {
+		return MonitoringFault{}
+	}
+
+	agent := &node.Agent
+	if p.cluster.Overlaid {
+		isStillSilent := before.Cause == AgentIsSilent && before.LastHeartbeat.Equal(agent.Heartbeat)
+		if isStillSilent || p.heartbeatIsOlderThan(node, agentSilenceLimit) {
+			return MonitoringFault{Cause: AgentIsSilent, LastHeartbeat: agent.Heartbeat}
+		}
+	}
+
+	if agent.CounterError == "" || !node.Leads || !node.Scheduler.Ready {
+		return MonitoringFault{}
+	}
+	hasLasted := p.state.Timers.Lasted(Fact{What: "unreadable counters", Subject: node.Name}, counterErrorLimit)
+	if hasLasted || before.Cause != "" {
+		return MonitoringFault{Cause: CountersAreUnreadable}
+	}
+	return MonitoringFault{}
+}
+
+// heartbeatIsOlderThan goes by when the operator first saw the heartbeat, since the node's clock may differ.
+func (p *pass) heartbeatIsOlderThan(node *Node, age time.Duration) bool {
+	return p.state.Timers.Lasted(Fact{"heartbeat", node.Name, node.Agent.Heartbeat.Unix()}, age)
+}
+
+// followUnknownLeader notes a lease that is being renewed on a machine that no node's name or agent accounts for.
+func (p *pass) followUnknownLeader() {
+	host := p.observed.Lease.Host()
+	isUnknown := p.cluster.Overlaid && p.leaseIsRenewed && !p.cluster.Has(func(n *Node) bool { return n.Leads })
+	wasUnknown := p.state.UnknownLeader == host
+
+	p.state.UnknownLeader = ""
+	if isUnknown && (wasUnknown || p.state.Timers.Lasted(Fact{What: "unknown leader", Subject: host}, agentSilenceLimit)) {
+		p.state.UnknownLeader = host
+	}
+}
+
+// leader returns nil unless a ready node is known to lead.
+func (p *pass) leader() *Node {
+	return p.cluster.find(func(n *Node) bool { return n.Leads && n.Ready })
+}
+
+// leaderIsUnmonitored reports whether only canaries can show that the leader binds nothing.
+func (p *pass) leaderIsUnmonitored() bool {
+	leader := p.leader()
+	return p.state.UnknownLeader != "" || leader != nil && p.state.ProgressOf(leader.Name).Unmonitored.Cause != ""
+}
+
+// leaderIsSeenToWork reports whether an agent or a canary would have shown just now that the leader binds nothing.
+func (p *pass) leaderIsSeenToWork() bool {
+	if p.leaderIsUnmonitored() {
+		test := p.observed.LeaderTest
+		return !test.Failed && p.now.Sub(test.At) < 2*canaryInterval
+	}
+
+	leader := p.leader()
+	if leader == nil {
+		return !p.cluster.Overlaid // OpenShift's bootstrap scheduler runs on no node.
+	}
+	isOverdue := p.cluster.Overlaid && p.heartbeatIsOlderThan(leader, heartbeatFresh)
+	return !isOverdue && leader.Agent.CounterError == ""
+}

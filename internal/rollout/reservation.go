@@ -1,0 +1,81 @@
+package rollout
+
+import (
+	"slices"
+	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+)
+
+// This file keeps a scheduler without the settings from leading, where another tool may write a plain manifest.
+// The API server enforces the reservation and lets it lapse, so nothing depends on a running operator.
+
+// LeaseReservation is the longest that pods wait for a scheduler with the settings. The chart's policy has it too.
+const LeaseReservation = time.Minute
+
+// renewalSlack is how old a lease's last renewal may be, and still stand for the moment that its leader was stopped.
+const renewalSlack = 5 * time.Second
+
+// followReservation keeps the lease reserved for as long as a scheduler with the settings can be expected.
+func (p *pass) followReservation() {
+	var newestPlain time.Time
+	for i := range p.cluster.Nodes {
+		progress := &p.state.Nodes[i]
+		p.notePlainManifest(&p.cluster.Nodes[i], progress)
+		if progress.PlainSince.After(newestPlain) {
+			newestPlain = progress.PlainSince
+		}
+	}
+
+	lease := p.observed.Lease
+	isReserved := !lease.ReservedSince.IsZero()
+	// After an outage of the API server, as in an upgrade, the wait would be over before it had begun.
+	// A lease that is being renewed is left alone, since a write could make its leader fail to release it.
+	beganTooEarly := newestPlain.After(slices.MaxFunc(
+		[]time.Time{lease.Renewed, lease.ReservedSince}, time.Time.Compare).Add(renewalSlack))
+
+	switch wanted := p.wantsReservation(); {
+	case !wanted && isReserved:
+		p.act(EndLeaseReservation{})
+	case wanted && !isReserved:
+		p.act(ReserveLease{Since: p.timestamp()})
+	case wanted && beganTooEarly:
+		p.act(ReserveLease{Since: newestPlain})
+	}
+}
+
+func (p *pass) notePlainManifest(node *Node, progress *Progress) {
+	switch {
+	case !node.IsPlain() || !p.wantsSettingsOn(node):
+		progress.PlainSince = time.Time{}
+	case progress.PlainSince.IsZero():
+		progress.PlainSince = p.timestamp()
+	}
+}
+
+// wantsSettingsOn reports whether settings have run on every node, are still wanted, and are not barred from this one.
+func (p *pass) wantsSettingsOn(node *Node) bool {
+	hasSettings := func(approval *Approval) bool { return approval != nil && approval.Hash != bundle.PlainHash }
+	return p.cluster.Overlaid && hasSettings(p.state.LastGood) && hasSettings(p.state.Approved) && p.state.BarOn(node) == nil
+}
+
+func (p *pass) wantsReservation() bool {
+	wouldHoldBackSettings := p.cluster.Has(func(n *Node) bool { return n.Ready && n.Scheduler.LooksPlainInLease })
+	return p.cluster.Has(p.wantsSettingsOn) && !wouldHoldBackSettings
+}
+
+// isHeldBack reports whether the reservation keeps the node's scheduler from leading, until its settings return.
+func (p *pass) isHeldBack(node *Node) bool {
+	return node.IsPlain() && !node.Leads && p.wantsSettingsOn(node) && !node.Scheduler.SkipsElection
+}
+
+// holdBackPlainSchedulers is for those that would bind pods with no lease, unless their settings are on the way.
+func (p *pass) holdBackPlainSchedulers() {
+	for i := range p.cluster.Nodes {
+		node := &p.cluster.Nodes[i]
+		wouldBind := node.Ready && node.IsPlain() && node.Scheduler.SkipsElection
+		if wouldBind && p.wantsSettingsOn(node) && p.state.Nodes[i].Phase != Pending {
+			p.act(HoldBack{Node: node.Name, Since: p.state.Timers.Since(Fact{What: "would bind", Subject: node.Name})})
+		}
+	}
+}
