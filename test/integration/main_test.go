@@ -24,6 +24,7 @@ func TestOnAControlPlane(t *testing.T) {
 	b.Step("a cluster with no control plane in sight has no scheduler to manage", noControlPlane)
 	b.Step("rehearsals", rehearsals)
 	b.Step("only a scheduler that is too old needs its binder", tooOldForTheBinder)
+	b.Step("a reserved lease waits for a scheduler with the settings, and then no longer", leaseReservation)
 }
 
 func schedulerBinary(t *testing.T, version string) string {

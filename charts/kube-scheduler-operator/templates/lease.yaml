@@ -20,7 +20,8 @@ spec:
     expression: request.userInfo.username == 'system:kube-scheduler'
   - name: takes-the-lease
     expression: >-
-      !(object.spec.?holderIdentity.orValue('') in ['', oldObject.spec.?holderIdentity.orValue('')])
+      object.spec.?holderIdentity.orValue('') != '' &&
+      object.spec.holderIdentity != oldObject.spec.?holderIdentity.orValue('')
   # An overlay makes its scheduler ask for 16 s in place of 15, or 31 in place of 30.
   - name: without-the-settings
     expression: object.spec.leaseDurationSeconds % 5 != 1
@@ -30,10 +31,12 @@ spec:
   variables:
   - name: reservedSince
     expression: oldObject.metadata.annotations['kubescheduler.kubescheduleroperator.github.io/reserved-since']
+  - name: aMinuteAgo
+    expression: timestamp(object.spec.renewTime) - duration('60s')
   validations:
   - expression: >-
-      [variables.reservedSince, oldObject.spec.?renewTime.orValue(variables.reservedSince)].all(since,
-        timestamp(object.spec.renewTime) - timestamp(since) >= duration('60s'))
+      timestamp(variables.reservedSince) <= variables.aMinuteAgo &&
+      timestamp(oldObject.spec.?renewTime.orValue(variables.reservedSince)) <= variables.aMinuteAgo
     message: >-
       this scheduler does not have the cluster's SchedulerSettings, so it may lead only after 60 s without a leader
     reason: Forbidden

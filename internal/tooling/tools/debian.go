@@ -29,6 +29,31 @@ func (c Cache) SS(ctx context.Context) (string, error) {
 	return filepath.Join(dir, "ss"), err
 }
 
+// NFT returns a folder with nft, which kube-proxy runs, and with each library of its that this machine may lack.
+func (c Cache) NFT(ctx context.Context) (string, error) {
+	return c.entry(ctx, "nft", func(dir string) error {
+		if collect(dir, []string{"/usr/sbin"}, []string{"nft"}) == nil {
+			return nil
+		}
+
+		root := filepath.Join(dir, "packages")
+		defer os.RemoveAll(root)
+		err := unpackDebian(ctx, root, "nftables", "libnftables1", "libnftnl11", "libmnl0", "libxtables12",
+			"libjansson4", "libgmp10", "libedit2", "libtinfo6", "libbsd0", "libmd0")
+		if err != nil {
+			return fmt.Errorf("%w; install nftables", err)
+		}
+
+		// The patterns are well formed.
+		inUsr, _ := filepath.Glob(root + "/usr/lib/*/*.so.*")
+		inRoot, _ := filepath.Glob(root + "/lib/*/*.so.*")
+		for _, file := range append(append(inUsr, inRoot...), root+"/usr/sbin/nft") {
+			err = errors.Join(err, copyProgram(file, dir))
+		}
+		return err
+	})
+}
+
 // installedOrDebian returns a folder with the programs: this machine's if it has them all,
 // or those in Debian's packages.
 func (c Cache) installedOrDebian(

@@ -80,6 +80,11 @@ func (c Cache) Kubeadm(ctx context.Context, version string) (string, error) {
 	return c.ofKubernetes(ctx, "kubeadm", "kubernetes-server", version)
 }
 
+// KubeProxy returns the path of one version's kube-proxy.
+func (c Cache) KubeProxy(ctx context.Context, version string) (string, error) {
+	return c.ofKubernetes(ctx, "kube-proxy", "kubernetes-node", version)
+}
+
 // Kubectl returns the path of kubectl.
 func (c Cache) Kubectl(ctx context.Context) (string, error) {
 	return c.ofKubernetes(ctx, "kubectl", "kubernetes-client", KubernetesVersion)

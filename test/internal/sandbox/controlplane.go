@@ -59,8 +59,7 @@ func (s *Sandbox) startEtcd(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = await(ctx, "the sandbox's supervisor", time.Minute, func(context.Context) error { return s.Stop("nothing") })
-	if err != nil {
+	if err := s.awaitSupervisor(ctx); err != nil {
 		return err
 	}
 	client, peer := s.etcdURL(), fmt.Sprint("http://127.0.0.1:", s.record.Ports[2])
@@ -74,8 +73,12 @@ func (s *Sandbox) startEtcd(ctx context.Context) error {
 		"--initial-cluster=default="+peer)
 }
 
+func (s *Sandbox) awaitSupervisor(ctx context.Context) error {
+	return await(ctx, "the sandbox's supervisor", time.Minute, func(context.Context) error { return s.Stop("nothing") })
+}
+
 func (s *Sandbox) etcdURL() string {
-	return fmt.Sprint("http://", s.etcdHost(), ":", s.record.Ports[1])
+	return fmt.Sprint("http://127.0.0.1:", s.record.Ports[1])
 }
 
 // StartAPIServer runs a version of the API server, and returns when it is ready.

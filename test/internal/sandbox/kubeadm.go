@@ -12,23 +12,41 @@ import (
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
 // KubeadmRepository holds the control plane's images.
 const KubeadmRepository = "localhost/kubeadm"
 
-// startKubeadm leaves to kubeadm all but etcd and the load balancer.
+// startKubeadm leaves to kubeadm all but the load balancer and the pod network. The cluster has no DNS.
 func (s *Sandbox) startKubeadm(ctx context.Context) error {
+	if err := s.awaitSupervisor(ctx); err != nil {
+		return err
+	}
 	err := errors.Join(
-		s.startEtcd(ctx),
 		s.start("balancer", s.Program, "host", "balance", string(s.Dir)),
 		s.addPauseImage(ctx),
+		s.addEtcdImage(ctx),
 		s.AddKubeadmImages(ctx, s.record.Kubernetes))
 	if err != nil {
 		return err
 	}
 	return s.AddNodes(ctx, s.Nodes()...)
+}
+
+// addEtcdImage has the program's own version as its tag, since kubeadm chooses etcd's flags by that.
+func (s *Sandbox) addEtcdImage(ctx context.Context) error {
+	etcd, err := s.Tools.Etcd(ctx)
+	if err != nil {
+		return err
+	}
+	printed, err := output(exec.CommandContext(ctx, etcd, "--version"))
+	if err != nil {
+		return err
+	}
+	if _, err := fmt.Sscanf(printed, "etcd Version: %s", &s.record.Etcd); err != nil {
+		return fmt.Errorf("etcd --version prints %q: %w", printed, err)
+	}
+	return s.addProgramImage(ctx, KubeadmRepository+"/etcd:"+s.record.Etcd, etcd)
 }
 
 // AddKubeadmImages makes those that one version of kubeadm runs.
@@ -38,17 +56,48 @@ func (s *Sandbox) AddKubeadmImages(ctx context.Context, version string) error {
 	if err := errors.Join(programsErr, kubeadmErr); err != nil {
 		return err
 	}
+
 	names, err := output(exec.CommandContext(ctx, kubeadm, "config", "images", "list",
 		"--image-repository="+KubeadmRepository, "--kubernetes-version="+version))
 	for name := range strings.FieldsSeq(names) {
 		switch program, _, _ := strings.Cut(filepath.Base(name), ":"); program {
 		case APIServer, ControllerManager, PlainScheduler:
 			err = errors.Join(err, s.addProgramImage(ctx, name, filepath.Join(programs, program)))
+		case "kube-proxy":
+			err = errors.Join(err, s.addProxyImage(ctx, name, version))
 		case "pause":
 			err = errors.Join(err, s.addSleeper(ctx, name))
 		}
 	}
 	return err
+}
+
+func (s *Sandbox) addProxyImage(ctx context.Context, name, version string) error {
+	proxy, proxyErr := s.Tools.KubeProxy(ctx, version)
+	nft, nftErr := s.Tools.NFT(ctx)
+	if err := errors.Join(proxyErr, nftErr); err != nil {
+		return err
+	}
+
+	files, err := release.Program(proxy, "/usr/local/bin/kube-proxy")
+	sources, _ := filepath.Glob(filepath.Join(nft, "*")) // The pattern is well formed.
+	for _, source := range sources {
+		dir := "/usr/lib/"
+		if filepath.Base(source) == "nft" {
+			dir = "/usr/bin/"
+		}
+		more, moreErr := release.Program(source, dir+filepath.Base(source))
+		files, err = append(files, more...), errors.Join(err, moreErr)
+	}
+	if err != nil {
+		return err
+	}
+
+	image, err := release.Image(v1.Config{}, files)
+	if err != nil {
+		return err
+	}
+	return s.addImage(ctx, name, image)
 }
 
 func (s *Sandbox) addProgramImage(ctx context.Context, name, program string) error {
@@ -68,7 +117,7 @@ func (s *Sandbox) joinWithKubeadm(ctx context.Context, name string) error {
 	node := s.machine(name)
 	command, config := "join", joinConfig(node, s.record.Token)
 	if node.Index == 1 {
-		command, config = "init", initConfig(node, s.record.Token, s.record.Kubernetes, s.etcdURL())
+		command, config = "init", initConfig(node, s.record.Token, s.record.Kubernetes, s.record.Etcd)
 	}
 	s.say("kubeadm %s on %s", command, name)
 	return s.Kubeadm(ctx, name, s.record.Kubernetes, config, command)
@@ -134,9 +183,7 @@ func (s *Sandbox) onNodes(program string) string {
 	return nodeTools + strings.TrimPrefix(program, s.Tools.ProgramsDir())
 }
 
-func (s *Sandbox) etcdHost() string {
-	if s.IsKubeadm() {
-		return host.GatewayIP
-	}
-	return "127.0.0.1"
+// ResetNode has kubeadm take a node's etcd member out of the cluster, and clear its files.
+func (s *Sandbox) ResetNode(ctx context.Context, node string) error {
+	return s.Kubeadm(ctx, node, s.record.Kubernetes, "", "reset", "--force")
 }

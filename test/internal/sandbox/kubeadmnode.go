@@ -37,6 +37,15 @@ test ! -f /run/kubelet.pid || kill "$(cat /run/kubelet.pid)" || true
 rm -f /run/kubelet.pid
 `
 
+// etcdProbes suit any version. Those that kubeadm writes need 3.4.29 or later.
+const etcdProbes = `spec:
+  containers:
+  - name: etcd
+    startupProbe: {httpGet: {path: /metrics}}
+    livenessProbe: {httpGet: {path: /metrics}}
+    readinessProbe: {httpGet: {path: /health}}
+`
+
 // equipForKubeadm returns the node's own files under /etc.
 // The authorities are the sandbox's, so that its certificates work on both platforms.
 func (s *Sandbox) equipForKubeadm(node *host.Node, programs string) (map[string]string, error) {
@@ -52,6 +61,9 @@ func (s *Sandbox) equipForKubeadm(node *host.Node, programs string) (map[string]
 		"node/bin/kubelet-unit":             kubeletUnit,
 		"node/bin/systemctl":                systemctl,
 		"node/kubelet.path":                 s.onNodes(filepath.Join(programs, "kubelet")),
+		"node/patches/etcd.yaml":            etcdProbes,
+		"kubernetes/pki/etcd/ca.crt":        string(front.Cert),
+		"kubernetes/pki/etcd/ca.key":        string(front.Key),
 		"node/audit-policy.yaml":            auditPolicy,
 		"kubernetes/pki/ca.crt":             string(s.CA().Cert),
 		"kubernetes/pki/ca.key":             string(s.CA().Key),
@@ -67,6 +79,7 @@ const (
 	endpoint      = host.GatewayIP + ":" + host.APIPort
 	// A node is too small for the preflight checks, and has its images already.
 	unchecked = "ignorePreflightErrors: [all], imagePullPolicy: Never"
+	patched   = "patches: {directory: /etc/node/patches}"
 )
 
 func initConfig(node host.Node, token, version, etcd string) string {
@@ -74,7 +87,8 @@ func initConfig(node host.Node, token, version, etcd string) string {
 bootstrapTokens: [{token: %s, ttl: 0s}]
 localAPIEndpoint: {advertiseAddress: %s}
 nodeRegistration: {` + unchecked + `}
-skipPhases: [addon]
+skipPhases: [addon/coredns]
+` + patched + `
 ---
 ` + kubeadmHeader + `kind: ClusterConfiguration
 kubernetesVersion: v%s
@@ -82,7 +96,14 @@ imageRepository: ` + KubeadmRepository + `
 controlPlaneEndpoint: "` + endpoint + `"
 encryptionAlgorithm: ECDSA-P256
 networking: {serviceSubnet: ` + host.ServiceCIDR + `}
-etcd: {external: {endpoints: [%q]}}
+etcd:
+  local:
+    imageTag: %q
+    # Three members share a small machine and its disk.
+    extraArgs:
+    - {name: unsafe-no-fsync, value: "true"}
+    - {name: heartbeat-interval, value: "250"}
+    - {name: election-timeout, value: "2500"}
 apiServer:
   certSANs: [127.0.0.1]
   extraArgs:
@@ -96,6 +117,13 @@ controllerManager:
   extraArgs:
   - {name: flex-volume-plugin-dir, value: /var/lib/kubelet/volumeplugins}
 ---
+apiVersion: kubeproxy.config.k8s.io/v1alpha1
+kind: KubeProxyConfiguration
+mode: nftables
+# With these it changes none of the kernel's settings.
+conntrack: {maxPerCore: 0, min: 0, tcpEstablishedTimeout: 0s, tcpCloseWaitTimeout: 0s}
+oomScoreAdj: 0
+---
 ` + kubeletConfig
 	return fmt.Sprintf(config, token, node.IP(), version, etcd)
 }
@@ -105,14 +133,15 @@ func joinConfig(node host.Node, token string) string {
 discovery: {bootstrapToken: {apiServerEndpoint: "` + endpoint + `", token: %s, unsafeSkipCAVerification: true}}
 controlPlane: {localAPIEndpoint: {advertiseAddress: %s}}
 nodeRegistration: {` + unchecked + `}
-`
+` + patched
 	return fmt.Sprintf(config, token, node.IP())
 }
 
 func upgradeConfig(version string) string {
 	const config = kubeadmHeader + `kind: UpgradeConfiguration
-apply: {kubernetesVersion: v%s, forceUpgrade: true, skipPhases: [addon], ` + unchecked + `}
-node: {skipPhases: [addon], ` + unchecked + `}
+apply: {kubernetesVersion: v%s, forceUpgrade: true, skipPhases: [addon/coredns],
+  ` + unchecked + `, ` + patched + `}
+node: {skipPhases: [addon/coredns], ` + unchecked + `, ` + patched + `}
 `
 	return fmt.Sprintf(config, version)
 }

@@ -63,6 +63,8 @@ type record struct {
 	Releases int
 	// Token lets a machine join with kubeadm.
 	Token string
+	// Etcd is the version that kubeadm runs.
+	Etcd string
 }
 
 const recordFile = "sandbox.json"

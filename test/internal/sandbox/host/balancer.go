@@ -3,6 +3,7 @@ package host
 import (
 	"context"
 	"crypto/tls"
+	"errors"
 	"net"
 	"net/http"
 	"path/filepath"
@@ -23,13 +24,16 @@ type balancer struct {
 }
 
 func balance(dir Dir) error {
-	listener, err := net.Listen("tcp", ":"+APIPort)
-	if err != nil {
+	// It leaves the Service's address to kube-proxy.
+	forNodes, nodesErr := net.Listen("tcp", GatewayIP+":"+APIPort)
+	forHost, hostErr := net.Listen("tcp", "127.0.0.1:"+APIPort)
+	if err := errors.Join(nodesErr, hostErr); err != nil {
 		return err
 	}
 	b := &balancer{dir: dir}
 	go wait.UntilWithContext(context.Background(), b.checkHealth, 500*time.Millisecond)
-	forward(listener, b.dial)
+	go forward(forHost, b.dial)
+	forward(forNodes, b.dial)
 	return nil
 }
 

@@ -20,7 +20,7 @@ const (
 	ServiceCIDR = "172.30.0.0/16"
 	nodeCIDR    = "10.77.0.0/24"
 	podCIDR     = "10.128.0.0/16"
-	// APIPort is the kubernetes Service's own, so that no kube-proxy is needed.
+	// APIPort is the kubernetes Service's own, so that only kubeadm's clusters need kube-proxy.
 	APIPort = "443"
 )
 
