@@ -104,7 +104,7 @@ func imageFindings(in Inputs) finding.List {
 		findings = finding.List{finding.Warnf("spec.image",
 			"has no fixed tag, so each node may pull another scheduler than was rehearsed; name a version or a digest")}
 	case !program.IsCustom() && in.ObjectSets(ConfigSetting):
-		findings = check.AddedPlugins(*in.Settings.Configuration)
+		findings = check.AddedPlugins(*in.Settings.Configuration, check.Scheduler{Version: in.Image.ParsedVersion()})
 		for i := range findings {
 			findings[i].Field = ConfigSetting.inObject().Field + "." + findings[i].Field
 		}

@@ -173,7 +173,8 @@ var faultySpecs = map[string]string{
 
 	"{configuration: {extenders: [{urlPrefix: 'http://a', httpTimeout: soon}]}}":                  "httpTimeout",
 	"{configuration: {extenders: [{urlPrefix: 'http://a', prioritizeVerb: a}]}}":                  "weight",
-	"{configuration: {profiles: [{plugins: {score: {enabled: [{name: Coscheduling}]}}}]}}":        "spec.image",
+	"{configuration: {profiles: [{plugins: {score: {enabled: [{name: NodeResorucesFit}]}}}]}}":    "spec.image",
+	"{configuration: {profiles: [{plugins: {postFiltre: {}}}]}}":                                  "extension point",
 	"{configuration: {profiles: [{plugins: {score: {enabled: [{name: NodeName, wieght: 2}]}}}]}}": "wieght",
 
 	"{keepRoomAfterBindingError: true, configuration: {extenders: [{urlPrefix: 'http://a', bindVerb: b}]}}": "only one",
@@ -207,6 +208,15 @@ func admission(b bed) {
 	const ownPlugin = "{image: a:1, configuration: {profiles: [{plugins: {multiPoint: {enabled: [{name: Mine}]}}, " +
 		"pluginConfig: [{name: Mine, args: {scoringStrategy: {type: Anything}}}]}]}}"
 	dryRun(b, testbed.Settings(ownPlugin)).Expect(0)
+	for _, plugins := range []string{
+		"podGroupPostFilter: {disabled: [{name: DefaultPreemption}]}",
+		"multiPoint: {enabled: [{name: DeferredPodScheduling}]}",
+		"podGroupScore: {enabled: [{name: NodeResourcesPower}]}", // No version has either of these yet.
+	} {
+		later := testbed.Settings("{configuration: {profiles: [{plugins: {" + plugins + "}}]}}")
+		dryRun(b, later).Expect(0)
+		sh(b.T, "oc scheduler check --platform=kubeadm -f - <<< $1", later).Expect(0)
+	}
 	for _, tls := range []string{"{insecure: true}", "{caData: YWJj}"} {
 		spec := withExtender("urlPrefix: 'https://a/b@c', enableHTTPS: true, tlsConfig: " + tls)
 		dryRun(b, testbed.Settings(spec)).Expect(0)

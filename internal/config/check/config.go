@@ -25,6 +25,11 @@ type Scheduler struct {
 	MayAddPlugins bool
 }
 
+// isInCatalogue reports whether every plugin and extension point of the scheduler's version is known here.
+func (s Scheduler) isInCatalogue() bool {
+	return s.Version != nil && s.Version.Minor() <= schedconfig.NewestMinor
+}
+
 // Config checks a user's configuration.
 func Config(config schedconfig.Config, scheduler Scheduler) finding.List {
 	findings := slices.Concat(
@@ -33,6 +38,7 @@ func Config(config schedconfig.Config, scheduler Scheduler) finding.List {
 		path := fmt.Sprintf("profiles[%d]", i)
 		findings = slices.Concat(findings,
 			percentage(path+".percentageOfNodesToScore", profile.PercentageOfNodesToScore),
+			extensionPoints(path, profile, scheduler),
 			pluginLists(path, profile, scheduler),
 			requiredSteps(path, profile, config.Profiles[0]),
 			safetyFilters(path, profile),

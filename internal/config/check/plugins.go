@@ -22,8 +22,13 @@ func KnownPlugins() []string {
 	return append(slices.Clone(builtIn), slices.Sorted(maps.Keys(schedconfig.Removed))...)
 }
 
-// AddedPlugins refuses the plugins that only another image can have, as admission does for SchedulerSettings.
-func AddedPlugins(config schedconfig.Config) finding.List {
+// AddedPlugins refuses the plugins that only another image can have.
+// A scheduler that may be newer than the catalogue is left to judge them itself.
+func AddedPlugins(config schedconfig.Config, scheduler Scheduler) finding.List {
+	if !scheduler.isInCatalogue() {
+		return nil
+	}
+
 	var findings finding.List
 	known := KnownPlugins()
 	for i, profile := range config.Profiles {
@@ -40,7 +45,7 @@ func AddedPlugins(config schedconfig.Config) finding.List {
 	return findings
 }
 
-// NeedsAnImage follows the name of a plugin that AddedPlugins refuses.
+// NeedsAnImage follows the name of a plugin that AddedPlugins or admission refuses.
 const NeedsAnImage = "is not a built-in plugin; correct its name, or set spec.image to a scheduler that has it"
 
 func pluginLists(path string, profile schedconfig.Profile, scheduler Scheduler) finding.List {
@@ -137,8 +142,8 @@ func foreignName(path, name string, scheduler Scheduler, isMeant func(name, near
 	if isClose {
 		hint = finding.Suggest(name, builtIn)
 	}
-	return finding.List{finding.Warnf(path,
-		"%q is not a built-in plugin%s; it works only if the scheduler's image adds it", name, hint)}
+	return finding.List{finding.Warnf(path, "%q is not a built-in plugin%s; "+
+		"it works only if the scheduler's image adds it, or is newer than this program", name, hint)}
 }
 
 func goneMessage(name string) string {

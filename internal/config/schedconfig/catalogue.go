@@ -7,7 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 )
 
-// NewestMinor is the last version of Kubernetes whose plugins' extension points are listed here.
+// NewestMinor is the last version of Kubernetes whose plugins and extension points are all listed here.
 const NewestMinor = 36
 
 var (
@@ -19,6 +19,7 @@ var (
 var points = map[string][]string{
 	"DefaultBinder":                   {Bind},
 	"DefaultPreemption":               {"preEnqueue", "postFilter"},
+	"DeferredPodScheduling":           {PreFilter, Filter, "permit"},
 	"DynamicResources":                {"preEnqueue", PreFilter, Filter, "postFilter", "reserve", "preBind"},
 	"GangScheduling":                  {"preEnqueue", "reserve", "permit"},
 	"ImageLocality":                   {Score},
@@ -43,7 +44,10 @@ var points = map[string][]string{
 }
 
 // pointsAtTimes are those that a plugin has only in some versions.
-var pointsAtTimes = map[string][]string{"DynamicResources": {PreScore, Score, "postBind"}}
+var pointsAtTimes = map[string][]string{
+	"DeferredPodScheduling": {Bind},
+	"DynamicResources":      {PreScore, Score, "postBind"},
+}
 
 // classicPoints leaves out the newest extension points, of whose plugins nothing is known here.
 var classicPoints = []string{

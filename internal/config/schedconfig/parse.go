@@ -1,10 +1,8 @@
 package schedconfig
 
 import (
-	"fmt"
 	"maps"
 	"reflect"
-	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -54,9 +52,6 @@ func Parse(raw []byte) (Config, yamldoc.Lines, finding.List) {
 		}
 		return Config{}, nil, lines.Locate(wrong)
 	}
-	if findings == nil {
-		findings = lines.Locate(checkExtensionPoints(config))
-	}
 	if findings != nil {
 		return Config{}, nil, findings
 	}
@@ -83,26 +78,11 @@ func checkKind(root *yaml.Node) finding.List {
 	return nil
 }
 
-// ExtensionPoints lists the keys of Plugins.
+// ExtensionPoints lists the keys of Plugins that are known here. A later scheduler may have more.
 func ExtensionPoints() (names []string) {
 	for field := range reflect.TypeFor[schedulerv1.Plugins]().Fields() {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		names = append(names, name)
 	}
-	return names
-}
-
-func checkExtensionPoints(config Config) finding.List {
-	known := ExtensionPoints()
-
-	var findings finding.List
-	for i, profile := range config.Profiles {
-		for _, point := range slices.Sorted(maps.Keys(profile.Plugins)) {
-			if !slices.Contains(known, point) {
-				findings = append(findings, finding.Errorf(fmt.Sprintf("profiles[%d].plugins.%s", i, point),
-					"unknown extension point%s", finding.Suggest(point, known)))
-			}
-		}
-	}
-	return findings
+	return append(names, "podGroupPostFilter") // 1.37 has it, and is newer than the types.
 }

@@ -19,6 +19,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
@@ -194,6 +195,11 @@ func (r Rehearsal) run(ctx context.Context, candidate Candidate) (Verdict, error
 	}
 	verdict.Harm = seen.twin.Harm
 	verdict.Warnings = append(verdict.Warnings, seen.twin.Warnings...)
+
+	scheduler := bundle.Image{Version: candidate.Bundle.SchedulerVersion()}.ParsedVersion()
+	if warning := check.LostBatching(candidate.Control.Config(), config, scheduler); warning != "" {
+		verdict.Warnings = append(verdict.Warnings, warning)
+	}
 
 	extenders, err := r.judgeExtenders(ctx, candidate, seen.twin)
 	verdict.Warnings = append(verdict.Warnings, extenders.Warnings...)

@@ -89,15 +89,33 @@ func flags() string {
 	return each("variables.arguments", "k", all(faults...))
 }
 
+// plugins refuses only misspelt names, since the scheduler may be newer than the catalogue.
 func plugins() string {
 	points := schedconfig.ExtensionPoints()
-	isAdded := "!has(variables.spec.image) && !(plugin.name in " + listOf(check.KnownPlugins()) + ")"
+	isOtherForm := fmt.Sprintf("point == point.lowerAscii() && %s.exists(k, point.startsWith(k.substring(0, %d).lowerAscii()))",
+		listOf(points), check.StemLength)
+	isBadPoint := fmt.Sprintf("!point.matches(%q) || %s || !(point in %s) && %s",
+		check.PointName, misspells("point", points), listOf(points), isOtherForm)
+	isBadPlugin := "!has(variables.spec.image) && " + misspells("plugin.name", check.KnownPlugins())
 
 	return each("variables.profiles", "profile", each("profile.?plugins.orValue({})", "point", all(
-		when("!(point in "+listOf(points)+")",
+		when(isBadPoint,
 			say(profilesPath+".plugins.%s: unknown extension point; they are "+strings.Join(points, ", "), "point")),
 		each("profile.plugins[point].?enabled.orValue([])", "plugin",
-			when(isAdded, say(profilesPath+".plugins.%s: %s "+check.NeedsAnImage, "point", "plugin.name"))))))
+			when(isBadPlugin, say(profilesPath+".plugins.%s: %s "+check.NeedsAnImage, "point", "plugin.name"))))))
+}
+
+// misspells is true of a name that is none of the known ones, and differs from one only in case,
+// or by one letter that is added, left out, replaced or swapped with the next.
+func misspells(name string, known []string) string {
+	var positions []string
+	for i := range len(slices.MaxFunc(known, func(a, b string) int { return len(a) - len(b) })) - 1 {
+		positions = append(positions, strconv.Itoa(i))
+	}
+	return fmt.Sprintf("[%[2]s].exists(known, !(%[1]s in known) && known.map(k, k.lowerAscii()).exists(k, "+
+		"size(%[1]s) - size(k) in [-1, 0, 1] && [%[3]s].exists(i, i + 2 <= size(k) && "+
+		"%[1]s.lowerAscii().startsWith(k.substring(0, i)) && %[1]s.lowerAscii().endsWith(k.substring(i + 2)))))",
+		name, listOf(known), strings.Join(positions, ", "))
 }
 
 func pluginArguments() string {

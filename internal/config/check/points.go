@@ -1,0 +1,56 @@
+package check
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+// PointName matches whatever could be the name of an extension point.
+var PointName = regexp.MustCompile(`^[a-z][a-zA-Z]*$`)
+
+// StemLength is how many letters another form of a point's name shares with it, as "scoring" does with "score".
+const StemLength = 4
+
+// extensionPoints refuses a misspelt one. It leaves any other to a scheduler that may be newer than the catalogue.
+func extensionPoints(path string, profile schedconfig.Profile, scheduler Scheduler) (findings finding.List) {
+	known := schedconfig.ExtensionPoints()
+	for _, point := range slices.Sorted(maps.Keys(profile.Plugins)) {
+		field := path + ".plugins." + point
+		switch {
+		case slices.Contains(known, point):
+		case scheduler.isInCatalogue() || isMisspeltPoint(point, known):
+			findings = append(findings, finding.Errorf(field, "unknown extension point%s", finding.Suggest(point, known)))
+		default:
+			findings = append(findings, finding.Warnf(field,
+				"is no extension point that this program knows; it works only if the scheduler is newer"))
+		}
+	}
+	return findings
+}
+
+func isMisspeltPoint(point string, known []string) bool {
+	lower := strings.ToLower(point)
+	resembles := func(other string) bool {
+		isOtherForm := point == lower && strings.HasPrefix(lower, strings.ToLower(other[:StemLength]))
+		return isOtherForm || levenshtein.ComputeDistance(lower, strings.ToLower(other)) <= 2
+	}
+	return !PointName.MatchString(point) || len(point) > 100 || slices.ContainsFunc(known, resembles)
+}
+
+// LostBatching warns of a first extender, the binder included. The version may be nil. It returns "" for no warning.
+func LostBatching(before, after schedconfig.Config, scheduler *version.Version) string {
+	batches := scheduler != nil && scheduler.AtLeast(version.MajorMinor(1, 35))
+	if !batches || len(before.Extenders) > 0 || len(after.Extenders) == 0 {
+		return ""
+	}
+	return "from Kubernetes 1.35 on, any extender, the binder included, switches off the scheduler's batching, " +
+		"so a burst of like pods is placed more slowly"
+}

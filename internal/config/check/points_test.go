@@ -1,0 +1,51 @@
+package check
+
+import (
+	"testing"
+
+	"k8s.io/apimachinery/pkg/util/version"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+)
+
+func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
+	for _, test := range []struct {
+		point, plugin, version string
+		isRefused              bool
+	}{
+		{"podGroupPostFilter", "DefaultPreemption", "", false},
+		{"permit", "DeferredPodScheduling", "1.37.0", false},
+		{"podGroupScore", "ImageLocality", "", false},
+		{"podGroupScore", "ImageLocality", "1.38.0", false},
+		{"podGroupScore", "ImageLocality", "1.34.3", true},
+		{"score", "NodePower", "1.38.0", false},
+		{"score", "NodePower", "1.34.3", true},
+		{"score", "ImageLocalty", "1.38.0", true},
+		{"scoring", "ImageLocality", "1.38.0", true},
+		{"multipoint", "ImageLocality", "1.38.0", true},
+		{"post-filter", "DefaultPreemption", "", true},
+	} {
+		plugins := schedconfig.Plugins{test.point: {Enabled: []schedconfig.Plugin{{Name: test.plugin}}}}
+		config := schedconfig.Config{Profiles: []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile, Plugins: plugins}}}
+		var scheduler Scheduler
+		scheduler.Version, _ = version.ParseGeneric(test.version) // It stays nil for "".
+
+		findings := append(Config(config, scheduler), AddedPlugins(config, scheduler)...)
+		if findings.Refuses() != test.isRefused {
+			t.Errorf("%+v gives %v", test, findings)
+		}
+	}
+}
+
+func TestAFirstExtenderEndsBatchingFrom135(t *testing.T) {
+	var none schedconfig.Config
+	binder := schedconfig.Config{Extenders: []schedconfig.Extender{keeproom.Extender(keeproom.Port, "/")}}
+	older, newer := version.MajorMinor(1, 34), version.MajorMinor(1, 35)
+	if LostBatching(none, binder, newer) == "" {
+		t.Error("there is no warning")
+	}
+	if text := LostBatching(none, binder, older) + LostBatching(binder, binder, newer) + LostBatching(none, none, newer); text != "" {
+		t.Errorf("with nothing to lose it warns: %s", text)
+	}
+}
