@@ -26,6 +26,14 @@ func (s *session) handOverClaims(old, fresh *corev1.Pod) {
 
 	key := snapshot.Key(old)
 	isOld := func(pod string) bool { return pod == key || originalName(pod) == key }
+	// The scheduler makes each pod a claim of its own for extended resources. That of the pod before goes with it.
+	fresh.Status.ExtendedResourceClaimStatus = nil
+	for _, name := range []string{snapshot.ExtendedClaimName(old), s.extendedClaims[key]} {
+		if claim := api.Get[*resourcev1.ResourceClaim](s.store, snapshot.KeyOf(old.Namespace, name)); claim != nil {
+			s.store.Delete(claim)
+		}
+	}
+
 	for _, entry := range old.Spec.ResourceClaims {
 		name := snapshot.DeviceClaimName(old, entry)
 		claim := api.Get[*resourcev1.ResourceClaim](s.store, snapshot.KeyOf(old.Namespace, name))

@@ -27,6 +27,10 @@ func (s *session) react(change api.Change) {
 
 func (s *session) noteAnswer(pod *corev1.Pod) {
 	o := s.offers[pod.UID]
+	if name := snapshot.ExtendedClaimName(pod); o != nil && name != "" {
+		s.extendedClaims[snapshot.Key(o.original)] = name
+	}
+
 	isNews := o != nil && (!o.isAnswered || pod.Spec.NodeName != "")
 	if !isNews {
 		return

@@ -25,7 +25,9 @@ type session struct {
 	// offers are the pods that the session has put in the store, until they are gone again.
 	offers map[types.UID]*offer
 	serial int
-	result Result
+	// extendedClaims names the last claim that the scheduler has made for each pod's extended resources.
+	extendedClaims map[string]string
+	result         Result
 	// evicted are the victims of preemption that have yet to be offered again.
 	evicted []*corev1.Pod
 }
@@ -40,13 +42,14 @@ type offer struct {
 // Perform carries out a Task with the scheduler that is, or will be, the server's client.
 func Perform(ctx context.Context, server *api.Server, task Task, progress Progress) (Result, error) {
 	s := &session{
-		Task:     task,
-		server:   server,
-		store:    server.Store,
-		progress: progress,
-		pods:     map[string]*corev1.Pod{},
-		offers:   map[types.UID]*offer{},
-		result:   Result{Answers: map[string]Answer{}},
+		Task:           task,
+		server:         server,
+		store:          server.Store,
+		progress:       progress,
+		pods:           map[string]*corev1.Pod{},
+		offers:         map[types.UID]*offer{},
+		extendedClaims: map[string]string{},
+		result:         Result{Answers: map[string]Answer{}},
 	}
 	for _, pod := range task.Cluster.Pods {
 		s.pods[snapshot.Key(pod)] = pod

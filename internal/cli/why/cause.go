@@ -20,6 +20,7 @@ func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanatio
 		return e
 	}
 
+	pod = cluster.WithoutDeviceRequests(pod, e.passedOverResource)
 	e.Diagnosis = cluster.Diagnose(pod)
 	unchecked := slices.DeleteFunc(slices.Clone(e.Reasons), func(r Reason) bool { return isComputed(r, pod) })
 	switch {
@@ -34,6 +35,17 @@ func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanatio
 		e.Advice = strings.TrimSpace(e.Advice + " " + retry)
 	}
 	return e
+}
+
+// passedOverResource reports whether the scheduler came as far as to count resources, and found no lack of this one.
+func (e Explanation) passedOverResource(name corev1.ResourceName) bool {
+	hasCounted, lacksIt := false, false
+	for _, reason := range e.Reasons {
+		lacking, isShort := strings.CutPrefix(reason.Text, "Insufficient ")
+		hasCounted = hasCounted || isShort || strings.Contains(reason.Text, "cannot allocate all claims")
+		lacksIt = lacksIt || isShort && lacking == string(name)
+	}
+	return hasCounted && !lacksIt
 }
 
 func isComputed(reason Reason, pod *corev1.Pod) bool {

@@ -3,6 +3,7 @@ package why
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -65,6 +66,13 @@ func Explain(pod *corev1.Pod, served []string) Explanation {
 			Message: answer.Message,
 			Advice:  "Correct what the message names: a field of the pod, a plugin or an extender. " + retry,
 		}
+	case pod.Status.NominatedNodeName != "" && !hasPreempted(answer):
+		return Explanation{
+			Verdict: Nominated,
+			Summary: "The scheduler has chosen the node " + pod.Status.NominatedNodeName + " for it, and has yet to bind it.",
+			Advice: "It waits for a volume or a device to be prepared, or for a plugin's permit. " +
+				"If this lasts, see the events of the pod and of its claims.",
+		}
 	case pod.Status.NominatedNodeName != "":
 		return Explanation{
 			Verdict: Nominated,
@@ -85,6 +93,14 @@ func Explain(pod *corev1.Pod, served []string) Explanation {
 		Advice: "If this lasts more than a few seconds, see `oc scheduler status`. " +
 			"With keepRoomAfterBindingError, a pod whose binding is being retried looks the same for up to 30 s.",
 	}
+}
+
+// preemptionFailed matches the end of a message after which no pod was evicted.
+var preemptionFailed = regexp.MustCompile(`preemption: (0/|not eligible due to preemptionPolicy)`)
+
+// hasPreempted tells what a nomination means. From 1.35 on, a pod also has one while PreBind or Permit has work.
+func hasPreempted(answer probe.Answer) bool {
+	return answer.Reason == corev1.PodReasonUnschedulable && !preemptionFailed.MatchString(answer.Message)
 }
 
 func fitsNowhere(pod *corev1.Pod, message string, served []string) Explanation {

@@ -9,6 +9,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 // serveOtherKind lets a plugin start that watches a kind of its own. It finds none.
@@ -37,8 +39,9 @@ func (s *Server) serveOtherKind(c *call) error {
 }
 
 func (s *Server) noteEmpty(c *call) {
-	if c.Resource == "volumeattachments" {
-		return // The pods' own volumes stand for them.
+	// The pods' own volumes stand for the one, and the devices' own taints for the other.
+	if c.Resource == "volumeattachments" || c.Resource == snapshot.DeviceTaintRules {
+		return
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -48,7 +48,7 @@ func (c Comparison) Judge(ctx context.Context) (Verdict, error) {
 			Misplaced: c.lostFilters(workloads),
 		},
 		Warnings: slices.Concat(
-			AbsentNames(c.Candidate.Config, c.Cluster.Nodes),
+			AbsentNames(c.Candidate.Config, c.Cluster),
 			c.lostOutOfTreeFilters(workloads),
 			c.lostPreemption(workloads)),
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
@@ -14,7 +15,8 @@ import (
 )
 
 // AbsentNames warns of the resources and labels that a configuration relies on, and that no node has.
-func AbsentNames(config schedconfig.Config, nodes []*corev1.Node) (warnings []string) {
+func AbsentNames(config schedconfig.Config, cluster *snapshot.Snapshot) (warnings []string) {
+	nodes := cluster.Nodes
 	if len(nodes) == 0 {
 		return nil
 	}
@@ -24,6 +26,11 @@ func AbsentNames(config schedconfig.Config, nodes []*corev1.Node) (warnings []st
 			if !amount.IsZero() {
 				resources.Insert(string(name))
 			}
+		}
+	}
+	for _, class := range snapshot.Index[*resourcev1.DeviceClass](cluster) {
+		if name := class.Spec.ExtendedResourceName; name != nil {
+			resources.Insert(*name)
 		}
 	}
 	resourceNames, labelKeys := sets.List(resources), sets.List(sets.KeySet(labels))

@@ -52,7 +52,7 @@ func filtersFor(cluster *snapshot.Snapshot, candidate schedconfig.Config) []filt
 			FilterPlugin: plugin("DynamicResources", "a pod without the devices that it claims",
 				schedconfig.Reserve, schedconfig.PreBind),
 			gate:       "DynamicResourceAllocation",
-			isNeededBy: func(pod *corev1.Pod) bool { return len(pod.Spec.ResourceClaims) > 0 },
+			isNeededBy: snapshot.HasDeviceClaim,
 		})
 
 	// A resource that no node offers is meant to be ignored.

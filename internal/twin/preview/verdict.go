@@ -12,7 +12,7 @@ import (
 // judge gives each candidate the gate's verdict. It is not limited in time, and goes by the replays that are shown.
 func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result) error {
 	baseline := p.Configurations[0]
-	runs[0].Warnings = harm.AbsentNames(baseline.Config, p.Cluster.Nodes)
+	runs[0].Warnings = harm.AbsentNames(baseline.Config, p.Cluster)
 
 	comparisons, ctx := errgroup.WithContext(ctx)
 	comparisons.SetLimit(p.AtOnce)

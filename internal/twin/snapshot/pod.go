@@ -123,6 +123,19 @@ func DeviceClaimName(pod *corev1.Pod, entry corev1.PodResourceClaim) string {
 	return ""
 }
 
+// ExtendedClaimName is that of the ResourceClaim that a scheduler has made for a pod's extended resources, or "".
+func ExtendedClaimName(pod *corev1.Pod) string {
+	if pod.Status.ExtendedResourceClaimStatus == nil {
+		return ""
+	}
+	return pod.Status.ExtendedResourceClaimStatus.ResourceClaimName
+}
+
+// HasDeviceClaim reports whether a pod has devices, or asks for them, through DRA.
+func HasDeviceClaim(pod *corev1.Pod) bool {
+	return len(pod.Spec.ResourceClaims) > 0 || ExtendedClaimName(pod) != ""
+}
+
 // OnNode returns a shallow copy of a pod with another node, or with none for "".
 func OnNode(pod *corev1.Pod, node string) *corev1.Pod {
 	moved := *pod

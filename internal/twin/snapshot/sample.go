@@ -122,6 +122,9 @@ func (s *sample) noteClaimsOf(pod *corev1.Pod, holder *holding) {
 	for _, entry := range pod.Spec.ResourceClaims {
 		s.noteUse(claim{key: KeyOf(pod.Namespace, DeviceClaimName(pod, entry)), isDevice: true}, holder)
 	}
+	if name := ExtendedClaimName(pod); name != "" {
+		s.noteUse(claim{key: KeyOf(pod.Namespace, name), isDevice: true}, holder)
+	}
 }
 
 func (s *sample) noteUse(used claim, holder *holding) {

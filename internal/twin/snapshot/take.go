@@ -31,12 +31,22 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	// An error names groups that are away, and comes with all the others.
 	_, served, _ := client.Discovery().ServerGroupsAndResources()
 	var notes []string
+	taintRules, err := listDeviceTaintRules(ctx, client, served)
+	if apierrors.IsForbidden(err) {
+		notes = append(notes, "There is no permission to list "+DeviceTaintRules+", so they are left out.")
+	} else if err != nil {
+		return nil, fmt.Errorf("cannot list %s: %w", DeviceTaintRules, err)
+	}
+
 	for _, kind := range Kinds {
 		if isAbsent(kind, served) {
 			continue
 		}
 
-		err := list(ctx, client, kind, func(object Object) { owners.add(Trim(object)) })
+		err := list(ctx, client, kind, func(object Object) {
+			taintRules.applyTo(object)
+			owners.add(Trim(object))
+		})
 		owners.flush()
 		isOptional := !slices.Contains([]string{"nodes", "pods"}, kind.Resource)
 		switch {

@@ -37,7 +37,11 @@ func trimPod(pod *corev1.Pod, meta metav1.ObjectMeta) *corev1.Pod {
 			Containers:                trimContainers(spec.Containers, spec.HostNetwork),
 			Volumes:                   trimPodVolumes(spec.Volumes),
 		},
-		Status: corev1.PodStatus{Phase: pod.Status.Phase, ResourceClaimStatuses: pod.Status.ResourceClaimStatuses},
+		Status: corev1.PodStatus{
+			Phase:                       pod.Status.Phase,
+			ResourceClaimStatuses:       pod.Status.ResourceClaimStatuses,
+			ExtendedResourceClaimStatus: pod.Status.ExtendedResourceClaimStatus,
+		},
 	}
 }
 

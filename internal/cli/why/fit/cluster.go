@@ -39,6 +39,8 @@ type Cluster struct {
 
 	namespaces map[string]labels.Set
 	storage    storage
+	// backedByDevices are the extended resources that some pod has got through a device claim.
+	backedByDevices sets.Set[corev1.ResourceName]
 	// destinations remembers where pods could move.
 	destinations map[moverKey][]*node
 	// These say whether any pod's place depends on volumes, or on the labels of namespaces.
@@ -70,15 +72,16 @@ type node struct {
 // NewCluster is empty.
 func NewCluster() *Cluster {
 	return &Cluster{
-		Budgets:      eviction.Budgets{},
-		resources:    resources{index: map[corev1.ResourceName]int{}},
-		byName:       map[string]*node{},
-		shapes:       map[string]*shape{},
-		kins:         map[kinKey]*kin{},
-		repellersOf:  map[repellerKey][]*repeller{},
-		byLabel:      map[string]map[string][]*kin{},
-		namespaces:   map[string]labels.Set{},
-		destinations: map[moverKey][]*node{},
+		Budgets:         eviction.Budgets{},
+		resources:       resources{index: map[corev1.ResourceName]int{}},
+		byName:          map[string]*node{},
+		shapes:          map[string]*shape{},
+		kins:            map[kinKey]*kin{},
+		repellersOf:     map[repellerKey][]*repeller{},
+		byLabel:         map[string]map[string][]*kin{},
+		namespaces:      map[string]labels.Set{},
+		destinations:    map[moverKey][]*node{},
+		backedByDevices: sets.New[corev1.ResourceName](),
 		storage: storage{
 			claims:   map[string]claim{},
 			volumes:  map[string]*corev1.NodeSelector{},
@@ -113,6 +116,7 @@ func (c *Cluster) AddPod(pod *corev1.Pod) {
 	if HasEnded(pod) {
 		return
 	}
+	c.noteDeviceRequests(pod)
 	claims := claimsOf(pod)
 	c.HasClaims = c.HasClaims || len(claims) > 0
 	c.SelectsNamespaces = c.SelectsNamespaces || slices.ContainsFunc(requiredTerms(pod), selectsNamespaces)

@@ -99,7 +99,7 @@ func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 	}}
 
 	// Where a device claim could go is beyond this package.
-	mustStay := snapshot.IsDaemon(pod) || snapshot.IsStatic(pod) || len(pod.Spec.ResourceClaims) > 0
+	mustStay := snapshot.IsDaemon(pod) || snapshot.IsStatic(pod) || snapshot.HasDeviceClaim(pod)
 	if mustStay {
 		rules.Spec.RestartPolicy = corev1.RestartPolicyNever // This only sets the two kinds' encodings apart.
 	} else {
