@@ -25,9 +25,11 @@ const (
 
 // Request is one call to the API server.
 type Request struct {
-	Time      time.Time
-	User      string
-	UserAgent string
+	// Time is when it arrived, and Answered when its answer was complete.
+	Time, Answered  time.Time
+	User, UserAgent string
+	// Source is the address that it came from.
+	Source    string
 	Verb, URI string
 	// Resource includes the subresource, as in pods/binding.
 	Resource, Namespace, Name string
@@ -71,8 +73,10 @@ func Requests(s *sandbox.Sandbox, since time.Time) ([]Request, error) {
 
 		request := Request{
 			Time:      event.RequestReceivedTimestamp.Time,
+			Answered:  event.StageTimestamp.Time,
 			User:      event.User.Username,
 			UserAgent: event.UserAgent,
+			Source:    strings.Join(event.SourceIPs, ","),
 			Verb:      event.Verb,
 			URI:       event.RequestURI,
 			Denied:    event.Annotations["authorization.k8s.io/decision"] == "forbid",

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
 	operatorv1 "github.com/openshift/api/operator/v1"
@@ -54,9 +55,9 @@ func upgrade() []Moment {
 	}
 
 	return []Moment{
-		moment("1.0", 1, "", Scheduler{1, true}, Scheduler{1, true}),
-		moment("1.0", 2, "Toward 2.0", Scheduler{2, false}, Scheduler{1, true}),
-		moment("2.0", 2, "", Scheduler{2, true}, Scheduler{2, true}),
+		moment("1.0", 1, "", Scheduler{Revision: 1, Ready: true}, Scheduler{Revision: 1, Ready: true}),
+		moment("1.0", 2, "Toward 2.0", Scheduler{Revision: 2, Ready: false}, Scheduler{Revision: 1, Ready: true}),
+		moment("2.0", 2, "", Scheduler{Revision: 2, Ready: true}, Scheduler{Revision: 2, Ready: true}),
 	}
 }
 
@@ -78,7 +79,7 @@ func TestViolations(t *testing.T) {
 			&Allowance{Reasons: []string{"AsExpected"}},
 		},
 		"down at once": {
-			func(r []Moment) { r[1].Schedulers["b"] = Scheduler{1, false} },
+			func(r []Moment) { r[1].Schedulers["b"] = Scheduler{Revision: 1, Ready: false} },
 			&Allowance{NodeFaults: true},
 		},
 		`reason "As_Expected"`: {func(r []Moment) { r[1].Operator.Conditions[0].Reason = "As_Expected" }, nil},
@@ -91,8 +92,8 @@ func TestViolations(t *testing.T) {
 			func(r []Moment) { r[2].Nodes[0].CurrentRevision = 1 },
 			&Allowance{Reasons: []string{"RolledBack"}},
 		},
-		"before every node":       {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{1, true} }, nil},
-		"to 2.0 before":           {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{2, false} }, nil},
+		"before every node":       {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{Revision: 1, Ready: true} }, nil},
+		"to 2.0 before":           {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{Revision: 2, Ready: false} }, nil},
 		"Progressing never named": {func(r []Moment) { r[1].Operator.Conditions[2].Message = "Working." }, nil},
 		"not one whole Bundle": {
 			func(r []Moment) { r[1].Bundle["config"]["config.yaml"] += "parallelism: 1\n" },
@@ -114,18 +115,31 @@ func TestViolations(t *testing.T) {
 }
 
 func TestBoundTwice(t *testing.T) {
-	bind := func(pod string, code int32) Request {
-		return Request{Resource: "pods/binding", Namespace: "default", Name: pod, Code: code}
+	const created, conflict = http.StatusCreated, http.StatusConflict
+	bind := func(source string, arrived, answered time.Duration, code int32) Request {
+		start := time.Unix(0, 0)
+		return Request{
+			Resource: "pods/binding", Namespace: "default", Name: "web",
+			Source: source, Time: start.Add(arrived), Answered: start.Add(answered), Code: code,
+		}
 	}
-	once := []Request{
-		bind("a", http.StatusServiceUnavailable),
-		bind("a", http.StatusCreated),
-		bind("b", http.StatusCreated),
-	}
-	if err := BoundTwice(once); err != nil {
-		t.Errorf("a retry after an outage is reported: %v", err)
-	}
-	if BoundTwice(append(once, bind("b", http.StatusConflict))) == nil {
-		t.Error("a second scheduler's refused binding is not reported")
+	const ms, s = time.Millisecond, time.Second
+
+	for name, test := range map[string]struct {
+		requests []Request
+		isFault  bool
+	}{
+		"after a refusal": {requests: []Request{bind("a", 0, ms, http.StatusServiceUnavailable), bind("b", ms, 2*ms, created)}},
+		"a retry":         {requests: []Request{bind("a", 0, ms, created), bind("a", 2*s, 3*s, conflict)}},
+		"the last leader's, stuck in an API server without etcd": {
+			requests: []Request{bind("b", 20*s, 21*s, created), bind("a", 0, 30*s, conflict)},
+		},
+		"two at once":            {[]Request{bind("a", 0, 9*ms, created), bind("b", ms, 10*ms, conflict)}, true},
+		"two behind one address": {[]Request{bind("a", 0, 9*ms, created), bind("a", ms, 10*ms, conflict)}, true},
+		"another that is behind": {[]Request{bind("a", 0, ms, created), bind("b", 5*s, 6*s, conflict)}, true},
+	} {
+		if err := BoundTwice(test.requests); (err != nil) != test.isFault {
+			t.Errorf("%s: got %v", name, err)
+		}
 	}
 }

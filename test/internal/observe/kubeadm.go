@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
@@ -46,6 +47,9 @@ func (m Moment) afterOnKubeadm(c change, configMaps map[string]*corev1.ConfigMap
 	case *corev1.Pod:
 		if node := object.Spec.NodeName; name == kubeadm.Layout().MirrorPod(node) {
 			scheduler := Scheduler{Ready: observation.PodReady(object)}
+			if statuses := object.Status.ContainerStatuses; len(statuses) > 0 && statuses[0].State.Running != nil {
+				scheduler.container = statuses[0].ContainerID
+			}
 			if marker := overlay.MarkerOf(object); marker != nil {
 				scheduler.Revision = marker.Revision
 			}
@@ -55,6 +59,14 @@ func (m Moment) afterOnKubeadm(c change, configMaps map[string]*corev1.ConfigMap
 				delete(m.Schedulers, node)
 			}
 		}
+	}
+
+	// The kubelet's own probe begins only after 10 s.
+	m.Schedulers = maps.Clone(m.Schedulers)
+	for node, scheduler := range m.Schedulers {
+		probed := report.Of(configMaps[report.ConfigMap], node).Host.ReadyContainer
+		scheduler.Ready = scheduler.Ready || probed != "" && probed == scheduler.container
+		m.Schedulers[node] = scheduler
 	}
 
 	m.Bundle = bundle.Plain()

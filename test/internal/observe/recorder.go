@@ -42,6 +42,8 @@ type Moment struct {
 type Scheduler struct {
 	Revision int32
 	Ready    bool
+	// container is the ID of the one that runs, on kubeadm.
+	container string
 }
 
 // Recorder keeps every change to the operator's status, its revisions and its schedulers.
@@ -136,7 +138,7 @@ func (m Moment) after(c change, configMaps map[string]*corev1.ConfigMap) Moment 
 		if object.Name == openshift.MirrorPod(node) {
 			revision, _ := strconv.ParseInt(object.Labels[bundle.RevisionLabel], 10, 32)
 			m.Schedulers = maps.Clone(m.Schedulers)
-			m.Schedulers[node] = Scheduler{int32(revision), observation.PodReady(object)}
+			m.Schedulers[node] = Scheduler{Revision: int32(revision), Ready: observation.PodReady(object)}
 			if c.deleted {
 				delete(m.Schedulers, node)
 			}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"sync"
 	"time"
 
@@ -123,21 +124,30 @@ func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResu
 // ErrBoundTwice is what BoundTwice finds.
 var ErrBoundTwice = errors.New("a pod was bound a second time")
 
-// BoundTwice finds a pod in the default namespace that schedulers tried to bind again.
-// The API server refuses the second attempt, so only its log shows that two were at work.
+// BoundTwice finds a pod in the default namespace that two schedulers at work tried to bind.
+// The API server refuses the second attempt, so only its log shows them.
 func BoundTwice(requests []Request) error {
-	bound := map[string]bool{}
-	for _, r := range requests {
+	byArrival := func(a, b Request) int { return a.Time.Compare(b.Time) }
+	last := map[string]Request{}
+	for _, r := range slices.SortedStableFunc(slices.Values(requests), byArrival) {
 		isBinding := r.Resource == "pods/binding" && r.Namespace == metav1.NamespaceDefault
 		wasHeard := r.Code == http.StatusCreated || r.Code == http.StatusConflict
 		if !isBinding || !wasHeard {
 			continue
 		}
-
-		if bound[r.Name] {
-			return fmt.Errorf("%w: %s, at %s", ErrBoundTwice, r.Name, r.Time.Format(time.TimeOnly))
+		if before, isRepeated := last[r.Name]; isRepeated && !followsAnOutage(before, r) {
+			return fmt.Errorf("%w: %+v, after %+v", ErrBoundTwice, r, before)
 		}
-		bound[r.Name] = true
+		last[r.Name] = r
 	}
 	return nil
+}
+
+// followsAnOutage reports whether a binding was repeated because the one before had no answer in time.
+// Two schedulers at work send theirs within moments of each other, and of the pod's creation.
+func followsAnOutage(before, again Request) bool {
+	const shortestBackoff = time.Second
+	isRetry := again.Source == before.Source && again.User == before.User
+	wasStuck := before.Answered.After(again.Time)
+	return again.Time.Sub(before.Time) >= shortestBackoff && (isRetry || wasStuck)
 }
