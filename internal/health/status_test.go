@@ -123,6 +123,17 @@ func TestDegraded(t *testing.T) {
 		"only some pods fail": {func(w *watched) {
 			w.State.Attempts = &rollout.FailingAttempts{Pod: rollout.FailedPod{Error: "no licence server"}}
 		}, 0, rollout.AsExpected, "no licence server"},
+		"an agent is gone": {func(w *watched) {
+			silent := rollout.MonitoringFault{Cause: rollout.AgentIsSilent}
+			w.State.Nodes = []rollout.Progress{{Node: "n1", Unmonitored: silent}}
+			w.Cluster.Nodes[1].Agent.PodFault = "has no pod"
+		}, 0, rollout.ProtectionOff, "The agent on node n1 has no pod"},
+		"the leader is on no known node": {func(w *watched) {
+			w.State.UnknownLeader = "Machine-One"
+		}, 0, rollout.ProtectionOff, "Machine-One"},
+		"a copy of the manifest": {func(w *watched) {
+			w.Cluster.Nodes[1].Agent.SecondManifests = []string{"/manifests/kube-scheduler.yaml.bak"}
+		}, 15, rollout.SecondManifest, "kube-scheduler.yaml.bak"},
 		"never ready": {func(w *watched) {
 			w.scheduler(1).Ready = false
 		}, 120, rollout.SchedulerNotReady, "On node n1"},

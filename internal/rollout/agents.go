@@ -5,6 +5,8 @@ import "time"
 const (
 	// agentSilenceLimit is two missed heartbeats. With a canary's 10 s, the status tells of an outage within a minute.
 	agentSilenceLimit = 35 * time.Second
+	// firstReportLimit lets a node finish joining, and pull the agent's image, as long as it does not lead.
+	firstReportLimit = 2 * time.Minute
 	// heartbeatFresh is the time between an agent's heartbeats, with room for a slow one.
 	heartbeatFresh = 20 * time.Second
 	// counterErrorLimit outlasts one failed reading of the counters.
@@ -48,8 +50,12 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 
 	agent := &node.Agent
 	if p.cluster.Overlaid {
+		limit := agentSilenceLimit
+		if agent.Heartbeat.IsZero() && !node.Leads {
+			limit = firstReportLimit
+		}
 		isStillSilent := before.Cause == AgentIsSilent && before.LastHeartbeat.Equal(agent.Heartbeat)
-		if isStillSilent || p.heartbeatIsOlderThan(node, agentSilenceLimit) {
+		if isStillSilent || p.heartbeatIsOlderThan(node, limit) {
 			return MonitoringFault{Cause: AgentIsSilent, LastHeartbeat: agent.Heartbeat}
 		}
 	}

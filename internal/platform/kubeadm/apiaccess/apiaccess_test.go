@@ -1,0 +1,42 @@
+package apiaccess
+
+import (
+	"net"
+	"testing"
+
+	discoveryv1 "k8s.io/api/discovery/v1"
+)
+
+func TestOnlyTheServiceHasOtherAddresses(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer listener.Close()
+
+	const service, deadServer, proxy = "127.0.0.1:1", "127.0.0.1:2", "127.0.0.1:3"
+	d := dialer{service: service, direct: []string{deadServer, listener.Addr().String()}}
+
+	connection, err := d.dial(t.Context(), "tcp", service)
+	if err != nil {
+		t.Fatalf("with the Service and one API server away: %v", err)
+	}
+	defer connection.Close()
+	if got := connection.RemoteAddr().String(); got != listener.Addr().String() {
+		t.Errorf("it has reached %s", got)
+	}
+
+	if _, err := d.dial(t.Context(), "tcp", proxy); err == nil {
+		t.Error("an API server stands in for a proxy")
+	}
+}
+
+func TestAddressesAreSortedAndDialable(t *testing.T) {
+	slice := &discoveryv1.EndpointSlice{
+		Endpoints: []discoveryv1.Endpoint{{Addresses: []string{"fd00::2"}}, {Addresses: []string{"fd00::1"}}},
+		Ports:     []discoveryv1.EndpointPort{{Port: new(int32(8443))}},
+	}
+	if got := Addresses(slice); got != "[fd00::1]:8443 [fd00::2]:8443" {
+		t.Errorf("got %q", got)
+	}
+}
