@@ -9,6 +9,7 @@ import (
 	"slices"
 	"time"
 
+	operatorv1 "github.com/openshift/api/operator/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -26,7 +27,7 @@ const olderKubernetes = "1.33.4"
 
 func (b *bench) onKubeadm(ctx context.Context) error {
 	cluster := sandbox.Cluster{Kubeadm: true, Nodes: 3, Kubernetes: olderKubernetes}
-	return b.on(ctx, cluster, b.installChart, b.kubeadmRollouts, b.kubeadmUpgrade)
+	return b.on(ctx, cluster, b.handEdits, b.installChart, b.kubeadmRollouts, b.kubeadmUpgrade)
 }
 
 func (b *bench) installChart(ctx context.Context) error {
@@ -46,6 +47,11 @@ func (b *bench) kubeadmRollouts(ctx context.Context) error {
 			return err
 		}
 
+		recorder, err := observe.Record(ctx, b.Sandbox)
+		if err != nil {
+			return err
+		}
+
 		edited := time.Now()
 		if err := b.storePreset(ctx, presets[run%len(presets)]); err != nil {
 			return err
@@ -55,6 +61,12 @@ func (b *bench) kubeadmRollouts(ctx context.Context) error {
 		}
 		b.results.add("kubeadm: edit to three ready nodes, with a twin, s", time.Since(edited).Seconds())
 
+		moments := recorder.Stop()
+		if violations := observe.Violations(moments, observe.Allowance{}); violations != nil {
+			return fmt.Errorf("the rollout was unsafe: %q", violations)
+		}
+		b.addPhases(moments, edited, int32(run+2))
+
 		pods, err := stream.Finish(ctx, 5*time.Minute)
 		if err != nil {
 			return err
@@ -62,6 +74,31 @@ func (b *bench) kubeadmRollouts(ctx context.Context) error {
 		b.results.add("kubeadm: longest wait of a new pod, s", pods.LongestWait.Seconds())
 	}
 	return nil
+}
+
+// addPhases notes how long after the edit a rollout reached each of its stages.
+func (b *bench) addPhases(moments []observe.Moment, edited time.Time, revision int32) {
+	readyOn := func(m observe.Moment) (count int) {
+		for _, scheduler := range m.Schedulers {
+			if scheduler.Revision == revision && scheduler.Ready {
+				count++
+			}
+		}
+		return count
+	}
+	isConfirmed := func(node operatorv1.NodeStatus) bool { return node.CurrentRevision == revision }
+	add := func(phase string, isReached func(observe.Moment) bool) {
+		if i := slices.IndexFunc(moments, isReached); i >= 0 {
+			b.results.add("kubeadm: edit to "+phase+", s", moments[i].Time.Sub(edited).Seconds())
+		}
+	}
+
+	add("a rehearsed revision", func(m observe.Moment) bool { return m.Latest == revision })
+	add("the first ready scheduler", func(m observe.Moment) bool { return readyOn(m) > 0 })
+	add("the end of the first node's watch", func(m observe.Moment) bool {
+		return slices.ContainsFunc(m.Nodes, isConfirmed)
+	})
+	add("the last ready scheduler", func(m observe.Moment) bool { return readyOn(m) == len(b.Nodes()) })
 }
 
 func (b *bench) storePreset(ctx context.Context, preset string) error {
