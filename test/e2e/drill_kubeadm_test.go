@@ -38,28 +38,6 @@ func awaitOverlay(b bed, node string) {
 	b.Converge()
 }
 
-func nodeJoins(b bed) {
-	node, before := b.NodeName(4), b.Latest()
-	b.Do(b.AddNodes(b.Ctx(), node))
-	awaitOverlay(b, node)
-	awaitNodeState(b, node, "Ready")
-	removeNode(b, node)
-	b.Converge()
-	if b.Latest() != before {
-		b.T.Errorf("the join led from revision %d to %d", before, b.Latest())
-	}
-}
-
-// manifestRewritten also shows that a site's own flag stays.
-func manifestRewritten(b bed) {
-	node := aStandby(b)
-	rewriteManifest(b, node, tools.KubernetesVersion, "{name: log-flush-frequency, value: 7s}")
-	awaitOverlay(b, node)
-	testbed.Mentions(b.T, b.Manifest(node), "--log-flush-frequency=7s")
-	rewriteManifest(b, node, tools.KubernetesVersion)
-	awaitOverlay(b, node)
-}
-
 func settingsFailOnANewImage(b bed) {
 	b.OneRevision(func() { b.SetArguments(`{"feature-gates":"NominatedNodeNameForExpectation=false"}`) })
 	node := aStandby(b)
@@ -139,18 +117,6 @@ func policyFlag(b bed) {
 	b.Sh("kubectl scheduler migrate --from-cluster").Expect(0, "MostAllocated")
 	rewriteManifest(b, node, tools.KubernetesVersion)
 	awaitOverlay(b, node)
-}
-
-// onlySchedulerCrashes needs a new operator to be placed, and to roll back, while no scheduler runs.
-func onlySchedulerCrashes(b bed) {
-	good, operator := b.Latest(), b.RunningOperator()
-	b.SetArguments(crashesOnKubeadmNode)
-	b.Eventually("the bad revision", func() error {
-		return testbed.Unless(strings.Contains(b.Manifest(b.NodeName(1)), "..data"), "it is not installed")
-	})
-	b.Sh("kubectl delete pod -n $1 $2", kubeadm.Operator, operator.Name).Expect(0)
-	awaitRollback(b, good, "no such file")
-	b.SetArguments("")
 }
 
 func onlySchedulerChanges(b bed) { b.OneRevision(func() { editConfig(b) }) }

@@ -134,8 +134,7 @@ func diskFull(b bed) {
 	}
 	if b.IsKubeadm() {
 		// A running container does not see a new mount.
-		b.Sh("kubectl rollout restart -n $1 ds/agent && kubectl rollout status -n $1 ds/agent", kubeadm.Operator).
-			Expect(0)
+		b.Sh("kubectl delete pods -n $1 -l app=agent", kubeadm.Operator).Expect(0)
 	}
 
 	b.OneRevision(func() {

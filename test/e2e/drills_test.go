@@ -81,20 +81,31 @@ var shared = []string{
 }
 
 var kubeadmDrills = []drill{
-	{"node-joins", false, nodeFaults(), nodeJoins},
-	{"manifest-rewritten", false, reporting(), manifestRewritten},
+	{"node-joins", false, nodeFaults("ControllerFailing"), nodeJoins},
+	{"manifests-rewritten", true, nodeFaults(), manifestsRewritten},
 	{"settings-fail-on-a-new-image", false, reporting("FailsOnNodeImage"), settingsFailOnANewImage},
 	{"existing-configuration", false, reporting("ExistingConfiguration"), existingConfiguration},
 	{"policy-flag", false, reporting("PolicyRemoved"), policyFlag},
+	{"counters-forbidden", false, reporting("ProtectionOff", "AttemptsFailing"), countersForbidden},
+	{"drained-in-rollout", true, reporting(), drainedInRollout},
+	{"image-not-pulled", false, reporting("RolledBack"), imageThatANodeCannotPull},
 }
 
 var singleNodeDrills = []drill{
 	{"change", false, reporting(), onlySchedulerChanges},
-	{"manifest-rewritten", false, reporting(), func(b bed) {
-		rewriteManifest(b, b.NodeName(1), tools.KubernetesVersion)
-		awaitOverlay(b, b.NodeName(1))
-	}},
-	{"rollback-with-no-scheduler", false, reporting("RolledBack", "NoSchedulerReady"), onlySchedulerCrashes},
+	{"manifests-rewritten", false, reporting(), manifestsRewritten},
+	{"hand-edit", true, reporting(), handEdit},
+	{"second-manifest", true, reporting("SecondManifest", "NoSchedulerReady"), secondManifest},
+	{"files-of-another-user", true, reporting(), filesOfAnotherUser},
+	{"under-policies", true, reporting(), underPolicies},
+	{"without-lease", true, reporting("AttemptsFailing"), withoutLease},
+	{"another-hostname", false, reporting("AttemptsFailing"), anotherHostname},
+	{"kubeconfig-replaced", false, reporting("ProtectionOff"), kubeconfigReplaced},
+	{"outage-without-agents", true, reporting("ProtectionOff", "AttemptsFailing", "RolledBack"), outageWithoutAgents},
+	{"rollback-past-a-webhook", true, reporting("RolledBack", "NoSchedulerReady"), rollbackPastAWebhook},
+	{"everything-gone", true, reporting("RolledBack", "NoSchedulerReady"), everythingGone},
+	{"chart-upgraded-without-scheduler", false, reporting("RolledBack", "NoSchedulerReady"), chartUpgradedWithoutScheduler},
+	{"rewritten-without-operator", false, reporting(), plainSchedulerLeadsWithoutOperator},
 }
 
 // ground is a kind of cluster, and the drills that run on it.
@@ -134,12 +145,24 @@ func (d drill) perform(b bed) observe.StreamResult {
 func TestQuickDrills(t *testing.T) {
 	t.Parallel()
 	b := testbed.Install(t, 3)
+	performQuick(b, drills)
+	b.Step("the run stayed within its rights", wellBehaved)
+}
+
+func TestKubeadmSingleNode(t *testing.T) {
+	t.Parallel()
+	b := testbed.StartKubeadm(t, 1, tools.KubernetesVersion)
+	b.Step("the chart installs into a namespace of any origin", installedAnyWay)
+	performQuick(b, singleNodeDrills)
+	b.Step("the run stayed within its rights", wellBehavedOnKubeadm)
+}
+
+func performQuick(b bed, drills []drill) {
 	for _, d := range drills {
 		if d.quick {
 			b.Step(d.name, func(b bed) { d.perform(b) })
 		}
 	}
-	b.Step("the run stayed within its rights", wellBehaved)
 }
 
 // turn is one run of a drill, and a row of the table.

@@ -27,6 +27,7 @@ var guests = map[string]func(address string){
 	"extender":         func(address string) { extender(address, "-2", nil) },
 	"secure-extender":  func(address string) { extender(address, "-2", demandingCertificates()) },
 	"lenient-extender": func(address string) { extender(address, "", nil) },
+	"webhook":          webhook,
 }
 
 func relay(address string) {

@@ -19,8 +19,11 @@ const nightly = `{apiVersion: batch/v1, kind: CronJob, metadata: {name: nightly,
     schedulerName: batch, restartPolicy: Never, containers: [{name: a, image: a}]}}}}}}`
 
 func objectReplaced(b bed) {
+	settings := testbed.File(b.T, "settings.yaml", testbed.Settings(packing))
+	b.Sh("kubectl replace -f $1 && kubectl scheduler wait", settings).Expect(0, "3 of 3")
+	b.Converge()
+
 	b.Untouched(func() {
-		settings := testbed.File(b.T, "settings.yaml", testbed.Settings(packing))
 		b.Sh("kubectl replace --force -f $1 && kubectl scheduler wait", settings).Expect(0, "deleted", "3 of 3")
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
@@ -24,8 +25,7 @@ import (
 
 const (
 	olderKubernetes = "1.33.4"
-	packing         = "{preset: HighNodeUtilization, filesSecret: {name: files}, " +
-		"configuration: {profiles: [{schedulerName: default-scheduler}, {schedulerName: batch}]}}"
+	packing         = "{preset: HighNodeUtilization, filesSecret: {name: files}, configuration: {" + forbidding + "}}"
 	// A rehearsal has its files in a volume, where each has this second path, and a node does not.
 	crashesOnKubeadmNode = `{"client-ca-file":"` + check.FilesDir + `/..data/ca.crt"}`
 )
@@ -43,6 +43,7 @@ func TestKubeadm(t *testing.T) {
 	underStream("a revision that fails on its node is rolled back", reporting("RolledBack"), rolledBackOnKubeadm)
 	b.Step("every command works", commandsOnKubeadm)
 	b.Step("a viewer sees health and profiles, and no settings", viewerOnKubeadm)
+	performQuick(b, kubeadmDrills)
 	b.Step("the settings outlast kubeadm upgrade", upgradeKeepsSettings)
 	b.Step("the run stayed within its rights", wellBehavedOnKubeadm)
 	b.Step("nothing speaks of OpenShift", nothingOfOpenShift)
@@ -75,6 +76,30 @@ func installChangesNothing(b bed) {
 	}
 }
 
+// installedAnyWay tries the two ways in which the chart does not make the namespace itself.
+func installedAnyWay(b bed) {
+	operator := testbed.Program(b.T, kubeadm.Program)
+	const level = `kubectl get namespace $1 -o 'jsonpath={.metadata.labels.pod-security\.kubernetes\.io/enforce}'`
+	b.Do(b.ApplyChart(b.Ctx(), operator, "--namespace="+kubeadm.Operator, "--create-namespace"))
+	b.Eventually("the namespace's label", func() error {
+		return testbed.Unless(b.Sh(level, kubeadm.Operator).Stdout == "privileged", "it has none")
+	})
+	b.Sh("helm uninstall --wait -n $1 $1 && kubectl delete crd $2", kubeadm.Operator, settingsv1.CRD).Expect(0)
+
+	// It is now one that an administrator might have made first, for a pull Secret.
+	const label = "kubectl label --overwrite namespace $1 pod-security.kubernetes.io/enforce"
+	b.Sh(label+"=restricted", kubeadm.Operator).Expect(0)
+	if err := b.ApplyChart(b.Ctx(), operator); err == nil || !strings.Contains(err.Error(), "level restricted") {
+		b.T.Fatalf("in a restricted namespace the install gives %v", err)
+	}
+	b.Sh(label+"-", kubeadm.Operator).Expect(0)
+	b.Do(b.InstallChart(b.Ctx(), operator))
+	b.Sh(level, kubeadm.Operator).Expect(0, "privileged")
+
+	awaitService(b)
+	storeFirstSettings(b)
+}
+
 // storeFirstSettings is where the drills start too.
 func storeFirstSettings(b bed) {
 	authority := testbed.File(b.T, "ca.crt", string(b.CA().Cert))
@@ -85,6 +110,13 @@ func storeFirstSettings(b bed) {
 
 func firstSettings(b bed) {
 	expectNodesUsed(b, 3, requesting(corev1.ResourceCPU, "1"))
+	pool, forbidden := forbiddenPool(b)
+	b.Eventually("a plain scheduler to misplace a pod", func() error {
+		placed := b.PlaceEach(1, pool, preferForbiddenZone)
+		return testbed.Unless(placed[forbidden] == 1, "it is at %v", placed)
+	})
+	b.Sh("kubectl delete pods -l $1=$2", sandbox.PoolLabel, pool).Expect(0)
+
 	storeFirstSettings(b)
 	b.AwaitGitOpsSees("Current Healthy")
 	expectNodesUsed(b, 1, requesting(corev1.ResourceCPU, "1"))
@@ -160,8 +192,10 @@ func viewerOnKubeadm(b bed) {
 func upgradeKeepsSettings(b bed) {
 	revision := b.Latest()
 	moments, _ := b.Watched(reporting(), func() {
-		b.Do(b.UpgradeWithKubeadm(b.Ctx(), tools.KubernetesVersion))
-		b.Converge()
+		expectNoneMisplaced(b, func() {
+			b.Do(b.UpgradeWithKubeadm(b.Ctx(), tools.KubernetesVersion))
+			b.Converge()
+		})
 	})
 	b.T.Logf("each node ran without its settings for %v", observe.WithoutSettings(moments))
 
@@ -208,11 +242,19 @@ func wellBehavedOnKubeadm(b bed) {
 	}
 	for _, pod := range b.Pods("") {
 		for _, container := range pod.Spec.Containers {
-			if !isConfined(container.SecurityContext) {
+			confinement := container.SecurityContext.DeepCopy()
+			if app := pod.Labels["app"]; app == "agent" || app == "installer" {
+				confinement.Capabilities.Add = slices.DeleteFunc(confinement.Capabilities.Add, overridesFileOwners)
+			}
+			if !isConfined(confinement) {
 				b.T.Errorf("%s in %s runs with %v", container.Name, pod.Name, container.SecurityContext)
 			}
 		}
 	}
+}
+
+func overridesFileOwners(capability corev1.Capability) bool {
+	return capability == "DAC_OVERRIDE" || capability == "CHOWN"
 }
 
 func nothingOfOpenShift(b bed) {
@@ -239,8 +281,9 @@ func operatorRemoved(b bed) {
 	b.Sh("kubectl scheduler status").Expect(1, "OperatorNotRunning")
 	expectNodesUsed(b, 1, requesting(corev1.ResourceCPU, "1"))
 
-	// The plain manifest brings it back. Without this deletion it would first wait out the old operator's lease.
-	b.Sh("kubectl delete leases --all -n $1", kubeadm.Operator).Expect(0)
+	b.Sh("kubectl wait -n $1 --for=delete pods -l app=agent --timeout=4m", kubeadm.Operator).Expect(0)
+
+	// The plain manifest brings it back.
 	image := testbed.Must(b.OperatorImage(b.Ctx(), testbed.Program(b.T, kubeadm.Program)))(b.T)
 	chart := release.Chart{Helm: testbed.Must(b.Tools.Helm(b.Ctx()))(b.T), Version: "test", Image: image}
 	archive := testbed.Must(chart.Package(b.Ctx(), b.T.TempDir()))(b.T)

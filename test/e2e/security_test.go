@@ -81,7 +81,7 @@ func isConfined(c *corev1.SecurityContext) bool {
 	}
 
 	isReadOnly := c.ReadOnlyRootFilesystem != nil && *c.ReadOnlyRootFilesystem
-	dropsAll := c.Capabilities.Add == nil && slices.Contains(c.Capabilities.Drop, corev1.Capability("ALL"))
+	dropsAll := len(c.Capabilities.Add) == 0 && slices.Contains(c.Capabilities.Drop, corev1.Capability("ALL"))
 	isUnprivileged := c.Privileged == nil && dropsAll
 	return isUnprivileged && isReadOnly
 }

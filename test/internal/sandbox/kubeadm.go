@@ -10,6 +10,8 @@ import (
 	"time"
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
@@ -120,7 +122,32 @@ func (s *Sandbox) joinWithKubeadm(ctx context.Context, name string) error {
 		command, config = "init", initConfig(node, s.record.Token, s.record.Kubernetes, s.record.Etcd)
 	}
 	s.say("kubeadm %s on %s", command, name)
-	return s.Kubeadm(ctx, name, s.record.Kubernetes, config, command)
+	if err := s.Kubeadm(ctx, name, s.record.Kubernetes, config, command); err != nil {
+		return err
+	}
+	return s.confineProxy(ctx)
+}
+
+// confineProxy takes from kube-proxy the kernel's modules, which a node here lacks, and its hold on the host's settings.
+func (s *Sandbox) confineProxy(ctx context.Context) error {
+	const patch = `{"spec":{"template":{"spec":{"containers":[{"name":"kube-proxy",
+		"securityContext":{"privileged":false,"capabilities":{"add":["NET_ADMIN"]}},
+		"volumeMounts":[{"mountPath":"/lib/modules","$patch":"delete"}]}]}}}}`
+	return await(ctx, "the DaemonSet kube-proxy", time.Minute, func(ctx context.Context) error {
+		_, err := s.Kube.AppsV1().DaemonSets(metav1.NamespaceSystem).
+			Patch(ctx, "kube-proxy", types.StrategicMergePatchType, []byte(patch), metav1.PatchOptions{})
+		return err
+	})
+}
+
+// BreakService removes kube-proxy's rules from a node. They return with its next pod there.
+func (s *Sandbox) BreakService(ctx context.Context, node string) error {
+	nft, err := s.Tools.NFT(ctx)
+	if err != nil {
+		return err
+	}
+	_, err = s.Exec(ctx, node, "sh", "-c", `LD_LIBRARY_PATH="$0" "$0/nft" flush ruleset`, s.onNodes(nft))
+	return err
 }
 
 // Kubeadm runs one version of it on a node, with a configuration file unless that is "".
@@ -170,7 +197,7 @@ func (s *Sandbox) UpgradeNode(ctx context.Context, node, version string) error {
 
 	const swapKubelet = `echo "$0" > ` + kubeletChoice + ` && systemctl restart kubelet`
 	_, err = s.Exec(ctx, node, "sh", "-c", swapKubelet, s.onNodes(filepath.Join(programs, "kubelet")))
-	if err := errors.Join(err, s.save()); err != nil {
+	if err := errors.Join(err, s.save(), s.confineProxy(ctx)); err != nil {
 		return err
 	}
 	return await(ctx, "the new kubelet of "+node, 3*time.Minute, func(ctx context.Context) error {

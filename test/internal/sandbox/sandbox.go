@@ -181,6 +181,9 @@ func (s *Sandbox) AuditLogs() []string {
 
 func (s *Sandbox) auditLog() string { return s.Dir.Path("log", "audit.log") }
 
+// Kubernetes is the control plane's version.
+func (s *Sandbox) Kubernetes() string { return s.record.Kubernetes }
+
 // IsKubeadm reports whether kubeadm has built the cluster.
 func (s *Sandbox) IsKubeadm() bool { return s.record.Kubeadm }
 
