@@ -79,7 +79,8 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 			continue
 		}
 		if obstacle == nil {
-			message := fmt.Sprintf("The settings reach no node, because the scheduler's manifest on %s %s", node, conflict)
+			message := fmt.Sprintf("The settings reach no node, because the scheduler's manifest on %s %s",
+				node, conflict)
 			obstacle = &Obstacle{Reason: rollout.ConflictsWithManifest, Message: message}
 		}
 		obstacle.Nodes = append(obstacle.Nodes, node)
@@ -91,8 +92,8 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 func (p *Proposal) conflictWith(base *corev1.Pod) string {
 	if user := overlay.UserOf(base); user != 0 {
 		return fmt.Sprintf("runs it as the user %d, as kubeadm's RootlessControlPlane does. That user could not read "+
-			"the settings' files, which only root may. Switch that feature gate off, and have kubeadm write the manifest again.",
-			user)
+			"the settings' files, which only root may. "+
+			"Switch that feature gate off, and have kubeadm write the manifest again.", user)
 	}
 
 	wanted := p.Inputs.Choices().Arguments

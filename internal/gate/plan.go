@@ -149,7 +149,8 @@ func (r review) rolledBack(failure *rollout.Failure) *Step {
 
 	ready, notReady := r.state.AwaitingRollback(r.cluster)
 	if len(ready) > 0 {
-		cause := fmt.Sprintf("%s The settings before it have yet to reach %s.", failure.UnderWay, strings.Join(ready, ", "))
+		cause := fmt.Sprintf("%s The settings before it have yet to reach %s.",
+			failure.UnderWay, strings.Join(ready, ", "))
 		return r.refusal(rollout.RollingBack, cause, remedy)
 	}
 

@@ -34,14 +34,16 @@ func (r reporter) protectionProblems() (problems []problem) {
 	const meanwhile = "Canary pods test the leader's profile " + schedconfig.DefaultProfile + " meanwhile."
 	add := func(subject, what, remedy string) {
 		message := what + " " + meanwhile + " " + remedy
-		problems = append(problems, problem{reason: rollout.ProtectionOff, subject: "protection/" + subject, message: message})
+		problems = append(problems,
+			problem{reason: rollout.ProtectionOff, subject: "protection/" + subject, message: message})
 	}
 	seeAgents := fmt.Sprintf("See `%s get daemonsets,pods,events -n %s`.", r.Layout.Client, r.Layout.Namespace)
 
 	for _, node := range r.Cluster.Nodes {
 		switch agent := node.Agent; r.State.ProgressOf(node.Name).Unmonitored.Cause {
 		case rollout.AgentIsSilent:
-			add(node.Name, fmt.Sprintf("The agent on node %s %s, so nobody reads that scheduler's counters or watches its files.",
+			add(node.Name, fmt.Sprintf("The agent on node %s %s, "+
+				"so nobody reads that scheduler's counters or watches its files.",
 				node.Name, cmp.Or(agent.PodFault, "runs, but has stopped reporting")), seeAgents)
 		case rollout.CountersAreUnreadable:
 			add(node.Name, fmt.Sprintf("The agent on node %s cannot read the leading scheduler's counters: %s.",

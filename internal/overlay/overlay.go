@@ -24,7 +24,8 @@ const (
 	NudgeAnnotation = settingsv1.Group + "/nudge"
 	volume          = "scheduler-settings"
 
-	// format 1 leaves the pod's UID to the kubelet, marks the lease, and keeps its files where `kubeadm reset` finds them.
+	// format 1 leaves the pod's UID to the kubelet, and marks the lease.
+	// It keeps its files where `kubeadm reset` finds them.
 	format = 1
 )
 
@@ -101,7 +102,7 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 	pod, wanted := base.DeepCopy(), files.Scheduler()
 	scheduler := &pod.Spec.Containers[0]
 	marker := Marker{Revision: install.Revision, Attempt: install.Attempt, Hash: files.Hash()}
-	marker.Args = append(wanted.Args, markedLeaseFlag(base))
+	marker.Args = append(slices.Clone(wanted.Args), markedLeaseFlag(base))
 	if files.Program().IsCustom() {
 		marker.Custom, marker.Replaced = programOf(&wanted), programOf(scheduler)
 		marker.Custom.putIn(scheduler)

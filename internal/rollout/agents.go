@@ -82,7 +82,8 @@ func (p *pass) followUnknownLeader() {
 	wasUnknown := p.state.UnknownLeader == host
 
 	p.state.UnknownLeader = ""
-	if isUnknown && (wasUnknown || p.state.Timers.Lasted(Fact{What: "unknown leader", Subject: host}, agentSilenceLimit)) {
+	unknown := Fact{What: "unknown leader", Subject: host}
+	if isUnknown && (wasUnknown || p.state.Timers.Lasted(unknown, agentSilenceLimit)) {
 		p.state.UnknownLeader = host
 	}
 }

@@ -56,7 +56,8 @@ func (p *pass) notePlainManifest(node *Node, progress *Progress) {
 // wantsSettingsOn reports whether settings have run on every node, are still wanted, and are not barred from this one.
 func (p *pass) wantsSettingsOn(node *Node) bool {
 	hasSettings := func(approval *Approval) bool { return approval != nil && approval.Hash != bundle.PlainHash }
-	return p.cluster.Overlaid && hasSettings(p.state.LastGood) && hasSettings(p.state.Approved) && p.state.BarOn(node) == nil
+	keepsSettings := hasSettings(p.state.LastGood) && hasSettings(p.state.Approved)
+	return p.cluster.Overlaid && keepsSettings && p.state.BarOn(node) == nil
 }
 
 func (p *pass) wantsReservation() bool {

@@ -98,13 +98,14 @@ func everythingGone(b bed) {
 // awaitService waits until kube-proxy carries a node's connections to the API's Service.
 func awaitService(b bed) {
 	b.Eventually("the API's Service", func() error {
-		_, err := b.Exec(b.Ctx(), b.NodeName(1), "timeout", "5", "bash", "-c", "exec 3<>/dev/tcp/"+host.ServiceIP+"/443")
+		_, err := b.Exec(b.Ctx(), b.NodeName(1), "timeout", "5", "bash", "-c",
+			"exec 3<>/dev/tcp/"+host.ServiceIP+"/443")
 		return err
 	})
 }
 
-// chartUpgradedWithoutScheduler replaces the image of both the operator and the agent.
-func chartUpgradedWithoutScheduler(b bed) {
+// chartUpgradedInOutage replaces the image of both the operator and the agent.
+func chartUpgradedInOutage(b bed) {
 	own := testbed.Program(b.T, kubeadm.Program)
 	other := filepath.Join(b.T.TempDir(), kubeadm.Program) // Any other file gets another image.
 	testbed.Run(b.T, exec.Command("cp", own, other)).Expect(0)

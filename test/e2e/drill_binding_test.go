@@ -54,7 +54,8 @@ func bindingsDenied(b bed) {
 		b.AwaitDegraded("AttemptsFailing", "ValidatingAdmissionPolicy", "denied request")
 		b.Do(b.Says(configv1.OperatorAvailable, configv1.ConditionFalse, "AttemptsFailing"))
 		b.Sh("oc scheduler status").Expect(1, "AttemptsFailing", "denied request")
-		testbed.Mentions(b.T, operatorMetrics(b), `kube_scheduler_operator_attempts_failing{pods="every"} 1`)
+		testbed.Mentions(b.T, operatorMetrics(b), `kube_scheduler_operator_attempts_failing{pods="every"} 1`,
+			`kube_scheduler_operator_degraded{reason="AttemptsFailing"} 1`)
 
 		acquitted := regexp.MustCompile(fmt.Sprintf(`revision=%d earlier=\d+ changeIsCause=false`, b.Latest()))
 		b.Eventually("the latest change to be cleared", func() error {

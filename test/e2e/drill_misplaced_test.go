@@ -31,9 +31,10 @@ func preferForbiddenZone(pod *corev1.Pod) {
 	zone := corev1.NodeSelectorRequirement{
 		Key: corev1.LabelTopologyZone, Operator: corev1.NodeSelectorOpIn, Values: []string{forbiddenZone},
 	}
+	inZone := corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{zone}}
 	pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
 		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{
-			{Weight: 100, Preference: corev1.NodeSelectorTerm{MatchExpressions: []corev1.NodeSelectorRequirement{zone}}},
+			{Weight: 100, Preference: inZone},
 		},
 	}}
 }
@@ -144,7 +145,8 @@ func nodeJoins(b bed) {
 
 func isRefusedTheLease(b bed, node string) error {
 	log := b.Sh("kubectl logs -n kube-system kube-scheduler-$1", node).Stdout
-	return testbed.Unless(strings.Contains(log, "does not have the cluster's SchedulerSettings"), "its log is:\n%s", log)
+	isRefused := strings.Contains(log, "does not have the cluster's SchedulerSettings")
+	return testbed.Unless(isRefused, "its log is:\n%s", log)
 }
 
 // plainSchedulerLeadsWithoutOperator shows that the reservation lapses by itself.

@@ -64,7 +64,8 @@ func rollbackPastAWebhook(b bed) {
 	b.SetArguments(crashesOnKubeadmNode)
 	b.AwaitDegraded("RolledBack", "no such file")
 	for _, node := range b.Nodes() {
-		if manifest := b.Manifest(node); strings.Contains(manifest, "..data") || strings.Contains(manifest, webhookMount) {
+		manifest := b.Manifest(node)
+		if strings.Contains(manifest, "..data") || strings.Contains(manifest, webhookMount) {
 			b.T.Errorf("the revision is said to be rolled back, while %s has:\n%s", node, manifest)
 		}
 	}

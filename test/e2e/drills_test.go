@@ -104,7 +104,7 @@ var singleNodeDrills = []drill{
 	{"outage-without-agents", true, reporting("ProtectionOff", "AttemptsFailing", "RolledBack"), outageWithoutAgents},
 	{"rollback-past-a-webhook", true, reporting("RolledBack", "NoSchedulerReady"), rollbackPastAWebhook},
 	{"everything-gone", true, reporting("RolledBack", "NoSchedulerReady"), everythingGone},
-	{"chart-upgraded-without-scheduler", false, reporting("RolledBack", "NoSchedulerReady"), chartUpgradedWithoutScheduler},
+	{"chart-upgraded-in-outage", false, reporting("RolledBack", "NoSchedulerReady"), chartUpgradedInOutage},
 	{"rewritten-without-operator", false, reporting(), plainSchedulerLeadsWithoutOperator},
 }
 

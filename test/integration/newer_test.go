@@ -18,12 +18,14 @@ func withDeviceBackedGPUs(t *testing.T) string {
 		`{apiVersion: v1, kind: Node, metadata: {name: a}, status: {allocatable: {cpu: 8, memory: 8Gi, pods: 110}}}`,
 		`{apiVersion: resource.k8s.io/v1, kind: DeviceClass, metadata: {name: gpu},
   spec: {extendedResourceName: example.com/gpu}}`,
-		`{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: a}, spec: {driver: example.com, nodeName: a,
-  pool: {name: a, generation: 1, resourceSliceCount: 1}, devices: [{name: gpu-0}, {name: gpu-1}]}}`,
+		`{apiVersion: resource.k8s.io/v1, kind: ResourceSlice, metadata: {name: a},
+  spec: {driver: example.com, nodeName: a,
+    pool: {name: a, generation: 1, resourceSliceCount: 1}, devices: [{name: gpu-0}, {name: gpu-1}]}}`,
 	}
 	for i := range 2 {
 		objects = append(objects, fmt.Sprintf(`{apiVersion: v1, kind: Pod,
-  metadata: {name: train-%[1]d, uid: train-%[1]d, ownerReferences: [{apiVersion: batch/v1, kind: Job, name: train, controller: true}]},
+  metadata: {name: train-%[1]d, uid: train-%[1]d,
+    ownerReferences: [{apiVersion: batch/v1, kind: Job, name: train, controller: true}]},
   spec: {nodeName: a, containers: [{name: a, resources: {limits: {example.com/gpu: 1}}}]},
   status: {extendedResourceClaimStatus: {resourceClaimName: claim-%[1]d,
     requestMappings: [{containerName: a, resourceName: example.com/gpu, requestName: r}]}}}

@@ -16,7 +16,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-// leaseReservation offers the chart's admission policy the writes that schedulers make. Their own clock is all it reads.
+// leaseReservation offers the chart's admission policy the writes that schedulers make.
+// Their own clock is all it reads.
 func leaseReservation(b bed) {
 	policy := testbed.Root("charts/kube-scheduler-operator/templates/lease.yaml")
 	b.Do(b.Apply(b.Ctx(), string(testbed.Must(os.ReadFile(policy))(b.T))))
@@ -47,7 +48,8 @@ func leaseReservation(b bed) {
 			lease.Annotations = map[string]string{observation.ReservedSinceAnnotation: since}
 		}
 		if a.renewedAgo != never {
-			lease.Spec.HolderIdentity, lease.Spec.RenewTime = new("old"), new(metav1.NewMicroTime(now.Add(-a.renewedAgo)))
+			lease.Spec.HolderIdentity = new("old")
+			lease.Spec.RenewTime = new(metav1.NewMicroTime(now.Add(-a.renewedAgo)))
 		}
 		_ = leases.Delete(b.Ctx(), lease.Name, metav1.DeleteOptions{}) // At first there is none.
 		lease = testbed.Must(leases.Create(b.Ctx(), lease, metav1.CreateOptions{}))(b.T)

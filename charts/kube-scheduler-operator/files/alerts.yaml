@@ -22,6 +22,18 @@ groups:
       description: >-
         The wanted configuration is not running ({{ $labels.reason }}). See `kubectl scheduler status`.
       runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerconfigurationblocked
+  - alert: SchedulerDegraded
+    expr: >-
+      max by (namespace, reason) (kube_scheduler_operator_degraded{reason!="AttemptsFailing"}) > 0
+      unless on (namespace, reason) kube_scheduler_operator_configuration_blocked > 0
+    for: 10m
+    labels:
+      severity: warning
+    annotations:
+      summary: A scheduler, or a protection against its failure, does not work.
+      description: >-
+        The operator is Degraded ({{ $labels.reason }}). See `kubectl scheduler status`.
+      runbook_url: https://github.com/kubescheduleroperator/kube-scheduler-operator/blob/main/docs/monitoring.md#schedulerdegraded
   - alert: SchedulerBindsNothing
     expr: max by (namespace) (kube_scheduler_operator_attempts_failing{pods="every"}) > 0
     for: 2m

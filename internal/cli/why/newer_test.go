@@ -27,11 +27,13 @@ func unschedulable(message string) string {
 
 func TestANominationNeedNotMeanPreemption(t *testing.T) {
 	const full = "0/2 nodes are available: 2 Insufficient cpu."
+	const stillEnding = " preemption: not eligible due to a terminating pod on the nominated node."
+	const noVictims = " preemption: 0/2 nodes are available: 2 No preemption victims found."
 	for conditions, want := range map[string]string{
-		"conditions: []":    "has yet to bind it",
-		unschedulable(full): "waiting for room",
-		unschedulable(full + " preemption: not eligible due to a terminating pod on the nominated node."): "waiting for room",
-		unschedulable(full + " preemption: 0/2 nodes are available: 2 No preemption victims found."):      "has yet to bind it",
+		"conditions: []":                  "has yet to bind it",
+		unschedulable(full):               "waiting for room",
+		unschedulable(full + stillEnding): "waiting for room",
+		unschedulable(full + noVictims):   "has yet to bind it",
 	} {
 		got := Explain(decode[corev1.Pod](t, "status: {nominatedNodeName: a, "+conditions+"}"), nil)
 		rollouttest.Mentions(t, got.Summary, want)

@@ -69,7 +69,8 @@ func Explain(pod *corev1.Pod, served []string) Explanation {
 	case pod.Status.NominatedNodeName != "" && !hasPreempted(answer):
 		return Explanation{
 			Verdict: Nominated,
-			Summary: "The scheduler has chosen the node " + pod.Status.NominatedNodeName + " for it, and has yet to bind it.",
+			Summary: "The scheduler has chosen the node " + pod.Status.NominatedNodeName +
+				" for it, and has yet to bind it.",
 			Advice: "It waits for a volume or a device to be prepared, or for a plugin's permit. " +
 				"If this lasts, see the events of the pod and of its claims.",
 		}

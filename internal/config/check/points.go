@@ -27,7 +27,8 @@ func extensionPoints(path string, profile schedconfig.Profile, scheduler Schedul
 		switch {
 		case slices.Contains(known, point):
 		case scheduler.isInCatalogue() || isMisspeltPoint(point, known):
-			findings = append(findings, finding.Errorf(field, "unknown extension point%s", finding.Suggest(point, known)))
+			findings = append(findings,
+				finding.Errorf(field, "unknown extension point%s", finding.Suggest(point, known)))
 		default:
 			findings = append(findings, finding.Warnf(field,
 				"is no extension point that this program knows; it works only if the scheduler is newer"))

@@ -27,7 +27,8 @@ func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
 		{"post-filter", "DefaultPreemption", "", true},
 	} {
 		plugins := schedconfig.Plugins{test.point: {Enabled: []schedconfig.Plugin{{Name: test.plugin}}}}
-		config := schedconfig.Config{Profiles: []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile, Plugins: plugins}}}
+		profile := schedconfig.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: plugins}
+		config := schedconfig.Config{Profiles: []schedconfig.Profile{profile}}
 		var scheduler Scheduler
 		scheduler.Version, _ = version.ParseGeneric(test.version) // It stays nil for "".
 
@@ -45,7 +46,8 @@ func TestAFirstExtenderEndsBatchingFrom135(t *testing.T) {
 	if LostBatching(none, binder, newer) == "" {
 		t.Error("there is no warning")
 	}
-	if text := LostBatching(none, binder, older) + LostBatching(binder, binder, newer) + LostBatching(none, none, newer); text != "" {
+	text := LostBatching(none, binder, older) + LostBatching(binder, binder, newer) + LostBatching(none, none, newer)
+	if text != "" {
 		t.Errorf("with nothing to lose it warns: %s", text)
 	}
 }

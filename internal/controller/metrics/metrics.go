@@ -9,6 +9,7 @@ import (
 	"k8s.io/component-base/metrics/legacyregistry"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -28,6 +29,10 @@ var (
 	blocked = metrics.NewGaugeVec(&metrics.GaugeOpts{
 		Name: "kube_scheduler_operator_configuration_blocked",
 		Help: "1 for the reason that the wanted configuration is not running.",
+	}, []string{"reason"})
+	degraded = metrics.NewGaugeVec(&metrics.GaugeOpts{
+		Name: "kube_scheduler_operator_degraded",
+		Help: "1 for the reason that the operator is Degraded. Absent while it is not.",
 	}, []string{"reason"})
 	refusals = metrics.NewCounterVec(&metrics.CounterOpts{
 		Name: "kube_scheduler_operator_refusals_total",
@@ -51,7 +56,7 @@ var (
 var Register = sync.OnceFunc(func() {
 	legacyregistry.MustRegister(
 		mastersSchedulable, legacyPolicy, defaultNodeSelector,
-		blocked, refusals, rollbacks, attemptsFailing, fixCarried,
+		blocked, degraded, refusals, rollbacks, attemptsFailing, fixCarried,
 	)
 	legacyregistry.CustomMustRegister(binders)
 })
@@ -67,6 +72,14 @@ func SetScheduler(spec configv1.SchedulerSpec) {
 func SetBlocked(current rollout.Reason) {
 	for _, reason := range rollout.Blocking {
 		blocked.WithLabelValues(string(reason)).Set(oneIf(reason == current))
+	}
+}
+
+// SetDegraded reports the condition Degraded.
+func SetDegraded(condition health.Condition) {
+	degraded.Reset()
+	if condition.True {
+		degraded.WithLabelValues(string(condition.Reason)).Set(1)
 	}
 }
 

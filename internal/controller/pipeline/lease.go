@@ -57,7 +57,8 @@ func (l Lease) reserve(ctx context.Context, since time.Time) error {
 	}
 	_, err := l.Client.Apply(ctx, lease, metav1.ApplyOptions{FieldManager: "kube-scheduler-operator", Force: true})
 	if err != nil {
-		return fmt.Errorf("cannot change whether the lease %s is reserved for schedulers with the settings: %w", l.Name, err)
+		return fmt.Errorf("cannot change whether the lease %s is reserved for schedulers with the settings: %w",
+			l.Name, err)
 	}
 	return nil
 }

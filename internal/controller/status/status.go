@@ -72,6 +72,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 		c.Wake(c.timers.Wake())
 	}
 
+	metrics.SetDegraded(status.Degraded)
 	logChange("Available", snapshot.Previous.Available, status.Available)
 	logChange("Degraded", snapshot.Previous.Degraded, status.Degraded)
 	err = errors.Join(c.Platform.Write(ctx, status), c.Viewers.Write(ctx, health.SummaryOf(snapshot, status, carried)))

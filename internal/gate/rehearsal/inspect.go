@@ -81,7 +81,8 @@ func (r PodRunner) PullEverywhere(ctx context.Context, owner Owner, program bund
 		pulls.Go(func() error {
 			inspection, err := there.Inspect(ctx, owner, program)
 			if inspection.Failure != "" {
-				failures[i] = fmt.Sprintf("the node %s cannot run the image %s: %s", node, program.Image, inspection.Failure)
+				failures[i] = fmt.Sprintf("the node %s cannot run the image %s: %s",
+					node, program.Image, inspection.Failure)
 			}
 			return err
 		})

@@ -27,7 +27,8 @@ const (
 	stepLimit = time.Second
 )
 
-// Mirror follows a scheduler's mirror pod, to shorten the two waits of 10 s that a kubelet puts into a change of manifest.
+// Mirror follows a scheduler's mirror pod.
+// It shortens the two waits of 10 s that a kubelet puts into a change of manifest.
 type Mirror struct {
 	Name types.NamespacedName
 
@@ -99,7 +100,8 @@ func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now t
 func (m *Mirror) nudge(ctx context.Context, now time.Time) {
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:"%d"}}}`, overlay.NudgeAnnotation, now.UnixMilli())
 	pods := m.connection.Load().client
-	if _, err := pods.Patch(ctx, m.Name.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status"); err != nil {
+	_, err := pods.Patch(ctx, m.Name.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status")
+	if err != nil {
 		klog.V(2).InfoS("Leaving it to the kubelet to start the revision", "err", err)
 	}
 }

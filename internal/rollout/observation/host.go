@@ -55,10 +55,13 @@ func (o Objects) agentFaultOn(node string) string {
 func (h host) manifest() *corev1.Pod {
 	found := h.said.Host
 	hasReported := !found.Heartbeat.IsZero()
-	switch {
-	case hasReported && h.agentFault == "":
+	if hasReported && h.agentFault == "" {
 		return found.Manifest
-	case found.Manifest != nil && (h.mirror == nil || h.agentSawMirror() || haveSameBaseFlags(found.Manifest, h.mirror)):
+	}
+
+	isStillTrue := found.Manifest != nil &&
+		(h.mirror == nil || h.agentSawMirror() || haveSameBaseFlags(found.Manifest, h.mirror))
+	if isStillTrue {
 		return found.Manifest
 	}
 	return h.mirror

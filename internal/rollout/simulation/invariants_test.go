@@ -114,10 +114,12 @@ func (w *world) hasConverged() bool {
 		isIntact := n.pod.Revision == latest && n.pod.Changed == nil
 		isRecorded := w.operator.current[n.name] == latest && state.ProgressOf(n.name).Phase != rollout.Pending
 		if n.host != nil {
-			bothArePlain := n.works() && n.flaw(w) == sound && !n.host.hasSettings() && w.revisions[latest].files.IsPlain()
+			runsPlain := n.works() && n.flaw(w) == sound && !n.host.hasSettings()
+			bothArePlain := runsPlain && w.revisions[latest].files.IsPlain()
 			isIntact = isIntact || bothArePlain && overlay.MarkerOf(n.host.manifest) == nil
 			progress := state.ProgressOf(n.name)
-			isRecorded = progress.Current == latest && progress.Phase != rollout.Pending && progress.Unmonitored.Cause == ""
+			isRecorded = progress.Current == latest && progress.Phase != rollout.Pending &&
+				progress.Unmonitored.Cause == ""
 			isRecorded = isRecorded && progress.FailedRevision == 0 && state.UnknownLeader == ""
 		}
 		return !n.works() || !isIntact || !isRecorded || n.viewDueAt != 0

@@ -58,7 +58,8 @@ func (w *world) plainManifest(image string) *corev1.Pod {
 		Name:  kubeadm.Scheduler,
 		Image: image,
 		Command: []string{
-			kubeadm.Scheduler, "--kubeconfig=" + kubeadm.Kubeconfig, fmt.Sprint("--leader-elect=", !w.site.skipsElection),
+			kubeadm.Scheduler, "--kubeconfig=" + kubeadm.Kubeconfig,
+			fmt.Sprint("--leader-elect=", !w.site.skipsElection),
 		},
 	}}
 	return pod

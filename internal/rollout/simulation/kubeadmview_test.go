@@ -150,7 +150,8 @@ func (n *node) podsInView(w *world) (pods []*corev1.Pod) {
 
 	if job := n.view.Installer; job.Phase == rollout.InstallerSucceeded {
 		installer := &corev1.Pod{Spec: corev1.PodSpec{NodeName: n.name}}
-		installer.Name = observation.InstallerName(rollout.Install{Node: n.name, Revision: job.Revision, Attempt: job.Attempt})
+		install := rollout.Install{Node: n.name, Revision: job.Revision, Attempt: job.Attempt}
+		installer.Name = observation.InstallerName(install)
 		installer.Labels = map[string]string{"app": observation.InstallerApp}
 		ended := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
 		installer.Status.ContainerStatuses = []corev1.ContainerStatus{{State: ended}}

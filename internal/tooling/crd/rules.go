@@ -92,7 +92,8 @@ func flags() string {
 // plugins refuses only misspelt names, since the scheduler may be newer than the catalogue.
 func plugins() string {
 	points := schedconfig.ExtensionPoints()
-	isOtherForm := fmt.Sprintf("point == point.lowerAscii() && %s.exists(k, point.startsWith(k.substring(0, %d).lowerAscii()))",
+	isOtherForm := fmt.Sprintf(
+		"point == point.lowerAscii() && %s.exists(k, point.startsWith(k.substring(0, %d).lowerAscii()))",
 		listOf(points), check.StemLength)
 	isBadPoint := fmt.Sprintf("!point.matches(%q) || %s || !(point in %s) && %s",
 		check.PointName, misspells("point", points), listOf(points), isOtherForm)

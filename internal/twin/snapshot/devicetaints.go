@@ -26,7 +26,8 @@ func listDeviceTaintRules(
 ) (deviceTaintRules, error) {
 	isRules := func(resource metav1.APIResource) bool { return resource.Name == DeviceTaintRules }
 	i := slices.IndexFunc(served, func(list *metav1.APIResourceList) bool {
-		return strings.HasPrefix(list.GroupVersion, resourcev1.GroupName+"/") && slices.ContainsFunc(list.APIResources, isRules)
+		return strings.HasPrefix(list.GroupVersion, resourcev1.GroupName+"/") &&
+			slices.ContainsFunc(list.APIResources, isRules)
 	})
 	if i < 0 {
 		return nil, nil
@@ -52,7 +53,9 @@ func (rules deviceTaintRules) applyTo(object Object) {
 	allows := func(wanted *string, name string) bool { return ptr.Deref(wanted, name) == name }
 	for _, rule := range rules {
 		selector, taint := rule.Spec.DeviceSelector, rule.Spec.Taint
-		if selector == nil || !allows(selector.Driver, slice.Spec.Driver) || !allows(selector.Pool, slice.Spec.Pool.Name) {
+		selectsSlice := selector != nil &&
+			allows(selector.Driver, slice.Spec.Driver) && allows(selector.Pool, slice.Spec.Pool.Name)
+		if !selectsSlice {
 			continue
 		}
 		for i := range slice.Spec.Devices {

@@ -8,6 +8,8 @@ tests:
   - {series: 'kube_scheduler_operator_configuration_blocked{namespace="o",reason="NoSchedulerToManage"}', values: 1x30}
   - {series: 'kube_scheduler_operator_attempts_failing{namespace="o",pods="every"}', values: 0x5 1x5 0x20}
   - {series: 'kube_scheduler_operator_attempts_failing{namespace="o",pods="some"}', values: 0x9 1x20}
+  - {series: 'kube_scheduler_operator_degraded{namespace="o",reason="PolicyRemoved"}', values: 1x15 stale}
+  - {series: 'kube_scheduler_operator_degraded{namespace="o",reason="ProtectionOff"}', values: _x16 1x14 stale}
   promql_expr_test:
   - expr: count by (alertname) (ALERTS{alertstate="firing"})
     eval_time: 11m
@@ -18,6 +20,7 @@ tests:
     eval_time: 26m
     exp_samples:
     - {labels: '{alertname="SchedulerFailsOnSomePods"}', value: 1}
+    - {labels: '{alertname="SchedulerDegraded"}', value: 1}
   alert_rule_test:
   - {alertname: SchedulerOperatorDown, eval_time: 35m}
   - alertname: SchedulerOperatorDown

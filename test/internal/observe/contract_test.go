@@ -92,8 +92,14 @@ func TestViolations(t *testing.T) {
 			func(r []Moment) { r[2].Nodes[0].CurrentRevision = 1 },
 			&Allowance{Reasons: []string{"RolledBack"}},
 		},
-		"before every node":       {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{Revision: 1, Ready: true} }, nil},
-		"to 2.0 before":           {func(r []Moment) { r[2].Schedulers["b"] = Scheduler{Revision: 2, Ready: false} }, nil},
+		"before every node": {
+			func(r []Moment) { r[2].Schedulers["b"] = Scheduler{Revision: 1, Ready: true} },
+			nil,
+		},
+		"to 2.0 before": {
+			func(r []Moment) { r[2].Schedulers["b"] = Scheduler{Revision: 2, Ready: false} },
+			nil,
+		},
 		"Progressing never named": {func(r []Moment) { r[1].Operator.Conditions[2].Message = "Working." }, nil},
 		"not one whole Bundle": {
 			func(r []Moment) { r[1].Bundle["config"]["config.yaml"] += "parallelism: 1\n" },
@@ -129,8 +135,10 @@ func TestBoundTwice(t *testing.T) {
 		requests []Request
 		isFault  bool
 	}{
-		"after a refusal": {requests: []Request{bind("a", 0, ms, http.StatusServiceUnavailable), bind("b", ms, 2*ms, created)}},
-		"a retry":         {requests: []Request{bind("a", 0, ms, created), bind("a", 2*s, 3*s, conflict)}},
+		"after a refusal": {
+			requests: []Request{bind("a", 0, ms, http.StatusServiceUnavailable), bind("b", ms, 2*ms, created)},
+		},
+		"a retry": {requests: []Request{bind("a", 0, ms, created), bind("a", 2*s, 3*s, conflict)}},
 		"the last leader's, stuck in an API server without etcd": {
 			requests: []Request{bind("b", 20*s, 21*s, created), bind("a", 0, 30*s, conflict)},
 		},

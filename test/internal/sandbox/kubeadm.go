@@ -128,7 +128,7 @@ func (s *Sandbox) joinWithKubeadm(ctx context.Context, name string) error {
 	return s.confineProxy(ctx)
 }
 
-// confineProxy takes from kube-proxy the kernel's modules, which a node here lacks, and its hold on the host's settings.
+// confineProxy keeps kube-proxy from the host's kernel settings, and from the modules, which a node here lacks.
 func (s *Sandbox) confineProxy(ctx context.Context) error {
 	const patch = `{"spec":{"template":{"spec":{"containers":[{"name":"kube-proxy",
 		"securityContext":{"privileged":false,"capabilities":{"add":["NET_ADMIN"]}},

@@ -22,7 +22,8 @@ const (
 	Service = "kubernetes"
 	// ConfigMap holds the API servers' own addresses under Key. A kubelet reads it without the Service.
 	ConfigMap = "api-servers"
-	Key       = "addresses"
+	// Key has them with spaces between.
+	Key = "addresses"
 
 	// The chart sets these variables too.
 	addressesVariable = "API_SERVERS"
