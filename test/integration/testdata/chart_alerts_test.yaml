@@ -22,6 +22,8 @@ tests:
     - {labels: '{alertname="SchedulerFailsOnSomePods"}', value: 1}
     - {labels: '{alertname="SchedulerDegraded"}', value: 1}
   alert_rule_test:
+  # A refusal has an alert of its own.
+  - {alertname: SchedulerDegraded, eval_time: 12m}
   - {alertname: SchedulerOperatorDown, eval_time: 35m}
   - alertname: SchedulerOperatorDown
     eval_time: 37m
