@@ -39,7 +39,34 @@ func Key(base *corev1.Pod) string {
 	for _, mount := range scheduler.VolumeMounts {
 		words = append(words, mount.MountPath)
 	}
+	if user := UserOf(base); user != 0 {
+		words = append(words, fmt.Sprint("user ", user))
+	}
 	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q", words)))
+}
+
+// UnconfirmedPaths are the host paths of a base that its mirror pod, which may be nil, does not have.
+// Any agent's token can write a base, and only the node's kubelet a mirror pod.
+func UnconfirmedPaths(layout *platform.Layout, base, mirror *corev1.Pod) (paths []string) {
+	confirmed := []string{layout.Files.Kubeconfig}
+	if mirror != nil {
+		confirmed = append(confirmed, hostPaths(mirror)...)
+	}
+	for _, path := range hostPaths(base) {
+		if !slices.Contains(confirmed, path) {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func hostPaths(pod *corev1.Pod) (paths []string) {
+	for _, volume := range pod.Spec.Volumes {
+		if volume.HostPath != nil {
+			paths = append(paths, volume.HostPath.Path)
+		}
+	}
+	return paths
 }
 
 // ProgramOf returns a base's scheduler.

@@ -3,7 +3,9 @@ package overlay
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
@@ -36,6 +38,51 @@ func markedLeaseFlag(base *corev1.Pod) string {
 		seconds++
 	}
 	return fmt.Sprintf("--%s=%ds", LeaseDurationFlag, seconds)
+}
+
+// leaseMark is the flag that an overlay has put in, and the base's own words for it, if any.
+type leaseMark struct {
+	Flag     string   `json:"flag"`
+	Replaced []string `json:"replaced,omitempty"`
+}
+
+// markLease puts the flag in place of the base's own, or else before all others. So a hand edit of the duration counts
+// at once. Hidden under ours, it could leave a renew deadline that is longer than the lease, which no scheduler takes.
+func markLease(pod *corev1.Pod) *leaseMark {
+	const name = "--" + LeaseDurationFlag
+	scheduler, mark := &pod.Spec.Containers[0], &leaseMark{Flag: markedLeaseFlag(pod)}
+
+	for _, words := range []*[]string{&scheduler.Args, &scheduler.Command} {
+		for i, word := range slices.Backward(*words) {
+			if word != name && !strings.HasPrefix(word, name+"=") {
+				continue
+			}
+			end := i + 1
+			if word == name {
+				end = min(i+2, len(*words))
+			}
+			mark.Replaced = slices.Clone((*words)[i:end])
+			*words = slices.Replace(*words, i, end, mark.Flag)
+			return mark
+		}
+	}
+
+	if len(scheduler.Command) == 0 {
+		scheduler.Args = slices.Insert(scheduler.Args, 0, mark.Flag)
+	} else {
+		scheduler.Command = slices.Insert(scheduler.Command, len(programOf(scheduler).Words), mark.Flag)
+	}
+	return mark
+}
+
+// takeOff leaves a flag that someone has edited, which is then the base's.
+func (m *leaseMark) takeOff(scheduler *corev1.Container) {
+	for _, words := range []*[]string{&scheduler.Command, &scheduler.Args} {
+		if i := slices.Index(*words, m.Flag); i >= 0 {
+			*words = slices.Replace(*words, i, i+1, m.Replaced...)
+			return
+		}
+	}
 }
 
 // HasMarkedLease reports whether the API server takes a pod's scheduler for one with the settings.

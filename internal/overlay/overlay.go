@@ -37,6 +37,8 @@ type Marker struct {
 	Hash     string `json:"hash"`
 	// Args are those that were added.
 	Args []string `json:"args"`
+	// Lease is the one flag that goes among the base's own.
+	Lease *leaseMark `json:"lease,omitempty"`
 	// Custom is the Bundle's own scheduler, if it has one, and Replaced is the base's.
 	Custom   *program `json:"custom,omitempty"`
 	Replaced *program `json:"replaced,omitempty"`
@@ -102,7 +104,8 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 	pod, wanted := base.DeepCopy(), files.Scheduler()
 	scheduler := &pod.Spec.Containers[0]
 	marker := Marker{Revision: install.Revision, Attempt: install.Attempt, Hash: files.Hash()}
-	marker.Args = append(slices.Clone(wanted.Args), markedLeaseFlag(base))
+	marker.Args = wanted.Args
+	marker.Lease = markLease(pod)
 	if files.Program().IsCustom() {
 		marker.Custom, marker.Replaced = programOf(&wanted), programOf(scheduler)
 		marker.Custom.putIn(scheduler)
@@ -167,6 +170,9 @@ func Strip(pod *corev1.Pod) *corev1.Pod {
 		return base
 	}
 
+	if marker.Lease != nil {
+		marker.Lease.takeOff(scheduler)
+	}
 	if marker.Custom != nil && marker.Replaced != nil && scheduler.Image == marker.Custom.Image {
 		marker.Replaced.putIn(scheduler)
 	}
@@ -188,7 +194,7 @@ func addedArgs(marker *Marker) []string {
 // IsOutdated reports whether an earlier release made the overlay.
 func (m *Marker) IsOutdated() bool { return m.Format < format }
 
-// IsWhole reports whether a pod has all that its marker says, and the marker all that its base now calls for.
+// IsWhole reports whether a pod has all that its marker says, and no edit has taken the mark off its lease.
 func (m *Marker) IsWhole(pod *corev1.Pod) bool {
 	scheduler := &pod.Spec.Containers[0]
 	own := len(scheduler.Args) - len(m.Args)
@@ -196,6 +202,5 @@ func (m *Marker) IsWhole(pod *corev1.Pod) bool {
 	hasArgs := own >= 0 && slices.Equal(scheduler.Args[own:], m.Args)
 	hasImage := m.Custom == nil || scheduler.Image == m.Custom.Image
 	hasMount := slices.ContainsFunc(scheduler.VolumeMounts, func(v corev1.VolumeMount) bool { return v.Name == volume })
-	followsBasesLease := slices.Contains(m.Args, markedLeaseFlag(Strip(pod)))
-	return hasArgs && hasImage && hasMount && followsBasesLease
+	return hasArgs && hasImage && hasMount && HasMarkedLease(pod)
 }

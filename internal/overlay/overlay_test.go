@@ -22,6 +22,8 @@ var specs = map[string]settingsv1.Spec{
 	"another image":  {Image: "example.com/plugins:v1", Command: []string{"/bin/plugins", "run"}},
 }
 
+const leaseFlag = "--" + overlay.LeaseDurationFlag
+
 func overlaid(t *testing.T, spec settingsv1.Spec) *corev1.Pod {
 	t.Helper()
 	install := overlay.Install{Revision: 2, Dir: "/revision-2"}
@@ -43,6 +45,7 @@ func TestStripUndoesApply(t *testing.T) {
 func TestTheSitesOwnPartsStay(t *testing.T) {
 	base, pod := overlaytest.Base(t), overlaid(t, specs["a flag as well"])
 	own, now := base.Spec.Containers[0], pod.Spec.Containers[0]
+	now.Command = slices.DeleteFunc(now.Command, func(word string) bool { return word == leaseFlag+"=16s" })
 	now.Args, now.TerminationMessagePolicy, now.VolumeMounts = nil, "", now.VolumeMounts[:len(own.VolumeMounts)]
 	if difference := cmp.Diff(own, now) + cmp.Diff(base.Labels, pod.Labels); difference != "" {
 		t.Error(difference)
@@ -99,11 +102,14 @@ func TestAnOverlayMarksTheBasesOwnLease(t *testing.T) {
 	for own, want := range map[string]string{"": "16s", "30s": "31s", "1m": "61s", "137s": "141s", "15500ms": "16s"} {
 		base := overlaytest.Base(t)
 		if own != "" {
-			base.Spec.Containers[0].Args = []string{"--" + overlay.LeaseDurationFlag + "=" + own}
+			base.Spec.Containers[0].Args = []string{leaseFlag, own}
 		}
 		pod := overlay.Apply(base, overlaytest.Bundle(t, settingsv1.Spec{}), overlay.Install{Revision: 2})
 		if got := overlay.Flag(pod, overlay.LeaseDurationFlag); got != want || !overlay.HasMarkedLease(pod) {
 			t.Errorf("over %q it asks for %s", own, got)
+		}
+		if difference := cmp.Diff(base, overlay.Strip(pod), cmpopts.EquateEmpty()); difference != "" {
+			t.Errorf("over %q: %s", own, difference)
 		}
 		if overlay.HasMarkedLease(base) || overlay.HasMarkedLease(overlay.Wait(base)) {
 			t.Errorf("with %q a plain scheduler passes for one with the settings", own)
@@ -112,8 +118,8 @@ func TestAnOverlayMarksTheBasesOwnLease(t *testing.T) {
 
 	edited := overlaid(t, specs["nothing"])
 	scheduler := &edited.Spec.Containers[0]
-	scheduler.Command = append(scheduler.Command, "--"+overlay.LeaseDurationFlag+"=60s")
-	if overlay.MarkerOf(edited).IsWhole(edited) {
+	scheduler.Command = append(scheduler.Command, leaseFlag+"=60s")
+	if overlay.Flag(edited, overlay.LeaseDurationFlag) != "60s" || overlay.MarkerOf(edited).IsWhole(edited) {
 		t.Error("a hand edit of the lease's duration stays hidden under the overlay's")
 	}
 }
@@ -130,6 +136,30 @@ func TestTheAgentAsksWhereTheSchedulerListens(t *testing.T) {
 		pod.Spec.Containers[0].Args = strings.Fields(flags)
 		if got := overlay.Address(pod); got != want {
 			t.Errorf("with %q it asks %s", flags, got)
+		}
+	}
+}
+
+func TestAnotherUserIsAnotherBase(t *testing.T) {
+	rootless := overlaytest.Base(t)
+	rootless.Spec.SecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(1002))}
+	if overlay.Key(rootless) == overlay.Key(overlaytest.Base(t)) {
+		t.Error("the settings would go onto it with no check")
+	}
+}
+
+func TestOnlyAMirrorPodConfirmsAHostPath(t *testing.T) {
+	base := overlaytest.Base(t)
+	keys := corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: "/etc/kubernetes/pki"}}
+	base.Spec.Volumes = append(base.Spec.Volumes, corev1.Volume{VolumeSource: keys})
+
+	for mirror, want := range map[*corev1.Pod][]string{
+		nil:                 {keys.HostPath.Path},
+		overlaytest.Base(t): {keys.HostPath.Path},
+		base:                nil,
+	} {
+		if got := overlay.UnconfirmedPaths(kubeadm.Layout(), base, mirror); !slices.Equal(got, want) {
+			t.Errorf("got %q, not %q", got, want)
 		}
 	}
 }

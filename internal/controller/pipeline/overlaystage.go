@@ -30,6 +30,10 @@ func (s *OverlayStage) baseOn(ctx context.Context, node string) (rehearsal.Base,
 	if pod == nil {
 		return rehearsal.Base{}, fmt.Errorf("the node %s has no scheduler pod to go by", node)
 	}
+	if unconfirmed := overlay.UnconfirmedPaths(s.Layout, pod, s.Mirror(node)); unconfirmed != nil {
+		return rehearsal.Base{}, fmt.Errorf("the scheduler's pod on node %s does not show the host path %s yet",
+			node, unconfirmed[0])
+	}
 	if known, isKnown := s.inspected.Load(overlay.Key(pod)); isKnown {
 		return rehearsal.Base{Pod: pod, Inspection: rehearsal.Inspection{Image: known.(bundle.Image)}}, nil
 	}
