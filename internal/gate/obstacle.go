@@ -79,11 +79,14 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 			continue
 		}
 		if obstacle == nil {
-			message := fmt.Sprintf("The settings reach no node, because the scheduler's manifest on %s %s",
+			message := fmt.Sprintf("No change is rolled out, because the scheduler's manifest on %s %s",
 				node, conflict)
 			obstacle = &Obstacle{Reason: rollout.ConflictsWithManifest, Message: message}
 		}
-		obstacle.Nodes = append(obstacle.Nodes, node)
+		// Settings that are approved already do better with a joined list than a plain scheduler does.
+		if overlay.UserOf(bases[node]) != 0 {
+			obstacle.Nodes = append(obstacle.Nodes, node)
+		}
 	}
 	return obstacle
 }

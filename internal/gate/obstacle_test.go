@@ -52,7 +52,8 @@ func TestAManifestThatWouldDefeatTheSettingsIsNamed(t *testing.T) {
 				return
 			}
 			rollouttest.Mentions(t, got.Message, test.want...)
-			if got.Reason != rollout.ConflictsWithManifest || !slices.Equal(got.Nodes, []string{"cp-2"}) {
+			keepsApprovedSettingsOff := slices.Equal(got.Nodes, []string{"cp-2"})
+			if got.Reason != rollout.ConflictsWithManifest || keepsApprovedSettingsOff != (name == "rootless") {
 				t.Errorf("got %+v", got)
 			}
 		})

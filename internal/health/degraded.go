@@ -34,9 +34,11 @@ type problem struct {
 func (r reporter) degraded(lasting []problem) Condition {
 	if len(lasting) > 0 {
 		first := lasting[0]
-		// Another problem must not hide that a protection is off.
-		if i := slices.IndexFunc(lasting, func(p problem) bool { return p.reason == rollout.ProtectionOff }); i > 0 {
-			first.message += "\n" + lasting[i].message
+		// Another problem must not hide one of these, which may well be its cause.
+		for _, reason := range []rollout.Reason{rollout.SecondManifest, rollout.ProtectionOff} {
+			if i := slices.IndexFunc(lasting, func(p problem) bool { return p.reason == reason }); i > 0 {
+				first.message += "\n" + lasting[i].message
+			}
 		}
 		return Condition{true, first.reason, first.message}
 	}

@@ -73,8 +73,8 @@ func (s *Snapshot) phase(status Status) phase {
 	decision := s.State.Decision
 	isJudged := decision.Object == string(s.Object.UID) && decision.Generation == s.Object.Generation
 	isApproved := isJudged && decision.Reason == ""
-	// The kubelet may turn to the other manifest's pod at any moment.
-	isUnverifiable := status.Degraded.Reason == rollout.SecondManifest
+	// With either reason, nobody knows that the settings are at work.
+	isUnverifiable := status.Degraded.Reason == rollout.SecondManifest || status.Degraded.Reason == rollout.ProtectionOff
 
 	switch {
 	case isApproved && isUnverifiable:

@@ -31,7 +31,10 @@ func (r reporter) protectionProblems() (problems []problem) {
 		return nil
 	}
 
-	const meanwhile = "Canary pods test the leader's profile " + schedconfig.DefaultProfile + " meanwhile."
+	meanwhile := "Canary pods test the leader's profile " + schedconfig.DefaultProfile + " meanwhile."
+	if obstacle := r.State.CanaryObstacle; obstacle != "" {
+		meanwhile = "No canary pod can test the leader either: " + strings.TrimRight(obstacle, ".") + "."
+	}
 	add := func(subject, what, remedy string) {
 		message := what + " " + meanwhile + " " + remedy
 		problems = append(problems,
@@ -44,14 +47,15 @@ func (r reporter) protectionProblems() (problems []problem) {
 		case rollout.AgentIsSilent:
 			add(node.Name, fmt.Sprintf("The agent on node %s %s, "+
 				"so nobody reads that scheduler's counters or watches its files.",
-				node.Name, cmp.Or(agent.PodFault, "runs, but has stopped reporting")), seeAgents)
+				node.Name, cmp.Or(agent.PodFault, "has not reported")), seeAgents)
 		case rollout.CountersAreUnreadable:
 			add(node.Name, fmt.Sprintf("The agent on node %s cannot read the leading scheduler's counters: %s.",
-				node.Name, strings.TrimRight(agent.CounterError, ".")), "Put right what the error names.")
+				node.Name, strings.TrimRight(agent.CounterError, ".")), "The agent asks with the scheduler's own credentials, "+
+				"which must be valid, and allowed to get /metrics.")
 		}
 	}
 	if host := r.State.UnknownLeader; host != "" {
-		add("leader", fmt.Sprintf("The lease is held from the machine %s, where no agent reports, "+
+		add("leader", fmt.Sprintf("The lease is held from the machine %s, from which nothing is heard, "+
 			"so nobody reads the leader's counters.", host), seeAgents)
 	}
 	return problems

@@ -131,6 +131,9 @@ func TestDegraded(t *testing.T) {
 		"the leader is on no known node": {func(w *watched) {
 			w.State.UnknownLeader = "Machine-One"
 		}, 0, rollout.ProtectionOff, "Machine-One"},
+		"canaries are refused too": {func(w *watched) {
+			w.State.UnknownLeader, w.State.CanaryObstacle = "Machine-One", "exceeded quota"
+		}, 0, rollout.ProtectionOff, "No canary pod can test the leader either: exceeded quota."},
 		"a copy of the manifest": {func(w *watched) {
 			w.Cluster.Nodes[1].Agent.SecondManifests = []string{"/manifests/kube-scheduler.yaml.bak"}
 		}, 15, rollout.SecondManifest, "kube-scheduler.yaml.bak"},

@@ -189,11 +189,16 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 	own := narrow.Informers(c.kube, kubeadm.Operator, narrow.Selection{})
 	namespace := narrow.Informers(c.kube, "", narrow.Named(kubeadm.Operator))
 	service := narrow.Informers(c.kube, metav1.NamespaceDefault, narrow.Named(apiaccess.Service))
-	c.factories = append(c.factories, own, namespace, service)
+	reservation := narrow.Informers(c.kube, "", narrow.Named(agents.ReservationPolicy))
+	c.factories = append(c.factories, own, namespace, service, reservation)
 
 	templates, daemonSets := own.Core().V1().PodTemplates(), own.Apps().V1().DaemonSets()
 	namespaces, endpoints := namespace.Core().V1().Namespaces(), service.Discovery().V1().EndpointSlices()
+	admission := reservation.Admissionregistration().V1()
+	policies, bindings := admission.ValidatingAdmissionPolicies(), admission.ValidatingAdmissionPolicyBindings()
 	controller := agents.Controller{
+		Policies:   policies.Lister(),
+		Bindings:   bindings.Lister(),
 		Client:     c.kube,
 		View:       c.view,
 		Templates:  templates.Lister().PodTemplates(kubeadm.Operator),
@@ -208,7 +213,7 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 	}
 	return factory.New().ResyncEvery(resync).WithSync(plain(sync)).
 		WithInformers(templates.Informer(), daemonSets.Informer(), namespaces.Informer(), endpoints.Informer()).
-		WithInformers(c.nodeInformer).
+		WithInformers(c.nodeInformer, policies.Informer(), bindings.Informer()).
 		WithBareInformers(c.informers...).
 		ToController(agents.Name, c.recorder)
 }
@@ -227,14 +232,14 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 	}}
 
 	return &pipeline.Controller{
-		Release:     c.release,
-		Inputs:      &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
-		Nodes:       installs,
-		Status:      reports,
-		Credentials: ownAccess{c.kube},
-		Stage:       stage,
-		Bases:       stage,
-		Holder:      installs,
+		Release:         c.release,
+		Inputs:          &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
+		Nodes:           installs,
+		Status:          reports,
+		Credentials:     ownAccess{c.kube},
+		Stage:           stage,
+		Bases:           stage,
+		PlainSchedulers: installs,
 		Store: &pipeline.Store{
 			Cache:    c.view.ConfigMaps,
 			Client:   core.ConfigMaps(kubeadm.Operator),

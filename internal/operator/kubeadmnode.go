@@ -7,9 +7,12 @@ import (
 	"time"
 
 	"github.com/prometheus/procfs"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
+	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
+	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/agent"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
@@ -18,13 +21,8 @@ import (
 // kubeconfigPoll is how often the agent looks whether the scheduler has new credentials.
 const kubeconfigPoll = 2 * time.Second
 
-var errKubeconfigReplaced = errors.New("another file has replaced " + kubeadm.Kubeconfig +
-	" on the node; restarting, since only a new container can see it")
-
 // RunOnKubeadmNode reports on a node's scheduler, and places the operator.
-func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node string) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
+func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node, pod string) error {
 	go keepHeapSmall(ctx)
 
 	layout := kubeadm.Layout()
@@ -40,10 +38,7 @@ func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node str
 		},
 	}
 
-	go func() {
-		awaitChange(ctx, kubeconfigMount)
-		stop(errKubeconfigReplaced)
-	}()
+	go followKubeconfig(ctx, client.CoreV1().Pods(layout.Namespace), pod)
 	go wait.UntilWithContext(ctx, func(ctx context.Context) {
 		ctx, renewed := context.WithCancel(ctx)
 		defer renewed()
@@ -59,11 +54,19 @@ func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node str
 		runAsScheduler(ctx, host.Monitor, node, host.Mirror.Watch)
 	}, kubeconfigPoll)
 
-	err := host.Run(ctx)
-	if errors.Is(context.Cause(ctx), errKubeconfigReplaced) {
-		return errKubeconfigReplaced
-	}
-	return err
+	return host.Run(ctx)
+}
+
+// followKubeconfig deletes the agent's own pod once the mounted file is no longer the node's.
+// A new pod waits until the file exists. For a restarted container, the runtime would make a directory in its place.
+func followKubeconfig(ctx context.Context, pods coreclient.PodInterface, pod string) {
+	awaitChange(ctx, kubeconfigMount)
+	wait.UntilWithContext(ctx, func(ctx context.Context) {
+		klog.InfoS("Deleting this pod, since only a new one can see the node's new file", "file", kubeadm.Kubeconfig)
+		if err := pods.Delete(ctx, pod, metav1.DeleteOptions{}); err != nil {
+			klog.ErrorS(err, "Cannot delete this pod")
+		}
+	}, kubeconfigPoll)
 }
 
 // awaitChange also returns when the context ends.

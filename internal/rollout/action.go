@@ -47,6 +47,10 @@ type Compare struct {
 // ReleaseLease asks that the schedulers' lease is freed, unless it has changed since it was observed.
 type ReleaseLease struct{ Lease Lease }
 
+// TakeLease asks that the lease is taken from a leader without the settings, unless another holds it by now.
+// It must stay held for one more duration, in which that leader notices and stops.
+type TakeLease struct{ Lease Lease }
+
 // ReserveLease asks that a scheduler without the settings may take the lease only when LeaseReservation has passed,
 // both since this time and since the lease was last renewed.
 type ReserveLease struct{ Since time.Time }
@@ -76,6 +80,7 @@ func (TestLeader) isAction()          {}
 func (Compare) isAction()             {}
 func (ReleaseLease) isAction()        {}
 func (Announce) isAction()            {}
+func (TakeLease) isAction()           {}
 func (ReserveLease) isAction()        {}
 func (EndLeaseReservation) isAction() {}
 func (HoldBack) isAction()            {}

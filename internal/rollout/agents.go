@@ -5,7 +5,7 @@ import "time"
 const (
 	// agentSilenceLimit is two missed heartbeats. With a canary's 10 s, the status tells of an outage within a minute.
 	agentSilenceLimit = 35 * time.Second
-	// firstReportLimit lets a node finish joining, and pull the agent's image, as long as it does not lead.
+	// firstReportLimit lets a node finish joining, and pull the agent's image, while another node leads.
 	firstReportLimit = 2 * time.Minute
 	// heartbeatFresh is the time between an agent's heartbeats, with room for a slow one.
 	heartbeatFresh = 20 * time.Second
@@ -18,6 +18,11 @@ type MonitoringFault struct {
 	Cause MonitoringFaultCause `json:"cause"`
 	// LastHeartbeat is that of an agent that has fallen silent.
 	LastHeartbeat time.Time `json:"lastHeartbeat,omitzero"`
+}
+
+// IsSilentSince reports whether an agent was found silent, and this is still its last heartbeat.
+func (f MonitoringFault) IsSilentSince(heartbeat time.Time) bool {
+	return f.Cause == AgentIsSilent && f.LastHeartbeat.Equal(heartbeat)
 }
 
 // MonitoringFaultCause is "" for a scheduler that is monitored.
@@ -41,6 +46,11 @@ func (p *pass) followAgents() {
 		}
 	}
 	p.followUnknownLeader()
+
+	p.state.CanaryObstacle = ""
+	if p.leaderIsUnmonitored() {
+		p.state.CanaryObstacle = p.observed.CanaryObstacle
+	}
 }
 
 func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFault {
@@ -51,11 +61,10 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 	agent := &node.Agent
 	if p.cluster.Overlaid {
 		limit := agentSilenceLimit
-		if agent.Heartbeat.IsZero() && !node.Leads {
+		if leader := p.leader(); agent.Heartbeat.IsZero() && leader != nil && leader != node {
 			limit = firstReportLimit
 		}
-		isStillSilent := before.Cause == AgentIsSilent && before.LastHeartbeat.Equal(agent.Heartbeat)
-		if isStillSilent || p.heartbeatIsOlderThan(node, limit) {
+		if before.IsSilentSince(agent.Heartbeat) || p.heartbeatIsOlderThan(node, limit) {
 			return MonitoringFault{Cause: AgentIsSilent, LastHeartbeat: agent.Heartbeat}
 		}
 	}
@@ -75,10 +84,10 @@ func (p *pass) heartbeatIsOlderThan(node *Node, age time.Duration) bool {
 	return p.state.Timers.Lasted(Fact{"heartbeat", node.Name, node.Agent.Heartbeat.Unix()}, age)
 }
 
-// followUnknownLeader notes a lease that is being renewed on a machine that no node's name or agent accounts for.
+// followUnknownLeader notes a lease that is being renewed on a machine that is no ready node.
 func (p *pass) followUnknownLeader() {
 	host := p.observed.Lease.Host()
-	isUnknown := p.cluster.Overlaid && p.leaseIsRenewed && !p.cluster.Has(func(n *Node) bool { return n.Leads })
+	isUnknown := p.cluster.Overlaid && p.leaseIsRenewed && p.leader() == nil
 	wasUnknown := p.state.UnknownLeader == host
 
 	p.state.UnknownLeader = ""

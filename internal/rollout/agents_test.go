@@ -49,7 +49,6 @@ func TestASilentAgentIsToldOfInTime(t *testing.T) {
 				t.Fatalf("after %d s: %q", test.late, cause())
 			}
 
-			isCanary := func(action rollout.Action) bool { _, is := action.(rollout.TestLeader); return is }
 			if slices.ContainsFunc(e.asked, isCanary) != (test.node == leader) {
 				t.Errorf("it asks for %+v", e.asked)
 			}
@@ -60,4 +59,18 @@ func TestASilentAgentIsToldOfInTime(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestALeaderWhoseKubeletHasStoppedGetsCanaries(t *testing.T) {
+	e := newOverlayEngine(t)
+	e.node(2).Ready = false
+	e.runWithAgents(40, 2)
+	if e.state.UnknownLeader != "n2" || !slices.ContainsFunc(e.asked, isCanary) {
+		t.Errorf("it notes the leader %q, and asks for %+v", e.state.UnknownLeader, e.asked)
+	}
+}
+
+func isCanary(action rollout.Action) bool {
+	_, is := action.(rollout.TestLeader)
+	return is
 }

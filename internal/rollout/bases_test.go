@@ -121,3 +121,23 @@ func TestAPlainNodeIsNoWitnessForALostState(t *testing.T) {
 		t.Errorf("revision %d is taken for the last good one", oldest)
 	}
 }
+
+func TestAPlainLeaderGivesWayToASchedulerWithTheSettings(t *testing.T) {
+	const leader = 2
+	e := newOverlayEngine(t)
+	e.node(leader).Base, e.node(leader).Scheduler = "new", rollouttest.Running(rollout.PlainRevision, bundle.PlainHash)
+	e.clear("unknown flag")
+
+	taken := 0
+	for range 300 {
+		e.leaseIsStuck = true
+		e.Lease = rollout.Lease{Holder: "n2_1", Renewed: e.now(), ReservedSince: rollouttest.Start}
+		e.run(1)
+		if slices.Contains(e.asked, rollout.Action(rollout.TakeLease{Lease: e.Lease})) {
+			taken++
+		}
+	}
+	if taken != 1 {
+		t.Errorf("in five minutes the lease is taken %d times", taken)
+	}
+}

@@ -38,11 +38,11 @@ type Outcome string
 
 // Every revision starts InProgress.
 const (
-	InProgress Outcome = "InProgress"
-	Complete   Outcome = "Complete"
-	Superseded Outcome = "Superseded"
-	Failing    Outcome = "RollingBack"
-	Failed     Outcome = "RolledBack"
+	InProgress      Outcome = "InProgress"
+	Complete        Outcome = "Complete"
+	Superseded      Outcome = "Superseded"
+	BeingRolledBack Outcome = "RollingBack"
+	Failed          Outcome = "RolledBack"
 )
 
 // LastEntry is the newest revision's, or the zero value.

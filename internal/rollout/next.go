@@ -9,6 +9,9 @@ import (
 
 // Observed is all that the engine knows of the world at one moment. Any of it may be a little stale.
 type Observed struct {
+	// CanaryObstacle is the error that has kept the last TestLeader from an answer.
+	CanaryObstacle string
+
 	Cluster Cluster
 	Lease   Lease
 

@@ -13,8 +13,12 @@ import (
 // LeaseReservation is the longest that pods wait for a scheduler with the settings. The chart's policy has it too.
 const LeaseReservation = time.Minute
 
-// renewalSlack is how old a lease's last renewal may be, and still stand for the moment that its leader was stopped.
-const renewalSlack = 5 * time.Second
+const (
+	// renewalSlack is how long after a leader's last renewal its manifest can be seen to have been replaced.
+	renewalSlack = 5 * time.Second
+	// takeLeaseInterval limits the pauses in scheduling where the schedulers with the settings cannot lead after all.
+	takeLeaseInterval = 10 * time.Minute
+)
 
 // followReservation keeps the lease reserved for as long as a scheduler with the settings can be expected.
 func (p *pass) followReservation() {
@@ -29,7 +33,7 @@ func (p *pass) followReservation() {
 
 	lease := p.observed.Lease
 	isReserved := !lease.ReservedSince.IsZero()
-	// After an outage of the API server, as in an upgrade, the wait would be over before it had begun.
+	// The wait counts from the last renewal. Begin it again if a plain manifest comes later, as in an upgrade.
 	// A lease that is being renewed is left alone, since a write could make its leader fail to release it.
 	beganTooEarly := newestPlain.After(slices.MaxFunc(
 		[]time.Time{lease.Renewed, lease.ReservedSince}, time.Time.Compare).Add(renewalSlack))
@@ -41,6 +45,24 @@ func (p *pass) followReservation() {
 		p.act(ReserveLease{Since: p.timestamp()})
 	case wanted && beganTooEarly:
 		p.act(ReserveLease{Since: newestPlain})
+	case wanted:
+		p.replacePlainLeader()
+	}
+}
+
+// replacePlainLeader is for a node that gets no settings, and has won the lease after a long time with no leader.
+func (p *pass) replacePlainLeader() {
+	leader := p.leader()
+	if leader == nil || !leader.IsPlain() || leader.Scheduler.SkipsElection || p.state.BarOn(leader) == nil {
+		return
+	}
+
+	hasSuccessor := p.cluster.Has(func(n *Node) bool { return !n.IsPlain() && n.RunsWell(p.cluster.Latest) })
+	if hasSuccessor && p.state.Timers.Reached(p.state.LeaseTakenAt.Add(takeLeaseInterval)) {
+		p.state.LeaseTakenAt = p.timestamp()
+		p.act(TakeLease{Lease: p.observed.Lease})
+		p.announce(EventLeaseReleased, leader.Name,
+			"Taking the lease from the scheduler on node %s, which does not have the settings", leader.Name)
 	}
 }
 

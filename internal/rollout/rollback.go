@@ -42,8 +42,8 @@ func (p *pass) rollBack(to *Approval, why string) {
 		state.Failure = nil // What the settings ask for is back, so nothing is refused.
 	}
 
-	state.setOutcome(revision, InProgress, Failing)
-	state.setOutcome(revision, Complete, Failing)
+	state.setOutcome(revision, InProgress, BeingRolledBack)
+	state.setOutcome(revision, Complete, BeingRolledBack)
 	p.markFailedNodes(failed.Hash)
 }
 
@@ -69,7 +69,7 @@ func (p *pass) followRollback() {
 	}
 
 	for i, entry := range p.state.History {
-		if entry.Outcome != Failing {
+		if entry.Outcome != BeingRolledBack {
 			continue
 		}
 		p.state.History = slices.Clone(p.state.History)

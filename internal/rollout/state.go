@@ -28,9 +28,13 @@ type State struct {
 	AlreadyFailing []string         `json:"ailing,omitempty"`
 	Nodes          []Progress       `json:"nodes,omitempty"`
 	Attempts       *FailingAttempts `json:"attempts,omitempty"`
-	// UnknownLeader is the host name of a scheduler that leads from no known node.
-	UnknownLeader string      `json:"unknownLeader,omitempty"`
-	Clearances    []Clearance `json:"clearances,omitempty"`
+	// UnknownLeader is the host name of a scheduler that leads from no ready node.
+	UnknownLeader string `json:"unknownLeader,omitempty"`
+	// CanaryObstacle says why no canary can be given to a leader that only canaries would test.
+	CanaryObstacle string `json:"canaryObstacle,omitempty"`
+	// LeaseTakenAt is the time of the last TakeLease.
+	LeaseTakenAt time.Time   `json:"leaseTakenAt,omitzero"`
+	Clearances   []Clearance `json:"clearances,omitempty"`
 
 	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`

@@ -63,8 +63,11 @@ func countersForbidden(b bed) {
 // kubeconfigReplaced takes the file away by a rename, which the agent's mount does not follow.
 func kubeconfigReplaced(b bed) {
 	node := b.NodeName(1)
-	const spoil = `mv "$1" "$1.old" && sed 's/client-key-data: .*/client-key-data: c3BvaWx0/' "$1.old" > "$1"`
-	b.OnNode(node, spoil, kubeadm.Kubeconfig)
+	b.OnNode(node, `mv "$1" "$1.old"`, kubeadm.Kubeconfig)
+	b.AwaitDegraded("ProtectionOff", "is not running")
+	b.OnNode(node, `test ! -e "$1"`, kubeadm.Kubeconfig) // kubeadm would not write over anything there.
+
+	b.OnNode(node, `sed 's/client-key-data: .*/client-key-data: c3BvaWx0/' "$1.old" > "$1"`, kubeadm.Kubeconfig)
 	b.AwaitDegraded("ProtectionOff", "credentials cannot be used")
 	b.OnNode(node, `mv "$1.old" "$1"`, kubeadm.Kubeconfig)
 }

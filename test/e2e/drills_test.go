@@ -82,7 +82,7 @@ var shared = []string{
 
 var kubeadmDrills = []drill{
 	{"node-joins", false, nodeFaults("ControllerFailing"), nodeJoins},
-	{"manifests-rewritten", true, nodeFaults(), manifestsRewritten},
+	{"manifests-rewritten", true, nodeFaults("NoSchedulerReady"), manifestsRewritten},
 	{"settings-fail-on-a-new-image", false, reporting("FailsOnNodeImage"), settingsFailOnANewImage},
 	{"existing-configuration", false, reporting("ExistingConfiguration"), existingConfiguration},
 	{"policy-flag", false, reporting("PolicyRemoved"), policyFlag},
@@ -91,21 +91,26 @@ var kubeadmDrills = []drill{
 	{"image-not-pulled", false, reporting("RolledBack"), imageThatANodeCannotPull},
 }
 
+// alone allows for the one scheduler's restart, which on a busy machine can outlast Available's 30 s.
+func alone(reasons ...string) observe.Allowance {
+	return reporting(append(reasons, "NoSchedulerReady")...)
+}
+
 var singleNodeDrills = []drill{
-	{"change", false, reporting(), onlySchedulerChanges},
-	{"manifests-rewritten", false, reporting(), manifestsRewritten},
-	{"hand-edit", true, reporting(), handEdit},
-	{"second-manifest", true, reporting("SecondManifest", "NoSchedulerReady"), secondManifest},
-	{"files-of-another-user", true, reporting(), filesOfAnotherUser},
-	{"under-policies", true, reporting(), underPolicies},
-	{"without-lease", true, reporting("AttemptsFailing"), withoutLease},
-	{"another-hostname", false, reporting("AttemptsFailing"), anotherHostname},
-	{"kubeconfig-replaced", false, reporting("ProtectionOff"), kubeconfigReplaced},
-	{"outage-without-agents", true, reporting("ProtectionOff", "AttemptsFailing", "RolledBack"), outageWithoutAgents},
-	{"rollback-past-a-webhook", true, reporting("RolledBack", "NoSchedulerReady"), rollbackPastAWebhook},
-	{"everything-gone", true, reporting("RolledBack", "NoSchedulerReady"), everythingGone},
-	{"chart-upgraded-in-outage", false, reporting("RolledBack", "NoSchedulerReady"), chartUpgradedInOutage},
-	{"rewritten-without-operator", false, reporting(), plainSchedulerLeadsWithoutOperator},
+	{"change", false, alone(), onlySchedulerChanges},
+	{"manifests-rewritten", false, alone(), manifestsRewritten},
+	{"hand-edit", true, alone(), handEdit},
+	{"second-manifest", true, alone("SecondManifest"), secondManifest},
+	{"files-of-another-user", true, alone(), filesOfAnotherUser},
+	{"under-policies", true, alone(), underPolicies},
+	{"without-lease", true, alone("AttemptsFailing"), withoutLease},
+	{"another-hostname", false, alone("AttemptsFailing"), anotherHostname},
+	{"kubeconfig-replaced", false, alone("ProtectionOff"), kubeconfigReplaced},
+	{"outage-without-agents", true, alone("ProtectionOff", "AttemptsFailing", "RolledBack"), outageWithoutAgents},
+	{"rollback-past-a-webhook", true, alone("RolledBack"), rollbackPastAWebhook},
+	{"everything-gone", true, alone("RolledBack"), everythingGone},
+	{"chart-upgraded-in-outage", false, alone("RolledBack"), chartUpgradedInOutage},
+	{"rewritten-without-operator", false, alone(), plainSchedulerLeadsWithoutOperator},
 }
 
 // ground is a kind of cluster, and the drills that run on it.

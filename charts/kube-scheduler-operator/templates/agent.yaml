@@ -31,11 +31,14 @@ template:
     - name: agent
       image: {{ quote .Values.image }}
       imagePullPolicy: IfNotPresent
-      command: [cluster-kube-scheduler-operator, kubeadm, agent, $(NODE)]
+      command: [cluster-kube-scheduler-operator, kubeadm, agent, $(NODE), $(POD)]
       env:
       - name: NODE
         valueFrom:
           fieldRef: {fieldPath: spec.nodeName}
+      - name: POD
+        valueFrom:
+          fieldRef: {fieldPath: metadata.name}
       {{- include "apiAccess" . | nindent 6 }}
       resources:
         requests: {cpu: 5m, memory: 30Mi}
@@ -56,4 +59,5 @@ template:
     - name: manifests
       hostPath: {path: /etc/kubernetes/manifests, type: DirectoryOrCreate}
     - name: kubeconfig
-      hostPath: {path: /etc/kubernetes/scheduler.conf, type: FileOrCreate}
+      # kubeadm would stop at an empty file in its place.
+      hostPath: {path: /etc/kubernetes/scheduler.conf, type: File}

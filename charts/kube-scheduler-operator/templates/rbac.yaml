@@ -28,6 +28,11 @@ rules:
   resources: [endpointslices]
   resourceNames: [kubernetes]
   verbs: [list, watch]
+# To tell when the policy that reserves the lease is missing.
+- apiGroups: [admissionregistration.k8s.io]
+  resources: [validatingadmissionpolicies, validatingadmissionpolicybindings]
+  resourceNames: [kube-scheduler-lease-reservation]
+  verbs: [list, watch]
 # To check who asks for metrics.
 - apiGroups: [authentication.k8s.io]
   resources: [tokenreviews]
@@ -123,6 +128,10 @@ rules:
   resources: [configmaps]
   resourceNames: [node-reports]
   verbs: [list, watch, patch]
+# Its own, when scheduler.conf is replaced.
+- apiGroups: [""]
+  resources: [pods]
+  verbs: [delete]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: Role

@@ -39,10 +39,12 @@ func (c *Controller) carryOut(
 			clears = append(clears, action)
 		case rollout.ReleaseLease:
 			errs = append(errs, c.releaseLease(ctx, action.Lease))
+		case rollout.TakeLease:
+			errs = append(errs, c.Lease.take(ctx, action.Lease))
 		case rollout.ReserveLease:
 			errs = append(errs, c.Lease.reserve(ctx, action.Since))
 		case rollout.HoldBack:
-			errs = append(errs, c.Holder.HoldBack(ctx, action))
+			errs = append(errs, c.PlainSchedulers.HoldBack(ctx, action))
 		case rollout.EndLeaseReservation:
 			errs = append(errs, c.Lease.reserve(ctx, time.Time{}))
 		}

@@ -30,19 +30,19 @@ const (
 
 // Controller has its dependencies as its exported fields.
 type Controller struct {
-	Release     bundle.Release
-	Inputs      Inputs
-	Nodes       Nodes
-	Status      Status
-	Credentials Credentials
-	Stage       Stage
-	Bases       Bases
-	Holder      Holder
-	Store       *Store
-	Archive     *Archive
-	Lease       Lease
-	Recorder    events.Recorder
-	Clock       clock.PassiveClock
+	Release         bundle.Release
+	Inputs          Inputs
+	Nodes           Nodes
+	Status          Status
+	Credentials     Credentials
+	Stage           Stage
+	Bases           Bases
+	PlainSchedulers PlainSchedulers
+	Store           *Store
+	Archive         *Archive
+	Lease           Lease
+	Recorder        events.Recorder
+	Clock           clock.PassiveClock
 	// Wake asks for another Sync after a while. Any goroutine may call it.
 	Wake func(after time.Duration)
 
@@ -105,12 +105,13 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 	}
 
 	state, actions := rollout.Next(state, rollout.Observed{
-		Cluster:    cluster,
-		Lease:      c.Lease.observe(),
-		Access:     c.access,
-		LeaderTest: c.leaderTest.lastAnswer(),
-		Comparison: c.comparison.lastAnswer(),
-		Clearance:  c.clearance.lastAnswer(),
+		Cluster:        cluster,
+		Lease:          c.Lease.observe(),
+		Access:         c.access,
+		LeaderTest:     c.leaderTest.lastAnswer(),
+		CanaryObstacle: c.leaderTest.lastSetbacks().Last,
+		Comparison:     c.comparison.lastAnswer(),
+		Clearance:      c.clearance.lastAnswer(),
 	}, c.Clock.Now())
 
 	c.timers = state.Timers

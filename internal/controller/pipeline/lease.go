@@ -48,6 +48,18 @@ func (l Lease) release(ctx context.Context, seen rollout.Lease) (released bool, 
 	return true, nil
 }
 
+// take gives the lease to a holder that does not exist, on the same machine. A free lease would go to a standby
+// at once, while the leader goes on binding until its renewals have failed.
+func (l Lease) take(ctx context.Context, seen rollout.Lease) error {
+	const holder = `"path": "/spec/holderIdentity"`
+	patch := fmt.Appendf(nil, `[{"op": "test", %s, "value": %q}, {"op": "replace", %s, "value": %q}]`,
+		holder, seen.Holder, holder, seen.Host()+"_taken-by-the-operator")
+	if _, err := l.Client.Patch(ctx, l.Name.Name, types.JSONPatchType, patch, metav1.PatchOptions{}); err != nil {
+		return fmt.Errorf("cannot take the lease from %s: %w", seen.Holder, err)
+	}
+	return nil
+}
+
 // reserve sets the time that a reservation counts from, or ends the reservation for the zero time.
 // It creates the lease where schedulers have never needed one.
 func (l Lease) reserve(ctx context.Context, since time.Time) error {

@@ -61,7 +61,7 @@ type Bases interface {
 	Clear(ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool) (rollout.Clearance, error)
 }
 
-// Holder makes a node's own scheduler wait for the settings. It is nil where Bases is.
-type Holder interface {
+// PlainSchedulers makes a node's own scheduler wait for the settings. It is nil where Bases is.
+type PlainSchedulers interface {
 	HoldBack(ctx context.Context, hold rollout.HoldBack) error
 }

@@ -34,6 +34,8 @@ func TestOf(t *testing.T) {
 		{version: "v1.34.3+abc1234", want: "SchedulerError AttachLimit"},
 		{version: "1.34.3", gates: gateOn, want: "SchedulerError AttachLimit NominatedNode"},
 		{version: "1.35.0", gates: gateOn, want: "SchedulerError AttachLimit"},
+		// Its four attempts at a binding are over in 0.3 s, and it then clears the nomination.
+		{version: "1.37.0", gates: gateOn, want: "SchedulerError AttachLimit"},
 		{version: "1.34.3", profiles: withoutLimits, want: "SchedulerError"},
 	} {
 		v := version.MustParseGeneric(test.version)

@@ -26,7 +26,7 @@ func Pod(install rollout.Install, image string, dirs ...string) *corev1.Pod {
 
 // NodePod may write in some folders of one node.
 func NodePod(node, image string, dirs ...string) *corev1.Pod {
-	// Writing there takes root's user id and this SELinux type, but no capability.
+	// Writing there takes root's user id and this SELinux type. Only kubeadm's installer adds capabilities.
 	security := Confinement()
 	security.SELinuxOptions = &corev1.SELinuxOptions{Type: "spc_t"}
 
@@ -36,7 +36,7 @@ func NodePod(node, image string, dirs ...string) *corev1.Pod {
 		ImagePullPolicy:          corev1.PullIfNotPresent,
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
 		SecurityContext:          security,
-		// A CPU limit would stretch the program's start to seconds.
+		// A low CPU limit would stretch the program's start to seconds.
 		Resources: corev1.ResourceRequirements{
 			Requests: corev1.ResourceList{corev1.ResourceMemory: memory, corev1.ResourceCPU: cpu},
 			Limits:   corev1.ResourceList{corev1.ResourceMemory: memory},

@@ -17,12 +17,16 @@ type host struct {
 	said report.Report
 	// mirror is nil while the API server has none.
 	mirror *corev1.Pod
-	// agentFault is "" while the agent's container runs.
+	// agentFault is "" while the agent runs and reports.
 	agentFault string
 }
 
 func (o Objects) hostOf(node string, said report.Report) host {
-	return host{node: node, said: said, mirror: o.mirrorOn(node), agentFault: o.agentFaultOn(node)}
+	h := host{node: node, said: said, mirror: o.mirrorOn(node), agentFault: o.agentFaultOn(node)}
+	if h.agentFault == "" && o.State.ProgressOf(node).Unmonitored.IsSilentSince(said.Host.Heartbeat) {
+		h.agentFault = "runs, but has stopped reporting"
+	}
+	return h
 }
 
 // agentFaultOn says why no agent runs on a node, or returns "".

@@ -75,3 +75,26 @@ func TestABinderIsDownWithItsAgent(t *testing.T) {
 		}
 	}
 }
+
+func TestASilentAgentsLastWordGivesWayToANewerMirrorPod(t *testing.T) {
+	heartbeat, before := time.Unix(100, 0).UTC(), overlaytest.Base(t)
+	before.Spec.Containers[0].Image = "example.com/before-the-upgrade"
+	text, _ := json.Marshal(report.Report{Host: report.Host{Heartbeat: heartbeat, Manifest: before, Mirror: "gone"}})
+	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}
+
+	for cause, isBelieved := range map[rollout.MonitoringFaultCause]bool{"": true, rollout.AgentIsSilent: false} {
+		fault := rollout.MonitoringFault{Cause: cause, LastHeartbeat: heartbeat}
+		objects := onKubeadm(t, rollout.Progress{Node: "own", Unmonitored: fault})
+		objects.Reports = &corev1.ConfigMap{Data: map[string]string{"own": string(text)}}
+		objects.Pods = append(objects.Pods, &corev1.Pod{
+			ObjectMeta: metav1.ObjectMeta{Labels: map[string]string{"app": "agent"}},
+			Spec:       corev1.PodSpec{NodeName: "own"},
+			Status:     corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{Name: "agent", State: running}}},
+		})
+
+		image := objects.Bases()["own"].Spec.Containers[0].Image
+		if (image == before.Spec.Containers[0].Image) != isBelieved {
+			t.Errorf("with the fault %q the base has %s", cause, image)
+		}
+	}
+}

@@ -10,7 +10,7 @@ import (
 // ownFault matches the last words of klog.Fatal, and of a program that cannot be executed. Both also exit with 255.
 var ownFault = regexp.MustCompile(`(?m)^F\d{4} |^goroutine \d+ |\.go:\d+ \+0x|^exec .*: |Exec format error`)
 
-// Interrupted reports whether a container ended with its node or its runtime, not by itself.
+// Interrupted reports whether a container was ended by its node, its runtime or its kubelet, not by itself.
 func Interrupted(ended *corev1.ContainerStateTerminated) bool {
 	if ended.Reason == "Unknown" || ended.Reason == "ContainerStatusUnknown" {
 		return true
@@ -18,7 +18,11 @@ func Interrupted(ended *corev1.ContainerStateTerminated) bool {
 
 	// CRI-O gives no reason of its own for a container that it has lost, only these statuses.
 	saidWhy := statedError(ended.Message) != "" || ownFault.MatchString(ended.Message)
-	return ended.ExitCode == -1 || ended.ExitCode == 255 && !saidWhy
+	wasLost := ended.ExitCode == -1 || ended.ExitCode == 255 && !saidWhy
+
+	// A Go program that is stopped before it handles signals ends with a panic's status, but prints nothing.
+	wasStoppedAtItsStart := ended.ExitCode == goPanicStatus && ended.Message == ""
+	return wasLost || wasStoppedAtItsStart
 }
 
 // IsPullFailure reports whether a container waits because its image has not come.

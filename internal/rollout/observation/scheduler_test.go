@@ -47,6 +47,16 @@ func TestSchedulerOf(t *testing.T) {
 	}
 }
 
+func TestAStopAtTheStartIsNoPanic(t *testing.T) {
+	for output, isPanic := range map[string]bool{"": false, "goroutine 1 [running]:": true} {
+		ended := &corev1.ContainerStateTerminated{ExitCode: 2, Reason: "Error", Message: output}
+		exit := exitOf(corev1.ContainerStatus{State: corev1.ContainerState{Terminated: ended}}, "")
+		if (exit != nil) != isPanic {
+			t.Errorf("with the output %q it gives %+v", output, exit)
+		}
+	}
+}
+
 func TestErrorLine(t *testing.T) {
 	for output, want := range map[string]string{
 		"I0101 starting\nE0101 run.go:72] \"command failed\" err=\"no plugin \\\"A\\\"\"\n": `no plugin "A"`,

@@ -61,7 +61,8 @@ func (w *world) checkStatusTellsTheTruth() {
 		return *since != 0 && w.now-*since >= limit
 	}
 	agentIsAway := hasLasted(&watch.agentAwaySince, minute, func(n *node) bool {
-		return n == w.nodes[0] && !n.host.agentWorks(w)
+		isJoining := n.host.heartbeat == 0 && len(w.nodes) > 1 && w.lease.holder != n
+		return n == w.nodes[0] && !n.host.agentWorks(w) && !isJoining
 	})
 	hasOutage := hasLasted(&watch.outageSince, minute, func(*node) bool { return w.lease.failsOnEveryPod(w) })
 	hasSecondManifest := hasLasted(&watch.secondManifestSince, minute, func(n *node) bool {
@@ -77,9 +78,9 @@ func (w *world) checkStatusTellsTheTruth() {
 	switch {
 	case agentIsAway && !says(status, "The agent on node"):
 		w.violate("an agent has been away for a minute, but the status is %+v", status)
-	case hasOutage && !status.Degraded.True:
+	case hasOutage && status.Available.True:
 		w.violate("the leader has bound nothing for a minute, but the status is %+v", status)
-	case hasSecondManifest && !status.Degraded.True:
+	case hasSecondManifest && !says(status, ".bak"):
 		w.violate("a node has had a second manifest for a minute, but the status is %+v", status)
 	}
 }

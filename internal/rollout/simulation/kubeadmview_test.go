@@ -181,7 +181,7 @@ func (m mirrorState) status() corev1.PodStatus {
 		ended := &corev1.ContainerStateTerminated{ExitCode: 1, FinishedAt: metav1.NewTime(m.exit.At)}
 		switch m.exit.Cause {
 		case rollout.ExitPanic:
-			ended.ExitCode = 2
+			ended.ExitCode, ended.Message = 2, "panic: boom"
 		case rollout.ExitOutside:
 			ended.Message = "Unauthorized"
 		case rollout.ExitUnexplained:

@@ -150,6 +150,10 @@ func (o *operator) carryOut(w *world, action rollout.Action) {
 		h.holdBackAt = cmp.Or(h.holdBackAt, w.now+w.between(1, 3))
 	case rollout.EndLeaseReservation:
 		w.lease.reservedSince = 0
+	case rollout.TakeLease:
+		if leader := w.lease.holder; w.lease.isAlive && leader.name == action.Lease.Holder {
+			leader.crash(w, rollout.ExitOutside)
+		}
 	case rollout.ReleaseLease:
 		if w.lease.isAlive {
 			w.violate("the lease of a living leader is freed")

@@ -111,12 +111,12 @@ func newKubeadmInstaller() *cobra.Command {
 
 func newKubeadmAgent() *cobra.Command {
 	return &cobra.Command{
-		Use:   "agent NODE",
+		Use:   "agent NODE POD",
 		Short: "Report on this node, and place the operator's pod if no scheduler does",
-		Args:  cobra.ExactArgs(1),
+		Args:  cobra.ExactArgs(2),
 		RunE: func(command *cobra.Command, args []string) error {
 			return inPod(func(ctx context.Context, client kubernetes.Interface) error {
-				return operator.RunOnKubeadmNode(ctx, client, args[0])
+				return operator.RunOnKubeadmNode(ctx, client, args[0], args[1])
 			})(command, args)
 		},
 	}

@@ -20,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/validation"
 	"k8s.io/client-go/kubernetes"
+	admissionlisters "k8s.io/client-go/listers/admissionregistration/v1"
 	appslisters "k8s.io/client-go/listers/apps/v1"
 	corelisters "k8s.io/client-go/listers/core/v1"
 	discoverylisters "k8s.io/client-go/listers/discovery/v1"
@@ -32,6 +33,9 @@ import (
 
 // Name is the controller's.
 const Name = "Agents"
+
+// ReservationPolicy names the chart's admission policy for the schedulers' lease, and its binding.
+const ReservationPolicy = "kube-scheduler-lease-reservation"
 
 const (
 	// template names the chart's PodTemplate, and is the value of its pods' label app.
@@ -48,11 +52,23 @@ type Controller struct {
 	DaemonSets appslisters.DaemonSetNamespaceLister
 	Namespaces corelisters.NamespaceLister
 	Endpoints  discoverylisters.EndpointSliceNamespaceLister
+	Policies   admissionlisters.ValidatingAdmissionPolicyLister
+	Bindings   admissionlisters.ValidatingAdmissionPolicyBindingLister
 }
 
 // Sync makes the DaemonSets, and first what their pods need.
 func (c Controller) Sync(ctx context.Context) error {
-	return errors.Join(c.allowHostAccess(ctx), c.storeAPIServers(ctx), c.syncDaemonSets(ctx))
+	return errors.Join(c.allowHostAccess(ctx), c.storeAPIServers(ctx), c.syncDaemonSets(ctx), c.checkReservation())
+}
+
+func (c Controller) checkReservation() error {
+	policy, _ := c.Policies.Get(ReservationPolicy)
+	binding, _ := c.Bindings.Get(ReservationPolicy)
+	if policy == nil || binding == nil {
+		return fmt.Errorf("the ValidatingAdmissionPolicy %s or its binding does not exist, "+
+			"so a scheduler without the settings may lead; install the chart again", ReservationPolicy)
+	}
+	return nil
 }
 
 // allowHostAccess labels a namespace that the chart has not made, as with `helm install --create-namespace`.

@@ -1,11 +1,15 @@
 package agents
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
+	admissionv1 "k8s.io/api/admissionregistration/v1"
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/validation"
+	admissionlisters "k8s.io/client-go/listers/admissionregistration/v1"
+	"k8s.io/client-go/tools/cache"
 )
 
 func TestEachNodeHasAnAgentThatNeedsNoScheduler(t *testing.T) {
@@ -23,5 +27,25 @@ func TestEachNodeHasAnAgentThatNeedsNoScheduler(t *testing.T) {
 			t.Errorf("two nodes share %s", set.Name)
 		}
 		names[set.Name] = true
+	}
+}
+
+func TestAPolicyWithoutItsBindingIsReported(t *testing.T) {
+	policies := cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
+	bindings := cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
+	controller := Controller{
+		Policies: admissionlisters.NewValidatingAdmissionPolicyLister(policies),
+		Bindings: admissionlisters.NewValidatingAdmissionPolicyBindingLister(bindings),
+	}
+
+	policy := &admissionv1.ValidatingAdmissionPolicy{}
+	policy.Name = ReservationPolicy
+	if err := policies.Add(policy); err != nil || controller.checkReservation() == nil {
+		t.Errorf("the policy alone passes: %v", err)
+	}
+
+	binding := &admissionv1.ValidatingAdmissionPolicyBinding{ObjectMeta: policy.ObjectMeta}
+	if err := errors.Join(bindings.Add(binding), controller.checkReservation()); err != nil {
+		t.Error(err)
 	}
 }
