@@ -50,7 +50,7 @@ bench: build
 FUZZTIME ?= 1m
 fuzz:
 	go test -run '^$$' -fuzz FuzzRender -fuzztime $(FUZZTIME) ./internal/bundle
-	go test -run '^$$' -fuzz FuzzMigrate -fuzztime $(FUZZTIME) ./internal/config/migrate
+	go test -run '^$$' -fuzz FuzzMigrate -fuzztime $(FUZZTIME) ./internal/userfiles/migrate
 
 lint:
 	$(QUICKLY) go vet ./...

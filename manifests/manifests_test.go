@@ -16,7 +16,7 @@ import (
 	kubescheme "k8s.io/client-go/kubernetes/scheme"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/clusteroperator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 )

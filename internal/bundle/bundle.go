@@ -13,11 +13,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 )
 
 // A Bundle's config maps, and the files in them. These names are stored.
@@ -115,14 +115,14 @@ func (b Bundle) Config() schedconfig.Config {
 }
 
 // HasBinder reports whether the Bundle is for spec.keepRoomAfterBindingError.
-func (b Bundle) HasBinder() bool { return keeproom.In(b.Config()) }
+func (b Bundle) HasBinder() bool { return binderconfig.In(b.Config()) }
 
 // SharesConfigWith compares two Bundles' configurations, the binder aside.
 func (b Bundle) SharesConfigWith(other Bundle) bool {
 	if b.HasBinder() == other.HasBinder() {
 		return b.ConfigText() == other.ConfigText()
 	}
-	return len(change.Between(keeproom.Without(b.Config()), keeproom.Without(other.Config()))) == 0
+	return len(change.Between(binderconfig.Without(b.Config()), binderconfig.Without(other.Config()))) == 0
 }
 
 // Scheduler returns the scheduler's container, or an empty one if the pod cannot be read.

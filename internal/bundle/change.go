@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 )
 
 // Change names what differs between two Bundles, in terms of where an administrator sets it.
@@ -33,7 +33,7 @@ func Change(from, to Bundle) string {
 		changes = append(changes, fmt.Sprintf("release %s with scheduler %s", to.Release(), to.SchedulerVersion()))
 	}
 	if !from.SharesConfigWith(to) {
-		fields := change.Between(keeproom.Without(from.Config()), keeproom.Without(to.Config()))
+		fields := change.Between(binderconfig.Without(from.Config()), binderconfig.Without(to.Config()))
 		changes = append(changes, strings.TrimSuffix("configuration changed: "+fields.Summary(3), ": "))
 	}
 	if to.HasBinder() && !from.HasBinder() {

@@ -7,10 +7,10 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // Release is what the cluster version operator hands to the operator.
@@ -23,14 +23,14 @@ type Release struct {
 
 // Inputs is all that a Bundle depends on.
 type Inputs struct {
-	Layout  *platform.Layout
+	Layout  *distribution.Layout
 	Release Release
 	Image   Image
 	// SchedulerIsChosen is set when Image is a program that a user has named on the command line.
 	SchedulerIsChosen bool
 
 	// Settings is the spec of the SchedulerSettings object, or nil if there is none.
-	Settings *settingsv1.Spec
+	Settings *settingsobject.Spec
 	// Files is nil where the Secret that Settings may name cannot be seen.
 	Files *Files
 

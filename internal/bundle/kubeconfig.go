@@ -4,19 +4,19 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	clientcmdv1 "k8s.io/client-go/tools/clientcmd/api/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
-func schedulerKubeconfig(files platform.Files, server string) string {
+func schedulerKubeconfig(files distribution.Files, server string) string {
 	return kubeconfig(
-		clientcmdv1.Cluster{Server: server, CertificateAuthority: files.CA.Dir + "/" + platform.CAKey},
+		clientcmdv1.Cluster{Server: server, CertificateAuthority: files.CA.Dir + "/" + distribution.CAKey},
 		clientcmdv1.AuthInfo{
 			ClientCertificate: files.ClientCert.Dir + "/" + corev1.TLSCertKey,
 			ClientKey:         files.ClientCert.Dir + "/" + corev1.TLSPrivateKeyKey,
 		})
 }
 
-func sidecarKubeconfig(recovery platform.Recovery) string {
+func sidecarKubeconfig(recovery distribution.Recovery) string {
 	return kubeconfig(
 		clientcmdv1.Cluster{
 			Server:               recovery.Server,

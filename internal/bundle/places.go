@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
@@ -36,7 +36,7 @@ func (p Place) String() string {
 	return p.Field + " of " + p.Source
 }
 
-func (s Setting) inObject() Place { return Place{settingsv1.Source, "spec." + string(s)} }
+func (s Setting) inObject() Place { return Place{settingsobject.Source, "spec." + string(s)} }
 
 func (in Inputs) onPlatform(setting Setting) Place {
 	sources := in.Layout.Sources
@@ -86,7 +86,7 @@ func (in Inputs) Sets(setting Setting) bool {
 
 // SetsIn reports whether one object makes a setting.
 func (in Inputs) SetsIn(source string, setting Setting) bool {
-	if source == settingsv1.Source {
+	if source == settingsobject.Source {
 		return in.ObjectSets(setting)
 	}
 	return source == in.onPlatform(setting).Source && in.PlatformSets(setting)
@@ -129,7 +129,7 @@ func (in Inputs) conflictsOver(settings ...Setting) finding.List {
 				"is also set in %s; remove it from one of the two", in.onPlatform(setting)))
 		}
 	}
-	return findings.From(settingsv1.Source)
+	return findings.From(settingsobject.Source)
 }
 
 // Flat returns the inputs with each Setting of the object moved to the platform's field for it.

@@ -7,15 +7,15 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
 
 func withObject(t *testing.T, in bundle.Inputs, spec string) bundle.Inputs {
 	t.Helper()
-	in.Settings = &settingsv1.Spec{}
+	in.Settings = &settingsobject.Spec{}
 	if err := yaml.UnmarshalStrict([]byte(spec), in.Settings); err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // OverlayConfigFile is where an overlay's scheduler finds its configuration.
@@ -43,7 +43,7 @@ func Wanted(in Inputs) (Bundle, finding.List) {
 }
 
 // OfNodeFile stands in for a scheduler that reads a file on its node. It is for trials, and never stored.
-func OfNodeFile(layout *platform.Layout, file []byte) (Bundle, error) {
+func OfNodeFile(layout *distribution.Layout, file []byte) (Bundle, error) {
 	if err := yaml.Unmarshal(file, &schedconfig.Config{}); err != nil {
 		return nil, fmt.Errorf("it is not a scheduler's configuration: %w", err)
 	}

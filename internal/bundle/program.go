@@ -10,9 +10,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // Program is a scheduler's image, and the way to start it.
@@ -40,7 +40,7 @@ func (p Program) Equal(other Program) bool {
 }
 
 // ContainerCommand is what a container's command must be.
-func (p Program) ContainerCommand(layout *platform.Layout) []string {
+func (p Program) ContainerCommand(layout *distribution.Layout) []string {
 	if !p.IsCustom() {
 		return slices.Clone(layout.Command)
 	}
@@ -61,7 +61,7 @@ func (in Inputs) WithProgram(program Program) Inputs {
 		in.Release.Image, program.Image = program.Image, ""
 	}
 	if in.Settings != nil || program.IsCustom() {
-		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
+		spec := ptr.Deref(in.Settings, settingsobject.Spec{})
 		spec.Image, spec.Command = program.Image, program.Command
 		in.Settings = &spec
 	}

@@ -6,11 +6,11 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
@@ -85,7 +85,7 @@ func renderSettings(in Inputs) (config string, flags []string, findings finding.
 	if in.ObjectSets(ArgumentsSetting) && in.Choices().Arguments[check.MasterFlag] != nil {
 		owned := finding.Errorf(ArgumentsSetting.inObject().Field+"."+check.MasterFlag,
 			"--master would change the connection to the API server, which the operator owns; remove it")
-		return "", nil, finding.List{owned}.From(settingsv1.Source)
+		return "", nil, finding.List{owned}.From(settingsobject.Source)
 	}
 	findings = in.relocate(append(findings.Capped(), flagFindings...)).Reworded(in.Layout.Advise)
 	if !findings.Refuses() {
@@ -109,7 +109,7 @@ func imageFindings(in Inputs) finding.List {
 			findings[i].Field = ConfigSetting.inObject().Field + "." + findings[i].Field
 		}
 	}
-	return findings.From(settingsv1.Source)
+	return findings.From(settingsobject.Source)
 }
 
 // movingTag matches an image with the tag latest, or with none.
@@ -126,14 +126,14 @@ func renderConfig(in Inputs) (string, finding.List) {
 	}
 	findings = findings.From(in.Layout.Sources.Config)
 	if !findings.Refuses() && in.Settings != nil && in.Settings.KeepRoomAfterBindingError {
-		findings = append(findings, check.Binder(config, in.Image.ParsedVersion()).From(settingsv1.Source)...)
-		config.Extenders = append(config.Extenders, keeproom.Extender(keeproom.Port, check.ResourceDir))
+		findings = append(findings, check.Binder(config, in.Image.ParsedVersion()).From(settingsobject.Source)...)
+		config.Extenders = append(config.Extenders, binderconfig.Extender(binderconfig.Port, check.ResourceDir))
 	}
 	if findings.Refuses() {
 		return "", findings
 	}
 
-	text, err := config.YAML()
+	text, err := yamldoc.Marshal(config)
 	if err != nil {
 		findings = append(findings, finding.Errorf("", "cannot be written as YAML: %v", err))
 	} else if len(text) > yamldoc.MaxSize {

@@ -4,12 +4,12 @@ import (
 	"fmt"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 // AcceptHarmAnnotation lets one harmful change through, while it holds that change's Acceptance.
-func AcceptHarmAnnotation(layout *platform.Layout) string { return layout.Domain + "/accept-harm" }
+func AcceptHarmAnnotation(layout *distribution.Layout) string { return layout.Domain + "/accept-harm" }
 
 // Acceptance names the change from what is running to a Bundle.
 // It has the revision in it, so that an annotation that is left behind cannot accept the same change again later.

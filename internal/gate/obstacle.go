@@ -8,9 +8,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -56,7 +56,7 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 			"The scheduler on %s has a --config of its own, which these settings would replace, "+
 				"so they reach no node. `%s scheduler adopt` prints it as a SchedulerSettings object. "+
 				"To replace it as it is, set spec.replaceNodeConfiguration of %s to true.",
-			strings.Join(configured, ", "), client, settingsv1.Source)
+			strings.Join(configured, ", "), client, settingsobject.Source)
 	default:
 		return p.conflictIn(bases)
 	}
@@ -105,7 +105,7 @@ func (p *Proposal) conflictWith(base *corev1.Pod) string {
 		if own != "" && wanted[flag] != nil && own != strings.Join(wanted[flag], ",") {
 			return fmt.Sprintf("has a --%[1]s of its own, and the scheduler would join the two lists. "+
 				"Remove %[1]s from spec.arguments of %s, or from that manifest and kubeadm's scheduler.extraArgs.",
-				flag, settingsv1.Source)
+				flag, settingsobject.Source)
 		}
 	}
 	return ""

@@ -7,8 +7,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay/overlaytest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
@@ -36,12 +36,12 @@ func TestAManifestThatWouldDefeatTheSettingsIsNamed(t *testing.T) {
 		"a flag is replaced": {edit: withFlag("--v=2")},
 	} {
 		t.Run(name, func(t *testing.T) {
-			object := &settingsv1.Stored{}
+			object := &settingsobject.Stored{}
 			object.Spec.Arguments = map[string]apiextensionsv1.JSON{
 				"tls-cipher-suites": {Raw: []byte(`["` + cipher + `"]`)},
 			}
 			proposal := onKubeadm(object)
-			bases := map[string]*corev1.Pod{"cp-1": overlaytest.Base(t), "cp-2": overlaytest.Base(t)}
+			bases := map[string]*corev1.Pod{"cp-1": kubeadmtest.Base(t), "cp-2": kubeadmtest.Base(t)}
 			test.edit(bases["cp-2"])
 
 			got := proposal.ObstacleIn(bases)

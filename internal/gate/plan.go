@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -79,7 +79,7 @@ func (r review) policyIsSet() *Step {
 }
 
 // PolicyMessage refuses spec.policy. meanwhile is a sentence about what is running.
-func PolicyMessage(layout *platform.Layout, name, meanwhile string) string {
+func PolicyMessage(layout *distribution.Layout, name, meanwhile string) string {
 	return fmt.Sprintf(
 		"The field spec.policy of %s names the Policy %q, but Kubernetes 1.23 removed scheduler Policies. "+
 			"%s `%s scheduler migrate --from-cluster` converts the Policy to a configuration. To clear the field:\n%s",

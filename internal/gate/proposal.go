@@ -9,16 +9,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/history"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 // SkipRehearsalAnnotation lets candidates through unrehearsed while it is "true" on the operator's object.
-func SkipRehearsalAnnotation(layout *platform.Layout) string {
+func SkipRehearsalAnnotation(layout *distribution.Layout) string {
 	return layout.Domain + "/skip-rehearsal"
 }
 
@@ -26,7 +26,7 @@ func SkipRehearsalAnnotation(layout *platform.Layout) string {
 type Proposal struct {
 	Inputs bundle.Inputs
 	// Object is the SchedulerSettings object, and Secret the one that it names. Either may be nil.
-	Object *settingsv1.Stored
+	Object *settingsobject.Stored
 	Secret *corev1.Secret
 	// ObjectWasJustDeleted holds for the DeletionGracePeriod.
 	ObjectWasJustDeleted bool
@@ -64,11 +64,11 @@ func (p *Proposal) AddHolder(source string, object metav1.Object, fields ...stri
 }
 
 // SetObject takes nil for no object.
-func (p *Proposal) SetObject(object *settingsv1.Stored) {
+func (p *Proposal) SetObject(object *settingsobject.Stored) {
 	p.Object, p.Inputs.Files = object, bundle.FilesOf(nil)
 	if object != nil {
 		p.Inputs.Settings = &object.Spec
-		p.AddHolder(settingsv1.Source, object, "spec")
+		p.AddHolder(settingsobject.Source, object, "spec")
 	}
 	if !p.Inputs.Layout.Overlays {
 		return
@@ -100,7 +100,7 @@ func (p *Proposal) SetSecret(secret *corev1.Secret) error {
 	p.Secret, p.Inputs.Files = secret, bundle.FilesOf(secret)
 	source := fmt.Sprintf("secret %s/%s", p.Inputs.Layout.Namespace, p.Inputs.FilesSecret())
 	if secret == nil {
-		return fmt.Errorf("the %s, which spec.filesSecret of %s names, does not exist", source, settingsv1.Source)
+		return fmt.Errorf("the %s, which spec.filesSecret of %s names, does not exist", source, settingsobject.Source)
 	}
 
 	p.AddHolder(source, secret, "data")

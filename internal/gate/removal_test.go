@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
@@ -14,7 +14,7 @@ import (
 )
 
 // onKubeadm takes nil for no object.
-func onKubeadm(object *settingsv1.Stored) gate.Proposal {
+func onKubeadm(object *settingsobject.Stored) gate.Proposal {
 	p := gate.Proposal{Inputs: bundle.Inputs{Layout: kubeadm.Layout()}}
 	p.SetObject(object)
 	p.Bundle, p.Findings = bundle.Wanted(p.Inputs)
@@ -38,10 +38,10 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 		"harm":                  {Harm: "It finds no node for web."},
 		"a manifest that fails": {Failure: "the scheduler did not start"},
 	} {
-		state := rolledOut(onKubeadm(&settingsv1.Stored{}))
+		state := rolledOut(onKubeadm(&settingsobject.Stored{}))
 		removal := onKubeadm(nil)
 		command := "kubectl annotate --overwrite -n kube-scheduler-operator configmap/operator-status " +
-			settingsv1.Group + "/accept-harm=" + gate.Acceptance(state, removal.Bundle)
+			settingsobject.Group + "/accept-harm=" + gate.Acceptance(state, removal.Bundle)
 
 		step := plan(state, removal)
 		blocked := gate.Delayed(step, gate.Setbacks{Count: 3, Last: "no node is ready"}, rollout.Cluster{})
@@ -56,7 +56,7 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 			t.Errorf("%s: it goes on with %+v", name, step)
 		}
 
-		removal.SetRemovalAnnotations(map[string]string{settingsv1.Group + "/accept-harm": state.Decision.Acceptance})
+		removal.SetRemovalAnnotations(map[string]string{settingsobject.Group + "/accept-harm": state.Decision.Acceptance})
 		if step := plan(state, removal); step.Action != gate.Approve {
 			t.Errorf("%s: once accepted, it ends with %+v", name, step)
 		}
@@ -73,8 +73,8 @@ func TestOnlySettingsThatTheNodesHaveNeedARehearsalToGo(t *testing.T) {
 }
 
 func TestAnObjectThatIsReplacedChangesNothing(t *testing.T) {
-	running := onKubeadm(&settingsv1.Stored{})
-	failed := onKubeadm(&settingsv1.Stored{Spec: settingsv1.Spec{LogLevel: "Debug"}})
+	running := onKubeadm(&settingsobject.Stored{})
+	failed := onKubeadm(&settingsobject.Stored{Spec: settingsobject.Spec{LogLevel: "Debug"}})
 	state := rolledOut(running)
 	state.Failure = &rollout.Failure{Key: failed.Bundle.Hash(), Reason: rollout.RolledBack}
 

@@ -4,10 +4,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 )
 
 // suspectedInputs says where the cause of a failed candidate may have been set.
@@ -35,7 +35,7 @@ func (r review) suspectedInputs() string {
 		places = append(places, in.PlaceOf(bundle.PresetSetting).String())
 	}
 	if r.Bundle.HasBinder() && !approved.HasBinder() {
-		places = append(places, keeproom.Field+" of "+settingsv1.Source)
+		places = append(places, binderconfig.Field+" of "+settingsobject.Source)
 	}
 	if in.FilesSecret() != "" && approved.FilesCopy() != r.Bundle.FilesCopy() {
 		places = append(places, "the secret "+in.Layout.Namespace+"/"+in.FilesSecret())
@@ -43,7 +43,7 @@ func (r review) suspectedInputs() string {
 
 	switch {
 	case imageChanged && in.Program().IsCustom():
-		places = append(places, "spec.image of "+settingsv1.Source)
+		places = append(places, "spec.image of "+settingsobject.Source)
 	case imageChanged && in.Layout.Overlays:
 		places = append(places, "the removal of spec.image")
 	case imageChanged && len(places) > 0:

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 

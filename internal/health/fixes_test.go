@@ -3,9 +3,9 @@ package health
 import (
 	"testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
@@ -14,12 +14,12 @@ func TestTheBinderCountsOnlyWhileEveryNodeHasItUp(t *testing.T) {
 	withBinder, _ := bundle.Render(bundle.Inputs{
 		Layout:   openshift.Layout(),
 		Image:    bundle.Image{Version: "1.33.4"},
-		Settings: &settingsv1.Spec{KeepRoomAfterBindingError: true},
+		Settings: &settingsobject.Spec{KeepRoomAfterBindingError: true},
 	})
-	up := &keeproom.Status{Up: true}
+	up := &binderconfig.Status{Up: true}
 
-	for second, phrases := range map[*keeproom.Status][]string{
-		up:                     {"135771): carried", keeproom.Uncovered},
+	for second, phrases := range map[*binderconfig.Status][]string{
+		up:                     {"135771): carried", binderconfig.Uncovered},
 		nil:                    {"135771): not carried", "no word from the binder on "},
 		{Error: "port in use"}: {"135771): not carried", "is down: port in use"},
 	} {

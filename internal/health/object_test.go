@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -62,7 +62,7 @@ func TestKstatusReadsTheObjectRightly(t *testing.T) {
 		"unmanaged": {then(edited, func(w *watched) { w.Managed = false }), failed, failed, rollout.Unmanaged},
 	} {
 		w := healthy()
-		w.Object = &settingsv1.Stored{ObjectMeta: metav1.ObjectMeta{UID: "uid", Generation: 3}}
+		w.Object = &settingsobject.Stored{ObjectMeta: metav1.ObjectMeta{UID: "uid", Generation: 3}}
 		w.State.Decision = rollout.Decision{Object: "uid", Generation: 3}
 		test.change(w)
 
@@ -77,7 +77,7 @@ func TestKstatusReadsTheObjectRightly(t *testing.T) {
 func (w *watched) kstatusAt(t *testing.T, second int) (_ kstatus.Status, reason string) {
 	t.Helper()
 	status := ObjectStatus(&w.Snapshot, w.at(second))
-	object := settingsv1.SchedulerSettings{ObjectMeta: w.Object.ObjectMeta, Status: status}
+	object := settingsobject.SchedulerSettings{ObjectMeta: w.Object.ObjectMeta, Status: status}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&object)
 	if err != nil {
 		t.Fatal(err)
@@ -87,5 +87,5 @@ func (w *watched) kstatusAt(t *testing.T, second int) (_ kstatus.Status, reason 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.Status, meta.FindStatusCondition(object.Status.Conditions, settingsv1.Ready).Reason
+	return result.Status, meta.FindStatusCondition(object.Status.Conditions, settingsobject.Ready).Reason
 }

@@ -7,16 +7,16 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 // Snapshot is all that the status depends on.
 type Snapshot struct {
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// Cluster is joined with the State.
 	Cluster rollout.Cluster
 	State   *rollout.State
@@ -28,7 +28,7 @@ type Snapshot struct {
 	LeaseDuration time.Duration
 
 	// Object is the SchedulerSettings object, or nil.
-	Object *settingsv1.Stored
+	Object *settingsobject.Stored
 
 	Managed bool
 	// ObjectMissing says that the operator's own object does not exist.

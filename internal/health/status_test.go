@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
@@ -28,7 +28,7 @@ type watched struct {
 func healthy() *watched {
 	good := release("1.33.4")
 	w := &watched{Snapshot: Snapshot{
-		Layout:       &platform.Layout{},
+		Layout:       &distribution.Layout{},
 		Cluster:      rollouttest.Settled(1, good.Hash),
 		State:        &rollout.State{Approved: good, LastGood: good},
 		Release:      bundle.Release{Version: good.Bundle.Release()},

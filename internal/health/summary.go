@@ -3,8 +3,8 @@ package health
 import (
 	"slices"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -26,10 +26,10 @@ type Summary struct {
 	Progress rollout.Reason   `json:"progress,omitempty"`
 	Problems []rollout.Reason `json:"problems,omitempty"`
 
-	SchedulerVersion string            `json:"schedulerVersion,omitempty"`
-	Fixes            []fixes.Status    `json:"fixes,omitempty"`
-	Profiles         []string          `json:"profiles,omitempty"`
-	Nodes            []settingsv1.Node `json:"nodes,omitempty"`
+	SchedulerVersion string                `json:"schedulerVersion,omitempty"`
+	Fixes            []fixes.Status        `json:"fixes,omitempty"`
+	Profiles         []string              `json:"profiles,omitempty"`
+	Nodes            []settingsobject.Node `json:"nodes,omitempty"`
 	// Revisions have only their numbers, times and outcomes.
 	Revisions []rollout.Entry `json:"revisions,omitempty"`
 }

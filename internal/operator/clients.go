@@ -27,8 +27,8 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingswatch"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
 )
@@ -51,7 +51,7 @@ type clients struct {
 	// singletons holds the config.openshift.io objects named "cluster".
 	singletons configv1informers.Interface
 	lease      cache.SharedIndexInformer
-	settings   *settingsobject.Watch
+	settings   *settingswatch.Watch
 
 	view          *view.View
 	viewInformers []factory.Informer
@@ -86,7 +86,7 @@ func newClients(config *rest.Config, release bundle.Release, recorder events.Rec
 	c.singletons = c.namedConfig(openshift.Singleton)
 
 	var err error
-	c.settings, err = settingsobject.NewWatch(c.dynamic)
+	c.settings, err = settingswatch.NewWatch(c.dynamic)
 	return c, errors.Join(err, c.buildView())
 }
 

@@ -20,10 +20,10 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/staticresources"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/clusteroperator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/configobserver"

@@ -20,10 +20,10 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingswatch"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/status"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/agents"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
@@ -107,7 +107,7 @@ type kubeadmClients struct {
 	recorder events.Recorder
 
 	view         *view.View
-	settings     *settingsobject.Watch
+	settings     *settingswatch.Watch
 	informers    []factory.Informer
 	nodeInformer factory.Informer
 	factories    []starter
@@ -133,7 +133,7 @@ func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
 	}
 
 	var err error
-	c.settings, err = settingsobject.NewWatch(anyKind)
+	c.settings, err = settingswatch.NewWatch(anyKind)
 	c.nodeInformer = members.Informer()
 	c.factories = []starter{own, schedulers, controlPlane, lease}
 	c.informers = []factory.Informer{

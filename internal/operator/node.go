@@ -18,10 +18,10 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/agent"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/placer"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/sidecar"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 // credentialsWait is how often the scheduler's kubeconfig is tried while its files are missing.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 )
 
 // Node is one control-plane node.
@@ -82,7 +82,7 @@ type Scheduler struct {
 	// FailedPod is set while the scheduler leads and most of its attempts end in errors.
 	FailedPod *FailedPod
 	// Binder is nil unless the node reports on one.
-	Binder *keeproom.Status
+	Binder *binderconfig.Status
 }
 
 // Exit is a container's failure.

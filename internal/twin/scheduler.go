@@ -7,9 +7,10 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
 // Scheduler is all that decides where a scheduler puts pods.
@@ -53,7 +54,7 @@ func (s Scheduler) Program() bundle.Program {
 // WithoutExtenderAddresses keeps of each extender only the resources that it manages, and whether it filters.
 func WithoutExtenderAddresses(config schedconfig.Config) schedconfig.Config {
 	var kept []schedconfig.Extender
-	for _, extender := range keeproom.Without(config).Extenders {
+	for _, extender := range binderconfig.Without(config).Extenders {
 		short := schedconfig.Extender{URLPrefix: "http://extender.invalid", ManagedResources: extender.ManagedResources}
 		if extender.FilterVerb != "" {
 			short.FilterVerb = "filter"
@@ -99,7 +100,7 @@ func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	}
 	config.PodInitialBackoffSeconds, config.PodMaxBackoffSeconds = new(int64(1)), new(int64(1))
 	config.Parallelism = new(int32(cpus))
-	return config.YAML()
+	return yamldoc.Marshal(config)
 }
 
 // Args start the scheduler with a file from ConfigFile, and with no port of its own.

@@ -6,7 +6,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 // Task is all the work of one scheduler process: first its Trials, and then its Replay.

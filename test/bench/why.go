@@ -21,9 +21,9 @@ import (
 	clientrest "k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/pager"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why/fit"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
 

@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -32,7 +32,7 @@ func awaitStatus(b bed, phrases ...string) {
 // binderKeepsRoom shows the wiring on real nodes. test/integration has the binder's behaviour.
 func binderKeepsRoom(b bed) {
 	switchBinder(b, true)
-	awaitStatus(b, "NominatedNode yes", keeproom.Uncovered)
+	awaitStatus(b, "NominatedNode yes", binderconfig.Uncovered)
 	b.Sh("oc scheduler history").Expect(0, "keepRoomAfterBindingError")
 
 	contest := testbed.NewContest(b.Pool("a"))
@@ -59,7 +59,7 @@ func binderKeepsRoom(b bed) {
 func bindersPortIsTaken(b bed) {
 	var strangers []func() error
 	for _, node := range b.Nodes() {
-		strangers = append(strangers, startGuest(b, node, "extender", fmt.Sprint("127.0.0.1:", keeproom.Port)).Close)
+		strangers = append(strangers, startGuest(b, node, "extender", fmt.Sprint("127.0.0.1:", binderconfig.Port)).Close)
 	}
 
 	switchBinder(b, true)

@@ -12,7 +12,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
@@ -43,7 +43,7 @@ func rotateAll(b bed) {
 	serving, ca, before := b.CA().Server("scheduler."+operandNS+".svc"), sandbox.NewCA("rotated"), b.Latest()
 	managed := b.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace)
 	published := testbed.Must(managed.Get(b.Ctx(), openshift.ServerCA, metav1.GetOptions{}))(b.T)
-	trusted := published.Data[platform.CAKey]
+	trusted := published.Data[distribution.CAKey]
 
 	awaitOnNodes := func(path string, content []byte) {
 		b.Eventually(path+" to be rolled out", func() error {
@@ -188,7 +188,7 @@ func inputsLost(b bed) {
 		b.Do(b.SetServerCA(b.Ctx(), []byte("garbage")))
 		b.Do(b.SetClientCert(b.Ctx(), sandbox.KeyPair{Cert: b.CA().Cert, Key: b.InternalCA().Key}))
 		b.AwaitDegraded("InputUnusable", openshift.ServerCA, "no PEM certificate")
-		b.Do(b.SetServerCA(b.Ctx(), []byte(ca.Data[platform.CAKey])))
+		b.Do(b.SetServerCA(b.Ctx(), []byte(ca.Data[distribution.CAKey])))
 		b.AwaitDegraded("InputUnusable", openshift.ClientCertSecret, "matching PEM pair")
 		b.Sh("oc delete secret -n $1 $2", openshift.ManagedNamespace, openshift.ClientCertSecret).Expect(0)
 		b.AwaitDegraded("InputUnusable", openshift.ClientCertSecret+" does not exist")

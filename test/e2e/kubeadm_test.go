@@ -11,9 +11,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
@@ -84,7 +84,7 @@ func installedAnyWay(b bed) {
 	b.Eventually("the namespace's label", func() error {
 		return testbed.Unless(b.Sh(level, kubeadm.Operator).Stdout == "privileged", "it has none")
 	})
-	b.Sh("helm uninstall --wait -n $1 $1 && kubectl delete crd $2", kubeadm.Operator, settingsv1.CRD).Expect(0)
+	b.Sh("helm uninstall --wait -n $1 $1 && kubectl delete crd $2", kubeadm.Operator, settingsobject.CRD).Expect(0)
 
 	// It is now one that an administrator might have made first, for a pull Secret.
 	const label = "kubectl label --overwrite namespace $1 pod-security.kubernetes.io/enforce"

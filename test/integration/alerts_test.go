@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/charts"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )

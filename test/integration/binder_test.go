@@ -11,8 +11,8 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
@@ -205,11 +205,11 @@ func roomIsGivenUp(b bed, supervisor *binder.Supervisor) {
 	b.AwaitBinding(c.Second)
 	b.Eventually("the give-up to be counted", func() error {
 		counts := supervisor.Status().Counts
-		return testbed.Unless(counts.GiveUps[keeproom.TimedOut] == 1, "the counts are %v", counts)
+		return testbed.Unless(counts.GiveUps[binderconfig.TimedOut] == 1, "the counts are %v", counts)
 	})
 }
 
-// tooOldForTheBinder shows why keeproom.TooOld refuses what it does.
+// tooOldForTheBinder shows why binderconfig.TooOld refuses what it does.
 func tooOldForTheBinder(b bed) {
 	for version, want := range map[string]string{"1.29.4": "connection refused", "1.30.3": ""} {
 		dead := sandbox.HostScheduler{Version: version, Binder: &binder.Supervisor{Program: "false"}}

@@ -21,7 +21,7 @@ func TestDocsNameEveryReasonAndMetric(t *testing.T) {
 		},
 		{"internal/controller/metrics/metrics.go", `Name: "(\w+)"`, "docs/monitoring.md"},
 		{"internal/controller/metrics/binders.go", `describe\("(\w+)"`, "docs/monitoring.md"},
-		{"internal/config/keeproom/status.go", `Reason = "(\w+)"`, "docs/binder.md"},
+		{"internal/config/binderconfig/status.go", `Reason = "(\w+)"`, "docs/binder.md"},
 	} {
 		page := string(testbed.Must(os.ReadFile(testbed.Root(reference.page)))(t))
 		source := testbed.Must(os.ReadFile(testbed.Root(reference.source)))(t)

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/migrate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/migrate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -112,7 +113,7 @@ func TestPoliciesConvertIfKubernetes122LoadsThem(t *testing.T) {
 		}
 
 		converted++
-		now := current.mustLoad(t, result.Comments()+string(testbed.Must(result.Config.YAML())(t)))
+		now := current.mustLoad(t, result.Comments()+string(testbed.Must(yamldoc.Marshal(result.Config))(t)))
 		if len(result.Lost) == 0 && strings.Contains(policy, "priorities:") {
 			compared++
 			expectSameScoring(t, policy, meaningOf(then.Profiles[0]), meaningOf(now.Profiles[0]))

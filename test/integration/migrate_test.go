@@ -13,6 +13,7 @@ import (
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -196,7 +197,7 @@ func TestMigrateKeepsWhatOldSchedulersMeant(t *testing.T) {
 			// People also keep such dumps as their files. Some of them leave out what was disabled.
 			dumped := then.Config
 			dumped.Extenders = nil
-			again := migrated(t, string(testbed.Must(dumped.YAML())(t)))
+			again := migrated(t, string(testbed.Must(yamldoc.Marshal(dumped))(t)))
 			if body == "" {
 				expectSame(t, "the dump of "+input, meaningOf(now.Profiles[0]), meaningOf(again.Profiles[0]))
 			}

@@ -11,8 +11,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
@@ -30,7 +30,7 @@ type gates struct {
 	// running is nil for the bare preset.
 	running bundle.Bundle
 	// settings is nil for no object.
-	settings *settingsv1.Spec
+	settings *settingsobject.Spec
 }
 
 func newGates(b bed, version string) gates {
@@ -190,7 +190,7 @@ func rehearsals(b bed) {
 
 func rehearsalThroughBinder(g gates) {
 	start := time.Now()
-	g.settings = &settingsv1.Spec{KeepRoomAfterBindingError: true}
+	g.settings = &settingsobject.Spec{KeepRoomAfterBindingError: true}
 	g.expect(testbed.Case{Name: "sound settings", Config: header + "parallelism: 3", Expect: "accept"})
 
 	// The twin has run too, and none of its bindings may show here.

@@ -9,8 +9,8 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/utils/clock"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/staticresources"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 

@@ -7,8 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why/fit"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 

@@ -12,10 +12,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why/fit"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )

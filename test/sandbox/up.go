@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
@@ -146,6 +146,6 @@ Three things to try:
 
 To remove it:
   sandbox down
-`, s.Kubeconfig(), filepath.Dir(s.Program), filepath.Dir(kubectl), filepath.Dir(helm), settingsv1.APIVersion)
+`, s.Kubeconfig(), filepath.Dir(s.Program), filepath.Dir(kubectl), filepath.Dir(helm), settingsobject.APIVersion)
 	return nil
 }

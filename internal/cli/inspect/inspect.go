@@ -14,9 +14,9 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -45,7 +45,7 @@ type Client struct {
 	Config   *rest.Config
 	Kube     kubernetes.Interface
 	Dynamic  dynamic.Interface
-	Layout   *platform.Layout
+	Layout   *distribution.Layout
 	Platform Platform
 }
 

@@ -9,11 +9,11 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -94,16 +94,16 @@ func (c *Client) userConfig(ctx context.Context) (*corev1.ConfigMap, error) {
 }
 
 // Object returns the SchedulerSettings object, or nil if it or its CRD does not exist.
-func (c *Client) Object(ctx context.Context) (*settingsv1.Stored, error) {
-	object, err := Optional(c.Dynamic.Resource(settingsv1.Resource).Get(ctx, settingsv1.Name, metav1.GetOptions{}))
+func (c *Client) Object(ctx context.Context) (*settingsobject.Stored, error) {
+	object, err := Optional(c.Dynamic.Resource(settingsobject.Resource).Get(ctx, settingsobject.Name, metav1.GetOptions{}))
 	if err != nil {
 		return nil, err
 	}
-	return settingsv1.Read(object)
+	return settingsobject.Read(object)
 }
 
 // objectKnownTo asks for no right to an object that the operator has not seen either.
-func (c *Client) objectKnownTo(ctx context.Context, state rollout.State) (*settingsv1.Stored, error) {
+func (c *Client) objectKnownTo(ctx context.Context, state rollout.State) (*settingsobject.Stored, error) {
 	object, err := c.Object(ctx)
 	if apierrors.IsForbidden(err) && state.Decision.Object == "" {
 		return nil, nil

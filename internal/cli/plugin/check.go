@@ -10,7 +10,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
 type checkOptions struct {

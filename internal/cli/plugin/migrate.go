@@ -15,9 +15,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/migrate"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settings"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/wrapper"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/migrate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
 )
 
 func (a *app) newMigrate() *cobra.Command {
@@ -63,7 +64,7 @@ func (a *app) printMigrated(ctx context.Context, result migrate.Result, strict b
 		return errFindings
 	}
 
-	config, err := result.Config.YAML()
+	config, err := yamldoc.Marshal(result.Config)
 	if err != nil {
 		return err
 	}

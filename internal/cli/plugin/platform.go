@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 const (
@@ -28,7 +28,7 @@ const (
 
 // Platform is a distribution that the commands work on.
 type Platform struct {
-	Layout  *platform.Layout
+	Layout  *distribution.Layout
 	Connect func(*rest.Config) (inspect.Platform, error)
 	// Detect is nil for the Platform of any cluster that no other claims.
 	Detect func(context.Context, rest.Interface) (bool, error)

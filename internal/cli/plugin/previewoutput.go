@@ -11,7 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/page"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
 )
 
 // maxListed bounds each list of workloads on a terminal.

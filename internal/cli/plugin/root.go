@@ -23,7 +23,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -34,7 +34,7 @@ var errFindings = errors.New("findings")
 type app struct {
 	platforms []Platform
 	// layout is the first platform's, and objects nil, until the platform is settled.
-	layout     *platform.Layout
+	layout     *distribution.Layout
 	objects    func(*rest.Config) (inspect.Platform, error)
 	connection *genericclioptions.ConfigFlags
 	stdin      io.Reader

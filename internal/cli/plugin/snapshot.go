@@ -11,12 +11,12 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/preview"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 func (a *app) newSnapshot() *cobra.Command {

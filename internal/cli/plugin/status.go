@@ -13,9 +13,9 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -195,7 +195,7 @@ func printSummary(screen *term.Screen, status inspect.Status, label func(string)
 	screen.Field(term.Bold, label("Profiles"), strings.Join(status.Profiles, ", "))
 }
 
-func printNodes(screen *term.Screen, nodes []settingsv1.Node) {
+func printNodes(screen *term.Screen, nodes []settingsobject.Node) {
 	width := len("NODE")
 	for _, node := range nodes {
 		width = max(width, len(node.Name))

@@ -12,9 +12,9 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/eviction"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
 )
 
 type whyOptions struct {

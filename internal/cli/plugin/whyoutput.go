@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why/fit"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 )
 
 // The text shows this many. JSON and YAML have all.

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/why"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
 )
 
 func (a *app) scopeOf(ctx context.Context, client *inspect.Client, namespace string, o whyOptions) (why.Scope, error) {

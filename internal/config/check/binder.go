@@ -6,12 +6,12 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
-// OneBindingExtender follows the name of keeproom.Field, here and at admission.
+// OneBindingExtender follows the name of binderconfig.Field, here and at admission.
 const OneBindingExtender = "cannot be set beside an extender with a bindVerb, " +
 	"since the scheduler allows only one that binds; remove one of the two"
 
@@ -21,10 +21,10 @@ const defaultBinder = "DefaultBinder"
 func Binder(config schedconfig.Config, scheduler *version.Version) finding.List {
 	var findings finding.List
 	refuse := func(format string, args ...any) {
-		findings = append(findings, finding.Errorf(keeproom.Field, format, args...))
+		findings = append(findings, finding.Errorf(binderconfig.Field, format, args...))
 	}
 
-	if tooOld := keeproom.TooOld(scheduler); tooOld != "" {
+	if tooOld := binderconfig.TooOld(scheduler); tooOld != "" {
 		refuse("%s", tooOld)
 	}
 	if slices.ContainsFunc(config.Extenders, func(e schedconfig.Extender) bool { return e.BindVerb != "" }) {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 const overridden = "the operator owns this field and overrides it"
@@ -16,7 +16,7 @@ const overridden = "the operator owns this field and overrides it"
 const kubeadmKubeconfig = "/etc/kubernetes/scheduler.conf"
 
 // Connection checks the fields whose values the platform fixes.
-func Connection(config schedconfig.Config, layout *platform.Layout) finding.List {
+func Connection(config schedconfig.Config, layout *distribution.Layout) finding.List {
 	if layout.Overlays {
 		return overlayConnection(config, layout)
 	}
@@ -38,7 +38,7 @@ func Connection(config schedconfig.Config, layout *platform.Layout) finding.List
 }
 
 // overlayConnection accepts a file that also works when it is put on a node by hand.
-func overlayConnection(config schedconfig.Config, layout *platform.Layout) finding.List {
+func overlayConnection(config schedconfig.Config, layout *distribution.Layout) finding.List {
 	findings := leaseTimings(config.LeaderElection)
 
 	kubeconfig := config.ClientConnection.Kubeconfig

@@ -9,8 +9,8 @@ import (
 	"golang.org/x/net/publicsuffix"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
@@ -20,9 +20,9 @@ func extenders(list []schedconfig.Extender) finding.List {
 		path := fmt.Sprintf("extenders[%d]", i)
 		findings = append(findings, extenderConnection(path, e)...)
 
-		if keeproom.Is(e) {
+		if binderconfig.Is(e) {
 			findings = append(findings, finding.Errorf(path,
-				"is the operator's own binder; remove it, and set %s in SchedulerSettings", keeproom.Field))
+				"is the operator's own binder; remove it, and set %s in SchedulerSettings", binderconfig.Field))
 		}
 
 		if e.Weight != 0 && e.PrioritizeVerb == "" {

@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
@@ -41,7 +41,7 @@ func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
 
 func TestAFirstExtenderEndsBatchingFrom135(t *testing.T) {
 	var none schedconfig.Config
-	binder := schedconfig.Config{Extenders: []schedconfig.Extender{keeproom.Extender(keeproom.Port, "/")}}
+	binder := schedconfig.Config{Extenders: []schedconfig.Extender{binderconfig.Extender(binderconfig.Port, "/")}}
 	older, newer := version.MajorMinor(1, 34), version.MajorMinor(1, 35)
 	if LostBatching(none, binder, newer) == "" {
 		t.Error("there is no warning")

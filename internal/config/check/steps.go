@@ -18,18 +18,18 @@ func requiredSteps(path string, profile, first schedconfig.Profile) finding.List
 		findings = append(findings, finding.Errorf(path+".plugins."+point, format, args...))
 	}
 
-	sorts := plugins.At(schedconfig.QueueSort)
+	sorts := schedconfig.PluginsAt(plugins, schedconfig.QueueSort)
 	switch {
 	case len(sorts) > 1:
 		refuse(schedconfig.QueueSort, "has %s, and only one plugin can sort the queue; "+
 			`enable one, and list "*" under disabled`, finding.Clip(strings.Join(sorts, " and "), 200))
-	case len(sorts) == 0 && !plugins.MayAddAt(schedconfig.QueueSort):
+	case len(sorts) == 0 && !schedconfig.MayAddAt(plugins, schedconfig.QueueSort):
 		refuse(schedconfig.QueueSort, "no queue sort is left, and the scheduler needs one; enable PrioritySort")
 	case !isSameSet(plugins[schedconfig.QueueSort], first.Plugins[schedconfig.QueueSort]):
 		refuse(schedconfig.QueueSort, "differs from that of profiles[0]; all profiles share one queue, so repeat it")
 	}
 
-	if len(plugins.At(schedconfig.Bind)) == 0 && !plugins.MayAddAt(schedconfig.Bind) {
+	if len(schedconfig.PluginsAt(plugins, schedconfig.Bind)) == 0 && !schedconfig.MayAddAt(plugins, schedconfig.Bind) {
 		refuse(schedconfig.Bind, "the scheduler needs at least one bind plugin; enable DefaultBinder")
 	}
 	return findings

@@ -5,8 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
-
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
 // The one format that is accepted, and the profile that every cluster needs.
@@ -56,9 +54,6 @@ func ArgsOf[T any](profile Profile, plugin string) (args T) {
 func (e Extender) HasVerb() bool {
 	return cmp.Or(e.FilterVerb, e.PrioritizeVerb, e.PreemptVerb, e.BindVerb) != ""
 }
-
-// YAML writes the fields that are set.
-func (c Config) YAML() ([]byte, error) { return yamldoc.Marshal(c) }
 
 // ProfileNames lists the scheduler names that are served.
 func (c Config) ProfileNames() []string {

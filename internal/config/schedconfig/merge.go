@@ -54,8 +54,8 @@ func QueueSortOf(other Profile) Profile {
 	if !other.Plugins.Runs(builtInSort, QueueSort) && profile.Plugins.Runs(builtInSort, QueueSort) {
 		everywhere.Disabled = []Plugin{{Name: builtInSort}}
 	}
-	if len(other.Plugins.At(QueueSort)) == 0 {
-		everywhere.Enabled = other.Plugins.added() // Only the image knows which of them sorts.
+	if len(PluginsAt(other.Plugins, QueueSort)) == 0 {
+		everywhere.Enabled = addedPlugins(other.Plugins) // Only the image knows which of them sorts.
 	}
 	if len(everywhere.Enabled)+len(everywhere.Disabled) > 0 {
 		profile.Plugins[MultiPoint] = everywhere

@@ -26,8 +26,8 @@ func has(plugins []Plugin, name string) bool {
 	return slices.ContainsFunc(plugins, func(p Plugin) bool { return p.Name == name })
 }
 
-// At lists the plugins that are known to run at an extension point.
-func (p Plugins) At(point string) (names []string) {
+// PluginsAt lists the plugins that are known to run at an extension point.
+func PluginsAt(p Plugins, point string) (names []string) {
 	for _, plugin := range p[point].Enabled {
 		names = append(names, plugin.Name)
 	}
@@ -41,12 +41,12 @@ func (p Plugins) At(point string) (names []string) {
 }
 
 // MayAddAt reports whether an image's own plugin may run at an extension point, by way of multiPoint.
-func (p Plugins) MayAddAt(point string) bool {
-	return len(p.added()) > 0 && !has(p[point].Disabled, AllPlugins)
+func MayAddAt(p Plugins, point string) bool {
+	return len(addedPlugins(p)) > 0 && !has(p[point].Disabled, AllPlugins)
 }
 
-// added lists the plugins in multiPoint that are not built in.
-func (p Plugins) added() []Plugin {
+// addedPlugins lists the plugins in multiPoint that are not built in.
+func addedPlugins(p Plugins) []Plugin {
 	return slices.DeleteFunc(slices.Clone(p[MultiPoint].Enabled), func(p Plugin) bool { return IsBuiltIn(p.Name) })
 }
 

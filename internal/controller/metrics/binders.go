@@ -5,7 +5,7 @@ import (
 
 	"k8s.io/component-base/metrics"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -52,7 +52,7 @@ func (c *binderCollector) CollectWithStability(out chan<- metrics.Metric) {
 		}
 		out <- metrics.NewLazyConstMetric(binderUp, metrics.GaugeValue, oneIf(binder.Up), node.Name)
 		out <- metrics.NewLazyConstMetric(binderRetries, metrics.CounterValue, float64(binder.Retries), node.Name)
-		for _, reason := range keeproom.Reasons {
+		for _, reason := range binderconfig.Reasons {
 			count := float64(binder.GiveUps[reason])
 			out <- metrics.NewLazyConstMetric(binderGiveUps, metrics.CounterValue, count, node.Name, string(reason))
 		}

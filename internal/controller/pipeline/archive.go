@@ -15,15 +15,15 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	corelisters "k8s.io/client-go/listers/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 // ArchiveLabel holds the name of a Secret of the Archive, so that a copy under another name is not taken for one.
-const ArchiveLabel = settingsv1.Group + "/archive"
+const ArchiveLabel = settingsobject.Group + "/archive"
 
 // maxChanges keeps the history within the State's config map.
 const maxChanges = 30
@@ -39,7 +39,7 @@ type Archive struct {
 	// last saves describing the same Proposal on every event.
 	last struct {
 		inputs bundle.Inputs
-		object *settingsv1.Stored
+		object *settingsobject.Stored
 		record history.Record
 		name   string
 	}

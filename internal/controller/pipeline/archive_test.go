@@ -10,16 +10,16 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	clienttesting "k8s.io/client-go/testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/history"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
 
 func (f *fixture) proposeFiles(content string) (copied string) {
-	spec := settingsv1.Spec{FilesSecret: settingsv1.SecretReference{Name: "mine"}}
-	f.proposal.SetObject(&settingsv1.Stored{Spec: spec})
+	spec := settingsobject.Spec{FilesSecret: settingsobject.SecretReference{Name: "mine"}}
+	f.proposal.SetObject(&settingsobject.Stored{Spec: spec})
 	f.must(f.proposal.SetSecret(&corev1.Secret{Data: map[string][]byte{"key": []byte(content)}}))
 	f.proposal.Bundle, f.proposal.Findings = bundle.Render(f.proposal.Inputs)
 	return f.proposal.Bundle.FilesCopy()

@@ -12,15 +12,15 @@ import (
 	corelisters "k8s.io/client-go/listers/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 // PodStage is the Stage whose schedulers are pods on control-plane nodes.
 type PodStage struct {
 	Client        kubernetes.Interface
-	Layout        *platform.Layout
+	Layout        *distribution.Layout
 	Nodes         Nodes
 	Credentials   Credentials
 	OperatorImage string

@@ -16,7 +16,7 @@ import (
 	"k8s.io/client-go/tools/cache"
 	"k8s.io/utils/clock"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 )
 
 func TestRepair(t *testing.T) {

@@ -10,10 +10,10 @@ import (
 	"k8s.io/klog/v2"
 	"k8s.io/utils/clock"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
@@ -31,8 +31,8 @@ type Platform interface {
 // Object is the SchedulerSettings object.
 type Object interface {
 	// Get returns nil if there is none.
-	Get() (*settingsv1.Stored, error)
-	WriteStatus(ctx context.Context, read *settingsv1.Stored, status settingsv1.Status) error
+	Get() (*settingsobject.Stored, error)
+	WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsobject.Status) error
 }
 
 // Viewers is where those who may not see the settings find the status.

@@ -7,10 +7,10 @@ import (
 
 	clocktesting "k8s.io/utils/clock/testing"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
@@ -43,11 +43,11 @@ func (v *viewers) Write(_ context.Context, summary health.Summary) error {
 
 type noObject struct{ Object }
 
-func (noObject) Get() (*settingsv1.Stored, error) { return nil, nil }
+func (noObject) Get() (*settingsobject.Stored, error) { return nil, nil }
 
 func TestADeletedLeaseStillAgesAndTheControllerWakesForIt(t *testing.T) {
 	cluster := &inMemory{snapshot: health.Snapshot{
-		Layout:       &platform.Layout{},
+		Layout:       &distribution.Layout{},
 		Cluster:      rollouttest.Settled(1, ""),
 		State:        &rollout.State{},
 		LeaseRenewed: rollouttest.Start,

@@ -7,8 +7,8 @@ import (
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 	corelisters "k8s.io/client-go/listers/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/configmap"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/configmap"
 )
 
 // SummaryConfigMap is for Viewers. Both fields are for the Layout's namespace.

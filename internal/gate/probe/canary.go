@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // ServiceAccount may do nothing. Canaries and rehearsals run as it.
@@ -31,7 +31,7 @@ func IsCanary(pod *corev1.Pod) bool {
 }
 
 // Canary is a pod that any node can take, that displaces nothing and that pulls no image.
-func Canary(layout *platform.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
+func Canary(layout *distribution.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
 			Name:        name,

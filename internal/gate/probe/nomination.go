@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/wait"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 )
 
 const (
@@ -83,7 +83,7 @@ func (s *session) judgeNomination(ctx context.Context) (Result, error) {
 		return Result{}, err
 	case AnswerTo(pod).Bound && isHeld:
 		return Result{Carried, "the pod kept its room and its nominated node while its binding was denied; " +
-			"it would not through " + keeproom.Uncovered}, nil
+			"it would not through " + binderconfig.Uncovered}, nil
 	case AnswerTo(pod).Bound:
 		return Result{Inconclusive, "the pod was bound although a policy denied it"}, nil
 	case pod.Status.NominatedNodeName == "":

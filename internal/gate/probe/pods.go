@@ -11,14 +11,14 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 // Pods creates the short-lived pods of probes and rehearsals, in a form that a cluster's policies and tools accept.
 type Pods struct {
 	Client kubernetes.Interface
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// OperatorImage is the one image that every policy is known to allow. It may be "".
 	OperatorImage string
 }

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // Outcome says whether a scheduler showed a behaviour.
@@ -34,7 +34,7 @@ type Result struct {
 }
 
 // SchedulerErrorPod is a canary on which the NodeAffinity plugin fails while scoring.
-func SchedulerErrorPod(layout *platform.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
+func SchedulerErrorPod(layout *distribution.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
 	pod := Canary(layout, name, schedulerName, labels)
 	pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
 		PreferredDuringSchedulingIgnoredDuringExecution: []corev1.PreferredSchedulingTerm{{
@@ -84,7 +84,7 @@ func isAnswered(pod *corev1.Pod) bool { return AnswerTo(pod) != Answer{} }
 // session is one probe's objects, whose names all begin alike.
 type session struct {
 	client  kubernetes.Interface
-	layout  *platform.Layout
+	layout  *distribution.Layout
 	pods    Pods
 	name    string
 	created []func(context.Context) error

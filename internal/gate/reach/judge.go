@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
@@ -52,7 +52,7 @@ func (c Change) Judge(reports []Report) (Verdict, error) {
 
 // newlyWaitingFor describes the pods that could not be placed without an address, and that can today.
 func (c Change) newlyWaitingFor(address string) (pods string, isNeeded bool) {
-	for i, extender := range keeproom.Without(c.Candidate).Extenders {
+	for i, extender := range binderconfig.Without(c.Candidate).Extenders {
 		isNeededAlready := slices.ContainsFunc(c.Running.Extenders, func(running schedconfig.Extender) bool {
 			return isRequiredAt(running, address) && managesAllOf(running, extender)
 		})

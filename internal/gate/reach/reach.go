@@ -11,8 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
@@ -27,7 +27,7 @@ const (
 
 // Addresses returns the host and port of each extender that the scheduler calls, but for the binder.
 func Addresses(config schedconfig.Config) (addresses []string) {
-	for _, extender := range keeproom.Without(config).Extenders {
+	for _, extender := range binderconfig.Without(config).Extenders {
 		if address, isCalled := addressOf(extender); isCalled && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
 		}

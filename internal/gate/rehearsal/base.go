@@ -9,10 +9,10 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -143,8 +143,8 @@ func unfit(files bundle.Bundle, base Base) string {
 			custom, own)
 	case custom == nil && fixes.Missing(own) != "":
 		return fmt.Sprintf("kube-scheduler %s %s", own, fixes.Missing(own))
-	case custom == nil && files.HasBinder() && keeproom.TooOld(own) != "":
-		return keeproom.Field + " " + keeproom.TooOld(own)
+	case custom == nil && files.HasBinder() && binderconfig.TooOld(own) != "":
+		return binderconfig.Field + " " + binderconfig.TooOld(own)
 	}
 	return ""
 }

@@ -14,11 +14,11 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/intstr"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
@@ -27,16 +27,16 @@ const binderPatience = 2 * time.Second
 
 // withOwnBinder names a binder that the scheduler cannot pass over, so that a bound canary has gone through it.
 func withOwnBinder(config schedconfig.Config, port int, dir string) schedconfig.Config {
-	own := keeproom.Extender(port, dir)
+	own := binderconfig.Extender(port, dir)
 	own.Ignorable = false
-	config = keeproom.Without(config)
+	config = binderconfig.Without(config)
 	config.Extenders = append(config.Extenders, own)
 	return config
 }
 
 // isBindingError reports whether a scheduler's message is about the last step, which the API server has a say in.
 func isBindingError(message string) bool {
-	return strings.Contains(message, `running Bind plugin "DefaultBinder"`) || strings.Contains(message, keeproom.Verb)
+	return strings.Contains(message, `running Bind plugin "DefaultBinder"`) || strings.Contains(message, binderconfig.Verb)
 }
 
 // privatePort is below the node ports and the ephemeral ports. A collision is retried as trouble.
@@ -54,7 +54,7 @@ func (r PodRunner) addBinder(ctx context.Context, pod *corev1.Pod, port int, own
 	}
 
 	scheduler := &pod.Spec.Containers[0]
-	mount(pod, scheduler, path.Join(check.ResourceDir, keeproom.KeysSubdir), secretFiles(secret))
+	mount(pod, scheduler, path.Join(check.ResourceDir, binderconfig.KeysSubdir), secretFiles(secret))
 	listens := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Host: loopback, Port: intstr.FromInt(port)}}
 	pod.Spec.InitContainers = []corev1.Container{{
 		Name:                     binder.Command,
@@ -90,7 +90,7 @@ func serveBinder(ctx context.Context, dir string) error {
 		return err
 	}
 	for name, content := range keys {
-		if err := writePrivate(filepath.Join(dir, keeproom.KeysSubdir, name), content); err != nil {
+		if err := writePrivate(filepath.Join(dir, binderconfig.KeysSubdir, name), content); err != nil {
 			return err
 		}
 	}

@@ -10,8 +10,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/klog/v2"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 )
 
 // Owner is who runs a rehearsal.
@@ -26,15 +26,15 @@ const (
 // lifetime is when the kubelet ends a rehearsal's pod, should nobody else.
 const lifetime = pullLimit + syncLimit + time.Minute
 
-func runLabel(layout *platform.Layout) string   { return layout.Domain + "/rehearsal" }
-func ownerLabel(layout *platform.Layout) string { return layout.Domain + "/rehearsal-owner" }
+func runLabel(layout *distribution.Layout) string   { return layout.Domain + "/rehearsal" }
+func ownerLabel(layout *distribution.Layout) string { return layout.Domain + "/rehearsal-owner" }
 
-func newRun(layout *platform.Layout, owner Owner) (string, map[string]string) {
+func newRun(layout *distribution.Layout, owner Owner) (string, map[string]string) {
 	name := "rehearsal-" + rand.String(6)
 	return name, map[string]string{runLabel(layout): name, ownerLabel(layout): string(owner)}
 }
 
-func cleanUp(ctx context.Context, client kubernetes.Interface, layout *platform.Layout, run string) {
+func cleanUp(ctx context.Context, client kubernetes.Interface, layout *distribution.Layout, run string) {
 	ctx, cancel := probe.CleanupContext(ctx)
 	defer cancel()
 	if err := Delete(ctx, client, layout, run); err != nil {
@@ -43,7 +43,7 @@ func cleanUp(ctx context.Context, client kubernetes.Interface, layout *platform.
 }
 
 // Delete removes the pods and config map of one rehearsal, or of all for "".
-func Delete(ctx context.Context, client kubernetes.Interface, layout *platform.Layout, run string) error {
+func Delete(ctx context.Context, client kubernetes.Interface, layout *distribution.Layout, run string) error {
 	selected := metav1.ListOptions{LabelSelector: runLabel(layout)}
 	if run != "" {
 		selected.LabelSelector += "=" + run
@@ -56,7 +56,7 @@ func Delete(ctx context.Context, client kubernetes.Interface, layout *platform.L
 }
 
 // Leftover names the rehearsal that an object belongs to, and says when it may be deleted if the operator runs none.
-func Leftover(layout *platform.Layout, object metav1.Object) (run string, from time.Time) {
+func Leftover(layout *distribution.Layout, object metav1.Object) (run string, from time.Time) {
 	from = object.GetCreationTimestamp().Time
 	if object.GetLabels()[ownerLabel(layout)] != string(Operator) {
 		from = from.Add(lifetime)

@@ -13,7 +13,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 )
 
@@ -98,7 +98,7 @@ func (r PodRunner) Validate(ctx context.Context, rendered bundle.Bundle) (string
 	defer cleanUp(ctx, r.Client, r.Layout, name)
 
 	// The binder's keys exist only beside a scheduler that runs.
-	launch := Launch{Name: name, Labels: labels, Bundle: rendered, Config: keeproom.Without(rendered.Config())}
+	launch := Launch{Name: name, Labels: labels, Bundle: rendered, Config: binderconfig.Without(rendered.Config())}
 	if _, err := r.createFiles(ctx, launch); err != nil {
 		return "", err
 	}

@@ -10,8 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
@@ -36,7 +36,7 @@ func (r Rehearsal) TestLeader(ctx context.Context, running bundle.Bundle, profil
 	var answer probe.Answer
 	deadline := time.Now().Add(leaderLimit)
 	if running.HasBinder() {
-		deadline = deadline.Add(keeproom.RetryFor) // Until it gives up, the error does not show.
+		deadline = deadline.Add(binderconfig.RetryFor) // Until it gives up, the error does not show.
 	}
 	err := wait.PollUntilContextCancel(ctx, probe.PollInterval, false, func(ctx context.Context) (bool, error) {
 		pod, err := pods.Get(ctx, name, metav1.GetOptions{})

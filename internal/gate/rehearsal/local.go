@@ -15,17 +15,18 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
 // LocalRunner runs a scheduler program on this machine.
 type LocalRunner struct {
 	Binary string
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// Kubeconfig is a file that stands in for the Bundle's.
 	Kubeconfig string
 }
@@ -110,7 +111,7 @@ func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (stri
 	}
 
 	writeConfig := "--write-config-to=" + filepath.Join(dir, "effective.yaml")
-	config := withoutSecretFiles(keeproom.Without(rendered.Config()))
+	config := withoutSecretFiles(binderconfig.Without(rendered.Config()))
 	process, err := r.start(ctx, rendered, config, "--secure-port=0", writeConfig)
 	if err != nil {
 		return "", err
@@ -189,7 +190,7 @@ func (r LocalRunner) start(
 
 // prepareFolder lays a folder out like a revision's, and runs any binder until the context ends.
 func prepareFolder(ctx context.Context, dir string, config schedconfig.Config) error {
-	if keeproom.In(config) {
+	if binderconfig.In(config) {
 		port, err := freePort(ctx)
 		if err != nil {
 			return err
@@ -197,12 +198,12 @@ func prepareFolder(ctx context.Context, dir string, config schedconfig.Config) e
 		config = withOwnBinder(config, port, dir)
 	}
 
-	text, err := config.YAML()
+	text, err := yamldoc.Marshal(config)
 	if err != nil {
 		return err
 	}
 	err = writePrivate(filepath.Join(dir, bundle.ConfigSubdir, bundle.ConfigKey), text)
-	if err != nil || !keeproom.In(config) {
+	if err != nil || !binderconfig.In(config) {
 		return err
 	}
 	return serveBinder(ctx, dir)

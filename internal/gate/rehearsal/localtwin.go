@@ -7,10 +7,10 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
 )
 
 // Reach tries the addresses from this machine.

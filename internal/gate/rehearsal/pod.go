@@ -16,8 +16,9 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
 )
@@ -25,7 +26,7 @@ import (
 // PodRunner runs a scheduler from its real image, pinned to a node so that it needs no scheduler itself.
 type PodRunner struct {
 	Client kubernetes.Interface
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	Node   string
 	// ReadyNodes are those of the control plane. A rehearsal gives up as soon as its node is not among them.
 	ReadyNodes func() []string
@@ -85,7 +86,7 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 }
 
 func (r PodRunner) createFiles(ctx context.Context, launch Launch) (*corev1.ConfigMap, error) {
-	config, err := launch.Config.YAML()
+	config, err := yamldoc.Marshal(launch.Config)
 	if err != nil {
 		return nil, err
 	}
@@ -119,7 +120,7 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 	} else {
 		pod.Spec.Containers[0].VolumeMounts = nil
 		add(path.Dir(paths.Kubeconfig), configMapFile(launch.Name, bundle.KubeconfigKey))
-		add(paths.CA.Dir, configMapFile(paths.CA.Name, platform.CAKey))
+		add(paths.CA.Dir, configMapFile(paths.CA.Name, distribution.CAKey))
 		add(paths.ClientCert.Dir, secretFiles(paths.ClientCert.Name))
 	}
 

@@ -19,13 +19,13 @@ import (
 	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
@@ -73,7 +73,7 @@ type State struct {
 // Rehearsal judges candidates on one cluster.
 type Rehearsal struct {
 	Client kubernetes.Interface
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	Runner Runner
 	// Owner tells the operator's rehearsals from the command line's.
 	Owner Owner
@@ -228,7 +228,7 @@ func (r Rehearsal) judgeExtenders(ctx context.Context, candidate Candidate, repo
 func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 	isSame := c.Control != nil &&
 		reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) &&
-		reflect.DeepEqual(keeproom.Without(c.Bundle.Config()).Extenders, keeproom.Without(c.Control.Config()).Extenders)
+		reflect.DeepEqual(binderconfig.Without(c.Bundle.Config()).Extenders, binderconfig.Without(c.Control.Config()).Extenders)
 	if c.WithoutTwin || isSame && r.Owner == Operator {
 		return nil
 	}

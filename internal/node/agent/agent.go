@@ -11,11 +11,11 @@ import (
 	"k8s.io/client-go/kubernetes"
 	corelisters "k8s.io/client-go/listers/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 // Agent serves the scheduler's pod that it runs in.
 type Agent struct {
 	report.Assignment
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// Dir is the revision's folder.
 	Dir string
 	// Client writes the Report, and watches it and the mirror pod.

@@ -14,10 +14,10 @@ import (
 	corelisters "k8s.io/client-go/listers/core/v1"
 	"k8s.io/client-go/tools/cache"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
 
@@ -40,7 +40,7 @@ scheduler_schedule_attempts_total{profile="a",result="unschedulable"} 9
 
 func TestPodsAreListedOnlyWhenErrorsPrevail(t *testing.T) {
 	answered := func(name, reason string, created int64) *corev1.Pod {
-		pod := probe.Canary(&platform.Layout{Namespace: "shop"}, name, "packer", nil)
+		pod := probe.Canary(&distribution.Layout{Namespace: "shop"}, name, "packer", nil)
 		if name != "canary" {
 			pod.Spec.Containers = nil
 		}

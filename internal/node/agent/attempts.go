@@ -24,11 +24,11 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 const (
@@ -54,7 +54,7 @@ func (a attempts) since(earlier attempts) attempts {
 
 // Monitor reads the counters of a node's scheduler while that leads.
 type Monitor struct {
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// Client watches the lease.
 	Client kubernetes.Interface
 

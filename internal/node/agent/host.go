@@ -11,12 +11,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 // hostInterval is short, since pods may be waiting for the settings to return to a new manifest.
@@ -25,7 +25,7 @@ const hostInterval = 200 * time.Millisecond
 // Host is an agent with a pod of its own. It serves whichever scheduler its node's manifest describes.
 type Host struct {
 	Node   string
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// Manifest is the scheduler's, and Dir holds the revisions' folders.
 	Manifest, Dir string
 	// Client writes the Report, and watches it.

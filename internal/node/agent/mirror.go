@@ -16,8 +16,8 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 )
 
 const (

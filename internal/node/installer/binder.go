@@ -3,10 +3,10 @@ package installer
 import (
 	"sigs.k8s.io/yaml"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
 )
 
 // binderKeys returns nil for a revision whose configuration has no binder. The keys never leave their node.
@@ -14,7 +14,7 @@ import (
 func binderKeys(revisionDir string, configFiles map[string][]byte) (binder.Keys, error) {
 	var config schedconfig.Config
 	_ = yaml.Unmarshal(configFiles[bundle.ConfigKey], &config) // An older format has no binder.
-	if !keeproom.In(config) {
+	if !binderconfig.In(config) {
 		return nil, nil
 	}
 

@@ -9,18 +9,18 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay/overlaytest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
 )
 
 func TestARevisionWithTheBinderGetsKeysOfItsOwn(t *testing.T) {
 	n := newKubeadmNode(t)
 	keysOf := func(revision int32) binder.Keys {
-		files := overlaytest.Bundle(t, settingsv1.Spec{KeepRoomAfterBindingError: true})
+		files := kubeadmtest.Bundle(t, settingsobject.Spec{KeepRoomAfterBindingError: true})
 		meta := metav1.ObjectMeta{Name: bundle.Revisioned(bundle.RevisionConfigMap, revision)}
 		_, err := n.Client.CoreV1().ConfigMaps(kubeadm.Operator).
 			Update(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, Data: files.Flat()}, metav1.UpdateOptions{})
@@ -45,7 +45,7 @@ func TestARevisionWithTheBinderGetsKeysOfItsOwn(t *testing.T) {
 		t.Error("two revisions share their keys")
 	}
 
-	key, err := os.Stat(filepath.Join(n.revisionDir(4), keeproom.KeysSubdir, corev1.TLSPrivateKeyKey))
+	key, err := os.Stat(filepath.Join(n.revisionDir(4), binderconfig.KeysSubdir, corev1.TLSPrivateKeyKey))
 	if err != nil || key.Mode() != 0o600 {
 		t.Errorf("the key is %v: %v", key, err)
 	}

@@ -18,9 +18,9 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 type installation struct {
@@ -92,7 +92,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 		return false, err
 	}
 	if keys != nil {
-		content.dirs[filepath.Join(revisionDir, keeproom.KeysSubdir)] = keys
+		content.dirs[filepath.Join(revisionDir, binderconfig.KeysSubdir)] = keys
 	}
 	for dir, files := range content.dirs {
 		if err := replaceDir(dir, files); err != nil {

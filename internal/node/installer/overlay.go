@@ -17,9 +17,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -30,7 +30,7 @@ const baseCopy = "base.yaml"
 type Overlay struct {
 	rollout.Install
 	Client kubernetes.Interface
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// Manifest is the scheduler's, and Dir holds the revisions' folders.
 	Manifest, Dir string
 	// FormerDir is where an overlay that IsOutdated has them. It is emptied once the manifest no longer needs it.

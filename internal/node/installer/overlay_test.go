@@ -10,12 +10,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/kubernetes/fake"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay/overlaytest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 )
@@ -31,10 +31,10 @@ func newKubeadmNode(t *testing.T) kubeadmNode {
 	client := fake.NewClientset()
 	n := kubeadmNode{node{T: t}, Overlay{Client: client, Layout: kubeadm.Layout(), Dir: t.TempDir()}}
 	n.Manifest = filepath.Join(t.TempDir(), "kube-scheduler.yaml")
-	n.put(overlaytest.Manifest)
+	n.put(kubeadmtest.Manifest)
 
 	for revision := int32(2); revision <= 9; revision++ {
-		files := overlaytest.Bundle(t, settingsv1.Spec{LogLevel: "Debug"})
+		files := kubeadmtest.Bundle(t, settingsobject.Spec{LogLevel: "Debug"})
 		if revision == 9 {
 			files = bundle.Plain()
 		}
@@ -53,7 +53,7 @@ func (n kubeadmNode) text() string {
 }
 
 func (n kubeadmNode) lay(revision int32) error {
-	n.Install = rollout.Install{Node: "n", Revision: revision, Base: overlay.Key(overlaytest.Base(n.T))}
+	n.Install = rollout.Install{Node: "n", Revision: revision, Base: overlay.Key(kubeadmtest.Base(n.T))}
 	return n.Run(n.Context())
 }
 
@@ -74,7 +74,7 @@ func TestThePlainRevisionLeavesTheManifestAsItWas(t *testing.T) {
 	}
 
 	n.must(n.lay(9))
-	if n.text() != overlaytest.Manifest || n.names(n.Dir) != ".lock" {
+	if n.text() != kubeadmtest.Manifest || n.names(n.Dir) != ".lock" {
 		t.Errorf("it leaves %s, and:\n%s", n.names(n.Dir), n.text())
 	}
 	if beside := n.names(filepath.Dir(n.Manifest)); beside != "kube-scheduler.yaml" {
@@ -85,7 +85,7 @@ func TestThePlainRevisionLeavesTheManifestAsItWas(t *testing.T) {
 func TestAnOlderImageNeverComesBack(t *testing.T) {
 	upgrade := strings.NewReplacer("v1.33.4", "v1.34.3")
 	for name, upgraded := range map[string]func(kubeadmNode) string{
-		"from kubeadm": func(kubeadmNode) string { return upgrade.Replace(overlaytest.Manifest) },
+		"from kubeadm": func(kubeadmNode) string { return upgrade.Replace(kubeadmtest.Manifest) },
 		"by hand":      func(n kubeadmNode) string { return upgrade.Replace(n.text()) },
 	} {
 		n := newKubeadmNode(t)
@@ -104,7 +104,7 @@ func TestAnOlderImageNeverComesBack(t *testing.T) {
 
 func TestFieldsOfALaterVersionAreKept(t *testing.T) {
 	n := newKubeadmNode(t)
-	text := strings.Replace(overlaytest.Manifest, "    resources:", "    laterInContainer: {a: 1}\n    resources:", 1) +
+	text := strings.Replace(kubeadmtest.Manifest, "    resources:", "    laterInContainer: {a: 1}\n    resources:", 1) +
 		"  laterInPod: [b]\n"
 	n.put(text)
 	for _, revision := range []int32{2, 3} {
@@ -131,12 +131,12 @@ func TestASecondManifestIsNamed(t *testing.T) {
 	beside := func(name, text string) {
 		n.must(os.WriteFile(filepath.Join(filepath.Dir(n.Manifest), name), []byte(text), 0o600))
 	}
-	beside(".kube-scheduler.yaml.swp", overlaytest.Manifest)
-	beside("other.yaml", strings.Replace(overlaytest.Manifest, "name: kube-scheduler", "name: other", 1))
+	beside(".kube-scheduler.yaml.swp", kubeadmtest.Manifest)
+	beside("other.yaml", strings.Replace(kubeadmtest.Manifest, "name: kube-scheduler", "name: other", 1))
 	beside("notes.txt", "Not a pod.")
 	n.must(n.lay(2))
 
-	beside("kube-scheduler.yaml.bak", overlaytest.Manifest)
+	beside("kube-scheduler.yaml.bak", kubeadmtest.Manifest)
 	before := n.text()
 	if err := n.lay(3); err == nil || !strings.Contains(err.Error(), n.Manifest+".bak") || n.text() != before {
 		t.Errorf("it gives %v, and:\n%s", err, n.text())
@@ -164,7 +164,7 @@ func TestTheManifestKeepsItsMode(t *testing.T) {
 
 func TestOnlyAPlainSchedulerIsHeldBack(t *testing.T) {
 	n := newKubeadmNode(t)
-	plain := strings.Replace(overlaytest.Manifest, "elect=true", "elect=false", 1)
+	plain := strings.Replace(kubeadmtest.Manifest, "elect=true", "elect=false", 1)
 	n.put(plain)
 	n.must(n.HoldBack(t.Context()))
 	held := manifests.Read(n.Manifest)
@@ -185,14 +185,14 @@ func TestOnlyAPlainSchedulerIsHeldBack(t *testing.T) {
 	}
 }
 
-// The release ea11d9d wrote the manifest in testdata, over overlaytest.Manifest.
+// The release ea11d9d wrote the manifest in testdata, over kubeadmtest.Manifest.
 func TestAnOverlayOfTheLastReleaseIsReplaced(t *testing.T) {
 	n := newKubeadmNode(t)
 	released, err := os.ReadFile("testdata/overlay-ea11d9d.yaml")
 	n.must(err)
 	n.put(string(released))
 	n.FormerDir = t.TempDir()
-	n.must(os.WriteFile(filepath.Join(n.FormerDir, baseCopy), []byte(overlaytest.Manifest), 0o600))
+	n.must(os.WriteFile(filepath.Join(n.FormerDir, baseCopy), []byte(kubeadmtest.Manifest), 0o600))
 	n.must(os.Mkdir(filepath.Join(n.FormerDir, "revision-2"), 0o700))
 	if marker := overlay.MarkerOf(manifests.Read(n.Manifest)); !marker.IsOutdated() {
 		t.Fatalf("its marker is %+v", marker)
@@ -208,7 +208,7 @@ func TestAnOverlayOfTheLastReleaseIsReplaced(t *testing.T) {
 	}
 
 	n.must(n.lay(9))
-	if n.text() != overlaytest.Manifest {
+	if n.text() != kubeadmtest.Manifest {
 		t.Errorf("taking the settings off leaves:\n%s", n.text())
 	}
 }
@@ -222,7 +222,7 @@ func TestTheFilesOfKubeadmsBackupStay(t *testing.T) {
 	n.must(n.Run(t.Context()))
 
 	const want = ".lock base.yaml revision-4 revision-5 revision-6 revision-7 revision-8"
-	if n.names(n.Dir) != want || n.text() != overlaytest.Manifest {
+	if n.names(n.Dir) != want || n.text() != kubeadmtest.Manifest {
 		t.Errorf("it leaves %s, and:\n%s", n.names(n.Dir), n.text())
 	}
 }
@@ -230,7 +230,7 @@ func TestTheFilesOfKubeadmsBackupStay(t *testing.T) {
 func TestASwapYieldsToAnotherWriter(t *testing.T) {
 	n := newKubeadmNode(t)
 	err := swapFile(n.Manifest, []byte("what was read"), []byte("ours"))
-	if err == nil || n.text() != overlaytest.Manifest {
+	if err == nil || n.text() != kubeadmtest.Manifest {
 		t.Errorf("it gives %v, and:\n%s", err, n.text())
 	}
 }

@@ -9,11 +9,11 @@ import (
 	"path/filepath"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 // keptRevisions is how many folders stay, since an upgrade that fails puts back a manifest that needs its own.
@@ -58,7 +58,7 @@ func (o Overlay) writeFiles(content map[string]map[string][]byte, replaced *over
 		return err
 	}
 	if keys != nil {
-		content[keeproom.KeysSubdir] = keys
+		content[binderconfig.KeysSubdir] = keys
 	}
 	for subdir, files := range content {
 		if err := replaceDir(filepath.Join(dir, subdir), files); err != nil {

@@ -15,8 +15,8 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/klog/v2"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
@@ -33,7 +33,7 @@ const (
 type Placer struct {
 	// Client has the scheduler's credentials.
 	Client   kubernetes.Interface
-	Operator platform.Operator
+	Operator distribution.Operator
 	Node     string
 
 	timers rollout.Timers

@@ -22,7 +22,7 @@ import (
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/narrow"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 )
 
 const (

@@ -5,10 +5,10 @@ package kubeadm
 import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // What kubeadm fixes.
@@ -38,11 +38,11 @@ const (
 const overlayPod = "{apiVersion: v1, kind: Pod, spec: {containers: [{name: " + bundle.SchedulerContainer + "}]}}"
 
 // Layout returns kubeadm's.
-func Layout() *platform.Layout {
-	return &platform.Layout{
+func Layout() *distribution.Layout {
+	return &distribution.Layout{
 		Name:               "kubeadm",
 		Client:             "kubectl",
-		Domain:             settingsv1.Group,
+		Domain:             settingsobject.Group,
 		Overlays:           true,
 		ControlPlaneLabel:  ControlPlane,
 		Namespace:          Operator,
@@ -63,19 +63,19 @@ func Layout() *platform.Layout {
 			ResourceNamespace: metav1.NamespaceSystem,
 		},
 
-		Operator: platform.Operator{
+		Operator: distribution.Operator{
 			Namespace: Operator,
 			Selector:  "app=" + Operator,
 			Lease:     Operator,
 			Program:   Program,
 		},
-		Sources: platform.Sources{
-			Preset:   settingsv1.Source,
+		Sources: distribution.Sources{
+			Preset:   settingsobject.Source,
 			Config:   "configuration",
-			Operator: settingsv1.Source,
-			TLS:      settingsv1.Source,
+			Operator: settingsobject.Source,
+			TLS:      settingsobject.Source,
 			Removal:  "-n " + Operator + " configmap/" + StatusConfigMap,
 		},
-		Files: platform.Files{Config: bundle.OverlayConfigFile, Kubeconfig: Kubeconfig},
+		Files: distribution.Files{Config: bundle.OverlayConfigFile, Kubeconfig: Kubeconfig},
 	}
 }

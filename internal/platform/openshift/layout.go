@@ -9,7 +9,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 // The objects that findings point to.
@@ -24,8 +24,8 @@ const (
 const ClearPolicyCommand = `oc patch schedulers.config.openshift.io cluster --type=merge -p '{"spec":{"policy":null}}'`
 
 // Layout returns OpenShift's.
-func Layout() *platform.Layout {
-	return &platform.Layout{
+func Layout() *distribution.Layout {
+	return &distribution.Layout{
 		Name:                      "openshift",
 		Client:                    "oc",
 		Domain:                    "kubescheduler.operator.openshift.io",
@@ -52,28 +52,28 @@ func Layout() *platform.Layout {
 			ResourceName:      Operand,
 			ResourceNamespace: OperandNamespace,
 		},
-		Operator: platform.Operator{
+		Operator: distribution.Operator{
 			Namespace: OperatorNamespace,
 			Selector:  "app=" + OperatorNamespace,
 			Lease:     OperatorLease,
 			Program:   OperatorProgram,
 		},
 		UserConfig: types.NamespacedName{Namespace: UserNamespace, Name: UserConfigMap},
-		Sources: platform.Sources{
+		Sources: distribution.Sources{
 			Preset:      SchedulerSource,
 			Config:      ConfigSource,
 			Operator:    OperatorSource,
 			TLS:         APIServerSource,
 			ClearPolicy: ClearPolicyCommand,
 		},
-		Files: platform.Files{
+		Files: distribution.Files{
 			Config:      ConfigDir + "/" + bundle.ConfigKey,
 			Kubeconfig:  KubeconfigDir + "/" + bundle.KubeconfigKey,
-			CA:          platform.Credential{Name: CAConfigMap, Dir: CADir},
-			ClientCert:  platform.Credential{Name: ClientCertSecret, Dir: ClientCertDir},
-			ServingCert: platform.Credential{Name: ServingCertSecret, Dir: ServingCertDir},
+			CA:          distribution.Credential{Name: CAConfigMap, Dir: CADir},
+			ClientCert:  distribution.Credential{Name: ClientCertSecret, Dir: ClientCertDir},
+			ServingCert: distribution.Credential{Name: ServingCertSecret, Dir: ServingCertDir},
 		},
-		Recovery: platform.Recovery{
+		Recovery: distribution.Recovery{
 			Server:     "https://localhost:6443",
 			ServerName: "localhost-recovery",
 			TokenDir:   TokenDir,

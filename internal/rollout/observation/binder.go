@@ -6,7 +6,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 )
 
 // agentName is the app label and the container of an agent that has a pod of its own.
@@ -16,7 +16,7 @@ const agentName = "agent"
 const AgentSelector = "app=" + agentName
 
 // binderOn does not believe the last word of an agent that has died, and has taken the binder with it.
-func (o Objects) binderOn(node string, said *keeproom.Status) *keeproom.Status {
+func (o Objects) binderOn(node string, said *binderconfig.Status) *binderconfig.Status {
 	if said == nil || !said.Up {
 		return said
 	}
@@ -36,5 +36,5 @@ func (o Objects) binderOn(node string, said *keeproom.Status) *keeproom.Status {
 	if agents == nil || slices.ContainsFunc(agents, isRunning) {
 		return said
 	}
-	return &keeproom.Status{Error: "the node's agent is not running", Counts: said.Counts}
+	return &binderconfig.Status{Error: "the node's agent is not running", Counts: said.Counts}
 }

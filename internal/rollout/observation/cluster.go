@@ -12,16 +12,16 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/utils/ptr"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 // Objects are what a Cluster is read from.
 type Objects struct {
-	Layout *platform.Layout
+	Layout *distribution.Layout
 	// State is needed only where the Layout Overlays.
 	State *rollout.State
 	// Latest is the newest revision, and Current each node's as the platform has recorded it.
@@ -88,7 +88,7 @@ func (o Objects) mirrorOn(node string) *corev1.Pod {
 }
 
 // ReservedSinceAnnotation holds a lease's ReservedSince. The chart's admission policy reads it.
-const ReservedSinceAnnotation = settingsv1.Group + "/reserved-since"
+const ReservedSinceAnnotation = settingsobject.Group + "/reserved-since"
 
 // Lease reads the schedulers' lease, which may be nil.
 func Lease(object *coordinationv1.Lease) rollout.Lease {

@@ -10,12 +10,12 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/report"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay/overlaytest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
 // onKubeadm has a node with kubeadm's scheduler, one with another's, and one with none. Revision 3 is plain.
@@ -28,7 +28,7 @@ func onKubeadm(t *testing.T, progress rollout.Progress) observation.Objects {
 		objects.Nodes = append(objects.Nodes, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})
 	}
 	for _, name := range []string{"own", "other"} {
-		mirror := overlaytest.Base(t)
+		mirror := kubeadmtest.Base(t)
 		mirror.Name, mirror.Spec.NodeName = objects.Layout.MirrorPod(name), name
 		objects.Pods = append(objects.Pods, mirror)
 	}
@@ -54,7 +54,7 @@ func TestAnOverlayThatNeverShowedIsStillTakenOff(t *testing.T) {
 }
 
 func TestABinderIsDownWithItsAgent(t *testing.T) {
-	said := report.Report{Binder: &keeproom.Status{Up: true}}
+	said := report.Report{Binder: &binderconfig.Status{Up: true}}
 	text, _ := json.Marshal(said)
 
 	for _, state := range []corev1.ContainerState{
@@ -77,7 +77,7 @@ func TestABinderIsDownWithItsAgent(t *testing.T) {
 }
 
 func TestASilentAgentsLastWordGivesWayToANewerMirrorPod(t *testing.T) {
-	heartbeat, before := time.Unix(100, 0).UTC(), overlaytest.Base(t)
+	heartbeat, before := time.Unix(100, 0).UTC(), kubeadmtest.Base(t)
 	before.Spec.Containers[0].Image = "example.com/before-the-upgrade"
 	text, _ := json.Marshal(report.Report{Host: report.Host{Heartbeat: heartbeat, Manifest: before, Mirror: "gone"}})
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}

@@ -3,9 +3,9 @@ package simulation
 import (
 	"slices"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -177,7 +177,7 @@ func (r *statusReporter) report() health.Status {
 	w := r.world
 	state := &w.operator.state
 	snapshot := &health.Snapshot{
-		Layout:       &platform.Layout{Overlays: w.site != nil},
+		Layout:       &distribution.Layout{Overlays: w.site != nil},
 		Cluster:      state.Join(w.operator.observe(w).Cluster),
 		State:        state,
 		LeaseRenewed: w.lease.renewed.time(),

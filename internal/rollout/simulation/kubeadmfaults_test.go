@@ -3,7 +3,7 @@ package simulation
 import (
 	"fmt"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/overlay"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 

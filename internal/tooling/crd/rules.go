@@ -10,11 +10,11 @@ import (
 
 	admissionv1 "k8s.io/api/admissionregistration/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/api/settingsv1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 )
 
 // rule is something that a schema cannot say.
@@ -39,7 +39,7 @@ func refusals(target platform) []rule {
 	return []rule{
 		{"outsideSpec", each("dyn(object).filter(k, !(k in "+topLevel+"))", "k",
 			say("%s: unknown field; the settings go under spec", "k"))},
-		{"unknownFields", unknownFields("variables.spec", "spec", reflect.TypeFor[settingsv1.Spec]())},
+		{"unknownFields", unknownFields("variables.spec", "spec", reflect.TypeFor[settingsobject.Spec]())},
 		{"command", command()},
 		{"flags", flags()},
 		{"plugins", plugins()},
@@ -68,8 +68,8 @@ func credentials(namespace string) string {
 
 func command() string {
 	return when("has(variables.spec.command) && size(variables.spec.command) > 0", all(
-		when("!has(variables.spec.image)", say("spec.command "+settingsv1.CommandNeedsImage)),
-		when(`variables.spec.command.exists(w, w.startsWith("-"))`, say("spec.command "+settingsv1.CommandHoldsFlag))))
+		when("!has(variables.spec.image)", say("spec.command "+settingsobject.CommandNeedsImage)),
+		when(`variables.spec.command.exists(w, w.startsWith("-"))`, say("spec.command "+settingsobject.CommandHoldsFlag))))
 }
 
 func flags() string {
@@ -187,5 +187,5 @@ func combinations() string {
 		when(backoffs, say(configPath+".podMaxBackoffSeconds must be at least podInitialBackoffSeconds")),
 		when(hasBadName, say(profilesPath+".schedulerName is missing or a duplicate; give each profile its own name")),
 		when(lacksWeight, say(extendersPath+".weight must be above 0 beside a prioritizeVerb")),
-		when(twoBinders, say(keeproom.Field+" "+check.OneBindingExtender)))
+		when(twoBinders, say(binderconfig.Field+" "+check.OneBindingExtender)))
 }

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 // serveOtherKind lets a plugin start that watches a kind of its own. It finds none.

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 func (c *call) asksForInitialEvents() bool { return c.r.URL.Query().Get("sendInitialEvents") == "true" }

@@ -16,7 +16,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/uuid"
 	"k8s.io/client-go/kubernetes/scheme"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 // maxBody is a real API server's limit.

@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 // These bound the candidate's work, so that a large cluster's change is judged within 2 minutes.
@@ -24,7 +24,7 @@ type LiveCheck struct {
 	Client             kubernetes.Interface
 	Running, Candidate Side
 	// Operator's own pod is always tried, and so the control-plane nodes are always in a sample.
-	Operator platform.Operator
+	Operator distribution.Operator
 	Bounds   snapshot.Bounds
 }
 

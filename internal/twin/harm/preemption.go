@@ -9,7 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 // lostPreemption warns of the workloads that can take another's room today, and would have to wait.
@@ -44,7 +44,7 @@ func (c Comparison) lostPreemption(workloads []workload) (warnings []string) {
 
 // preempts takes an image's own postFilter plugin for one that does.
 func preempts(profile schedconfig.Profile) bool {
-	for _, plugin := range profile.Plugins.At(schedconfig.PostFilter) {
+	for _, plugin := range schedconfig.PluginsAt(profile.Plugins, schedconfig.PostFilter) {
 		if plugin == "DefaultPreemption" || !schedconfig.IsBuiltIn(plugin) {
 			return true
 		}

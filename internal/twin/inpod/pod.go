@@ -11,7 +11,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 )
@@ -37,9 +37,9 @@ type request struct {
 }
 
 type inquiry struct {
-	Kubeconfig        string            `json:"kubeconfig"`
-	Operator          platform.Operator `json:"operator"`
-	ControlPlaneLabel string            `json:"controlPlaneLabel"`
+	Kubeconfig        string                `json:"kubeconfig"`
+	Operator          distribution.Operator `json:"operator"`
+	ControlPlaneLabel string                `json:"controlPlaneLabel"`
 }
 
 // Parts are what a pod needs for a twin.
@@ -55,7 +55,7 @@ type Parts struct {
 
 // ForGate compares two schedulers on the live cluster, which the twin reads with the scheduler's own kubeconfig.
 // Its container ends with a harm.Report as its message.
-func ForGate(layout *platform.Layout, operatorImage string, candidate, running twin.Scheduler) (Parts, error) {
+func ForGate(layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler) (Parts, error) {
 	return assemble(layout, operatorImage, request{
 		Seats: []Seat{
 			{Container: CandidateContainer, Scheduler: candidate},
@@ -66,14 +66,14 @@ func ForGate(layout *platform.Layout, operatorImage string, candidate, running t
 }
 
 // ForTask waits for Send.
-func ForTask(layout *platform.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
+func ForTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
 	seat := Seat{Container: CandidateContainer, Scheduler: scheduler}
 	parts, err := assemble(layout, operatorImage, request{Seats: []Seat{seat}})
 	parts.Twin.Stdin, parts.Twin.StdinOnce = true, true
 	return parts, err
 }
 
-func assemble(layout *platform.Layout, operatorImage string, r request) (Parts, error) {
+func assemble(layout *distribution.Layout, operatorImage string, r request) (Parts, error) {
 	parts := Parts{
 		Twin:  container(TwinContainer, operatorImage, twinMemory),
 		Files: map[string][]byte{},
@@ -93,7 +93,7 @@ func assemble(layout *platform.Layout, operatorImage string, r request) (Parts, 
 	return parts, err
 }
 
-func (p *Parts) addScheduler(seat *Seat, port int, layout *platform.Layout) error {
+func (p *Parts) addScheduler(seat *Seat, port int, layout *distribution.Layout) error {
 	configFile, kubeconfigFile := seat.Container+".yaml", seat.Container+".kubeconfig"
 	var errs [3]error
 	seat.Access, errs[0] = api.NewAccess(port)

@@ -15,8 +15,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/kubernetes"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
@@ -122,7 +122,7 @@ func newBinder() *cobra.Command {
 			return server.Serve(ctx)
 		},
 	}
-	command.Flags().DurationVar(&retryFor, "retry-for", keeproom.RetryFor, "How long a pod keeps its room")
+	command.Flags().DurationVar(&retryFor, "retry-for", binderconfig.RetryFor, "How long a pod keeps its room")
 	return command
 }
 

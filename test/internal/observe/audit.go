@@ -11,7 +11,7 @@ import (
 
 	auditv1 "k8s.io/apiserver/pkg/apis/audit/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -46,7 +46,7 @@ func (r Request) Writes() bool {
 }
 
 // ByBinder reports whether it came from a binder, which has its scheduler's identity.
-func (r Request) ByBinder() bool { return strings.Contains(r.UserAgent, keeproom.Verb) }
+func (r Request) ByBinder() bool { return strings.Contains(r.UserAgent, binderconfig.Verb) }
 
 // Requests reads the audit log from a moment on. A watch counts once, when it starts.
 func Requests(s *sandbox.Sandbox, since time.Time) ([]Request, error) {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
@@ -169,7 +170,7 @@ func (s *Sandbox) StartScheduler(ctx context.Context, config schedconfig.Config)
 	config.ClientConnection = schedconfig.ClientConnection{Kubeconfig: kubeconfig, QPS: 1e6, Burst: 1e6}
 	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
 
-	text, textErr := config.YAML()
+	text, textErr := yamldoc.Marshal(config)
 	programs, programsErr := s.Tools.Kubernetes(ctx, s.record.Kubernetes)
 	if err := errors.Join(textErr, programsErr, os.WriteFile(file, text, 0o600)); err != nil {
 		return err

@@ -8,10 +8,11 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/keeproom"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/binder"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
 // HostScheduler is a scheduler with its own rights and rate limit, for a cluster with no nodes to run it on.
@@ -69,13 +70,13 @@ func (s *Sandbox) writeRevision(dir string, scheduler HostScheduler) error {
 		if err := errors.Join(portsErr, keysErr); err != nil {
 			return err
 		}
-		config.Extenders = []schedconfig.Extender{keeproom.Extender(ports[0], dir)}
+		config.Extenders = []schedconfig.Extender{binderconfig.Extender(ports[0], dir)}
 		for name, content := range keys {
-			files[filepath.Join(keeproom.KeysSubdir, name)] = content
+			files[filepath.Join(binderconfig.KeysSubdir, name)] = content
 		}
 	}
 
-	text, err := config.YAML()
+	text, err := yamldoc.Marshal(config)
 	files[filepath.Join(bundle.ConfigSubdir, bundle.ConfigKey)] = text
 	for name, content := range files {
 		path := filepath.Join(dir, name)

@@ -21,9 +21,9 @@ import (
 	_ "github.com/openshift/api/config/v1/zz_generated.crd-manifests"
 	_ "github.com/openshift/api/operator/v1/zz_generated.crd-manifests"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
@@ -99,7 +99,7 @@ const SchedulerUser = "system:kube-scheduler"
 // SetServerCA publishes the bundle that schedulers trust.
 func (s *Sandbox) SetServerCA(ctx context.Context, bundle []byte) error {
 	configMap := corev1apply.ConfigMap(openshift.ServerCA, openshift.ManagedNamespace).
-		WithData(map[string]string{platform.CAKey: string(bundle)})
+		WithData(map[string]string{distribution.CAKey: string(bundle)})
 	_, err := s.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace).Apply(ctx, configMap, asSandbox)
 	return err
 }

@@ -26,7 +26,7 @@ import (
 	"k8s.io/client-go/rest"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
@@ -188,7 +188,7 @@ func (s *Sandbox) Kubernetes() string { return s.record.Kubernetes }
 func (s *Sandbox) IsKubeadm() bool { return s.record.Kubeadm }
 
 // Layout is that of the cluster's platform.
-func (s *Sandbox) Layout() *platform.Layout {
+func (s *Sandbox) Layout() *distribution.Layout {
 	if s.IsKubeadm() {
 		return kubeadm.Layout()
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingswatch"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
@@ -18,7 +18,7 @@ import (
 // Source has its dependencies as its exported fields.
 type Source struct {
 	View     *view.View
-	Settings *settingsobject.Watch
+	Settings *settingswatch.Watch
 	// APIServer is asked for its version.
 	APIServer rest.Interface
 

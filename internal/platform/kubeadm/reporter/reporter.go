@@ -12,9 +12,9 @@ import (
 
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/configmap"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/configmap"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"

@@ -9,7 +9,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	certutil "k8s.io/client-go/util/cert"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 )
 
 var errMissing = errors.New("does not exist")
@@ -45,8 +45,8 @@ func CABundle(configMap *corev1.ConfigMap) error {
 	if configMap == nil {
 		return errMissing
 	}
-	if _, err := certutil.ParseCertsPEM([]byte(configMap.Data[platform.CAKey])); err != nil {
-		return errors.New("holds no PEM certificate in " + platform.CAKey)
+	if _, err := certutil.ParseCertsPEM([]byte(configMap.Data[distribution.CAKey])); err != nil {
+		return errors.New("holds no PEM certificate in " + distribution.CAKey)
 	}
 	return nil
 }

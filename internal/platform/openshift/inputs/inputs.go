@@ -17,7 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingswatch"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/objects"
@@ -31,7 +31,7 @@ type Source struct {
 	*view.View
 	Release bundle.Release
 
-	Settings        *settingsobject.Watch
+	Settings        *settingswatch.Watch
 	Schedulers      configlisters.SchedulerLister
 	FeatureGates    configlisters.FeatureGateLister
 	Infrastructures configlisters.InfrastructureLister

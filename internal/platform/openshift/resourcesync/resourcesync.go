@@ -16,7 +16,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 	corev1client "k8s.io/client-go/kubernetes/typed/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/credentials"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
@@ -53,7 +53,7 @@ func CAOutdated(cluster *view.View) bool {
 	if copied == nil {
 		return true
 	}
-	want, have := source.Data[platform.CAKey], copied.Data[platform.CAKey]
+	want, have := source.Data[distribution.CAKey], copied.Data[distribution.CAKey]
 	// The stock operator adds the ingress CA. Dropping it is not worth restarting that operator's schedulers.
 	approved := cluster.State().ApprovedBundle()
 	if approved == nil || approved.Stock() {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/manifests"
 )
 

@@ -1,0 +1,88 @@
+package history
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+)
+
+// Holder is an object that holds settings.
+type Holder struct {
+	// Source names it in messages.
+	Source string
+	metav1.Object
+	// Fields are the names of those that are settings.
+	Fields []string
+}
+
+// VersionOf changes with an object's settings, and not with its status.
+func VersionOf(object metav1.Object) string {
+	if object.GetGeneration() == 0 {
+		return object.GetResourceVersion()
+	}
+	return fmt.Sprint(object.GetUID(), "/", object.GetGeneration())
+}
+
+// AppliedAnnotation holds the time of the last `apply`.
+// The API server does not record who only removes a field, so each `apply` changes this too.
+const AppliedAnnotation = settingsobject.Group + "/applied-at"
+
+const managerPrefix = "kubectl-scheduler:"
+
+// ManagerFor is the field manager under which `apply` writes for a user.
+func ManagerFor(user string) string {
+	const room = 100 // The API server allows 128 bytes in all.
+	return managerPrefix + finding.Clip(user, room)
+}
+
+// Write is one field manager's last write to one Holder's settings.
+type Write struct {
+	Source, Manager string
+	Time            time.Time
+}
+
+// ID tells the Write from every other.
+func (w Write) ID() string {
+	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q %q %d", w.Source, w.Manager, w.Time.Unix())))
+}
+
+// Writes returns what the API server remembers of writes to the settings.
+func Writes(holders []Holder) []Write {
+	var writes []Write
+	for _, holder := range holders {
+		for _, entry := range holder.GetManagedFields() {
+			if entry.Time != nil && touches(entry, holder.Fields) {
+				writes = append(writes, Write{holder.Source, entry.Manager, entry.Time.Time})
+			}
+		}
+	}
+	return writes
+}
+
+func touches(entry metav1.ManagedFieldsEntry, fields []string) bool {
+	if entry.Subresource != "" || entry.FieldsV1 == nil {
+		return false
+	}
+
+	owns := func(field string) bool { return bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:`+field+`"`)) }
+	return owns(AppliedAnnotation) || slices.ContainsFunc(fields, owns)
+}
+
+// Author names whoever made the newest Write that has not been seen. It is "" if there is none, as after a deletion.
+func Author(writes []Write, seen []string) string {
+	fresh := slices.DeleteFunc(slices.Clone(writes), func(w Write) bool { return slices.Contains(seen, w.ID()) })
+	if len(fresh) == 0 {
+		return ""
+	}
+
+	newest := slices.MaxFunc(fresh, func(a, b Write) int { return a.Time.Compare(b.Time) })
+	return strings.TrimPrefix(newest.Manager, managerPrefix)
+}

@@ -1,0 +1,129 @@
+// Package history describes the settings behind each revision, and who wrote them. It does no I/O.
+package history
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+)
+
+// Written is the settings in the places where they were made, and in their authors' words.
+type Written struct {
+	// Object is the SchedulerSettings object in YAML, and Config the config map's file. Either is "" if there is none.
+	Object string `json:"object,omitempty"`
+	Config string `json:"config,omitempty"`
+
+	// These are in the platform's own objects.
+	Preset    schedconfig.PresetName `json:"preset,omitempty"`
+	LogLevel  bundle.LogLevel        `json:"logLevel,omitempty"`
+	Overrides json.RawMessage        `json:"overrides,omitempty"`
+}
+
+// WrittenIn takes nil for no object.
+func WrittenIn(in bundle.Inputs, object *settingsobject.Stored) Written {
+	written := Written{Preset: in.Preset}
+	if object != nil {
+		written.Object = object.Text()
+	}
+	if in.Config != nil {
+		raw, _ := bundle.FileIn(in.Config, bundle.ConfigKey)
+		text, _ := yamldoc.Text(raw) // What is not text is refused, and gets no Record.
+		written.Config = string(text)
+	}
+	if in.PlatformSets(bundle.LogLevelSetting) {
+		written.LogLevel = in.LogLevel
+	}
+	if in.PlatformSets(bundle.ArgumentsSetting) {
+		written.Overrides = in.Overrides
+	}
+	return written
+}
+
+// Record is what the history keeps for one revision. It outlives the revision's own config maps.
+type Record struct {
+	FormatVersion int     `json:"formatVersion"`
+	Written       Written `json:"written"`
+	Facts         Facts   `json:"facts"`
+
+	// Config and Pod are what was rendered.
+	Config string `json:"renderedConfig"`
+	Pod    string `json:"renderedPod"`
+}
+
+// Facts is what the history compares between revisions.
+type Facts struct {
+	bundle.Choices
+	Files   string `json:"filesSecret content,omitempty"`
+	Force   string `json:"forceRedeploymentReason,omitempty"`
+	Release string `json:"release"`
+}
+
+const (
+	formatVersion = 1
+	recordKey     = "record.json.gz"
+)
+
+// NewRecord describes inputs that have been rendered.
+func NewRecord(in bundle.Inputs, object *settingsobject.Stored, rendered bundle.Bundle) Record {
+	return Record{
+		FormatVersion: formatVersion,
+		Written:       WrittenIn(in, object),
+		Facts: Facts{
+			Choices: in.Choices(),
+			Files:   rendered.FilesCopy(),
+			Force:   rendered.ForceRedeploymentReason(),
+			Release: rendered.Release(),
+		},
+		Config: rendered.ConfigText(),
+		Pod:    rendered.PodText(),
+	}
+}
+
+// Since names the fields that differ from an earlier Record.
+func (r Record) Since(earlier Record) change.List {
+	before := earlier.Facts
+	if before.FilesSecret != r.Facts.FilesSecret {
+		before.Files = r.Facts.Files // Another Secret has other content, which goes without saying.
+	}
+	return change.Between(before, r.Facts)
+}
+
+// Name is that of the Secret that holds the Record. It is a Secret because a configuration can hold a key.
+func (r Record) Name() string {
+	text, _ := json.Marshal(r) // It holds nothing that JSON cannot.
+	return fmt.Sprintf("scheduler-history-%.8x", sha256.Sum256(text))
+}
+
+// Encode returns that Secret's data. Compression keeps three forms of the largest configuration within its limit.
+func (r Record) Encode() (map[string][]byte, error) {
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	err := errors.Join(json.NewEncoder(packer).Encode(r), packer.Close())
+	return map[string][]byte{recordKey: packed.Bytes()}, err
+}
+
+// Decode reads what Encode wrote.
+func Decode(data map[string][]byte) (Record, error) {
+	var record Record
+	unpacker, err := gzip.NewReader(bytes.NewReader(data[recordKey]))
+	if err == nil {
+		err = json.NewDecoder(unpacker).Decode(&record)
+	}
+
+	switch {
+	case record.FormatVersion > formatVersion:
+		return Record{}, errors.New("a newer operator wrote it; use the plugin that came with the operator")
+	case err != nil:
+		return Record{}, fmt.Errorf("it is damaged: %w", err)
+	}
+	return record, nil
+}

@@ -1,0 +1,43 @@
+package settingswatch
+
+import (
+	"context"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/api/equality"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/apimachinery/pkg/api/meta"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+)
+
+// WriteStatus replaces the status of the object as it was read, if that changes it. It fills in the conditions' times.
+func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsobject.Status) error {
+	conditions := slices.Clone(read.Status.Conditions)
+	for _, condition := range status.Conditions {
+		meta.SetStatusCondition(&conditions, condition)
+	}
+	status.Conditions = conditions
+	if equality.Semantic.DeepEqual(read.Status, status) {
+		return nil
+	}
+
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&settingsobject.SchedulerSettings{
+		TypeMeta:   metav1.TypeMeta{APIVersion: settingsobject.APIVersion, Kind: settingsobject.Kind},
+		ObjectMeta: metav1.ObjectMeta{Name: read.Name, ResourceVersion: read.ResourceVersion},
+		Status:     status,
+	})
+	if err != nil {
+		return err
+	}
+
+	api := w.client.Resource(settingsobject.Resource)
+	_, err = api.UpdateStatus(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{})
+	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
+		return nil // The watch brings the newer state.
+	}
+	return err
+}

@@ -1,0 +1,164 @@
+package preview
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/component-helpers/resource"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+)
+
+// ledger turns a replay's answers into figures.
+type ledger struct {
+	// nodes are in the order of their names.
+	nodes     []*corev1.Node
+	pods      []*corev1.Pod
+	requests  map[*corev1.Pod]Amounts
+	resources []corev1.ResourceName
+	workloads workloads
+}
+
+func newLedger(cluster *snapshot.Snapshot, planned []*corev1.Pod) *ledger {
+	byName := func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) }
+	l := &ledger{
+		nodes:     slices.SortedFunc(slices.Values(cluster.Nodes), byName),
+		pods:      cluster.Pods,
+		requests:  map[*corev1.Pod]Amounts{},
+		workloads: newWorkloads(cluster, planned),
+	}
+
+	offered, asked := Amounts{}, Amounts{}
+	for _, node := range l.nodes {
+		offered.add(amountsOf(node.Status.Allocatable))
+	}
+	for _, pod := range l.pods {
+		l.requests[pod] = amountsOf(resource.PodRequests(pod, resource.PodResourcesOptions{}))
+		l.requests[pod][corev1.ResourcePods] = 1000
+		asked.add(l.requests[pod])
+	}
+
+	l.resources = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourcePods}
+	for _, name := range slices.Sorted(maps.Keys(offered)) {
+		isOfInterest := offered[name] > 0 && (snapshot.IsExtended(name) || asked[name] > 0)
+		if isOfInterest && !slices.Contains(l.resources, name) {
+			l.resources = append(l.resources, name)
+		}
+	}
+	return l
+}
+
+func amountsOf(list corev1.ResourceList) Amounts {
+	amounts := Amounts{}
+	for name, quantity := range list {
+		amounts[name] = float64(quantity.Value()) * 1000
+		if name == corev1.ResourceCPU {
+			amounts[name] = float64(quantity.MilliValue())
+		}
+	}
+	return amounts
+}
+
+func (a Amounts) add(other Amounts) {
+	for name, amount := range other {
+		a[name] += amount
+	}
+}
+
+// summarize describes the first of a configuration's repetitions, and the range of all.
+func (l *ledger) summarize(repetitions []twin.Result) Run {
+	run := l.describe(repetitions[0])
+	totals := []Totals{run.Totals}
+	for _, result := range repetitions[1:] {
+		totals = append(totals, l.describe(result).Totals)
+	}
+	run.Range = rangeOf(totals)
+	return run
+}
+
+func (l *ledger) describe(result twin.Result) Run {
+	run := Run{Placements: map[string]string{}}
+	for _, pod := range l.pods {
+		node := pod.Spec.NodeName
+		answer, wasMoved := result.Answers[snapshot.Key(pod)]
+		if wasMoved {
+			node = answer.Node
+		}
+		run.Placements[snapshot.Key(pod)] = node
+		if node != "" {
+			run.Placed++
+		}
+	}
+	run.Unplaced, run.Preempted = len(l.pods)-run.Placed, result.Preempted
+
+	run.NodeUse = l.useOfNodes(run.Placements)
+	for _, use := range run.NodeUse {
+		if use.IsInUse {
+			run.NodesInUse++
+		}
+	}
+	run.NodesEmpty = len(l.nodes) - run.NodesInUse
+	for _, name := range l.resources {
+		run.Resources = append(run.Resources, l.useOfResource(name, run.NodeUse))
+	}
+	l.workloads.describe(&run, result)
+	return run
+}
+
+func (l *ledger) useOfNodes(placements map[string]string) []NodeUse {
+	uses, byName := make([]NodeUse, len(l.nodes)), map[string]*NodeUse{}
+	for i, node := range l.nodes {
+		uses[i] = NodeUse{Name: node.Name, Allocatable: amountsOf(node.Status.Allocatable), Requested: Amounts{}}
+		byName[node.Name] = &uses[i]
+	}
+	for _, pod := range l.pods {
+		use := byName[placements[snapshot.Key(pod)]]
+		if use != nil {
+			use.Requested.add(l.requests[pod])
+			use.IsInUse = use.IsInUse || !snapshot.BelongsToNode(pod)
+		}
+	}
+	return uses
+}
+
+func (l *ledger) useOfResource(name corev1.ResourceName, nodes []NodeUse) ResourceUse {
+	// Devices are often behind a taint that their pods tolerate. An ordinary pod tolerates none.
+	heedsTaints := !snapshot.IsExtended(name) && slices.ContainsFunc(l.nodes, isUntainted)
+
+	total := ResourceUse{Name: name}
+	allocatable, requested := Amounts{}, Amounts{}
+	for i, use := range nodes {
+		allocatable[name] += use.Allocatable[name]
+		requested[name] += use.Requested[name]
+
+		isBarred := l.nodes[i].Spec.Unschedulable || heedsTaints && !isUntainted(l.nodes[i])
+		if isBarred || use.Allocatable[name] == 0 {
+			continue
+		}
+		if use.Requested[name] == 0 {
+			total.FreeNodes++
+		}
+		if use.takesAnotherPod() {
+			total.LargestFit = max(total.LargestFit, use.free(name))
+		}
+	}
+	total.Allocatable, total.Requested = allocatable.Of(name), requested.Of(name)
+	return total
+}
+
+func isUntainted(node *corev1.Node) bool {
+	return !slices.ContainsFunc(node.Spec.Taints, func(taint corev1.Taint) bool {
+		return taint.Effect != corev1.TaintEffectPreferNoSchedule
+	})
+}
+
+func (u NodeUse) free(name corev1.ResourceName) float64 {
+	return (u.Allocatable[name] - u.Requested[name]) / 1000
+}
+
+func (u NodeUse) takesAnotherPod() bool {
+	return u.free(corev1.ResourcePods) > 0 && u.free(corev1.ResourceCPU) > 0 && u.free(corev1.ResourceMemory) > 0
+}

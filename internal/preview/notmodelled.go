@@ -1,0 +1,44 @@
+package preview
+
+import (
+	"fmt"
+
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+)
+
+// notModelled names what the twin leaves out of this cluster and these configurations.
+func (p Preview) notModelled(results []twin.Result) []string {
+	notes := append([]string{}, p.Cluster.Notes...)
+	noteAny := func(format string, names []string) {
+		if len(names) > 0 {
+			notes = append(notes, fmt.Sprintf(format, harm.Enumerate(names, 6)))
+		}
+	}
+
+	var withExtenders []string
+	for _, configuration := range p.Configurations {
+		if len(configuration.Config.Extenders) > 0 {
+			withExtenders = append(withExtenders, configuration.Name)
+		}
+	}
+	foreign := sets.New[string]()
+	for _, pod := range p.Cluster.Pods {
+		isMovable := pod.Spec.NodeName != "" && !snapshot.BelongsToNode(pod)
+		if isMovable && !p.Configurations[0].Serves(pod.Spec.SchedulerName) {
+			foreign.Insert(pod.Spec.SchedulerName)
+		}
+	}
+	emptyKinds := sets.New[string]()
+	for _, result := range results {
+		emptyKinds.Insert(result.EmptyKinds...)
+	}
+
+	noteAny("No extender is called, so those of %s neither filter nor score.", withExtenders)
+	noteAny("The pods of the scheduler %s stay where they are.", sets.List(foreign))
+	noteAny("The scheduler asks for %s, and is told that there are none.", sets.List(emptyKinds))
+	return append(notes, "Nothing but the scheduler acts: no admission, quota, autoscaler, descheduler or kubelet.")
+}

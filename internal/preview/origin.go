@@ -1,0 +1,141 @@
+package preview
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+)
+
+// The keys of a snapshot's settings. docs/twin.md describes them.
+const (
+	runningKey = "running.yaml"
+	gatesKey   = "feature-gates"
+	presetKey  = "preset"
+	// objectKey lists those of the settings above that are in SchedulerSettings. It is absent without that object.
+	objectKey = "in-object"
+)
+
+// SettingsOf keeps what a preview needs of a cluster's settings, without the extenders' addresses and keys.
+func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, error) {
+	scheduler := twin.SchedulerOf(running)
+	runningText, err := yamldoc.Marshal(scheduler.Config)
+	data := map[string]string{runningKey: string(runningText)}
+	if in.Settings != nil {
+		data[objectKey] = inObject(in)
+	}
+
+	in = in.Flat()
+	data[presetKey] = string(in.Preset)
+	for _, flag := range scheduler.Flags {
+		gates, isGates := strings.CutPrefix(flag, twin.GatesFlag+"=")
+		if isGates {
+			data[gatesKey] = gates
+		}
+	}
+
+	if in.Config != nil {
+		raw, _ := bundle.FileIn(in.Config, bundle.ConfigKey)
+		user, _, faults := schedconfig.Parse(raw)
+		// A file that cannot be read cannot be cleared of its secrets, and runs nowhere.
+		if faults == nil {
+			userText, userErr := yamldoc.Marshal(twin.WithoutExtenderAddresses(user))
+			data[bundle.ConfigKey], err = string(userText), errors.Join(err, userErr)
+		}
+	}
+	return &corev1.ConfigMap{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
+		ObjectMeta: metav1.ObjectMeta{Name: snapshot.SettingsName, Namespace: in.Layout.Namespace},
+		Data:       data,
+	}, err
+}
+
+func inObject(in bundle.Inputs) string {
+	var names []string
+	for _, setting := range []bundle.Setting{bundle.PresetSetting, bundle.ConfigSetting} {
+		if in.ObjectSets(setting) {
+			names = append(names, string(setting))
+		}
+	}
+	return strings.Join(names, ",")
+}
+
+// Redact drops from settings the arguments of an image's own plugins, which may hold a token. It names those plugins.
+func Redact(settings *corev1.ConfigMap) (plugins []string, _ error) {
+	isForeign := func(entry schedconfig.PluginConfig) bool {
+		if !schedconfig.TakesArgs(entry.Name) && !slices.Contains(plugins, entry.Name) {
+			plugins = append(plugins, entry.Name)
+		}
+		return !schedconfig.TakesArgs(entry.Name)
+	}
+	for _, key := range []string{runningKey, bundle.ConfigKey} {
+		if settings.Data[key] == "" {
+			continue
+		}
+		config, _, _ := schedconfig.Parse([]byte(settings.Data[key])) // SettingsOf wrote it.
+		for i := range config.Profiles {
+			config.Profiles[i].PluginConfig = slices.DeleteFunc(config.Profiles[i].PluginConfig, isForeign)
+		}
+		text, err := yamldoc.Marshal(config)
+		if err != nil {
+			return nil, err
+		}
+		settings.Data[key] = string(text)
+	}
+	return plugins, nil
+}
+
+// ReadSettings returns the configuration that was running, and the inputs with the snapshot's in their place.
+func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (schedconfig.Config, bundle.Inputs, error) {
+	running, _, faults := schedconfig.Parse([]byte(settings.Data[runningKey]))
+	gates, gateFaults := check.Gates([]string{settings.Data[gatesKey]})
+	faults = append(faults, gateFaults...)
+	if len(running.Profiles) == 0 {
+		faults = append(faults, finding.Errorf(runningKey, "has no profile"))
+	}
+	if faults.Refuses() {
+		return running, in, fmt.Errorf("the config map %s in the snapshot is damaged (%s); take the snapshot again",
+			snapshot.SettingsName, faults[0])
+	}
+
+	in.Preset, in.Gates, in.Config = schedconfig.PresetName(settings.Data[presetKey]), gates, nil
+	if settings.Data[bundle.ConfigKey] != "" {
+		in.Config = settings
+	}
+	return running, withObject(in, settings), nil
+}
+
+// withObject moves back what came from SchedulerSettings, so that a candidate object replaces just that.
+func withObject(in bundle.Inputs, settings *corev1.ConfigMap) bundle.Inputs {
+	listed, hasObject := settings.Data[objectKey]
+	if !hasObject && in.Settings == nil {
+		return in
+	}
+
+	spec := ptr.Deref(in.Settings, settingsobject.Spec{})
+	spec.Preset, spec.Configuration = "", nil
+	if strings.Contains(listed, string(bundle.PresetSetting)) {
+		spec.Preset, in.Preset = in.Preset, ""
+	}
+
+	config, _, faults := schedconfig.Parse([]byte(settings.Data[bundle.ConfigKey]))
+	if strings.Contains(listed, string(bundle.ConfigSetting)) && faults == nil {
+		spec.Configuration, in.Config = &config, nil
+	}
+
+	in.Settings = &spec
+	return in
+}

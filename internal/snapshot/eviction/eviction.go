@@ -1,0 +1,93 @@
+// Package eviction decides whether a pod is safe to move: whether evicting it loses nothing, and is allowed.
+// Whatever advises a move asks here. It does no I/O.
+package eviction
+
+import (
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+// The annotations by which a pod's owner tells cluster-autoscaler and Karpenter whether they may evict it.
+const (
+	safeToEvict             = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+	safeToEvictLocalVolumes = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"
+	doNotDisrupt            = "karpenter.sh/do-not-disrupt"
+)
+
+// Risk is what speaks against evicting a pod, whatever its budgets allow.
+type Risk uint8
+
+// A pod with several risks has the first of them.
+const (
+	NoRisk Risk = iota
+	BelongsToNode
+	SystemCritical
+	NoController
+	Pinned
+	MarkedNotSafeToEvict
+	MarkedDoNotDisrupt
+	LosesProgress
+	LosesLocalData
+)
+
+// String completes a sentence that begins with the pod's name.
+func (r Risk) String() string {
+	return map[Risk]string{
+		NoRisk:               "is safe to evict",
+		BelongsToNode:        "is a static or DaemonSet pod",
+		SystemCritical:       "is system-critical",
+		NoController:         "has no controller to create it again",
+		Pinned:               "gets its nodeName from its controller, and would come back to the same node",
+		MarkedNotSafeToEvict: "has " + safeToEvict + ": false",
+		MarkedDoNotDisrupt:   "has " + doNotDisrupt,
+		LosesProgress:        "runs to completion, as a Job's pod does, and would lose its progress",
+		LosesLocalData:       "would lose the data in an emptyDir, hostPath or ephemeral volume",
+	}[r]
+}
+
+// RiskOf takes a pod as the API server has it. With safe-to-evict: true, its owner has accepted what it would lose.
+func RiskOf(pod *corev1.Pod) Risk {
+	controller := metav1.GetControllerOfNoCopy(pod)
+	disruption, isMarked := pod.Annotations[doNotDisrupt]
+	switch {
+	case snapshot.BelongsToNode(pod):
+		return BelongsToNode
+	case snapshot.IsSystemCritical(pod):
+		return SystemCritical
+	case controller == nil:
+		return NoController
+	case snapshot.IsPinnedByController(pod):
+		return Pinned
+	case pod.Annotations[safeToEvict] == "false":
+		return MarkedNotSafeToEvict
+	case isMarked && disruption != "false":
+		return MarkedDoNotDisrupt
+	case pod.Annotations[safeToEvict] == "true":
+		return NoRisk
+	case controller.Kind == "Job" || runsToCompletion(pod):
+		return LosesProgress
+	case hasLocalData(pod):
+		return LosesLocalData
+	}
+	return NoRisk
+}
+
+// runsToCompletion also tells the pods of Spark, Argo Workflows, Tekton and their like.
+func runsToCompletion(pod *corev1.Pod) bool {
+	policy := pod.Spec.RestartPolicy
+	return policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
+}
+
+// hasLocalData leaves out an emptyDir in memory, which outlasts no reboot either.
+func hasLocalData(pod *corev1.Pod) bool {
+	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
+		isOnDisk := volume.EmptyDir != nil && volume.EmptyDir.Medium != corev1.StorageMediumMemory
+		isLocal := isOnDisk || volume.HostPath != nil || volume.Ephemeral != nil
+		return isLocal && !slices.Contains(strings.Split(pod.Annotations[safeToEvictLocalVolumes], ","), volume.Name)
+	})
+}

@@ -1,0 +1,84 @@
+package planned
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+// admission fills in what an API server would, as far as a snapshot tells.
+type admission struct {
+	cluster      *snapshot.Snapshot
+	classes      map[string]*storagev1.StorageClass
+	defaultClass string
+	// byPriorityClass has a pod of each. A snapshot holds no priority classes, since a scheduler cannot read them.
+	byPriorityClass map[string]*corev1.Pod
+
+	droppedClaims, unknownPriorities sets.Set[string]
+}
+
+func newAdmission(cluster *snapshot.Snapshot) *admission {
+	a := &admission{
+		cluster:           cluster,
+		classes:           snapshot.Index[*storagev1.StorageClass](cluster),
+		byPriorityClass:   map[string]*corev1.Pod{},
+		droppedClaims:     sets.New[string](),
+		unknownPriorities: sets.New[string](),
+	}
+	a.defaultClass = snapshot.DefaultClass(a.classes)
+	for _, pod := range cluster.Pods {
+		if pod.Spec.PriorityClassName != "" {
+			a.byPriorityClass[pod.Spec.PriorityClassName] = pod
+		}
+	}
+	return a
+}
+
+// addClaim takes only a claim that waits for the scheduler. Where any other gets its volume cannot be foreseen.
+func (a *admission) addClaim(claim *corev1.PersistentVolumeClaim) {
+	claim.Spec.StorageClassName = new(ptr.Deref(claim.Spec.StorageClassName, a.defaultClass))
+	class := a.classes[*claim.Spec.StorageClassName]
+	waitsForScheduler := class != nil && *class.VolumeBindingMode == storagev1.VolumeBindingWaitForFirstConsumer
+	if waitsForScheduler && claim.Spec.VolumeName == "" {
+		a.cluster.Add(claim)
+	} else {
+		a.droppedClaims.Insert(snapshot.Key(claim))
+	}
+}
+
+func (a *admission) addPod(pod *corev1.Pod) {
+	pod.Spec.Volumes = slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
+		return a.droppedClaims.Has(snapshot.KeyOf(pod.Namespace, snapshot.ClaimName(pod, &volume)))
+	})
+
+	class := pod.Spec.PriorityClassName
+	model := a.byPriorityClass[class]
+	switch {
+	case class == "" || pod.Spec.Priority != nil:
+	case model == nil:
+		a.unknownPriorities.Insert(class)
+	default:
+		pod.Spec.Priority, pod.Spec.PreemptionPolicy = model.Spec.Priority, model.Spec.PreemptionPolicy
+	}
+	a.cluster.Add(pod)
+}
+
+func (a *admission) leaveNotes() {
+	if a.droppedClaims.Len() > 0 {
+		a.cluster.Notes = append(a.cluster.Notes, fmt.Sprintf(
+			"Planned pods are placed without the claims that do not wait for the scheduler: %d, such as %s.",
+			a.droppedClaims.Len(), sets.List(a.droppedClaims)[0]))
+	}
+	if a.unknownPriorities.Len() > 0 {
+		a.cluster.Notes = append(a.cluster.Notes, fmt.Sprintf(
+			"No pod shows the value of the priority class %s, so it counts as 0; set spec.priority beside it.",
+			strings.Join(sets.List(a.unknownPriorities), ", ")))
+	}
+}

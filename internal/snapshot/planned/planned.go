@@ -1,0 +1,129 @@
+// Package planned makes pods of workloads that are not on a cluster yet, as their controllers would.
+package planned
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+// MaxPods bounds a Plan.
+const MaxPods = 10000
+
+// Plan is what some files would add to a cluster.
+type Plan struct {
+	// Namespace is for the objects that name none.
+	Namespace string
+
+	pods       []*corev1.Pod
+	claims     []*corev1.PersistentVolumeClaim
+	others     []snapshot.Object
+	passedOver snapshot.PassedOver
+}
+
+// Read takes a file's workloads, and what else in it bears on scheduling, such as claims and Services.
+func (p *Plan) Read(file io.Reader) error {
+	if p.passedOver == nil {
+		p.passedOver = snapshot.PassedOver{}
+	}
+	before := len(p.pods)
+	if err := snapshot.EachItem(file, p.readItem); err != nil {
+		return err
+	}
+	if len(p.pods) == before {
+		return errors.New("it would create no pod; give a Deployment, StatefulSet, ReplicaSet, Job or Pod")
+	}
+	return nil
+}
+
+func (p *Plan) readItem(item snapshot.Item) error {
+	w, err := readWorkload(item)
+	if err != nil {
+		return err
+	}
+	if w != nil {
+		return p.addWorkload(w)
+	}
+
+	object, err := item.Object()
+	if object == nil {
+		p.passedOver.Add(item)
+		return err
+	}
+	if item.Namespace == "" && object.GetNamespace() != "" {
+		object.SetNamespace(p.Namespace)
+	}
+	claim, isClaim := object.(*corev1.PersistentVolumeClaim)
+	if isClaim {
+		p.claims = append(p.claims, claim)
+	} else {
+		p.others = append(p.others, object)
+	}
+	return nil
+}
+
+func (p *Plan) addWorkload(w *workload) error {
+	if len(p.pods)+int(w.replicas) > MaxPods {
+		return fmt.Errorf("it brings the planned pods to %d, and the limit is %d; lower the replicas",
+			len(p.pods)+int(w.replicas), MaxPods)
+	}
+	w.meta.Namespace = cmp.Or(w.meta.Namespace, p.Namespace)
+	for i := range int(w.replicas) {
+		pod, claims := w.replica(i)
+		p.pods, p.claims = append(p.pods, pod), append(p.claims, claims...)
+	}
+	return nil
+}
+
+// AddTo puts the planned pods after a cluster's own, and returns them. What else the cluster already has stays.
+func (p *Plan) AddTo(cluster *snapshot.Snapshot) ([]*corev1.Pod, error) {
+	existing := sets.New[string]()
+	isNew := func(object snapshot.Object) bool {
+		name := kindOf(object) + " " + snapshot.Key(object)
+		defer existing.Insert(name)
+		return !existing.Has(name)
+	}
+	for _, object := range cluster.Objects() {
+		isNew(object)
+	}
+
+	for _, object := range p.others {
+		if isNew(object) {
+			cluster.Add(object)
+		}
+	}
+	admission := newAdmission(cluster)
+	for _, claim := range p.claims {
+		if isNew(claim) {
+			admission.addClaim(claim)
+		}
+	}
+	for _, pod := range p.pods {
+		if !isNew(pod) {
+			return nil, fmt.Errorf("there would be two pods %s; give the planned workload another name",
+				snapshot.Key(pod))
+		}
+		admission.addPod(pod)
+	}
+	admission.leaveNotes()
+	cluster.Notes = append(cluster.Notes, p.passedOver.Notes("the plan")...)
+	return p.pods, nil
+}
+
+func kindOf(object runtime.Object) string {
+	kinds, _, _ := scheme.Scheme.ObjectKinds(object) // A snapshot's kinds are in the scheme.
+	return kinds[0].Kind
+}
+
+func ownerReference(apiVersion, kind, name string) []metav1.OwnerReference {
+	return []metav1.OwnerReference{{APIVersion: apiVersion, Kind: kind, Name: name, Controller: new(true)}}
+}

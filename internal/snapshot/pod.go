@@ -1,0 +1,144 @@
+package snapshot
+
+import (
+	"slices"
+	"strings"
+
+	appsv1 "k8s.io/api/apps/v1"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/storage/ephemeral"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+)
+
+// pinnedAnnotation is a snapshot's own mark, in place of the managed fields that it drops.
+const pinnedAnnotation = settingsobject.Group + "/pinned"
+
+// Workload names what a pod belongs to, such as "Deployment default/web".
+func Workload(pod *corev1.Pod) string {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	if IsBare(pod) || IsStatic(pod) {
+		return "Pod " + Key(pod)
+	}
+
+	hash := pod.Labels[appsv1.DefaultDeploymentUniqueLabelKey]
+	deployment, endsInHash := strings.CutSuffix(owner.Name, "-"+hash)
+	if owner.Kind == "ReplicaSet" && endsInHash {
+		return "Deployment " + KeyOf(pod.Namespace, deployment)
+	}
+	return owner.Kind + " " + KeyOf(pod.Namespace, owner.Name)
+}
+
+// ByWorkload groups pods by their Workload.
+func ByWorkload(pods []*corev1.Pod) map[string][]*corev1.Pod {
+	grouped := map[string][]*corev1.Pod{}
+	for _, pod := range pods {
+		name := Workload(pod)
+		grouped[name] = append(grouped[name], pod)
+	}
+	return grouped
+}
+
+// IsStatic reports whether a pod comes from a file on its node.
+func IsStatic(pod *corev1.Pod) bool {
+	return metav1.HasAnnotation(pod.ObjectMeta, corev1.MirrorPodAnnotationKey) || isOwnedBy(pod, "Node")
+}
+
+// IsBare reports whether nothing would create a pod again. A ConfigMap controls the operator's own short-lived pods.
+func IsBare(pod *corev1.Pod) bool {
+	return metav1.GetControllerOfNoCopy(pod) == nil || isOwnedBy(pod, "ConfigMap")
+}
+
+// IsDaemon reports whether a pod belongs to a DaemonSet.
+func IsDaemon(pod *corev1.Pod) bool { return isOwnedBy(pod, "DaemonSet") }
+
+// BelongsToNode reports whether a pod is static or a DaemonSet's, and so has no other node to go to.
+func BelongsToNode(pod *corev1.Pod) bool { return IsStatic(pod) || IsDaemon(pod) }
+
+// systemPriority is the lowest of the classes system-cluster-critical and system-node-critical.
+const systemPriority = 2_000_000_000
+
+// IsSystemCritical reports whether the cluster itself depends on a pod.
+func IsSystemCritical(pod *corev1.Pod) bool {
+	return corev1helpers.PodPriority(pod) >= systemPriority || strings.HasPrefix(pod.Spec.PriorityClassName, "system-")
+}
+
+// IsPinned reports whether a pod was created with its node's name, and so never met a scheduler.
+func IsPinned(pod *corev1.Pod) bool { return metav1.HasAnnotation(pod.ObjectMeta, pinnedAnnotation) }
+
+// IsPinnedByController reports whether the pod that replaces this one would get the same node's name.
+// It takes a pod as the API server has it.
+func IsPinnedByController(pod *corev1.Pod) bool {
+	controller := metav1.GetControllerOfNoCopy(pod)
+	isCustom := controller != nil && strings.Contains(controller.APIVersion, ".")
+	return slices.ContainsFunc(pod.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
+		// A custom controller's name as a manager is not known.
+		return (isCustom || entry.Manager == "kube-controller-manager") && namesTheNode(entry)
+	})
+}
+
+// RequiredAntiAffinity returns the terms that keep other pods away from this one.
+func RequiredAntiAffinity(pod *corev1.Pod) []corev1.PodAffinityTerm {
+	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAntiAffinity == nil {
+		return nil
+	}
+	return pod.Spec.Affinity.PodAntiAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+}
+
+func isOwnedBy(pod *corev1.Pod, kind string) bool {
+	owner := metav1.GetControllerOfNoCopy(pod)
+	return owner != nil && owner.Kind == kind
+}
+
+func hasEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// IsExtended tells a device, such as nvidia.com/gpu, from what every node has.
+func IsExtended(name corev1.ResourceName) bool { return strings.Contains(string(name), "/") }
+
+// ClaimName is that of a volume's claim, or "" if it has none.
+func ClaimName(pod *corev1.Pod, volume *corev1.Volume) string {
+	switch {
+	case volume.PersistentVolumeClaim != nil:
+		return volume.PersistentVolumeClaim.ClaimName
+	case volume.Ephemeral != nil:
+		return ephemeral.VolumeClaimName(pod, volume)
+	}
+	return ""
+}
+
+// DeviceClaimName is that of the ResourceClaim behind a pod's entry, or "" if none has been made.
+func DeviceClaimName(pod *corev1.Pod, entry corev1.PodResourceClaim) string {
+	if entry.ResourceClaimName != nil {
+		return *entry.ResourceClaimName
+	}
+	for _, status := range pod.Status.ResourceClaimStatuses {
+		if status.Name == entry.Name && status.ResourceClaimName != nil {
+			return *status.ResourceClaimName
+		}
+	}
+	return ""
+}
+
+// ExtendedClaimName is that of the ResourceClaim that a scheduler has made for a pod's extended resources, or "".
+func ExtendedClaimName(pod *corev1.Pod) string {
+	if pod.Status.ExtendedResourceClaimStatus == nil {
+		return ""
+	}
+	return pod.Status.ExtendedResourceClaimStatus.ResourceClaimName
+}
+
+// HasDeviceClaim reports whether a pod has devices, or asks for them, through DRA.
+func HasDeviceClaim(pod *corev1.Pod) bool {
+	return len(pod.Spec.ResourceClaims) > 0 || ExtendedClaimName(pod) != ""
+}
+
+// OnNode returns a shallow copy of a pod with another node, or with none for "".
+func OnNode(pod *corev1.Pod, node string) *corev1.Pod {
+	moved := *pod
+	moved.Spec.NodeName = node
+	return &moved
+}

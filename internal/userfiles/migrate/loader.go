@@ -1,0 +1,83 @@
+package migrate
+
+import (
+	"slices"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
+)
+
+// policyLocation is where a v1alpha1 configuration has the scheduler find a Policy.
+type policyLocation struct {
+	File *struct {
+		Path string `json:"path"`
+	} `json:"file"`
+	ConfigMap *struct {
+		Namespace string `json:"namespace"`
+		Name      string `json:"name"`
+	} `json:"configMap"`
+}
+
+func (l policyLocation) String() string {
+	switch {
+	case l.File != nil:
+		return "the file " + l.File.Path
+	case l.ConfigMap != nil:
+		return "the config map " + l.ConfigMap.Namespace + "/" + l.ConfigMap.Name
+	}
+	return "an unknown place"
+}
+
+// isLoader reports whether a configuration leaves the choice of plugins to a Policy.
+func isLoader(candidate wrapper.Candidate) bool {
+	// What cannot be read names no Policy.
+	unwrapped, _ := candidate.Unwrap()
+	root, _ := yamldoc.One([]byte(unwrapped.Text))
+	return yamldoc.Child(root, "algorithmSource", "policy") != nil
+}
+
+func convertLoader(raw []byte) Result {
+	root, _ := yamldoc.One(raw) // isLoader has read it.
+	m := &migration{policyFollows: true}
+	m.configuration(root)
+	return m.result()
+}
+
+// join returns one configuration for a loader and its Policy.
+func join(loader, policy Result) Result {
+	joined := Result{
+		Config: loader.Config,
+		Lost:   slices.Concat(loader.Lost, policy.Lost),
+		Notes:  slices.Concat(loader.Notes, policy.Notes),
+		Advice: slices.Concat(loader.Advice, policy.Advice),
+	}
+	if joined.Notes.Refuses() {
+		return Result{Notes: joined.Notes.Only(finding.Error)}
+	}
+
+	// A loader is v1alpha1, so it has one profile.
+	own, its := loader.Config.Profiles[0], &policy.Config.Profiles[0]
+	name := own.SchedulerName
+	own.SchedulerName = schedconfig.DefaultProfile
+
+	// The Policy's arguments won over the loader's. But a strategy goes with its weight, which is the loader's.
+	if lists(own.Plugins[schedconfig.Score].Enabled, fit) {
+		its.PluginConfig = withoutArgs(its.PluginConfig, []schedconfig.PluginConfig{{Name: fit}})
+	}
+	own.PluginConfig = withoutArgs(own.PluginConfig, its.PluginConfig)
+
+	// Merge fails only on arguments that both have.
+	merged, _ := schedconfig.Merge(policy.Config, schedconfig.Config{Profiles: []schedconfig.Profile{own}})
+	merged.Profiles[0].SchedulerName = name
+	joined.Config.Profiles, joined.Config.Extenders = merged.Profiles, policy.Config.Extenders
+	return joined
+}
+
+// withoutArgs leaves out the arguments of the plugins that others name.
+func withoutArgs(configs, others []schedconfig.PluginConfig) []schedconfig.PluginConfig {
+	return slices.DeleteFunc(slices.Clone(configs), func(c schedconfig.PluginConfig) bool {
+		return slices.ContainsFunc(others, func(other schedconfig.PluginConfig) bool { return other.Name == c.Name })
+	})
+}

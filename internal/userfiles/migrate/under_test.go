@@ -1,0 +1,38 @@
+package migrate_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/migrate"
+)
+
+func TestUnderKeepsWhatIsConfigured(t *testing.T) {
+	converted := migrate.Convert([]byte(`{"apiVersion": "v1",
+		"priorities": [{"name": "MostRequestedPriority", "weight": 2}],
+		"extenders": [{"urlPrefix": "http://old", "filterVerb": "a"},
+			{"urlPrefix": "http://both", "filterVerb": "a"}]}`))
+	existing, _, _ := schedconfig.Parse([]byte(schedconfig.Empty + `
+extenders: [{urlPrefix: "http://both", filterVerb: b}]
+profiles:
+- schedulerName: second
+- schedulerName: default-scheduler
+  plugins: {multiPoint: {enabled: [{name: ImageLocality, weight: 5}, {name: Mine}]}}
+`))
+
+	result := converted.Under(existing, "the cluster")
+	merged, notes := result.Config, result.Findings()
+	plugins := merged.Profiles[0].Plugins
+	scoresWithBoth := plugins.Runs("ImageLocality", schedconfig.Score) &&
+		plugins.Runs("NodeResourcesFit", schedconfig.Score)
+	if !scoresWithBoth || len(merged.Profiles) != 2 {
+		t.Errorf("the profiles are %+v", merged.Profiles)
+	}
+	if len(merged.Extenders) != 2 || merged.Extenders[0].FilterVerb != "b" {
+		t.Errorf("the extenders are %+v", merged.Extenders)
+	}
+	rollouttest.Mentions(t, strings.Join(notes.Lines(10), "\n"),
+		"extenders[http://both].filterVerb: differs", "Mine does not score")
+}

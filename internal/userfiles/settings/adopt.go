@@ -1,0 +1,148 @@
+package settings
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+)
+
+// NodeSettings are what one node's own manifest gives its scheduler.
+type NodeSettings struct {
+	Node string
+	// Flags have the form --name=value. Config is nil without --config.
+	Flags  []string
+	Config *File
+}
+
+// Adoption is one node's configuration as an object. Its JSON form is public.
+type Adoption struct {
+	Node string `json:"node"`
+	// Settings is a file for `apply`. It is "" if the configuration cannot be read.
+	Settings string `json:"settings"`
+	// Secret holds the private keys that stood in the configuration. It is nil if none did.
+	Secret   *corev1.Secret `json:"-"`
+	Findings finding.List   `json:"findings"`
+	// Differences say how each other node is unlike Node.
+	Differences finding.List `json:"differences"`
+}
+
+// Adopt takes the chosen node's configuration, or for "" the one that most nodes have.
+func Adopt(layout *distribution.Layout, nodes []NodeSettings, chosen string) Adoption {
+	byClaim := func(a, b NodeSettings) int { return a.claim(nodes, chosen) - b.claim(nodes, chosen) }
+	source := slices.MaxFunc(nodes, byClaim)
+	adoption := Adoption{Node: source.Node, Findings: finding.List{}, Differences: finding.List{}}
+	for _, node := range nodes {
+		adoption.Differences = append(adoption.Differences, node.differencesFrom(source).From(node.Node)...)
+	}
+
+	hasConfig := func(n NodeSettings) bool { return n.Config != nil }
+	spec := settingsobject.Spec{ReplaceNodeConfiguration: slices.ContainsFunc(nodes, hasConfig)}
+	if source.Config == nil {
+		spec.Configuration = fromFlags(source.Flags)
+		adoption.Settings = singleton(settingsobject.APIVersion, settingsobject.Kind, spec)
+		adoption.Findings = finding.List{finding.Warnf("", "its scheduler has no --config")}.From(source.Node)
+		return adoption
+	}
+
+	moved := MoveCredentials(string(source.Config.Content), layout)
+	if moved.Secret != nil {
+		spec.FilesSecret.Name = moved.Secret.Name
+	}
+	config := bundle.ConfigMapOf(moved.Settings)
+	set := Set{{Config: config, Source: layout.Sources.Config, File: source.Config.Name}}
+	_, findings := set.Render(set.Over(bundle.Inputs{Layout: layout}))
+	adoption.Findings = append(adoption.Findings, findings...)
+	if _, _, faults := schedconfig.Parse(source.Config.Content); faults == nil {
+		adoption.Settings = withConfiguration(singleton(settingsobject.APIVersion, settingsobject.Kind, spec), config)
+		adoption.Secret = moved.Secret
+	}
+	return adoption
+}
+
+// claim ranks a node as the source: the chosen one, then one with a file, then by how many agree with it.
+func (n NodeSettings) claim(all []NodeSettings, chosen string) int {
+	switch {
+	case n.Node == chosen:
+		return len(all) + 1
+	case n.Config == nil:
+		return 0
+	}
+	differs := func(other NodeSettings) bool { return other.configDifference(n) != "" }
+	return len(slices.DeleteFunc(slices.Clone(all), differs))
+}
+
+func (n NodeSettings) differencesFrom(source NodeSettings) (differences finding.List) {
+	if difference := n.configDifference(source); difference != "" {
+		differences = append(differences, finding.Warnf("", "%s; --node %s takes this node's", difference, n.Node))
+	}
+
+	var names []string
+	for _, flag := range slices.Concat(n.Flags, source.Flags) {
+		name, _, _ := strings.Cut(flag, "=")
+		isShared := slices.Contains(n.Flags, flag) && slices.Contains(source.Flags, flag)
+		if !isShared && name != "--config" && !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	if names != nil {
+		differences = append(differences, finding.Warnf("",
+			"its flags differ from those of %s in %s; each node keeps its own", source.Node, strings.Join(names, ", ")))
+	}
+	return differences
+}
+
+// configDifference is "" for files that mean the same, however they are written.
+func (n NodeSettings) configDifference(source NodeSettings) string {
+	switch {
+	case n.Config == nil && source.Config == nil:
+		return ""
+	case n.Config == nil:
+		return fmt.Sprintf("it has no --config, unlike %s", source.Node)
+	case source.Config == nil:
+		return fmt.Sprintf("it has a --config, unlike %s", source.Node)
+	case slices.Equal(n.Config.Content, source.Config.Content):
+		return ""
+	}
+
+	own, _, ownFaults := schedconfig.Parse(n.Config.Content)
+	other, _, otherFaults := schedconfig.Parse(source.Config.Content)
+	if ownFaults != nil || otherFaults != nil {
+		return fmt.Sprintf("its file differs from that of %s, and one of the two cannot be read", source.Node)
+	}
+	fields := change.Between(other, own)
+	if len(fields) == 0 {
+		return ""
+	}
+	return fmt.Sprintf("its configuration differs from that of %s in %s", source.Node, fields.Summary(20))
+}
+
+// fromFlags keeps what flags have set that a scheduler ignores beside a configuration. It is nil if there are none.
+func fromFlags(flags []string) *schedconfig.Config {
+	var connection schedconfig.ClientConnection
+	for _, flag := range flags {
+		name, value, _ := strings.Cut(flag, "=")
+		number, _ := strconv.ParseFloat(value, 32) // The scheduler has not started with any other.
+		switch name {
+		case "--kube-api-qps":
+			connection.QPS = float32(number)
+		case "--kube-api-burst":
+			connection.Burst = int32(number)
+		case "--kube-api-content-type":
+			connection.ContentType = value
+		}
+	}
+	if connection == (schedconfig.ClientConnection{}) {
+		return nil
+	}
+	return &schedconfig.Config{ClientConnection: connection}
+}

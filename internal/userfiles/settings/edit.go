@@ -1,0 +1,258 @@
+package settings
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
+	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+)
+
+// Edit stores settings in one of the cluster's objects.
+type Edit struct {
+	Source   string
+	Resource schema.GroupVersionResource
+	// Wanted is the object as it would be created. Only its name counts if Deletes is set.
+	Wanted  *unstructured.Unstructured
+	Deletes bool
+	// AddsData keeps the data that the object has, whoever wrote it.
+	AddsData bool
+
+	// settings are the fields of a spec that also holds what is none of our business. It is nil if all of it is.
+	settings []string
+}
+
+// maxAnnotation leaves room, within an object's 256 KiB of annotations, for the copy that `oc apply` keeps.
+const maxAnnotation = 100 << 10
+
+// Edits returns the writes that store a Set which has passed the checks.
+//
+// Those that give up a setting come last. If a write between fails, a setting that moves is then
+// in two places, which is refused, and not in none, which would be rolled out.
+func (s Set) Edits(cluster bundle.Inputs, object *settingsobject.Stored) ([]Edit, error) {
+	var first, last []Edit
+	for _, item := range s {
+		edit, err := s.editFor(item, cluster, object)
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("%s cannot be stored: %w", item.File, err)
+		case item.Secret != nil:
+			first = slices.Insert(first, 0, edit) // The settings need it.
+		case s.takesSettingFrom(edit.Source, cluster):
+			last = append(last, edit)
+		default:
+			first = append(first, edit)
+		}
+	}
+
+	if s.sendsConfigToObject(cluster) && cluster.Config != nil {
+		last = append(last, Removal(cluster.Layout))
+	}
+	return append(first, last...), nil
+}
+
+func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.Stored) (Edit, error) {
+	filesSecret := s.Over(cluster).FilesSecret()
+	switch {
+	case item.Secret != nil:
+		return secretEdit(item.Secret, cmp.Or(filesSecret, item.Secret.Name), cluster.Layout)
+	case item.Config != nil && s.sendsConfigToObject(cluster):
+		text := emptyObject()
+		if object != nil {
+			text = object.Text()
+		}
+		text = withConfiguration(text, item.Config)
+		if filesSecret != cluster.FilesSecret() {
+			root, _ := yamldoc.One([]byte(text)) // It has just been written.
+			text = yamldoc.Write(withFilesSecret(root, filesSecret))
+		}
+		return objectEdit(text)
+	case item.Config != nil:
+		return configEdit(cluster.Layout, item.Config), nil
+	case item.Object != nil:
+		return objectEdit(item.asWritten())
+	}
+	return platformEdit(item)
+}
+
+// takesSettingFrom reports whether an object that makes some setting now will no longer make it.
+func (s Set) takesSettingFrom(source string, cluster bundle.Inputs) bool {
+	if source == settingsobject.Source && s.sendsConfigToObject(cluster) {
+		return false
+	}
+
+	after := s.Over(cluster)
+	return slices.ContainsFunc(bundle.TwoPlaced, func(setting bundle.Setting) bool {
+		return cluster.SetsIn(source, setting) && !after.SetsIn(source, setting)
+	})
+}
+
+// Removal deletes the config map.
+func Removal(layout *distribution.Layout) Edit {
+	edit := configEdit(layout, &corev1.ConfigMap{})
+	edit.Deletes = true
+	return edit
+}
+
+// ObjectRemoval deletes SchedulerSettings.
+func ObjectRemoval() Edit {
+	edit, _ := objectEdit(emptyObject()) // It is well formed.
+	edit.Deletes = true
+	return edit
+}
+
+func configEdit(layout *distribution.Layout, config *corev1.ConfigMap) Edit {
+	wanted := &unstructured.Unstructured{}
+	wanted.SetGroupVersionKind(corev1.SchemeGroupVersion.WithKind("ConfigMap"))
+	wanted.SetNamespace(layout.UserConfig.Namespace)
+	wanted.SetName(layout.UserConfig.Name)
+
+	binary := map[string]string{}
+	for key, content := range config.BinaryData {
+		binary[key] = base64.StdEncoding.EncodeToString(content)
+	}
+	// These fail only below a field that is not a mapping.
+	_ = unstructured.SetNestedStringMap(wanted.Object, config.Data, "data")
+	_ = unstructured.SetNestedStringMap(wanted.Object, binary, "binaryData")
+
+	return Edit{
+		Source:   layout.Sources.Config,
+		Resource: corev1.SchemeGroupVersion.WithResource("configmaps"),
+		Wanted:   wanted,
+	}
+}
+
+// objectEdit stores the values that the checks have seen. A YAML 1.1 reader would take an unquoted "off" for false.
+func objectEdit(text string) (Edit, error) {
+	object, faults := settingsobject.Parse([]byte(text))
+	if faults != nil {
+		return Edit{}, errors.New(faults[0].String())
+	}
+
+	object.Status = settingsobject.Status{}
+	delete(object.Annotations, settingsobject.TextAnnotation)
+	if yamldoc.HasComments(text) && len(text) <= maxAnnotation {
+		// A key may be left in a comment.
+		metav1.SetMetaDataAnnotation(&object.ObjectMeta, settingsobject.TextAnnotation, inlinekey.Hide(text))
+	}
+
+	wanted, err := unstructuredOf(object)
+	return Edit{Source: settingsobject.Source, Resource: settingsobject.Resource, Wanted: wanted}, err
+}
+
+func platformEdit(item Item) (edit Edit, err error) {
+	edit.Source = item.Source
+	if item.Scheduler != nil {
+		edit.Resource, edit.settings = configv1.GroupVersion.WithResource("schedulers"), []string{"profile", "policy"}
+		edit.Wanted, err = unstructuredOf(item.Scheduler)
+	} else {
+		edit.Resource = operatorv1.GroupVersion.WithResource("kubeschedulers")
+		edit.settings = []string{"logLevel", "unsupportedConfigOverrides"}
+		edit.Wanted, err = unstructuredOf(item.Operator)
+	}
+	if err != nil {
+		return Edit{}, err
+	}
+
+	// What the file does not mention stays as it is, and observedConfig is the operator's to write.
+	maps.DeleteFunc(specOf(edit.Wanted), func(field string, _ any) bool {
+		return yamldoc.Child(item.node, "spec", field) == nil || field == "observedConfig"
+	})
+	delete(edit.Wanted.Object, "status")
+	if item.isFromServer() {
+		edit.Wanted.Object["metadata"] = map[string]any{"name": edit.Wanted.GetName()}
+	}
+	return edit, nil
+}
+
+func unstructuredOf[T any](object T) (*unstructured.Unstructured, error) {
+	result := &unstructured.Unstructured{}
+	text, err := json.Marshal(object)
+	return result, errors.Join(err, result.UnmarshalJSON(text))
+}
+
+func specOf(object *unstructured.Unstructured) map[string]any {
+	spec, _ := object.Object["spec"].(map[string]any)
+	if spec == nil {
+		return map[string]any{}
+	}
+	return spec
+}
+
+// Over returns an existing object with the Edit made.
+func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructured {
+	result := existing.DeepCopy()
+	maps.Copy(result.Object, e.Wanted.Object)
+	result.Object["metadata"] = existing.DeepCopy().Object["metadata"]
+
+	if e.settings != nil {
+		spec := specOf(existing.DeepCopy())
+		maps.DeleteFunc(spec, func(field string, _ any) bool { return slices.Contains(e.settings, field) })
+		maps.Copy(spec, specOf(e.Wanted))
+		result.Object["spec"] = spec
+	}
+
+	if e.AddsData {
+		kept, _, _ := unstructured.NestedStringMap(existing.Object, "data") // A Secret's data is always such a map.
+		added, _, _ := unstructured.NestedStringMap(e.Wanted.Object, "data")
+		_ = unstructured.SetNestedStringMap(result.Object, labels.Merge(kept, added), "data")
+	}
+
+	// kubectl's copy of earlier settings would keep a key long after the spec has lost it.
+	if applied, isSet := result.GetAnnotations()[corev1.LastAppliedConfigAnnotation]; isSet && !e.AddsData {
+		hidden := labels.Set{corev1.LastAppliedConfigAnnotation: inlinekey.Hide(applied)}
+		result.SetAnnotations(labels.Merge(result.GetAnnotations(), hidden))
+	}
+	unstructured.RemoveNestedField(result.Object, "metadata", "annotations", settingsobject.TextAnnotation)
+	result.SetAnnotations(labels.Merge(result.GetAnnotations(), e.Wanted.GetAnnotations()))
+	result.SetLabels(labels.Merge(result.GetLabels(), e.Wanted.GetLabels()))
+	return result
+}
+
+// isFromServer reports whether the object is as `oc get` prints it, with much that nobody wrote.
+func (i Item) isFromServer() bool {
+	metadata := yamldoc.Child(i.node, "metadata")
+	return cmp.Or(yamldoc.Child(i.node, "status"), yamldoc.Child(metadata, "resourceVersion")) != nil
+}
+
+// asWritten is the object's text, without what an API server has added to it.
+func (i Item) asWritten() string {
+	if i.document != "" && !i.isFromServer() {
+		return i.document
+	}
+
+	node := i.node
+	if i.isFromServer() {
+		nameOnly := yamldoc.With(&yaml.Node{Kind: yaml.MappingNode}, "name", yamldoc.Child(node, "metadata", "name"))
+		node = yamldoc.With(yamldoc.With(node, "status", nil), "metadata", nameOnly)
+	}
+	return yamldoc.Write(node)
+}
+
+// withConfiguration returns a SchedulerSettings object with another spec.configuration, and the comments of both.
+func withConfiguration(object string, config *corev1.ConfigMap) string {
+	// Both have passed the checks.
+	raw, _ := bundle.FileIn(config, bundle.ConfigKey)
+	configuration, _ := yamldoc.One(raw)
+	root, _ := yamldoc.One([]byte(object))
+
+	spec := yamldoc.With(yamldoc.Child(root, "spec"), "configuration", configuration)
+	return yamldoc.Write(yamldoc.With(root, "spec", spec))
+}

@@ -1,0 +1,124 @@
+package settings_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
+)
+
+const objectHeader = "apiVersion: " + settingsobject.APIVersion + "\nkind: SchedulerSettings\nmetadata: {name: cluster}\n"
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func objectOf(text string) *unstructured.Unstructured { return must(manifest.Parse([]byte(text)))[0] }
+
+// cluster has an object with a spec, unless that is "".
+func cluster(spec string) (bundle.Inputs, *settingsobject.Stored) {
+	in := bundle.Inputs{Layout: openshift.Layout()}
+	if spec == "" {
+		return in, nil
+	}
+
+	stored := must(settingsobject.Read(objectOf(objectHeader + "spec: " + spec)))
+	in.Settings = &stored.Spec
+	return in, stored
+}
+
+func read(t *testing.T, text string) settings.Set {
+	t.Helper()
+	file := settings.File{Name: "file", Content: []byte(text)}
+	items, faults := settings.Read(file, "", openshift.Layout())
+	if faults != nil {
+		t.Fatalf("%v in:\n%s", faults, text)
+	}
+	return items
+}
+
+func TestWhatIsStoredIsWhatWasChecked(t *testing.T) {
+	in, object := cluster("{preset: NoScoring}")
+	set := read(t, "# Why.\n\n"+schedconfig.Empty+`
+profiles: [{pluginConfig: [{name: Mine, args: {mode: off}}]}]
+extenders: [{urlPrefix: "https://a", ignorable: yes, tlsConfig: {keyData: c2VjcmV0IGtleQ==}}] # Ours.
+`)
+
+	edit := must(set.Edits(in, object))[0]
+	stored := must(settingsobject.Read(edit.Wanted))
+	after := in
+	after.Settings = &stored.Spec
+	if !after.Choices().Equal(set.Over(in).Choices()) {
+		t.Errorf("it stores %s", stored.RawSpec)
+	}
+
+	rollouttest.Mentions(t, stored.Text(), "# Why.", "# Ours.", "NoScoring", "c2VjcmV0IGtleQ==")
+	if strings.Contains(fmt.Sprint(stored.Annotations), "c2VjcmV0IGtleQ==") {
+		t.Error("the key is in an annotation")
+	}
+
+	// Comments do not outlive the spec that they were about.
+	edit.Wanted.Object["spec"] = map[string]any{"preset": "NoScoring"}
+	if text := must(settingsobject.Read(edit.Wanted)).Text(); strings.Contains(text, "#") {
+		t.Errorf("after an edit it reads:\n%s", text)
+	}
+}
+
+func TestAnEditLeavesOthersFieldsAlone(t *testing.T) {
+	const scheduler = "apiVersion: config.openshift.io/v1\nkind: Scheduler\nmetadata: {name: cluster}\nspec: "
+	in, _ := cluster("")
+
+	edit := must(read(t, scheduler+"{defaultNodeSelector: a=b}").Edits(in, nil))[0]
+	result := edit.Over(objectOf(scheduler + "{profile: NoScoring, policy: {name: old}, mastersSchedulable: true}"))
+	if got := fmt.Sprint(result.Object["spec"]); got != "map[defaultNodeSelector:a=b mastersSchedulable:true]" {
+		t.Errorf("the spec becomes %s", got)
+	}
+}
+
+func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
+	const config = "parallelism: 2"
+	inObject, object := cluster("{logLevel: Debug, preset: NoScoring, configuration: {" + config + "}}")
+	spread, smallObject := cluster("{logLevel: Debug}")
+	spread.Preset, spread.Config = schedconfig.NoScoring, bundle.ConfigMapOf(schedconfig.Empty+config)
+	withFlags, _ := cluster("")
+	withFlags.LogLevel, withFlags.Overrides = "Trace", []byte(`{"arguments":{"v":"3"}}`)
+	bare, _ := cluster("")
+
+	type state struct {
+		bundle.Inputs
+		object *settingsobject.Stored
+	}
+	states := []state{{inObject, object}, {spread, smallObject}, {withFlags, nil}, {bare, nil}}
+	for i, then := range states {
+		for j, now := range states {
+			set := read(t, settings.FileFor(history.WrittenIn(then.Inputs, then.object), now.Inputs, ""))
+			wanted, _ := bundle.Render(then.Inputs)
+			restored, faults := set.Render(set.Over(now.Inputs))
+			if restored.Hash() != wanted.Hash() {
+				t.Errorf("from %d back to %d: %v", j, i, faults)
+			}
+
+			edits := must(set.Edits(now.Inputs, now.object))
+			leavesObject, entersObject := j == 0 && i == 1, j == 1 && i == 0
+			if leavesObject && edits[len(edits)-1].Source != settingsobject.Source {
+				t.Error("the object gives its settings up before the others have them")
+			}
+			if entersObject && edits[0].Source != settingsobject.Source {
+				t.Error("the others give their settings up before the object has them")
+			}
+		}
+	}
+}

@@ -1,0 +1,216 @@
+package settings
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
+)
+
+var settingsKinds = []string{"Scheduler", "KubeScheduler", settingsobject.Kind}
+
+// contents are a file's objects, sorted by what they are to the operator.
+type contents struct {
+	File
+	text    string
+	isEmpty bool
+	// isOneObject tells an object that is the whole file from one in a List or among others.
+	isOneObject bool
+
+	// own are the objects that the operator reads. foreign are the others, if they hold no candidate.
+	own, foreign []*yaml.Node
+	candidates   []wrapper.Candidate
+}
+
+func contentsOf(file File, isOwn func(*yaml.Node) bool) (contents, finding.List) {
+	roots, findings := yamldoc.Documents(file.Content)
+	if findings != nil {
+		return contents{}, findings.From(file.Name)
+	}
+
+	text, _ := yamldoc.Text(file.Content) // It has been read.
+	objects := yamldoc.Objects(roots)
+	c := contents{File: file, text: string(text), isEmpty: len(roots) == 0}
+	c.isOneObject = len(roots) == 1 && slices.Equal(roots, objects)
+	for _, object := range objects {
+		if isOwn(object) {
+			c.own = append(c.own, object)
+			continue
+		}
+
+		found := wrapper.Find(object)
+		if len(found) == 0 {
+			c.foreign = append(c.foreign, object)
+		}
+		for _, candidate := range found {
+			candidate.File = file.Name
+			if c.isOneObject && candidate.Path == "" {
+				candidate = candidate.AsWhole(c.text)
+			}
+			c.candidates = append(c.candidates, candidate)
+		}
+	}
+	return c, nil
+}
+
+// orWhole stands in for a file in which nothing was found. One that may be a faulty configuration is taken as one,
+// so that its fault is named.
+func (c contents) orWhole(wanted string) ([]wrapper.Candidate, finding.List) {
+	if c.isEmpty || c.isOneObject && yamldoc.Child(c.foreign[0], "metadata") == nil {
+		return []wrapper.Candidate{wrapper.Whole(c.Name, c.text)}, nil
+	}
+	return nil, finding.List{finding.Errorf("",
+		"nothing in this file has the kind %s; give the file that has, or correct the kind", wanted)}.From(c.Name)
+}
+
+// Candidates returns every configuration and Policy in a file.
+func Candidates(file File) ([]wrapper.Candidate, finding.List) {
+	c, findings := contentsOf(file, func(*yaml.Node) bool { return false })
+	if findings != nil || len(c.candidates) > 0 {
+		return c.candidates, findings
+	}
+	return c.orWhole(schedconfig.Kind + " or " + schedconfig.PolicyKind)
+}
+
+// Read returns a file's items. The selector, which may be empty, chooses among its configurations.
+func Read(file File, selector string, layout *distribution.Layout) ([]Item, finding.List) {
+	c, findings := contentsOf(file, func(object *yaml.Node) bool {
+		return isSettingsObject(object) || isOwnMap(object, layout) || isFilesSecret(object)
+	})
+	if findings == nil && len(c.own)+len(c.candidates) == 0 {
+		c.candidates, findings = c.orWhole(schedconfig.Kind)
+	}
+	policies := wrapper.OfKind(c.candidates, schedconfig.PolicyKind)
+	if findings == nil {
+		findings = c.keepOneConfiguration(selector, layout)
+	}
+	if findings != nil {
+		return nil, findings.From(file.Name)
+	}
+
+	var items []Item
+	add := func(item Item, faults finding.List) {
+		item.File = file.Name
+		if !faults.Refuses() {
+			items = append(items, item)
+		}
+		findings = append(findings, faults...)
+	}
+	for _, object := range c.own {
+		item, faults := readObject(object, layout)
+		item.node = object
+		if c.isOneObject {
+			item.document = c.text
+		}
+		add(item, faults)
+	}
+	for _, candidate := range c.candidates {
+		add(readCandidate(candidate, layout))
+	}
+
+	return items, append(findings, c.passedOver(policies)...).From(file.Name)
+}
+
+// passedOver warns of what was probably meant to count, and does not. policies are all that the file has.
+func (c contents) passedOver(policies []wrapper.Candidate) (warnings finding.List) {
+	isPolicyChosen := len(wrapper.OfKind(c.candidates, schedconfig.PolicyKind)) > 0
+	if len(policies) > 0 && !isPolicyChosen {
+		warnings = append(warnings, finding.Warnf("", "this Policy is passed over, since Kubernetes 1.23 removed "+
+			"Policies; convert it with `oc scheduler migrate -f FILE`").At(policies[0].Line))
+	}
+
+	// Another tool's file is full of other objects. Only a file of settings, or a misspelt kind, is worth a word.
+	for _, object := range c.foreign {
+		hint := finding.Suggest(yamldoc.Scalar(object, "kind"), append(settingsKinds, schedconfig.Kind))
+		if len(c.own) > 0 || hint != "" {
+			warnings = append(warnings, finding.Warnf("", "%q is no setting of the scheduler%s, and is passed over",
+				wrapper.NameOf(object), hint).At(object.Line))
+		}
+	}
+	return warnings
+}
+
+// isSettingsObject tells OpenShift's objects from another vendor's Scheduler, which wraps a configuration.
+func isSettingsObject(object *yaml.Node) bool {
+	kind := yamldoc.Scalar(object, "kind")
+	if !slices.Contains(settingsKinds, kind) {
+		return false
+	}
+	hasOwnGroup := kind == settingsobject.Kind || strings.Contains(yamldoc.Scalar(object, "apiVersion"), ".openshift.io/")
+	return hasOwnGroup || len(wrapper.Find(object)) == 0
+}
+
+// isOwnMap tells the config map that the operator reads from one that only wraps a configuration.
+func isOwnMap(object *yaml.Node, layout *distribution.Layout) bool {
+	hasOwnName := yamldoc.Scalar(object, "metadata", "name") == layout.UserConfig.Name
+	if layout.Overlays || yamldoc.Scalar(object, "kind") != "ConfigMap" || !hasOwnName {
+		return false
+	}
+	if namespace := yamldoc.Scalar(object, "metadata", "namespace"); namespace != "" {
+		return namespace == layout.UserConfig.Namespace
+	}
+
+	// Vendors use that name too, with keys of their own.
+	hasOwnKey := cmp.Or(yamldoc.Child(object, "data", bundle.ConfigKey),
+		yamldoc.Child(object, "binaryData", bundle.ConfigKey)) != nil
+	return hasOwnKey || len(wrapper.OfKind(wrapper.Find(object), schedconfig.Kind)) == 0
+}
+
+// keepOneConfiguration drops all but the chosen one. Copies of the operator's own map alone need no choice:
+// check takes them one by one.
+func (c *contents) keepOneConfiguration(selector string, layout *distribution.Layout) finding.List {
+	var objects, maps []*yaml.Node
+	var choices []wrapper.Candidate
+	for _, object := range c.own {
+		if !isOwnMap(object, layout) {
+			objects = append(objects, object)
+			continue
+		}
+		maps = append(maps, object)
+		choices = append(choices, wrapper.Candidate{
+			Kind: schedconfig.Kind, File: c.Name, Line: object.Line,
+			Owner: wrapper.NameOf(object), Path: "data." + bundle.ConfigKey,
+		})
+	}
+
+	// A Policy is refused in any case, so it counts only where there is nothing else.
+	if configs := wrapper.OfKind(c.candidates, schedconfig.Kind); len(c.own)+len(configs) > 0 {
+		c.candidates = configs
+	}
+	choices = append(choices, c.candidates...)
+	isBare := c.isOneObject && len(choices) == 1 && choices[0].Path == ""
+	if len(choices) == 0 || isBare || len(c.candidates) == 0 && selector == "" {
+		return nil
+	}
+
+	i, findings := wrapper.Choose(choices, selector)
+	if i < len(maps) {
+		c.own, c.candidates = slices.Concat(objects, maps[i:i+1]), nil
+	} else {
+		c.own, c.candidates = objects, choices[i:i+1]
+	}
+	return findings
+}
+
+func readCandidate(candidate wrapper.Candidate, layout *distribution.Layout) (Item, finding.List) {
+	unwrapped, findings := candidate.Unwrap()
+	item := configItem(&corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: unwrapped.Text}}, layout)
+	item.unwrapped = &unwrapped
+
+	if strings.HasPrefix(candidate.Owner, "ConfigMap ") && !layout.Overlays && candidate.Kind == schedconfig.Kind {
+		findings = append(findings, finding.Warnf("",
+			"this is in %s, and the operator reads only %s; `oc scheduler apply` stores it where it is read",
+			candidate.Owner, layout.UserConfig).At(candidate.Line))
+	}
+	return item, findings
+}

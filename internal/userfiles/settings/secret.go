@@ -1,0 +1,136 @@
+package settings
+
+import (
+	"cmp"
+	"maps"
+
+	"go.yaml.in/yaml/v3"
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+)
+
+// filesLabel marks a Secret in a file as that of spec.filesSecret. Any other Secret there is none of our business.
+const filesLabel = settingsobject.Group + "/files"
+
+// secretSource stands for that Secret, whatever its name turns out to be.
+const secretSource = "Secret of spec.filesSecret"
+
+// WithSecret is a configuration or a SchedulerSettings object, and the Secret that its private keys have moved to.
+type WithSecret struct {
+	Settings string
+	// Secret is nil if there were no keys.
+	Secret *corev1.Secret
+}
+
+// MoveCredentials takes the private keys out of a document, and hides any password, for which there is no other place.
+func MoveCredentials(text string, layout *distribution.Layout) WithSecret {
+	text = inlinekey.HidePasswords(text)
+	root, faults := yamldoc.One([]byte(text))
+	if faults != nil {
+		return WithSecret{Settings: text}
+	}
+	files := inlinekey.MoveToFiles(root, check.FilesDir)
+	if len(files) == 0 {
+		return WithSecret{Settings: text}
+	}
+
+	name := cmp.Or(yamldoc.Scalar(root, "spec", "filesSecret", "name"), check.FilesSecretName)
+	if yamldoc.Scalar(root, "kind") == settingsobject.Kind {
+		root = withFilesSecret(root, name)
+	}
+	marked := map[string]string{filesLabel: "true"}
+	return WithSecret{Settings: inlinekey.Hide(yamldoc.Write(root)), Secret: &corev1.Secret{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: layout.Namespace, Labels: marked},
+		Data:       files,
+	}}
+}
+
+// Text is one file for `apply`.
+func (w WithSecret) Text() string {
+	if w.Secret == nil {
+		return w.Settings
+	}
+	secret, _ := yamldoc.Marshal(w.Secret) // It holds only names and bytes.
+	return w.Settings + "---\n# This holds a private key. Keep it out of version control.\n" + string(secret)
+}
+
+// ObjectIn returns the text of a file that is one SchedulerSettings object, without what an API server has added.
+func ObjectIn(file File) (_ string, isObject bool) {
+	root, faults := yamldoc.One(file.Content)
+	if faults != nil || yamldoc.Scalar(root, "kind") != settingsobject.Kind {
+		return "", false
+	}
+	// kubectl's copy of the spec has the same credentials.
+	if annotations := yamldoc.Child(root, "metadata", "annotations"); annotations != nil {
+		*annotations = *yamldoc.With(annotations, corev1.LastAppliedConfigAnnotation, nil)
+	}
+	return Item{node: root}.asWritten(), true
+}
+
+func withFilesSecret(object *yaml.Node, name string) *yaml.Node {
+	reference := yamldoc.With(nil, "name", &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: name})
+	return yamldoc.With(object, "spec", yamldoc.With(yamldoc.Child(object, "spec"), "filesSecret", reference))
+}
+
+func isFilesSecret(object *yaml.Node) bool {
+	return yamldoc.Scalar(object, "kind") == "Secret" && yamldoc.Scalar(object, "metadata", "labels", filesLabel) != ""
+}
+
+func readSecret(node *yaml.Node) (Item, finding.List) {
+	item := Item{Secret: &corev1.Secret{}, Source: secretSource}
+	_, faults := yamldoc.Decode(node, item.Secret, yamldoc.Options{})
+	if faults.Refuses() || item.Secret.StringData != nil {
+		// The usual finding could quote a key.
+		return item, finding.List{finding.Errorf("", "this Secret cannot be read; "+
+			"give its files under data, in base64").At(node.Line)}
+	}
+	return item, nil
+}
+
+// SecretOver returns the Secret of spec.filesSecret with the set's files added to those that it has, if it exists.
+func (s Set) SecretOver(existing *corev1.Secret, name string) (_ *corev1.Secret, hasFiles bool) {
+	added := s.secret()
+	if added == nil || name == "" {
+		return existing, false
+	}
+	merged := cmp.Or(existing, &corev1.Secret{}).DeepCopy()
+	merged.Name = name
+	merged.Data = map[string][]byte{}
+	if existing != nil {
+		maps.Copy(merged.Data, existing.Data)
+	}
+	maps.Copy(merged.Data, added.Data)
+	return merged, true
+}
+
+// secret returns nil if the set has none.
+func (s Set) secret() *corev1.Secret {
+	for _, item := range s {
+		if item.Secret != nil {
+			return item.Secret
+		}
+	}
+	return nil
+}
+
+func secretEdit(secret *corev1.Secret, name string, layout *distribution.Layout) (Edit, error) {
+	wanted, err := unstructuredOf(&corev1.Secret{
+		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "Secret"},
+		ObjectMeta: metav1.ObjectMeta{Name: name, Namespace: layout.Namespace},
+		Data:       secret.Data,
+	})
+	return Edit{
+		Source:   "secret " + layout.Namespace + "/" + name,
+		Resource: corev1.SchemeGroupVersion.WithResource("secrets"),
+		Wanted:   wanted,
+		AddsData: true,
+	}, err
+}

@@ -1,0 +1,98 @@
+package why
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
+)
+
+// retry promises no time, since a back-off can be configured to be of any length.
+const retry = "The scheduler tries it again only after a back-off, which grows with each failure. " +
+	"A new pod is tried at once."
+
+// WithCause adds to the Explanation of a pod that fits nowhere. What the scheduler says outranks what is computed.
+func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanation {
+	if e.Verdict != FitsNowhere {
+		return e
+	}
+
+	pod = cluster.WithoutDeviceRequests(pod, e.passedOverResource)
+	e.Diagnosis = cluster.Diagnose(pod)
+	unchecked := slices.DeleteFunc(slices.Clone(e.Reasons), func(r Reason) bool { return isComputed(r, pod) })
+	switch {
+	case e.Cause == "":
+		e.Diagnosis = fromReasons(e.Reasons, pod, cluster)
+	case len(unchecked) > 0 && !e.schedulerAgrees():
+		e.Diagnosis = fromReasons(unchecked, pod, cluster)
+	case len(unchecked) > 0:
+		e.Advice = strings.TrimSpace(fmt.Sprintf("%s The scheduler also says %q, which is not checked here, "+
+			"and may still be in the way.", e.Advice, unchecked[0].Text))
+	case e.Cause == fit.FitsNow:
+		e.Advice = strings.TrimSpace(e.Advice + " " + retry)
+	}
+	return e
+}
+
+// passedOverResource reports whether the scheduler came as far as to count resources, and found no lack of this one.
+func (e Explanation) passedOverResource(name corev1.ResourceName) bool {
+	hasCounted, lacksIt := false, false
+	for _, reason := range e.Reasons {
+		lacking, isShort := strings.CutPrefix(reason.Text, "Insufficient ")
+		hasCounted = hasCounted || isShort || strings.Contains(reason.Text, "cannot allocate all claims")
+		lacksIt = lacksIt || isShort && lacking == string(name)
+	}
+	return hasCounted && !lacksIt
+}
+
+func isComputed(reason Reason, pod *corev1.Pod) bool {
+	k := kindOf(reason.Text)
+	isDefaultSpread := k.cause == fit.TopologySpread && len(pod.Spec.TopologySpreadConstraints) == 0
+	return k.isComputed && !isDefaultSpread
+}
+
+// schedulerAgrees reports whether the scheduler has named the computed cause too.
+func (e Explanation) schedulerAgrees() bool {
+	cause := e.Cause
+	switch cause {
+	case fit.TooLarge, fit.Fragmented, fit.Full:
+		cause = fit.Insufficient
+	case fit.NodeSelector:
+		cause = fit.NodeAffinity
+	default:
+	}
+	return slices.ContainsFunc(e.Reasons, func(r Reason) bool { return kindOf(r.Text).cause == cause })
+}
+
+// fromReasons takes the reason of the nodes that came furthest through the filters.
+func fromReasons(reasons []Reason, pod *corev1.Pod, cluster *fit.Cluster) fit.Diagnosis {
+	last := slices.MaxFunc(reasons, func(a, b Reason) int { return rankOf(a.Text) - rankOf(b.Text) })
+	d := fit.Diagnosis{Cause: kindOf(last.Text).cause, Detail: "By the scheduler's message: " + last.Text + "."}
+
+	suspects := []fit.Cause{d.Cause}
+	switch d.Cause {
+	case fit.NodeAffinity:
+		suspects = append(suspects, fit.NodeSelector)
+		if len(cluster.Subjects(pod, fit.NodeAffinity)) == 0 {
+			d.Cause = fit.NodeSelector
+		}
+	case fit.VolumeAffinity, fit.AttachLimit:
+		suspects = []fit.Cause{fit.VolumeClaim}
+	default:
+	}
+	d.Constraint = strings.Join(cluster.Subjects(pod, suspects...), ", or ")
+	if d.Constraint != "" {
+		d.Detail += " The pod has " + d.Constraint + "."
+	}
+
+	for _, reason := range reasons {
+		name, isShort := strings.CutPrefix(reason.Text, "Insufficient ")
+		if request, isRequested := cluster.Request(pod, corev1.ResourceName(name)); isShort && isRequested {
+			d.Resources = append(d.Resources, request)
+		}
+	}
+	return d
+}

@@ -1,0 +1,238 @@
+// Package fit works out what keeps a pod off every node, and what would change that. It does no I/O.
+//
+// It follows the scheduler's default filters, with upstream's helpers wherever there is one.
+package fit
+
+import (
+	"iter"
+	"maps"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
+)
+
+// Cluster keeps little of each object, so that the largest clusters fit in a laptop's memory.
+// It takes all objects before the first Diagnose.
+type Cluster struct {
+	Sight   Sight
+	Budgets eviction.Budgets
+	// Client is for the commands in advice.
+	Client eviction.Client
+
+	resources resources
+	// nodes are those that exist. byName also has those that only pods have named.
+	nodes  []*node
+	byName map[string]*node
+
+	shapes      map[string]*shape
+	kins        map[kinKey]*kin
+	repellers   []*repeller
+	repellersOf map[repellerKey][]*repeller
+	// byLabel is filled in for each label's key when that is first asked for.
+	byLabel map[string]map[string][]*kin
+
+	namespaces map[string]labels.Set
+	storage    storage
+	// backedByDevices are the extended resources that some pod has got through a device claim.
+	backedByDevices sets.Set[corev1.ResourceName]
+	// destinations remembers where pods could move.
+	destinations map[moverKey][]*node
+	// These say whether any pod's place depends on volumes, or on the labels of namespaces.
+	HasClaims, SelectsNamespaces bool
+}
+
+// Sight says which objects could be read.
+type Sight struct {
+	Nodes, AllPods                  bool
+	Claims, Volumes, StorageClasses bool
+	Budgets                         bool
+	// HasGaps says that something which matters could not be read, so no pod is known to fit.
+	HasGaps bool
+}
+
+type node struct {
+	// Node has only the name, the labels, the taints and the cordon.
+	corev1.Node
+	allocatable, requested amounts
+	// fixed is what DaemonSets' and static pods request, and ending what those do that are being deleted.
+	fixed, ending amounts
+	residents     []*resident
+	// nominees are pods that wait for room here, which is kept from pods of no higher priority.
+	nominees []*resident
+	// largest is the most that one movable resident requests of each resource.
+	largest amounts
+}
+
+// NewCluster is empty.
+func NewCluster() *Cluster {
+	return &Cluster{
+		Budgets:         eviction.Budgets{},
+		resources:       resources{index: map[corev1.ResourceName]int{}},
+		byName:          map[string]*node{},
+		shapes:          map[string]*shape{},
+		kins:            map[kinKey]*kin{},
+		repellersOf:     map[repellerKey][]*repeller{},
+		byLabel:         map[string]map[string][]*kin{},
+		namespaces:      map[string]labels.Set{},
+		destinations:    map[moverKey][]*node{},
+		backedByDevices: sets.New[corev1.ResourceName](),
+		storage: storage{
+			claims:   map[string]claim{},
+			volumes:  map[string]*corev1.NodeSelector{},
+			waitsFor: sets.New[string](),
+		},
+	}
+}
+
+func (c *Cluster) node(name string) *node {
+	if c.byName[name] == nil {
+		c.byName[name] = &node{}
+	}
+	return c.byName[name]
+}
+
+// AddNode may come before or after its pods.
+func (c *Cluster) AddNode(object *corev1.Node) {
+	n := c.node(object.Name)
+	n.ObjectMeta = metav1.ObjectMeta{Name: object.Name, Labels: object.Labels}
+	n.Spec = corev1.NodeSpec{Taints: object.Spec.Taints, Unschedulable: object.Spec.Unschedulable}
+	n.allocatable = c.resources.amountsOf(object.Status.Allocatable)
+	c.nodes = append(c.nodes, n)
+}
+
+// AddNamespace keeps its labels.
+func (c *Cluster) AddNamespace(namespace *corev1.Namespace) {
+	c.namespaces[namespace.Name] = namespace.Labels
+}
+
+// AddPod takes any pod, and counts it if it holds room.
+func (c *Cluster) AddPod(pod *corev1.Pod) {
+	if HasEnded(pod) {
+		return
+	}
+	c.noteDeviceRequests(pod)
+	claims := claimsOf(pod)
+	c.HasClaims = c.HasClaims || len(claims) > 0
+	c.SelectsNamespaces = c.SelectsNamespaces || slices.ContainsFunc(requiredTerms(pod), selectsNamespaces)
+
+	switch {
+	case pod.Spec.NodeName != "":
+		n := c.node(pod.Spec.NodeName)
+		r := c.newResident(pod, n, claims)
+		r.members = append(r.members, r)
+		n.residents = append(n.residents, r)
+		n.requested = n.requested.plus(r.requests)
+		c.addRepeller(r, pod)
+
+		switch {
+		case r.isTerminating:
+			n.ending = n.ending.plus(r.requests)
+		case snapshot.IsDaemon(pod) || snapshot.IsStatic(pod):
+			n.fixed = n.fixed.plus(r.requests)
+		case r.isMovable():
+			n.largest = n.largest.atLeast(r.requests)
+		}
+	case pod.Status.NominatedNodeName != "":
+		n := c.node(pod.Status.NominatedNodeName)
+		n.nominees = append(n.nominees, c.newResident(pod, n, claims))
+	}
+}
+
+// HasEnded reports whether a pod will never need a node again.
+func HasEnded(pod *corev1.Pod) bool {
+	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// free is what is left of a resource for a pod of some priority. It is below zero on a node that is overfull.
+func (n *node) free(resource int, priority int32) int64 {
+	free := n.allocatable.at(resource) - n.requested.at(resource)
+	for _, nominee := range n.nominees {
+		if nominee.priority >= priority {
+			free -= nominee.requests.at(resource)
+		}
+	}
+	return free
+}
+
+// lacks is what a node is short of, or nil.
+func (n *node) lacks(requests amounts, priority int32) (short amounts) {
+	for resource := range requests.indexes {
+		if missing := requests[resource] - n.free(resource, priority); missing > 0 {
+			short = short.with(resource, missing)
+		}
+	}
+	return short
+}
+
+func (n *node) hasRoomFor(requests amounts, priority int32) bool {
+	for resource := range requests.indexes {
+		if requests[resource] > n.free(resource, priority) {
+			return false
+		}
+	}
+	return true
+}
+
+// size is what a node has of a resource when it is as empty as it gets.
+func (n *node) size(resource int) int64 {
+	return max(0, n.allocatable.at(resource)-n.fixed.at(resource))
+}
+
+func (n *node) isLargeEnough(requests amounts) bool {
+	for resource, request := range requests {
+		if request > n.size(resource) {
+			return false
+		}
+	}
+	return true
+}
+
+// selected yields the pods on known nodes that a selector matches in some namespaces.
+func (c *Cluster) selected(selector *metav1.LabelSelector, inNamespace func(string) bool) iter.Seq[*resident] {
+	return func(yield func(*resident) bool) {
+		matcher := matcherOf(selector)
+		for k := range c.kinsNear(selector) {
+			if !inNamespace(k.namespace) || !matcher.Matches(k.labels) {
+				continue
+			}
+			for _, member := range k.members {
+				if member.node.Name != "" && !yield(member) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// kinsNear narrows the search down by one of a selector's labels.
+func (c *Cluster) kinsNear(selector *metav1.LabelSelector) iter.Seq[*kin] {
+	if selector == nil || len(selector.MatchLabels) == 0 {
+		return maps.Values(c.kins)
+	}
+
+	key := slices.Min(slices.Collect(maps.Keys(selector.MatchLabels)))
+	if c.byLabel[key] == nil {
+		c.byLabel[key] = map[string][]*kin{}
+		for _, k := range c.kins {
+			if value, has := k.labels[key]; has {
+				c.byLabel[key][value] = append(c.byLabel[key][value], k)
+			}
+		}
+	}
+	return slices.Values(c.byLabel[key][selector.MatchLabels[key]])
+}
+
+// matcherOf matches nothing for a selector that is absent or faulty.
+func matcherOf(selector *metav1.LabelSelector) labels.Selector {
+	matcher, err := metav1.LabelSelectorAsSelector(selector)
+	if err != nil {
+		return labels.Nothing()
+	}
+	return matcher
+}

@@ -1,0 +1,50 @@
+package fit
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	resourcev1 "k8s.io/api/resource/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+// From 1.36 on, a device class can stand behind an extended resource. No node then has it as allocatable.
+
+// noteDeviceRequests learns of such resources from a pod that has been given a claim for them.
+func (c *Cluster) noteDeviceRequests(pod *corev1.Pod) {
+	if status := pod.Status.ExtendedResourceClaimStatus; status != nil {
+		for _, mapping := range status.RequestMappings {
+			c.backedByDevices.Insert(corev1.ResourceName(mapping.ResourceName))
+		}
+	}
+}
+
+// WithoutDeviceRequests returns a pod without the requests that are not for any node's allocatable resources.
+// isPassedOver tells of a resource that the scheduler has not held against the pod.
+func (c *Cluster) WithoutDeviceRequests(pod *corev1.Pod, isPassedOver func(corev1.ResourceName) bool) *corev1.Pod {
+	isForDevices := func(name corev1.ResourceName, _ resource.Quantity) bool {
+		if !snapshot.IsExtended(name) {
+			return false
+		}
+		if c.backedByDevices.Has(name) || strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) {
+			return true
+		}
+		return c.Sight.Nodes && !c.someNodeOffers(name) && isPassedOver(name)
+	}
+
+	pod = pod.DeepCopy()
+	for _, container := range slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers) {
+		maps.DeleteFunc(container.Resources.Requests, isForDevices)
+		maps.DeleteFunc(container.Resources.Limits, isForDevices)
+	}
+	return pod
+}
+
+func (c *Cluster) someNodeOffers(name corev1.ResourceName) bool {
+	index, isKnown := c.resources.index[name]
+	return isKnown && slices.ContainsFunc(c.nodes, func(n *node) bool { return n.allocatable.at(index) > 0 })
+}

@@ -1,0 +1,227 @@
+package fit
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
+	"k8s.io/component-helpers/scheduling/corev1/nodeaffinity"
+	"k8s.io/klog/v2"
+	"k8s.io/utils/ptr"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+func (q *inquiry) tolerates(taint corev1.Taint) bool {
+	return schedulinghelper.TolerationsTolerateTaint(klog.Background(), q.pod.Spec.Tolerations, &taint, true)
+}
+
+func (q *inquiry) cordon() []*constraint {
+	if q.tolerates(corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}) {
+		return nil
+	}
+	return []*constraint{{
+		cause:   Cordoned,
+		subject: "a cordon",
+		admits:  func(n *node) bool { return !n.Spec.Unschedulable },
+		remedy:  "Uncordon the node",
+		weight:  cordoned,
+	}}
+}
+
+func (q *inquiry) untolerated(n *node) (failed []*constraint) {
+	for _, taint := range n.Spec.Taints {
+		isTheCordon := taint.Key == corev1.TaintNodeUnschedulable && n.Spec.Unschedulable
+		if taint.Effect == corev1.TaintEffectPreferNoSchedule || isTheCordon {
+			continue
+		}
+
+		taint.TimeAdded = nil
+		if _, isKnown := q.taints[taint]; !isKnown {
+			q.taints[taint] = q.taintConstraint(taint)
+		}
+		if c := q.taints[taint]; c != nil && !slices.Contains(failed, c) {
+			failed = append(failed, c)
+		}
+	}
+	return failed
+}
+
+var (
+	// passingTaint matches those of a node that is unwell, not yet ready or on its way out.
+	passingTaint = regexp.MustCompile(
+		`^node\.(cloudprovider\.)?kubernetes\.io/|^ToBeDeletedBy|^karpenter\.sh/|(?i)not-?ready|uninitialized`)
+	controlPlaneTaints = []string{"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}
+)
+
+func (q *inquiry) taintConstraint(taint corev1.Taint) *constraint {
+	if q.tolerates(taint) {
+		return nil
+	}
+
+	// A node that is down has one key with two effects, which go together.
+	if passingTaint.MatchString(taint.Key) {
+		byKey, subject := corev1.Taint{Key: taint.Key}, "the taint "+taint.Key
+		if q.taints[byKey] == nil {
+			remedy := "Repair the node, or wait, until it loses " + subject
+			q.taints[byKey] = &constraint{cause: Taint, subject: subject, remedy: remedy, weight: passing}
+		}
+		return q.taints[byKey]
+	}
+
+	subject := "the taint " + taint.ToString()
+	c := &constraint{cause: Taint, subject: subject, remedy: "Tolerate " + subject, weight: dedicated}
+	c.lift = func(pod *corev1.Pod) {
+		toleration := corev1.Toleration{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}
+		pod.Spec.Tolerations = append(pod.Spec.Tolerations, toleration)
+	}
+	_, asksForThem := q.pod.Spec.NodeSelector[taint.Key]
+	if slices.Contains(controlPlaneTaints, taint.Key) && !asksForThem {
+		c.weight = controlPlane
+	}
+	return c
+}
+
+func (q *inquiry) nodeSelector() (constraints []*constraint) {
+	for _, key := range slices.Sorted(maps.Keys(q.pod.Spec.NodeSelector)) {
+		wanted := q.pod.Spec.NodeSelector[key]
+		label := key + "=" + wanted
+		constraints = append(constraints, &constraint{
+			cause:   NodeSelector,
+			subject: "the node selector " + label,
+			admits: func(n *node) bool {
+				value, has := n.Labels[key]
+				return has && value == wanted
+			},
+			remedy:       "Remove the node selector " + label,
+			lift:         func(pod *corev1.Pod) { delete(pod.Spec.NodeSelector, key) },
+			weight:       selected,
+			ofNewNode:    "the label " + label,
+			barsNewNodes: key == corev1.LabelHostname,
+		})
+	}
+	return constraints
+}
+
+func requiredNodeAffinity(pod *corev1.Pod) *corev1.NodeSelector {
+	affinity := ptr.Deref(pod.Spec.Affinity, corev1.Affinity{})
+	return ptr.Deref(affinity.NodeAffinity, corev1.NodeAffinity{}).RequiredDuringSchedulingIgnoredDuringExecution
+}
+
+// OwnNode is the one node that a DaemonSet's pod is for, or "" for any other pod.
+func OwnNode(pod *corev1.Pod) string {
+	required := requiredNodeAffinity(pod)
+	if !snapshot.IsDaemon(pod) || required == nil || len(required.NodeSelectorTerms) == 0 {
+		return ""
+	}
+	for _, field := range required.NodeSelectorTerms[0].MatchFields {
+		if field.Key == metav1.ObjectNameField && field.Operator == corev1.NodeSelectorOpIn && len(field.Values) == 1 {
+			return field.Values[0]
+		}
+	}
+	return ""
+}
+
+// nodeAffinity takes a lone term apart, so that the one label at fault can be named.
+func (q *inquiry) nodeAffinity() (constraints []*constraint) {
+	required := requiredNodeAffinity(q.pod)
+	if required == nil {
+		return nil
+	}
+
+	terms := required.NodeSelectorTerms
+	if len(terms) != 1 || len(terms[0].MatchFields) > 0 || len(terms[0].MatchExpressions) < 2 {
+		lift := func(pod *corev1.Pod) { pod.Spec.Affinity.NodeAffinity = nil }
+		return []*constraint{affinityConstraint(required, lift)}
+	}
+
+	for i := range terms[0].MatchExpressions {
+		part := corev1.NodeSelectorTerm{MatchExpressions: terms[0].MatchExpressions[i : i+1]}
+		lift := func(pod *corev1.Pod) {
+			term := &requiredNodeAffinity(pod).NodeSelectorTerms[0]
+			term.MatchExpressions = slices.Delete(term.MatchExpressions, i, i+1)
+		}
+		selector := &corev1.NodeSelector{NodeSelectorTerms: []corev1.NodeSelectorTerm{part}}
+		constraints = append(constraints, affinityConstraint(selector, lift))
+	}
+	return constraints
+}
+
+func affinityConstraint(selector *corev1.NodeSelector, lift func(*corev1.Pod)) *constraint {
+	text := describeSelector(selector)
+	return &constraint{
+		cause:        NodeAffinity,
+		subject:      "the node affinity " + text,
+		admits:       matchesSelector(selector),
+		remedy:       "Remove the node affinity " + text,
+		lift:         lift,
+		weight:       selected,
+		ofNewNode:    "labels that meet " + text,
+		barsNewNodes: namesNodes(selector),
+	}
+}
+
+func matchesSelector(selector *corev1.NodeSelector) func(*node) bool {
+	matcher := nodeaffinity.NewLazyErrorNodeSelector(selector)
+	return func(n *node) bool {
+		matches, _ := matcher.Match(&n.Node) // The scheduler also takes a faulty term for one that does not match.
+		return matches
+	}
+}
+
+// namesNodes reports whether every term is for particular nodes.
+func namesNodes(selector *corev1.NodeSelector) bool {
+	isName := func(r corev1.NodeSelectorRequirement) bool {
+		isOfName := r.Key == corev1.LabelHostname || r.Key == metav1.ObjectNameField
+		return isOfName && r.Operator == corev1.NodeSelectorOpIn
+	}
+	return !slices.ContainsFunc(selector.NodeSelectorTerms, func(term corev1.NodeSelectorTerm) bool {
+		return !slices.ContainsFunc(slices.Concat(term.MatchExpressions, term.MatchFields), isName)
+	})
+}
+
+func describeSelector(selector *corev1.NodeSelector) string {
+	const maxValues = 5
+	var terms []string
+	for _, term := range selector.NodeSelectorTerms {
+		var parts []string
+		for _, r := range slices.Concat(term.MatchExpressions, term.MatchFields) {
+			values := r.Values
+			if len(values) > maxValues {
+				values = append(slices.Clone(values[:maxValues]), "…")
+			}
+			part := fmt.Sprintf("%s %s (%s)", r.Key, r.Operator, strings.Join(values, ", "))
+			parts = append(parts, strings.TrimSuffix(part, " ()"))
+		}
+		terms = append(terms, strings.Join(parts, " and "))
+	}
+	return strings.Join(terms, ", or ")
+}
+
+func (q *inquiry) hostPorts() (constraints []*constraint) {
+	for _, port := range hostPorts(q.pod) {
+		takesIt := func(r *resident) bool {
+			return slices.ContainsFunc(r.ports, func(other corev1.ContainerPort) bool { return collide(port, other) })
+		}
+		subject := fmt.Sprintf("the host port %d/%s", port.HostPort, port.Protocol)
+		constraints = append(constraints, &constraint{
+			cause:   HostPort,
+			subject: subject,
+			admits:  func(n *node) bool { return !slices.ContainsFunc(n.residents, takesIt) },
+			remedy:  "Do without " + subject,
+			weight:  amongPods,
+		})
+	}
+	return constraints
+}
+
+func collide(a, b corev1.ContainerPort) bool {
+	isEveryAddress := func(port corev1.ContainerPort) bool { return port.HostIP == "" || port.HostIP == "0.0.0.0" }
+	sharesAddress := a.HostIP == b.HostIP || isEveryAddress(a) || isEveryAddress(b)
+	return a.HostPort == b.HostPort && a.Protocol == b.Protocol && sharesAddress
+}

@@ -1,0 +1,195 @@
+package fit
+
+import (
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/equality"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/apimachinery/pkg/util/sets"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+func affinityTerms(pod *corev1.Pod) []corev1.PodAffinityTerm {
+	if pod.Spec.Affinity == nil || pod.Spec.Affinity.PodAffinity == nil {
+		return nil
+	}
+	return pod.Spec.Affinity.PodAffinity.RequiredDuringSchedulingIgnoredDuringExecution
+}
+
+func requiredTerms(pod *corev1.Pod) []corev1.PodAffinityTerm {
+	return slices.Concat(affinityTerms(pod), snapshot.RequiredAntiAffinity(pod))
+}
+
+func selectsNamespaces(term corev1.PodAffinityTerm) bool {
+	selector := term.NamespaceSelector
+	return selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) > 0
+}
+
+// namespacesOf tests for those that a term is about. own is that of the pod which has the term.
+func (c *Cluster) namespacesOf(term corev1.PodAffinityTerm, own string) func(string) bool {
+	if len(term.Namespaces) == 0 && term.NamespaceSelector == nil {
+		return func(namespace string) bool { return namespace == own }
+	}
+	selector := matcherOf(term.NamespaceSelector)
+	return func(namespace string) bool {
+		return slices.Contains(term.Namespaces, namespace) || selector.Matches(c.namespaces[namespace])
+	}
+}
+
+func (c *Cluster) termMatches(term corev1.PodAffinityTerm, own, namespace string, podLabels labels.Set) bool {
+	return c.namespacesOf(term, own)(namespace) && matcherOf(term.LabelSelector).Matches(podLabels)
+}
+
+// domains are some values of one node label.
+type domains struct {
+	key    string
+	values sets.Set[string]
+}
+
+func newDomains(key string) domains { return domains{key, sets.New[string]()} }
+
+func (d domains) add(n *node) {
+	if value, has := n.Labels[d.key]; has {
+		d.values.Insert(value)
+	}
+}
+
+func (d domains) hold(n *node) bool {
+	value, has := n.Labels[d.key]
+	return has && d.values.Has(value)
+}
+
+func describeTerm(term corev1.PodAffinityTerm) string {
+	return fmt.Sprintf("%s by %s", metav1.FormatLabelSelector(term.LabelSelector), term.TopologyKey)
+}
+
+// podAffinity is one constraint, since only a pod that matches every term counts for any.
+func (q *inquiry) podAffinity() []*constraint {
+	terms := affinityTerms(q.pod)
+	if len(terms) == 0 {
+		return nil
+	}
+	matchesAll := func(namespace string, podLabels labels.Set) bool {
+		return !slices.ContainsFunc(terms, func(term corev1.PodAffinityTerm) bool {
+			return !q.termMatches(term, q.pod.Namespace, namespace, podLabels)
+		})
+	}
+
+	var near []domains
+	var texts, keys []string
+	for _, term := range terms {
+		near = append(near, newDomains(term.TopologyKey))
+		texts, keys = append(texts, describeTerm(term)), append(keys, term.TopologyKey)
+	}
+	for peer := range q.selected(terms[0].LabelSelector, q.namespacesOf(terms[0], q.pod.Namespace)) {
+		if peer != q.self && (len(terms) == 1 || matchesAll(peer.namespace, peer.labels)) {
+			q.watched[peer.kin] = true
+			for _, d := range near {
+				d.add(peer.node)
+			}
+		}
+	}
+
+	// The first of a group that wants to be together may go anywhere.
+	hasPeer := slices.ContainsFunc(near, func(d domains) bool { return d.values.Len() > 0 })
+	isFirst := !hasPeer && matchesAll(q.pod.Namespace, q.pod.Labels)
+	subject := "the pod affinity to " + and(texts)
+	return []*constraint{{
+		cause:   PodAffinity,
+		subject: subject,
+		admits: func(n *node) bool {
+			return !slices.ContainsFunc(near, func(d domains) bool {
+				return !labels.Set(n.Labels).Has(d.key) || !isFirst && !d.hold(n)
+			})
+		},
+		remedy:       "Remove " + subject,
+		weight:       amongPods,
+		ofNewNode:    "the same " + and(keys) + " as the pods that it must be near",
+		barsNewNodes: !isFirst && (!hasPeer || slices.Contains(keys, corev1.LabelHostname)),
+	}}
+}
+
+// repeller is one anti-affinity term of some placed pods, ready to be matched.
+type repeller struct {
+	corev1.PodAffinityTerm
+	namespace, workload string
+	matcher             labels.Selector
+	members             []*resident
+}
+
+type repellerKey struct {
+	shape     *shape
+	namespace string
+}
+
+func (c *Cluster) addRepeller(r *resident, pod *corev1.Pod) {
+	key := repellerKey{r.shape, r.namespace}
+	if c.repellersOf[key] == nil {
+		for _, term := range r.repels {
+			one := &repeller{term, r.namespace, snapshot.Workload(pod), matcherOf(term.LabelSelector), nil}
+			c.repellersOf[key], c.repellers = append(c.repellersOf[key], one), append(c.repellers, one)
+		}
+	}
+	for _, one := range c.repellersOf[key] {
+		one.members = append(one.members, r)
+	}
+}
+
+// podAntiAffinity has the pod's own terms, and those of placed pods that match it.
+func (q *inquiry) podAntiAffinity() (constraints []*constraint) {
+	own := snapshot.RequiredAntiAffinity(q.pod)
+	for _, term := range own {
+		taken := newDomains(term.TopologyKey)
+		for peer := range q.selected(term.LabelSelector, q.namespacesOf(term, q.pod.Namespace)) {
+			if peer != q.self {
+				taken.add(peer.node)
+			}
+		}
+		constraints = append(constraints, keepOut("the anti-affinity to "+describeTerm(term), taken))
+	}
+
+	for _, other := range q.repellers {
+		matches := other.matcher.Matches(labels.Set(q.pod.Labels)) &&
+			q.namespacesOf(other.PodAffinityTerm, other.namespace)(q.pod.Namespace)
+		if !matches {
+			continue
+		}
+		taken := newDomains(other.TopologyKey)
+		for _, member := range other.members {
+			if member != q.self {
+				taken.add(member.node)
+			}
+		}
+
+		// Replicas keep each other out with one term, which it is of no use to remove from one of them.
+		same := slices.IndexFunc(own, func(term corev1.PodAffinityTerm) bool {
+			return equality.Semantic.DeepEqual(term, other.PodAffinityTerm)
+		})
+		if same < 0 {
+			subject := "the anti-affinity of " + other.workload + " to " + describeTerm(other.PodAffinityTerm)
+			constraints = append(constraints, keepOut(subject, taken))
+			continue
+		}
+		shared, admits := constraints[same], constraints[same].admits
+		shared.remedy, shared.admits = "", func(n *node) bool { return admits(n) && !taken.hold(n) }
+	}
+	return constraints
+}
+
+func keepOut(subject string, taken domains) *constraint {
+	c := &constraint{
+		cause:   PodAntiAffinity,
+		subject: subject,
+		admits:  func(n *node) bool { return !taken.hold(n) },
+		remedy:  "Remove " + subject,
+		weight:  amongPods,
+	}
+	if taken.key != corev1.LabelHostname {
+		c.ofNewNode = "a " + taken.key + " that " + subject + " leaves free"
+	}
+	return c
+}

@@ -1,0 +1,164 @@
+package fit
+
+import (
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/api/resource"
+	"k8s.io/apimachinery/pkg/labels"
+	resourcehelper "k8s.io/component-helpers/resource"
+	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
+)
+
+// resident is a pod that holds room on a node.
+type resident struct {
+	*kin
+	name     string
+	node     *node
+	claims   []string
+	priority int32
+
+	isTerminating bool
+	risk          eviction.Risk
+}
+
+// kin are the pods that no selector and no filter tells apart, such as a ReplicaSet's.
+type kin struct {
+	*shape
+	namespace string
+	labels    labels.Set
+	members   []*resident
+}
+
+type kinKey struct {
+	shape             *shape
+	namespace, labels string
+}
+
+// shape is what a pod asks of a node.
+type shape struct {
+	scheduler string
+	requests  amounts
+	ports     []corev1.ContainerPort
+	repels    []corev1.PodAffinityTerm
+	// mindsOthers says that where it can go depends on which pods are there.
+	mindsOthers bool
+	// rules is a pod with the rest of it, encoded to save memory. It is "" for a pod that must stay where it is.
+	rules string
+}
+
+func (r *resident) key() string { return snapshot.KeyOf(r.namespace, r.name) }
+
+// isMovable reports whether another node could take the pod. Whether it is safe to move is another matter.
+func (r *resident) isMovable() bool {
+	return r.rules != "" && !r.isTerminating && r.risk != eviction.SystemCritical
+}
+
+func (r *resident) forEviction() eviction.Pod {
+	return eviction.Pod{Namespace: r.namespace, Name: r.name, Labels: r.labels, Risk: r.risk}
+}
+
+// pod rebuilds enough of a movable resident to ask where else it fits.
+func (r *resident) pod() *corev1.Pod {
+	pod := &corev1.Pod{}
+	_ = pod.Unmarshal([]byte(r.rules)) // shapeOf has written it.
+	pod.Namespace, pod.Labels, pod.Spec.Priority = r.namespace, r.labels, &r.priority
+	for _, name := range r.claims {
+		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}
+		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{VolumeSource: source})
+	}
+	return pod
+}
+
+func (c *Cluster) newResident(pod *corev1.Pod, on *node, claims []string) *resident {
+	key := kinKey{c.shapeOf(pod), pod.Namespace, labels.Set(pod.Labels).String()}
+	if c.kins[key] == nil {
+		c.kins[key] = &kin{shape: key.shape, namespace: pod.Namespace, labels: pod.Labels}
+	}
+
+	return &resident{
+		kin:           c.kins[key],
+		name:          pod.Name,
+		node:          on,
+		claims:        claims,
+		priority:      schedulinghelper.PodPriority(pod),
+		isTerminating: pod.DeletionTimestamp != nil,
+		risk:          eviction.RiskOf(pod),
+	}
+}
+
+func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
+	requests, ports, repels := requestsOf(pod), hostPorts(pod), snapshot.RequiredAntiAffinity(pod)
+	rules := corev1.Pod{Spec: corev1.PodSpec{
+		SchedulerName: pod.Spec.SchedulerName,
+		Containers:    []corev1.Container{{Ports: ports, Resources: corev1.ResourceRequirements{Requests: requests}}},
+		Affinity: &corev1.Affinity{
+			PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: repels},
+		},
+	}}
+
+	// Where a device claim could go is beyond this package.
+	mustStay := snapshot.IsDaemon(pod) || snapshot.IsStatic(pod) || snapshot.HasDeviceClaim(pod)
+	if mustStay {
+		rules.Spec.RestartPolicy = corev1.RestartPolicyNever // This only sets the two kinds' encodings apart.
+	} else {
+		rules.Spec.NodeSelector, rules.Spec.Affinity = pod.Spec.NodeSelector, pod.Spec.Affinity
+		rules.Spec.Tolerations = pod.Spec.Tolerations
+		rules.Spec.TopologySpreadConstraints = pod.Spec.TopologySpreadConstraints
+	}
+
+	encoded, _ := rules.Marshal() // It fails only on a buffer that is too small.
+	if known := c.shapes[string(encoded)]; known != nil {
+		return known
+	}
+
+	text := string(encoded)
+	s := &shape{requests: c.resources.amountsOf(requests), ports: ports, repels: repels}
+	s.scheduler = pod.Spec.SchedulerName
+	s.mindsOthers = len(ports)+len(requiredTerms(pod))+len(hardSpreads(pod)) > 0
+	if !mustStay {
+		s.rules = text
+	}
+	c.shapes[text] = s
+	return s
+}
+
+// requestsOf counts init containers, sidecars, overhead and resizes as the scheduler does, and the pod itself.
+func requestsOf(pod *corev1.Pod) corev1.ResourceList {
+	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{UseStatusResources: true})
+	requests[corev1.ResourcePods] = *resource.NewQuantity(1, resource.DecimalSI)
+	return requests
+}
+
+// hostPorts are those of containers that run for as long as the pod.
+func hostPorts(pod *corev1.Pod) (ports []corev1.ContainerPort) {
+	add := func(container *corev1.Container) {
+		for _, port := range container.Ports {
+			if port.HostPort > 0 {
+				ports = append(ports, port)
+			}
+		}
+	}
+	for i := range pod.Spec.InitContainers {
+		if policy := pod.Spec.InitContainers[i].RestartPolicy; policy != nil {
+			add(&pod.Spec.InitContainers[i])
+		}
+	}
+	for i := range pod.Spec.Containers {
+		add(&pod.Spec.Containers[i])
+	}
+	return ports
+}
+
+// HasClaims reports whether a pod has a volume claim.
+func HasClaims(pod *corev1.Pod) bool { return len(claimsOf(pod)) > 0 }
+
+func claimsOf(pod *corev1.Pod) (names []string) {
+	for i := range pod.Spec.Volumes {
+		if name := snapshot.ClaimName(pod, &pod.Spec.Volumes[i]); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,136 @@
+package why
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+	"time"
+
+	corev1 "k8s.io/api/core/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
+)
+
+// Report is about any number of pods.
+type Report struct {
+	// Pods leaves out those that have ended, unless they were named.
+	Pods     int     `json:"pods"`
+	Unplaced int     `json:"unplaced"`
+	Groups   []Group `json:"groups"`
+	// NotRead names the kinds that could not be listed, with the error unless that is a lack of rights.
+	NotRead []string `json:"notRead,omitempty"`
+}
+
+// Group is the pods with one Explanation.
+type Group struct {
+	Count     int        `json:"count"`
+	Workloads []Workload `json:"workloads"`
+	// Example is the pod that the Explanation is about.
+	Example string `json:"example"`
+	Explanation
+	// Variants are the pods for which the cause is another claim, node or taint.
+	Variants []Variant `json:"variants,omitempty"`
+}
+
+// Variant is a pod with a Detail of its own.
+type Variant struct {
+	Pod    string `json:"pod"`
+	Detail string `json:"detail"`
+}
+
+// Workload has those of its pods that are in a Group.
+type Workload struct {
+	Name string   `json:"name"`
+	Pods []string `json:"pods"`
+}
+
+// Groups explains unplaced pods, by cause and workload, the largest first. served is as for Explain.
+func Groups(pods []*corev1.Pod, served []string, cluster *fit.Cluster) []Group {
+	groups := []Group{}
+	positions := map[string]int{}
+	for _, part := range byWorkloadAndCause(pods, served, cluster) {
+		// The message counts nodes at the time of each attempt, so only the words made of it must be the same.
+		words := part.Explanation
+		if words.Cause != "" {
+			words.Message, words.Reasons = "", nil
+		}
+		key := jsonOf(words)
+
+		if i, isKnown := positions[key]; isKnown {
+			groups[i].Count += part.Count
+			groups[i].Variants = append(groups[i].Variants, part.Variants...)
+			groups[i].Workloads = append(groups[i].Workloads, part.Workloads...)
+		} else {
+			positions[key], groups = len(groups), append(groups, *part)
+		}
+	}
+	slices.SortStableFunc(groups, func(a, b Group) int { return b.Count - a.Count })
+	return groups
+}
+
+// byWorkloadAndCause returns Groups of one workload each, the largest first.
+func byWorkloadAndCause(pods []*corev1.Pod, served []string, cluster *fit.Cluster) (parts []*Group) {
+	type partKey struct {
+		workload string
+		verdict  Verdict
+		cause    fit.Cause
+	}
+	found := map[partKey]*Group{}
+	explained := map[snapshot.Digest]Explanation{}
+
+	for _, pod := range pods {
+		digest := digestOf(pod)
+		explanation, isKnown := explained[digest]
+		if !isKnown {
+			explanation = Explain(pod, served).WithCause(pod, cluster)
+			explained[digest] = explanation
+		}
+
+		key := partKey{snapshot.Workload(pod), explanation.Verdict, explanation.Cause}
+		if found[key] == nil {
+			found[key] = &Group{
+				Workloads:   []Workload{{Name: key.workload}},
+				Example:     snapshot.Key(pod),
+				Explanation: explanation,
+			}
+			parts = append(parts, found[key])
+		}
+		part := found[key]
+		part.Count++
+		if explanation.Detail != part.Detail {
+			part.Variants = append(part.Variants, Variant{snapshot.Key(pod), explanation.Detail})
+		}
+		part.Workloads[0].Pods = append(part.Workloads[0].Pods, pod.Name)
+	}
+
+	slices.SortStableFunc(parts, func(a, b *Group) int {
+		return cmp.Or(b.Count-a.Count, cmp.Compare(a.Workloads[0].Name, b.Workloads[0].Name))
+	})
+	return parts
+}
+
+// digestOf is the same for replicas that have had the same answer.
+func digestOf(pod *corev1.Pod) snapshot.Digest {
+	alike := snapshot.Trim(pod)
+	alike.ObjectMeta = *pod.ObjectMeta.DeepCopy()
+	alike.UID, alike.ResourceVersion, alike.CreationTimestamp.Time = "", "", time.Time{}
+	hasOwnClaims := slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Ephemeral != nil })
+	if !hasOwnClaims {
+		alike.Name = ""
+	}
+
+	answer := probe.AnswerTo(pod)
+	alike.Status = corev1.PodStatus{
+		Reason:            answer.Reason,
+		Message:           answer.Message,
+		NominatedNodeName: pod.Status.NominatedNodeName,
+	}
+	return snapshot.DigestOf(alike)
+}
+
+func jsonOf(explanation Explanation) string {
+	text, _ := json.Marshal(explanation) // It holds only text and numbers.
+	return string(text)
+}

@@ -1,0 +1,174 @@
+package why
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	corev1 "k8s.io/api/core/v1"
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/client-go/kubernetes"
+	"k8s.io/client-go/tools/pager"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
+)
+
+// Scope says which pods are asked about.
+type Scope struct {
+	// Namespace is "" for all.
+	Namespace string
+	// Named have been read already.
+	Named []*corev1.Pod
+	// Selects tests the others. It is nil if there are none.
+	Selects func(*corev1.Pod) bool
+}
+
+// Survey is what has been read for a Scope.
+type Survey struct {
+	Pods     int
+	Unplaced []*corev1.Pod
+	Cluster  *fit.Cluster
+	NotRead  []string
+}
+
+// surveyor lists each kind at most once, and only what an explanation needs.
+type surveyor struct {
+	Survey
+	Scope
+	client kubernetes.Interface
+}
+
+// TakeSurvey passes over what cannot be listed, other than the pods that are asked about.
+func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (Survey, error) {
+	s := &surveyor{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
+	for _, pod := range scope.Named {
+		s.count(pod)
+	}
+
+	if scope.Selects != nil || s.needsCluster() {
+		if err := s.readPods(ctx); err != nil {
+			return Survey{}, err
+		}
+	}
+	if !s.needsCluster() {
+		s.NotRead = nil
+		return s.Survey, nil
+	}
+	s.readRest(ctx)
+	s.Cluster.Sight.HasGaps = s.NotRead != nil
+	s.readBudgets(ctx)
+	return s.Survey, ctx.Err()
+}
+
+func (s *surveyor) count(pod *corev1.Pod) {
+	s.Pods++
+	if pod.Spec.NodeName == "" {
+		kept := pod.DeepCopy() // The original would keep its whole page in memory.
+		kept.ManagedFields = nil
+		s.Unplaced = append(s.Unplaced, kept)
+	}
+}
+
+func (s *surveyor) needsCluster() bool {
+	fitsNowhere := func(pod *corev1.Pod) bool { return Explain(pod, nil).Verdict == FitsNowhere }
+	return slices.ContainsFunc(s.Unplaced, fitsNowhere)
+}
+
+func (s *surveyor) readPods(ctx context.Context) error {
+	add := func(pod *corev1.Pod) {
+		s.Cluster.AddPod(pod)
+		isInScope := s.Selects != nil && (s.Namespace == "" || pod.Namespace == s.Namespace) && s.Selects(pod)
+		isNamed := func(named *corev1.Pod) bool { return named.UID == pod.UID }
+		if isInScope && !fit.HasEnded(pod) && !slices.ContainsFunc(s.Named, isNamed) {
+			s.count(pod)
+		}
+	}
+
+	err := each(ctx, s.client.CoreV1().Pods("").List, add)
+	s.Cluster.Sight.AllPods = err == nil
+	switch {
+	case err == nil:
+		return nil
+	case s.Selects == nil:
+		s.passOver("other pods", err)
+		s.Cluster.HasClaims = slices.ContainsFunc(s.Unplaced, fit.HasClaims)
+		return nil
+	case apierrors.IsForbidden(err) && s.Namespace != "":
+		s.passOver("other namespaces' pods", err)
+		return each(ctx, s.client.CoreV1().Pods(s.Namespace).List, add)
+	}
+	return err
+}
+
+func (s *surveyor) passOver(kind string, err error) {
+	if !apierrors.IsForbidden(err) {
+		kind = fmt.Sprintf("%s (%v)", kind, err)
+	}
+	s.NotRead = append(s.NotRead, kind)
+}
+
+func (s *surveyor) readRest(ctx context.Context) {
+	core, cluster, sight := s.client.CoreV1(), s.Cluster, &s.Cluster.Sight
+	claimsIn := s.Namespace
+	if sight.AllPods {
+		claimsIn = "" // A pod that is to move takes its volumes along.
+	}
+
+	for _, kind := range []struct {
+		name     string
+		isNeeded bool
+		isSeen   *bool
+		read     func() error
+	}{
+		{"nodes", true, &sight.Nodes, func() error { return each(ctx, core.Nodes().List, cluster.AddNode) }},
+		{"namespaces", cluster.SelectsNamespaces, new(bool), func() error {
+			return each(ctx, core.Namespaces().List, cluster.AddNamespace)
+		}},
+		{"volume claims", cluster.HasClaims, &sight.Claims, func() error {
+			return each(ctx, core.PersistentVolumeClaims(claimsIn).List, cluster.AddClaim)
+		}},
+		{"volumes", cluster.HasClaims, &sight.Volumes, func() error {
+			return each(ctx, core.PersistentVolumes().List, cluster.AddVolume)
+		}},
+		{"storage classes", cluster.HasClaims, &sight.StorageClasses, func() error {
+			return each(ctx, s.client.StorageV1().StorageClasses().List, cluster.AddStorageClass)
+		}},
+	} {
+		if !kind.isNeeded {
+			continue
+		}
+		err := kind.read()
+		*kind.isSeen = err == nil
+		if err != nil {
+			s.passOver(kind.name, err)
+		}
+	}
+}
+
+// readBudgets matters only to moves, so it leaves no gap in what is known of where a pod fits.
+func (s *surveyor) readBudgets(ctx context.Context) {
+	if !s.Cluster.Sight.AllPods {
+		return
+	}
+	err := each(ctx, s.client.PolicyV1().PodDisruptionBudgets("").List, s.Cluster.Budgets.Add)
+	s.Cluster.Sight.Budgets = err == nil
+	if err != nil {
+		s.passOver("disruption budgets", err)
+	}
+}
+
+// each lists a kind a page at a time.
+func each[Item, List runtime.Object](
+	ctx context.Context, list func(context.Context, metav1.ListOptions) (List, error), add func(Item),
+) error {
+	pages := pager.New(func(ctx context.Context, options metav1.ListOptions) (runtime.Object, error) {
+		return list(ctx, options)
+	})
+	pages.PageBufferSize = 1
+	return pages.EachListItem(ctx, metav1.ListOptions{}, func(item runtime.Object) error {
+		add(item.(Item))
+		return nil
+	})
+}
