@@ -6,12 +6,6 @@ linters:
   settings:
     depguard:
       rules:
-        only-wiring-imports-a-platform:
-          files: ['**/internal/**', '!$test', '!**/internal/operator/**', '!**/internal/platform/*/**',
-            '!**/internal/tooling/**', '!**/test/internal/**', '!**/overlaytest/**']
-          deny:
-          - pkg: github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/
-            desc: take a platform.Layout, or declare an interface
         decisions-take-no-openshift-types:
           files: ['**/internal/rollout/**', '**/internal/health/**', '**/internal/gate/**', '**/internal/bundle/**']
           deny:

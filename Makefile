@@ -59,13 +59,18 @@ lint:
 # controller-gen is fetched by its version, and stays out of vendor/.
 CRD_openshift := manifests/0000_25_kube-scheduler-operator_01_schedulersettings.yaml
 CRD_kubeadm   := charts/kube-scheduler-operator/files/schedulersettings.yaml
-WRITE_CRD := $(QUICKLY) go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0 \
-	crd:allowDangerousTypes=true paths=./internal/api/... output:crd:stdout | go run ./internal/tooling/crd
-generate: generate-openshift generate-kubeadm
+DEEP_COPY     := pkg/apis/settings/v1/zz_generated.deepcopy.go
+GENERATE  := $(QUICKLY) go run sigs.k8s.io/controller-tools/cmd/controller-gen@v0.21.0 paths=./pkg/apis/...
+WRITE_CRD := $(GENERATE) crd:allowDangerousTypes=true output:crd:stdout | go run ./internal/tooling/crd
+generate: generate-deep-copy generate-openshift generate-kubeadm
+generate-deep-copy:
+	$(GENERATE) object
 generate-%:
 	$(WRITE_CRD) $* > $(CRD_$*).new && mv $(CRD_$*).new $(CRD_$*)
 
-verify-generated: verify-generated-openshift verify-generated-kubeadm
+verify-generated: verify-generated-deep-copy verify-generated-openshift verify-generated-kubeadm
+verify-generated-deep-copy:
+	$(GENERATE) object output:object:stdout | diff -u $(DEEP_COPY) -
 verify-generated-%:
 	$(WRITE_CRD) $* | diff -u $(CRD_$*) -
 

@@ -1,4 +1,4 @@
-# Written by "make generate" from internal/config/settingsobject. Do not edit.
+# Written by "make generate" from pkg/apis/settings/v1. Do not edit.
 #
 # The schema keeps unknown fields so that the policy can refuse them by name. Otherwise the API server would
 # drop a misspelt field in silence for any client that does not ask for strict validation.

@@ -20,7 +20,7 @@ import (
 	"k8s.io/klog/v2"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
@@ -58,7 +58,7 @@ type Binder struct {
 }
 
 // New takes a client with no rate limit of its own, and keeps to the scheduler's.
-func New(client corev1client.CoreV1Interface, limits schedconfig.ClientConnection, retryFor time.Duration) *Binder {
+func New(client corev1client.CoreV1Interface, limits settingsv1.ClientConnection, retryFor time.Duration) *Binder {
 	const defaultQPS, defaultBurst = 50, 100
 	qps := rate.Limit(cmp.Or(limits.QPS, defaultQPS))
 	if qps < 0 {

@@ -20,7 +20,7 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 var errDenied = errors.New("denied by a webhook")
@@ -34,7 +34,7 @@ type cluster struct {
 	answer func(*corev1.Binding) error
 }
 
-func inCluster(t *testing.T, limits schedconfig.ClientConnection, test func(*cluster)) {
+func inCluster(t *testing.T, limits settingsv1.ClientConnection, test func(*cluster)) {
 	synctest.Test(t, func(t *testing.T) {
 		a, b := &corev1.Node{}, &corev1.Node{}
 		a.Name, b.Name = "a", "b"
@@ -92,7 +92,7 @@ func (c *cluster) expectGiveUp(pod *corev1.Pod, node string, reason binderconfig
 	}
 }
 
-var defaultLimits schedconfig.ClientConnection
+var defaultLimits settingsv1.ClientConnection
 
 func TestAnErrorThatPassesIsOutlasted(t *testing.T) {
 	for _, lasts := range []time.Duration{0, time.Second, 10 * time.Second, 27 * time.Second} {
@@ -283,7 +283,7 @@ func (c *cluster) bindMany(prefix string, count int) (took time.Duration, givenB
 }
 
 func TestItKeepsToTheSchedulersRateLimit(t *testing.T) {
-	for limits, want := range map[schedconfig.ClientConnection]time.Duration{
+	for limits, want := range map[settingsv1.ClientConnection]time.Duration{
 		defaultLimits:        2 * time.Second,
 		{QPS: 10, Burst: 50}: 15 * time.Second,
 		{QPS: -1}:            0,
@@ -298,7 +298,7 @@ func TestItKeepsToTheSchedulersRateLimit(t *testing.T) {
 }
 
 func TestAQueueThatIsTooLongGoesBackToTheScheduler(t *testing.T) {
-	inCluster(t, schedconfig.ClientConnection{QPS: 1, Burst: 1}, func(c *cluster) {
+	inCluster(t, settingsv1.ClientConnection{QPS: 1, Burst: 1}, func(c *cluster) {
 		c.answer = func(*corev1.Binding) error { return nil }
 		took, givenBack := c.bindMany("p", 100)
 		overloaded := c.binder.Counts().GiveUps[binderconfig.Overloaded]

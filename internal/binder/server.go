@@ -26,7 +26,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Command is the subcommand of the operator's program that serves a revision's folder.
@@ -47,12 +47,12 @@ var errSwitchedOff = errors.New("the scheduler's configuration has no binder")
 // revision is what a binder takes from its scheduler's folder.
 type revision struct {
 	address    string
-	connection schedconfig.ClientConnection
+	connection settingsv1.ClientConnection
 	keys       Keys
 }
 
 func readRevision(dir string) (revision, error) {
-	var config schedconfig.Config
+	var config settingsv1.Configuration
 	text, err := os.ReadFile(filepath.Join(dir, bundle.ConfigSubdir, bundle.ConfigKey))
 	if err := errors.Join(err, yaml.Unmarshal(text, &config)); err != nil {
 		return revision{}, errors.Join(errSwitchedOff, err)
@@ -101,7 +101,7 @@ func Listen(ctx context.Context, dir string, retryFor time.Duration) (*Server, e
 	}}, nil
 }
 
-func clientFor(connection schedconfig.ClientConnection) (corev1client.CoreV1Interface, error) {
+func clientFor(connection settingsv1.ClientConnection) (corev1client.CoreV1Interface, error) {
 	config, err := clientcmd.BuildConfigFromFlags("", connection.Kubeconfig)
 	if err != nil {
 		return nil, err

@@ -14,8 +14,8 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func must[T any](value T, err error) T {
@@ -40,7 +40,7 @@ func revisionFor(t *testing.T, apiServer string, keys Keys) string {
 	const kubeconfig = `{current-context: c, contexts: [{name: c, context: {cluster: c}}], ` +
 		`clusters: [{name: c, cluster: {server: %q}}]}`
 	dir := t.TempDir()
-	config := schedconfig.Config{Extenders: []schedconfig.Extender{binderconfig.Extender(0, dir)}}
+	config := settingsv1.Configuration{Extenders: []settingsv1.Extender{binderconfig.Extender(0, dir)}}
 	config.ClientConnection.Kubeconfig = write(t, fmt.Appendf(nil, kubeconfig, apiServer), dir, "kubeconfig")
 	write(t, must(yamldoc.Marshal(config)), dir, bundle.ConfigSubdir, bundle.ConfigKey)
 	for name, content := range keys {
@@ -90,7 +90,7 @@ func TestOnlyItsSchedulerCanCallIt(t *testing.T) {
 
 func TestARevisionWithoutTheBinderStartsNone(t *testing.T) {
 	supervisor := Supervisor{Program: "absent", Dir: t.TempDir()}
-	write(t, must(yamldoc.Marshal(schedconfig.Config{})), supervisor.Dir, bundle.ConfigSubdir, bundle.ConfigKey)
+	write(t, must(yamldoc.Marshal(settingsv1.Configuration{})), supervisor.Dir, bundle.ConfigSubdir, bundle.ConfigKey)
 	supervisor.Run(t.Context())
 	if supervisor.Status() != nil || supervisor.Process() != nil {
 		t.Errorf("its status is %+v", supervisor.Status())

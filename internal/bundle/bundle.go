@@ -18,6 +18,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // A Bundle's config maps, and the files in them. These names are stored.
@@ -104,11 +105,11 @@ func (b Bundle) PodText() string { return b[PodConfigMap][PodKey] }
 func (b Bundle) ConfigText() string { return b[ConfigConfigMap][ConfigKey] }
 
 // Config reads as much of the configuration as it can: a stock Bundle may hold an older format.
-func (b Bundle) Config() schedconfig.Config {
-	var config schedconfig.Config
+func (b Bundle) Config() settingsv1.Configuration {
+	var config settingsv1.Configuration
 	_ = yaml.Unmarshal([]byte(b.ConfigText()), &config)
 	if len(config.Profiles) == 0 {
-		config.Profiles = []schedconfig.Profile{{}}
+		config.Profiles = []settingsv1.Profile{{}}
 	}
 	config.Profiles[0].SchedulerName = cmp.Or(config.Profiles[0].SchedulerName, schedconfig.DefaultProfile)
 	return config

@@ -7,17 +7,18 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Choices is all that an administrator has set, wherever it was set. It has the field names of SchedulerSettings.
 type Choices struct {
-	Preset        schedconfig.PresetName `json:"preset,omitempty"`
-	Configuration schedconfig.Config     `json:"configuration"`
-	Arguments     check.Flags            `json:"arguments,omitempty"`
-	LogLevel      LogLevel               `json:"logLevel,omitempty"`
-	Image         string                 `json:"image,omitempty"`
-	Command       []string               `json:"command,omitempty"`
-	FilesSecret   string                 `json:"filesSecret,omitempty"`
+	Preset        settingsv1.PresetName    `json:"preset,omitempty"`
+	Configuration settingsv1.Configuration `json:"configuration"`
+	Arguments     check.Flags              `json:"arguments,omitempty"`
+	LogLevel      LogLevel                 `json:"logLevel,omitempty"`
+	Image         string                   `json:"image,omitempty"`
+	Command       []string                 `json:"command,omitempty"`
+	FilesSecret   string                   `json:"filesSecret,omitempty"`
 
 	KeepRoomAfterBindingError bool `json:"keepRoomAfterBindingError,omitempty"`
 	ReplaceNodeConfiguration  bool `json:"replaceNodeConfiguration,omitempty"`
@@ -41,7 +42,7 @@ func (in Inputs) Choices() Choices {
 	config, _ := in.parseConfig()
 	config.APIVersion, config.Kind = "", ""
 	if !slices.Contains(config.ProfileNames(), schedconfig.DefaultProfile) {
-		added := schedconfig.Profile{SchedulerName: schedconfig.DefaultProfile}
+		added := settingsv1.Profile{SchedulerName: schedconfig.DefaultProfile}
 		config.Profiles = slices.Insert(config.Profiles, 0, added)
 	}
 	choices.Configuration = config
@@ -50,7 +51,7 @@ func (in Inputs) Choices() Choices {
 
 // Equal takes no preset for the default one.
 func (c Choices) Equal(other Choices) bool {
-	c.Preset = cmp.Or(c.Preset, schedconfig.LowNodeUtilization)
-	other.Preset = cmp.Or(other.Preset, schedconfig.LowNodeUtilization)
+	c.Preset = cmp.Or(c.Preset, settingsv1.LowNodeUtilization)
+	other.Preset = cmp.Or(other.Preset, settingsv1.LowNodeUtilization)
 	return len(change.Between(c, other)) == 0
 }

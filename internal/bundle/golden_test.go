@@ -12,8 +12,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 var update = flag.Bool("update", false, "Rewrite the golden files")
@@ -79,7 +79,7 @@ func TestBundleGolden(t *testing.T) {
 }
 
 func TestPresetsGolden(t *testing.T) {
-	for _, profile := range []schedconfig.PresetName{schedconfig.HighNodeUtilization, schedconfig.NoScoring} {
+	for _, profile := range []settingsv1.PresetName{settingsv1.HighNodeUtilization, settingsv1.NoScoring} {
 		in := inputs("")
 		in.Preset = profile
 		golden(t, string(profile), render(t, in).ConfigText())

@@ -8,9 +8,8 @@ import (
 	corev1 "k8s.io/api/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Release is what the cluster version operator hands to the operator.
@@ -30,12 +29,12 @@ type Inputs struct {
 	SchedulerIsChosen bool
 
 	// Settings is the spec of the SchedulerSettings object, or nil if there is none.
-	Settings *settingsobject.Spec
+	Settings *settingsv1.Spec
 	// Files is nil where the Secret that Settings may name cannot be seen.
 	Files *Files
 
 	// These are the settings in the platform's own objects. Config is the user's config map, or nil.
-	Preset                  schedconfig.PresetName
+	Preset                  settingsv1.PresetName
 	Config                  *corev1.ConfigMap
 	LogLevel                LogLevel
 	ForceRedeploymentReason string

@@ -11,8 +11,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Setting is a field of SchedulerSettings' spec that a platform's own objects can set too.
@@ -36,7 +36,7 @@ func (p Place) String() string {
 	return p.Field + " of " + p.Source
 }
 
-func (s Setting) inObject() Place { return Place{settingsobject.Source, "spec." + string(s)} }
+func (s Setting) inObject() Place { return Place{settingsv1.Source, "spec." + string(s)} }
 
 func (in Inputs) onPlatform(setting Setting) Place {
 	sources := in.Layout.Sources
@@ -86,7 +86,7 @@ func (in Inputs) Sets(setting Setting) bool {
 
 // SetsIn reports whether one object makes a setting.
 func (in Inputs) SetsIn(source string, setting Setting) bool {
-	if source == settingsobject.Source {
+	if source == settingsv1.Source {
 		return in.ObjectSets(setting)
 	}
 	return source == in.onPlatform(setting).Source && in.PlatformSets(setting)
@@ -102,19 +102,19 @@ func (in Inputs) PlaceOf(setting Setting) Place {
 }
 
 // ParsedConfig reads the configuration from wherever it is set. It is empty if there is none.
-func (in Inputs) ParsedConfig() (schedconfig.Config, finding.List) {
+func (in Inputs) ParsedConfig() (settingsv1.Configuration, finding.List) {
 	config, faults := in.Flat().parseConfig()
 	return config, append(in.relocate(faults.From(in.Layout.Sources.Config)), in.conflictsOver(ConfigSetting)...)
 }
 
-func (in Inputs) parseConfig() (schedconfig.Config, finding.List) {
+func (in Inputs) parseConfig() (settingsv1.Configuration, finding.List) {
 	if in.Config == nil {
-		return schedconfig.Config{}, nil
+		return settingsv1.Configuration{}, nil
 	}
 
 	raw, faults := FileIn(in.Config, ConfigKey)
 	if faults != nil {
-		return schedconfig.Config{}, faults
+		return settingsv1.Configuration{}, faults
 	}
 	config, _, faults := schedconfig.Parse(raw)
 	return config, faults
@@ -129,7 +129,7 @@ func (in Inputs) conflictsOver(settings ...Setting) finding.List {
 				"is also set in %s; remove it from one of the two", in.onPlatform(setting)))
 		}
 	}
-	return findings.From(settingsobject.Source)
+	return findings.From(settingsv1.Source)
 }
 
 // Flat returns the inputs with each Setting of the object moved to the platform's field for it.
@@ -162,7 +162,7 @@ func (in Inputs) Flat() Inputs {
 }
 
 // fileOf fills in what SchedulerSettings may leave out.
-func fileOf(config schedconfig.Config) []byte {
+func fileOf(config settingsv1.Configuration) []byte {
 	if config.APIVersion == "" {
 		config.APIVersion = schedconfig.APIVersion
 	}

@@ -9,13 +9,13 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func withObject(t *testing.T, in bundle.Inputs, spec string) bundle.Inputs {
 	t.Helper()
-	in.Settings = &settingsobject.Spec{}
+	in.Settings = &settingsv1.Spec{}
 	if err := yaml.UnmarshalStrict([]byte(spec), in.Settings); err != nil {
 		t.Fatal(err)
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // OverlayConfigFile is where an overlay's scheduler finds its configuration.
@@ -44,7 +44,7 @@ func Wanted(in Inputs) (Bundle, finding.List) {
 
 // OfNodeFile stands in for a scheduler that reads a file on its node. It is for trials, and never stored.
 func OfNodeFile(layout *distribution.Layout, file []byte) (Bundle, error) {
-	if err := yaml.Unmarshal(file, &schedconfig.Config{}); err != nil {
+	if err := yaml.Unmarshal(file, &settingsv1.Configuration{}); err != nil {
 		return nil, fmt.Errorf("it is not a scheduler's configuration: %w", err)
 	}
 	b, _ := Render(Inputs{Layout: layout}) // With no settings, nothing can be refused.

@@ -11,8 +11,8 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Program is a scheduler's image, and the way to start it.
@@ -61,7 +61,7 @@ func (in Inputs) WithProgram(program Program) Inputs {
 		in.Release.Image, program.Image = program.Image, ""
 	}
 	if in.Settings != nil || program.IsCustom() {
-		spec := ptr.Deref(in.Settings, settingsobject.Spec{})
+		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
 		spec.Image, spec.Command = program.Image, program.Command
 		in.Settings = &spec
 	}

@@ -10,8 +10,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // maxForceReason keeps the Bundles that the operator remembers within one config map.
@@ -85,7 +85,7 @@ func renderSettings(in Inputs) (config string, flags []string, findings finding.
 	if in.ObjectSets(ArgumentsSetting) && in.Choices().Arguments[check.MasterFlag] != nil {
 		owned := finding.Errorf(ArgumentsSetting.inObject().Field+"."+check.MasterFlag,
 			"--master would change the connection to the API server, which the operator owns; remove it")
-		return "", nil, finding.List{owned}.From(settingsobject.Source)
+		return "", nil, finding.List{owned}.From(settingsv1.Source)
 	}
 	findings = in.relocate(append(findings.Capped(), flagFindings...)).Reworded(in.Layout.Advise)
 	if !findings.Refuses() {
@@ -109,7 +109,7 @@ func imageFindings(in Inputs) finding.List {
 			findings[i].Field = ConfigSetting.inObject().Field + "." + findings[i].Field
 		}
 	}
-	return findings.From(settingsobject.Source)
+	return findings.From(settingsv1.Source)
 }
 
 // movingTag matches an image with the tag latest, or with none.
@@ -126,7 +126,7 @@ func renderConfig(in Inputs) (string, finding.List) {
 	}
 	findings = findings.From(in.Layout.Sources.Config)
 	if !findings.Refuses() && in.Settings != nil && in.Settings.KeepRoomAfterBindingError {
-		findings = append(findings, check.Binder(config, in.Image.ParsedVersion()).From(settingsobject.Source)...)
+		findings = append(findings, check.Binder(config, in.Image.ParsedVersion()).From(settingsv1.Source)...)
 		config.Extenders = append(config.Extenders, binderconfig.Extender(binderconfig.Port, check.ResourceDir))
 	}
 	if findings.Refuses() {
@@ -143,7 +143,7 @@ func renderConfig(in Inputs) (string, finding.List) {
 	return string(text), findings.From(in.Layout.Sources.Config)
 }
 
-func overlay(preset schedconfig.Config, in Inputs) (schedconfig.Config, finding.List) {
+func overlay(preset settingsv1.Configuration, in Inputs) (settingsv1.Configuration, finding.List) {
 	raw, findings := FileIn(in.Config, ConfigKey)
 	if findings != nil {
 		return preset, findings

@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/types"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Layout is the names and paths that a platform fixes.
@@ -32,7 +32,7 @@ type Layout struct {
 	// StaticPod names the scheduler's pod, and Pod is its template.
 	StaticPod, Pod string
 	Command        []string
-	LeaderElection schedconfig.LeaderElection
+	LeaderElection settingsv1.LeaderElection
 	// Neither of these lets a canary displace another pod. The urgent one goes ahead of the leader's queue.
 	CanaryPriorityClass, UrgentCanaryPriorityClass string
 	// PodAnnotations go on every pod that the operator creates.

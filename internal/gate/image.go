@@ -6,14 +6,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // imageRemedy advises another image, from wherever the present one came.
 func (r review) imageRemedy(scheduler string) string {
 	if r.Inputs.Program().IsCustom() {
-		return fmt.Sprintf("Set spec.image of %s to an image with %s, or remove it.", settingsobject.Source, scheduler)
+		return fmt.Sprintf("Set spec.image of %s to an image with %s, or remove it.", settingsv1.Source, scheduler)
 	}
 	return fmt.Sprintf("Use a release with %s.", scheduler)
 }

@@ -10,8 +10,8 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Obstacle is something about the nodes' own manifests that no change of settings can pass.
@@ -56,7 +56,7 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 			"The scheduler on %s has a --config of its own, which these settings would replace, "+
 				"so they reach no node. `%s scheduler adopt` prints it as a SchedulerSettings object. "+
 				"To replace it as it is, set spec.replaceNodeConfiguration of %s to true.",
-			strings.Join(configured, ", "), client, settingsobject.Source)
+			strings.Join(configured, ", "), client, settingsv1.Source)
 	default:
 		return p.conflictIn(bases)
 	}
@@ -105,7 +105,7 @@ func (p *Proposal) conflictWith(base *corev1.Pod) string {
 		if own != "" && wanted[flag] != nil && own != strings.Join(wanted[flag], ",") {
 			return fmt.Sprintf("has a --%[1]s of its own, and the scheduler would join the two lists. "+
 				"Remove %[1]s from spec.arguments of %s, or from that manifest and kubeadm's scheduler.extraArgs.",
-				flag, settingsobject.Source)
+				flag, settingsv1.Source)
 		}
 	}
 	return ""

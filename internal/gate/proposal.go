@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // SkipRehearsalAnnotation lets candidates through unrehearsed while it is "true" on the operator's object.
@@ -68,7 +69,7 @@ func (p *Proposal) SetObject(object *settingsobject.Stored) {
 	p.Object, p.Inputs.Files = object, bundle.FilesOf(nil)
 	if object != nil {
 		p.Inputs.Settings = &object.Spec
-		p.AddHolder(settingsobject.Source, object, "spec")
+		p.AddHolder(settingsv1.Source, object, "spec")
 	}
 	if !p.Inputs.Layout.Overlays {
 		return
@@ -100,7 +101,7 @@ func (p *Proposal) SetSecret(secret *corev1.Secret) error {
 	p.Secret, p.Inputs.Files = secret, bundle.FilesOf(secret)
 	source := fmt.Sprintf("secret %s/%s", p.Inputs.Layout.Namespace, p.Inputs.FilesSecret())
 	if secret == nil {
-		return fmt.Errorf("the %s, which spec.filesSecret of %s names, does not exist", source, settingsobject.Source)
+		return fmt.Errorf("the %s, which spec.filesSecret of %s names, does not exist", source, settingsv1.Source)
 	}
 
 	p.AddHolder(source, secret, "data")

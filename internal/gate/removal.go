@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // DeletionGracePeriod is how long a deleted SchedulerSettings object may take to come back.
@@ -17,7 +17,7 @@ func (r review) objectMayComeBack() *Step {
 		return nil
 	}
 	return &Step{Action: Wait, Reason: rollout.Checking, Message: fmt.Sprintf(
-		"Waiting %.0f s, in case the deleted %s is being replaced.", DeletionGracePeriod.Seconds(), settingsobject.Source)}
+		"Waiting %.0f s, in case the deleted %s is being replaced.", DeletionGracePeriod.Seconds(), settingsv1.Source)}
 }
 
 // removesSettings reports whether the nodes would go from some settings back to their own manifests.
@@ -39,5 +39,5 @@ func (r review) removalRemedy() string {
 	layout := r.Inputs.Layout
 	return fmt.Sprintf("To keep the settings, create %s again; `%s scheduler undo` does that. "+
 		"To take them off the nodes all the same:\n%s",
-		settingsobject.Source, layout.Client, r.acceptCommand(layout.Sources.Removal))
+		settingsv1.Source, layout.Client, r.acceptCommand(layout.Sources.Removal))
 }

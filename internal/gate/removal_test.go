@@ -11,6 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // onKubeadm takes nil for no object.
@@ -41,7 +42,7 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 		state := rolledOut(onKubeadm(&settingsobject.Stored{}))
 		removal := onKubeadm(nil)
 		command := "kubectl annotate --overwrite -n kube-scheduler-operator configmap/operator-status " +
-			settingsobject.Group + "/accept-harm=" + gate.Acceptance(state, removal.Bundle)
+			settingsv1.Group + "/accept-harm=" + gate.Acceptance(state, removal.Bundle)
 
 		step := plan(state, removal)
 		blocked := gate.Delayed(step, gate.Setbacks{Count: 3, Last: "no node is ready"}, rollout.Cluster{})
@@ -56,7 +57,7 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 			t.Errorf("%s: it goes on with %+v", name, step)
 		}
 
-		removal.SetRemovalAnnotations(map[string]string{settingsobject.Group + "/accept-harm": state.Decision.Acceptance})
+		removal.SetRemovalAnnotations(map[string]string{settingsv1.Group + "/accept-harm": state.Decision.Acceptance})
 		if step := plan(state, removal); step.Action != gate.Approve {
 			t.Errorf("%s: once accepted, it ends with %+v", name, step)
 		}
@@ -74,7 +75,7 @@ func TestOnlySettingsThatTheNodesHaveNeedARehearsalToGo(t *testing.T) {
 
 func TestAnObjectThatIsReplacedChangesNothing(t *testing.T) {
 	running := onKubeadm(&settingsobject.Stored{})
-	failed := onKubeadm(&settingsobject.Stored{Spec: settingsobject.Spec{LogLevel: "Debug"}})
+	failed := onKubeadm(&settingsobject.Stored{Spec: settingsv1.Spec{LogLevel: "Debug"}})
 	state := rolledOut(running)
 	state.Failure = &rollout.Failure{Key: failed.Bundle.Hash(), Reason: rollout.RolledBack}
 

@@ -6,8 +6,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // suspectedInputs says where the cause of a failed candidate may have been set.
@@ -35,7 +34,7 @@ func (r review) suspectedInputs() string {
 		places = append(places, in.PlaceOf(bundle.PresetSetting).String())
 	}
 	if r.Bundle.HasBinder() && !approved.HasBinder() {
-		places = append(places, binderconfig.Field+" of "+settingsobject.Source)
+		places = append(places, binderconfig.Field+" of "+settingsv1.Source)
 	}
 	if in.FilesSecret() != "" && approved.FilesCopy() != r.Bundle.FilesCopy() {
 		places = append(places, "the secret "+in.Layout.Namespace+"/"+in.FilesSecret())
@@ -43,7 +42,7 @@ func (r review) suspectedInputs() string {
 
 	switch {
 	case imageChanged && in.Program().IsCustom():
-		places = append(places, "spec.image of "+settingsobject.Source)
+		places = append(places, "spec.image of "+settingsv1.Source)
 	case imageChanged && in.Layout.Overlays:
 		places = append(places, "the removal of spec.image")
 	case imageChanged && len(places) > 0:
@@ -59,7 +58,7 @@ func (r review) suspectedInputs() string {
 // hadConfiguration reports whether the approved Bundle is more than a preset.
 func (r review) hadConfiguration() bool {
 	approved := r.state.ApprovedBundle()
-	isJust := func(preset schedconfig.PresetName) bool {
+	isJust := func(preset settingsv1.PresetName) bool {
 		bare := r.Inputs.Bare()
 		bare.Preset = preset
 		rendered, _ := bundle.Render(bare)
@@ -67,5 +66,5 @@ func (r review) hadConfiguration() bool {
 	}
 
 	isOurs := approved != nil && !approved.Stock() && !approved.IsPlain()
-	return isOurs && !slices.ContainsFunc(schedconfig.Presets, isJust)
+	return isOurs && !slices.ContainsFunc(settingsv1.Presets, isJust)
 }

@@ -5,16 +5,16 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestTheBinderCountsOnlyWhileEveryNodeHasItUp(t *testing.T) {
 	withBinder, _ := bundle.Render(bundle.Inputs{
 		Layout:   openshift.Layout(),
 		Image:    bundle.Image{Version: "1.33.4"},
-		Settings: &settingsobject.Spec{KeepRoomAfterBindingError: true},
+		Settings: &settingsv1.Spec{KeepRoomAfterBindingError: true},
 	})
 	up := &binderconfig.Status{Up: true}
 

@@ -3,15 +3,15 @@ package health
 import (
 	"fmt"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Nodes describes each scheduler of a cluster that is joined with the State.
-func Nodes(cluster rollout.Cluster) []settingsobject.Node {
-	var nodes []settingsobject.Node
+func Nodes(cluster rollout.Cluster) []settingsv1.Node {
+	var nodes []settingsv1.Node
 	for _, node := range cluster.Nodes {
-		nodes = append(nodes, settingsobject.Node{
+		nodes = append(nodes, settingsv1.Node{
 			Name:     node.Name,
 			Revision: node.Scheduler.Revision,
 			State:    nodeState(&node, cluster.Latest),

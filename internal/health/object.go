@@ -6,8 +6,8 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // phase is which of kstatus' three conditions is true. Exactly one is.
@@ -18,7 +18,7 @@ type phase struct {
 }
 
 // ObjectStatus is the status of a Snapshot's Object, without the conditions' times.
-func ObjectStatus(s *Snapshot, status Status) settingsobject.Status {
+func ObjectStatus(s *Snapshot, status Status) settingsv1.Status {
 	generation, current := s.Object.Generation, s.phase(status)
 	condition := func(name string, value Condition) metav1.Condition {
 		truth := map[bool]metav1.ConditionStatus{true: metav1.ConditionTrue, false: metav1.ConditionFalse}
@@ -37,20 +37,20 @@ func ObjectStatus(s *Snapshot, status Status) settingsobject.Status {
 		return condition(name, Condition{true, current.reason, current.message})
 	}
 
-	fixes := condition(settingsobject.FixesCarried, s.Fixes)
+	fixes := condition(settingsv1.FixesCarried, s.Fixes)
 	if s.Fixes.Reason == rollout.VersionUnknown {
 		fixes.Status = metav1.ConditionUnknown
 	}
 
-	isReady := current.condition == settingsobject.Ready
-	result := settingsobject.Status{
+	isReady := current.condition == settingsv1.Ready
+	result := settingsv1.Status{
 		ObservedGeneration: generation,
 		Conditions: []metav1.Condition{
-			condition(settingsobject.Ready, Condition{isReady, current.reason, current.message}),
-			abnormal(settingsobject.Reconciling),
-			abnormal(settingsobject.Stalled),
-			condition(settingsobject.Available, status.Available),
-			condition(settingsobject.Degraded, status.Degraded),
+			condition(settingsv1.Ready, Condition{isReady, current.reason, current.message}),
+			abnormal(settingsv1.Reconciling),
+			abnormal(settingsv1.Stalled),
+			condition(settingsv1.Available, status.Available),
+			condition(settingsv1.Degraded, status.Degraded),
 			fixes,
 		},
 		Nodes:    Nodes(s.Cluster),
@@ -78,13 +78,13 @@ func (s *Snapshot) phase(status Status) phase {
 
 	switch {
 	case isApproved && isUnverifiable:
-		return phase{settingsobject.Stalled, status.Degraded.Reason, status.Degraded.Message}
+		return phase{settingsv1.Stalled, status.Degraded.Reason, status.Degraded.Message}
 	case isApproved && s.runsEverywhere() && !s.State.Attempts.StopsEveryPod():
-		return phase{settingsobject.Ready, rollout.AsExpected, s.Cluster.Running()}
+		return phase{settingsv1.Ready, rollout.AsExpected, s.Cluster.Running()}
 	case s.ObjectMissing:
 		return held(status, rollout.InputUnusable, s.Layout.Sources.Operator+" does not exist.", rollout.InputUnusable)
 	case !s.Managed:
-		return phase{settingsobject.Stalled, rollout.Unmanaged, status.Progressing.Message}
+		return phase{settingsv1.Stalled, rollout.Unmanaged, status.Progressing.Message}
 	case !isJudged:
 		message := fmt.Sprintf("Checking generation %d.", s.Object.Generation)
 		return held(status, rollout.Checking, message, rollout.ControllerFailing)
@@ -92,11 +92,11 @@ func (s *Snapshot) phase(status Status) phase {
 		// A Secret may well arrive a moment after the object that names it.
 		return held(status, decision.Reason, decision.Refusal, rollout.InputUnusable)
 	case decision.Refusal != "":
-		return phase{settingsobject.Stalled, decision.Reason, decision.Refusal}
+		return phase{settingsv1.Stalled, decision.Reason, decision.Refusal}
 	case decision.IsHeldUp:
 		return held(status, decision.Reason, s.Gates.Preparing.Message, rollout.RehearsalBlocked)
 	case !isApproved:
-		return phase{settingsobject.Reconciling, decision.Reason, s.Gates.Preparing.Message}
+		return phase{settingsv1.Reconciling, decision.Reason, s.Gates.Preparing.Message}
 	}
 	return s.deliveryPhase(status)
 }
@@ -118,9 +118,9 @@ func (s *Snapshot) deliveryPhase(status Status) phase {
 func held(status Status, reason rollout.Reason, message string, obstacles ...rollout.Reason) phase {
 	degraded := status.Degraded
 	if degraded.True && slices.Contains(obstacles, degraded.Reason) {
-		return phase{settingsobject.Stalled, degraded.Reason, degraded.Message}
+		return phase{settingsv1.Stalled, degraded.Reason, degraded.Message}
 	}
-	return phase{settingsobject.Reconciling, reason, message}
+	return phase{settingsv1.Reconciling, reason, message}
 }
 
 // runsEverywhere reports whether every node has been confirmed on the approved Bundle, and serves with it now.

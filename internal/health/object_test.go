@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestKstatusReadsTheObjectRightly(t *testing.T) {
@@ -77,7 +78,7 @@ func TestKstatusReadsTheObjectRightly(t *testing.T) {
 func (w *watched) kstatusAt(t *testing.T, second int) (_ kstatus.Status, reason string) {
 	t.Helper()
 	status := ObjectStatus(&w.Snapshot, w.at(second))
-	object := settingsobject.SchedulerSettings{ObjectMeta: w.Object.ObjectMeta, Status: status}
+	object := settingsv1.SchedulerSettings{ObjectMeta: w.Object.ObjectMeta, Status: status}
 	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&object)
 	if err != nil {
 		t.Fatal(err)
@@ -87,5 +88,5 @@ func (w *watched) kstatusAt(t *testing.T, second int) (_ kstatus.Status, reason 
 	if err != nil {
 		t.Fatal(err)
 	}
-	return result.Status, meta.FindStatusCondition(object.Status.Conditions, settingsobject.Ready).Reason
+	return result.Status, meta.FindStatusCondition(object.Status.Conditions, settingsv1.Ready).Reason
 }

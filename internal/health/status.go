@@ -10,7 +10,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -76,22 +75,6 @@ type Gates struct {
 	Blocked, Preparing Condition
 	// Generation is that of the operator's own object, as it was judged.
 	Generation int64
-}
-
-// GatesAt describes a step.
-func GatesAt(step gate.Step) Gates {
-	gates := Gates{Blocked: Condition{Reason: rollout.AsExpected}, Preparing: Condition{Reason: rollout.AsExpected}}
-	switch step.Action {
-	case gate.Refuse:
-		gates.Blocked = Condition{true, step.Reason, step.Message}
-	case gate.Wait, gate.Inspect, gate.Rehearse:
-		gates.Preparing = Condition{true, step.Reason, step.Message}
-	case gate.Keep, gate.Approve:
-	}
-	if step.Trouble != "" {
-		gates.Blocked = Condition{true, rollout.RehearsalBlocked, step.Trouble}
-	}
-	return gates
 }
 
 // reporter is one call of Report.

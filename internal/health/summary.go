@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // The config map that holds the Summary, in the Layout's namespace.
@@ -26,10 +26,10 @@ type Summary struct {
 	Progress rollout.Reason   `json:"progress,omitempty"`
 	Problems []rollout.Reason `json:"problems,omitempty"`
 
-	SchedulerVersion string                `json:"schedulerVersion,omitempty"`
-	Fixes            []fixes.Status        `json:"fixes,omitempty"`
-	Profiles         []string              `json:"profiles,omitempty"`
-	Nodes            []settingsobject.Node `json:"nodes,omitempty"`
+	SchedulerVersion string            `json:"schedulerVersion,omitempty"`
+	Fixes            []fixes.Status    `json:"fixes,omitempty"`
+	Profiles         []string          `json:"profiles,omitempty"`
+	Nodes            []settingsv1.Node `json:"nodes,omitempty"`
 	// Revisions have only their numbers, times and outcomes.
 	Revisions []rollout.Entry `json:"revisions,omitempty"`
 }

@@ -1,12 +1,12 @@
 package health
 
 import (
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func (r reporter) upgradeable(isBlocked bool) Condition {
-	var spec settingsobject.Spec
+	var spec settingsv1.Spec
 	if r.Object != nil {
 		spec = r.Object.Spec
 	}
@@ -24,13 +24,13 @@ func (r reporter) upgradeable(isBlocked bool) Condition {
 	case isBlocked:
 		return Condition{false, r.Gates.Blocked.Reason, r.Gates.Blocked.Message}
 	case spec.Image != "" || r.LatestBundle.Program().IsCustom():
-		message := "An update would leave the scheduler in spec.image of " + settingsobject.Source +
+		message := "An update would leave the scheduler in spec.image of " + settingsv1.Source +
 			" behind. Remove that field, and let the release's scheduler roll out, before updating."
 		return Condition{false, rollout.CustomImageSet, message}
 	case r.OverridesSet:
 		return withFlagsIn("spec.unsupportedConfigOverrides of " + object)
 	case len(spec.Arguments) > 0:
-		return withFlagsIn("spec.arguments of " + settingsobject.Source)
+		return withFlagsIn("spec.arguments of " + settingsv1.Source)
 	}
 	return Condition{true, rollout.AsExpected, "Nothing blocks an update."}
 }

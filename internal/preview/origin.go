@@ -14,10 +14,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // The keys of a snapshot's settings. docs/twin.md describes them.
@@ -75,7 +75,7 @@ func inObject(in bundle.Inputs) string {
 
 // Redact drops from settings the arguments of an image's own plugins, which may hold a token. It names those plugins.
 func Redact(settings *corev1.ConfigMap) (plugins []string, _ error) {
-	isForeign := func(entry schedconfig.PluginConfig) bool {
+	isForeign := func(entry settingsv1.PluginConfig) bool {
 		if !schedconfig.TakesArgs(entry.Name) && !slices.Contains(plugins, entry.Name) {
 			plugins = append(plugins, entry.Name)
 		}
@@ -99,7 +99,7 @@ func Redact(settings *corev1.ConfigMap) (plugins []string, _ error) {
 }
 
 // ReadSettings returns the configuration that was running, and the inputs with the snapshot's in their place.
-func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (schedconfig.Config, bundle.Inputs, error) {
+func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (settingsv1.Configuration, bundle.Inputs, error) {
 	running, _, faults := schedconfig.Parse([]byte(settings.Data[runningKey]))
 	gates, gateFaults := check.Gates([]string{settings.Data[gatesKey]})
 	faults = append(faults, gateFaults...)
@@ -111,7 +111,7 @@ func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (schedconfig.Con
 			snapshot.SettingsName, faults[0])
 	}
 
-	in.Preset, in.Gates, in.Config = schedconfig.PresetName(settings.Data[presetKey]), gates, nil
+	in.Preset, in.Gates, in.Config = settingsv1.PresetName(settings.Data[presetKey]), gates, nil
 	if settings.Data[bundle.ConfigKey] != "" {
 		in.Config = settings
 	}
@@ -125,7 +125,7 @@ func withObject(in bundle.Inputs, settings *corev1.ConfigMap) bundle.Inputs {
 		return in
 	}
 
-	spec := ptr.Deref(in.Settings, settingsobject.Spec{})
+	spec := ptr.Deref(in.Settings, settingsv1.Spec{})
 	spec.Preset, spec.Configuration = "", nil
 	if strings.Contains(listed, string(bundle.PresetSetting)) {
 		spec.Preset, in.Preset = in.Preset, ""

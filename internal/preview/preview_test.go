@@ -14,6 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func clusterOf(t *testing.T, objects ...string) *snapshot.Snapshot {
@@ -37,7 +38,7 @@ func TestWhatStaysAndInWhichOrderTheRestIsPlaced(t *testing.T) {
 		pod("static", 9, "Node", "nodeName: a"), pod("daemon", 9, "DaemonSet", "nodeName: a"),
 		pod("pending-daemon", 9, "DaemonSet", ""), pod("foreign", 9, "Job", "nodeName: a, schedulerName: volcano"),
 	)
-	config := schedconfig.Config{Profiles: []schedconfig.Profile{{SchedulerName: schedconfig.DefaultProfile}}}
+	config := settingsv1.Configuration{Profiles: []settingsv1.Profile{{SchedulerName: schedconfig.DefaultProfile}}}
 
 	got := twin.ReplayOrder(cluster.Pods, twin.Scheduler{Config: config})
 	want := []string{"default/pending-daemon", "default/older", "default/pending", "default/newer"}
@@ -87,7 +88,7 @@ func TestSettingsSurviveASnapshotWithoutTheirSecrets(t *testing.T) {
                managedResources: [{name: example.com/a, ignoredByScheduler: true}]}]}`
 	blank := bundle.Inputs{Layout: openshift.Layout(), Image: bundle.Image{Gates: []string{"Known"}}}
 	in := blank
-	in.Preset, in.Gates = schedconfig.HighNodeUtilization, map[string]bool{"Known": true}
+	in.Preset, in.Gates = settingsv1.HighNodeUtilization, map[string]bool{"Known": true}
 	in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: config}}
 	running, _ := bundle.Render(in)
 

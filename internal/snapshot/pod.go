@@ -10,11 +10,11 @@ import (
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
 	"k8s.io/component-helpers/storage/ephemeral"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // pinnedAnnotation is a snapshot's own mark, in place of the managed fields that it drops.
-const pinnedAnnotation = settingsobject.Group + "/pinned"
+const pinnedAnnotation = settingsv1.Group + "/pinned"
 
 // Workload names what a pod belongs to, such as "Deployment default/web".
 func Workload(pod *corev1.Pod) string {

@@ -9,8 +9,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Scheduler is all that decides where a scheduler puts pods.
@@ -18,7 +18,7 @@ type Scheduler struct {
 	Image   string   `json:"image"`
 	Command []string `json:"command,omitempty"`
 	// Config has no way to an extender.
-	Config schedconfig.Config `json:"config"`
+	Config settingsv1.Configuration `json:"config"`
 	// Flags are those that switch features on and off.
 	Flags []string `json:"flags,omitempty"`
 	// FilesCopy names the secret files, only if a plugin could not start without them. They may hold credentials.
@@ -52,10 +52,10 @@ func (s Scheduler) Program() bundle.Program {
 }
 
 // WithoutExtenderAddresses keeps of each extender only the resources that it manages, and whether it filters.
-func WithoutExtenderAddresses(config schedconfig.Config) schedconfig.Config {
-	var kept []schedconfig.Extender
+func WithoutExtenderAddresses(config settingsv1.Configuration) settingsv1.Configuration {
+	var kept []settingsv1.Extender
 	for _, extender := range binderconfig.Without(config).Extenders {
-		short := schedconfig.Extender{URLPrefix: "http://extender.invalid", ManagedResources: extender.ManagedResources}
+		short := settingsv1.Extender{URLPrefix: "http://extender.invalid", ManagedResources: extender.ManagedResources}
 		if extender.FilterVerb != "" {
 			short.FilterVerb = "filter"
 		}
@@ -91,8 +91,8 @@ func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 		config.Extenders[i].FilterVerb = ""
 	}
 
-	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
-	config.ClientConnection = schedconfig.ClientConnection{
+	config.LeaderElection = settingsv1.LeaderElection{LeaderElect: new(false)}
+	config.ClientConnection = settingsv1.ClientConnection{
 		Kubeconfig:  kubeconfig,
 		ContentType: runtime.ContentTypeProtobuf,
 		QPS:         1e6,

@@ -13,8 +13,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -47,7 +47,7 @@ func (b *bench) bindings(ctx context.Context) error {
 		}{{"default rate limit", 0}, {"no rate limit", -1}} {
 			scheduler := sandbox.HostScheduler{
 				Version: tools.KubernetesVersion,
-				Limits:  schedconfig.ClientConnection{QPS: limit.qps},
+				Limits:  settingsv1.ClientConnection{QPS: limit.qps},
 			}
 			without, withoutErr := b.timeBinding(ctx, scheduler)
 			scheduler.Binder = &binder.Supervisor{Program: operator}

@@ -15,9 +15,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/remote"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -103,9 +103,9 @@ func (b *bench) addPhases(moments []observe.Moment, edited time.Time, revision i
 
 func (b *bench) storePreset(ctx context.Context, preset string) error {
 	object := fmt.Appendf(nil, "{apiVersion: %s, kind: %s, metadata: {name: %s}, spec: {preset: %s}}",
-		settingsobject.APIVersion, settingsobject.Kind, settingsobject.Name, preset)
-	_, err := b.Dynamic.Resource(settingsobject.Resource).
-		Patch(ctx, settingsobject.Name, types.ApplyYAMLPatchType, object, metav1.PatchOptions{FieldManager: "bench"})
+		settingsv1.APIVersion, settingsv1.Kind, settingsv1.Name, preset)
+	_, err := b.Dynamic.Resource(settingsv1.Resource).
+		Patch(ctx, settingsv1.Name, types.ApplyYAMLPatchType, object, metav1.PatchOptions{FieldManager: "bench"})
 	return err
 }
 

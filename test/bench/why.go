@@ -24,6 +24,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
 
@@ -115,7 +116,7 @@ func pendingPod(index int) *corev1.Pod {
 func (b *bench) addPending(ctx context.Context) error {
 	err := b.Apply(ctx,
 		"{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: patient}, preemptionPolicy: Never}")
-	config := schedconfig.Config{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind}
+	config := settingsv1.Configuration{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind}
 	if err := errors.Join(err, b.StartScheduler(ctx, config)); err != nil {
 		return err
 	}

@@ -7,9 +7,9 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -35,7 +35,7 @@ func removalIsRefused(b bed) {
 			Expect(1, "HarmsWorkloads", "CronJob default/nightly", "the schedulers still have them")
 		b.Sh("kubectl scheduler undo").Expect(0, "3 of 3")
 
-		b.Sh("kubectl delete crd $1 && kubectl scheduler wait", settingsobject.CRD).Expect(1, "no profile is named batch")
+		b.Sh("kubectl delete crd $1 && kubectl scheduler wait", settingsv1.CRD).Expect(1, "no profile is named batch")
 		b.PlaceEach(1, b.Pool("a"), func(pod *corev1.Pod) { pod.Spec.SchedulerName = "batch" })
 	})
 }

@@ -10,13 +10,14 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
@@ -84,7 +85,7 @@ func installedAnyWay(b bed) {
 	b.Eventually("the namespace's label", func() error {
 		return testbed.Unless(b.Sh(level, kubeadm.Operator).Stdout == "privileged", "it has none")
 	})
-	b.Sh("helm uninstall --wait -n $1 $1 && kubectl delete crd $2", kubeadm.Operator, settingsobject.CRD).Expect(0)
+	b.Sh("helm uninstall --wait -n $1 $1 && kubectl delete crd $2", kubeadm.Operator, settingsv1.CRD).Expect(0)
 
 	// It is now one that an administrator might have made first, for a pull Secret.
 	const label = "kubectl label --overwrite namespace $1 pod-security.kubernetes.io/enforce"
@@ -211,8 +212,12 @@ func upgradeKeepsSettings(b bed) {
 
 func wellBehavedOnKubeadm(b bed) {
 	const accounts = "system:serviceaccount:" + kubeadm.Operator + ":"
+	// An operator that was uninstalled before has lost its rights while it still ran.
+	deployments := b.Kube.AppsV1().Deployments(kubeadm.Operator)
+	installed := testbed.Must(deployments.Get(b.Ctx(), kubeadm.Operator, metav1.GetOptions{}))(b.T).CreationTimestamp
+
 	watches := 0
-	for _, r := range testbed.Must(observe.Requests(b.Sandbox, time.Time{}))(b.T) {
+	for _, r := range testbed.Must(observe.Requests(b.Sandbox, installed.Time))(b.T) {
 		if !strings.HasPrefix(r.User, accounts) {
 			continue
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -77,7 +78,7 @@ func placeForReal(b bed, scenario []byte) (wanted, placed map[string]string) {
 		isReady := strings.Count(phases, "Bound") == 2 && strings.Contains(phases, "Available")
 		return testbed.Unless(isReady, "they have got to:\n%s", phases)
 	})
-	b.Do(b.StartScheduler(b.Ctx(), schedconfig.Config{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind}))
+	b.Do(b.StartScheduler(b.Ctx(), settingsv1.Configuration{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind}))
 
 	wanted = map[string]string{}
 	for _, pod := range pods {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -93,7 +94,7 @@ func TestPluginsHaveTheirExtensionPoints(t *testing.T) {
 	dump := scheduler.mustLoad(t, header)
 	for _, point := range []string{"preEnqueue", "preFilter", "filter", "postFilter", "preScore", "score", "reserve"} {
 		var having, lacking []string
-		for _, plugin := range dump.Profiles[0].Plugins[schedconfig.MultiPoint].Enabled {
+		for _, plugin := range dump.Profiles[0].Plugins[settingsv1.MultiPoint].Enabled {
 			if schedconfig.NeverHad(plugin.Name, point) {
 				lacking = append(lacking, plugin.Name)
 			} else if plugin.Name != "DynamicResources" { // Its points differ from version to version.

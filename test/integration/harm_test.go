@@ -10,6 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
@@ -24,8 +25,8 @@ func workload(kind, name, fields, podFields, requests string) string {
 }
 
 // settle runs a plain scheduler until the namespace default has so many pods with a node, and so many without.
-func settle(b bed, profiles []schedconfig.Profile, bound, pending int) {
-	config := schedconfig.Config{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind, Profiles: profiles}
+func settle(b bed, profiles []settingsv1.Profile, bound, pending int) {
+	config := settingsv1.Configuration{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind, Profiles: profiles}
 	b.Do(b.StartScheduler(b.Ctx(), config))
 	b.Eventually("the pods to settle", func() error { return expectPods(b, bound, pending) })
 	b.Do(b.Stop(sandbox.PlainScheduler))
@@ -126,7 +127,7 @@ func extenderInUse(b bed) {
 
 func removedProfile(b bed) {
 	b.Do(b.Apply(b.Ctx(), workload("Deployment", "batch", "", "schedulerName: second,", "")))
-	settle(b, []schedconfig.Profile{{SchedulerName: "second"}}, 7, 0)
+	settle(b, []settingsv1.Profile{{SchedulerName: "second"}}, 7, 0)
 
 	g := newGates(b, tools.KubernetesVersion)
 	g.after(withSecondProfile).expect(testbed.Case{

@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -82,11 +83,11 @@ type resourceScorerArgs struct {
 }
 
 // meaningOf takes a profile of a dump that has at most one plugin that scores resources.
-func meaningOf(profile schedconfig.Profile) meaning {
+func meaningOf(profile settingsv1.Profile) meaning {
 	fitArgs := schedconfig.ArgsOf[schedulerv1.NodeResourcesFitArgs](profile, "NodeResourcesFit")
 	m := meaning{
 		Name:     profile.SchedulerName,
-		Scores:   weightsAt(profile, schedconfig.Score),
+		Scores:   weightsAt(profile, settingsv1.Score),
 		Preempts: weightsAt(profile, "postFilter")["DefaultPreemption"] > 0,
 		Ignored:  fitArgs.IgnoredResources,
 		Spread:   schedconfig.ArgsOf[schedulerv1.PodTopologySpreadArgs](profile, "PodTopologySpread"),
@@ -121,7 +122,7 @@ func meaningOf(profile schedconfig.Profile) meaning {
 
 	// VolumeBinding scores only behind a feature gate, and DynamicResources is newer than every old version.
 	isUnshared := func(plugin string, _ int32) bool { return schedconfig.Removed[plugin].Minor > 0 }
-	filters := weightsAt(profile, schedconfig.Filter)
+	filters := weightsAt(profile, settingsv1.Filter)
 	maps.DeleteFunc(filters, isUnshared)
 	maps.DeleteFunc(m.Scores, isUnshared)
 	delete(filters, "DynamicResources")
@@ -195,7 +196,7 @@ func TestMigrateKeepsWhatOldSchedulersMeant(t *testing.T) {
 			}
 
 			// People also keep such dumps as their files. Some of them leave out what was disabled.
-			dumped := then.Config
+			dumped := then.Configuration
 			dumped.Extenders = nil
 			again := migrated(t, string(testbed.Must(yamldoc.Marshal(dumped))(t)))
 			if body == "" {
@@ -237,8 +238,8 @@ func migrated(t *testing.T, input string) dump {
 
 func expectSameSettings(t *testing.T, input string, then, now dump) {
 	t.Helper()
-	shared := func(d dump) schedconfig.Config {
-		config := schedconfig.Config{
+	shared := func(d dump) settingsv1.Configuration {
+		config := settingsv1.Configuration{
 			PercentageOfNodesToScore: d.PercentageOfNodesToScore, PodMaxBackoffSeconds: d.PodMaxBackoffSeconds,
 			ClientConnection: d.ClientConnection, LeaderElection: d.LeaderElection,
 		}

@@ -12,11 +12,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
@@ -30,7 +30,7 @@ type gates struct {
 	// running is nil for the bare preset.
 	running bundle.Bundle
 	// settings is nil for no object.
-	settings *settingsobject.Spec
+	settings *settingsv1.Spec
 }
 
 func newGates(b bed, version string) gates {
@@ -190,7 +190,7 @@ func rehearsals(b bed) {
 
 func rehearsalThroughBinder(g gates) {
 	start := time.Now()
-	g.settings = &settingsobject.Spec{KeepRoomAfterBindingError: true}
+	g.settings = &settingsv1.Spec{KeepRoomAfterBindingError: true}
 	g.expect(testbed.Case{Name: "sound settings", Config: header + "parallelism: 3", Expect: "accept"})
 
 	// The twin has run too, and none of its bindings may show here.

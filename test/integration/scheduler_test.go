@@ -14,6 +14,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -35,14 +36,14 @@ const noInsecurePort = "--port=0"
 
 // dump is what --write-config-to writes, in any version from v1alpha2 on.
 type dump struct {
-	schedconfig.Config
+	settingsv1.Configuration
 	Extenders          []dumpedExtender `json:"extenders"`
 	DisablePreemption  bool             `json:"disablePreemption"`
 	BindTimeoutSeconds int64            `json:"bindTimeoutSeconds"`
 }
 
 type dumpedExtender struct {
-	schedconfig.Extender
+	settingsv1.Extender
 	// HTTPTimeout was a number once.
 	HTTPTimeout json.RawMessage `json:"httpTimeout"`
 }
@@ -72,11 +73,11 @@ func (s realScheduler) mustLoad(t *testing.T, config string, flags ...string) du
 }
 
 // weightsAt gives the plugins at an extension point of a dump, where multiPoint has not been spread out.
-func weightsAt(profile schedconfig.Profile, point string) map[string]int32 {
+func weightsAt(profile settingsv1.Profile, point string) map[string]int32 {
 	weights := map[string]int32{}
 	set := profile.Plugins[point]
-	for _, plugin := range profile.Plugins[schedconfig.MultiPoint].Enabled {
-		isOff := func(off schedconfig.Plugin) bool { return off.Name == plugin.Name || off.Name == "*" }
+	for _, plugin := range profile.Plugins[settingsv1.MultiPoint].Enabled {
+		isOff := func(off settingsv1.Plugin) bool { return off.Name == plugin.Name || off.Name == "*" }
 		if slices.Contains(schedconfig.PointsOf(plugin.Name), point) && !slices.ContainsFunc(set.Disabled, isOff) {
 			weights[plugin.Name] = max(1, ptr.Deref(plugin.Weight, 0))
 		}

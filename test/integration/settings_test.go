@@ -9,10 +9,10 @@ import (
 	configv1 "github.com/openshift/api/config/v1"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -50,7 +50,7 @@ func definitionComesAndGoes(b bed) {
 	b.Sh("oc scheduler wait").Expect(1, `spec.configuration.paralelism: unknown field (did you mean "parallelism"`)
 	b.Sh("oc scheduler check --from-cluster").Expect(1, "paralelism")
 
-	b.Sh("oc delete crd $1", settingsobject.CRD).Expect(0)
+	b.Sh("oc delete crd $1", settingsv1.CRD).Expect(0)
 	b.Eventually("the refusal to end", func() error {
 		return b.Says(configv1.OperatorDegraded, configv1.ConditionFalse, "AsExpected")
 	})
@@ -91,7 +91,7 @@ func storedKeyMoves(b bed) {
 	key := base64.StdEncoding.EncodeToString([]byte("another private key"))
 	withKey := testbed.Settings("{logLevel: Debug, filesSecret: {name: extender-keys}, configuration: {extenders: " +
 		"[{urlPrefix: 'https://10.0.0.2', filterVerb: f, ignorable: true, tlsConfig: {keyData: " + key + "}}]}}")
-	b.Sh("oc delete validatingadmissionpolicybinding $1", settingsobject.CRD).Expect(0)
+	b.Sh("oc delete validatingadmissionpolicybinding $1", settingsv1.CRD).Expect(0)
 	b.Eventually("the object to be stored", func() error {
 		stored := b.Sh("oc apply -f - <<< $1", withKey)
 		return testbed.Unless(stored.Exit == 0, "%s", stored.Stderr)
@@ -234,7 +234,7 @@ func admission(b bed) {
 
 func admitsWhatWorks(b bed) {
 	for _, text := range testbed.Examples(b.T) {
-		if strings.Contains(text, "kind: "+settingsobject.Kind) {
+		if strings.Contains(text, "kind: "+settingsv1.Kind) {
 			dryRun(b, text).Expect(0)
 		}
 	}

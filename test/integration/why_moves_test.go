@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
@@ -83,7 +84,7 @@ func fillNode(b bed, name, workload string, pods int) {
 func TestWhyAdvisesOnlySafeMoves(t *testing.T) {
 	t.Parallel()
 	b := testbed.Start(t, 0, tools.KubernetesVersion)
-	b.Do(b.StartScheduler(b.Ctx(), schedconfig.Config{
+	b.Do(b.StartScheduler(b.Ctx(), settingsv1.Configuration{
 		APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind, PodMaxBackoffSeconds: new(int64(1)),
 	}))
 	standInForKubelets(b)

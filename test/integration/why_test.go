@@ -20,6 +20,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
@@ -30,7 +31,7 @@ func TestWhy(t *testing.T) {
 	b := testbed.Start(t, 0, tools.KubernetesVersion)
 	b.Do(b.Apply(b.Ctx(), "{apiVersion: v1, kind: ServiceAccount, metadata: {name: default, namespace: default}}"))
 	b.Do(b.Stop(sandbox.ControllerManager)) // It would taint nodes that have no kubelet.
-	b.Do(b.StartScheduler(b.Ctx(), schedconfig.Config{
+	b.Do(b.StartScheduler(b.Ctx(), settingsv1.Configuration{
 		APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind, PodMaxBackoffSeconds: new(int64(1)),
 	}))
 

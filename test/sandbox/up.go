@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
@@ -146,6 +146,6 @@ Three things to try:
 
 To remove it:
   sandbox down
-`, s.Kubeconfig(), filepath.Dir(s.Program), filepath.Dir(kubectl), filepath.Dir(helm), settingsobject.APIVersion)
+`, s.Kubeconfig(), filepath.Dir(s.Program), filepath.Dir(kubectl), filepath.Dir(helm), settingsv1.APIVersion)
 	return nil
 }

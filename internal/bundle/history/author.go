@@ -11,7 +11,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Holder is an object that holds settings.
@@ -33,7 +33,7 @@ func VersionOf(object metav1.Object) string {
 
 // AppliedAnnotation holds the time of the last `apply`.
 // The API server does not record who only removes a field, so each `apply` changes this too.
-const AppliedAnnotation = settingsobject.Group + "/applied-at"
+const AppliedAnnotation = settingsv1.Group + "/applied-at"
 
 const managerPrefix = "kubectl-scheduler:"
 

@@ -9,7 +9,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestTheAuthorIsWhoeverLastWroteASetting(t *testing.T) {
@@ -72,9 +72,9 @@ func packed(text string) map[string][]byte {
 }
 
 func TestAStoredRecordOpens(t *testing.T) {
-	choices := bundle.Choices{Preset: schedconfig.NoScoring}
+	choices := bundle.Choices{Preset: settingsv1.NoScoring}
 	choices.Configuration.Parallelism = new(int32(2))
-	written := Written{Config: "# Ours.", Preset: schedconfig.NoScoring}
+	written := Written{Config: "# Ours.", Preset: settingsv1.NoScoring}
 	want := Record{1, written, Facts{Choices: choices, Release: "1"}, "a", "b"}
 
 	got, err := Decode(packed(storedRecord))

@@ -11,9 +11,9 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Written is the settings in the places where they were made, and in their authors' words.
@@ -23,9 +23,9 @@ type Written struct {
 	Config string `json:"config,omitempty"`
 
 	// These are in the platform's own objects.
-	Preset    schedconfig.PresetName `json:"preset,omitempty"`
-	LogLevel  bundle.LogLevel        `json:"logLevel,omitempty"`
-	Overrides json.RawMessage        `json:"overrides,omitempty"`
+	Preset    settingsv1.PresetName `json:"preset,omitempty"`
+	LogLevel  bundle.LogLevel       `json:"logLevel,omitempty"`
+	Overrides json.RawMessage       `json:"overrides,omitempty"`
 }
 
 // WrittenIn takes nil for no object.

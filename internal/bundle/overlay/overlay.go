@@ -15,13 +15,13 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
-	markerAnnotation = settingsobject.Group + "/overlay"
+	markerAnnotation = settingsv1.Group + "/overlay"
 	// NudgeAnnotation goes on a mirror pod, to have the kubelet look at it again. Overlays of format 0 have it too.
-	NudgeAnnotation = settingsobject.Group + "/nudge"
+	NudgeAnnotation = settingsv1.Group + "/nudge"
 	volume          = "scheduler-settings"
 
 	// format 1 leaves the pod's UID to the kubelet, and marks the lease.

@@ -11,12 +11,12 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-var specs = map[string]settingsobject.Spec{
+var specs = map[string]settingsv1.Spec{
 	"nothing":        {},
 	"a flag as well": {LogLevel: "Debug"},
 	"another image":  {Image: "example.com/plugins:v1", Command: []string{"/bin/plugins", "run"}},
@@ -24,7 +24,7 @@ var specs = map[string]settingsobject.Spec{
 
 const leaseFlag = "--" + overlay.LeaseDurationFlag
 
-func overlaid(t *testing.T, spec settingsobject.Spec) *corev1.Pod {
+func overlaid(t *testing.T, spec settingsv1.Spec) *corev1.Pod {
 	t.Helper()
 	install := overlay.Install{Revision: 2, Dir: "/revision-2"}
 	return overlay.Apply(kubeadmtest.Base(t), kubeadmtest.Bundle(t, spec), install)
@@ -92,7 +92,7 @@ func TestOnlyKubeadmsSchedulerIsABase(t *testing.T) {
 func TestAHandEditGivesTheKubeletANewPod(t *testing.T) {
 	base := kubeadmtest.Base(t)
 	base.UID = "the-sites-own"
-	pod := overlay.Apply(base, kubeadmtest.Bundle(t, settingsobject.Spec{}), overlay.Install{Revision: 2})
+	pod := overlay.Apply(base, kubeadmtest.Bundle(t, settingsv1.Spec{}), overlay.Install{Revision: 2})
 	if pod.UID != "" || overlay.Strip(pod).UID != base.UID {
 		t.Errorf("the overlay has the UID %q, and leaves %q", pod.UID, overlay.Strip(pod).UID)
 	}
@@ -104,7 +104,7 @@ func TestAnOverlayMarksTheBasesOwnLease(t *testing.T) {
 		if own != "" {
 			base.Spec.Containers[0].Args = []string{leaseFlag, own}
 		}
-		pod := overlay.Apply(base, kubeadmtest.Bundle(t, settingsobject.Spec{}), overlay.Install{Revision: 2})
+		pod := overlay.Apply(base, kubeadmtest.Bundle(t, settingsv1.Spec{}), overlay.Install{Revision: 2})
 		if got := overlay.Flag(pod, overlay.LeaseDurationFlag); got != want || !overlay.HasMarkedLease(pod) {
 			t.Errorf("over %q it asks for %s", own, got)
 		}

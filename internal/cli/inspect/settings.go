@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Settings is what the operator would render from now. Its Unusable names a Secret that is missing.
@@ -95,7 +96,7 @@ func (c *Client) userConfig(ctx context.Context) (*corev1.ConfigMap, error) {
 
 // Object returns the SchedulerSettings object, or nil if it or its CRD does not exist.
 func (c *Client) Object(ctx context.Context) (*settingsobject.Stored, error) {
-	object, err := Optional(c.Dynamic.Resource(settingsobject.Resource).Get(ctx, settingsobject.Name, metav1.GetOptions{}))
+	object, err := Optional(c.Dynamic.Resource(settingsv1.Resource).Get(ctx, settingsv1.Name, metav1.GetOptions{}))
 	if err != nil {
 		return nil, err
 	}

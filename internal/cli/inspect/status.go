@@ -10,9 +10,9 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const shownRevisions = 5
@@ -37,9 +37,9 @@ type Status struct {
 	// Plain says that there are no settings, and that the schedulers are as their own manifests have them.
 	Plain bool `json:"plain,omitempty"`
 
-	Nodes     []settingsobject.Node `json:"nodes"`
-	Revisions []rollout.Entry       `json:"revisions"`
-	Warnings  []string              `json:"warnings"`
+	Nodes     []settingsv1.Node `json:"nodes"`
+	Revisions []rollout.Entry   `json:"revisions"`
+	Warnings  []string          `json:"warnings"`
 }
 
 // LacksOperator reports whether one of the Problems is that no operator is running.

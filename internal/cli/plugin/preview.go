@@ -14,6 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/planned"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
@@ -22,7 +23,7 @@ const (
 )
 
 var presetNames = []string{
-	string(schedconfig.LowNodeUtilization), string(schedconfig.HighNodeUtilization), string(schedconfig.NoScoring),
+	string(settingsv1.LowNodeUtilization), string(settingsv1.HighNodeUtilization), string(settingsv1.NoScoring),
 }
 
 type previewOptions struct {
@@ -116,7 +117,7 @@ func (o *previewOptions) validate() error {
 		return errors.New("only one input can be standard input; put the others in files")
 	}
 	for _, preset := range o.presets {
-		if _, err := schedconfig.Preset(schedconfig.PresetName(preset), "", schedconfig.LeaderElection{}); err != nil {
+		if _, err := schedconfig.Preset(settingsv1.PresetName(preset), "", settingsv1.LeaderElection{}); err != nil {
 			return fmt.Errorf("--preset: %w", err)
 		}
 	}

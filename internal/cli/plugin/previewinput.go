@@ -14,12 +14,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // maxLocalSchedulers bounds a preview's memory on a machine with many cores.
@@ -124,7 +124,7 @@ func (a *app) configurations(
 	}
 	for _, preset := range options.presets {
 		in := base.Flat()
-		in.Preset = schedconfig.PresetName(preset)
+		in.Preset = settingsv1.PresetName(preset)
 		rendered, faults := bundle.Render(in)
 		all, findings = append(all, configurationOf(preset, rendered)), append(findings, faults.Only(finding.Error)...)
 	}
@@ -143,7 +143,7 @@ func baselineOf(v venue, cluster *snapshot.Snapshot) (preview.Configuration, bun
 		known = v.settings
 	}
 	base := v.base
-	var running schedconfig.Config
+	var running settingsv1.Configuration
 	if known != nil {
 		var err error
 		if running, base, err = preview.ReadSettings(known, base); err != nil {

@@ -15,8 +15,8 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const probationNote = "A crash still rolls this change back, until it has run undisturbed for 2 minutes."
@@ -195,7 +195,7 @@ func printSummary(screen *term.Screen, status inspect.Status, label func(string)
 	screen.Field(term.Bold, label("Profiles"), strings.Join(status.Profiles, ", "))
 }
 
-func printNodes(screen *term.Screen, nodes []settingsobject.Node) {
+func printNodes(screen *term.Screen, nodes []settingsv1.Node) {
 	width := len("NODE")
 	for _, node := range nodes {
 		width = max(width, len(node.Name))

@@ -16,8 +16,8 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // writer stores settings over those that were read, and over nobody's later edit.
@@ -103,7 +103,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 
 		options := metav1.CreateOptions{FieldManager: w.manager, DryRun: dryRun}
 		_, err = api.Create(ctx, stamped(edit.Wanted.DeepCopy()), options)
-		if apierrors.IsNotFound(err) && edit.Resource == settingsobject.Resource {
+		if apierrors.IsNotFound(err) && edit.Resource == settingsv1.Resource {
 			return errors.New("this cluster does not know SchedulerSettings; " +
 				"apply manifests/*_schedulersettings.yaml from the operator's release first")
 		}

@@ -13,7 +13,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Field switches the binder on, in SchedulerSettings.
@@ -42,13 +42,13 @@ const Uncovered = "an error that lasts over 30 s, the next minute's errors on th
 	"a backlog of over 80 s, or a change of leader"
 
 // Extender is the binder on a port, for a scheduler that finds its revision's folder at dir.
-func Extender(port int, dir string) schedconfig.Extender {
+func Extender(port int, dir string) settingsv1.Extender {
 	cert, key := path.Join(dir, KeysSubdir, corev1.TLSCertKey), path.Join(dir, KeysSubdir, corev1.TLSPrivateKeyKey)
-	return schedconfig.Extender{
+	return settingsv1.Extender{
 		URLPrefix:   fmt.Sprint("https://127.0.0.1:", port),
 		BindVerb:    Verb,
 		EnableHTTPS: true,
-		TLSConfig:   &schedconfig.ExtenderTLS{CAFile: cert, CertFile: cert, KeyFile: key},
+		TLSConfig:   &settingsv1.ExtenderTLS{CAFile: cert, CertFile: cert, KeyFile: key},
 		HTTPTimeout: metav1.Duration{Duration: callLimit},
 		// After any error, the scheduler then binds the pod itself.
 		Ignorable: true,
@@ -56,13 +56,13 @@ func Extender(port int, dir string) schedconfig.Extender {
 }
 
 // Is reports whether an extender is the binder.
-func Is(extender schedconfig.Extender) bool { return extender.BindVerb == Verb }
+func Is(extender settingsv1.Extender) bool { return extender.BindVerb == Verb }
 
 // In reports whether a configuration has the binder.
-func In(config schedconfig.Config) bool { return slices.ContainsFunc(config.Extenders, Is) }
+func In(config settingsv1.Configuration) bool { return slices.ContainsFunc(config.Extenders, Is) }
 
 // Without returns a configuration as it would be with the binder switched off.
-func Without(config schedconfig.Config) schedconfig.Config {
+func Without(config settingsv1.Configuration) settingsv1.Configuration {
 	config.Extenders = slices.DeleteFunc(slices.Clone(config.Extenders), Is)
 	if len(config.Extenders) == 0 {
 		config.Extenders = nil

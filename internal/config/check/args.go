@@ -11,17 +11,18 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const fit = "NodeResourcesFit"
 
-func pluginArgs(path string, profile schedconfig.Profile, scheduler Scheduler) finding.List {
+func pluginArgs(path string, profile settingsv1.Profile, scheduler Scheduler) finding.List {
 	var findings finding.List
 	seen := map[string]bool{}
 	for i, config := range profile.PluginConfig {
 		entry := fmt.Sprintf("%s.pluginConfig[%d]", path, i)
 		known := slices.Contains(builtIn, config.Name)
-		runsByDefault := known && profile.Plugins.Runs(config.Name, schedconfig.MultiPoint)
+		runsByDefault := known && profile.Plugins.Runs(config.Name, settingsv1.MultiPoint)
 		runs := runsByDefault || profile.Plugins.Enables(config.Name)
 
 		// The scheduler reads these whether or not the plugin runs.
@@ -120,9 +121,9 @@ func scoringStrategy(path string, strategy *schedulerv1.ScoringStrategy, schedul
 }
 
 // Merged finds what shows only once the preset lies under the user's configuration.
-func Merged(user, merged schedconfig.Config) finding.List {
+func Merged(user, merged settingsv1.Configuration) finding.List {
 	var findings finding.List
-	isFit := func(c schedconfig.PluginConfig) bool { return c.Name == fit }
+	isFit := func(c settingsv1.PluginConfig) bool { return c.Name == fit }
 	for i, written := range user.Profiles {
 		j := slices.IndexFunc(written.PluginConfig, isFit)
 		if j < 0 || strategyOf(written.PluginConfig[j].Args) == nil {
@@ -137,7 +138,7 @@ func Merged(user, merged schedconfig.Config) finding.List {
 		if strategy == nil || strategy.Type == "" {
 			findings = append(findings, finding.Errorf(path+".type",
 				"is required: LeastAllocated, MostAllocated or RequestedToCapacityRatio"))
-		} else if !profile.Plugins.Runs(fit, schedconfig.Score) {
+		} else if !profile.Plugins.Runs(fit, settingsv1.Score) {
 			findings = append(findings, finding.Warnf(path,
 				"is ignored, because NodeResourcesFit does not score; see spec.profile and plugins.score"))
 		}

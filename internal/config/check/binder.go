@@ -8,7 +8,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // OneBindingExtender follows the name of binderconfig.Field, here and at admission.
@@ -18,7 +18,7 @@ const OneBindingExtender = "cannot be set beside an extender with a bindVerb, " 
 const defaultBinder = "DefaultBinder"
 
 // Binder finds what stands against adding the binder to a configuration. The version is nil when it is not known.
-func Binder(config schedconfig.Config, scheduler *version.Version) finding.List {
+func Binder(config settingsv1.Configuration, scheduler *version.Version) finding.List {
 	var findings finding.List
 	refuse := func(format string, args ...any) {
 		findings = append(findings, finding.Errorf(binderconfig.Field, format, args...))
@@ -27,7 +27,7 @@ func Binder(config schedconfig.Config, scheduler *version.Version) finding.List 
 	if tooOld := binderconfig.TooOld(scheduler); tooOld != "" {
 		refuse("%s", tooOld)
 	}
-	if slices.ContainsFunc(config.Extenders, func(e schedconfig.Extender) bool { return e.BindVerb != "" }) {
+	if slices.ContainsFunc(config.Extenders, func(e settingsv1.Extender) bool { return e.BindVerb != "" }) {
 		refuse(OneBindingExtender)
 	}
 	for _, profile := range config.Profiles {
@@ -39,23 +39,23 @@ func Binder(config schedconfig.Config, scheduler *version.Version) finding.List 
 }
 
 // bindConflict goes by the scheduler's order: an extender binds first, for every profile, and then no plugin does.
-func bindConflict(plugins schedconfig.Plugins) string {
+func bindConflict(plugins settingsv1.Plugins) string {
 	const passedOver = "has the plugin %q, which %s and would be passed over"
-	for _, plugin := range plugins[schedconfig.Bind].Enabled {
+	for _, plugin := range plugins[settingsv1.Bind].Enabled {
 		if plugin.Name != defaultBinder {
 			return fmt.Sprintf(passedOver, plugin.Name, "binds pods")
 		}
 	}
-	if !plugins.Runs(defaultBinder, schedconfig.Bind) {
+	if !plugins.Runs(defaultBinder, settingsv1.Bind) {
 		return "switches DefaultBinder off, which has to bind pods while the binder is down"
 	}
 
 	// Left in its default place, DefaultBinder comes before any added plugin, which then never binds.
-	everywhere := plugins[schedconfig.MultiPoint]
-	isDefaultBinder := func(p schedconfig.Plugin) bool { return p.Name == defaultBinder }
-	keepsItsPlace := schedconfig.Plugins{schedconfig.MultiPoint: {Disabled: everywhere.Disabled}}.
-		Runs(defaultBinder, schedconfig.Bind)
-	if keepsItsPlace || len(plugins[schedconfig.Bind].Enabled) > 0 {
+	everywhere := plugins[settingsv1.MultiPoint]
+	isDefaultBinder := func(p settingsv1.Plugin) bool { return p.Name == defaultBinder }
+	keepsItsPlace := settingsv1.Plugins{settingsv1.MultiPoint: {Disabled: everywhere.Disabled}}.
+		Runs(defaultBinder, settingsv1.Bind)
+	if keepsItsPlace || len(plugins[settingsv1.Bind].Enabled) > 0 {
 		return ""
 	}
 	for _, plugin := range everywhere.Enabled[:slices.IndexFunc(everywhere.Enabled, isDefaultBinder)] {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // maxProfiles bounds the canaries of one rehearsal.
@@ -31,7 +32,7 @@ func (s Scheduler) isInCatalogue() bool {
 }
 
 // Config checks a user's configuration.
-func Config(config schedconfig.Config, scheduler Scheduler) finding.List {
+func Config(config settingsv1.Configuration, scheduler Scheduler) finding.List {
 	findings := slices.Concat(
 		keptOff(config), ranges(config), pace(config), profileNames(config), extenders(config.Extenders))
 	for i, profile := range config.Profiles[:min(len(config.Profiles), maxProfiles)] {
@@ -50,7 +51,7 @@ func Config(config schedconfig.Config, scheduler Scheduler) finding.List {
 	return findings
 }
 
-func keptOff(config schedconfig.Config) finding.List {
+func keptOff(config settingsv1.Configuration) finding.List {
 	const keptOff = "the operator keeps profiling off; remove this field"
 
 	var findings finding.List
@@ -67,7 +68,7 @@ func keptOff(config schedconfig.Config) finding.List {
 	return findings
 }
 
-func ranges(config schedconfig.Config) finding.List {
+func ranges(config settingsv1.Configuration) finding.List {
 	findings := percentage("percentageOfNodesToScore", config.PercentageOfNodesToScore)
 
 	parallelism := ptr.Deref(config.Parallelism, 1)
@@ -98,7 +99,7 @@ func percentage(path string, value *int32) finding.List {
 }
 
 // profileNames must be strict: the rehearsal renames every profile, so it cannot see these faults.
-func profileNames(config schedconfig.Config) finding.List {
+func profileNames(config settingsv1.Configuration) finding.List {
 	names := config.ProfileNames()
 	if len(names) > maxProfiles {
 		return finding.List{finding.Errorf("profiles", "has %d profiles and the limit is %d", len(names), maxProfiles)}
@@ -127,10 +128,10 @@ func profileNames(config schedconfig.Config) finding.List {
 	return findings
 }
 
-func borrowed(first schedconfig.Profile) string {
+func borrowed(first settingsv1.Profile) string {
 	added := schedconfig.QueueSortOf(first).Plugins
 	switch {
-	case len(added[schedconfig.MultiPoint].Enabled) > 0:
+	case len(added[settingsv1.MultiPoint].Enabled) > 0:
 		return ", with this file's own multiPoint plugins, one of which must be the queueSort of every profile"
 	case len(added) > 0:
 		return ", with this file's queueSort, which all profiles must share"

@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const overridden = "the operator owns this field and overrides it"
@@ -16,7 +16,7 @@ const overridden = "the operator owns this field and overrides it"
 const kubeadmKubeconfig = "/etc/kubernetes/scheduler.conf"
 
 // Connection checks the fields whose values the platform fixes.
-func Connection(config schedconfig.Config, layout *distribution.Layout) finding.List {
+func Connection(config settingsv1.Configuration, layout *distribution.Layout) finding.List {
 	if layout.Overlays {
 		return overlayConnection(config, layout)
 	}
@@ -38,7 +38,7 @@ func Connection(config schedconfig.Config, layout *distribution.Layout) finding.
 }
 
 // overlayConnection accepts a file that also works when it is put on a node by hand.
-func overlayConnection(config schedconfig.Config, layout *distribution.Layout) finding.List {
+func overlayConnection(config settingsv1.Configuration, layout *distribution.Layout) finding.List {
 	findings := leaseTimings(config.LeaderElection)
 
 	kubeconfig := config.ClientConnection.Kubeconfig
@@ -56,7 +56,7 @@ func overlayConnection(config schedconfig.Config, layout *distribution.Layout) f
 }
 
 // withDefaults fills in what the scheduler would.
-func withDefaults(e schedconfig.LeaderElection) schedconfig.LeaderElection {
+func withDefaults(e settingsv1.LeaderElection) settingsv1.LeaderElection {
 	e.LeaderElect = cmp.Or(e.LeaderElect, new(true))
 	e.LeaseDuration.Duration = cmp.Or(e.LeaseDuration.Duration, 15*time.Second)
 	e.RenewDeadline.Duration = cmp.Or(e.RenewDeadline.Duration, 10*time.Second)
@@ -68,7 +68,7 @@ func withDefaults(e schedconfig.LeaderElection) schedconfig.LeaderElection {
 }
 
 // leaseTimings refuses what a scheduler exits on. Its --write-config-to does not find all of these.
-func leaseTimings(election schedconfig.LeaderElection) finding.List {
+func leaseTimings(election settingsv1.LeaderElection) finding.List {
 	const jitter = 1.2
 	e := withDefaults(election)
 	lease, renew, retry := e.LeaseDuration.Duration, e.RenewDeadline.Duration, e.RetryPeriod.Duration

@@ -5,7 +5,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // FilesSecretName is the Secret that messages suggest, and that `migrate` and `adopt` write.
@@ -36,7 +36,7 @@ func storeInSecret(namespace, files string) string {
 }
 
 // Credentials refuses those that stand in a configuration itself.
-func Credentials(config schedconfig.Config, namespace string) finding.List {
+func Credentials(config settingsv1.Configuration, namespace string) finding.List {
 	var findings finding.List
 	for i, extender := range config.Extenders {
 		path := fmt.Sprintf("extenders[%d]", i)

@@ -11,10 +11,10 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-func extenders(list []schedconfig.Extender) finding.List {
+func extenders(list []settingsv1.Extender) finding.List {
 	findings := ExtenderRules(list)
 	for i, e := range list {
 		path := fmt.Sprintf("extenders[%d]", i)
@@ -51,7 +51,7 @@ func extenders(list []schedconfig.Extender) finding.List {
 }
 
 // ExtenderRules finds what every scheduler refuses, in a Policy as in a configuration.
-func ExtenderRules(list []schedconfig.Extender) finding.List {
+func ExtenderRules(list []settingsv1.Extender) finding.List {
 	var findings finding.List
 	hasBinder, managed := false, map[string]bool{}
 	for i, e := range list {
@@ -90,7 +90,7 @@ func isExtendedResource(name string) bool {
 	return !isNative && !isQuota && isLabelKey(name) && isLabelKey(corev1.DefaultResourceRequestsPrefix+name)
 }
 
-func hasCA(e schedconfig.Extender) bool {
+func hasCA(e settingsv1.Extender) bool {
 	return e.TLSConfig != nil && (e.TLSConfig.CAFile != "" || len(e.TLSConfig.CAData) > 0)
 }
 
@@ -105,7 +105,7 @@ func looksLikeService(host string) bool {
 	return last == "svc" || len(labels) == 2 && !isPublic && !slices.Contains(privateDomains, last)
 }
 
-func extenderConnection(path string, e schedconfig.Extender) finding.List {
+func extenderConnection(path string, e settingsv1.Extender) finding.List {
 	address, err := url.Parse(e.URLPrefix)
 	isWebURL := err == nil && slices.Contains([]string{"http", "https"}, address.Scheme)
 	if !isWebURL {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
@@ -25,7 +25,7 @@ const useFilesSecret = "put it in the Secret that spec.filesSecret of SchedulerS
 // namedFile is a path in a configuration.
 type namedFile struct{ field, path string }
 
-func filesOf(at string, tls *schedconfig.ExtenderTLS) []namedFile {
+func filesOf(at string, tls *settingsv1.ExtenderTLS) []namedFile {
 	if tls == nil {
 		return nil
 	}
@@ -38,7 +38,7 @@ func KeyOf(file string) (key string, isKey bool) {
 	return strings.CutPrefix(path.Clean(file), FilesDir+"/")
 }
 
-func extenderFiles(at string, tls *schedconfig.ExtenderTLS) finding.List {
+func extenderFiles(at string, tls *settingsv1.ExtenderTLS) finding.List {
 	var findings finding.List
 	for _, file := range filesOf(at, tls) {
 		if _, isKey := KeyOf(file.path); !isKey {
@@ -50,7 +50,7 @@ func extenderFiles(at string, tls *schedconfig.ExtenderTLS) finding.List {
 }
 
 // Files finds the extenders' files that are not among the keys of spec.filesSecret.
-func Files(config schedconfig.Config, keys []string) finding.List {
+func Files(config settingsv1.Configuration, keys []string) finding.List {
 	var findings finding.List
 	for i, extender := range config.Extenders {
 		for _, file := range filesOf(fmt.Sprintf("extenders[%d].tlsConfig", i), extender.TLSConfig) {

@@ -10,10 +10,11 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // ignoredResources finds resources that nothing would count: neither the scheduler nor an extender.
-func ignoredResources(path string, profile schedconfig.Profile, extenders []schedconfig.Extender) finding.List {
+func ignoredResources(path string, profile settingsv1.Profile, extenders []settingsv1.Extender) finding.List {
 	var managed, managedGroups, replacement []string
 	for _, extender := range extenders {
 		for _, resource := range extender.ManagedResources {
@@ -25,7 +26,7 @@ func ignoredResources(path string, profile schedconfig.Profile, extenders []sche
 		}
 	}
 
-	entry := slices.IndexFunc(profile.PluginConfig, func(c schedconfig.PluginConfig) bool { return c.Name == fit })
+	entry := slices.IndexFunc(profile.PluginConfig, func(c settingsv1.PluginConfig) bool { return c.Name == fit })
 	var findings finding.List
 	warn := func(field string, names, excused []string) {
 		for i, name := range names {
@@ -53,7 +54,7 @@ func missingFrom(list, names []string) []string {
 	return slices.DeleteFunc(slices.Clone(names), sets.New(list...).Has)
 }
 
-func ignoredNames(path string, profile schedconfig.Profile) finding.List {
+func ignoredNames(path string, profile settingsv1.Profile) finding.List {
 	var findings finding.List
 	args := schedconfig.ArgsOf[schedulerv1.NodeResourcesFitArgs](profile, fit)
 	for i, name := range args.IgnoredResources {

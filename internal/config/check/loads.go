@@ -6,12 +6,12 @@ import (
 	"k8s.io/client-go/transport"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Loads finds what keeps a scheduler from starting with the file as it is, but which Config leaves alone:
 // the operator overrides the election, and certificates are judged in the rehearsal.
-func Loads(config schedconfig.Config) finding.List {
+func Loads(config settingsv1.Configuration) finding.List {
 	findings := leaseTimings(config.LeaderElection)
 	for i, e := range config.Extenders {
 		if e.TLSConfig == nil {

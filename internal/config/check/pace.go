@@ -4,7 +4,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
@@ -15,7 +15,7 @@ const (
 )
 
 // pace finds settings under which pods are placed rightly but late, which neither a canary nor a twin shows.
-func pace(config schedconfig.Config) finding.List {
+func pace(config settingsv1.Configuration) finding.List {
 	var findings finding.List
 	qps := config.ClientConnection.QPS
 	if qps > 0 && qps < lowestQPS {

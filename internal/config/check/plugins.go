@@ -13,6 +13,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 var builtIn = schedconfig.BuiltIn()
@@ -24,7 +25,7 @@ func KnownPlugins() []string {
 
 // AddedPlugins refuses the plugins that only another image can have.
 // A scheduler that may be newer than the catalogue is left to judge them itself.
-func AddedPlugins(config schedconfig.Config, scheduler Scheduler) finding.List {
+func AddedPlugins(config settingsv1.Configuration, scheduler Scheduler) finding.List {
 	if !scheduler.isInCatalogue() {
 		return nil
 	}
@@ -48,7 +49,7 @@ func AddedPlugins(config schedconfig.Config, scheduler Scheduler) finding.List {
 // NeedsAnImage follows the name of a plugin that AddedPlugins or admission refuses.
 const NeedsAnImage = "is not a built-in plugin; correct its name, or set spec.image to a scheduler that has it"
 
-func pluginLists(path string, profile schedconfig.Profile, scheduler Scheduler) finding.List {
+func pluginLists(path string, profile settingsv1.Profile, scheduler Scheduler) finding.List {
 	configured := map[string]json.RawMessage{}
 	for _, config := range profile.PluginConfig {
 		configured[config.Name] = config.Args
@@ -105,7 +106,7 @@ func wrongPoint(path, point, name string, scheduler Scheduler) finding.List {
 
 func disabledName(path, point, name string, scheduler Scheduler) finding.List {
 	switch {
-	case name == schedconfig.AllPlugins:
+	case name == settingsv1.AllPlugins:
 		return nil
 	case !schedconfig.IsBuiltIn(name) && scheduler.MayAddPlugins:
 		return finding.List{finding.Warnf(path, "%q is not a built-in plugin%s; "+
@@ -113,7 +114,7 @@ func disabledName(path, point, name string, scheduler Scheduler) finding.List {
 	case !schedconfig.IsBuiltIn(name):
 		return finding.List{finding.Warnf(path,
 			"%q is not a built-in plugin, so disabling it does nothing%s", name, finding.Suggest(name, builtIn))}
-	case (point == schedconfig.Score || point == schedconfig.Filter) && schedconfig.NeverHad(name, point):
+	case (point == settingsv1.Score || point == settingsv1.Filter) && schedconfig.NeverHad(name, point):
 		return finding.List{finding.Warnf(path, "%s does not %s, so disabling it here does nothing", name, point)}
 	}
 	return nil
@@ -127,7 +128,7 @@ func foreignName(path, name string, scheduler Scheduler, isMeant func(name, near
 		}
 		return finding.List{finding.Errorf(path, "%s", goneMessage(name))}
 	}
-	if name == "" || name == schedconfig.AllPlugins {
+	if name == "" || name == settingsv1.AllPlugins {
 		return finding.List{finding.Errorf(path, "must name one plugin, but is %q", name)}
 	}
 
@@ -169,10 +170,10 @@ func hasOwnArgs(args json.RawMessage, plugin string) bool {
 	return false
 }
 
-func weight(path, point string, plugin schedconfig.Plugin) finding.List {
-	endsInScore := strings.HasSuffix(point, "Score") && point != schedconfig.PreScore
-	scores := point == schedconfig.Score || endsInScore
-	weighs := scores || point == schedconfig.MultiPoint
+func weight(path, point string, plugin settingsv1.Plugin) finding.List {
+	endsInScore := strings.HasSuffix(point, "Score") && point != settingsv1.PreScore
+	scores := point == settingsv1.Score || endsInScore
+	weighs := scores || point == settingsv1.MultiPoint
 
 	switch {
 	case plugin.Weight == nil:
@@ -181,7 +182,7 @@ func weight(path, point string, plugin schedconfig.Plugin) finding.List {
 		return finding.List{finding.Errorf(path, "must not be negative, but is %d", *plugin.Weight)}
 	case *plugin.Weight > 0 && !weighs:
 		return finding.List{finding.Warnf(path, "is ignored at %s; weights count under score and multiPoint", point)}
-	case *plugin.Weight == 0 && point == schedconfig.Score:
+	case *plugin.Weight == 0 && point == settingsv1.Score:
 		return finding.List{finding.Warnf(path,
 			"the scheduler reads 0 as 1; to stop %s from scoring, list it under disabled", plugin.Name)}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // PointName matches whatever could be the name of an extension point.
@@ -20,7 +21,7 @@ var PointName = regexp.MustCompile(`^[a-z][a-zA-Z]*$`)
 const StemLength = 4
 
 // extensionPoints refuses a misspelt one. It leaves any other to a scheduler that may be newer than the catalogue.
-func extensionPoints(path string, profile schedconfig.Profile, scheduler Scheduler) (findings finding.List) {
+func extensionPoints(path string, profile settingsv1.Profile, scheduler Scheduler) (findings finding.List) {
 	known := schedconfig.ExtensionPoints()
 	for _, point := range slices.Sorted(maps.Keys(profile.Plugins)) {
 		field := path + ".plugins." + point
@@ -47,7 +48,7 @@ func isMisspeltPoint(point string, known []string) bool {
 }
 
 // LostBatching warns of a first extender, the binder included. The version may be nil. It returns "" for no warning.
-func LostBatching(before, after schedconfig.Config, scheduler *version.Version) string {
+func LostBatching(before, after settingsv1.Configuration, scheduler *version.Version) string {
 	batches := scheduler != nil && scheduler.AtLeast(version.MajorMinor(1, 35))
 	if !batches || len(before.Extenders) > 0 || len(after.Extenders) == 0 {
 		return ""

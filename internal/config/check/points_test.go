@@ -7,6 +7,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
@@ -26,9 +27,9 @@ func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
 		{"multipoint", "ImageLocality", "1.38.0", true},
 		{"post-filter", "DefaultPreemption", "", true},
 	} {
-		plugins := schedconfig.Plugins{test.point: {Enabled: []schedconfig.Plugin{{Name: test.plugin}}}}
-		profile := schedconfig.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: plugins}
-		config := schedconfig.Config{Profiles: []schedconfig.Profile{profile}}
+		plugins := settingsv1.Plugins{test.point: {Enabled: []settingsv1.Plugin{{Name: test.plugin}}}}
+		profile := settingsv1.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: plugins}
+		config := settingsv1.Configuration{Profiles: []settingsv1.Profile{profile}}
 		var scheduler Scheduler
 		scheduler.Version, _ = version.ParseGeneric(test.version) // It stays nil for "".
 
@@ -40,8 +41,8 @@ func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
 }
 
 func TestAFirstExtenderEndsBatchingFrom135(t *testing.T) {
-	var none schedconfig.Config
-	binder := schedconfig.Config{Extenders: []schedconfig.Extender{binderconfig.Extender(binderconfig.Port, "/")}}
+	var none settingsv1.Configuration
+	binder := settingsv1.Configuration{Extenders: []settingsv1.Extender{binderconfig.Extender(binderconfig.Port, "/")}}
 	older, newer := version.MajorMinor(1, 34), version.MajorMinor(1, 35)
 	if LostBatching(none, binder, newer) == "" {
 		t.Error("there is no warning")

@@ -8,42 +8,43 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // requiredSteps finds a profile that has not exactly one queue sort, which is that of the first, or nothing to bind.
-func requiredSteps(path string, profile, first schedconfig.Profile) finding.List {
+func requiredSteps(path string, profile, first settingsv1.Profile) finding.List {
 	plugins := profile.Plugins
 	var findings finding.List
 	refuse := func(point, format string, args ...any) {
 		findings = append(findings, finding.Errorf(path+".plugins."+point, format, args...))
 	}
 
-	sorts := schedconfig.PluginsAt(plugins, schedconfig.QueueSort)
+	sorts := schedconfig.PluginsAt(plugins, settingsv1.QueueSort)
 	switch {
 	case len(sorts) > 1:
-		refuse(schedconfig.QueueSort, "has %s, and only one plugin can sort the queue; "+
+		refuse(settingsv1.QueueSort, "has %s, and only one plugin can sort the queue; "+
 			`enable one, and list "*" under disabled`, finding.Clip(strings.Join(sorts, " and "), 200))
-	case len(sorts) == 0 && !schedconfig.MayAddAt(plugins, schedconfig.QueueSort):
-		refuse(schedconfig.QueueSort, "no queue sort is left, and the scheduler needs one; enable PrioritySort")
-	case !isSameSet(plugins[schedconfig.QueueSort], first.Plugins[schedconfig.QueueSort]):
-		refuse(schedconfig.QueueSort, "differs from that of profiles[0]; all profiles share one queue, so repeat it")
+	case len(sorts) == 0 && !schedconfig.MayAddAt(plugins, settingsv1.QueueSort):
+		refuse(settingsv1.QueueSort, "no queue sort is left, and the scheduler needs one; enable PrioritySort")
+	case !isSameSet(plugins[settingsv1.QueueSort], first.Plugins[settingsv1.QueueSort]):
+		refuse(settingsv1.QueueSort, "differs from that of profiles[0]; all profiles share one queue, so repeat it")
 	}
 
-	if len(schedconfig.PluginsAt(plugins, schedconfig.Bind)) == 0 && !schedconfig.MayAddAt(plugins, schedconfig.Bind) {
-		refuse(schedconfig.Bind, "the scheduler needs at least one bind plugin; enable DefaultBinder")
+	if len(schedconfig.PluginsAt(plugins, settingsv1.Bind)) == 0 && !schedconfig.MayAddAt(plugins, settingsv1.Bind) {
+		refuse(settingsv1.Bind, "the scheduler needs at least one bind plugin; enable DefaultBinder")
 	}
 	return findings
 }
 
-func isSameSet(a, b schedconfig.PluginSet) bool {
-	isSame := func(a, b schedconfig.Plugin) bool {
+func isSameSet(a, b settingsv1.PluginSet) bool {
+	isSame := func(a, b settingsv1.Plugin) bool {
 		return a.Name == b.Name && ptr.Deref(a.Weight, 0) == ptr.Deref(b.Weight, 0)
 	}
 	return slices.EqualFunc(a.Enabled, b.Enabled, isSame) && slices.EqualFunc(a.Disabled, b.Disabled, isSame)
 }
 
 // safetyFilters only warns, since the gate against harm lets an administrator accept the loss of one.
-func safetyFilters(path string, profile schedconfig.Profile) finding.List {
+func safetyFilters(path string, profile settingsv1.Profile) finding.List {
 	var findings finding.List
 	for _, filter := range schedconfig.SafetyFilters {
 		if !filter.RunsIn(profile) {
@@ -55,8 +56,8 @@ func safetyFilters(path string, profile schedconfig.Profile) finding.List {
 	return findings
 }
 
-func attachLimits(path string, profile schedconfig.Profile) finding.List {
-	if profile.Plugins.Runs("NodeVolumeLimits", schedconfig.Filter) {
+func attachLimits(path string, profile settingsv1.Profile) finding.List {
+	if profile.Plugins.Runs("NodeVolumeLimits", settingsv1.Filter) {
 		return nil
 	}
 	return finding.List{finding.Warnf(path+".plugins",
@@ -65,7 +66,7 @@ func attachLimits(path string, profile schedconfig.Profile) finding.List {
 }
 
 // missingSteps finds plugins that still run without the step that prepares their state.
-func missingSteps(path string, profile schedconfig.Profile) finding.List {
+func missingSteps(path string, profile settingsv1.Profile) finding.List {
 	var findings finding.List
 	for _, step := range schedconfig.Preparations {
 		if broken := step.MissingIn(profile.Plugins); len(broken) > 0 {

@@ -8,11 +8,12 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // strandsPods finds arguments that rule nodes out for pods whose owners have not asked for that.
-func strandsPods(path, plugin string, profile schedconfig.Profile) (findings finding.List) {
-	if !schedconfig.TakesArgs(plugin) || !profile.Plugins.Runs(plugin, schedconfig.Filter) {
+func strandsPods(path, plugin string, profile settingsv1.Profile) (findings finding.List) {
+	if !schedconfig.TakesArgs(plugin) || !profile.Plugins.Runs(plugin, settingsv1.Filter) {
 		return nil
 	}
 

@@ -13,10 +13,11 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // argsHeader finds the version and kind that a file keeps inside arguments when only its first line was changed.
-func argsHeader(path string, config schedconfig.PluginConfig) finding.List {
+func argsHeader(path string, config settingsv1.PluginConfig) finding.List {
 	var header metav1.TypeMeta
 	_ = json.Unmarshal(config.Args, &header) // Parsing has checked the types.
 
@@ -31,7 +32,7 @@ func argsHeader(path string, config schedconfig.PluginConfig) finding.List {
 }
 
 // argsValues finds the values that a built-in plugin refuses.
-func argsValues(path, plugin string, profile schedconfig.Profile) finding.List {
+func argsValues(path, plugin string, profile settingsv1.Profile) finding.List {
 	switch plugin {
 	case "DefaultPreemption":
 		return preemption(path, schedconfig.ArgsOf[schedulerv1.DefaultPreemptionArgs](profile, plugin))
@@ -73,7 +74,7 @@ func preemption(path string, args schedulerv1.DefaultPreemptionArgs) finding.Lis
 	return findings
 }
 
-func affinityOf(profile schedconfig.Profile) corev1.NodeAffinity {
+func affinityOf(profile settingsv1.Profile) corev1.NodeAffinity {
 	args := schedconfig.ArgsOf[schedulerv1.NodeAffinityArgs](profile, "NodeAffinity")
 	return ptr.Deref(args.AddedAffinity, corev1.NodeAffinity{})
 }

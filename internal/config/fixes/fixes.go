@@ -9,14 +9,14 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Scheduler is what decides which fixes are carried.
 type Scheduler struct {
 	Version  *version.Version
 	Gates    map[string]bool
-	Profiles []schedconfig.Profile
+	Profiles []settingsv1.Profile
 	// HasBinder stands for binderconfig.Field.
 	HasBinder bool
 }
@@ -70,8 +70,8 @@ var Catalogue = []Fix{
 			"and pods land where their volumes cannot attach",
 		Since: "1.15",
 		carried: func(s Scheduler) bool {
-			switchedOff := slices.ContainsFunc(s.Profiles, func(p schedconfig.Profile) bool {
-				return !p.Plugins.Runs("NodeVolumeLimits", schedconfig.Filter)
+			switchedOff := slices.ContainsFunc(s.Profiles, func(p settingsv1.Profile) bool {
+				return !p.Plugins.Runs("NodeVolumeLimits", settingsv1.Filter)
 			})
 			return s.Version.AtLeast(version.MajorMinor(1, 15)) && !switchedOff
 		},

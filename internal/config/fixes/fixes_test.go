@@ -7,19 +7,19 @@ import (
 
 	"k8s.io/apimachinery/pkg/util/version"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestOf(t *testing.T) {
 	gateOn := map[string]bool{"NominatedNodeNameForExpectation": true}
-	withoutLimits := []schedconfig.Profile{
+	withoutLimits := []settingsv1.Profile{
 		{},
-		{Plugins: schedconfig.Plugins{"filter": {Disabled: []schedconfig.Plugin{{Name: "NodeVolumeLimits"}}}}},
+		{Plugins: settingsv1.Plugins{"filter": {Disabled: []settingsv1.Plugin{{Name: "NodeVolumeLimits"}}}}},
 	}
 	for _, test := range []struct {
 		version  string
 		gates    map[string]bool
-		profiles []schedconfig.Profile
+		profiles []settingsv1.Profile
 		want     string
 	}{
 		{version: "1.14.10", want: ""},

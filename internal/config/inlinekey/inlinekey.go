@@ -14,8 +14,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // placeholders are valid base64, so that a file which holds one can still be read.
@@ -92,7 +92,7 @@ func mappingsWith(node *yaml.Node, field string) (mappings []*yaml.Node) {
 type Ring map[string]string
 
 // Add takes the keys of a configuration.
-func (r Ring) Add(config schedconfig.Config) {
+func (r Ring) Add(config settingsv1.Configuration) {
 	for _, extender := range config.Extenders {
 		if extender.TLSConfig != nil {
 			encoded := base64.StdEncoding.EncodeToString(extender.TLSConfig.KeyData)

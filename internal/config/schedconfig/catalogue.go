@@ -5,53 +5,55 @@ import (
 	"slices"
 
 	"k8s.io/apimachinery/pkg/util/version"
+
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // NewestMinor is the last version of Kubernetes whose plugins and extension points are all listed here.
 const NewestMinor = 36
 
 var (
-	filters          = []string{PreFilter, Filter}
-	filtersAndScores = []string{PreFilter, Filter, PreScore, Score}
+	filters          = []string{settingsv1.PreFilter, settingsv1.Filter}
+	filtersAndScores = []string{settingsv1.PreFilter, settingsv1.Filter, settingsv1.PreScore, settingsv1.Score}
 )
 
 // points lists upstream's plugins. An image may have more.
 var points = map[string][]string{
-	"DefaultBinder":                   {Bind},
+	"DefaultBinder":                   {settingsv1.Bind},
 	"DefaultPreemption":               {"preEnqueue", "postFilter"},
-	"DeferredPodScheduling":           {PreFilter, Filter, "permit"},
-	"DynamicResources":                {"preEnqueue", PreFilter, Filter, "postFilter", "reserve", "preBind"},
+	"DeferredPodScheduling":           {settingsv1.PreFilter, settingsv1.Filter, "permit"},
+	"DynamicResources":                {"preEnqueue", settingsv1.PreFilter, settingsv1.Filter, "postFilter", "reserve", "preBind"},
 	"GangScheduling":                  {"preEnqueue", "reserve", "permit"},
-	"ImageLocality":                   {Score},
+	"ImageLocality":                   {settingsv1.Score},
 	"InterPodAffinity":                filtersAndScores,
 	"NodeAffinity":                    filtersAndScores,
 	"NodeDeclaredFeatures":            filters,
-	"NodeName":                        {Filter},
+	"NodeName":                        {settingsv1.Filter},
 	"NodePorts":                       filters,
-	"NodeResourcesBalancedAllocation": {PreScore, Score},
+	"NodeResourcesBalancedAllocation": {settingsv1.PreScore, settingsv1.Score},
 	"NodeResourcesFit":                filtersAndScores,
-	"NodeUnschedulable":               {Filter},
+	"NodeUnschedulable":               {settingsv1.Filter},
 	"NodeVolumeLimits":                filters,
 	"PodGroupPodsCount":               {"placementScore"},
 	"PodTopologySpread":               filtersAndScores,
-	"PrioritySort":                    {QueueSort},
+	"PrioritySort":                    {settingsv1.QueueSort},
 	"SchedulingGates":                 {"preEnqueue"},
-	"TaintToleration":                 {Filter, PreScore, Score},
+	"TaintToleration":                 {settingsv1.Filter, settingsv1.PreScore, settingsv1.Score},
 	"TopologyPlacementGenerator":      {"placementGenerate"},
-	"VolumeBinding":                   {PreFilter, Filter, PreScore, Score, "reserve", "preBind"},
+	"VolumeBinding":                   {settingsv1.PreFilter, settingsv1.Filter, settingsv1.PreScore, settingsv1.Score, "reserve", "preBind"},
 	"VolumeRestrictions":              filters,
 	"VolumeZone":                      filters,
 }
 
 // pointsAtTimes are those that a plugin has only in some versions.
 var pointsAtTimes = map[string][]string{
-	"DeferredPodScheduling": {Bind},
-	"DynamicResources":      {PreScore, Score, "postBind"},
+	"DeferredPodScheduling": {settingsv1.Bind},
+	"DynamicResources":      {settingsv1.PreScore, settingsv1.Score, "postBind"},
 }
 
 // classicPoints leaves out the newest extension points, of whose plugins nothing is known here.
 var classicPoints = []string{
-	"preEnqueue", QueueSort, PreFilter, Filter, "postFilter", PreScore, Score, "reserve", "permit", "preBind", Bind,
+	"preEnqueue", settingsv1.QueueSort, settingsv1.PreFilter, settingsv1.Filter, "postFilter", settingsv1.PreScore, settingsv1.Score, "reserve", "permit", "preBind", settingsv1.Bind,
 	"postBind",
 }
 

@@ -1,13 +1,9 @@
 package schedconfig
 
-import "slices"
+import (
+	"slices"
 
-// Extension points beside Filter that a filter's promise can rest on.
-const (
-	PreEnqueue = "preEnqueue"
-	PostFilter = "postFilter"
-	Reserve    = "reserve"
-	PreBind    = "preBind"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // FilterPlugin is a built-in plugin that keeps a pod from being bound where it cannot, or must not, run.
@@ -20,7 +16,7 @@ type FilterPlugin struct {
 }
 
 // RunsIn reports whether a profile has the plugin at all of its Points.
-func (f FilterPlugin) RunsIn(profile Profile) bool {
+func (f FilterPlugin) RunsIn(profile settingsv1.Profile) bool {
 	isMissingAt := func(point string) bool { return !profile.Plugins.Runs(f.Name, point) }
 	return !slices.ContainsFunc(f.Points, isMissingAt)
 }
@@ -28,10 +24,10 @@ func (f FilterPlugin) RunsIn(profile Profile) bool {
 // SafetyFilters are those that no cluster can do without, whatever it runs today.
 // NodeUnschedulable is not among them, since a cordon also taints its node.
 var SafetyFilters = []FilterPlugin{
-	{"NodeResourcesFit", []string{Filter}, "a pod that is too large for the node"},
-	{"TaintToleration", []string{Filter}, "a pod that does not tolerate the node's taint"},
-	{"NodeAffinity", []string{Filter}, "a pod whose node selector does not match"},
-	{"NodePorts", []string{Filter}, "a pod whose host port is taken"},
-	{"VolumeBinding", []string{Filter, Reserve, PreBind}, "a pod whose volume is on another node, or is not bound yet"},
-	{"SchedulingGates", []string{PreEnqueue}, "a pod with a scheduling gate"},
+	{"NodeResourcesFit", []string{settingsv1.Filter}, "a pod that is too large for the node"},
+	{"TaintToleration", []string{settingsv1.Filter}, "a pod that does not tolerate the node's taint"},
+	{"NodeAffinity", []string{settingsv1.Filter}, "a pod whose node selector does not match"},
+	{"NodePorts", []string{settingsv1.Filter}, "a pod whose host port is taken"},
+	{"VolumeBinding", []string{settingsv1.Filter, settingsv1.Reserve, settingsv1.PreBind}, "a pod whose volume is on another node, or is not bound yet"},
+	{"SchedulingGates", []string{settingsv1.PreEnqueue}, "a pod with a scheduling gate"},
 }

@@ -7,11 +7,13 @@ import (
 	"slices"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
+
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Merge lays a user's configuration over a preset, and changes neither.
 // The preset keeps what the operator owns: leader election, the kubeconfig, profiling and when caches fill.
-func Merge(preset, user Config) (Config, error) {
+func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, error) {
 	merged := user
 	merged.APIVersion, merged.Kind = preset.APIVersion, preset.Kind
 	merged.LeaderElection = preset.LeaderElection
@@ -34,7 +36,7 @@ func Merge(preset, user Config) (Config, error) {
 		base := preset.Profiles[i]
 		args, err := mergePluginConfig(base.PluginConfig, profile.PluginConfig)
 		if err != nil {
-			return Config{}, err
+			return settingsv1.Configuration{}, err
 		}
 		profile.Plugins, profile.PluginConfig = mergePlugins(base.Plugins, profile.Plugins), args
 		merged.Profiles[i] = profile
@@ -43,73 +45,73 @@ func Merge(preset, user Config) (Config, error) {
 }
 
 // QueueSortOf returns a default-scheduler profile that sorts as another does, since all profiles share one queue.
-func QueueSortOf(other Profile) Profile {
-	profile := Profile{SchedulerName: DefaultProfile, Plugins: Plugins{}}
-	if set := other.Plugins[QueueSort]; len(set.Enabled)+len(set.Disabled) > 0 {
-		profile.Plugins[QueueSort] = set
+func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
+	profile := settingsv1.Profile{SchedulerName: DefaultProfile, Plugins: settingsv1.Plugins{}}
+	if set := other.Plugins[settingsv1.QueueSort]; len(set.Enabled)+len(set.Disabled) > 0 {
+		profile.Plugins[settingsv1.QueueSort] = set
 	}
 
 	const builtInSort = "PrioritySort"
-	var everywhere PluginSet
-	if !other.Plugins.Runs(builtInSort, QueueSort) && profile.Plugins.Runs(builtInSort, QueueSort) {
-		everywhere.Disabled = []Plugin{{Name: builtInSort}}
+	var everywhere settingsv1.PluginSet
+	if !other.Plugins.Runs(builtInSort, settingsv1.QueueSort) && profile.Plugins.Runs(builtInSort, settingsv1.QueueSort) {
+		everywhere.Disabled = []settingsv1.Plugin{{Name: builtInSort}}
 	}
-	if len(PluginsAt(other.Plugins, QueueSort)) == 0 {
+	if len(PluginsAt(other.Plugins, settingsv1.QueueSort)) == 0 {
 		everywhere.Enabled = addedPlugins(other.Plugins) // Only the image knows which of them sorts.
 	}
 	if len(everywhere.Enabled)+len(everywhere.Disabled) > 0 {
-		profile.Plugins[MultiPoint] = everywhere
+		profile.Plugins[settingsv1.MultiPoint] = everywhere
 	}
 
-	profile.PluginConfig = slices.DeleteFunc(slices.Clone(other.PluginConfig), func(config PluginConfig) bool {
+	profile.PluginConfig = slices.DeleteFunc(slices.Clone(other.PluginConfig), func(config settingsv1.PluginConfig) bool {
 		return !profile.Plugins.Enables(config.Name)
 	})
 	return profile
 }
 
 // mergePlugins keeps a preset's entry unless the user speaks of the same plugin, there or in multiPoint.
-func mergePlugins(preset, user Plugins) Plugins {
-	merged := Plugins{}
+func mergePlugins(preset, user settingsv1.Plugins) settingsv1.Plugins {
+	merged := settingsv1.Plugins{}
 	maps.Copy(merged, user)
 	for point, base := range preset {
-		if point == PreScore && len(user[Score].Enabled) > 0 {
+		if point == settingsv1.PreScore && len(user[settingsv1.Score].Enabled) > 0 {
 			continue // Some plugins fail to score without their preScore step.
 		}
-		set, everywhere := user[point], user[MultiPoint]
-		spokenOf := func(p Plugin) bool {
-			return has(slices.Concat(set.Enabled, set.Disabled, everywhere.Enabled, everywhere.Disabled), p.Name)
+		set, everywhere := user[point], user[settingsv1.MultiPoint]
+		spokenOf := func(p settingsv1.Plugin) bool {
+			return slices.Concat(set.Enabled, set.Disabled, everywhere.Enabled, everywhere.Disabled).Has(p.Name)
 		}
 		keptOn := slices.DeleteFunc(slices.Clone(base.Enabled), spokenOf)
-		if has(slices.Concat(set.Disabled, everywhere.Disabled), AllPlugins) {
+		if slices.Concat(set.Disabled, everywhere.Disabled).Has(settingsv1.AllPlugins) {
 			keptOn = nil
 		}
-		keptOff := slices.DeleteFunc(slices.Clone(base.Disabled), func(p Plugin) bool {
-			if p.Name == AllPlugins {
-				return has(set.Disabled, AllPlugins)
+		keptOff := slices.DeleteFunc(slices.Clone(base.Disabled), func(p settingsv1.Plugin) bool {
+			if p.Name == settingsv1.AllPlugins {
+				return set.Disabled.Has(settingsv1.AllPlugins)
 			}
 			return spokenOf(p)
 		})
 		enabled := slices.Clone(set.Enabled)
 		for i := range enabled {
-			j := slices.IndexFunc(base.Enabled, func(p Plugin) bool { return p.Name == enabled[i].Name })
+			j := slices.IndexFunc(base.Enabled, func(p settingsv1.Plugin) bool { return p.Name == enabled[i].Name })
 			if j >= 0 {
 				enabled[i].Weight = cmp.Or(enabled[i].Weight, base.Enabled[j].Weight)
 			}
 		}
-		merged[point] = PluginSet{
+		merged[point] = settingsv1.PluginSet{
 			Enabled:  slices.Concat(keptOn, enabled),
 			Disabled: slices.Concat(keptOff, set.Disabled),
 		}
 	}
-	maps.DeleteFunc(merged, func(_ string, set PluginSet) bool { return len(set.Enabled)+len(set.Disabled) == 0 })
+	maps.DeleteFunc(merged, func(_ string, set settingsv1.PluginSet) bool { return len(set.Enabled)+len(set.Disabled) == 0 })
 	return merged
 }
 
 // mergePluginConfig merges arguments as a JSON merge patch does: mappings key by key, lists whole.
-func mergePluginConfig(preset, user []PluginConfig) ([]PluginConfig, error) {
+func mergePluginConfig(preset, user []settingsv1.PluginConfig) ([]settingsv1.PluginConfig, error) {
 	merged := slices.Clone(preset)
 	for _, config := range user {
-		i := slices.IndexFunc(preset, func(c PluginConfig) bool { return c.Name == config.Name })
+		i := slices.IndexFunc(preset, func(c settingsv1.PluginConfig) bool { return c.Name == config.Name })
 		switch {
 		case i < 0:
 			merged = append(merged, config)

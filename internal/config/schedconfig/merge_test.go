@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func must[T any](value T, err error) T {
@@ -43,7 +45,7 @@ func TestMergeRules(t *testing.T) {
 		if findings != nil {
 			t.Fatal(findings)
 		}
-		merged := must(Merge(must(Preset(HighNodeUtilization, "/k", election)), config))
+		merged := must(Merge(must(Preset(settingsv1.HighNodeUtilization, "/k", election)), config))
 		got := string(must(json.Marshal(merged.Profiles)))
 		diff := cmp.Diff(`[{"schedulerName":"default-scheduler",`+want+"}]", got)
 		if diff != "" {
@@ -53,46 +55,46 @@ func TestMergeRules(t *testing.T) {
 }
 
 func TestAScorerOverNoScoringGetsItsPreScoreStep(t *testing.T) {
-	scorer := Plugins{Score: {Enabled: []Plugin{{Name: "TaintToleration"}}}}
-	user := Config{Profiles: []Profile{{SchedulerName: DefaultProfile, Plugins: scorer}}}
-	plugins := must(Merge(must(Preset(NoScoring, "/k", election)), user)).Profiles[0].Plugins
-	runsBothSteps := plugins.Runs("TaintToleration", PreScore) && plugins.Runs("TaintToleration", Score)
-	if !runsBothSteps || plugins.Runs("ImageLocality", Score) {
+	scorer := settingsv1.Plugins{settingsv1.Score: {Enabled: []settingsv1.Plugin{{Name: "TaintToleration"}}}}
+	user := settingsv1.Configuration{Profiles: []settingsv1.Profile{{SchedulerName: DefaultProfile, Plugins: scorer}}}
+	plugins := must(Merge(must(Preset(settingsv1.NoScoring, "/k", election)), user)).Profiles[0].Plugins
+	runsBothSteps := plugins.Runs("TaintToleration", settingsv1.PreScore) && plugins.Runs("TaintToleration", settingsv1.Score)
+	if !runsBothSteps || plugins.Runs("ImageLocality", settingsv1.Score) {
 		t.Errorf("got %v", plugins)
 	}
 }
 
-var election = LeaderElection{LeaderElect: new(true), ResourceName: "lease"}
+var election = settingsv1.LeaderElection{LeaderElect: new(true), ResourceName: "lease"}
 
-func randomConfig(random *rand.Rand) Config {
+func randomConfig(random *rand.Rand) settingsv1.Configuration {
 	some := func(all ...string) []string {
 		return slices.DeleteFunc(all, func(string) bool { return random.IntN(2) == 0 })
 	}
-	config := Config{
+	config := settingsv1.Configuration{
 		Parallelism:      new(random.Int32N(9)),
 		EnableProfiling:  new(true),
-		LeaderElection:   LeaderElection{LeaderElect: new(false)},
-		ClientConnection: ClientConnection{Kubeconfig: "/mine", Burst: random.Int32N(9)},
+		LeaderElection:   settingsv1.LeaderElection{LeaderElect: new(false)},
+		ClientConnection: settingsv1.ClientConnection{Kubeconfig: "/mine", Burst: random.Int32N(9)},
 	}
 	for _, name := range some("first", DefaultProfile, "last") {
-		profile := Profile{SchedulerName: name, Plugins: Plugins{}}
-		for _, point := range some(MultiPoint, PreScore, Score, Filter) {
-			set := PluginSet{Disabled: []Plugin{{Name: "NodePorts"}}}
+		profile := settingsv1.Profile{SchedulerName: name, Plugins: settingsv1.Plugins{}}
+		for _, point := range some(settingsv1.MultiPoint, settingsv1.PreScore, settingsv1.Score, settingsv1.Filter) {
+			set := settingsv1.PluginSet{Disabled: []settingsv1.Plugin{{Name: "NodePorts"}}}
 			for _, plugin := range some("NodeResourcesFit", "NodeResourcesBalancedAllocation", "ImageLocality") {
 				if random.IntN(2) == 0 {
-					set.Enabled = append(set.Enabled, Plugin{Name: plugin, Weight: new(1 + random.Int32N(4))})
+					set.Enabled = append(set.Enabled, settingsv1.Plugin{Name: plugin, Weight: new(1 + random.Int32N(4))})
 				} else {
-					set.Disabled = append(set.Disabled, Plugin{Name: plugin})
+					set.Disabled = append(set.Disabled, settingsv1.Plugin{Name: plugin})
 				}
 			}
-			for _, all := range some(AllPlugins) {
-				set.Disabled = append(set.Disabled, Plugin{Name: all})
+			for _, all := range some(settingsv1.AllPlugins) {
+				set.Disabled = append(set.Disabled, settingsv1.Plugin{Name: all})
 			}
 			profile.Plugins[point] = set
 		}
 		for _, plugin := range some("NodeResourcesFit") {
 			args := json.RawMessage(`{"ignoredResources":["a"]}`)
-			profile.PluginConfig = append(profile.PluginConfig, PluginConfig{plugin, args})
+			profile.PluginConfig = append(profile.PluginConfig, settingsv1.PluginConfig{plugin, args})
 		}
 		config.Profiles = append(config.Profiles, profile)
 	}
@@ -102,9 +104,9 @@ func randomConfig(random *rand.Rand) Config {
 func TestMergeProperties(t *testing.T) {
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		name := []PresetName{"", HighNodeUtilization, NoScoring}[random.IntN(3)]
+		name := []settingsv1.PresetName{"", settingsv1.HighNodeUtilization, settingsv1.NoScoring}[random.IntN(3)]
 		preset, user := must(Preset(name, "/k", election)), randomConfig(random)
-		text := func(c Config) string { return string(must(json.Marshal(c))) }
+		text := func(c settingsv1.Configuration) string { return string(must(json.Marshal(c))) }
 		before := text(preset) + text(user)
 		merged := must(Merge(preset, user))
 		holds := func(property string, ok bool) {
@@ -131,13 +133,13 @@ func TestMergeProperties(t *testing.T) {
 			holds("other profiles stay as written", isDefault || cmp.Equal(profile, result))
 			for point, set := range profile.Plugins {
 				for _, plugin := range set.Enabled {
-					isAnother := func(p Plugin) bool { return p.Name != plugin.Name }
+					isAnother := func(p settingsv1.Plugin) bool { return p.Name != plugin.Name }
 					same := slices.DeleteFunc(slices.Clone(result.Plugins[point].Enabled), isAnother)
-					isThereOnce := cmp.Equal(same, []Plugin{plugin})
+					isThereOnce := cmp.Equal(same, []settingsv1.Plugin{plugin})
 					holds("what the user enables is there once, with the user's weight", isThereOnce)
 				}
 				for _, plugin := range set.Disabled {
-					isBlanket := plugin.Name == AllPlugins || point == MultiPoint
+					isBlanket := plugin.Name == settingsv1.AllPlugins || point == settingsv1.MultiPoint
 					holds("what the user disables does not run", isBlanket || !result.Plugins.Runs(plugin.Name, point))
 				}
 			}

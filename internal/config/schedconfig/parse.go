@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 var argsTypes = map[string]reflect.Type{
@@ -35,13 +36,13 @@ var Strictly = yamldoc.Options{
 }
 
 // Parse reads a configuration strictly. A lone profile without a name is default-scheduler, as it is upstream.
-func Parse(raw []byte) (Config, yamldoc.Lines, finding.List) {
+func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
 	root, findings := yamldoc.One(raw)
 	if findings != nil {
-		return Config{}, nil, findings
+		return settingsv1.Configuration{}, nil, findings
 	}
 
-	var config Config
+	var config settingsv1.Configuration
 	lines, findings := yamldoc.Decode(root, &config, Strictly)
 
 	// A file of another kind has no field right, and its kind is the one thing worth saying.
@@ -50,10 +51,10 @@ func Parse(raw []byte) (Config, yamldoc.Lines, finding.List) {
 		if yamldoc.Child(root, "kind") == nil || yamldoc.Child(root, "apiVersion") == nil {
 			wrong = append(wrong, findings...)
 		}
-		return Config{}, nil, lines.Locate(wrong)
+		return settingsv1.Configuration{}, nil, lines.Locate(wrong)
 	}
 	if findings != nil {
-		return Config{}, nil, findings
+		return settingsv1.Configuration{}, nil, findings
 	}
 	if len(config.Profiles) == 1 && config.Profiles[0].SchedulerName == "" {
 		config.Profiles[0].SchedulerName = DefaultProfile

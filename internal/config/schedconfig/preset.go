@@ -3,52 +3,40 @@ package schedconfig
 import (
 	"encoding/json"
 	"fmt"
+
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
-
-// PresetName chooses a preset. Empty means LowNodeUtilization.
-// +kubebuilder:validation:Enum=LowNodeUtilization;HighNodeUtilization;NoScoring
-type PresetName string
-
-// The presets.
-const (
-	LowNodeUtilization  PresetName = "LowNodeUtilization"
-	HighNodeUtilization PresetName = "HighNodeUtilization"
-	NoScoring           PresetName = "NoScoring"
-)
-
-// Presets lists them.
-var Presets = []PresetName{LowNodeUtilization, HighNodeUtilization, NoScoring}
 
 // Preset returns the configuration that spec.profile stands for.
-func Preset(name PresetName, kubeconfig string, election LeaderElection) (Config, error) {
-	profile := Profile{SchedulerName: DefaultProfile}
+func Preset(name settingsv1.PresetName, kubeconfig string, election settingsv1.LeaderElection) (settingsv1.Configuration, error) {
+	profile := settingsv1.Profile{SchedulerName: DefaultProfile}
 	switch name {
-	case "", LowNodeUtilization:
-	case HighNodeUtilization:
-		profile.Plugins = Plugins{Score: {
-			Enabled:  []Plugin{{Name: "NodeResourcesFit", Weight: new(int32(5))}},
-			Disabled: []Plugin{{Name: "NodeResourcesBalancedAllocation"}},
+	case "", settingsv1.LowNodeUtilization:
+	case settingsv1.HighNodeUtilization:
+		profile.Plugins = settingsv1.Plugins{settingsv1.Score: {
+			Enabled:  []settingsv1.Plugin{{Name: "NodeResourcesFit", Weight: new(int32(5))}},
+			Disabled: []settingsv1.Plugin{{Name: "NodeResourcesBalancedAllocation"}},
 		}}
-		profile.PluginConfig = []PluginConfig{{
+		profile.PluginConfig = []settingsv1.PluginConfig{{
 			Name: "NodeResourcesFit",
 			Args: json.RawMessage(`{"scoringStrategy":{"type":"MostAllocated"}}`),
 		}}
-	case NoScoring:
-		profile.Plugins = Plugins{
-			PreScore: {Disabled: []Plugin{{Name: AllPlugins}}},
-			Score:    {Disabled: []Plugin{{Name: AllPlugins}}},
+	case settingsv1.NoScoring:
+		profile.Plugins = settingsv1.Plugins{
+			settingsv1.PreScore: {Disabled: []settingsv1.Plugin{{Name: settingsv1.AllPlugins}}},
+			settingsv1.Score:    {Disabled: []settingsv1.Plugin{{Name: settingsv1.AllPlugins}}},
 		}
 	default:
-		return Config{}, fmt.Errorf("%q is not a profile; choose %s, %s or %s",
-			name, LowNodeUtilization, HighNodeUtilization, NoScoring)
+		return settingsv1.Configuration{}, fmt.Errorf("%q is not a profile; choose %s, %s or %s",
+			name, settingsv1.LowNodeUtilization, settingsv1.HighNodeUtilization, settingsv1.NoScoring)
 	}
-	return Config{
+	return settingsv1.Configuration{
 		APIVersion:                APIVersion,
 		Kind:                      Kind,
 		LeaderElection:            election,
-		ClientConnection:          ClientConnection{Kubeconfig: kubeconfig},
+		ClientConnection:          settingsv1.ClientConnection{Kubeconfig: kubeconfig},
 		EnableProfiling:           new(false),
 		EnableContentionProfiling: new(false),
-		Profiles:                  []Profile{profile},
+		Profiles:                  []settingsv1.Profile{profile},
 	}, nil
 }

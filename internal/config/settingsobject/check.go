@@ -8,11 +8,12 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Check finds the faults that rendering does not look for.
 // A command with one of them must not be run, even to ask for its version.
-func Check(s *Spec) finding.List {
+func Check(s *settingsv1.Spec) finding.List {
 	var findings finding.List
 	refuseIf := func(isFault bool, field, message string) {
 		if isFault {

@@ -1,3 +1,4 @@
+// Package settingsobject reads the SchedulerSettings object strictly, from a file or as a cluster has it.
 package settingsobject
 
 import (
@@ -14,15 +15,16 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Stored is the object as a cluster has it.
 type Stored struct {
 	metav1.ObjectMeta
 	// Spec is empty if there are Faults, which an object that went around admission can have.
-	Spec   Spec
+	Spec   settingsv1.Spec
 	Faults finding.List
-	Status Status
+	Status settingsv1.Status
 	// RawSpec is JSON with sorted keys.
 	RawSpec json.RawMessage
 }
@@ -32,7 +34,7 @@ type document struct {
 	metav1.TypeMeta `json:",inline"`
 	Metadata        metav1.ObjectMeta `json:"metadata"`
 	Spec            json.RawMessage   `json:"spec"`
-	Status          Status            `json:"status,omitzero"`
+	Status          settingsv1.Status `json:"status,omitzero"`
 }
 
 // Read returns nil for nil. The error is for an object that no API server would have stored.
@@ -44,7 +46,7 @@ func Read(object *unstructured.Unstructured) (*Stored, error) {
 	var read document
 	text, err := object.MarshalJSON()
 	if err := errors.Join(err, json.Unmarshal(text, &read)); err != nil {
-		return nil, fmt.Errorf("%s cannot be read: %w", Source, err)
+		return nil, fmt.Errorf("%s cannot be read: %w", settingsv1.Source, err)
 	}
 
 	stored := &Stored{ObjectMeta: read.Metadata, Status: read.Status, RawSpec: read.Spec}
@@ -56,7 +58,7 @@ func Read(object *unstructured.Unstructured) (*Stored, error) {
 }
 
 // Parse reads one object strictly.
-func Parse(text []byte) (object SchedulerSettings, _ finding.List) {
+func Parse(text []byte) (object settingsv1.SchedulerSettings, _ finding.List) {
 	root, findings := yamldoc.One(text)
 	if findings == nil {
 		_, findings = yamldoc.Decode(root, &object, schedconfig.Strictly)
@@ -67,7 +69,7 @@ func Parse(text []byte) (object SchedulerSettings, _ finding.List) {
 	return object, findings
 }
 
-func parseSpec(raw json.RawMessage) (Spec, finding.List) {
+func parseSpec(raw json.RawMessage) (settingsv1.Spec, finding.List) {
 	text, _ := yamldoc.JSON(document{Spec: raw}) // It has just been read from JSON.
 	object, findings := Parse(compact(text))
 	if findings == nil {
@@ -77,7 +79,7 @@ func parseSpec(raw json.RawMessage) (Spec, finding.List) {
 	for i := range findings {
 		findings[i].Line = 0 // The lines are not those of anyone's file.
 	}
-	return Spec{}, findings.From(Source)
+	return settingsv1.Spec{}, findings.From(settingsv1.Source)
 }
 
 func compact(text []byte) []byte {
@@ -90,25 +92,25 @@ func compact(text []byte) []byte {
 // That is the file in TextAnnotation, comments and all, for as long as the spec is the one in that file.
 func (s *Stored) Text() string {
 	keys := inlinekey.Ring{}
-	keys.Add(ptr.Deref(s.Spec.Configuration, schedconfig.Config{}))
-	text := keys.Restore(s.Annotations[TextAnnotation])
+	keys.Add(ptr.Deref(s.Spec.Configuration, settingsv1.Configuration{}))
+	text := keys.Restore(s.Annotations[settingsv1.TextAnnotation])
 
 	written, faults := Parse([]byte(text))
-	isReadable := faults == nil && s.Faults == nil && written.Kind == Kind
+	isReadable := faults == nil && s.Faults == nil && written.Kind == settingsv1.Kind
 	if isReadable && sameJSON(written.Spec, s.Spec) {
 		return text
 	}
 
 	plain, _ := yamldoc.Marshal(document{ // It has just been read from JSON.
-		TypeMeta: metav1.TypeMeta{APIVersion: APIVersion, Kind: Kind},
-		Metadata: metav1.ObjectMeta{Name: Name},
+		TypeMeta: metav1.TypeMeta{APIVersion: settingsv1.APIVersion, Kind: settingsv1.Kind},
+		Metadata: metav1.ObjectMeta{Name: settingsv1.Name},
 		Spec:     s.RawSpec,
 	})
 	return string(plain)
 }
 
 // sameJSON takes an empty list for none, as the API server does.
-func sameJSON(a, b Spec) bool {
+func sameJSON(a, b settingsv1.Spec) bool {
 	first, firstErr := json.Marshal(a)
 	second, secondErr := json.Marshal(b)
 	return errors.Join(firstErr, secondErr) == nil && bytes.Equal(first, second)

@@ -20,10 +20,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // ArchiveLabel holds the name of a Secret of the Archive, so that a copy under another name is not taken for one.
-const ArchiveLabel = settingsobject.Group + "/archive"
+const ArchiveLabel = settingsv1.Group + "/archive"
 
 // maxChanges keeps the history within the State's config map.
 const maxChanges = 30

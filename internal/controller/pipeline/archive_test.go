@@ -15,10 +15,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func (f *fixture) proposeFiles(content string) (copied string) {
-	spec := settingsobject.Spec{FilesSecret: settingsobject.SecretReference{Name: "mine"}}
+	spec := settingsv1.Spec{FilesSecret: settingsv1.SecretReference{Name: "mine"}}
 	f.proposal.SetObject(&settingsobject.Stored{Spec: spec})
 	f.must(f.proposal.SetSecret(&corev1.Secret{Data: map[string][]byte{"key": []byte(content)}}))
 	f.proposal.Bundle, f.proposal.Findings = bundle.Render(f.proposal.Inputs)

@@ -14,7 +14,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -90,7 +89,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 		return nil
 	}
 
-	gates := health.GatesAt(passage.step)
+	gates := conditionsAt(passage.step)
 	gates.Generation = passage.proposal.Generation
 	metrics.SetBlocked(gates.Blocked.Reason)
 	metrics.SetAttempts(state.Attempts)

@@ -11,6 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -145,4 +146,21 @@ func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) 
 		metrics.CountRefusal(step.Reason)
 		c.Recorder.Warning(string(step.Reason), step.Message)
 	}
+}
+
+// conditionsAt describes a step.
+func conditionsAt(step gate.Step) health.Gates {
+	asExpected := health.Condition{Reason: rollout.AsExpected}
+	gates := health.Gates{Blocked: asExpected, Preparing: asExpected}
+	switch step.Action {
+	case gate.Refuse:
+		gates.Blocked = health.Condition{True: true, Reason: step.Reason, Message: step.Message}
+	case gate.Wait, gate.Inspect, gate.Rehearse:
+		gates.Preparing = health.Condition{True: true, Reason: step.Reason, Message: step.Message}
+	case gate.Keep, gate.Approve:
+	}
+	if step.Trouble != "" {
+		gates.Blocked = health.Condition{True: true, Reason: rollout.RehearsalBlocked, Message: step.Trouble}
+	}
+	return gates
 }

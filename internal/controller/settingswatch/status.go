@@ -12,10 +12,11 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // WriteStatus replaces the status of the object as it was read, if that changes it. It fills in the conditions' times.
-func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsobject.Status) error {
+func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsv1.Status) error {
 	conditions := slices.Clone(read.Status.Conditions)
 	for _, condition := range status.Conditions {
 		meta.SetStatusCondition(&conditions, condition)
@@ -25,8 +26,8 @@ func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, st
 		return nil
 	}
 
-	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&settingsobject.SchedulerSettings{
-		TypeMeta:   metav1.TypeMeta{APIVersion: settingsobject.APIVersion, Kind: settingsobject.Kind},
+	content, err := runtime.DefaultUnstructuredConverter.ToUnstructured(&settingsv1.SchedulerSettings{
+		TypeMeta:   metav1.TypeMeta{APIVersion: settingsv1.APIVersion, Kind: settingsv1.Kind},
 		ObjectMeta: metav1.ObjectMeta{Name: read.Name, ResourceVersion: read.ResourceVersion},
 		Status:     status,
 	})
@@ -34,7 +35,7 @@ func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, st
 		return err
 	}
 
-	api := w.client.Resource(settingsobject.Resource)
+	api := w.client.Resource(settingsv1.Resource)
 	_, err = api.UpdateStatus(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{})
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
 		return nil // The watch brings the newer state.

@@ -16,6 +16,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // patience bounds how long an unreadable object holds the controllers up. A rollback must go ahead without it.
@@ -43,7 +44,7 @@ type reading struct {
 // NewWatch watches nothing until Run.
 func NewWatch(client dynamic.Interface) (*Watch, error) {
 	crds := apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
-	crd := dynamicinformer.NewFilteredDynamicInformer(client, crds, "", 0, nil, narrow.Named(settingsobject.CRD).Apply)
+	crd := dynamicinformer.NewFilteredDynamicInformer(client, crds, "", 0, nil, narrow.Named(settingsv1.CRD).Apply)
 	return &Watch{client: client, crd: crd.Informer()}, crd.Informer().SetTransform(narrow.NameOnly)
 }
 
@@ -52,7 +53,7 @@ func (w *Watch) Get() (*settingsobject.Stored, error) {
 	latest := w.latest.Load()
 	if latest == nil {
 		// To take it for absent would roll the administrator's settings off the nodes.
-		return nil, errors.New("it is not known yet whether " + settingsobject.Source +
+		return nil, errors.New("it is not known yet whether " + settingsv1.Source +
 			" exists; the operator needs the roles of its own release")
 	}
 	return latest.object, latest.err
@@ -105,14 +106,14 @@ func (w *Watch) followObject(ctx context.Context, crdChanged <-chan struct{}) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	named := narrow.Named(settingsobject.Name).Apply
-	informer := dynamicinformer.NewFilteredDynamicInformer(w.client, settingsobject.Resource, "", 0, nil, named).Informer()
+	named := narrow.Named(settingsv1.Name).Apply
+	informer := dynamicinformer.NewFilteredDynamicInformer(w.client, settingsv1.Resource, "", 0, nil, named).Informer()
 	changed, synced := changesOf(informer), informer.HasSyncedChecker().Done()
 	running.Go(func() { informer.RunWithContext(ctx) })
 
 	for ctx.Err() == nil && w.hasCRD() {
 		if informer.HasSynced() {
-			stored, _, _ := informer.GetStore().GetByKey(settingsobject.Name)
+			stored, _, _ := informer.GetStore().GetByKey(settingsv1.Name)
 			object, _ := stored.(*unstructured.Unstructured)
 			w.publish(object)
 		}

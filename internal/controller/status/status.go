@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Platform is where status comes from, and where it goes.
@@ -32,7 +33,7 @@ type Platform interface {
 type Object interface {
 	// Get returns nil if there is none.
 	Get() (*settingsobject.Stored, error)
-	WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsobject.Status) error
+	WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsv1.Status) error
 }
 
 // Viewers is where those who may not see the settings find the status.

@@ -7,12 +7,12 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Change is a candidate's extenders, beside those that run now.
 type Change struct {
-	Running, Candidate schedconfig.Config
+	Running, Candidate settingsv1.Configuration
 	// Users names the workloads that ask for the resources of each of the candidate's extenders, by its index.
 	Users map[int]string
 }
@@ -53,7 +53,7 @@ func (c Change) Judge(reports []Report) (Verdict, error) {
 // newlyWaitingFor describes the pods that could not be placed without an address, and that can today.
 func (c Change) newlyWaitingFor(address string) (pods string, isNeeded bool) {
 	for i, extender := range binderconfig.Without(c.Candidate).Extenders {
-		isNeededAlready := slices.ContainsFunc(c.Running.Extenders, func(running schedconfig.Extender) bool {
+		isNeededAlready := slices.ContainsFunc(c.Running.Extenders, func(running settingsv1.Extender) bool {
 			return isRequiredAt(running, address) && managesAllOf(running, extender)
 		})
 		switch {
@@ -68,13 +68,13 @@ func (c Change) newlyWaitingFor(address string) (pods string, isNeeded bool) {
 }
 
 // isRequiredAt is false for an extender that only scores, since the scheduler goes on without a score.
-func isRequiredAt(extender schedconfig.Extender, address string) bool {
+func isRequiredAt(extender settingsv1.Extender, address string) bool {
 	own, _ := addressOf(extender)
 	return own == address && !extender.Ignorable && cmp.Or(extender.FilterVerb, extender.BindVerb) != ""
 }
 
 // managesAllOf reports whether one extender is called for every pod that another is.
-func managesAllOf(extender, other schedconfig.Extender) bool {
+func managesAllOf(extender, other settingsv1.Extender) bool {
 	if len(extender.ManagedResources) == 0 {
 		return true
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Command is the subcommand of the operator's program that runs Check.
@@ -26,7 +26,7 @@ const (
 )
 
 // Addresses returns the host and port of each extender that the scheduler calls, but for the binder.
-func Addresses(config schedconfig.Config) (addresses []string) {
+func Addresses(config settingsv1.Configuration) (addresses []string) {
 	for _, extender := range binderconfig.Without(config).Extenders {
 		if address, isCalled := addressOf(extender); isCalled && !slices.Contains(addresses, address) {
 			addresses = append(addresses, address)
@@ -35,7 +35,7 @@ func Addresses(config schedconfig.Config) (addresses []string) {
 	return addresses
 }
 
-func addressOf(extender schedconfig.Extender) (_ string, isCalled bool) {
+func addressOf(extender settingsv1.Extender) (_ string, isCalled bool) {
 	location, err := url.Parse(extender.URLPrefix)
 	if err != nil || !extender.HasVerb() {
 		return "", false

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestAddressesAreThoseThatTheSchedulerCalls(t *testing.T) {
@@ -42,9 +43,9 @@ func TestOnlyAClosedPortIsReported(t *testing.T) {
 }
 
 func TestOnlyAnExtenderThatPodsWouldNewlyWaitForIsHarm(t *testing.T) {
-	with := func(fields string) schedconfig.Config {
+	with := func(fields string) settingsv1.Configuration {
 		if fields == "" {
-			return schedconfig.Config{}
+			return settingsv1.Configuration{}
 		}
 		text := schedconfig.Empty + `extenders: [{urlPrefix: "http://a.invalid", ` + fields + `}]`
 		config, _, faults := schedconfig.Parse([]byte(text))

@@ -17,16 +17,16 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // binderPatience has a canary answered well within answerLimit.
 const binderPatience = 2 * time.Second
 
 // withOwnBinder names a binder that the scheduler cannot pass over, so that a bound canary has gone through it.
-func withOwnBinder(config schedconfig.Config, port int, dir string) schedconfig.Config {
+func withOwnBinder(config settingsv1.Configuration, port int, dir string) settingsv1.Configuration {
 	own := binderconfig.Extender(port, dir)
 	own.Ignorable = false
 	config = binderconfig.Without(config)

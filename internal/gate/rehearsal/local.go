@@ -17,10 +17,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // LocalRunner runs a scheduler program on this machine.
@@ -129,7 +129,7 @@ func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (stri
 }
 
 // withoutSecretFiles leaves out the extenders' certificates that only a cluster has.
-func withoutSecretFiles(config schedconfig.Config) schedconfig.Config {
+func withoutSecretFiles(config settingsv1.Configuration) settingsv1.Configuration {
 	isSecret := func(file string) bool {
 		_, isKey := check.KeyOf(file)
 		return isKey
@@ -145,7 +145,7 @@ func withoutSecretFiles(config schedconfig.Config) schedconfig.Config {
 }
 
 func (r LocalRunner) start(
-	ctx context.Context, rendered bundle.Bundle, config schedconfig.Config, extraFlags ...string,
+	ctx context.Context, rendered bundle.Bundle, config settingsv1.Configuration, extraFlags ...string,
 ) (*localProcess, error) {
 	dir, err := os.MkdirTemp("", "scheduler-rehearsal-")
 	if err != nil {
@@ -189,7 +189,7 @@ func (r LocalRunner) start(
 }
 
 // prepareFolder lays a folder out like a revision's, and runs any binder until the context ends.
-func prepareFolder(ctx context.Context, dir string, config schedconfig.Config) error {
+func prepareFolder(ctx context.Context, dir string, config settingsv1.Configuration) error {
 	if binderconfig.In(config) {
 		port, err := freePort(ctx)
 		if err != nil {

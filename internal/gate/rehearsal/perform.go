@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
@@ -197,9 +198,9 @@ func (r Rehearsal) readAnswers(
 }
 
 // privateConfig is what keeps a rehearsal away from real pods and from the real lease.
-func privateConfig(rendered bundle.Bundle, prefix string) schedconfig.Config {
+func privateConfig(rendered bundle.Bundle, prefix string) settingsv1.Configuration {
 	config := rendered.Config()
-	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
+	config.LeaderElection = settingsv1.LeaderElection{LeaderElect: new(false)}
 	for i := range config.Profiles {
 		config.Profiles[i].SchedulerName = prefix + config.Profiles[i].SchedulerName
 	}

@@ -30,6 +30,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Runner starts a scheduler: as a pod, or as a local process.
@@ -48,7 +49,7 @@ type Launch struct {
 	Labels map[string]string
 	Bundle bundle.Bundle
 	// Config replaces the Bundle's: every profile has a private name, and leader election is off.
-	Config schedconfig.Config
+	Config settingsv1.Configuration
 	// Running is what a twin compares the Bundle with, or nil for no twin.
 	Running bundle.Bundle
 }

@@ -6,13 +6,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // binderKeys returns nil for a revision whose configuration has no binder. The keys never leave their node.
 // A pair that is already there stays, since a running scheduler may have loaded it.
 func binderKeys(revisionDir string, configFiles map[string][]byte) (binder.Keys, error) {
-	var config schedconfig.Config
+	var config settingsv1.Configuration
 	_ = yaml.Unmarshal(configFiles[bundle.ConfigKey], &config) // An older format has no binder.
 	if !binderconfig.In(config) {
 		return nil, nil

@@ -12,15 +12,15 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestARevisionWithTheBinderGetsKeysOfItsOwn(t *testing.T) {
 	n := newKubeadmNode(t)
 	keysOf := func(revision int32) binder.Keys {
-		files := kubeadmtest.Bundle(t, settingsobject.Spec{KeepRoomAfterBindingError: true})
+		files := kubeadmtest.Bundle(t, settingsv1.Spec{KeepRoomAfterBindingError: true})
 		meta := metav1.ObjectMeta{Name: bundle.Revisioned(bundle.RevisionConfigMap, revision)}
 		_, err := n.Client.CoreV1().ConfigMaps(kubeadm.Operator).
 			Update(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, Data: files.Flat()}, metav1.UpdateOptions{})

@@ -12,12 +12,12 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/kubeadmtest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // kubeadmNode has kubeadm's manifest, and a cluster with revisions 2 to 9, of which the last is plain.
@@ -34,7 +34,7 @@ func newKubeadmNode(t *testing.T) kubeadmNode {
 	n.put(kubeadmtest.Manifest)
 
 	for revision := int32(2); revision <= 9; revision++ {
-		files := kubeadmtest.Bundle(t, settingsobject.Spec{LogLevel: "Debug"})
+		files := kubeadmtest.Bundle(t, settingsv1.Spec{LogLevel: "Debug"})
 		if revision == 9 {
 			files = bundle.Plain()
 		}

@@ -21,8 +21,8 @@ import (
 	"k8s.io/klog/v2"
 	"k8s.io/utils/clock"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
@@ -55,7 +55,7 @@ type Recovery struct {
 
 	// Identity should be stable for a node, so that it takes its own lease back at once after a restart.
 	Identity string
-	Timings  schedconfig.LeaderElection
+	Timings  settingsv1.LeaderElection
 }
 
 // Run copies while it holds the lease, until the context ends.

@@ -6,9 +6,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // What kubeadm fixes.
@@ -42,7 +41,7 @@ func Layout() *distribution.Layout {
 	return &distribution.Layout{
 		Name:               "kubeadm",
 		Client:             "kubectl",
-		Domain:             settingsobject.Group,
+		Domain:             settingsv1.Group,
 		Overlays:           true,
 		ControlPlaneLabel:  ControlPlane,
 		Namespace:          Operator,
@@ -57,7 +56,7 @@ func Layout() *distribution.Layout {
 		PodsHaveLimits:            true,
 		PullCheckAccount:          "pull-check",
 		// The timings are the scheduler's defaults, or the site's own flags.
-		LeaderElection: schedconfig.LeaderElection{
+		LeaderElection: settingsv1.LeaderElection{
 			LeaderElect:       new(true),
 			ResourceName:      Scheduler,
 			ResourceNamespace: metav1.NamespaceSystem,
@@ -70,10 +69,10 @@ func Layout() *distribution.Layout {
 			Program:   Program,
 		},
 		Sources: distribution.Sources{
-			Preset:   settingsobject.Source,
+			Preset:   settingsv1.Source,
 			Config:   "configuration",
-			Operator: settingsobject.Source,
-			TLS:      settingsobject.Source,
+			Operator: settingsv1.Source,
+			TLS:      settingsv1.Source,
 			Removal:  "-n " + Operator + " configmap/" + StatusConfigMap,
 		},
 		Files: distribution.Files{Config: bundle.OverlayConfigFile, Kubeconfig: Kubeconfig},

@@ -8,8 +8,8 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/bindata"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // The objects that findings point to.
@@ -43,7 +43,7 @@ func Layout() *distribution.Layout {
 			"target.workload.openshift.io/management": `{"effect": "PreferredDuringScheduling"}`,
 		},
 		// These timings outlast an API server restart.
-		LeaderElection: schedconfig.LeaderElection{
+		LeaderElection: settingsv1.LeaderElection{
 			LeaderElect:       new(true),
 			LeaseDuration:     metav1.Duration{Duration: 137 * time.Second},
 			RenewDeadline:     metav1.Duration{Duration: 107 * time.Second},

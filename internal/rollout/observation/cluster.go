@@ -13,10 +13,10 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Objects are what a Cluster is read from.
@@ -88,7 +88,7 @@ func (o Objects) mirrorOn(node string) *corev1.Pod {
 }
 
 // ReservedSinceAnnotation holds a lease's ReservedSince. The chart's admission policy reads it.
-const ReservedSinceAnnotation = settingsobject.Group + "/reserved-since"
+const ReservedSinceAnnotation = settingsv1.Group + "/reserved-since"
 
 // Lease reads the schedulers' lease, which may be nil.
 func Lease(object *coordinationv1.Lease) rollout.Lease {

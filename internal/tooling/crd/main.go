@@ -15,7 +15,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-const preamble = `# Written by "make generate" from internal/config/settingsobject. Do not edit.
+const preamble = `# Written by "make generate" from pkg/apis/settings/v1. Do not edit.
 #
 # The schema keeps unknown fields so that the policy can refuse them by name. Otherwise the API server would
 # drop a misspelt field in silence for any client that does not ask for strict validation.

@@ -5,20 +5,20 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // policy returns one that denies with the text of any rule that has something to say, and its binding.
 func policy(rules []rule) []runtime.Object {
-	const name = settingsobject.CRD
+	const name = settingsv1.CRD
 	spec := admissionv1.ValidatingAdmissionPolicySpec{
 		MatchConstraints: &admissionv1.MatchResources{ResourceRules: []admissionv1.NamedRuleWithOperations{{
 			RuleWithOperations: admissionv1.RuleWithOperations{
 				Operations: []admissionv1.OperationType{admissionv1.Create, admissionv1.Update},
 				Rule: admissionv1.Rule{
-					APIGroups:   []string{settingsobject.Group},
-					APIVersions: []string{settingsobject.Resource.Version},
-					Resources:   []string{settingsobject.Resource.Resource},
+					APIGroups:   []string{settingsv1.Group},
+					APIVersions: []string{settingsv1.Resource.Version},
+					Resources:   []string{settingsv1.Resource.Resource},
 				},
 			},
 		}}},

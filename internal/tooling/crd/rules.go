@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // rule is something that a schema cannot say.
@@ -39,7 +40,7 @@ func refusals(target platform) []rule {
 	return []rule{
 		{"outsideSpec", each("dyn(object).filter(k, !(k in "+topLevel+"))", "k",
 			say("%s: unknown field; the settings go under spec", "k"))},
-		{"unknownFields", unknownFields("variables.spec", "spec", reflect.TypeFor[settingsobject.Spec]())},
+		{"unknownFields", unknownFields("variables.spec", "spec", reflect.TypeFor[settingsv1.Spec]())},
 		{"command", command()},
 		{"flags", flags()},
 		{"plugins", plugins()},

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // placesAlike reports whether only chance could make two schedulers place a pod differently.
@@ -37,7 +38,7 @@ func filtersAlike(a, b twin.Scheduler, profile string) bool {
 
 // filtering is a profile without what is known only to rank nodes. Anything unknown stays in it.
 type filtering struct {
-	plugins schedconfig.Plugins
+	plugins settingsv1.Plugins
 	args    map[string]json.RawMessage
 
 	ignoredResources, ignoredGroups []string
@@ -45,11 +46,11 @@ type filtering struct {
 	hardSpreads                     []corev1.TopologySpreadConstraint
 }
 
-func filteringOf(profile schedconfig.Profile) filtering {
-	f := filtering{plugins: schedconfig.Plugins{}, args: map[string]json.RawMessage{}}
+func filteringOf(profile settingsv1.Profile) filtering {
+	f := filtering{plugins: settingsv1.Plugins{}, args: map[string]json.RawMessage{}}
 	maps.Copy(f.plugins, profile.Plugins)
-	delete(f.plugins, schedconfig.PreScore)
-	delete(f.plugins, schedconfig.Score)
+	delete(f.plugins, settingsv1.PreScore)
+	delete(f.plugins, settingsv1.Score)
 
 	for _, config := range profile.PluginConfig {
 		switch config.Name {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // filter is a check that a scheduler makes before it binds a pod.
@@ -47,7 +48,7 @@ func (c Comparison) lostFilters(workloads []workload) (misplaced []Misplaced) {
 	return misplaced
 }
 
-func (c Comparison) runningProfile(name string) schedconfig.Profile {
+func (c Comparison) runningProfile(name string) settingsv1.Profile {
 	if profile, isServed := c.Running.Config.Profile(name); isServed {
 		return profile
 	}
@@ -55,9 +56,9 @@ func (c Comparison) runningProfile(name string) schedconfig.Profile {
 	return profile
 }
 
-func (f filter) runsIn(scheduler twin.Scheduler, profile schedconfig.Profile) bool {
+func (f filter) runsIn(scheduler twin.Scheduler, profile settingsv1.Profile) bool {
 	if f.resource != "" {
-		isLeftToExtender := slices.ContainsFunc(scheduler.Config.Extenders, func(e schedconfig.Extender) bool {
+		isLeftToExtender := slices.ContainsFunc(scheduler.Config.Extenders, func(e settingsv1.Extender) bool {
 			return e.FilterVerb != "" && managedResources(e).Has(f.resource)
 		})
 		return isLeftToExtender || !ignores(scheduler.Config, profile, string(f.resource))
@@ -65,9 +66,9 @@ func (f filter) runsIn(scheduler twin.Scheduler, profile schedconfig.Profile) bo
 	return f.RunsIn(profile) && !scheduler.SwitchesOff(f.gate)
 }
 
-func ignores(config schedconfig.Config, profile schedconfig.Profile, resource string) bool {
+func ignores(config settingsv1.Configuration, profile settingsv1.Profile, resource string) bool {
 	for _, extender := range config.Extenders {
-		ignored := schedconfig.ManagedResource{Name: resource, IgnoredByScheduler: true}
+		ignored := settingsv1.ManagedResource{Name: resource, IgnoredByScheduler: true}
 		if slices.Contains(extender.ManagedResources, ignored) {
 			return true
 		}
@@ -77,7 +78,7 @@ func ignores(config schedconfig.Config, profile schedconfig.Profile, resource st
 	return slices.Contains(args.IgnoredResources, resource) || slices.Contains(args.IgnoredResourceGroups, group)
 }
 
-func managedResources(extenders ...schedconfig.Extender) sets.Set[corev1.ResourceName] {
+func managedResources(extenders ...settingsv1.Extender) sets.Set[corev1.ResourceName] {
 	managed := sets.New[corev1.ResourceName]()
 	for _, extender := range extenders {
 		for _, resource := range extender.ManagedResources {

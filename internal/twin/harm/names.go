@@ -12,10 +12,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // AbsentNames warns of the resources and labels that a configuration relies on, and that no node has.
-func AbsentNames(config schedconfig.Config, cluster *snapshot.Snapshot) (warnings []string) {
+func AbsentNames(config settingsv1.Configuration, cluster *snapshot.Snapshot) (warnings []string) {
 	nodes := cluster.Nodes
 	if len(nodes) == 0 {
 		return nil
@@ -64,7 +65,7 @@ type use struct {
 	values []string
 }
 
-func resourcesOf(profile schedconfig.Profile) (uses []use) {
+func resourcesOf(profile settingsv1.Profile) (uses []use) {
 	const fit, balanced = "NodeResourcesFit", "NodeResourcesBalancedAllocation"
 	strategy := schedconfig.ArgsOf[schedulerv1.NodeResourcesFitArgs](profile, fit).ScoringStrategy
 	if strategy != nil {
@@ -79,7 +80,7 @@ func resourcesOf(profile schedconfig.Profile) (uses []use) {
 	return uses
 }
 
-func labelsOf(profile schedconfig.Profile) (uses []use) {
+func labelsOf(profile settingsv1.Profile) (uses []use) {
 	const spread, affinity = "PodTopologySpread", "NodeAffinity"
 	spreading := schedconfig.ArgsOf[schedulerv1.PodTopologySpreadArgs](profile, spread)
 	for _, constraint := range spreading.DefaultConstraints {

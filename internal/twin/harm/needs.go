@@ -13,17 +13,18 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // filtersFor lists every filter, each with the pods of a cluster that depend on it.
-func filtersFor(cluster *snapshot.Snapshot, candidate schedconfig.Config) []filter {
+func filtersFor(cluster *snapshot.Snapshot, candidate settingsv1.Configuration) []filter {
 	var filters []filter
 	for _, plugin := range schedconfig.SafetyFilters {
 		filters = append(filters, filter{FilterPlugin: plugin})
 	}
 
 	plugin := func(name, refuses string, morePoints ...string) schedconfig.FilterPlugin {
-		points := append([]string{schedconfig.Filter}, morePoints...)
+		points := append([]string{settingsv1.Filter}, morePoints...)
 		return schedconfig.FilterPlugin{Name: name, Points: points, Refuses: refuses}
 	}
 	storage := storageOf(cluster)
@@ -50,7 +51,7 @@ func filtersFor(cluster *snapshot.Snapshot, candidate schedconfig.Config) []filt
 		},
 		filter{
 			FilterPlugin: plugin("DynamicResources", "a pod without the devices that it claims",
-				schedconfig.Reserve, schedconfig.PreBind),
+				settingsv1.Reserve, settingsv1.PreBind),
 			gate:       "DynamicResourceAllocation",
 			isNeededBy: snapshot.HasDeviceClaim,
 		})
@@ -75,7 +76,7 @@ func filtersFor(cluster *snapshot.Snapshot, candidate schedconfig.Config) []filt
 }
 
 // hasHardSpread takes the profile's default constraints for a pod that has none. To remove those is no loss.
-func hasHardSpread(pod *corev1.Pod, candidate schedconfig.Config) bool {
+func hasHardSpread(pod *corev1.Pod, candidate settingsv1.Configuration) bool {
 	if len(pod.Spec.TopologySpreadConstraints) > 0 {
 		return slices.ContainsFunc(pod.Spec.TopologySpreadConstraints, isHard)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // lostOutOfTreeFilters warns of added plugins and of extenders. Only their authors know what depends on them.
@@ -52,11 +53,11 @@ func (c Comparison) lostExtenders(workloads []workload) (warnings []string) {
 	return warnings
 }
 
-func withFilterVerb(extenders []schedconfig.Extender) []schedconfig.Extender {
-	return slices.DeleteFunc(slices.Clone(extenders), func(e schedconfig.Extender) bool { return e.FilterVerb == "" })
+func withFilterVerb(extenders []settingsv1.Extender) []settingsv1.Extender {
+	return slices.DeleteFunc(slices.Clone(extenders), func(e settingsv1.Extender) bool { return e.FilterVerb == "" })
 }
 
-func countFilteringEveryPod(extenders []schedconfig.Extender) (count int) {
+func countFilteringEveryPod(extenders []settingsv1.Extender) (count int) {
 	for _, extender := range withFilterVerb(extenders) {
 		if len(extender.ManagedResources) == 0 {
 			count++
@@ -66,11 +67,11 @@ func countFilteringEveryPod(extenders []schedconfig.Extender) (count int) {
 }
 
 // outOfTreeFilters names the plugins of a profile that are not built in, and that may filter.
-func outOfTreeFilters(profile schedconfig.Profile) sets.Set[string] {
+func outOfTreeFilters(profile settingsv1.Profile) sets.Set[string] {
 	names := sets.New[string]()
 	plugins := profile.Plugins
-	for _, plugin := range slices.Concat(plugins[schedconfig.MultiPoint].Enabled, plugins[schedconfig.Filter].Enabled) {
-		if !schedconfig.IsBuiltIn(plugin.Name) && plugins.Runs(plugin.Name, schedconfig.Filter) {
+	for _, plugin := range slices.Concat(plugins[settingsv1.MultiPoint].Enabled, plugins[settingsv1.Filter].Enabled) {
+		if !schedconfig.IsBuiltIn(plugin.Name) && plugins.Runs(plugin.Name, settingsv1.Filter) {
 			names.Insert(plugin.Name)
 		}
 	}

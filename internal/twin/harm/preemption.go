@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // lostPreemption warns of the workloads that can take another's room today, and would have to wait.
@@ -43,8 +44,8 @@ func (c Comparison) lostPreemption(workloads []workload) (warnings []string) {
 }
 
 // preempts takes an image's own postFilter plugin for one that does.
-func preempts(profile schedconfig.Profile) bool {
-	for _, plugin := range schedconfig.PluginsAt(profile.Plugins, schedconfig.PostFilter) {
+func preempts(profile settingsv1.Profile) bool {
+	for _, plugin := range schedconfig.PluginsAt(profile.Plugins, settingsv1.PostFilter) {
 		if plugin == "DefaultPreemption" || !schedconfig.IsBuiltIn(plugin) {
 			return true
 		}

@@ -5,7 +5,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation"
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // labelRule is a label that a node must have, or must lack.
@@ -34,7 +34,7 @@ func (m *migration) findContradictions(rules labelRules) {
 }
 
 // requireLabels adds the rules to NodeAffinity's addedAffinity, and reports whether there were any.
-func (m *migration) requireLabels(profile *schedconfig.Profile, rules labelRules) bool {
+func (m *migration) requireLabels(profile *settingsv1.Profile, rules labelRules) bool {
 	m.findContradictions(rules)
 
 	var requirements []corev1.NodeSelectorRequirement

@@ -7,6 +7,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // policyLocation is where a v1alpha1 configuration has the scheduler find a Policy.
@@ -63,21 +64,21 @@ func join(loader, policy Result) Result {
 	own.SchedulerName = schedconfig.DefaultProfile
 
 	// The Policy's arguments won over the loader's. But a strategy goes with its weight, which is the loader's.
-	if lists(own.Plugins[schedconfig.Score].Enabled, fit) {
-		its.PluginConfig = withoutArgs(its.PluginConfig, []schedconfig.PluginConfig{{Name: fit}})
+	if lists(own.Plugins[settingsv1.Score].Enabled, fit) {
+		its.PluginConfig = withoutArgs(its.PluginConfig, []settingsv1.PluginConfig{{Name: fit}})
 	}
 	own.PluginConfig = withoutArgs(own.PluginConfig, its.PluginConfig)
 
 	// Merge fails only on arguments that both have.
-	merged, _ := schedconfig.Merge(policy.Config, schedconfig.Config{Profiles: []schedconfig.Profile{own}})
+	merged, _ := schedconfig.Merge(policy.Config, settingsv1.Configuration{Profiles: []settingsv1.Profile{own}})
 	merged.Profiles[0].SchedulerName = name
 	joined.Config.Profiles, joined.Config.Extenders = merged.Profiles, policy.Config.Extenders
 	return joined
 }
 
 // withoutArgs leaves out the arguments of the plugins that others name.
-func withoutArgs(configs, others []schedconfig.PluginConfig) []schedconfig.PluginConfig {
-	return slices.DeleteFunc(slices.Clone(configs), func(c schedconfig.PluginConfig) bool {
-		return slices.ContainsFunc(others, func(other schedconfig.PluginConfig) bool { return other.Name == c.Name })
+func withoutArgs(configs, others []settingsv1.PluginConfig) []settingsv1.PluginConfig {
+	return slices.DeleteFunc(slices.Clone(configs), func(c settingsv1.PluginConfig) bool {
+		return slices.ContainsFunc(others, func(other settingsv1.PluginConfig) bool { return other.Name == c.Name })
 	})
 }

@@ -11,11 +11,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Result is unusable if a finding refuses it.
 type Result struct {
-	Config schedconfig.Config
+	Config settingsv1.Configuration
 	// Lost names what the input did and Config does not. Notes name what it does in another way, and errors.
 	Lost, Notes finding.List
 	// Advice is what check says of Config.

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type nodeLabelArgs struct {
@@ -59,14 +60,14 @@ func (p *oldProfile) convertArgs() {
 	}
 }
 
-func inTodaysLetterCase(config schedconfig.PluginConfig) json.RawMessage {
+func inTodaysLetterCase(config settingsv1.PluginConfig) json.RawMessage {
 	args := reflect.New(argsType(config.Name)).Interface()
 	_ = json.Unmarshal(config.Args, args) // Decoding has checked the types.
 	return marshalArgs(args)
 }
 
 // withoutVersion returns nil if nothing else is left. An added plugin's arguments may have a version of their own.
-func withoutVersion(config schedconfig.PluginConfig) json.RawMessage {
+func withoutVersion(config settingsv1.PluginConfig) json.RawMessage {
 	var fields map[string]json.RawMessage
 	var header metav1.TypeMeta
 	if cmp.Or(json.Unmarshal(config.Args, &fields), json.Unmarshal(config.Args, &header)) != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type apiVersion int
@@ -40,11 +41,11 @@ var apiVersions = map[string]apiVersion{
 
 // oldConfig has the fields of every version.
 type oldConfig struct {
-	schedconfig.Config
+	settingsv1.Configuration
 	// Extenders have a type that depends on the version.
 	Extenders      json.RawMessage `json:"extenders"`
 	LeaderElection struct {
-		schedconfig.LeaderElection
+		settingsv1.LeaderElection
 		LockObjectName      string `json:"lockObjectName"`
 		LockObjectNamespace string `json:"lockObjectNamespace"`
 	} `json:"leaderElection"`
@@ -55,10 +56,10 @@ type oldConfig struct {
 	BindTimeoutSeconds *int64 `json:"bindTimeoutSeconds"`
 
 	// These are v1alpha1's, which had no profiles.
-	SchedulerName                  string                     `json:"schedulerName"`
-	Plugins                        schedconfig.Plugins        `json:"plugins"`
-	PluginConfig                   []schedconfig.PluginConfig `json:"pluginConfig"`
-	HardPodAffinitySymmetricWeight *int32                     `json:"hardPodAffinitySymmetricWeight"`
+	SchedulerName                  string                    `json:"schedulerName"`
+	Plugins                        settingsv1.Plugins        `json:"plugins"`
+	PluginConfig                   []settingsv1.PluginConfig `json:"pluginConfig"`
+	HardPodAffinitySymmetricWeight *int32                    `json:"hardPodAffinitySymmetricWeight"`
 	AlgorithmSource                struct {
 		Provider string          `json:"provider"`
 		Policy   *policyLocation `json:"policy"`
@@ -82,7 +83,7 @@ func (v apiVersion) decoding() yamldoc.Options {
 			case v <= v1alpha2:
 				return reflect.TypeFor[[]legacyExtender]()
 			}
-			return reflect.TypeFor[[]schedconfig.Extender]()
+			return reflect.TypeFor[[]settingsv1.Extender]()
 		},
 	}
 }
@@ -112,7 +113,7 @@ func (m *migration) configuration(root *yaml.Node) {
 		return
 	}
 
-	m.Config = old.Config
+	m.Config = old.Configuration
 	m.Config.Extenders = m.oldExtenders(old.Extenders, version)
 	m.Config.LeaderElection = m.leaderElection(old)
 	m.Config.Profiles = m.profiles(old, version)
@@ -131,7 +132,7 @@ func withoutUnread(root *yaml.Node, version apiVersion) (*yaml.Node, yamldoc.Lin
 	return root, unread
 }
 
-func (m *migration) oldExtenders(raw json.RawMessage, version apiVersion) (extenders []schedconfig.Extender) {
+func (m *migration) oldExtenders(raw json.RawMessage, version apiVersion) (extenders []settingsv1.Extender) {
 	// Decoding has checked the types.
 	if version > v1alpha2 {
 		_ = json.Unmarshal(raw, &extenders)
@@ -142,7 +143,7 @@ func (m *migration) oldExtenders(raw json.RawMessage, version apiVersion) (exten
 	return m.extenders(legacy)
 }
 
-func (m *migration) leaderElection(old oldConfig) schedconfig.LeaderElection {
+func (m *migration) leaderElection(old oldConfig) settingsv1.LeaderElection {
 	election := old.LeaderElection.LeaderElection
 	election.ResourceName = cmp.Or(election.ResourceName, old.LeaderElection.LockObjectName)
 	election.ResourceNamespace = cmp.Or(election.ResourceNamespace, old.LeaderElection.LockObjectNamespace)
@@ -167,10 +168,10 @@ func (m *migration) bindAddress(field, address string) {
 }
 
 // profiles also moves into each profile what older versions set for all.
-func (m *migration) profiles(old oldConfig, version apiVersion) []schedconfig.Profile {
+func (m *migration) profiles(old oldConfig, version apiVersion) []settingsv1.Profile {
 	profiles := old.Profiles
 	if len(profiles) == 0 {
-		profiles = []schedconfig.Profile{
+		profiles = []settingsv1.Profile{
 			{SchedulerName: old.SchedulerName, Plugins: old.Plugins, PluginConfig: old.PluginConfig},
 		}
 	}

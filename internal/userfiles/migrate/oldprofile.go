@@ -6,6 +6,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const postFilter = "postFilter"
@@ -13,26 +14,26 @@ const postFilter = "postFilter"
 // oldProfile converts one profile in place.
 type oldProfile struct {
 	*migration
-	*schedconfig.Profile
+	*settingsv1.Profile
 	version apiVersion
 	// prefix is the profile's path in the input, with a dot.
 	prefix string
 	// goneArgs has the arguments of removed plugins.
-	goneArgs schedconfig.Profile
+	goneArgs settingsv1.Profile
 }
 
 func (p *oldProfile) path(point string) string { return p.prefix + "plugins." + point }
 
 func (p *oldProfile) convert(defaults []scorer) {
 	if p.Plugins == nil {
-		p.Plugins = schedconfig.Plugins{}
+		p.Plugins = settingsv1.Plugins{}
 	}
 	p.convertArgs()
 	p.renamePoints()
 
 	old := maps.Clone(p.Plugins)
 	for _, point := range slices.Sorted(maps.Keys(old)) {
-		p.Plugins[point] = schedconfig.PluginSet{
+		p.Plugins[point] = settingsv1.PluginSet{
 			Enabled:  p.enabledAt(point, old[point].Enabled),
 			Disabled: p.disabledAt(point, old[point].Disabled),
 		}
@@ -41,7 +42,7 @@ func (p *oldProfile) convert(defaults []scorer) {
 	p.convertScores(old, defaults)
 	p.addSteps()
 
-	maps.DeleteFunc(p.Plugins, func(_ string, set schedconfig.PluginSet) bool {
+	maps.DeleteFunc(p.Plugins, func(_ string, set settingsv1.PluginSet) bool {
 		return len(set.Enabled)+len(set.Disabled) == 0
 	})
 }
@@ -49,7 +50,7 @@ func (p *oldProfile) convert(defaults []scorer) {
 func (p *oldProfile) renamePoints() {
 	if set, isThere := p.Plugins[postFilter]; isThere && p.version == v1alpha1 {
 		p.note(p.path(postFilter), "is called preScore now")
-		p.Plugins[schedconfig.PreScore] = set
+		p.Plugins[settingsv1.PreScore] = set
 		delete(p.Plugins, postFilter)
 	}
 	if len(p.Plugins["unreserve"].Enabled) > 0 {
@@ -83,7 +84,7 @@ func isGone(plugin string) bool {
 }
 
 // enabledAt drops removed plugins, or names their successors. Scores are settled by convertScores.
-func (p *oldProfile) enabledAt(point string, old []schedconfig.Plugin) (enabled []schedconfig.Plugin) {
+func (p *oldProfile) enabledAt(point string, old []settingsv1.Plugin) (enabled []settingsv1.Plugin) {
 	var successors []string
 	for i, plugin := range old {
 		path := entry(p.path(point)+".enabled", i)
@@ -92,7 +93,7 @@ func (p *oldProfile) enabledAt(point string, old []schedconfig.Plugin) (enabled 
 		case gone.Successor == "NodeVolumeLimits":
 			p.note(path, "%s is left out: NodeVolumeLimits counts every driver's volumes now", plugin.Name)
 			successors = []string{gone.Successor}
-		case plugin.Name == serviceAffinity && point != schedconfig.PreFilter:
+		case plugin.Name == serviceAffinity && point != settingsv1.PreFilter:
 			p.lose(path, "%s has no equivalent and is left out; the nearest is podAffinity in the pods, "+
 				"or the PodTopologySpread plugin's defaultConstraints", plugin.Name)
 		case !isGone(plugin.Name):
@@ -104,14 +105,14 @@ func (p *oldProfile) enabledAt(point string, old []schedconfig.Plugin) (enabled 
 	}
 
 	for _, successor := range successors {
-		if !lists(enabled, successor) && lists(p.Plugins[point].Disabled, schedconfig.AllPlugins) {
-			enabled = append(enabled, schedconfig.Plugin{Name: successor})
+		if !lists(enabled, successor) && lists(p.Plugins[point].Disabled, settingsv1.AllPlugins) {
+			enabled = append(enabled, settingsv1.Plugin{Name: successor})
 		}
 	}
 	return enabled
 }
 
-func (p *oldProfile) disabledAt(point string, old []schedconfig.Plugin) (disabled []schedconfig.Plugin) {
+func (p *oldProfile) disabledAt(point string, old []settingsv1.Plugin) (disabled []settingsv1.Plugin) {
 	for i, plugin := range old {
 		if schedconfig.Removed[plugin.Name].Successor == "NodeVolumeLimits" {
 			p.note(entry(p.path(point)+".disabled", i),
@@ -119,31 +120,31 @@ func (p *oldProfile) disabledAt(point string, old []schedconfig.Plugin) (disable
 				plugin.Name)
 		}
 		if !isGone(plugin.Name) {
-			disabled = append(disabled, schedconfig.Plugin{Name: plugin.Name})
+			disabled = append(disabled, settingsv1.Plugin{Name: plugin.Name})
 		}
 	}
 	return disabled
 }
 
 // convertLabels carries over what NodeLabel ruled out.
-func (p *oldProfile) convertLabels(old schedconfig.Plugins) {
+func (p *oldProfile) convertLabels(old settingsv1.Plugins) {
 	enablesAt := func(point string) bool {
-		return lists(old[point].Enabled, nodeLabel) || lists(old[schedconfig.MultiPoint].Enabled, nodeLabel)
+		return lists(old[point].Enabled, nodeLabel) || lists(old[settingsv1.MultiPoint].Enabled, nodeLabel)
 	}
-	if enablesAt(schedconfig.Score) {
-		p.lose(p.path(schedconfig.Score), "NodeLabel's preferences have no equivalent and are left out; "+
+	if enablesAt(settingsv1.Score) {
+		p.lose(p.path(settingsv1.Score), "NodeLabel's preferences have no equivalent and are left out; "+
 			"the nearest is the NodeAffinity plugin's addedAffinity, with preferred terms")
 	}
-	if !enablesAt(schedconfig.Filter) {
+	if !enablesAt(settingsv1.Filter) {
 		return
 	}
 
-	args, path := schedconfig.ArgsOf[nodeLabelArgs](p.goneArgs, nodeLabel), p.path(schedconfig.Filter)
+	args, path := schedconfig.ArgsOf[nodeLabelArgs](p.goneArgs, nodeLabel), p.path(settingsv1.Filter)
 	var rules labelRules
 	rules.add(path, true, args.PresentLabels)
 	rules.add(path, false, args.AbsentLabels)
-	if p.requireLabels(p.Profile, rules) && !p.Plugins.Runs(nodeAffinity, schedconfig.Filter) {
-		enable(p.Profile, schedconfig.Filter, nodeAffinity)
+	if p.requireLabels(p.Profile, rules) && !p.Plugins.Runs(nodeAffinity, settingsv1.Filter) {
+		enable(p.Profile, settingsv1.Filter, nodeAffinity)
 		p.note(path, "NodeAffinity is enabled for NodeLabel's sake, and so heeds the pods' own selectors too")
 	}
 }
@@ -165,7 +166,7 @@ func (p *oldProfile) addSteps() {
 	}
 	// Until Kubernetes 1.18 the scheduler bound volumes by itself.
 	for _, point := range []string{"reserve", "preBind"} {
-		bindsVolumes := p.version <= v1alpha2 && p.Plugins.Runs(volumeBinding, schedconfig.Filter)
+		bindsVolumes := p.version <= v1alpha2 && p.Plugins.Runs(volumeBinding, settingsv1.Filter)
 		if bindsVolumes && !p.Plugins.Runs(volumeBinding, point) {
 			add(point, volumeBinding)
 		}

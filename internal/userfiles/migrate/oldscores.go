@@ -9,6 +9,7 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // defaultWeights are those of the last scheduler that read each version.
@@ -54,13 +55,13 @@ func (m *migration) defaultScorers(old oldConfig, version apiVersion) []scorer {
 }
 
 // scorersUnder applies a profile's lists to the defaults, as a scheduler does. What the profile lists comes first.
-func (p *oldProfile) scorersUnder(plugins schedconfig.Plugins, scorers []scorer) []scorer {
-	for _, point := range []string{schedconfig.MultiPoint, schedconfig.Score} {
+func (p *oldProfile) scorersUnder(plugins settingsv1.Plugins, scorers []scorer) []scorer {
+	for _, point := range []string{settingsv1.MultiPoint, settingsv1.Score} {
 		var listed []scorer
 		replaced := map[string]bool{}
 		for i, plugin := range plugins[point].Enabled {
 			name := lastName(plugin.Name)
-			if point == schedconfig.Score || isKnownToScore(name) {
+			if point == settingsv1.Score || isKnownToScore(name) {
 				weight := cmp.Or(ptr.Deref(plugin.Weight, 0), 1)
 				listed = append(listed, scorer{name, weight, entry(p.path(point)+".enabled", i), plugin.Name})
 				replaced[name] = true
@@ -75,7 +76,7 @@ func (p *oldProfile) scorersUnder(plugins schedconfig.Plugins, scorers []scorer)
 			slices.ContainsFunc(listed, func(s scorer) bool { return strategyOf[s.plugin] != "" })
 		scorers = slices.Concat(listed, slices.DeleteFunc(slices.Clone(scorers), func(s scorer) bool {
 			isFormerDefault := s.plugin == fit && s.name == "" && swapsStrategy
-			return replaced[s.plugin] || replaced[schedconfig.AllPlugins] || isFormerDefault
+			return replaced[s.plugin] || replaced[settingsv1.AllPlugins] || isFormerDefault
 		}))
 	}
 	return scorers
@@ -87,14 +88,14 @@ func isKnownToScore(plugin string) bool {
 }
 
 // convertScores lists under score whatever must differ from today's defaults for the same plugins to weigh the same.
-func (p *oldProfile) convertScores(old schedconfig.Plugins, defaults []scorer) {
+func (p *oldProfile) convertScores(old settingsv1.Plugins, defaults []scorer) {
 	scorers := p.scorersUnder(old, defaults)
 	args := map[string]ratioArgs{}
 	for plugin := range strategyOf {
 		args[plugin] = schedconfig.ArgsOf[ratioArgs](p.goneArgs, plugin)
 	}
 	for i := range scorers {
-		scorers[i].path = cmp.Or(scorers[i].path, p.path(schedconfig.Score))
+		scorers[i].path = cmp.Or(scorers[i].path, p.path(settingsv1.Score))
 	}
 	wanted := p.todaysWeights(p.Profile, scorers, args)
 
@@ -103,23 +104,23 @@ func (p *oldProfile) convertScores(old schedconfig.Plugins, defaults []scorer) {
 		present[s.plugin] = s.weight
 	}
 
-	set, isPinned := p.Plugins[schedconfig.Score], false
+	set, isPinned := p.Plugins[settingsv1.Score], false
 	for _, plugin := range slices.Sorted(maps.Keys(defaultWeights(v1))) {
 		switch wanted[plugin] {
 		case present[plugin]:
 		case 0:
-			set.Disabled = append(set.Disabled, schedconfig.Plugin{Name: plugin})
+			set.Disabled = append(set.Disabled, settingsv1.Plugin{Name: plugin})
 		default:
-			set.Enabled = slices.DeleteFunc(set.Enabled, func(p schedconfig.Plugin) bool { return p.Name == plugin })
-			set.Enabled = append(set.Enabled, schedconfig.Plugin{Name: plugin, Weight: new(wanted[plugin])})
+			set.Enabled = slices.DeleteFunc(set.Enabled, func(p settingsv1.Plugin) bool { return p.Name == plugin })
+			set.Enabled = append(set.Enabled, settingsv1.Plugin{Name: plugin, Weight: new(wanted[plugin])})
 			isPinned = isPinned || slices.ContainsFunc(scorers, func(s scorer) bool {
 				return s.plugin == plugin && s.name == ""
 			})
 		}
 	}
-	p.Plugins[schedconfig.Score] = set
+	p.Plugins[settingsv1.Score] = set
 	if isPinned {
-		p.note(p.path(schedconfig.Score), "this version had other default weights, which are now written out; "+
+		p.note(p.path(settingsv1.Score), "this version had other default weights, which are now written out; "+
 			"remove them to score as today's scheduler does")
 	}
 
@@ -139,7 +140,7 @@ func (p *oldProfile) convertDefaultSpread(scorers []scorer, spreadScores bool) {
 
 	hasNoDefaults := spreadArgs.DefaultingType == schedulerv1.ListDefaulting && len(spreadArgs.DefaultConstraints) == 0
 	if spreadsReplicas && hasNoDefaults {
-		p.note(p.path(schedconfig.Score), "PodTopologySpread gets its built-in constraints, in SelectorSpread's place")
+		p.note(p.path(settingsv1.Score), "PodTopologySpread gets its built-in constraints, in SelectorSpread's place")
 		editArgs(p.Profile, spread, func(args *schedulerv1.PodTopologySpreadArgs) {
 			args.DefaultingType = schedulerv1.SystemDefaulting
 		})

@@ -10,6 +10,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // policy is the format of Kubernetes 1.22. An absent list means the defaults, and an empty one means none.
@@ -33,7 +34,7 @@ func (m *migration) policy(root *yaml.Node) {
 		return
 	}
 
-	profile := &schedconfig.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: schedconfig.Plugins{}}
+	profile := &settingsv1.Profile{SchedulerName: schedconfig.DefaultProfile, Plugins: settingsv1.Plugins{}}
 	if old.Predicates != nil {
 		m.predicates(profile, old.Predicates)
 	}
@@ -58,7 +59,7 @@ func (m *migration) policy(root *yaml.Node) {
 				"which changes its messages but not where pods go")
 	}
 
-	m.Config = schedconfig.Config{Profiles: []schedconfig.Profile{*profile}, Extenders: m.extenders(old.Extenders)}
+	m.Config = settingsv1.Configuration{Profiles: []settingsv1.Profile{*profile}, Extenders: m.extenders(old.Extenders)}
 }
 
 // checkArgumentsAreGiven finds entries that name a plugin and leave its arguments to others, of which there are none.

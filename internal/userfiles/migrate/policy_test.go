@@ -9,6 +9,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestMigrate(t *testing.T) {
@@ -143,7 +144,7 @@ func FuzzMigrate(f *testing.F) {
 		isPolicy := !strings.Contains(input, schedconfig.Kind)
 		alwaysOn := slices.Concat(safetyFilters, []string{"TaintToleration", "NodeUnschedulable", "DynamicResources"})
 		for _, filter := range alwaysOn {
-			if isPolicy && !result.Config.Profiles[0].Plugins.Runs(filter, schedconfig.Filter) {
+			if isPolicy && !result.Config.Profiles[0].Plugins.Runs(filter, settingsv1.Filter) {
 				t.Errorf("%s is switched off", filter)
 			}
 		}

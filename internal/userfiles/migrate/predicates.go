@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type predicate struct {
@@ -85,7 +85,7 @@ func (p predicate) configures() string {
 }
 
 // predicates disables filters one by one and never with "*", so that filters newer than the Policy stay on.
-func (m *migration) predicates(profile *schedconfig.Profile, predicates []predicate) {
+func (m *migration) predicates(profile *settingsv1.Profile, predicates []predicate) {
 	wanted := map[string]bool{}
 	var labels labelRules
 	for i, p := range predicates {
@@ -123,14 +123,14 @@ func (m *migration) predicates(profile *schedconfig.Profile, predicates []predic
 
 const ignoredArgument = "was ignored, because %s is a built-in name; it is left out"
 
-func (m *migration) disableUnwanted(profile *schedconfig.Profile, wanted map[string]bool) {
+func (m *migration) disableUnwanted(profile *settingsv1.Profile, wanted map[string]bool) {
 	unwanted := func(filters []string) []string {
 		return slices.DeleteFunc(slices.Clone(filters), func(filter string) bool { return wanted[filter] })
 	}
 
 	if off := unwanted(optionalFilters); len(off) > 0 {
 		for _, filter := range off {
-			disable(profile, schedconfig.Filter, filter)
+			disable(profile, settingsv1.Filter, filter)
 		}
 		m.note("predicates", "the Policy leaves out what %s check, so the configuration disables those filters too; "+
 			"if that was an oversight, remove plugins.filter", strings.Join(off, ", "))

@@ -9,7 +9,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type priority struct {
@@ -80,7 +80,7 @@ func (p priority) configures() string {
 	return plugins[0]
 }
 
-func (m *migration) priorities(profile *schedconfig.Profile, priorities []priority) {
+func (m *migration) priorities(profile *settingsv1.Profile, priorities []priority) {
 	m.checkPriorities(priorities)
 	if m.Notes.Refuses() {
 		return
@@ -127,15 +127,15 @@ func (m *migration) priorities(profile *schedconfig.Profile, priorities []priori
 		spreadOnlyOnRequest(profile)
 	}
 
-	set := schedconfig.PluginSet{Disabled: []schedconfig.Plugin{everyPlugin}}
+	set := settingsv1.PluginSet{Disabled: []settingsv1.Plugin{everyPlugin}}
 	for _, plugin := range slices.Sorted(maps.Keys(weights)) {
-		set.Enabled = append(set.Enabled, schedconfig.Plugin{Name: plugin, Weight: new(weights[plugin])})
+		set.Enabled = append(set.Enabled, settingsv1.Plugin{Name: plugin, Weight: new(weights[plugin])})
 	}
-	profile.Plugins[schedconfig.Score] = set
+	profile.Plugins[settingsv1.Score] = set
 }
 
 // spreadOnlyOnRequest has PodTopologySpread heed only a pod's own constraints, as an empty list of defaults does.
-func spreadOnlyOnRequest(profile *schedconfig.Profile) {
+func spreadOnlyOnRequest(profile *settingsv1.Profile) {
 	editArgs(profile, spread, func(args *schedulerv1.PodTopologySpreadArgs) {
 		args.DefaultingType = schedulerv1.ListDefaulting
 	})

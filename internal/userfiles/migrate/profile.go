@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Today's plugins.
@@ -36,14 +37,14 @@ const (
 func entry(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
 
 // editArgs changes a plugin's arguments, which need not be there yet.
-func editArgs[T any](profile *schedconfig.Profile, plugin string, edit func(*T)) {
+func editArgs[T any](profile *settingsv1.Profile, plugin string, edit func(*T)) {
 	args := schedconfig.ArgsOf[T](*profile, plugin)
 	edit(&args)
 
-	i := slices.IndexFunc(profile.PluginConfig, func(c schedconfig.PluginConfig) bool { return c.Name == plugin })
+	i := slices.IndexFunc(profile.PluginConfig, func(c settingsv1.PluginConfig) bool { return c.Name == plugin })
 	if i < 0 {
 		i = len(profile.PluginConfig)
-		profile.PluginConfig = append(profile.PluginConfig, schedconfig.PluginConfig{Name: plugin})
+		profile.PluginConfig = append(profile.PluginConfig, settingsv1.PluginConfig{Name: plugin})
 	}
 	profile.PluginConfig[i].Args = marshalArgs(args)
 }
@@ -62,20 +63,20 @@ func marshalArgs[T any](args T) json.RawMessage {
 	return raw
 }
 
-func enable(profile *schedconfig.Profile, point, plugin string) {
+func enable(profile *settingsv1.Profile, point, plugin string) {
 	set := profile.Plugins[point]
-	set.Enabled = append(set.Enabled, schedconfig.Plugin{Name: plugin})
+	set.Enabled = append(set.Enabled, settingsv1.Plugin{Name: plugin})
 	profile.Plugins[point] = set
 }
 
-func disable(profile *schedconfig.Profile, point, plugin string) {
+func disable(profile *settingsv1.Profile, point, plugin string) {
 	set := profile.Plugins[point]
-	set.Disabled = append(set.Disabled, schedconfig.Plugin{Name: plugin})
+	set.Disabled = append(set.Disabled, settingsv1.Plugin{Name: plugin})
 	profile.Plugins[point] = set
 }
 
-func lists(plugins []schedconfig.Plugin, name string) bool {
-	return slices.ContainsFunc(plugins, func(p schedconfig.Plugin) bool { return p.Name == name })
+func lists(plugins []settingsv1.Plugin, name string) bool {
+	return slices.ContainsFunc(plugins, func(p settingsv1.Plugin) bool { return p.Name == name })
 }
 
-var everyPlugin = schedconfig.Plugin{Name: schedconfig.AllPlugins}
+var everyPlugin = settingsv1.Plugin{Name: settingsv1.AllPlugins}

@@ -8,6 +8,7 @@ import (
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const maxResourceWeight = 100
@@ -35,7 +36,7 @@ type fitScore struct {
 }
 
 // scoreResources keeps the heaviest, or the first of several as heavy, and returns its weight.
-func (m *migration) scoreResources(profile *schedconfig.Profile, fits []fitScore) int32 {
+func (m *migration) scoreResources(profile *settingsv1.Profile, fits []fitScore) int32 {
 	kept := slices.MaxFunc(fits, func(a, b fitScore) int { return cmp.Compare(a.weight, b.weight) })
 	for _, other := range fits {
 		if other.name != kept.name {

@@ -7,6 +7,7 @@ import (
 	schedulerv1 "k8s.io/kube-scheduler/config/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // scorer is a plugin that scored in the old scheduler.
@@ -28,7 +29,7 @@ const avoidIsGone = "has no equivalent, so the nodes' preferAvoidPods annotation
 
 // todaysWeights returns the plugins that do the scorers' work now, and puts their arguments in the profile.
 func (m *migration) todaysWeights(
-	profile *schedconfig.Profile, scorers []scorer, args map[string]ratioArgs,
+	profile *settingsv1.Profile, scorers []scorer, args map[string]ratioArgs,
 ) map[string]int32 {
 	weights := map[string]int32{}
 	var fits []fitScore

@@ -7,13 +7,14 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Under lays a converted Policy under a configuration that is in use, which wins wherever the two disagree.
-func (r Result) Under(existing schedconfig.Config, source string) Result {
+func (r Result) Under(existing settingsv1.Configuration, source string) Result {
 	converted := r.Config
 	notes := finding.List{finding.Warnf("", "its configuration is kept in the result, without its comments")}
-	if slices.Contains(converted.Profiles[0].Plugins[schedconfig.Score].Disabled, everyPlugin) {
+	if slices.Contains(converted.Profiles[0].Plugins[settingsv1.Score].Disabled, everyPlugin) {
 		notes = append(notes, keepScoring(&existing)...)
 	}
 
@@ -24,7 +25,7 @@ func (r Result) Under(existing schedconfig.Config, source string) Result {
 
 	merged.Extenders = slices.Clone(existing.Extenders)
 	for _, extender := range converted.Extenders {
-		isSame := func(other schedconfig.Extender) bool { return other.URLPrefix == extender.URLPrefix }
+		isSame := func(other settingsv1.Extender) bool { return other.URLPrefix == extender.URLPrefix }
 		if !slices.ContainsFunc(existing.Extenders, isSame) {
 			merged.Extenders = append(merged.Extenders, extender)
 		}
@@ -43,21 +44,21 @@ func (r Result) Under(existing schedconfig.Config, source string) Result {
 }
 
 // keepScoring lists under score what scores through multiPoint, which a Policy's own list of priorities would end.
-func keepScoring(config *schedconfig.Config) (notes finding.List) {
+func keepScoring(config *settingsv1.Configuration) (notes finding.List) {
 	i := slices.Index(config.ProfileNames(), schedconfig.DefaultProfile)
 	if i < 0 {
 		return nil
 	}
 
 	plugins := maps.Clone(config.Profiles[i].Plugins)
-	score := plugins[schedconfig.Score]
-	for _, plugin := range plugins[schedconfig.MultiPoint].Enabled {
-		isListed := func(other schedconfig.Plugin) bool { return other.Name == plugin.Name }
+	score := plugins[settingsv1.Score]
+	for _, plugin := range plugins[settingsv1.MultiPoint].Enabled {
+		isListed := func(other settingsv1.Plugin) bool { return other.Name == plugin.Name }
 		switch {
 		case slices.ContainsFunc(slices.Concat(score.Enabled, score.Disabled), isListed):
 		case plugin.Weight != nil:
 			score.Enabled = append(slices.Clip(score.Enabled), plugin)
-			plugins[schedconfig.Score] = score
+			plugins[settingsv1.Score] = score
 		default:
 			notes = append(notes, finding.Warnf("", "beside the Policy's priorities, %s does not score through "+
 				"multiPoint; if it should, add it to plugins.score.enabled", plugin.Name))

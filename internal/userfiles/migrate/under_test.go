@@ -7,6 +7,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/migrate"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 func TestUnderKeepsWhatIsConfigured(t *testing.T) {
@@ -25,8 +26,8 @@ profiles:
 	result := converted.Under(existing, "the cluster")
 	merged, notes := result.Config, result.Findings()
 	plugins := merged.Profiles[0].Plugins
-	scoresWithBoth := plugins.Runs("ImageLocality", schedconfig.Score) &&
-		plugins.Runs("NodeResourcesFit", schedconfig.Score)
+	scoresWithBoth := plugins.Runs("ImageLocality", settingsv1.Score) &&
+		plugins.Runs("NodeResourcesFit", settingsv1.Score)
 	if !scoresWithBoth || len(merged.Profiles) != 2 {
 		t.Errorf("the profiles are %+v", merged.Profiles)
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // NodeSettings are what one node's own manifest gives its scheduler.
@@ -46,10 +46,10 @@ func Adopt(layout *distribution.Layout, nodes []NodeSettings, chosen string) Ado
 	}
 
 	hasConfig := func(n NodeSettings) bool { return n.Config != nil }
-	spec := settingsobject.Spec{ReplaceNodeConfiguration: slices.ContainsFunc(nodes, hasConfig)}
+	spec := settingsv1.Spec{ReplaceNodeConfiguration: slices.ContainsFunc(nodes, hasConfig)}
 	if source.Config == nil {
 		spec.Configuration = fromFlags(source.Flags)
-		adoption.Settings = singleton(settingsobject.APIVersion, settingsobject.Kind, spec)
+		adoption.Settings = singleton(settingsv1.APIVersion, settingsv1.Kind, spec)
 		adoption.Findings = finding.List{finding.Warnf("", "its scheduler has no --config")}.From(source.Node)
 		return adoption
 	}
@@ -63,7 +63,7 @@ func Adopt(layout *distribution.Layout, nodes []NodeSettings, chosen string) Ado
 	_, findings := set.Render(set.Over(bundle.Inputs{Layout: layout}))
 	adoption.Findings = append(adoption.Findings, findings...)
 	if _, _, faults := schedconfig.Parse(source.Config.Content); faults == nil {
-		adoption.Settings = withConfiguration(singleton(settingsobject.APIVersion, settingsobject.Kind, spec), config)
+		adoption.Settings = withConfiguration(singleton(settingsv1.APIVersion, settingsv1.Kind, spec), config)
 		adoption.Secret = moved.Secret
 	}
 	return adoption
@@ -127,8 +127,8 @@ func (n NodeSettings) configDifference(source NodeSettings) string {
 }
 
 // fromFlags keeps what flags have set that a scheduler ignores beside a configuration. It is nil if there are none.
-func fromFlags(flags []string) *schedconfig.Config {
-	var connection schedconfig.ClientConnection
+func fromFlags(flags []string) *settingsv1.Configuration {
+	var connection settingsv1.ClientConnection
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
 		number, _ := strconv.ParseFloat(value, 32) // The scheduler has not started with any other.
@@ -141,8 +141,8 @@ func fromFlags(flags []string) *schedconfig.Config {
 			connection.ContentType = value
 		}
 	}
-	if connection == (schedconfig.ClientConnection{}) {
+	if connection == (settingsv1.ClientConnection{}) {
 		return nil
 	}
-	return &schedconfig.Config{ClientConnection: connection}
+	return &settingsv1.Configuration{ClientConnection: connection}
 }

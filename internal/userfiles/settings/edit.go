@@ -23,6 +23,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Edit stores settings in one of the cluster's objects.
@@ -94,7 +95,7 @@ func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.St
 
 // takesSettingFrom reports whether an object that makes some setting now will no longer make it.
 func (s Set) takesSettingFrom(source string, cluster bundle.Inputs) bool {
-	if source == settingsobject.Source && s.sendsConfigToObject(cluster) {
+	if source == settingsv1.Source && s.sendsConfigToObject(cluster) {
 		return false
 	}
 
@@ -146,15 +147,15 @@ func objectEdit(text string) (Edit, error) {
 		return Edit{}, errors.New(faults[0].String())
 	}
 
-	object.Status = settingsobject.Status{}
-	delete(object.Annotations, settingsobject.TextAnnotation)
+	object.Status = settingsv1.Status{}
+	delete(object.Annotations, settingsv1.TextAnnotation)
 	if yamldoc.HasComments(text) && len(text) <= maxAnnotation {
 		// A key may be left in a comment.
-		metav1.SetMetaDataAnnotation(&object.ObjectMeta, settingsobject.TextAnnotation, inlinekey.Hide(text))
+		metav1.SetMetaDataAnnotation(&object.ObjectMeta, settingsv1.TextAnnotation, inlinekey.Hide(text))
 	}
 
 	wanted, err := unstructuredOf(object)
-	return Edit{Source: settingsobject.Source, Resource: settingsobject.Resource, Wanted: wanted}, err
+	return Edit{Source: settingsv1.Source, Resource: settingsv1.Resource, Wanted: wanted}, err
 }
 
 func platformEdit(item Item) (edit Edit, err error) {
@@ -220,7 +221,7 @@ func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructur
 		hidden := labels.Set{corev1.LastAppliedConfigAnnotation: inlinekey.Hide(applied)}
 		result.SetAnnotations(labels.Merge(result.GetAnnotations(), hidden))
 	}
-	unstructured.RemoveNestedField(result.Object, "metadata", "annotations", settingsobject.TextAnnotation)
+	unstructured.RemoveNestedField(result.Object, "metadata", "annotations", settingsv1.TextAnnotation)
 	result.SetAnnotations(labels.Merge(result.GetAnnotations(), e.Wanted.GetAnnotations()))
 	result.SetLabels(labels.Merge(result.GetLabels(), e.Wanted.GetLabels()))
 	return result

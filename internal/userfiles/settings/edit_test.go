@@ -15,9 +15,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-const objectHeader = "apiVersion: " + settingsobject.APIVersion + "\nkind: SchedulerSettings\nmetadata: {name: cluster}\n"
+const objectHeader = "apiVersion: " + settingsv1.APIVersion + "\nkind: SchedulerSettings\nmetadata: {name: cluster}\n"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -92,7 +93,7 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 	const config = "parallelism: 2"
 	inObject, object := cluster("{logLevel: Debug, preset: NoScoring, configuration: {" + config + "}}")
 	spread, smallObject := cluster("{logLevel: Debug}")
-	spread.Preset, spread.Config = schedconfig.NoScoring, bundle.ConfigMapOf(schedconfig.Empty+config)
+	spread.Preset, spread.Config = settingsv1.NoScoring, bundle.ConfigMapOf(schedconfig.Empty+config)
 	withFlags, _ := cluster("")
 	withFlags.LogLevel, withFlags.Overrides = "Trace", []byte(`{"arguments":{"v":"3"}}`)
 	bare, _ := cluster("")
@@ -113,10 +114,10 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 
 			edits := must(set.Edits(now.Inputs, now.object))
 			leavesObject, entersObject := j == 0 && i == 1, j == 1 && i == 0
-			if leavesObject && edits[len(edits)-1].Source != settingsobject.Source {
+			if leavesObject && edits[len(edits)-1].Source != settingsv1.Source {
 				t.Error("the object gives its settings up before the others have them")
 			}
-			if entersObject && edits[0].Source != settingsobject.Source {
+			if entersObject && edits[0].Source != settingsv1.Source {
 				t.Error("the others give their settings up before the object has them")
 			}
 		}

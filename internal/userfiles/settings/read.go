@@ -11,13 +11,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-var settingsKinds = []string{"Scheduler", "KubeScheduler", settingsobject.Kind}
+var settingsKinds = []string{"Scheduler", "KubeScheduler", settingsv1.Kind}
 
 // contents are a file's objects, sorted by what they are to the operator.
 type contents struct {
@@ -146,7 +146,7 @@ func isSettingsObject(object *yaml.Node) bool {
 	if !slices.Contains(settingsKinds, kind) {
 		return false
 	}
-	hasOwnGroup := kind == settingsobject.Kind || strings.Contains(yamldoc.Scalar(object, "apiVersion"), ".openshift.io/")
+	hasOwnGroup := kind == settingsv1.Kind || strings.Contains(yamldoc.Scalar(object, "apiVersion"), ".openshift.io/")
 	return hasOwnGroup || len(wrapper.Find(object)) == 0
 }
 

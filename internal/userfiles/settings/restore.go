@@ -11,8 +11,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // document is an object with nothing but settings in it.
@@ -25,7 +25,7 @@ type document[Spec any] struct {
 }
 
 type schedulerSpec struct {
-	Profile schedconfig.PresetName `json:"profile,omitempty"`
+	Profile settingsv1.PresetName `json:"profile,omitempty"`
 }
 
 type operatorSpec struct {
@@ -38,7 +38,7 @@ func singleton[Spec any](apiVersion, kind string, spec Spec) string {
 }
 
 func emptyObject() string {
-	return singleton(settingsobject.APIVersion, settingsobject.Kind, struct{}{})
+	return singleton(settingsv1.APIVersion, settingsv1.Kind, struct{}{})
 }
 
 func textOf[Spec any](object document[Spec]) string {

@@ -11,13 +11,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // filesLabel marks a Secret in a file as that of spec.filesSecret. Any other Secret there is none of our business.
-const filesLabel = settingsobject.Group + "/files"
+const filesLabel = settingsv1.Group + "/files"
 
 // secretSource stands for that Secret, whatever its name turns out to be.
 const secretSource = "Secret of spec.filesSecret"
@@ -42,7 +42,7 @@ func MoveCredentials(text string, layout *distribution.Layout) WithSecret {
 	}
 
 	name := cmp.Or(yamldoc.Scalar(root, "spec", "filesSecret", "name"), check.FilesSecretName)
-	if yamldoc.Scalar(root, "kind") == settingsobject.Kind {
+	if yamldoc.Scalar(root, "kind") == settingsv1.Kind {
 		root = withFilesSecret(root, name)
 	}
 	marked := map[string]string{filesLabel: "true"}
@@ -65,7 +65,7 @@ func (w WithSecret) Text() string {
 // ObjectIn returns the text of a file that is one SchedulerSettings object, without what an API server has added.
 func ObjectIn(file File) (_ string, isObject bool) {
 	root, faults := yamldoc.One(file.Content)
-	if faults != nil || yamldoc.Scalar(root, "kind") != settingsobject.Kind {
+	if faults != nil || yamldoc.Scalar(root, "kind") != settingsv1.Kind {
 		return "", false
 	}
 	// kubectl's copy of the spec has the same credentials.

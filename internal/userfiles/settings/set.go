@@ -9,8 +9,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Set is items that belong together: at most one for each cluster object.
@@ -46,7 +45,7 @@ func (s Set) Conflict() error {
 func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 	if s.sendsConfigToObject(in) {
 		// The Bundle is the same from either place, and this way the findings have the file's lines.
-		spec := ptr.Deref(in.Settings, settingsobject.Spec{})
+		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
 		spec.Configuration = nil
 		if secret := s.secret(); secret != nil {
 			spec.FilesSecret.Name = cmp.Or(spec.FilesSecret.Name, secret.Name)
@@ -62,7 +61,7 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 			in = withObject(in, item)
 		case item.Secret != nil:
 		case item.Scheduler != nil:
-			in.Preset = schedconfig.PresetName(item.Scheduler.Spec.Profile)
+			in.Preset = settingsv1.PresetName(item.Scheduler.Spec.Profile)
 		default:
 			spec := item.Operator.Spec
 			in.LogLevel = bundle.LogLevel(spec.LogLevel)

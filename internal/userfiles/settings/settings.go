@@ -17,6 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // File is one input with its name.
@@ -30,7 +31,7 @@ type Item struct {
 	Config    *corev1.ConfigMap
 	Scheduler *configv1.Scheduler
 	Operator  *operatorv1.KubeScheduler
-	Object    *settingsobject.SchedulerSettings
+	Object    *settingsv1.SchedulerSettings
 	// Secret has files to add to that of spec.filesSecret.
 	Secret *corev1.Secret
 
@@ -52,7 +53,7 @@ type Item struct {
 func configItem(config *corev1.ConfigMap, layout *distribution.Layout) Item {
 	item := Item{Config: config, Source: layout.Sources.Config}
 	if layout.Overlays {
-		item.keptIn = settingsobject.Source
+		item.keptIn = settingsv1.Source
 	}
 	return item
 }
@@ -61,17 +62,17 @@ func readObject(node *yaml.Node, layout *distribution.Layout) (item Item, findin
 	name, version := "cluster", ""
 	kind := yamldoc.Scalar(node, "kind")
 	if layout.Overlays && (kind == "Scheduler" || kind == "KubeScheduler") {
-		foreign := finding.Errorf("kind", "%s has no %s; put its settings in %s", layout.Name, kind, settingsobject.Kind)
+		foreign := finding.Errorf("kind", "%s has no %s; put its settings in %s", layout.Name, kind, settingsv1.Kind)
 		return item, finding.List{foreign.At(node.Line)}
 	}
 
 	switch kind {
 	case "Secret":
 		return readSecret(node)
-	case settingsobject.Kind:
-		item = Item{Object: &settingsobject.SchedulerSettings{}, Source: settingsobject.Source}
+	case settingsv1.Kind:
+		item = Item{Object: &settingsv1.SchedulerSettings{}, Source: settingsv1.Source}
 		item.lines, findings = yamldoc.Decode(node, item.Object, schedconfig.Strictly)
-		version = settingsobject.APIVersion
+		version = settingsv1.APIVersion
 		findings = append(findings, settingsobject.Check(&item.Object.Spec)...)
 	case "Scheduler":
 		item = Item{Scheduler: &configv1.Scheduler{}, Source: layout.Sources.Preset}

@@ -21,6 +21,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type renderOptions struct {
@@ -97,7 +98,7 @@ func (o renderOptions) inputs() (bundle.Inputs, error) {
 			"Nothing was rendered, so no scheduler is running; "+
 				"remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
 	}
-	inputs.Preset = schedconfig.PresetName(scheduler.Profile)
+	inputs.Preset = settingsv1.PresetName(scheduler.Profile)
 
 	files := o.generic.AdditionalConfigOverrideFiles
 	switch len(files) {

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
@@ -165,10 +165,10 @@ func (s *Sandbox) StartControllerManager(ctx context.Context) error {
 const PlainScheduler = "kube-scheduler"
 
 // StartScheduler runs the control plane's own version of the scheduler, with no operator and no rate limit.
-func (s *Sandbox) StartScheduler(ctx context.Context, config schedconfig.Config) error {
+func (s *Sandbox) StartScheduler(ctx context.Context, config settingsv1.Configuration) error {
 	kubeconfig, file := s.Dir.Path("pki", "controller-manager.kubeconfig"), s.Dir.Path("scheduler.yaml")
-	config.ClientConnection = schedconfig.ClientConnection{Kubeconfig: kubeconfig, QPS: 1e6, Burst: 1e6}
-	config.LeaderElection = schedconfig.LeaderElection{LeaderElect: new(false)}
+	config.ClientConnection = settingsv1.ClientConnection{Kubeconfig: kubeconfig, QPS: 1e6, Burst: 1e6}
+	config.LeaderElection = settingsv1.LeaderElection{LeaderElect: new(false)}
 
 	text, textErr := yamldoc.Marshal(config)
 	programs, programsErr := s.Tools.Kubernetes(ctx, s.record.Kubernetes)

@@ -13,12 +13,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // HostScheduler is a scheduler with its own rights and rate limit, for a cluster with no nodes to run it on.
 type HostScheduler struct {
 	Version string
-	Limits  schedconfig.ClientConnection
+	Limits  settingsv1.ClientConnection
 	// Binder is nil for a scheduler without one. RunScheduler sets its Dir.
 	Binder *binder.Supervisor
 }
@@ -55,11 +56,11 @@ func (s *Sandbox) RunScheduler(ctx context.Context, scheduler HostScheduler) (st
 }
 
 func (s *Sandbox) writeRevision(dir string, scheduler HostScheduler) error {
-	config := schedconfig.Config{
+	config := settingsv1.Configuration{
 		APIVersion:       schedconfig.APIVersion,
 		Kind:             schedconfig.Kind,
 		ClientConnection: scheduler.Limits,
-		LeaderElection:   schedconfig.LeaderElection{LeaderElect: new(false)},
+		LeaderElection:   settingsv1.LeaderElection{LeaderElect: new(false)},
 	}
 	config.ClientConnection.Kubeconfig = filepath.Join(dir, bundle.KubeconfigKey)
 	files := map[string][]byte{bundle.KubeconfigKey: s.HostKubeconfig(s.CA().Client(SchedulerUser, Year))}
@@ -70,7 +71,7 @@ func (s *Sandbox) writeRevision(dir string, scheduler HostScheduler) error {
 		if err := errors.Join(portsErr, keysErr); err != nil {
 			return err
 		}
-		config.Extenders = []schedconfig.Extender{binderconfig.Extender(ports[0], dir)}
+		config.Extenders = []settingsv1.Extender{binderconfig.Extender(ports[0], dir)}
 		for name, content := range keys {
 			files[filepath.Join(binderconfig.KeysSubdir, name)] = content
 		}

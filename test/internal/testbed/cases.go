@@ -9,7 +9,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Case is an entry of a file in test/testdata, whose header explains the fields.
@@ -77,5 +77,5 @@ func Examples(t *testing.T) map[string]string {
 // Settings is a SchedulerSettings object whose spec is a line of YAML.
 func Settings(spec string) string {
 	return fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: cluster}\nspec: %s\n",
-		settingsobject.APIVersion, settingsobject.Kind, spec)
+		settingsv1.APIVersion, settingsv1.Kind, spec)
 }

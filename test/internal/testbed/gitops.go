@@ -9,14 +9,14 @@ import (
 	kstatus "sigs.k8s.io/cli-utils/pkg/kstatus/status"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // GitOpsSees returns what Flux and Argo CD make of the SchedulerSettings object now, as in "Current Healthy".
 // The first is kstatus' verdict, and the second that of the guide's health check, in the Lua that Argo CD embeds.
 func (b Bed) GitOpsSees() string {
 	b.T.Helper()
-	object := Must(b.Dynamic.Resource(settingsobject.Resource).Get(b.Ctx(), settingsobject.Name, metav1.GetOptions{}))(b.T)
+	object := Must(b.Dynamic.Resource(settingsv1.Resource).Get(b.Ctx(), settingsv1.Name, metav1.GetOptions{}))(b.T)
 
 	var argoCD corev1.ConfigMap
 	b.Do(yaml.UnmarshalStrict([]byte(Examples(b.T)["argocd-cm.yaml"]), &argoCD))
@@ -25,7 +25,7 @@ func (b Bed) GitOpsSees() string {
 	defer machine.Close()
 	lua.OpenBase(machine)
 	machine.SetGlobal("obj", toLua(machine, object.Object))
-	b.Do(machine.DoString(argoCD.Data["resource.customizations.health."+settingsobject.Group+"_"+settingsobject.Kind]))
+	b.Do(machine.DoString(argoCD.Data["resource.customizations.health."+settingsv1.Group+"_"+settingsv1.Kind]))
 
 	flux := Must(kstatus.Compute(object))(b.T)
 	return fmt.Sprint(flux.Status, " ", machine.GetField(machine.Get(-1), "status"))

@@ -8,8 +8,8 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Manifest has the shape of kubeadm's, with a site's own comment and flag.
@@ -43,7 +43,7 @@ func Base(t *testing.T) *corev1.Pod {
 }
 
 // Bundle renders settings for kubeadm.
-func Bundle(t *testing.T, spec settingsobject.Spec) bundle.Bundle {
+func Bundle(t *testing.T, spec settingsv1.Spec) bundle.Bundle {
 	t.Helper()
 	files, findings := bundle.Render(bundle.Inputs{Layout: kubeadm.Layout(), Settings: &spec})
 	if files == nil {

@@ -15,9 +15,9 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Objects is kubeadm's inspect.Platform.
@@ -65,8 +65,8 @@ func (Objects) ClearPolicy(context.Context) error { return nil }
 // Annotate sets an annotation of the SchedulerSettings object, or of the status's config map if there is none.
 func (o Objects) Annotate(ctx context.Context, key, value string) error {
 	patch := inspect.AnnotationPatch(key, value)
-	api := o.Dynamic.Resource(settingsobject.Resource)
-	_, err := api.Patch(ctx, settingsobject.Name, types.MergePatchType, patch, metav1.PatchOptions{})
+	api := o.Dynamic.Resource(settingsv1.Resource)
+	_, err := api.Patch(ctx, settingsv1.Name, types.MergePatchType, patch, metav1.PatchOptions{})
 	if apierrors.IsNotFound(err) {
 		configMaps := o.Kube.CoreV1().ConfigMaps(kubeadm.Operator)
 		_, err = configMaps.Patch(ctx, kubeadm.StatusConfigMap, types.MergePatchType, patch, metav1.PatchOptions{})

@@ -13,9 +13,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Set is the objects that Inputs come from. Only Config may be nil in a healthy cluster.
@@ -39,7 +39,7 @@ func (o Set) Proposal(release bundle.Release, image bundle.Image) gate.Proposal 
 	}
 	if o.Scheduler != nil {
 		p.AddHolder(openshift.SchedulerSource, o.Scheduler, "profile")
-		p.Inputs.Preset, p.Policy = schedconfig.PresetName(o.Scheduler.Spec.Profile), o.Scheduler.Spec.Policy.Name
+		p.Inputs.Preset, p.Policy = settingsv1.PresetName(o.Scheduler.Spec.Profile), o.Scheduler.Spec.Policy.Name
 	}
 	if o.Operator != nil {
 		p.AddHolder(openshift.OperatorSource, o.OperatorMeta,

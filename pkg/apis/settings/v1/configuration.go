@@ -1,11 +1,4 @@
-// Package schedconfig parses, merges and writes the scheduler's configuration file.
-//
-// Its types mirror KubeSchedulerConfiguration v1 with every field optional. The upstream types
-// write empty fields, and a scheduler exits on an empty field that is newer than itself.
-// They are also the schema of SchedulerSettings' spec.configuration, and their comments are its descriptions.
-//
-// +kubebuilder:validation:Optional
-package schedconfig
+package v1
 
 import (
 	"encoding/json"
@@ -13,8 +6,11 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// Config is a KubeSchedulerConfiguration.
-type Config struct {
+// These types mirror KubeSchedulerConfiguration v1, with every field optional. The upstream types
+// write empty fields, and a scheduler exits on an empty field that is newer than itself.
+
+// Configuration is a KubeSchedulerConfiguration.
+type Configuration struct {
 	// The format's version, which SchedulerSettings may leave out.
 	// +kubebuilder:validation:Enum="kubescheduler.config.k8s.io/v1"
 	APIVersion string `json:"apiVersion,omitempty"`
@@ -108,10 +104,13 @@ type Plugins map[string]PluginSet
 // PluginSet changes the plugins of one extension point.
 type PluginSet struct {
 	// Plugins that run after the default ones, in this order.
-	Enabled []Plugin `json:"enabled,omitempty"`
+	Enabled PluginList `json:"enabled,omitempty"`
 	// Default plugins that do not run. The name "*" stands for all.
-	Disabled []Plugin `json:"disabled,omitempty"`
+	Disabled PluginList `json:"disabled,omitempty"`
 }
+
+// PluginList has plugins in the order in which they run.
+type PluginList []Plugin
 
 // Plugin is an entry of a PluginSet.
 type Plugin struct {

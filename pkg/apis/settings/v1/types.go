@@ -1,16 +1,8 @@
-// Package settingsobject defines the SchedulerSettings object. `make generate` writes its CRD from these types,
-// and their comments are what `oc explain` prints.
-//
-// +groupName=kubescheduler.kubescheduleroperator.github.io
-// +versionName=v1
-// +kubebuilder:validation:Optional
-package settingsobject
+package v1
 
 import (
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
 // SchedulerSettings configures the cluster's kube-scheduler. There is one, named cluster.
@@ -43,10 +35,10 @@ type SchedulerSettings struct {
 type Spec struct {
 	// The starting point for default-scheduler. LowNodeUtilization, the default, spreads pods,
 	// HighNodeUtilization packs them, and NoScoring takes any node that fits.
-	Preset schedconfig.PresetName `json:"preset,omitempty"`
+	Preset PresetName `json:"preset,omitempty"`
 
 	// A KubeSchedulerConfiguration, which is laid over the preset.
-	Configuration *schedconfig.Config `json:"configuration,omitempty"`
+	Configuration *Configuration `json:"configuration,omitempty"`
 
 	// The scheduler's flags, by their names without dashes. A value is a string or a list of strings.
 	// Flags for the configuration file, kubeconfigs, the port, leader election and profiling are refused.

@@ -1,4 +1,4 @@
-package settingsobject
+package v1
 
 import "k8s.io/apimachinery/pkg/runtime/schema"
 
