@@ -185,7 +185,8 @@ func (b *Binder) retry(ctx context.Context, binding *corev1.Binding, failure err
 
 // mayRetry takes what the rate limit has to spare, or else a small share, so that retries starve no first attempt.
 func (b *Binder) mayRetry() bool {
-	now, cost := time.Now(), min(retryCost, b.limiter.Burst())
+	now := time.Now()
+	cost := min(retryCost, b.limiter.Burst())
 	if b.limiter.AllowN(now, cost) {
 		return true
 	}

@@ -36,8 +36,10 @@ type cluster struct {
 
 func inCluster(t *testing.T, limits settingsv1.ClientConnection, test func(*cluster)) {
 	synctest.Test(t, func(t *testing.T) {
-		a, b := &corev1.Node{}, &corev1.Node{}
-		a.Name, b.Name = "a", "b"
+		a := &corev1.Node{}
+		b := &corev1.Node{}
+		a.Name = "a"
+		b.Name = "b"
 		c := &cluster{T: t, Clientset: fake.NewClientset(a, b)}
 		c.answer = func(*corev1.Binding) error { return errDenied }
 		c.PrependReactor("create", "pods", func(action clienttesting.Action) (bool, runtime.Object, error) {
@@ -97,7 +99,8 @@ var defaultLimits settingsv1.ClientConnection
 func TestAnErrorThatPassesIsOutlasted(t *testing.T) {
 	for _, lasts := range []time.Duration{0, time.Second, 10 * time.Second, 27 * time.Second} {
 		inCluster(t, defaultLimits, func(c *cluster) {
-			pod, ends := c.addPod("p"), time.Now().Add(lasts)
+			pod := c.addPod("p")
+			ends := time.Now().Add(lasts)
 			isAway := func() bool { return time.Now().Before(ends) }
 			c.answer = func(binding *corev1.Binding) error {
 				if binding.UID != pod.UID {
@@ -122,7 +125,8 @@ func TestAnErrorThatPassesIsOutlasted(t *testing.T) {
 func TestABindingWhoseAnswerWasLostIsDone(t *testing.T) {
 	for _, isPaused := range []bool{false, true} {
 		inCluster(t, defaultLimits, func(c *cluster) {
-			pod, attempts := c.addPod("p"), 0
+			pod := c.addPod("p")
+			attempts := 0
 			if isPaused {
 				c.expectGiveUp(pod, "a", binderconfig.TimedOut, binderconfig.RetryFor)
 			}
@@ -156,7 +160,10 @@ func TestItGivesUpAtOnceWhenNothingIsLeftToTry(t *testing.T) {
 		"no node": {func(c *cluster, _ *corev1.Pod) error {
 			return c.CoreV1().Nodes().Delete(c.Context(), "a", metav1.DeleteOptions{})
 		}, binderconfig.NodeGone},
-		"replaced":    {edited(func(p *corev1.Pod) { p.UID, p.Spec.NodeName = "other", "a" }), binderconfig.PodGone},
+		"replaced": {edited(func(p *corev1.Pod) {
+			p.UID = "other"
+			p.Spec.NodeName = "a"
+		}), binderconfig.PodGone},
 		"terminating": {edited(func(p *corev1.Pod) { p.DeletionTimestamp = new(metav1.Now()) }), binderconfig.PodGone},
 		"cordoned":    {closed(corev1.NodeSpec{Unschedulable: true}), binderconfig.NodeClosed},
 		"tainted":     {closed(corev1.NodeSpec{Taints: []corev1.Taint{leaving}}), binderconfig.NodeClosed},
@@ -185,7 +192,8 @@ func TestAPodThatToleratesAClosedNodeIsHeld(t *testing.T) {
 
 func TestOnlyRefusedCredentialsCountAsDown(t *testing.T) {
 	inCluster(t, defaultLimits, func(c *cluster) {
-		unauthorized, hasExpired := apierrors.NewUnauthorized("no"), false
+		unauthorized := apierrors.NewUnauthorized("no")
+		hasExpired := false
 		c.answer = func(*corev1.Binding) error { return unauthorized }
 		c.PrependReactor("get", "*", func(clienttesting.Action) (bool, runtime.Object, error) {
 			return hasExpired, nil, unauthorized
@@ -247,7 +255,8 @@ func TestABacklogLeavesRoomForRetries(t *testing.T) {
 
 func TestPodsThatCanNeverBeBoundDoNotHoldRoomForGood(t *testing.T) {
 	inCluster(t, defaultLimits, func(c *cluster) {
-		first, next := c.addPod("first"), c.addPod("next")
+		first := c.addPod("first")
+		next := c.addPod("next")
 		c.expectGiveUp(first, "a", binderconfig.TimedOut, binderconfig.RetryFor)
 
 		// Neither the same pod on another node, nor another pod on the same one.
@@ -266,7 +275,8 @@ func TestPodsThatCanNeverBeBoundDoNotHoldRoomForGood(t *testing.T) {
 
 // bindMany binds pods all at once, and returns how long that took and how many were given back.
 func (c *cluster) bindMany(prefix string, count int) (took time.Duration, givenBack int) {
-	start, errs := time.Now(), make([]error, count)
+	start := time.Now()
+	errs := make([]error, count)
 	var calls sync.WaitGroup
 	for i := range count {
 		pod := c.addPod(fmt.Sprint(prefix, i))
@@ -326,7 +336,9 @@ func TestRetriesDoNotStarveOtherPods(t *testing.T) {
 		if took > 3*time.Second || givenBack > 0 {
 			c.Errorf("100 pods take %s, and %d are given back", took, givenBack)
 		}
-		if requests, allowed := len(c.Actions()), 100+55*int(time.Since(start).Seconds()+1); requests > allowed {
+		requests := len(c.Actions())
+		allowed := 100 + 55*int(time.Since(start).Seconds()+1)
+		if requests > allowed {
 			c.Errorf("it has made %d requests, where the limit allows %d", requests, allowed)
 		}
 	})

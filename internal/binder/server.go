@@ -107,7 +107,8 @@ func clientFor(connection settingsv1.ClientConnection) (corev1client.CoreV1Inter
 		return nil, err
 	}
 
-	config.QPS, config.UserAgent = -1, "kube-scheduler/"+binderconfig.Verb
+	config.QPS = -1
+	config.UserAgent = "kube-scheduler/" + binderconfig.Verb
 	config.ContentType = cmp.Or(connection.ContentType, runtime.ContentTypeProtobuf)
 	return corev1client.NewForConfig(config)
 }

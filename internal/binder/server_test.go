@@ -70,8 +70,11 @@ func TestOnlyItsSchedulerCanCallIt(t *testing.T) {
 	}
 	const binding, done = `{"PodNamespace":"n","PodName":"p","PodUID":"u","Node":"a"}`, `{"Error":""}` + "\n"
 
-	own, anonymous, otherRevision := must(keys.TLS()), must(keys.TLS()), must(must(NewKeys()).TLS())
-	anonymous.Certificates, otherRevision.RootCAs = nil, own.RootCAs
+	own := must(keys.TLS())
+	anonymous := must(keys.TLS())
+	otherRevision := must(must(NewKeys()).TLS())
+	anonymous.Certificates = nil
+	otherRevision.RootCAs = own.RootCAs
 	for caller, answer := range map[string]string{
 		"plain HTTP":            call("http", nil, binding),
 		"no certificate":        call("https", anonymous, binding),

@@ -33,7 +33,8 @@ func TestWhatTheBinderCannotStandBeside(t *testing.T) {
 		},
 	} {
 		in := withObject(t, inputs(""), test.spec)
-		in.Image.Name, in.Image.Version = in.Program().Image, test.version
+		in.Image.Name = in.Program().Image
+		in.Image.Version = test.version
 
 		rendered, findings := bundle.Render(in)
 		said := strings.Join(findings.Lines(10), "\n")
@@ -47,7 +48,8 @@ func TestWhatTheBinderCannotStandBeside(t *testing.T) {
 }
 
 func TestTheBinderIsAChangeOfItsOwn(t *testing.T) {
-	off, on := render(t, inputs("")), render(t, withObject(t, inputs(""), binderWith("")))
+	off := render(t, inputs(""))
+	on := render(t, withObject(t, inputs(""), binderWith("")))
 	golden(t, "binder.yaml", on.ConfigText())
 
 	if change := bundle.Change(off, on); change != "keepRoomAfterBindingError switched on" {
@@ -56,7 +58,7 @@ func TestTheBinderIsAChangeOfItsOwn(t *testing.T) {
 	if change := bundle.Change(on, off); change != "keepRoomAfterBindingError switched off" {
 		t.Errorf("the way back is %q", change)
 	}
-	if bare := render(t, withObject(t, inputs(""), binderWith("")).Bare()); bare.HasBinder() {
+	if bare := render(t, withObject(t, inputs(""), binderWith("")).WithoutCustomSettings()); bare.HasBinder() {
 		t.Error("the control of a rehearsal would have it too")
 	}
 }

@@ -14,9 +14,9 @@ func Change(from, to Bundle) string {
 	switch {
 	case len(from) == 0:
 		return "first install"
-	case from.IsPlain():
+	case from.HasNoSettings():
 		return "first settings"
-	case to.IsPlain():
+	case to.HasNoSettings():
 		return "settings removed"
 	case from.Stock():
 		return "takeover from the stock operator"
@@ -61,7 +61,8 @@ func Change(from, to Bundle) string {
 
 // ChangedFlags names the scheduler's flags that differ between two Bundles.
 func ChangedFlags(from, to Bundle) []string {
-	before, after := from.Scheduler().Args, to.Scheduler().Args
+	before := from.Scheduler().Args
+	after := to.Scheduler().Args
 	var names []string
 	for _, arg := range slices.Concat(before, after) {
 		if !slices.Contains(before, arg) || !slices.Contains(after, arg) {

@@ -33,14 +33,16 @@ func (in Inputs) Choices() Choices {
 		choices.LogLevel = in.LogLevel
 	}
 	if in.Settings != nil {
-		choices.Image, choices.Command = in.Settings.Image, in.Settings.Command
+		choices.Image = in.Settings.Image
+		choices.Command = in.Settings.Command
 		choices.KeepRoomAfterBindingError = in.Settings.KeepRoomAfterBindingError
 		choices.ReplaceNodeConfiguration = in.Settings.ReplaceNodeConfiguration
 	}
 
 	// Neither of these is a choice: the format is fixed, and the default profile is always there.
 	config, _ := in.parseConfig()
-	config.APIVersion, config.Kind = "", ""
+	config.APIVersion = ""
+	config.Kind = ""
 	if !slices.Contains(config.ProfileNames(), schedconfig.DefaultProfile) {
 		added := settingsv1.Profile{SchedulerName: schedconfig.DefaultProfile}
 		config.Profiles = slices.Insert(config.Profiles, 0, added)

@@ -36,7 +36,8 @@ func renderFlags(in Inputs) ([]string, finding.List) {
 		if overrides[f.Field] != nil {
 			f.Field = check.ArgumentsField + "." + f.Field
 		} else {
-			f.Source, f.Field = in.Layout.Sources.TLS, "spec.tlsSecurityProfile"
+			f.Source = in.Layout.Sources.TLS
+			f.Field = "spec.tlsSecurityProfile"
 		}
 		findings = append(findings, f)
 	}

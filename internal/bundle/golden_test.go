@@ -69,7 +69,8 @@ func render(t *testing.T, in bundle.Inputs) bundle.Bundle {
 }
 
 func TestBundleGolden(t *testing.T) {
-	rendered, text := render(t, inputs("")).WithServingCert(openshift.ServingCertDir), ""
+	rendered := render(t, inputs("")).WithServingCert(openshift.ServingCertDir)
+	text := ""
 	for _, name := range bundle.ConfigMaps {
 		for _, key := range slices.Sorted(maps.Keys(rendered[name])) {
 			text += fmt.Sprintf("### %s/%s\n%s\n", name, key, rendered[name][key])

@@ -67,10 +67,11 @@ func FileIn(configMap *corev1.ConfigMap, key string) ([]byte, finding.List) {
 	return nil, finding.List{missing}
 }
 
-// Bare returns the inputs without the configuration, the binder and the flags, which leaves what any scheduler takes.
-func (in Inputs) Bare() Inputs {
+// WithoutCustomSettings returns the inputs without the configuration, the binder and the flags, which leaves what any scheduler takes.
+func (in Inputs) WithoutCustomSettings() Inputs {
 	in = in.Flat()
-	in.Config, in.Overrides = nil, nil
+	in.Config = nil
+	in.Overrides = nil
 	if in.Settings != nil {
 		in.Settings.KeepRoomAfterBindingError = false // Flat has made a copy.
 	}

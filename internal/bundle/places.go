@@ -69,7 +69,8 @@ func (in Inputs) PlatformSets(setting Setting) bool {
 		return in.Preset != ""
 	case ConfigSetting:
 		config, faults := in.parseConfig()
-		config.APIVersion, config.Kind = "", ""
+		config.APIVersion = ""
+		config.Kind = ""
 		return faults != nil || !reflect.ValueOf(config).IsZero()
 	case ArgumentsSetting:
 		flags, faults := check.Overrides(in.Overrides)
@@ -156,7 +157,10 @@ func (in Inputs) Flat() Inputs {
 	in.ForceRedeploymentReason += spec.ForceRedeploymentReason
 
 	spec.ForceRedeploymentReason = ""
-	spec.Preset, spec.LogLevel, spec.Arguments, spec.Configuration = "", "", nil, nil
+	spec.Preset = ""
+	spec.LogLevel = ""
+	spec.Arguments = nil
+	spec.Configuration = nil
 	in.Settings = &spec
 	return in
 }
@@ -186,12 +190,15 @@ func (in Inputs) relocate(findings finding.List) finding.List {
 			continue
 		}
 
-		from, to := in.onPlatform(setting), setting.inObject()
+		from := in.onPlatform(setting)
+		to := setting.inObject()
 		for i, f := range findings {
 			rest, isInside := strings.CutPrefix(f.Field, from.Field)
 			if f.Source == from.Source && isInside {
 				field := strings.TrimSuffix(to.Field+"."+strings.TrimPrefix(rest, "."), ".")
-				findings[i].Source, findings[i].Field, findings[i].Line = to.Source, field, 0
+				findings[i].Source = to.Source
+				findings[i].Field = field
+				findings[i].Line = 0
 			}
 		}
 	}

@@ -26,16 +26,21 @@ const everySetting = "{preset: NoScoring, logLevel: Debug, arguments: {a: [b, c]
 
 func inPlatformObjects() bundle.Inputs {
 	in := inputs(header + "parallelism: 2\n")
-	in.Preset, in.LogLevel, in.Overrides = "NoScoring", "Debug", []byte(`{"arguments":{"a":["b","c"]}}`)
+	in.Preset = "NoScoring"
+	in.LogLevel = "Debug"
+	in.Overrides = []byte(`{"arguments":{"a":["b","c"]}}`)
 	return in
 }
 
 func TestASettingGivesTheSameBundleFromEitherPlace(t *testing.T) {
 	// None of these sets anything.
 	unset := inputs(header)
-	unset.Preset, unset.LogLevel, unset.Overrides = "", "Normal", []byte(`{}`)
+	unset.Preset = ""
+	unset.LogLevel = "Normal"
+	unset.Overrides = []byte(`{}`)
 
-	fromObject, fromPlatform := withObject(t, unset, everySetting), inPlatformObjects()
+	fromObject := withObject(t, unset, everySetting)
+	fromPlatform := inPlatformObjects()
 	if !render(t, fromObject).Equal(render(t, fromPlatform)) || !fromObject.Choices().Equal(fromPlatform.Choices()) {
 		t.Errorf("the object gives:\n%s", render(t, fromObject))
 	}
@@ -87,7 +92,8 @@ func TestABundleChangesWithItsFilesButDoesNotHoldThem(t *testing.T) {
 		return render(t, in)
 	}
 
-	first, second := withKey("first-secret"), withKey("second-secret")
+	first := withKey("first-secret")
+	second := withKey("second-secret")
 	if bundle.Change(first, second) != "secret files changed" || first.Hash() == second.Hash() {
 		t.Errorf("the change reads %q", bundle.Change(first, second))
 	}

@@ -19,25 +19,25 @@ const OverlayConfigFile = check.ResourceDir + "/" + ConfigSubdir + "/" + ConfigK
 // ConfigSubdir holds the configuration in a revision's folder.
 const ConfigSubdir = "configmaps/" + ConfigConfigMap
 
-const plainKey = "plain"
+const noSettingsKey = "plain"
 
-// Plain is the Bundle that lays nothing over a node's own manifest.
-func Plain() Bundle {
-	plain := Bundle{PodConfigMap: {plainKey: "true"}}
+// NoSettings is the Bundle that lays nothing over a node's own manifest.
+func NoSettings() Bundle {
+	plain := Bundle{PodConfigMap: {noSettingsKey: "true"}}
 	plain[PodConfigMap][HashKey] = plain.contentHash()
 	return plain
 }
 
-// PlainHash is its hash.
-var PlainHash = Plain().Hash()
+// NoSettingsHash is its hash.
+var NoSettingsHash = NoSettings().Hash()
 
-// IsPlain reports whether the Bundle is that one.
-func (b Bundle) IsPlain() bool { return b[PodConfigMap][plainKey] != "" }
+// HasNoSettings reports whether the Bundle is that one.
+func (b Bundle) HasNoSettings() bool { return b[PodConfigMap][noSettingsKey] != "" }
 
 // Wanted is Render, except that an overlay needs a SchedulerSettings object.
 func Wanted(in Inputs) (Bundle, finding.List) {
 	if in.Layout.Overlays && in.Settings == nil {
-		return Plain(), nil
+		return NoSettings(), nil
 	}
 	return Render(in)
 }
@@ -69,15 +69,15 @@ func (b Bundle) Volumes() []corev1.Volume {
 	return pod.Spec.Volumes
 }
 
-// Flat returns an overlay's files by their keys alone, which is how a revision stores them.
-func (b Bundle) Flat() map[string]string {
+// RevisionData returns an overlay's files by their keys alone, which is how a revision stores them.
+func (b Bundle) RevisionData() map[string]string {
 	data := maps.Clone(b[PodConfigMap])
 	maps.Copy(data, b[ConfigConfigMap])
 	return data
 }
 
-// FromFlat undoes Flat. It returns nil for what is not a whole Bundle.
-func FromFlat(data map[string]string) Bundle {
+// FromRevisionData undoes Flat. It returns nil for what is not a whole Bundle.
+func FromRevisionData(data map[string]string) Bundle {
 	b := Bundle{PodConfigMap: maps.Clone(data)}
 	if config, hasConfig := data[ConfigKey]; hasConfig {
 		delete(b[PodConfigMap], ConfigKey)

@@ -58,11 +58,13 @@ func (in Inputs) Program() Program {
 // WithProgram returns inputs that ask for another scheduler.
 func (in Inputs) WithProgram(program Program) Inputs {
 	if !program.IsCustom() {
-		in.Release.Image, program.Image = program.Image, ""
+		in.Release.Image = program.Image
+		program.Image = ""
 	}
 	if in.Settings != nil || program.IsCustom() {
 		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
-		spec.Image, spec.Command = program.Image, program.Command
+		spec.Image = program.Image
+		spec.Command = program.Command
 		in.Settings = &spec
 	}
 	return in
@@ -121,7 +123,8 @@ func versionIn(versionOutput, helpOutput string) string {
 		return ""
 	}
 
-	major, minor := match[1], match[2]
+	major := match[1]
+	minor := match[2]
 	patch, _ := strconv.Atoi(match[3])
 	switch {
 	case major != "0":

@@ -159,7 +159,8 @@ func TestFindingsNameTheirPlace(t *testing.T) {
 			return strings.Contains(f.String(), test.want) && f.Source == openshift.ConfigSource
 		}
 		isFound := slices.ContainsFunc(findings.Only(test.severity), isWanted)
-		isRefused, shouldBeRefused := rendered == nil, test.severity == finding.Error
+		isRefused := rendered == nil
+		shouldBeRefused := test.severity == finding.Error
 		if !isFound || isRefused != shouldBeRefused {
 			t.Errorf("want the %s %q, got %v", test.severity, test.want, findings)
 		}
@@ -285,7 +286,8 @@ func FuzzRender(f *testing.F) {
 		`{"arguments":{"a":["\u007f$"]}}`)
 	f.Fuzz(func(t *testing.T, config, overrides string) {
 		in := inputs(config)
-		in.Preset, in.Overrides = "HighNodeUtilization", []byte(overrides)
+		in.Preset = "HighNodeUtilization"
+		in.Overrides = []byte(overrides)
 		rendered, findings := bundle.Render(in)
 		if (rendered == nil) != findings.Refuses() {
 			t.Fatalf("the Bundle and the findings disagree: %v", findings)

@@ -19,7 +19,8 @@ func (p *Proposal) gateInTransit(state *rollout.State) string {
 		return ""
 	}
 
-	wanted, approved := p.Bundle.FeatureGates(), state.Approved.Bundle.FeatureGates()
+	wanted := p.Bundle.FeatureGates()
+	approved := state.Approved.Bundle.FeatureGates()
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		isOn, isOfCluster := p.Inputs.Gates[name]
 		wasOn, wasSet := approved[name]

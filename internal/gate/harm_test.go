@@ -10,7 +10,8 @@ import (
 )
 
 func TestHarmIsAcceptedForOneChangeOnly(t *testing.T) {
-	running, harmful := proposal("1.34.3", ""), proposal("1.34.3", "parallelism: 2")
+	running := proposal("1.34.3", "")
+	harmful := proposal("1.34.3", "parallelism: 2")
 	verdict := rehearsal.Verdict{Harm: "It strands web."}
 	state := rolledOut(running)
 	acceptance := Acceptance(state, harmful.Bundle)

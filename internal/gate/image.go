@@ -25,7 +25,8 @@ func (r review) imageIsUninspected() *Step {
 		return nil
 	}
 
-	program, failure := r.Inputs.Program(), r.state.Failure
+	program := r.Inputs.Program()
+	failure := r.state.Failure
 	if failure == nil || failure.Key != r.ImageKey() {
 		message := fmt.Sprintf("Asking the image %s for its version and feature gates.", program.Image)
 		return &Step{Action: Inspect, Reason: rollout.Rehearsing, Message: message}
@@ -67,7 +68,9 @@ func (r review) versionIsSkewed() *Step {
 		return nil
 	}
 
-	scheduler, oldest, newest := r.Inputs.Image.ParsedVersion(), r.APIServers.Oldest, r.APIServers.Newest
+	scheduler := r.Inputs.Image.ParsedVersion()
+	oldest := r.APIServers.Oldest
+	newest := r.APIServers.Newest
 	waiting := func(message string) *Step {
 		return &Step{Action: Wait, Reason: rollout.WaitingForAPIServer, Message: message}
 	}

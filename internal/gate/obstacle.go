@@ -38,7 +38,8 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 		}
 		return slices.DeleteFunc(slices.Sorted(maps.Keys(bases)), lacksThem)
 	}
-	policies, configured := with(PolicyFlags...), with("config")
+	policies := with(PolicyFlags...)
+	configured := with("config")
 	if p.Inputs.Settings.ReplaceNodeConfiguration {
 		configured = nil
 	}
@@ -46,13 +47,15 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 	obstacle := &Obstacle{Nodes: slices.Concat(policies, configured)}
 	switch {
 	case len(policies) > 0:
-		obstacle.Reason, obstacle.Message = rollout.PolicyRemoved, fmt.Sprintf(
+		obstacle.Reason = rollout.PolicyRemoved
+		obstacle.Message = fmt.Sprintf(
 			"The scheduler's manifest on %s names a Policy, but Kubernetes 1.23 removed scheduler Policies. "+
 				"`%s scheduler migrate --from-cluster` converts it to a configuration. Then remove the --policy-* "+
 				"flags from that manifest, and from scheduler.extraArgs in kubeadm's configuration.",
 			strings.Join(policies, ", "), client)
 	case len(configured) > 0:
-		obstacle.Reason, obstacle.Message = rollout.ExistingConfiguration, fmt.Sprintf(
+		obstacle.Reason = rollout.ExistingConfiguration
+		obstacle.Message = fmt.Sprintf(
 			"The scheduler on %s has a --config of its own, which these settings would replace, "+
 				"so they reach no node. `%s scheduler adopt` prints it as a SchedulerSettings object. "+
 				"To replace it as it is, set spec.replaceNodeConfiguration of %s to true.",
@@ -127,28 +130,28 @@ func NothingToManage(client string) *Obstacle {
 			"`migrate -f`, `check -f`, and `preview` with --scheduler-binary work without one.", client)}
 }
 
-func (r review) nodesAreInTheWay() *Step {
+func (r review) manifestsConflict() *Step {
 	if r.Obstacle == nil {
 		return nil
 	}
 	return &Step{Action: Refuse, Reason: r.Obstacle.Reason, Message: r.Obstacle.Message}
 }
 
-// baseIsBarred tells of a node that the approved settings do not work on. The others keep them.
-func (r review) baseIsBarred() *Step {
+// baseIsIncompatible tells of a node that the approved settings do not work on. The others keep them.
+func (r review) baseIsIncompatible() *Step {
 	if !r.state.Approved.Is(r.Bundle.Hash()) {
 		return nil
 	}
 
 	for _, node := range r.cluster.Nodes {
-		bar := r.state.BarOn(&node)
-		if bar == nil {
+		incompatibility := r.state.IncompatibilityOn(&node)
+		if incompatibility == nil {
 			continue
 		}
 
 		cause := fmt.Sprintf("The settings do not work with the manifest of node %s, whose image is %s: %s.",
-			node.Name, bar.Image, strings.TrimRight(bar.Failure, "."))
-		if node.IsPlain() {
+			node.Name, incompatibility.Image, strings.TrimRight(incompatibility.Failure, "."))
+		if node.HasNoSettings() {
 			cause += " That node runs kubeadm's plain scheduler."
 		}
 		return r.refusal(rollout.FailsOnNodeImage, cause, "Correct the settings to suit it. "+r.howToRetry())

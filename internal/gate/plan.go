@@ -29,15 +29,15 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 		r.policyIsSet,
 		r.inputIsUnusable,
 		r.objectIsUnreadable,
-		r.objectMayComeBack,
-		r.nodesAreInTheWay,
+		r.objectMayBeRecreated,
+		r.manifestsConflict,
 		r.imageIsUninspected,
 		r.fixIsMissing,
 		r.versionIsSkewed,
 		r.checksRefuse,
 		r.alreadyFailed,
 		r.gatesAreInTransit,
-		r.baseIsBarred,
+		r.baseIsIncompatible,
 	}
 	for _, gate := range gates {
 		step := gate()
@@ -55,7 +55,7 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 	case r.removesSettings() && !r.isAcceptedRemoval():
 		const message = "Rehearsing the removal of the settings."
 		return Step{Action: Rehearse, Reason: rollout.Rehearsing, Message: message, Alternative: r.removalRemedy()}
-	case proposal.Bundle.IsPlain():
+	case proposal.Bundle.HasNoSettings():
 		return Step{Action: Approve}
 	}
 	change := bundle.Change(state.ApprovedBundle(), proposal.Bundle)
@@ -122,7 +122,7 @@ func (r review) alreadyFailed() *Step {
 		return nil
 	case failure.Reason == rollout.RolledBack:
 		return r.rolledBack(failure)
-	case r.Bundle.IsPlain():
+	case r.Bundle.HasNoSettings():
 		if r.isAcceptedRemoval() {
 			return nil
 		}
@@ -143,7 +143,7 @@ func (r review) alreadyFailed() *Step {
 func (r review) rolledBack(failure *rollout.Failure) *Step {
 	remedy := "Correct that node's own manifest. " +
 		"To try again, create a SchedulerSettings object, wait for it, and delete it."
-	if !r.Bundle.IsPlain() {
+	if !r.Bundle.HasNoSettings() {
 		remedy = "Correct " + r.suspectedInputs() + ". " + r.howToRetry()
 	}
 

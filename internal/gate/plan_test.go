@@ -17,7 +17,8 @@ import (
 
 // proposal is one release of a scheduler version with a line of configuration, for an API server at 1.34.
 func proposal(scheduler, config string) Proposal {
-	image, server := "hyperkube:"+scheduler, version.MustParseGeneric("1.34.3")
+	image := "hyperkube:" + scheduler
+	server := version.MustParseGeneric("1.34.3")
 	p := Proposal{APIServers: APIServers{server, server}, Inputs: bundle.Inputs{
 		Layout:  openshift.Layout(),
 		Release: bundle.Release{Image: image, Version: "release-" + scheduler},
@@ -106,7 +107,8 @@ func TestPlan(t *testing.T) {
 }
 
 func TestAFailedBundleWaitsForAnInputToChange(t *testing.T) {
-	good, bad := proposal("1.34.3", ""), proposal("1.34.3", "parallelism: 2")
+	good := proposal("1.34.3", "")
+	bad := proposal("1.34.3", "parallelism: 2")
 	forced := bad
 	forced.Inputs.ForceRedeploymentReason = "again"
 	forced.Bundle, _ = bundle.Render(forced.Inputs)
@@ -133,7 +135,8 @@ func TestTheRemedyForANewImageNamesUnchangedSettings(t *testing.T) {
 			p.Bundle, _ = bundle.Render(p.Inputs)
 			return p
 		}
-		state, next := rolledOut(on("1.33.4")), on("1.34.3")
+		state := rolledOut(on("1.33.4"))
+		next := on("1.34.3")
 		RecordRehearsal(state, &next, rehearsal.Verdict{Failure: "it exits"})
 
 		message := plan(state, next).Message
@@ -147,7 +150,8 @@ func TestTheRemedyForANewImageNamesUnchangedSettings(t *testing.T) {
 func TestAFeatureGateIsRehearsedAgainOnceTheAPIServersHaveIt(t *testing.T) {
 	withGate := func(on bool) Proposal {
 		p := proposal("1.34.3", "")
-		p.Inputs.Gates, p.Inputs.Image.Gates = map[string]bool{"Devices": on}, []string{"Devices"}
+		p.Inputs.Gates = map[string]bool{"Devices": on}
+		p.Inputs.Image.Gates = []string{"Devices"}
 		p.Bundle, _ = bundle.Render(p.Inputs)
 		return p
 	}
@@ -157,7 +161,8 @@ func TestAFeatureGateIsRehearsedAgainOnceTheAPIServersHaveIt(t *testing.T) {
 			t.Fatalf("the step is %+v", step)
 		}
 	}
-	state, next := rolledOut(withGate(false)), withGate(true)
+	state := rolledOut(withGate(false))
+	next := withGate(true)
 
 	expect(plan(state, next), Rehearse)
 	RecordRehearsal(state, &next, rehearsal.Verdict{Failure: "it never got ready"})
@@ -175,13 +180,15 @@ func TestAFeatureGateIsRehearsedAgainOnceTheAPIServersHaveIt(t *testing.T) {
 
 	// A rollout of the API servers holds up no other change.
 	edit := withGate(false)
-	edit.Inputs.LogLevel, edit.APIServersAreRolling = "Debug", true
+	edit.Inputs.LogLevel = "Debug"
+	edit.APIServersAreRolling = true
 	edit.Bundle, _ = bundle.Render(edit.Inputs)
 	expect(plan(state, edit), Rehearse)
 }
 
 func TestRolledBackIsSaidOnlyOnceItIsSo(t *testing.T) {
-	state, bad := rolledOut(proposal("1.34.3", "")), proposal("1.34.3", "parallelism: 2")
+	state := rolledOut(proposal("1.34.3", ""))
+	bad := proposal("1.34.3", "parallelism: 2")
 	state.Failure = &rollout.Failure{
 		Key: bad.Bundle.Hash(), Reason: rollout.RolledBack, Cause: "It was rolled back.", UnderWay: "It has failed.",
 	}

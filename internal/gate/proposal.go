@@ -31,8 +31,8 @@ type Proposal struct {
 	Secret *corev1.Secret
 	// ObjectWasJustDeleted holds for the DeletionGracePeriod.
 	ObjectWasJustDeleted bool
-	// Holders are the objects with settings that exist.
-	Holders []history.Holder
+	// SettingsObjects are the objects with settings that exist.
+	SettingsObjects []history.SettingsObject
 	// Generation is that of the platform's own object for the operator.
 	Generation int64
 
@@ -59,17 +59,18 @@ type Proposal struct {
 // APIServers is the range of versions behind the load balancer.
 type APIServers struct{ Oldest, Newest *version.Version }
 
-// AddHolder notes an object, and which of its fields are settings.
-func (p *Proposal) AddHolder(source string, object metav1.Object, fields ...string) {
-	p.Holders = append(slices.Clip(p.Holders), history.Holder{Source: source, Object: object, Fields: fields})
+// AddSettingsObject notes an object, and which of its fields are settings.
+func (p *Proposal) AddSettingsObject(source string, object metav1.Object, fields ...string) {
+	p.SettingsObjects = append(slices.Clip(p.SettingsObjects), history.SettingsObject{Source: source, Object: object, Fields: fields})
 }
 
 // SetObject takes nil for no object.
 func (p *Proposal) SetObject(object *settingsobject.Stored) {
-	p.Object, p.Inputs.Files = object, bundle.FilesOf(nil)
+	p.Object = object
+	p.Inputs.Files = bundle.FilesOf(nil)
 	if object != nil {
 		p.Inputs.Settings = &object.Spec
-		p.AddHolder(settingsv1.Source, object, "spec")
+		p.AddSettingsObject(settingsv1.Source, object, "spec")
 	}
 	if !p.Inputs.Layout.Overlays {
 		return
@@ -98,13 +99,14 @@ func (p *Proposal) SetRemovalAnnotations(annotations map[string]string) {
 
 // SetSecret takes the one that the object names, or nil if that does not exist.
 func (p *Proposal) SetSecret(secret *corev1.Secret) error {
-	p.Secret, p.Inputs.Files = secret, bundle.FilesOf(secret)
+	p.Secret = secret
+	p.Inputs.Files = bundle.FilesOf(secret)
 	source := fmt.Sprintf("secret %s/%s", p.Inputs.Layout.Namespace, p.Inputs.FilesSecret())
 	if secret == nil {
 		return fmt.Errorf("the %s, which spec.filesSecret of %s names, does not exist", source, settingsv1.Source)
 	}
 
-	p.AddHolder(source, secret, "data")
+	p.AddSettingsObject(source, secret, "data")
 	return nil
 }
 

@@ -31,7 +31,8 @@ func ForgetOtherFailure(state *rollout.State, proposal *Proposal) {
 	case state.Failure.Key != hash:
 		state.Failure = nil
 	case mayHaveComeTooEarly && state.RehearsedAgain != hash:
-		state.Failure, state.RehearsedAgain = nil, hash
+		state.Failure = nil
+		state.RehearsedAgain = hash
 	}
 }
 
@@ -50,7 +51,8 @@ func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout
 		approval.Probe = cmp.Or(approval.Probe, state.Approved.Probe)
 		approval.StartSeconds = cmp.Or(approval.StartSeconds, state.Approved.StartSeconds)
 	}
-	approval.Hash, approval.Bundle = proposal.Bundle.Hash(), proposal.Bundle
+	approval.Hash = proposal.Bundle.Hash()
+	approval.Bundle = proposal.Bundle
 	approval.Cause = bundle.Change(state.ApprovedBundle(), proposal.Bundle)
 	approval.Origin = proposal.Origin
 	state.Approve(approval)
@@ -71,7 +73,7 @@ func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehea
 func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
 	hash := proposal.Bundle.Hash()
 	change := "The next revision (" + bundle.Change(state.ApprovedBundle(), proposal.Bundle) + ")"
-	if proposal.Bundle.IsPlain() {
+	if proposal.Bundle.HasNoSettings() {
 		change = "The removal of the settings"
 	}
 	if verdict.Failure != "" {
@@ -101,8 +103,8 @@ func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal
 		approval.Warnings = append(approval.Warnings, "this change's harm was accepted. "+verdict.Harm)
 	}
 	RecordApproval(state, proposal, approval)
-	for _, clearance := range verdict.Clearances {
-		state.Record(clearance)
+	for _, compatibility := range verdict.Compatibilities {
+		state.Record(compatibility)
 	}
 }
 
@@ -118,12 +120,13 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 		Stored:   proposal.Digest(),
 		Files:    proposal.Inputs.FilesCopy(),
 		Reason:   step.Reason,
-		IsHeldUp: step.Trouble != "",
+		IsHeldUp: step.TransientError != "",
 	}
 	if proposal.Object != nil {
-		state.Decision.Object, state.Decision.Generation = string(proposal.Object.UID), proposal.Object.Generation
+		state.Decision.Object = string(proposal.Object.UID)
+		state.Decision.Generation = proposal.Object.Generation
 	}
-	isStoppedRemoval := proposal.Bundle.IsPlain() && (step.Reason == rollout.RehearsalFailed || step.Trouble != "")
+	isStoppedRemoval := proposal.Bundle.HasNoSettings() && (step.Reason == rollout.RehearsalFailed || step.TransientError != "")
 	if step.Reason == rollout.HarmsWorkloads || isStoppedRemoval {
 		state.Decision.Acceptance = Acceptance(state, proposal.Bundle)
 	}
@@ -134,9 +137,9 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 		state.Decision.Refusal = step.Message
 	case Keep:
 		state.Warnings = warnings(state, proposal)
-		state.Reword(proposal.Origin.Record)
+		state.ReplaceRecord(proposal.Origin.Record)
 		state.SeenWrites = nil
-		for _, write := range history.Writes(proposal.Holders) {
+		for _, write := range history.Writes(proposal.SettingsObjects) {
 			state.SeenWrites = append(state.SeenWrites, write.ID())
 		}
 	default:

@@ -12,7 +12,7 @@ import (
 // `kubectl replace --force` and some GitOps tools delete an object, and then create it again.
 const DeletionGracePeriod = 10 * time.Second
 
-func (r review) objectMayComeBack() *Step {
+func (r review) objectMayBeRecreated() *Step {
 	if !r.ObjectWasJustDeleted || r.state.Approved.Is(r.Bundle.Hash()) {
 		return nil
 	}
@@ -22,18 +22,18 @@ func (r review) objectMayComeBack() *Step {
 
 // removesSettings reports whether the nodes would go from some settings back to their own manifests.
 func (r review) removesSettings() bool {
-	if !r.Bundle.IsPlain() {
+	if !r.Bundle.HasNoSettings() {
 		return false
 	}
 	if r.state.LastGood != nil {
-		return !r.state.LastGood.Bundle.IsPlain()
+		return !r.state.LastGood.Bundle.HasNoSettings()
 	}
 	// An earlier installation has left its settings on the nodes.
-	return r.cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.Revision > rollout.PlainRevision })
+	return r.cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.Revision > rollout.NoSettingsRevision })
 }
 
 // isAcceptedRemoval needs no rehearsal, so that uninstalling is possible on a cluster where none can run.
-func (r review) isAcceptedRemoval() bool { return r.Bundle.IsPlain() && r.acceptsHarm(r.state) }
+func (r review) isAcceptedRemoval() bool { return r.Bundle.HasNoSettings() && r.acceptsHarm(r.state) }
 
 func (r review) removalRemedy() string {
 	layout := r.Inputs.Layout

@@ -45,15 +45,15 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 			settingsv1.Group + "/accept-harm=" + gate.Acceptance(state, removal.Bundle)
 
 		step := plan(state, removal)
-		blocked := gate.Delayed(step, gate.Setbacks{Count: 3, Last: "no node is ready"}, rollout.Cluster{})
-		if step.Action != gate.Rehearse || !strings.HasSuffix(blocked.Trouble, command) {
+		blocked := gate.Delayed(step, gate.Retries{Count: 3, Last: "no node is ready"}, rollout.Cluster{})
+		if step.Action != gate.Rehearse || !strings.HasSuffix(blocked.TransientError, command) {
 			t.Errorf("%s: it begins with %+v", name, blocked)
 		}
 
 		gate.RecordRehearsal(state, &removal, verdict)
 		step = plan(state, removal)
 		gate.RecordDecision(state, &removal, step)
-		if step.Action != gate.Refuse || !strings.HasSuffix(step.Message, command) || state.Approved.Bundle.IsPlain() {
+		if step.Action != gate.Refuse || !strings.HasSuffix(step.Message, command) || state.Approved.Bundle.HasNoSettings() {
 			t.Errorf("%s: it goes on with %+v", name, step)
 		}
 
@@ -65,7 +65,7 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 }
 
 func TestOnlySettingsThatTheNodesHaveNeedARehearsalToGo(t *testing.T) {
-	for revision, want := range map[int32]gate.Action{rollout.PlainRevision: gate.Approve, 7: gate.Rehearse} {
+	for revision, want := range map[int32]gate.Action{rollout.NoSettingsRevision: gate.Approve, 7: gate.Rehearse} {
 		removal := onKubeadm(nil)
 		if step := gate.Plan(&rollout.State{}, &removal, rollouttest.Settled(revision, "")); step.Action != want {
 			t.Errorf("a new installation on nodes with revision %d gives %+v", revision, step)

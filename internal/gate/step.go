@@ -25,8 +25,8 @@ type Step struct {
 	Action  Action
 	Reason  rollout.Reason
 	Message string
-	// Trouble explains an Inspect or Rehearse that keeps being retried.
-	Trouble string
+	// TransientError explains an Inspect or Rehearse that keeps being retried.
+	TransientError string
 	// Alternative is a way to go ahead without the rehearsal. It is added to any Trouble.
 	Alternative string
 }
@@ -36,21 +36,21 @@ func (s Step) HasPassedChecks() bool {
 	return s.Action == Rehearse || s.Action == Approve || s.Action == Keep
 }
 
-// Setbacks are the attempts at a step that met trouble.
-type Setbacks struct {
+// Retries are the attempts at a step that met trouble.
+type Retries struct {
 	Count int
 	Last  string
 }
 
 // Delayed adds its setbacks to a step. One is not worth a word, and two do not block it: the next may just be slow.
-func Delayed(step Step, setbacks Setbacks, cluster rollout.Cluster) Step {
-	if setbacks.Count > 1 {
-		step.Message += fmt.Sprintf(" Retrying, because %s.", setbacks.Last)
+func Delayed(step Step, retries Retries, cluster rollout.Cluster) Step {
+	if retries.Count > 1 {
+		step.Message += fmt.Sprintf(" Retrying, because %s.", retries.Last)
 	}
-	if setbacks.Count > 2 {
-		step.Trouble = fmt.Sprintf("The next revision cannot be rehearsed, because %s. %s "+
-			"The operator retries until that is put right.", setbacks.Last, cluster.Running())
-		step.Trouble = strings.TrimSpace(step.Trouble + " " + step.Alternative)
+	if retries.Count > 2 {
+		step.TransientError = fmt.Sprintf("The next revision cannot be rehearsed, because %s. %s "+
+			"The operator retries until that is put right.", retries.Last, cluster.Running())
+		step.TransientError = strings.TrimSpace(step.TransientError + " " + step.Alternative)
 	}
 	return step
 }

@@ -11,7 +11,8 @@ import (
 
 // suspectedInputs says where the cause of a failed candidate may have been set.
 func (r review) suspectedInputs() string {
-	in, approved := r.Inputs, r.state.ApprovedBundle()
+	in := r.Inputs
+	approved := r.state.ApprovedBundle()
 	configChanged := !approved.SharesConfigWith(r.Bundle)
 	isHarmless := func(flag string) bool { return flag == "--v" }
 	flagsChanged := len(slices.DeleteFunc(bundle.ChangedFlags(approved, r.Bundle), isHarmless)) > 0
@@ -59,12 +60,12 @@ func (r review) suspectedInputs() string {
 func (r review) hadConfiguration() bool {
 	approved := r.state.ApprovedBundle()
 	isJust := func(preset settingsv1.PresetName) bool {
-		bare := r.Inputs.Bare()
+		bare := r.Inputs.WithoutCustomSettings()
 		bare.Preset = preset
 		rendered, _ := bundle.Render(bare)
 		return rendered.SharesConfigWith(approved)
 	}
 
-	isOurs := approved != nil && !approved.Stock() && !approved.IsPlain()
+	isOurs := approved != nil && !approved.Stock() && !approved.HasNoSettings()
 	return isOurs && !slices.ContainsFunc(settingsv1.Presets, isJust)
 }

@@ -45,14 +45,14 @@ func (r reporter) available() Condition {
 }
 
 // unavailableFor is true at once for a reason that is already given: inertia does not start over with the operator.
-func (r reporter) unavailableFor(reason rollout.Reason, inertia time.Duration) bool {
-	hasLasted := r.timers.Lasted(rollout.Fact{What: "unavailable", Subject: string(reason)}, inertia)
+func (r reporter) unavailableFor(reason rollout.Reason, gracePeriod time.Duration) bool {
+	hasLasted := r.timers.Lasted(rollout.TimerKey{What: "unavailable", Subject: string(reason)}, gracePeriod)
 	return hasLasted || r.Previous.Available.Reason == reason
 }
 
 func (r reporter) withNoSchedulerReady() Condition {
 	// After an outage of the API server, the node controller can take every node for lost.
-	someWasReady := r.Cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.LastHeardReady })
+	someWasReady := r.Cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.LastReportedReady })
 	if someWasReady && !r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh)) {
 		const message = "No scheduler is reported ready, but the leader is renewing its lease."
 		return Condition{true, rollout.AsExpected, message}

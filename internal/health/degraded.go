@@ -12,11 +12,11 @@ import (
 )
 
 const (
-	// blipInertia outlasts an input being replaced.
-	blipInertia   = 15 * time.Second
-	normalInertia = 2 * time.Minute
-	// rebootInertia applies to whatever a control-plane reboot can cause.
-	rebootInertia = 10 * time.Minute
+	// shortGracePeriod outlasts an input being replaced.
+	shortGracePeriod   = 15 * time.Second
+	defaultGracePeriod = 2 * time.Minute
+	// rebootGracePeriod applies to whatever a control-plane reboot can cause.
+	rebootGracePeriod = 10 * time.Minute
 	// never keeps a problem's timer running at a moment that is no time to degrade.
 	never = time.Duration(math.MaxInt64)
 	// recovery is how long a scheduler that has crashed repeatedly must stay up to count as well.
@@ -25,10 +25,10 @@ const (
 
 // problem degrades the operator once it has lasted for its inertia. Problems with one subject share a timer.
 type problem struct {
-	reason  rollout.Reason
-	subject string
-	message string
-	inertia time.Duration
+	reason      rollout.Reason
+	subject     string
+	message     string
+	gracePeriod time.Duration
 }
 
 func (r reporter) degraded(lasting []problem) Condition {
@@ -57,7 +57,7 @@ func (r reporter) lastingProblems() []problem {
 	problems := slices.Concat(r.attemptProblems(), r.secondManifestProblems(), r.configurationProblems(),
 		r.nodeProblems(), r.leaderProblems(), r.operatorProblems(), r.protectionProblems())
 	return slices.DeleteFunc(problems, func(p problem) bool {
-		hasLasted := r.timers.Lasted(rollout.Fact{What: "problem", Subject: p.subject}, p.inertia)
+		hasLasted := r.timers.Lasted(rollout.TimerKey{What: "problem", Subject: p.subject}, p.gracePeriod)
 		// Inertia does not start over with the operator.
 		return !hasLasted && r.Previous.Degraded.Reason != p.reason
 	})
@@ -82,7 +82,7 @@ func (r reporter) configurationProblems() []problem {
 	if r.ObjectMissing {
 		message := "An input is missing: " + r.Layout.Sources.Operator +
 			" does not exist. The schedulers are left as they are. Create it again."
-		return []problem{{rollout.InputUnusable, "object", message, blipInertia}}
+		return []problem{{rollout.InputUnusable, "object", message, shortGracePeriod}}
 	}
 	blocked := r.Gates.Blocked
 	if !r.Managed || !blocked.True {
@@ -92,11 +92,11 @@ func (r reporter) configurationProblems() []problem {
 	p := problem{reason: blocked.Reason, subject: string(blocked.Reason), message: blocked.Message}
 	switch {
 	case blocked.Reason == rollout.RehearsalBlocked:
-		p.inertia = normalInertia
+		p.gracePeriod = defaultGracePeriod
 	case blocked.Reason == rollout.InputUnusable && r.upgrading:
-		p.inertia = normalInertia // Other operators are still providing the inputs.
+		p.gracePeriod = defaultGracePeriod // Other operators are still providing the inputs.
 	case blocked.Reason == rollout.InputUnusable:
-		p.inertia = blipInertia
+		p.gracePeriod = shortGracePeriod
 	}
 	return []problem{p}
 }
@@ -108,7 +108,7 @@ func (r reporter) nodeProblems() []problem {
 		if !node.Ready {
 			message := fmt.Sprintf("The control-plane node %s is not ready, and no new configuration can pass it. %s "+
 				"Repair the node, or delete it.", node.Name, r.Cluster.Running())
-			problems = append(problems, problem{rollout.NodeNotReady, "node/" + node.Name, message, rebootInertia})
+			problems = append(problems, problem{rollout.NodeNotReady, "node/" + node.Name, message, rebootGracePeriod})
 			continue
 		}
 		problems = slices.Concat(problems, r.driftProblems(node), r.schedulerProblems(node))
@@ -129,11 +129,11 @@ func (r reporter) driftProblems(node *rollout.Node) []problem {
 	message := fmt.Sprintf("The node %s %s. %s The operator installs revision %d again; "+
 		"find what changes the node's files, or a second manifest for the scheduler.",
 		node.Name, drift, r.Cluster.Running(), node.Current)
-	if node.IsPlain() {
+	if node.HasNoSettings() {
 		message = fmt.Sprintf("The node %s runs kubeadm's plain scheduler, and the settings have not returned to it. "+
 			"%s See the operator's log, and the pods in %s.", node.Name, r.Cluster.Running(), r.Layout.Namespace)
 	}
-	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, normalInertia}}
+	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, defaultGracePeriod}}
 }
 
 // schedulerProblems share one timer, because a crash loop looks like an unready scheduler between crashes.
@@ -144,13 +144,13 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 		return nil
 	}
 
-	p := problem{reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, inertia: normalInertia}
+	p := problem{reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: defaultGracePeriod}
 	remedy := r.seePod(node)
 	switch {
 	case isLooping:
 		p.reason = rollout.SchedulerCrashing
 		if scheduler.Ready {
-			p.inertia = never
+			p.gracePeriod = never
 		}
 		p.message = fmt.Sprintf("On node %s the container %s of revision %d keeps crashing: %s.",
 			node.Name, scheduler.LastExit.Container, scheduler.Revision, scheduler.LastExit.Error)
@@ -158,11 +158,11 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 		p.message = fmt.Sprintf("On node %s the scheduler of revision %d has started but does not get ready.",
 			node.Name, scheduler.Revision)
 	case scheduler.Revision > 0:
-		p.inertia = rebootInertia
+		p.gracePeriod = rebootGracePeriod
 		p.message = fmt.Sprintf("On node %s the scheduler of revision %d does not start%s.",
 			node.Name, scheduler.Revision, because(scheduler.Waiting))
 	case r.Cluster.Latest > 0:
-		p.inertia = rebootInertia
+		p.gracePeriod = rebootGracePeriod
 		p.message = fmt.Sprintf("The node %s has no scheduler pod.", node.Name)
 		remedy = "Check its kubelet, and the installer pods in " + r.Layout.Namespace + "."
 	default:
@@ -190,9 +190,9 @@ func (r reporter) operatorProblems() []problem {
 	}
 	for _, fault := range r.Controllers {
 		message := fmt.Sprintf("The operator keeps failing (%s): %s", fault.Name, finding.Clip(fault.Error, 1000))
-		p := problem{rollout.ControllerFailing, fault.Name, message, normalInertia}
+		p := problem{rollout.ControllerFailing, fault.Name, message, defaultGracePeriod}
 		if fault.RebootMayCause {
-			p.inertia = rebootInertia
+			p.gracePeriod = rebootGracePeriod
 		}
 		problems = append(problems, p)
 	}
@@ -207,12 +207,12 @@ func (r reporter) installerProblems(node *rollout.Node) []problem {
 	case progress.Error != "":
 		message := fmt.Sprintf("The installer keeps failing: %s. %s It is retried; repair the node %s.",
 			progress.Error, r.Cluster.Running(), node.Name)
-		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, normalInertia}}
+		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, defaultGracePeriod}}
 	case progress.Phase == rollout.Pending:
 		message := fmt.Sprintf("Revision %d does not arrive on node %s. %s Check the installer pods in %s.",
 			progress.Revision, node.Name, r.Cluster.Running(), r.Layout.Namespace)
 		subject := fmt.Sprint("installer/", node.Name, "/", progress.Revision)
-		return []problem{{rollout.InstallerFailing, subject, message, rebootInertia}}
+		return []problem{{rollout.InstallerFailing, subject, message, rebootGracePeriod}}
 	}
 	return nil
 }

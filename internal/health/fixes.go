@@ -21,14 +21,14 @@ func Carried(state *rollout.State, cluster rollout.Cluster, bundleOf func(int32)
 		}
 
 		statuses := bundleOf(revision).Fixes()
-		if clearance := state.ClearanceOf(node.Scheduler.Hash, node.Base); clearance != nil {
-			statuses = slices.Clone(clearance.Fixes)
+		if compatibility := state.CompatibilityOf(node.Scheduler.Hash, node.Base); compatibility != nil {
+			statuses = slices.Clone(compatibility.Fixes)
 		}
 		if statuses == nil {
 			return nil
 		}
 		for i := range statuses {
-			statuses[i] = asItRuns(statuses[i], &node)
+			statuses[i] = withBinderState(statuses[i], &node)
 			if i < len(common) && !common[i].Carried {
 				statuses[i] = common[i]
 			}
@@ -38,15 +38,17 @@ func Carried(state *rollout.State, cluster rollout.Cluster, bundleOf func(int32)
 	return common
 }
 
-// asItRuns takes a fix away from a scheduler whose binder is not up.
-func asItRuns(fix fixes.Status, node *rollout.Node) fixes.Status {
+// withBinderState takes a fix away from a scheduler whose binder is not up.
+func withBinderState(fix fixes.Status, node *rollout.Node) fixes.Status {
 	binder := node.Scheduler.Binder
 	switch {
 	case !fix.ByBinder || node.Scheduler.Revision == 0:
 	case binder == nil:
-		fix.Carried, fix.Note = false, "there is no word from the binder on "+node.Name
+		fix.Carried = false
+		fix.Note = "there is no word from the binder on " + node.Name
 	case !binder.Up:
-		fix.Carried, fix.Note = false, fmt.Sprintf("the binder on %s is down: %s", node.Name, binder.Error)
+		fix.Carried = false
+		fix.Note = fmt.Sprintf("the binder on %s is down: %s", node.Name, binder.Error)
 	}
 	return fix
 }
@@ -68,7 +70,8 @@ func FixesCondition(carried []fixes.Status, probe string) Condition {
 			verdict += ", and not required"
 		} else if !fix.Carried {
 			// A version without a required fix is refused, so only the configuration can have switched one off.
-			condition.True, condition.Reason = false, rollout.AttachLimitDisabled
+			condition.True = false
+			condition.Reason = rollout.AttachLimitDisabled
 		}
 		if fix.Name == fixes.SchedulerError.Name && probe != "" {
 			verdict += "; probe " + probe

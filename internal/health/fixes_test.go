@@ -24,7 +24,9 @@ func TestTheBinderCountsOnlyWhileEveryNodeHasItUp(t *testing.T) {
 		{Error: "port in use"}: {"135771): not carried", "is down: port in use"},
 	} {
 		w := healthy()
-		w.scheduler(0).Binder, w.scheduler(1).Binder, w.scheduler(2).Binder = up, second, up
+		w.scheduler(0).Binder = up
+		w.scheduler(1).Binder = second
+		w.scheduler(2).Binder = up
 		condition := FixesCondition(Carried(w.State, w.Cluster, func(int32) bundle.Bundle { return withBinder }), "")
 		rollouttest.Mentions(t, condition.Message, phrases...)
 	}

@@ -16,7 +16,7 @@ func (r reporter) leaderProblems() []problem {
 		return nil
 	}
 	isLeaderless := r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh))
-	if !isLeaderless && r.timers.Lasted(rollout.Fact{What: "a leader is at work"}, 2*rollout.LeaseFresh) {
+	if !isLeaderless && r.timers.Lasted(rollout.TimerKey{What: "a leader is at work"}, 2*rollout.LeaseFresh) {
 		return nil
 	}
 
@@ -37,9 +37,9 @@ func (r reporter) leaderProblems() []problem {
 		return nil
 	}
 
-	p := problem{reason: rollout.SchedulerCrashing, subject: "leader", inertia: never}
+	p := problem{reason: rollout.SchedulerCrashing, subject: "leader", gracePeriod: never}
 	if isLeaderless {
-		p.inertia = normalInertia
+		p.gracePeriod = defaultGracePeriod
 	}
 	p.message = fmt.Sprintf("Schedulers keep crashing while they lead, last on node %s: %s. %s %s",
 		latest.Name, latest.Scheduler.LastExit.Error, r.Cluster.Running(), r.seePod(latest))

@@ -34,7 +34,8 @@ func Warnings(state *rollout.State) []string {
 }
 
 func nodeState(node *rollout.Node, latest int32) string {
-	scheduler, isChanging := &node.Scheduler, node.Target != 0
+	scheduler := &node.Scheduler
+	isChanging := node.Target != 0
 	switch {
 	case !node.Ready:
 		return "NodeNotReady"
@@ -50,9 +51,9 @@ func nodeState(node *rollout.Node, latest int32) string {
 		return "Proving"
 	case isChanging:
 		return "Starting"
-	case node.IsPlain() && !node.Holds(node.Current):
+	case node.HasNoSettings() && !node.HasIntact(node.Current):
 		return "Plain"
-	case !node.Holds(node.Current):
+	case !node.HasIntact(node.Current):
 		return "Drifted"
 	case !scheduler.Ready:
 		return "NotReady"

@@ -19,7 +19,8 @@ type phase struct {
 
 // ObjectStatus is the status of a Snapshot's Object, without the conditions' times.
 func ObjectStatus(s *Snapshot, status Status) settingsv1.Status {
-	generation, current := s.Object.Generation, s.phase(status)
+	generation := s.Object.Generation
+	current := s.phase(status)
 	condition := func(name string, value Condition) metav1.Condition {
 		truth := map[bool]metav1.ConditionStatus{true: metav1.ConditionTrue, false: metav1.ConditionFalse}
 		return metav1.Condition{
@@ -59,7 +60,8 @@ func ObjectStatus(s *Snapshot, status Status) settingsv1.Status {
 
 	good := s.State.LastGood
 	if good != nil {
-		result.Revision, result.SchedulerVersion = good.Revision, SchedulerVersion(s.State, s.Cluster)
+		result.Revision = good.Revision
+		result.SchedulerVersion = SchedulerVersion(s.State, s.Cluster)
 		result.Profiles = good.Bundle.Config().ProfileNames()
 	}
 	if good.Is(s.Cluster.LatestHash) && s.Cluster.AllCurrent() {
@@ -82,19 +84,19 @@ func (s *Snapshot) phase(status Status) phase {
 	case isApproved && s.runsEverywhere() && !s.State.Attempts.StopsEveryPod():
 		return phase{settingsv1.Ready, rollout.AsExpected, s.Cluster.Running()}
 	case s.ObjectMissing:
-		return held(status, rollout.InputUnusable, s.Layout.Sources.Operator+" does not exist.", rollout.InputUnusable)
+		return reconcilingUntilDegraded(status, rollout.InputUnusable, s.Layout.Sources.Operator+" does not exist.", rollout.InputUnusable)
 	case !s.Managed:
 		return phase{settingsv1.Stalled, rollout.Unmanaged, status.Progressing.Message}
 	case !isJudged:
 		message := fmt.Sprintf("Checking generation %d.", s.Object.Generation)
-		return held(status, rollout.Checking, message, rollout.ControllerFailing)
+		return reconcilingUntilDegraded(status, rollout.Checking, message, rollout.ControllerFailing)
 	case decision.Reason == rollout.InputUnusable:
 		// A Secret may well arrive a moment after the object that names it.
-		return held(status, decision.Reason, decision.Refusal, rollout.InputUnusable)
+		return reconcilingUntilDegraded(status, decision.Reason, decision.Refusal, rollout.InputUnusable)
 	case decision.Refusal != "":
 		return phase{settingsv1.Stalled, decision.Reason, decision.Refusal}
 	case decision.IsHeldUp:
-		return held(status, decision.Reason, s.Gates.Preparing.Message, rollout.RehearsalBlocked)
+		return reconcilingUntilDegraded(status, decision.Reason, s.Gates.Preparing.Message, rollout.RehearsalBlocked)
 	case !isApproved:
 		return phase{settingsv1.Reconciling, decision.Reason, s.Gates.Preparing.Message}
 	}
@@ -107,15 +109,15 @@ func (s *Snapshot) deliveryPhase(status Status) phase {
 	}
 	if !s.State.LastGood.Is(s.State.ApprovedBundle().Hash()) || status.Progressing.True {
 		// The change may be the very cure for schedulers that are failing.
-		return held(status, rollout.RollingOut, status.Progressing.Message, obstacles...)
+		return reconcilingUntilDegraded(status, rollout.RollingOut, status.Progressing.Message, obstacles...)
 	}
 
 	obstacles = append(obstacles, rollout.AttemptsFailing, rollout.SchedulerCrashing, rollout.SchedulerNotReady)
-	return held(status, rollout.SchedulerNotReady, s.Cluster.Running(), obstacles...)
+	return reconcilingUntilDegraded(status, rollout.SchedulerNotReady, s.Cluster.Running(), obstacles...)
 }
 
-// held is Reconciling, until one of some obstacles has lasted long enough to degrade the operator.
-func held(status Status, reason rollout.Reason, message string, obstacles ...rollout.Reason) phase {
+// reconcilingUntilDegraded is Reconciling, until one of some obstacles has lasted long enough to degrade the operator.
+func reconcilingUntilDegraded(status Status, reason rollout.Reason, message string, obstacles ...rollout.Reason) phase {
 	degraded := status.Degraded
 	if degraded.True && slices.Contains(obstacles, degraded.Reason) {
 		return phase{settingsv1.Stalled, degraded.Reason, degraded.Message}

@@ -17,7 +17,8 @@ import (
 func TestKstatusReadsTheObjectRightly(t *testing.T) {
 	refused := func(reason rollout.Reason) func(*watched) {
 		return func(w *watched) {
-			w.State.Decision.Reason, w.State.Decision.Refusal = reason, "why"
+			w.State.Decision.Reason = reason
+			w.State.Decision.Refusal = "why"
 			w.Gates.Blocked = Condition{true, reason, "why"}
 		}
 	}
@@ -30,7 +31,10 @@ func TestKstatusReadsTheObjectRightly(t *testing.T) {
 	}
 	edited := func(w *watched) { w.Object.Generation++ }
 	recreated := func(w *watched) { w.Object.UID = "other" }
-	rehearsing := func(w *watched) { w.State.Decision.Reason, w.State.Decision.Refusal = rollout.Rehearsing, "" }
+	rehearsing := func(w *watched) {
+		w.State.Decision.Reason = rollout.Rehearsing
+		w.State.Decision.Refusal = ""
+	}
 	heldUp := func(w *watched) { w.State.Decision.IsHeldUp = true }
 	approved := func(w *watched) { w.State.Approved = release("1.34.3") }
 	nodeIsDown := func(w *watched) { w.Cluster.Nodes[1].Ready = false }

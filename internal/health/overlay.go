@@ -12,8 +12,8 @@ import (
 func (r reporter) overlayProgressing() Condition {
 	cluster := r.Cluster
 	isBehind := func(n *rollout.Node) bool {
-		hasLostIt := n.IsPlain() && n.Scheduler.Revision != cluster.Latest
-		return r.State.BarOn(n) == nil && (n.Current != cluster.Latest || n.Target != 0 || hasLostIt)
+		hasLostIt := n.HasNoSettings() && n.Scheduler.Revision != cluster.Latest
+		return r.State.IncompatibilityOn(n) == nil && (n.Current != cluster.Latest || n.Target != 0 || hasLostIt)
 	}
 
 	switch {
@@ -37,8 +37,8 @@ func SchedulerVersion(state *rollout.State, cluster rollout.Cluster) string {
 
 	var versions []string
 	for _, node := range cluster.Nodes {
-		if clearance := state.ClearanceOf(node.Scheduler.Hash, node.Base); clearance != nil && clearance.Version != "" {
-			versions = append(versions, clearance.Version)
+		if compatibility := state.CompatibilityOf(node.Scheduler.Hash, node.Base); compatibility != nil && compatibility.Version != "" {
+			versions = append(versions, compatibility.Version)
 		}
 	}
 	slices.Sort(versions)

@@ -8,8 +8,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// partInertia outlasts a pod's ordinary start, and ends before the engine gives an installer up.
-const partInertia = time.Minute
+// stepGracePeriod outlasts a pod's ordinary start, and ends before the engine gives an installer up.
+const stepGracePeriod = time.Minute
 
 // Parts says which step on the way to a running scheduler is failing. Each is true if it fails on some ready node.
 type Parts struct {
@@ -55,8 +55,8 @@ func (r reporter) part(reason rollout.Reason, describe func(*rollout.Node) strin
 func (r reporter) installerHeldUp(before Condition, step rollout.InstallerStep, what string) Condition {
 	return r.part(rollout.InstallerFailing, func(node *rollout.Node) string {
 		installer := node.Installer
-		heldUp := rollout.Fact{What: "installer " + what, Subject: node.Name}
-		hasLasted := installer.HeldAt == step && r.timers.Lasted(heldUp, partInertia)
+		heldUp := rollout.TimerKey{What: "installer " + what, Subject: node.Name}
+		hasLasted := installer.HeldAt == step && r.timers.Lasted(heldUp, stepGracePeriod)
 
 		// An attempt that is given up, and the next one's way to the same step, are no recovery.
 		hasPassed := installer.Phase != rollout.InstallerFailed &&
@@ -75,8 +75,8 @@ func (r reporter) podMissing(node *rollout.Node) string {
 		expected = max(expected, node.Installer.Revision)
 	}
 
-	missing := rollout.Fact{What: "pod missing", Subject: node.Name, Version: int64(expected)}
-	if node.Scheduler.Revision >= expected || !r.timers.Lasted(missing, partInertia) {
+	missing := rollout.TimerKey{What: "pod missing", Subject: node.Name, Version: int64(expected)}
+	if node.Scheduler.Revision >= expected || !r.timers.Lasted(missing, stepGracePeriod) {
 		return ""
 	}
 	return fmt.Sprintf("revision %d is installed, and its pod is not there", expected)
@@ -87,7 +87,7 @@ func (r reporter) podFailing(node *rollout.Node) string {
 	isLooping := scheduler.HasFailedRepeatedly() &&
 		(!scheduler.Ready || !r.timers.Reached(scheduler.UpSince.Add(recovery)))
 	isFailing := isLooping || scheduler.Waiting != ""
-	if !isFailing || !r.timers.Lasted(rollout.Fact{What: "pod failing", Subject: node.Name}, partInertia) {
+	if !isFailing || !r.timers.Lasted(rollout.TimerKey{What: "pod failing", Subject: node.Name}, stepGracePeriod) {
 		return ""
 	}
 

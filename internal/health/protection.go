@@ -20,7 +20,7 @@ func (r reporter) secondManifestProblems() (problems []problem) {
 		message := fmt.Sprintf("On node %s the kubelet also reads %s as the scheduler's manifest, and may run either. "+
 			"Nothing is installed there meanwhile. %s Move it out of %s.",
 			node.Name, strings.Join(files, " and "), r.Cluster.Running(), path.Dir(files[0]))
-		problems = append(problems, problem{rollout.SecondManifest, "manifests/" + node.Name, message, blipInertia})
+		problems = append(problems, problem{rollout.SecondManifest, "manifests/" + node.Name, message, shortGracePeriod})
 	}
 	return problems
 }

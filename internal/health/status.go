@@ -131,7 +131,8 @@ func (r reporter) progressing(isBlocked bool) Condition {
 		return Condition{true, reason, fmt.Sprintf("Working toward %s. %s", r.Release.Version, detail)}
 	}
 
-	cluster, preparing := r.Cluster, r.Gates.Preparing
+	cluster := r.Cluster
+	preparing := r.Gates.Preparing
 	someNodeIsBehind := cluster.Has(func(n *rollout.Node) bool {
 		// Catching up a node that has just joined is not a change to the cluster.
 		hasJustJoined := n.Current == 0 && r.isInstalled()
@@ -158,7 +159,7 @@ func (r reporter) progressing(isBlocked bool) Condition {
 }
 
 func waitingFor(cluster rollout.Cluster) string {
-	var updating, down, unwell []string
+	var updating, down, unready []string
 	for _, node := range cluster.Nodes {
 		switch {
 		case !node.Ready:
@@ -166,7 +167,7 @@ func waitingFor(cluster rollout.Cluster) string {
 		case node.Target != 0:
 			updating = append(updating, node.Name)
 		case !node.Serving():
-			unwell = append(unwell, node.Name)
+			unready = append(unready, node.Name)
 		}
 	}
 
@@ -175,8 +176,8 @@ func waitingFor(cluster rollout.Cluster) string {
 		return "; updating " + strings.Join(updating, " and ")
 	case len(down) > 0:
 		return "; waiting for node " + down[0] + ", which is not ready"
-	case len(unwell) > 0:
-		return "; waiting for the scheduler on " + unwell[0] + " to be ready again"
+	case len(unready) > 0:
+		return "; waiting for the scheduler on " + unready[0] + " to be ready again"
 	}
 	return ""
 }

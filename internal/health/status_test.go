@@ -54,15 +54,15 @@ func (w *watched) onEveryNode(change func(*rollout.Node)) {
 	}
 }
 
-// inertia is a fault, and what a condition must say once it has lasted, and no sooner.
-type inertia struct {
+// gracePeriod is a fault, and what a condition must say once it has lasted, and no sooner.
+type gracePeriod struct {
 	fault   func(*watched)
 	seconds int
 	reason  rollout.Reason
 	text    string
 }
 
-func expectInertia(t *testing.T, of func(Status) Condition, tests map[string]inertia) {
+func expectGracePeriod(t *testing.T, of func(Status) Condition, tests map[string]gracePeriod) {
 	t.Helper()
 	for name, test := range tests {
 		t.Run(name, func(t *testing.T) {
@@ -90,20 +90,26 @@ func failEveryPod(w *watched) {
 }
 
 func TestAvailable(t *testing.T) {
-	expectInertia(t, func(s Status) Condition { return s.Available }, map[string]inertia{
+	expectGracePeriod(t, func(s Status) Condition { return s.Available }, map[string]gracePeriod{
 		"no scheduler is ready": {func(w *watched) {
 			w.onEveryNode(func(n *rollout.Node) { n.Scheduler.Ready = false })
 		}, 30, rollout.NoSchedulerReady, "new pods are not being placed"},
 		"every node is taken for lost, but the leader renews a last time": {func(w *watched) {
 			w.LeaseRenewed = rollouttest.At(20)
-			w.onEveryNode(func(n *rollout.Node) { n.Ready, n.Scheduler.LastHeardReady = false, true })
+			w.onEveryNode(func(n *rollout.Node) {
+				n.Ready = false
+				n.Scheduler.LastReportedReady = true
+			})
 		}, 65, rollout.NoSchedulerReady, "new pods are not being placed"},
 		"the lease is not renewed": {func(w *watched) {
 			w.LeaseRenewed = rollouttest.Start
 		}, 200, rollout.LeaseNotRenewed, "longer than a failover"},
 		"every scheduler has rebooted": {func(w *watched) {
 			w.LeaseRenewed = rollouttest.At(-3600)
-			w.onEveryNode(func(n *rollout.Node) { n.Scheduler.Restarts, n.Scheduler.UpSince = 1, rollouttest.Start })
+			w.onEveryNode(func(n *rollout.Node) {
+				n.Scheduler.Restarts = 1
+				n.Scheduler.UpSince = rollouttest.Start
+			})
 		}, 200, rollout.LeaseNotRenewed, "longer than a failover"},
 		"the leader binds nothing": {failEveryPod, 0, rollout.AttemptsFailing, "connection refused"},
 	})
@@ -113,7 +119,7 @@ func TestDegraded(t *testing.T) {
 	blocked := func(reason rollout.Reason) func(*watched) {
 		return func(w *watched) { w.Gates.Blocked = Condition{true, reason, "Why"} }
 	}
-	expectInertia(t, func(s Status) Condition { return s.Degraded }, map[string]inertia{
+	expectGracePeriod(t, func(s Status) Condition { return s.Degraded }, map[string]gracePeriod{
 		"a refusal":            {blocked(rollout.PolicyRemoved), 0, rollout.PolicyRemoved, "Why"},
 		"an input is replaced": {blocked(rollout.InputUnusable), 15, rollout.InputUnusable, "Why"},
 		"the leader binds nothing, beside a refusal": {func(w *watched) {
@@ -132,7 +138,8 @@ func TestDegraded(t *testing.T) {
 			w.State.UnknownLeader = "Machine-One"
 		}, 0, rollout.ProtectionOff, "Machine-One"},
 		"canaries are refused too": {func(w *watched) {
-			w.State.UnknownLeader, w.State.CanaryObstacle = "Machine-One", "exceeded quota"
+			w.State.UnknownLeader = "Machine-One"
+			w.State.CanaryObstacle = "exceeded quota"
 		}, 0, rollout.ProtectionOff, "No canary pod can test the leader either: exceeded quota."},
 		"a copy of the manifest": {func(w *watched) {
 			w.Cluster.Nodes[1].Agent.SecondManifests = []string{"/manifests/kube-scheduler.yaml.bak"}
@@ -167,7 +174,8 @@ func TestDegraded(t *testing.T) {
 			w.scheduler(0).Restarts = 3
 		}, 600, rollout.InstallerFailing, "does not arrive on node n0"},
 		"a reboot, with its consequences": {func(w *watched) {
-			w.Cluster.Nodes[1].Ready, w.scheduler(1).Ready = false, false
+			w.Cluster.Nodes[1].Ready = false
+			w.scheduler(1).Ready = false
 			w.State.Nodes = []rollout.Progress{{Node: "n1", Revision: 2, Error: "failed"}}
 			w.Controllers = []ControllerFault{{Name: "GuardControllerDegraded", RebootMayCause: true}}
 		}, 600, rollout.NodeNotReady, "n1 is not ready"},
@@ -204,7 +212,8 @@ func TestACrashLoopWithReadyMomentsDegradesSteadily(t *testing.T) {
 	for second := 0; second < 400; second += 40 {
 		rollouttest.Crash(scheduler, 2, rollouttest.At(second))
 		whileDown := w.at(second).Degraded.True
-		scheduler.Ready, scheduler.UpSince = true, rollouttest.At(second+10)
+		scheduler.Ready = true
+		scheduler.UpSince = rollouttest.At(second + 10)
 		whileUp := w.at(second + 20).Degraded.True
 
 		if whileDown != (second >= 120) || whileUp != whileDown {
@@ -217,8 +226,11 @@ func TestACrashLoopWithReadyMomentsDegradesSteadily(t *testing.T) {
 }
 
 func TestVersionsMoveLast(t *testing.T) {
-	w, next := healthy(), release("1.34.3")
-	w.Release.Version, w.State.Approved, w.LatestBundle = next.Bundle.Release(), next, next.Bundle
+	w := healthy()
+	next := release("1.34.3")
+	w.Release.Version = next.Bundle.Release()
+	w.State.Approved = next
+	w.LatestBundle = next.Bundle
 	w.Cluster = rollouttest.Settled(2, next.Hash)
 
 	w.scheduler(2).Ready = false
@@ -237,7 +249,8 @@ func TestVersionsMoveLast(t *testing.T) {
 
 func TestAnInstallIsAvailableOnlyWhenComplete(t *testing.T) {
 	w := healthy()
-	w.State.LastGood, w.Previous = nil, Status{}
+	w.State.LastGood = nil
+	w.Previous = Status{}
 	w.Cluster.Nodes[2] = rollout.Node{Name: "n2", Ready: true}
 	status := w.at(0)
 	if status.Available.Reason != rollout.Installing || !status.Progressing.True || status.Versions != (Versions{}) {

@@ -54,7 +54,7 @@ func SummaryOf(s *Snapshot, status Status, carried []fixes.Status) Summary {
 		withoutNotes := fixes.Status{Name: fix.Name, Carried: fix.Carried, Required: fix.Required}
 		summary.Fixes = append(summary.Fixes, withoutNotes)
 	}
-	if running := s.State.LastGoodBundle(); running != nil && !running.IsPlain() {
+	if running := s.State.LastGoodBundle(); running != nil && !running.HasNoSettings() {
 		summary.Profiles = running.Config().ProfileNames()
 	}
 	for _, entry := range s.State.History {

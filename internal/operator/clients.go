@@ -63,7 +63,8 @@ type starter interface{ Start(stop <-chan struct{}) }
 // newClients watches nothing until start.
 func newClients(config *rest.Config, release bundle.Release, recorder events.Recorder) (*clients, error) {
 	config = rest.CopyConfig(config)
-	config.QPS, config.Burst = 50, 100 // The default of 5 a second would pace a rollout.
+	config.QPS = 50
+	config.Burst = 100 // The default of 5 a second would pace a rollout.
 	c := &clients{release: release, recorder: recorder, rest: config}
 
 	var errs [4]error
@@ -96,7 +97,8 @@ func (c *clients) buildView() error {
 		shared := c.namespaces.InformersFor(openshift.ManagedNamespace)
 		return coreinformers.New(shared, openshift.ManagedNamespace, narrow.Named(name).Apply)
 	}
-	core, nodes := c.operand.Core().V1(), c.controlPlane.Core().V1().Nodes()
+	core := c.operand.Core().V1()
+	nodes := c.controlPlane.Core().V1().Nodes()
 	c.viewInformers = []factory.Informer{
 		managed(openshift.ServerCA).ConfigMaps().Informer(),
 		managed(openshift.ClientCertSecret).Secrets().Informer(),

@@ -108,7 +108,7 @@ func (c *clients) pipeline() factory.Controller {
 		Nodes:       nodes,
 		Status:      clusteroperator.Object{Client: c.operator},
 		Credentials: asScheduler,
-		Stage: pipeline.PodStage{
+		Rehearser: pipeline.PodRehearser{
 			Client:        c.kube,
 			Layout:        openshift.Layout(),
 			Nodes:         nodes,
@@ -215,7 +215,8 @@ func (c *clients) guards() (factory.Controller, error) {
 	}
 
 	// By itself it ignores managementState, and does not see its disruption budget change.
-	accounts, budgets := c.operand.Core().V1().ServiceAccounts(), c.operand.Policy().V1().PodDisruptionBudgets()
+	accounts := c.operand.Core().V1().ServiceAccounts()
+	budgets := c.operand.Policy().V1().PodDisruptionBudgets()
 	return c.onView().WithInformers(infrastructures.Informer(), accounts.Informer(), budgets.Informer()).
 		WithSync(c.whileManaged(controller.Sync)).
 		WithSyncDegradedOnError(c.operator).ToController(controller.Name(), c.recorder), nil

@@ -62,7 +62,8 @@ func leadOnKubeadm(ctx context.Context, release bundle.Release) error {
 	if err != nil {
 		return err
 	}
-	config.QPS, config.Burst = 50, 100
+	config.QPS = 50
+	config.Burst = 100
 	forLease := rest.CopyConfig(config)
 	forLease.Timeout = renewDeadline / 2
 
@@ -121,8 +122,10 @@ func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
 	controlPlane := narrow.Informers(c.kube, "", narrow.Selection{Labels: layout.ControlPlaneSelector()})
 	lease := narrow.Informers(c.kube, layout.Lease().Namespace, narrow.Named(layout.Lease().Name))
 
-	core, mirrors := own.Core().V1(), schedulers.Core().V1().Pods()
-	members, leases := controlPlane.Core().V1().Nodes(), lease.Coordination().V1().Leases()
+	core := own.Core().V1()
+	mirrors := schedulers.Core().V1().Pods()
+	members := controlPlane.Core().V1().Nodes()
+	leases := lease.Coordination().V1().Leases()
 	c.view = &view.View{
 		ConfigMaps: core.ConfigMaps().Lister().ConfigMaps(layout.Namespace),
 		Secrets:    core.Secrets().Lister().Secrets(layout.Namespace),
@@ -192,10 +195,13 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 	reservation := narrow.Informers(c.kube, "", narrow.Named(agents.ReservationPolicy))
 	c.factories = append(c.factories, own, namespace, service, reservation)
 
-	templates, daemonSets := own.Core().V1().PodTemplates(), own.Apps().V1().DaemonSets()
-	namespaces, endpoints := namespace.Core().V1().Namespaces(), service.Discovery().V1().EndpointSlices()
+	templates := own.Core().V1().PodTemplates()
+	daemonSets := own.Apps().V1().DaemonSets()
+	namespaces := namespace.Core().V1().Namespaces()
+	endpoints := service.Discovery().V1().EndpointSlices()
 	admission := reservation.Admissionregistration().V1()
-	policies, bindings := admission.ValidatingAdmissionPolicies(), admission.ValidatingAdmissionPolicyBindings()
+	policies := admission.ValidatingAdmissionPolicies()
+	bindings := admission.ValidatingAdmissionPolicyBindings()
 	controller := agents.Controller{
 		Policies:   policies.Lister(),
 		Bindings:   bindings.Lister(),
@@ -221,7 +227,7 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Duration)) *pipeline.Controller {
 	core := c.kube.CoreV1()
 	installs := nodes.Nodes{View: c.view, Image: c.release.OperatorImage, Client: core}
-	stage := &pipeline.OverlayStage{Bases: c.view.Bases, Mirror: c.view.Mirror, PodStage: pipeline.PodStage{
+	rehearser := &pipeline.OverlayRehearser{Bases: c.view.Bases, Mirror: c.view.Mirror, PodRehearser: pipeline.PodRehearser{
 		Client:        c.kube,
 		Layout:        kubeadm.Layout(),
 		Nodes:         installs,
@@ -237,9 +243,9 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 		Nodes:           installs,
 		Status:          reports,
 		Credentials:     ownAccess{c.kube},
-		Stage:           stage,
-		Bases:           stage,
-		PlainSchedulers: installs,
+		Rehearser:       rehearser,
+		Bases:           rehearser,
+		SchedulerHolder: installs,
 		Store: &pipeline.Store{
 			Cache:    c.view.ConfigMaps,
 			Client:   core.ConfigMaps(kubeadm.Operator),

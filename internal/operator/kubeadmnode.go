@@ -26,7 +26,7 @@ func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node, po
 	go keepHeapSmall(ctx)
 
 	layout := kubeadm.Layout()
-	host := &agent.Host{
+	host := &agent.Standalone{
 		Node:     node,
 		Layout:   layout,
 		Manifest: kubeadm.Manifest,

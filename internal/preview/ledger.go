@@ -12,8 +12,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 )
 
-// ledger turns a replay's answers into figures.
-type ledger struct {
+// accounting turns a replay's answers into figures.
+type accounting struct {
 	// nodes are in the order of their names.
 	nodes     []*corev1.Node
 	pods      []*corev1.Pod
@@ -22,16 +22,17 @@ type ledger struct {
 	workloads workloads
 }
 
-func newLedger(cluster *snapshot.Snapshot, planned []*corev1.Pod) *ledger {
+func newAccounting(cluster *snapshot.Snapshot, planned []*corev1.Pod) *accounting {
 	byName := func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) }
-	l := &ledger{
+	l := &accounting{
 		nodes:     slices.SortedFunc(slices.Values(cluster.Nodes), byName),
 		pods:      cluster.Pods,
 		requests:  map[*corev1.Pod]Amounts{},
 		workloads: newWorkloads(cluster, planned),
 	}
 
-	offered, asked := Amounts{}, Amounts{}
+	offered := Amounts{}
+	asked := Amounts{}
 	for _, node := range l.nodes {
 		offered.add(amountsOf(node.Status.Allocatable))
 	}
@@ -69,7 +70,7 @@ func (a Amounts) add(other Amounts) {
 }
 
 // summarize describes the first of a configuration's repetitions, and the range of all.
-func (l *ledger) summarize(repetitions []twin.Result) Run {
+func (l *accounting) summarize(repetitions []twin.Result) Run {
 	run := l.describe(repetitions[0])
 	totals := []Totals{run.Totals}
 	for _, result := range repetitions[1:] {
@@ -79,7 +80,7 @@ func (l *ledger) summarize(repetitions []twin.Result) Run {
 	return run
 }
 
-func (l *ledger) describe(result twin.Result) Run {
+func (l *accounting) describe(result twin.Result) Run {
 	run := Run{Placements: map[string]string{}}
 	for _, pod := range l.pods {
 		node := pod.Spec.NodeName
@@ -92,7 +93,8 @@ func (l *ledger) describe(result twin.Result) Run {
 			run.Placed++
 		}
 	}
-	run.Unplaced, run.Preempted = len(l.pods)-run.Placed, result.Preempted
+	run.Unplaced = len(l.pods) - run.Placed
+	run.Preempted = result.Preempted
 
 	run.NodeUse = l.useOfNodes(run.Placements)
 	for _, use := range run.NodeUse {
@@ -108,8 +110,9 @@ func (l *ledger) describe(result twin.Result) Run {
 	return run
 }
 
-func (l *ledger) useOfNodes(placements map[string]string) []NodeUse {
-	uses, byName := make([]NodeUse, len(l.nodes)), map[string]*NodeUse{}
+func (l *accounting) useOfNodes(placements map[string]string) []NodeUse {
+	uses := make([]NodeUse, len(l.nodes))
+	byName := map[string]*NodeUse{}
 	for i, node := range l.nodes {
 		uses[i] = NodeUse{Name: node.Name, Allocatable: amountsOf(node.Status.Allocatable), Requested: Amounts{}}
 		byName[node.Name] = &uses[i]
@@ -124,18 +127,19 @@ func (l *ledger) useOfNodes(placements map[string]string) []NodeUse {
 	return uses
 }
 
-func (l *ledger) useOfResource(name corev1.ResourceName, nodes []NodeUse) ResourceUse {
+func (l *accounting) useOfResource(name corev1.ResourceName, nodes []NodeUse) ResourceUse {
 	// Devices are often behind a taint that their pods tolerate. An ordinary pod tolerates none.
-	heedsTaints := !snapshot.IsExtended(name) && slices.ContainsFunc(l.nodes, isUntainted)
+	honorsTaints := !snapshot.IsExtended(name) && slices.ContainsFunc(l.nodes, isUntainted)
 
 	total := ResourceUse{Name: name}
-	allocatable, requested := Amounts{}, Amounts{}
+	allocatable := Amounts{}
+	requested := Amounts{}
 	for i, use := range nodes {
 		allocatable[name] += use.Allocatable[name]
 		requested[name] += use.Requested[name]
 
-		isBarred := l.nodes[i].Spec.Unschedulable || heedsTaints && !isUntainted(l.nodes[i])
-		if isBarred || use.Allocatable[name] == 0 {
+		isExcluded := l.nodes[i].Spec.Unschedulable || honorsTaints && !isUntainted(l.nodes[i])
+		if isExcluded || use.Allocatable[name] == 0 {
 			continue
 		}
 		if use.Requested[name] == 0 {
@@ -145,7 +149,8 @@ func (l *ledger) useOfResource(name corev1.ResourceName, nodes []NodeUse) Resour
 			total.LargestFit = max(total.LargestFit, use.free(name))
 		}
 	}
-	total.Allocatable, total.Requested = allocatable.Of(name), requested.Of(name)
+	total.Allocatable = allocatable.Of(name)
+	total.Requested = requested.Of(name)
 	return total
 }
 

@@ -53,7 +53,8 @@ func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, err
 		// A file that cannot be read cannot be cleared of its secrets, and runs nowhere.
 		if faults == nil {
 			userText, userErr := yamldoc.Marshal(twin.WithoutExtenderAddresses(user))
-			data[bundle.ConfigKey], err = string(userText), errors.Join(err, userErr)
+			data[bundle.ConfigKey] = string(userText)
+			err = errors.Join(err, userErr)
 		}
 	}
 	return &corev1.ConfigMap{
@@ -111,7 +112,9 @@ func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (settingsv1.Conf
 			snapshot.SettingsName, faults[0])
 	}
 
-	in.Preset, in.Gates, in.Config = settingsv1.PresetName(settings.Data[presetKey]), gates, nil
+	in.Preset = settingsv1.PresetName(settings.Data[presetKey])
+	in.Gates = gates
+	in.Config = nil
 	if settings.Data[bundle.ConfigKey] != "" {
 		in.Config = settings
 	}
@@ -126,14 +129,17 @@ func withObject(in bundle.Inputs, settings *corev1.ConfigMap) bundle.Inputs {
 	}
 
 	spec := ptr.Deref(in.Settings, settingsv1.Spec{})
-	spec.Preset, spec.Configuration = "", nil
+	spec.Preset = ""
+	spec.Configuration = nil
 	if strings.Contains(listed, string(bundle.PresetSetting)) {
-		spec.Preset, in.Preset = in.Preset, ""
+		spec.Preset = in.Preset
+		in.Preset = ""
 	}
 
 	config, _, faults := schedconfig.Parse([]byte(settings.Data[bundle.ConfigKey]))
 	if strings.Contains(listed, string(bundle.ConfigSetting)) && faults == nil {
-		spec.Configuration, in.Config = &config, nil
+		spec.Configuration = &config
+		in.Config = nil
 	}
 
 	in.Settings = &spec

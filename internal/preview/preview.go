@@ -73,7 +73,7 @@ func (p Preview) Run(ctx context.Context) (Report, error) {
 		Repetitions: p.Repetitions,
 		NotModelled: p.notModelled(slices.Concat(results...)),
 	}
-	ledger := newLedger(p.Cluster, p.Planned)
+	ledger := newAccounting(p.Cluster, p.Planned)
 	for i, configuration := range p.Configurations {
 		run := ledger.summarize(results[i])
 		run.Name = configuration.Name
@@ -124,7 +124,8 @@ func (t *tally) share() twin.Progress {
 	return func(done, _ int) {
 		t.mu.Lock()
 		defer t.mu.Unlock()
-		t.done, before = t.done+done-before, done
+		t.done = t.done + done - before
+		before = done
 		t.tell(t.done, t.total)
 	}
 }

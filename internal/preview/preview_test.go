@@ -63,7 +63,7 @@ func TestFiguresCountOnlyRoomThatAPodCouldUse(t *testing.T) {
 		return twin.Result{Answers: map[string]twin.Answer{"default/web": {Node: node}}}
 	}
 
-	run := newLedger(cluster, nil).summarize([]twin.Result{on("large"), on("small")})
+	run := newAccounting(cluster, nil).summarize([]twin.Result{on("large"), on("small")})
 	got := map[string]string{}
 	for _, row := range (Report{Runs: []Run{run}}).Table() {
 		got[row.Label] = row.Cells[0]
@@ -88,7 +88,8 @@ func TestSettingsSurviveASnapshotWithoutTheirSecrets(t *testing.T) {
                managedResources: [{name: example.com/a, ignoredByScheduler: true}]}]}`
 	blank := bundle.Inputs{Layout: openshift.Layout(), Image: bundle.Image{Gates: []string{"Known"}}}
 	in := blank
-	in.Preset, in.Gates = settingsv1.HighNodeUtilization, map[string]bool{"Known": true}
+	in.Preset = settingsv1.HighNodeUtilization
+	in.Gates = map[string]bool{"Known": true}
 	in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: config}}
 	running, _ := bundle.Render(in)
 

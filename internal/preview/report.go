@@ -28,9 +28,9 @@ func (r Report) IsHarmful() bool {
 	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Harm.IsHarmful() })
 }
 
-// HasCautions reports whether anything short of harm is held against any candidate.
-func (r Report) HasCautions() bool {
-	return slices.ContainsFunc(r.Candidates(), func(run Run) bool { return len(run.Cautions()) > 0 })
+// HasWarnings reports whether anything short of harm is held against any candidate.
+func (r Report) HasWarnings() bool {
+	return slices.ContainsFunc(r.Candidates(), func(run Run) bool { return len(run.AllWarnings()) > 0 })
 }
 
 // Candidates are the Runs but for the baseline.

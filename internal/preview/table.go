@@ -96,7 +96,8 @@ func Amount(name corev1.ResourceName, amount float64) string {
 	unit := ""
 	for _, larger := range []string{"Ki", "Mi", "Gi", "Ti", "Pi"} {
 		if amount >= 1024 {
-			amount, unit = amount/1024, larger
+			amount = amount / 1024
+			unit = larger
 		}
 	}
 	return strconv.FormatFloat(math.Floor(amount*10)/10, 'f', -1, 64) + unit

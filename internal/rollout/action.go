@@ -21,8 +21,8 @@ type Install struct {
 	Removes bool
 }
 
-// Clear asks that a revision is tried on a node's base. The answer is a Clearance.
-type Clear struct {
+// TestOnBase asks that a revision is tried on a node's base. The answer is a Clearance.
+type TestOnBase struct {
 	Node     string
 	Revision int32
 }
@@ -74,7 +74,7 @@ type Announce struct {
 }
 
 func (Install) isAction()             {}
-func (Clear) isAction()               {}
+func (TestOnBase) isAction()          {}
 func (CheckAccess) isAction()         {}
 func (TestLeader) isAction()          {}
 func (Compare) isAction()             {}
@@ -99,14 +99,14 @@ const (
 
 // The events that are warnings.
 const (
-	EventInstallFailed   Event = "InstallerPodFailed"
-	EventReinstalling    Event = "SchedulerReinstalled"
-	EventNodeExcused     Event = "NodeAlreadyFailing"
-	EventAttemptsFailing Event = "AttemptsFailing"
-	EventProtectionOff   Event = "ProtectionOff"
-	EventLeaseReleased   Event = "LeaseReleased"
-	EventRollingBack     Event = "RollingBack"
-	EventRolledBack      Event = "RolledBack"
+	EventInstallFailed      Event = "InstallerPodFailed"
+	EventReinstalling       Event = "SchedulerReinstalled"
+	EventNodeAlreadyFailing Event = "NodeAlreadyFailing"
+	EventAttemptsFailing    Event = "AttemptsFailing"
+	EventProtectionOff      Event = "ProtectionOff"
+	EventLeaseReleased      Event = "LeaseReleased"
+	EventRollingBack        Event = "RollingBack"
+	EventRolledBack         Event = "RolledBack"
 )
 
 // IsWarning reports whether the event tells of a fault.

@@ -37,7 +37,8 @@ const (
 // followAgents notes each scheduler that is not monitored. What is noted is stored, and so outlasts the operator.
 func (p *pass) followAgents() {
 	for i := range p.cluster.Nodes {
-		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
+		node := &p.cluster.Nodes[i]
+		progress := &p.state.Nodes[i]
 		before := progress.Unmonitored
 		progress.Unmonitored = p.monitoringFault(node, before)
 		if before.Cause == "" && progress.Unmonitored.Cause != "" {
@@ -72,7 +73,7 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 	if agent.CounterError == "" || !node.Leads || !node.Scheduler.Ready {
 		return MonitoringFault{}
 	}
-	hasLasted := p.state.Timers.Lasted(Fact{What: "unreadable counters", Subject: node.Name}, counterErrorLimit)
+	hasLasted := p.state.Timers.Lasted(TimerKey{What: "unreadable counters", Subject: node.Name}, counterErrorLimit)
 	if hasLasted || before.Cause != "" {
 		return MonitoringFault{Cause: CountersAreUnreadable}
 	}
@@ -81,7 +82,7 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 
 // heartbeatIsOlderThan goes by when the operator first saw the heartbeat, since the node's clock may differ.
 func (p *pass) heartbeatIsOlderThan(node *Node, age time.Duration) bool {
-	return p.state.Timers.Lasted(Fact{"heartbeat", node.Name, node.Agent.Heartbeat.Unix()}, age)
+	return p.state.Timers.Lasted(TimerKey{"heartbeat", node.Name, node.Agent.Heartbeat.Unix()}, age)
 }
 
 // followUnknownLeader notes a lease that is being renewed on a machine that is no ready node.
@@ -91,7 +92,7 @@ func (p *pass) followUnknownLeader() {
 	wasUnknown := p.state.UnknownLeader == host
 
 	p.state.UnknownLeader = ""
-	unknown := Fact{What: "unknown leader", Subject: host}
+	unknown := TimerKey{What: "unknown leader", Subject: host}
 	if isUnknown && (wasUnknown || p.state.Timers.Lasted(unknown, agentSilenceLimit)) {
 		p.state.UnknownLeader = host
 	}

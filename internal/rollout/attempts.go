@@ -14,10 +14,10 @@ const (
 	retestAfter = 10 * time.Second
 	// canaryInterval is how often a leader whose counters nobody reads is given a canary.
 	canaryInterval = 15 * time.Second
-	// provenPatience lets something that a proven Bundle needs restart, before the Bundle is given up for it.
-	provenPatience = 2 * time.Minute
-	// comparisonLife is how long the outcome of a Comparison holds.
-	comparisonLife = time.Minute
+	// provenGracePeriod lets something that a proven Bundle needs restart, before the Bundle is given up for it.
+	provenGracePeriod = 2 * time.Minute
+	// comparisonValidity is how long the outcome of a Comparison holds.
+	comparisonValidity = time.Minute
 )
 
 // FailingAttempts describes a leader that is up, but fails on the pods that it is given.
@@ -45,8 +45,8 @@ type LeaderTest struct {
 type Comparison struct {
 	Revision int32
 	At       time.Time
-	// Cure is the hash of the first of them that bound a canary, if the revision's own then did not.
-	Cure string
+	// WorkingFallback is the hash of the first of them that bound a canary, if the revision's own then did not.
+	WorkingFallback string
 }
 
 // judgeAttempts finds out whether a leader's errors stop every pod, and whether the latest change is their cause.
@@ -77,8 +77,9 @@ func (p *pass) examineFailedPod(leader *Node) {
 		return
 	}
 
-	pod, test := *leader.Scheduler.FailedPod, p.observed.LeaderTest
-	failingSince := p.state.Timers.Since(Fact{"failed pod", pod.ID, int64(leader.Scheduler.Revision)})
+	pod := *leader.Scheduler.FailedPod
+	test := p.observed.LeaderTest
+	failingSince := p.state.Timers.Since(TimerKey{"failed pod", pod.ID, int64(leader.Scheduler.Revision)})
 	hasPassedSince := !test.Failed && test.Subject == pod.ID && !test.At.Before(failingSince)
 	if p.canaryHasJustFailed(leader) {
 		p.noteFailingLeader(leader, pod, cmp.Or(test.Error, pod.Error))
@@ -86,14 +87,15 @@ func (p *pass) examineFailedPod(leader *Node) {
 	}
 
 	if !hasPassedSince {
-		p.act(TestLeader{Subject: pod.ID, Profile: pod.Profile})
+		p.request(TestLeader{Subject: pod.ID, Profile: pod.Profile})
 	}
 	p.state.Attempts = &FailingAttempts{Node: leader.Name, Pod: pod}
 }
 
 // testUnmonitoredLeader keeps giving the leader canaries, since no agent would tell of a failed pod.
 func (p *pass) testUnmonitoredLeader(leader *Node) {
-	pod, test := FailedPod{Profile: schedconfig.DefaultProfile}, p.observed.LeaderTest
+	pod := FailedPod{Profile: schedconfig.DefaultProfile}
+	test := p.observed.LeaderTest
 	if p.canaryHasJustFailed(leader) {
 		p.noteFailingLeader(leader, pod, cmp.Or(test.Error, "it gives a test pod no answer"))
 		return
@@ -101,7 +103,7 @@ func (p *pass) testUnmonitoredLeader(leader *Node) {
 
 	p.state.Attempts = nil
 	if test.Failed || p.state.Timers.Reached(test.At.Add(canaryInterval)) {
-		p.act(TestLeader{Profile: pod.Profile})
+		p.request(TestLeader{Profile: pod.Profile})
 	}
 }
 
@@ -123,49 +125,52 @@ func (p *pass) canaryHasJustFailed(leader *Node) bool {
 // silenceIsTheLeaders is true once a leader has shown that it is up, between two canaries that got no answer.
 // Until then, there may just be no leader, which the lease tells of.
 func (p *pass) silenceIsTheLeaders(leader *Node) bool {
-	timers, holder := &p.state.Timers, p.observed.Lease.Holder
-	silentSince := timers.Since(Fact{What: "silent", Subject: holder})
+	timers := &p.state.Timers
+	holder := p.observed.Lease.Holder
+	silentSince := timers.Since(TimerKey{What: "silent", Subject: holder})
 	isUp := p.leaseUnchangedSince.After(silentSince)
 	if leader.Scheduler.SkipsElection {
 		isUp = leader.Serving()
 	}
-	return isUp && p.observed.LeaderTest.At.After(timers.Since(Fact{What: "silent while up", Subject: holder}))
+	return isUp && p.observed.LeaderTest.At.After(timers.Since(TimerKey{What: "silent while up", Subject: holder}))
 }
 
 // awaitRecovery believes only a canary, so that a change of leader does not make the status flap.
 func (p *pass) awaitRecovery() {
-	pod, test := p.state.Attempts.Pod, p.observed.LeaderTest
+	pod := p.state.Attempts.Pod
+	test := p.observed.LeaderTest
 	hasPassed := !test.At.IsZero() && !test.Failed
 	switch {
 	case hasPassed:
 		p.state.Attempts = nil
 		p.announce(EventRecovered, "", "The leader binds pods again, at revision %d", p.cluster.Latest)
 	case p.state.Timers.Reached(test.At.Add(retestAfter)):
-		p.act(TestLeader{Subject: pod.ID, Profile: pod.Profile})
+		p.request(TestLeader{Subject: pod.ID, Profile: pod.Profile})
 	}
 }
 
 func (p *pass) blameLatestChange(leader *Node) {
-	leaderRunsIt := p.latestIsApproved() && leader.Holds(p.cluster.Latest)
+	leaderRunsIt := p.latestIsApproved() && leader.HasIntact(p.cluster.Latest)
 	fallbacks := p.state.Fallbacks()
 	if !leaderRunsIt || fallbacks == nil {
 		return
 	}
 
 	isProven := !p.state.MayRollBack()
-	if isProven && !p.state.Timers.Lasted(Fact{What: "binding nothing"}, provenPatience) {
+	if isProven && !p.state.Timers.Lasted(TimerKey{What: "binding nothing"}, provenGracePeriod) {
 		return
 	}
 
-	comparison, attempts := p.observed.Comparison, p.state.Attempts
-	isAnswered := comparison.Revision == p.cluster.Latest && !p.state.Timers.Reached(comparison.At.Add(comparisonLife))
-	cure := slices.IndexFunc(fallbacks, func(a *Approval) bool { return a.Is(comparison.Cure) })
+	comparison := p.observed.Comparison
+	attempts := p.state.Attempts
+	isAnswered := comparison.Revision == p.cluster.Latest && !p.state.Timers.Reached(comparison.At.Add(comparisonValidity))
+	working := slices.IndexFunc(fallbacks, func(a *Approval) bool { return a.Is(comparison.WorkingFallback) })
 	switch {
 	case !isAnswered:
-		p.act(Compare{Revision: p.cluster.Latest, Node: leader.Name, Profile: attempts.Pod.Profile})
-	case cure >= 0:
+		p.request(Compare{Revision: p.cluster.Latest, Node: leader.Name, Profile: attempts.Pod.Profile})
+	case working >= 0:
 		why := fmt.Sprintf("on node %s it binds no pod, while the configuration before it does: %s",
 			leader.Name, attempts.CanaryError)
-		p.rollBack(fallbacks[cure], why)
+		p.rollBack(fallbacks[working], why)
 	}
 }

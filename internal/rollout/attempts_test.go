@@ -51,7 +51,7 @@ func TestOnePodsOwnErrorIsNoFault(t *testing.T) {
 }
 
 func TestFailingAttemptsRollBackOnlyTheirCause(t *testing.T) {
-	for cure, wantApproved := range map[string]string{"": "B", rollouttest.Approval("A").Hash: "A"} {
+	for working, wantApproved := range map[string]string{"": "B", rollouttest.Approval("A").Hash: "A"} {
 		e := withFailingLeader(t)
 		e.answerTest(true)
 		e.expectAsked()
@@ -62,7 +62,7 @@ func TestFailingAttemptsRollBackOnlyTheirCause(t *testing.T) {
 		e.expectAsked(rollout.Compare{Revision: 2, Node: "n2", Profile: "packer"})
 		rollouttest.Mentions(t, e.announced[rollout.EventAttemptsFailing], "n2", "refused")
 
-		e.Comparison = rollout.Comparison{Revision: 2, At: e.now(), Cure: cure}
+		e.Comparison = rollout.Comparison{Revision: 2, At: e.now(), WorkingFallback: working}
 		e.run(1)
 		e.expectApproved(wantApproved)
 

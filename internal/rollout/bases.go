@@ -12,17 +12,17 @@ import (
 // This file applies where a Bundle is an overlay on each node's own manifest, its base.
 // A base can change at any time, and a Bundle goes only onto one that it has been cleared for.
 
-// PlainRevision is the plain Bundle's, which every node has before the operator comes.
-const PlainRevision = 1
+// NoSettingsRevision is the plain Bundle's, which every node has before the operator comes.
+const NoSettingsRevision = 1
 
 // AnyBase stands for whichever manifest a node has. It is for going back, which must never wait for a rehearsal.
 const AnyBase = "any"
 
-// keptClearances outlasts an upgrade that is undone.
-const keptClearances = 24
+// keptCompatibilities outlasts an upgrade that is undone.
+const keptCompatibilities = 24
 
-// Clearance is what is known of one Bundle on one base.
-type Clearance struct {
+// Compatibility is what is known of one Bundle on one base.
+type Compatibility struct {
 	Hash string `json:"hash"`
 	Base string `json:"base"`
 	// Image is the base's. Version and Fixes are those of the scheduler that results.
@@ -34,54 +34,54 @@ type Clearance struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// ClearanceOf returns nil if a Bundle has not been tried on a base.
-func (s *State) ClearanceOf(hash, base string) *Clearance {
-	i := slices.IndexFunc(s.Clearances, func(c Clearance) bool { return c.Hash == hash && c.Base == base })
+// CompatibilityOf returns nil if a Bundle has not been tried on a base.
+func (s *State) CompatibilityOf(hash, base string) *Compatibility {
+	i := slices.IndexFunc(s.Compatibilities, func(c Compatibility) bool { return c.Hash == hash && c.Base == base })
 	if i < 0 {
 		return nil
 	}
-	return new(s.Clearances[i])
+	return new(s.Compatibilities[i])
 }
 
 // Record keeps a Clearance in place of any other for its Bundle and base.
-func (s *State) Record(clearance Clearance) {
-	isReplaced := func(c Clearance) bool { return c.Hash == clearance.Hash && c.Base == clearance.Base }
-	s.Clearances = append(slices.DeleteFunc(slices.Clone(s.Clearances), isReplaced), clearance)
+func (s *State) Record(compatibility Compatibility) {
+	isReplaced := func(c Compatibility) bool { return c.Hash == compatibility.Hash && c.Base == compatibility.Base }
+	s.Compatibilities = append(slices.DeleteFunc(slices.Clone(s.Compatibilities), isReplaced), compatibility)
 
-	isSpare := func(c Clearance) bool {
+	isUnused := func(c Compatibility) bool {
 		isKept := slices.ContainsFunc(s.Kept(), func(a *Approval) bool { return a.Is(c.Hash) })
 		return !isKept || !slices.ContainsFunc(s.Nodes, func(p Progress) bool { return p.Base == c.Base })
 	}
-	spare := slices.IndexFunc(s.Clearances[:len(s.Clearances)-1], isSpare)
-	if len(s.Clearances) > keptClearances && spare >= 0 {
-		s.Clearances = slices.Delete(s.Clearances, spare, spare+1)
+	unused := slices.IndexFunc(s.Compatibilities[:len(s.Compatibilities)-1], isUnused)
+	if len(s.Compatibilities) > keptCompatibilities && unused >= 0 {
+		s.Compatibilities = slices.Delete(s.Compatibilities, unused, unused+1)
 	}
 }
 
-// BarOn returns why the approved Bundle must stay off a node, or nil.
-func (s *State) BarOn(node *Node) *Clearance {
+// IncompatibilityOn returns why the approved Bundle must stay off a node, or nil.
+func (s *State) IncompatibilityOn(node *Node) *Compatibility {
 	if s.Approved == nil {
 		return nil
 	}
 
-	own := s.ProgressOf(node.Name).Bar
+	own := s.ProgressOf(node.Name).Incompatibility
 	if own != nil && own.Hash == s.Approved.Hash && own.Base == node.Base {
 		return own
 	}
-	clearance := s.ClearanceOf(s.Approved.Hash, node.Base)
-	if clearance == nil || clearance.Failure == "" {
+	compatibility := s.CompatibilityOf(s.Approved.Hash, node.Base)
+	if compatibility == nil || compatibility.Failure == "" {
 		return nil
 	}
-	return clearance
+	return compatibility
 }
 
-// IsPlain reports whether the node's scheduler has no overlay.
-func (n *Node) IsPlain() bool { return n.Scheduler.Hash == bundle.PlainHash }
+// HasNoSettings reports whether the node's scheduler has no overlay.
+func (n *Node) HasNoSettings() bool { return n.Scheduler.Hash == bundle.NoSettingsHash }
 
 // followBases asks for a rehearsal as soon as a new base is seen, and keeps the nodes' trials.
 func (p *pass) followBases() {
-	answer := p.observed.Clearance
-	if answer.Hash != "" && p.state.ClearanceOf(answer.Hash, answer.Base) == nil {
+	answer := p.observed.Compatibility
+	if answer.Hash != "" && p.state.CompatibilityOf(answer.Hash, answer.Base) == nil {
 		p.state.Record(answer)
 	}
 
@@ -89,24 +89,24 @@ func (p *pass) followBases() {
 		node := &p.cluster.Nodes[i]
 		if node.Ready && node.Base != "" {
 			// The second tells the version of what runs meanwhile.
-			p.askForClearance(node, p.cluster.Latest)
-			p.askForClearance(node, node.Scheduler.Revision)
+			p.requestTestOnBase(node, p.cluster.Latest)
+			p.requestTestOnBase(node, node.Scheduler.Revision)
 		}
 
-		p.followTrial(node, &p.state.Nodes[i])
+		p.followNewBase(node, &p.state.Nodes[i])
 	}
 }
 
-// followTrial watches a node that gets the last good Bundle afresh. A new Bundle is on trial as a whole instead.
-func (p *pass) followTrial(node *Node, progress *Progress) {
+// followNewBase watches a node that gets the last good Bundle afresh. A new Bundle is on trial as a whole instead.
+func (p *pass) followNewBase(node *Node, progress *Progress) {
 	run := installVersion(p.cluster.Latest, int(node.Scheduler.Restarts))
 	switch {
-	case !p.latestIsLastGood() || p.cluster.LatestHash == bundle.PlainHash:
-		progress.OnTrial = false
-	case node.IsPlain():
-		progress.OnTrial = true
-	case progress.OnTrial && node.RunsWell(p.cluster.Latest):
-		progress.OnTrial = !p.state.Timers.Lasted(Fact{"on a new base", node.Name, run}, Probation)
+	case !p.latestIsLastGood() || p.cluster.LatestHash == bundle.NoSettingsHash:
+		progress.IsOnNewBase = false
+	case node.HasNoSettings():
+		progress.IsOnNewBase = true
+	case progress.IsOnNewBase && node.RunsWell(p.cluster.Latest):
+		progress.IsOnNewBase = !p.state.Timers.Lasted(TimerKey{"on a new base", node.Name, run}, Probation)
 	}
 }
 
@@ -114,17 +114,17 @@ func (p *pass) hashOf(revision int32) string {
 	switch revision {
 	case p.cluster.Latest:
 		return p.cluster.LatestHash
-	case PlainRevision:
-		return bundle.PlainHash
+	case NoSettingsRevision:
+		return bundle.NoSettingsHash
 	}
 	return p.state.HashOf(revision)
 }
 
-func (p *pass) askForClearance(node *Node, revision int32) {
+func (p *pass) requestTestOnBase(node *Node, revision int32) {
 	hash := p.hashOf(revision)
-	isWanted := hash == bundle.PlainHash || p.state.Approved.Is(hash) || p.state.LastGood.Is(hash)
-	if isWanted && p.state.ClearanceOf(hash, node.Base) == nil {
-		p.act(Clear{Node: node.Name, Revision: revision})
+	isWanted := hash == bundle.NoSettingsHash || p.state.Approved.Is(hash) || p.state.LastGood.Is(hash)
+	if isWanted && p.state.CompatibilityOf(hash, node.Base) == nil {
+		p.request(TestOnBase{Node: node.Name, Revision: revision})
 	}
 }
 
@@ -135,19 +135,19 @@ func (p *pass) baseAllows(node *Node, wanted need) bool {
 	case !p.cluster.Overlaid || wanted.removes:
 		return true
 	case p.goesBack(node, wanted):
-		return p.state.BarOn(node) == nil
+		return p.state.IncompatibilityOn(node) == nil
 	case node.Base == "":
 		return false
-	case hash == bundle.PlainHash:
+	case hash == bundle.NoSettingsHash:
 		// A scheduler without an overlay is not ours to repair.
-		return !wanted.isRepair() || node.Scheduler.Revision != 0 && !node.IsPlain()
+		return !wanted.isRepair() || node.Scheduler.Revision != 0 && !node.HasNoSettings()
 	}
 
-	p.askForClearance(node, wanted.revision)
-	clearance := p.state.ClearanceOf(hash, node.Base)
-	isCleared := clearance != nil && clearance.Failure == ""
-	isBarred := p.state.Approved.Is(hash) && p.state.BarOn(node) != nil
-	return isCleared && !isBarred
+	p.requestTestOnBase(node, wanted.revision)
+	compatibility := p.state.CompatibilityOf(hash, node.Base)
+	isCompatible := compatibility != nil && compatibility.Failure == ""
+	isIncompatible := p.state.Approved.Is(hash) && p.state.IncompatibilityOn(node) != nil
+	return isCompatible && !isIncompatible
 }
 
 // goesBack reports whether an install takes a failed revision off a node.
@@ -156,27 +156,29 @@ func (p *pass) goesBack(node *Node, wanted need) bool {
 	return p.cluster.Overlaid && hasFailedRevision && wanted.revision == p.cluster.Latest && p.latestIsLastGood()
 }
 
-// triesNewBase reports whether a Bundle that has run well elsewhere is new to the node's manifest.
-func (p *pass) triesNewBase(node *Node) bool { return p.state.ProgressOf(node.Name).OnTrial }
+// isOnNewBase reports whether a Bundle that has run well elsewhere is new to the node's manifest.
+func (p *pass) isOnNewBase(node *Node) bool { return p.state.ProgressOf(node.Name).IsOnNewBase }
 
-// bar keeps the latest Bundle off a node on which it has failed, until one of the two changes.
-func (p *pass) bar(node *Node, what string) {
-	bar := ptr.Deref(p.state.ClearanceOf(p.cluster.LatestHash, node.Base), Clearance{})
-	bar.Hash, bar.Base, bar.Failure = p.cluster.LatestHash, node.Base, "there "+what
+// markIncompatible keeps the latest Bundle off a node on which it has failed, until one of the two changes.
+func (p *pass) markIncompatible(node *Node, what string) {
+	bar := ptr.Deref(p.state.CompatibilityOf(p.cluster.LatestHash, node.Base), Compatibility{})
+	bar.Hash = p.cluster.LatestHash
+	bar.Base = node.Base
+	bar.Failure = "there " + what
 	i := slices.IndexFunc(p.state.Nodes, func(progress Progress) bool { return progress.Node == node.Name })
-	p.state.Nodes[i].Bar = &bar
+	p.state.Nodes[i].Incompatibility = &bar
 }
 
-// needsPlainScheduler reports whether a node has an overlay that must go, with no other to take its place.
-func (p *pass) needsPlainScheduler(node *Node) bool {
+// needsSettingsRemoved reports whether a node has an overlay that must go, with no other to take its place.
+func (p *pass) needsSettingsRemoved(node *Node) bool {
 	if node.Scheduler.WaitsForSettings {
 		return !p.wantsSettingsOn(node)
 	}
-	isUnwell := !node.Serving() || node.Scheduler.HasCrashed()
-	return p.state.BarOn(node) != nil && !node.IsPlain() && (isUnwell || p.hasStrayed(node))
+	isUnhealthy := !node.Serving() || node.Scheduler.HasCrashed()
+	return p.state.IncompatibilityOn(node) != nil && !node.HasNoSettings() && (isUnhealthy || p.runsUnwantedBundle(node))
 }
 
-// wasPlainAlready reports whether the latest revision has changed nothing on a node.
-func (p *pass) wasPlainAlready(progress *Progress) bool {
-	return p.cluster.LatestHash == bundle.PlainHash && progress.Revision != p.cluster.Latest
+// hadNoSettingsAlready reports whether the latest revision has changed nothing on a node.
+func (p *pass) hadNoSettingsAlready(progress *Progress) bool {
+	return p.cluster.LatestHash == bundle.NoSettingsHash && progress.Revision != p.cluster.Latest
 }

@@ -19,18 +19,19 @@ func newOverlayEngine(t *testing.T) *engine {
 	for i := range e.Cluster.Nodes {
 		e.node(i).Base = "old"
 	}
-	e.state.Record(rollout.Clearance{Hash: a.Hash, Base: "old"})
+	e.state.Record(rollout.Compatibility{Hash: a.Hash, Base: "old"})
 	e.run(1)
 	return e
 }
 
 // upgradeFirst gives the first node a plain scheduler on the base "new".
 func (e *engine) upgradeFirst() {
-	e.node(0).Base, e.node(0).Scheduler = "new", rollouttest.Running(rollout.PlainRevision, bundle.PlainHash)
+	e.node(0).Base = "new"
+	e.node(0).Scheduler = rollouttest.Running(rollout.NoSettingsRevision, bundle.NoSettingsHash)
 }
 
 func (e *engine) clear(failure string) {
-	e.Clearance = rollout.Clearance{Hash: e.state.Approved.Hash, Base: "new", Failure: failure}
+	e.Compatibility = rollout.Compatibility{Hash: e.state.Approved.Hash, Base: "new", Failure: failure}
 }
 
 func TestSettingsReturnOnlyToABaseThatTheyPassOn(t *testing.T) {
@@ -41,13 +42,13 @@ func TestSettingsReturnOnlyToABaseThatTheyPassOn(t *testing.T) {
 		e := newOverlayEngine(t)
 		e.upgradeFirst()
 		e.run(120)
-		if e.installs != nil || !slices.Contains(e.asked, rollout.Action(rollout.Clear{Node: "n0", Revision: 2})) {
+		if e.installs != nil || !slices.Contains(e.asked, rollout.Action(rollout.TestOnBase{Node: "n0", Revision: 2})) {
 			t.Fatalf("before the rehearsal it installs %v, and asks %v", e.installs, e.asked)
 		}
 
 		e.clear(failure)
 		e.run(10)
-		if !slices.Equal(e.installs, want) || (e.state.BarOn(e.node(0)) != nil) != (want == nil) {
+		if !slices.Equal(e.installs, want) || (e.state.IncompatibilityOn(e.node(0)) != nil) != (want == nil) {
 			t.Errorf("after %q it installs %v", failure, e.installs)
 		}
 	}
@@ -79,12 +80,12 @@ func crashAfterNewManifest(t *testing.T, base string) {
 	if !slices.Equal(e.installs, want) || e.state.Failure != nil {
 		t.Fatalf("it installs %v, with the failure %v", e.installs, e.state.Failure)
 	}
-	rollouttest.Mentions(t, e.state.BarOn(e.node(0)).Failure, "keeps crashing: boom")
+	rollouttest.Mentions(t, e.state.IncompatibilityOn(e.node(0)).Failure, "keeps crashing: boom")
 
 	e.upgradeFirst()
 	e.node(0).Base = base
 	e.run(600)
-	if len(e.installs) != len(want) || e.state.BarOn(e.node(1)) != nil {
+	if len(e.installs) != len(want) || e.state.IncompatibilityOn(e.node(1)) != nil {
 		t.Errorf("it goes on to install %v", e.installs)
 	}
 }
@@ -96,7 +97,9 @@ func TestAnImageThatAJoinedNodeCannotPullComesOff(t *testing.T) {
 	e.run(10)
 	e.land(0)
 	scheduler := &e.node(0).Scheduler
-	scheduler.Ready, scheduler.Started, scheduler.Waiting = false, false, "the image cannot be pulled"
+	scheduler.Ready = false
+	scheduler.Started = false
+	scheduler.Waiting = "the image cannot be pulled"
 	e.run(70)
 	if last := e.installs[len(e.installs)-1]; !last.Removes {
 		t.Errorf("it installs %v", e.installs)
@@ -106,7 +109,8 @@ func TestAnImageThatAJoinedNodeCannotPullComesOff(t *testing.T) {
 func TestARolledBackBundleLeavesABarredNode(t *testing.T) {
 	e := newOverlayEngine(t)
 	e.clear("unknown flag")
-	e.node(0).Base, e.node(0).Scheduler = "new", rollouttest.Running(1, "rolled back")
+	e.node(0).Base = "new"
+	e.node(0).Scheduler = rollouttest.Running(1, "rolled back")
 	e.run(2)
 	if len(e.installs) != 1 || !e.installs[0].Removes {
 		t.Errorf("it installs %v", e.installs)
@@ -116,7 +120,7 @@ func TestARolledBackBundleLeavesABarredNode(t *testing.T) {
 func TestAPlainNodeIsNoWitnessForALostState(t *testing.T) {
 	e := newOverlayEngine(t)
 	e.upgradeFirst()
-	e.node(0).Current = rollout.PlainRevision
+	e.node(0).Current = rollout.NoSettingsRevision
 	if oldest := e.Cluster.OldestConfirmed(); oldest != 2 {
 		t.Errorf("revision %d is taken for the last good one", oldest)
 	}
@@ -125,7 +129,8 @@ func TestAPlainNodeIsNoWitnessForALostState(t *testing.T) {
 func TestAPlainLeaderGivesWayToASchedulerWithTheSettings(t *testing.T) {
 	const leader = 2
 	e := newOverlayEngine(t)
-	e.node(leader).Base, e.node(leader).Scheduler = "new", rollouttest.Running(rollout.PlainRevision, bundle.PlainHash)
+	e.node(leader).Base = "new"
+	e.node(leader).Scheduler = rollouttest.Running(rollout.NoSettingsRevision, bundle.NoSettingsHash)
 	e.clear("unknown flag")
 
 	taken := 0

@@ -11,15 +11,15 @@ import (
 // A rollout is over in seconds, so a slow crash shows only once every node has it.
 const Probation = 2 * time.Minute
 
-// OnTrial reports whether the approved Bundle has yet to run on every node, and has a good one to fall back on.
-func (s *State) OnTrial() bool {
+// IsRollingOutChange reports whether the approved Bundle has yet to run on every node, and has a good one to fall back on.
+func (s *State) IsRollingOutChange() bool {
 	return s.Approved != nil && s.LastGood != nil && s.Approved.Hash != s.LastGood.Hash
 }
 
 // Fallbacks lists what a rollback could bring back, newest first, as far as the first proven Bundle.
 func (s *State) Fallbacks() []*Approval {
 	kept := []*Approval{s.Previous, s.Reserve}
-	if s.OnTrial() {
+	if s.IsRollingOutChange() {
 		kept = []*Approval{s.LastGood, s.Previous}
 	}
 	switch {
@@ -34,15 +34,17 @@ func (s *State) Fallbacks() []*Approval {
 // MayRollBack reports whether a crash would still undo the approved Bundle.
 func (s *State) MayRollBack() bool {
 	onProbation := s.LastGood != nil && s.LastGood.OnProbation
-	return s.OnTrial() || onProbation && s.Previous != nil
+	return s.IsRollingOutChange() || onProbation && s.Previous != nil
 }
 
 // Approve makes a Bundle the one to roll out.
 func (s *State) Approve(approval Approval) {
-	s.Approved, s.Failure = &approval, nil
-	if s.Reserve != nil && s.OnTrial() {
+	s.Approved = &approval
+	s.Failure = nil
+	if s.Reserve != nil && s.IsRollingOutChange() {
 		// Three Bundles fit a config map. The one that goes was never proven, and is now two changes old.
-		s.Previous, s.Reserve = s.Reserve, nil
+		s.Previous = s.Reserve
+		s.Reserve = nil
 	}
 }
 
@@ -68,7 +70,8 @@ func (p *pass) recordCompletion() {
 	if !p.cluster.Settled() || !p.latestIsApproved() {
 		return
 	}
-	state, latest := &p.state, p.cluster.Latest
+	state := &p.state
+	latest := p.cluster.Latest
 	if state.setOutcome(latest, InProgress, Complete) {
 		p.announce(EventComplete, "", "Revision %d runs on every node", latest)
 	}
@@ -81,10 +84,14 @@ func (p *pass) recordCompletion() {
 		state.Reserve = state.Previous
 	}
 	good := *state.Approved
-	good.Revision, good.GoodSince, good.OnProbation = latest, p.timestamp(), true
-	state.Previous, state.LastGood = state.LastGood, &good
-	if good.Bundle.IsPlain() {
-		state.Previous, state.Reserve = nil, nil // Settings that have been deleted never come back by themselves.
+	good.Revision = latest
+	good.GoodSince = p.timestamp()
+	good.OnProbation = true
+	state.Previous = state.LastGood
+	state.LastGood = &good
+	if good.Bundle.HasNoSettings() {
+		state.Previous = nil
+		state.Reserve = nil // Settings that have been deleted never come back by themselves.
 	}
 }
 
@@ -109,11 +116,11 @@ func (p *pass) followProbation() {
 	restarts := 0
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
-		if !state.excuses(node) {
+		if !state.wasAlreadyFailing(node) {
 			restarts += int(node.Scheduler.Restarts)
 		}
 	}
-	if !state.Timers.Lasted(Fact{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, Probation) {
+	if !state.Timers.Lasted(TimerKey{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, Probation) {
 		return
 	}
 	if !p.leaderIsSeenToWork() {
@@ -131,10 +138,10 @@ func (p *pass) isUndisturbed() bool {
 	isWanted := p.latestIsApproved() && p.latestIsLastGood()
 	hasLeader := p.leaseIsRenewed || p.cluster.BindsWithoutLease()
 	isAtWork := hasLeader && !p.state.Attempts.StopsEveryPod() && p.cluster.Updated() > 0
-	someNodeIsUnwell := p.cluster.Has(func(n *Node) bool {
-		return n.Ready && !p.state.excuses(n) && !n.IsSettledOn(p.cluster.Latest)
+	someNodeIsUnhealthy := p.cluster.Has(func(n *Node) bool {
+		return n.Ready && !p.state.wasAlreadyFailing(n) && !n.IsSettledOn(p.cluster.Latest)
 	})
-	return isWanted && isAtWork && !someNodeIsUnwell
+	return isWanted && isAtWork && !someNodeIsUnhealthy
 }
 
 // dropStockBundles lets go of the stock operator's Bundle, whose sidecars need rights that are about to go.
@@ -143,6 +150,7 @@ func (s *State) dropStockBundles() {
 		s.Reserve = nil
 	}
 	if s.Previous != nil && s.Previous.Bundle.Stock() {
-		s.Previous, s.Reserve = s.Reserve, nil
+		s.Previous = s.Reserve
+		s.Reserve = nil
 	}
 }

@@ -82,10 +82,10 @@ func (c Cluster) APIServerOf(name string) string {
 // OldestConfirmed is the revision that every node has run well, new nodes aside. It is 0 if there is none.
 func (c Cluster) OldestConfirmed() int32 {
 	// A node that has lost its overlay says nothing of what the others have run.
-	hasOverlays := c.Has(func(n *Node) bool { return n.Scheduler.Revision != 0 && !n.IsPlain() })
+	hasOverlays := c.Has(func(n *Node) bool { return n.Scheduler.Revision != 0 && !n.HasNoSettings() })
 	var oldest int32
 	for _, node := range c.Nodes {
-		if node.Current > 0 && (!hasOverlays || !node.IsPlain()) {
+		if node.Current > 0 && (!hasOverlays || !node.HasNoSettings()) {
 			oldest = min(cmp.Or(oldest, node.Current), node.Current)
 		}
 	}
@@ -108,7 +108,8 @@ func (c Cluster) Running() string {
 		return "No scheduler is running and ready."
 	}
 
-	oldest, newest := slices.Min(revisions), slices.Max(revisions)
+	oldest := slices.Min(revisions)
+	newest := slices.Max(revisions)
 	if oldest == newest {
 		return fmt.Sprintf("Revision %d is running on %s.", oldest, c.Share(len(revisions)))
 	}

@@ -43,7 +43,8 @@ func (e *engine) node(i int) *rollout.Node { return &e.Cluster.Nodes[i] }
 func (e *engine) run(seconds int) {
 	for range seconds {
 		e.second++
-		e.Access.Checked, e.Access.Works = e.now(), !e.hasOutage
+		e.Access.Checked = e.now()
+		e.Access.Works = !e.hasOutage
 		if e.hasOutage {
 			e.Access.LastOutage = e.now()
 		}

@@ -5,33 +5,36 @@ import (
 	"time"
 )
 
-// excuseAfter is how long a node must fail on the last good Bundle before its failures count for nothing.
-const excuseAfter = 60 * time.Second
+// alreadyFailingAfter is how long a node must fail on the last good Bundle before its failures count for nothing.
+const alreadyFailingAfter = 60 * time.Second
 
-// excuses reports whether the node was failing already, so that it says nothing about a new Bundle.
-func (s *State) excuses(node *Node) bool { return slices.Contains(s.AlreadyFailing, node.Name) }
+// wasAlreadyFailing reports whether the node was failing already, so that it says nothing about a new Bundle.
+func (s *State) wasAlreadyFailing(node *Node) bool {
+	return slices.Contains(s.AlreadyFailing, node.Name)
+}
 
-// excuseFailingNodes keeps State.AlreadyFailing current. A moment's unreadiness excuses no node.
-func (p *pass) excuseFailingNodes() {
-	var excused []string
+// noteAlreadyFailingNodes keeps State.AlreadyFailing current. A moment's unreadiness excuses no node.
+func (p *pass) noteAlreadyFailingNodes() {
+	var alreadyFailing []string
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
 		switch {
 		case node.Serving():
-		case p.state.excuses(node):
-			excused = append(excused, node.Name)
+		case p.state.wasAlreadyFailing(node):
+			alreadyFailing = append(alreadyFailing, node.Name)
 		case p.keepsFailingByItself(node):
-			excused = append(excused, node.Name)
-			p.announce(EventNodeExcused, node.Name,
+			alreadyFailing = append(alreadyFailing, node.Name)
+			p.announce(EventNodeAlreadyFailing, node.Name,
 				"Node %s keeps failing on revision %d, so its failures will not roll back the next change",
 				node.Name, node.Scheduler.Revision)
 		}
 	}
-	p.state.AlreadyFailing = excused
+	p.state.AlreadyFailing = alreadyFailing
 }
 
 func (p *pass) keepsFailingByItself(node *Node) bool {
-	scheduler, good := &node.Scheduler, p.state.LastGood
+	scheduler := &node.Scheduler
+	good := p.state.LastGood
 	if !node.SchedulerIsFailing() || !good.Is(scheduler.Hash) {
 		return false
 	}
@@ -39,7 +42,7 @@ func (p *pass) keepsFailingByItself(node *Node) bool {
 	if mayBeTheBundle || p.hasUntriedCertificates(scheduler.Revision) {
 		return false
 	}
-	return p.state.Timers.Lasted(Fact{"failing by itself", node.Name, int64(scheduler.Revision)}, excuseAfter)
+	return p.state.Timers.Lasted(TimerKey{"failing by itself", node.Name, int64(scheduler.Revision)}, alreadyFailingAfter)
 }
 
 // hasUntriedCertificates reports whether a revision brings certificates that no node has run well.

@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// Soak is how long a new Bundle must stay ready on its first node before a second gets it.
-	Soak = 4 * time.Second
-	// restartSoak applies to a scheduler that has restarted. It outlasts the ready moment of a crash loop.
-	restartSoak = 15 * time.Second
+	// MinReadyTime is how long a new Bundle must stay ready on its first node before a second gets it.
+	MinReadyTime = 4 * time.Second
+	// minReadyTimeAfterRestart applies to a scheduler that has restarted. It outlasts the ready moment of a crash loop.
+	minReadyTimeAfterRestart = 15 * time.Second
 	// giveUpAfter ends the wait for an installed pod. It outlasts appearLimit, so that a rollback comes first.
 	giveUpAfter = 90 * time.Second
 	// cacheLag is how long an installer that was asked for may go unseen.
@@ -26,16 +26,16 @@ type Progress struct {
 	Node   string `json:"node"`
 	NodeID string `json:"nodeID"`
 	Base   string `json:"base,omitempty"`
-	// OnTrial says that the manifest came after the Bundle, so that a fault here leads to a Bar and no rollback.
-	OnTrial bool       `json:"onTrial,omitempty"`
-	Bar     *Clearance `json:"bar,omitempty"`
+	// IsOnNewBase says that the manifest came after the Bundle, so that a fault here leads to a Bar and no rollback.
+	IsOnNewBase     bool           `json:"onTrial,omitempty"`
+	Incompatibility *Compatibility `json:"bar,omitempty"`
 	// Current is the last revision that was confirmed to run well here.
 	Current int32 `json:"current,omitempty"`
 	// FailedRevision is one that is being rolled back, and that the node may still have.
 	FailedRevision int32 `json:"failedRevision,omitempty"`
-	// PlainSince is when the node was first seen without settings that it should have.
-	PlainSince  time.Time       `json:"plainSince,omitzero"`
-	Unmonitored MonitoringFault `json:"unmonitored,omitzero"`
+	// WithoutSettingsSince is when the node was first seen without settings that it should have.
+	WithoutSettingsSince time.Time       `json:"plainSince,omitzero"`
+	Unmonitored          MonitoringFault `json:"unmonitored,omitzero"`
 
 	// The rest describes the node's last install.
 	Revision int32     `json:"revision,omitempty"`
@@ -93,7 +93,8 @@ func (s *State) Join(cluster Cluster) Cluster {
 }
 
 func (n *Node) join(progress Progress) {
-	n.Current, n.Base = max(n.Current, progress.Current), cmp.Or(n.Base, progress.Base)
+	n.Current = max(n.Current, progress.Current)
+	n.Base = cmp.Or(n.Base, progress.Base)
 	n.Target = 0
 	if progress.Phase == Pending || progress.Revision > n.Current && !progress.Removes {
 		n.Target = progress.Revision
@@ -107,16 +108,21 @@ func (p *pass) followNodes() {
 
 	all := make([]Progress, len(p.cluster.Nodes))
 	for i := range all {
-		node, progress := &p.cluster.Nodes[i], &all[i]
+		node := &p.cluster.Nodes[i]
+		progress := &all[i]
 		*progress = p.state.ProgressOf(node.Name)
 
 		wasReplaced := progress.NodeID != "" && progress.NodeID != node.ID
 		if wasReplaced {
-			progress.Phase, progress.Started, progress.Bar = Abandoned, time.Time{}, nil
+			progress.Phase = Abandoned
+			progress.Started = time.Time{}
+			progress.Incompatibility = nil
 		}
 		hasNewBase := progress.Base != "" && node.Base != "" && node.Base != progress.Base
-		progress.OnTrial = progress.OnTrial || hasNewBase
-		progress.Node, progress.NodeID, progress.Base = node.Name, node.ID, cmp.Or(node.Base, progress.Base)
+		progress.IsOnNewBase = progress.IsOnNewBase || hasNewBase
+		progress.Node = node.Name
+		progress.NodeID = node.ID
+		progress.Base = cmp.Or(node.Base, progress.Base)
 		progress.Current = max(progress.Current, node.Current)
 
 		p.adoptInstaller(node, progress)
@@ -143,8 +149,13 @@ func (p *pass) begin(progress *Progress, revision int32, attempt int) {
 	if progress.Revision != revision {
 		progress.Error = ""
 	}
-	progress.Revision, progress.Attempt, progress.Onto, progress.Removes = revision, attempt, progress.Base, false
-	progress.Phase, progress.Started, progress.Crashes = Pending, p.timestamp(), 0
+	progress.Revision = revision
+	progress.Attempt = attempt
+	progress.Onto = progress.Base
+	progress.Removes = false
+	progress.Phase = Pending
+	progress.Started = p.timestamp()
+	progress.Crashes = 0
 }
 
 func (p *pass) followInstall(node *Node, progress *Progress) {
@@ -154,11 +165,12 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 
 	isTheNewPod := node.Scheduler.Revision == progress.Revision && node.Scheduler.Attempt >= progress.Attempt
 	if progress.Removes {
-		isTheNewPod = node.IsPlain() && !node.Scheduler.WaitsForSettings
+		isTheNewPod = node.HasNoSettings() && !node.Scheduler.WaitsForSettings
 	}
 	cameRightByItself := progress.Phase == Abandoned && node.RunsWell(progress.Revision)
 	if isTheNewPod || cameRightByItself {
-		progress.Phase, progress.Error = Arrived, ""
+		progress.Phase = Arrived
+		progress.Error = ""
 	}
 	if progress.Phase != Pending {
 		return
@@ -172,7 +184,7 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	case node.Installer.Phase == InstallerFailed:
 		p.abandon(progress, node.Installer.Error)
 	case progress.awaitsPod(node):
-		if p.state.Timers.Lasted(Fact{"awaiting the pod", node.Name, progress.version()}, giveUpAfter) {
+		if p.state.Timers.Lasted(TimerKey{"awaiting the pod", node.Name, progress.version()}, giveUpAfter) {
 			p.abandon(progress, podNotSeen)
 		}
 	}
@@ -186,10 +198,10 @@ func (p *pass) manifestWasReplaced(node *Node, progress *Progress) bool {
 	if progress.Onto != progress.Base && progress.Onto != AnyBase {
 		return true
 	}
-	agentSaysSo := node.Agent.SeesPlainManifest && progress.Unmonitored.Cause != AgentIsSilent
-	hasTurnedPlain := progress.PlainSince.After(progress.Started)
-	hasLostOverlay := progress.awaitsPod(node) && (agentSaysSo || hasTurnedPlain)
-	return hasLostOverlay && p.state.Timers.Lasted(Fact{"overwritten", node.Name, progress.version()}, reportLag)
+	agentSaysSo := node.Agent.SeesManifestWithoutSettings && progress.Unmonitored.Cause != AgentIsSilent
+	wasRewritten := progress.WithoutSettingsSince.After(progress.Started)
+	hasLostOverlay := progress.awaitsPod(node) && (agentSaysSo || wasRewritten)
+	return hasLostOverlay && p.state.Timers.Lasted(TimerKey{"overwritten", node.Name, progress.version()}, reportLag)
 }
 
 func (r *Progress) isRunBy(installer *Installer) bool {
@@ -207,16 +219,17 @@ func (p *pass) ensureInstaller(progress *Progress) {
 	isRepair := progress.Revision == progress.Current
 	isLatest := progress.Revision == p.cluster.Latest && p.latestIsApproved()
 	if isRepair || isLatest {
-		p.act(progress.install())
+		p.request(progress.install())
 		return
 	}
-	if p.state.Timers.Lasted(Fact{"no installer", progress.Node, progress.version()}, cacheLag) {
+	if p.state.Timers.Lasted(TimerKey{"no installer", progress.Node, progress.version()}, cacheLag) {
 		progress.Phase = Abandoned
 	}
 }
 
 func (p *pass) abandon(progress *Progress, cause string) {
-	progress.Phase, progress.Error = Abandoned, cause
+	progress.Phase = Abandoned
+	progress.Error = cause
 	p.announce(EventInstallFailed, progress.Node, "Attempt %d to install revision %d on node %s failed: %s",
 		progress.Attempt+1, progress.Revision, progress.Node, cause)
 }
@@ -230,20 +243,21 @@ func (p *pass) confirmNodes() {
 	isFirst := !p.cluster.Has(func(n *Node) bool { return n.Current == latest })
 
 	for i := range p.cluster.Nodes {
-		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
+		node := &p.cluster.Nodes[i]
+		progress := &p.state.Nodes[i]
 		if node.Current >= latest || !node.RunsWell(latest) {
 			continue
 		}
 
-		var soak time.Duration
+		var minReadyTime time.Duration
 		switch {
 		case node.Scheduler.Restarts > 0:
-			soak = restartSoak
+			minReadyTime = minReadyTimeAfterRestart
 		case isFirst && !p.latestIsLastGood():
-			soak = Soak
+			minReadyTime = MinReadyTime
 		}
 		run := installVersion(latest, node.Scheduler.Attempt<<16+int(node.Scheduler.Restarts))
-		if !p.state.Timers.Lasted(Fact{"running well", node.Name, run}, soak) {
+		if !p.state.Timers.Lasted(TimerKey{"running well", node.Name, run}, minReadyTime) {
 			continue
 		}
 

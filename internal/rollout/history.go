@@ -66,15 +66,15 @@ func (s *State) EntryOf(revision int32) Entry {
 	return Entry{}
 }
 
-// Reword takes note of an edit that left the approved Bundle as it is, such as a comment or a move to another object.
+// ReplaceRecord takes note of an edit that left the approved Bundle as it is, such as a comment or a move to another object.
 // Going back to its revision later must bring back these words, not the ones that they replaced.
-func (s *State) Reword(record string) {
+func (s *State) ReplaceRecord(record string) {
 	hash := s.Approved.Hash
 	for _, kept := range []**Approval{&s.Approved, &s.LastGood} {
 		if (*kept).Is(hash) && (*kept).Record != record {
-			reworded := **kept
-			reworded.Record = record
-			*kept = &reworded
+			updated := **kept
+			updated.Record = record
+			*kept = &updated
 		}
 	}
 
@@ -86,7 +86,8 @@ func (s *State) Reword(record string) {
 
 // recordRevision adds the latest revision to the history.
 func (p *pass) recordRevision() {
-	state, last := &p.state, p.state.LastEntry()
+	state := &p.state
+	last := p.state.LastEntry()
 	if p.cluster.LatestHash == "" || last.Revision == p.cluster.Latest {
 		return
 	}
@@ -94,9 +95,11 @@ func (p *pass) recordRevision() {
 	entry := Entry{Revision: p.cluster.Latest, Hash: p.cluster.LatestHash, Outcome: InProgress, Time: p.timestamp()}
 	switch {
 	case last.Hash == entry.Hash:
-		entry.Cause, entry.Record = certificatesChanged, last.Record
+		entry.Cause = certificatesChanged
+		entry.Record = last.Record
 	case p.latestIsApproved():
-		entry.Cause, entry.Origin = state.Approved.Cause, state.Approved.Origin
+		entry.Cause = state.Approved.Cause
+		entry.Origin = state.Approved.Origin
 	default:
 		entry.Cause = "an earlier change"
 	}

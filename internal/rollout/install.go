@@ -7,12 +7,12 @@ import (
 
 const (
 	// A node that differs from its revision is repaired after one of these. Both outlast a stale view of it.
-	driftPatience      = 5 * time.Second
-	missingPodPatience = 30 * time.Second
-	// crashPatience is how long a scheduler crashes on a proven Bundle before its files are written once more.
-	crashPatience = time.Minute
-	// lastSchedulerPatience is how long the other nodes get to bring up a scheduler before the last one is touched.
-	lastSchedulerPatience = time.Minute
+	driftGracePeriod      = 5 * time.Second
+	missingPodGracePeriod = 30 * time.Second
+	// crashGracePeriod is how long a scheduler crashes on a proven Bundle before its files are written once more.
+	crashGracePeriod = time.Minute
+	// lastSchedulerGracePeriod is how long the other nodes get to bring up a scheduler before the last one is touched.
+	lastSchedulerGracePeriod = time.Minute
 
 	firstRetryWait   = 5 * time.Second
 	longestRetryWait = 2 * time.Minute
@@ -23,18 +23,19 @@ const (
 // need is an install that a node should get.
 type need struct {
 	revision int32
-	// damage is what a repair puts right. It is empty for an update.
-	damage string
+	// defect is what a repair puts right. It is empty for an update.
+	defect string
 	// removes takes an overlay off a base that it does not work on.
 	removes bool
 }
 
-func (n need) isRepair() bool { return n.damage != "" }
+func (n need) isRepair() bool { return n.defect != "" }
 
 // startInstalls gives each node what it needs, as far as that is safe now.
 func (p *pass) startInstalls() {
 	for _, i := range p.installOrder() {
-		node, progress := &p.cluster.Nodes[i], &p.state.Nodes[i]
+		node := &p.cluster.Nodes[i]
+		progress := &p.state.Nodes[i]
 		// The kubelet would run the second manifest's pod, whatever is installed.
 		if !node.Ready || len(node.Agent.SecondManifests) > 0 {
 			continue
@@ -43,7 +44,7 @@ func (p *pass) startInstalls() {
 		if !isNeeded || !p.baseAllows(node, wanted) || p.isBackingOff(node, progress, wanted) {
 			continue
 		}
-		if p.canSpare(node, wanted) {
+		if p.canReplaceSafely(node, wanted) {
 			p.start(node, progress, wanted)
 		}
 	}
@@ -52,23 +53,23 @@ func (p *pass) startInstalls() {
 // installOrder puts first the node on which a new revision costs least and tells most.
 func (p *pass) installOrder() []int {
 	const (
-		strayed = iota
+		unwanted = iota
 		idle
 		standby
-		excused
+		alreadyFailing
 		leader
 	)
 	rank := func(i int) int {
 		node := &p.cluster.Nodes[i]
 		switch {
-		case p.state.excuses(node):
-			return excused
+		case p.state.wasAlreadyFailing(node):
+			return alreadyFailing
 		case !node.Serving():
 			return idle
 		case node.Leads:
 			return leader
-		case p.hasStrayed(node):
-			return strayed
+		case p.runsUnwantedBundle(node):
+			return unwanted
 		}
 		return standby
 	}
@@ -81,8 +82,8 @@ func (p *pass) installOrder() []int {
 	return order
 }
 
-// hasStrayed reports whether the node runs a Bundle that was rolled back or given up.
-func (p *pass) hasStrayed(node *Node) bool {
+// runsUnwantedBundle reports whether the node runs a Bundle that was rolled back or given up.
+func (p *pass) runsUnwantedBundle(node *Node) bool {
 	hash := node.Scheduler.Hash
 	isWanted := hash == p.cluster.LatestHash || p.state.LastGood.Is(hash)
 	return node.Scheduler.Revision != 0 && !isWanted
@@ -90,7 +91,8 @@ func (p *pass) hasStrayed(node *Node) bool {
 
 // hasReceivedLatest reports whether the latest revision has reached the node, whatever became of it since.
 func (p *pass) hasReceivedLatest(node *Node) bool {
-	latest, progress := p.cluster.Latest, p.state.ProgressOf(node.Name)
+	latest := p.cluster.Latest
+	progress := p.state.ProgressOf(node.Name)
 	hasArrived := progress.Revision == latest && progress.Phase == Arrived
 	return hasArrived || node.Current == latest || node.Scheduler.Revision == latest
 }
@@ -98,8 +100,8 @@ func (p *pass) hasReceivedLatest(node *Node) bool {
 func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
 	latest := p.cluster.Latest
 	isBeingRemoved := progress.Phase == Pending && progress.Removes
-	if p.latestIsApproved() && p.needsPlainScheduler(node) && !isBeingRemoved {
-		return need{revision: latest, damage: "does not work with the settings", removes: true}, true
+	if p.latestIsApproved() && p.needsSettingsRemoved(node) && !isBeingRemoved {
+		return need{revision: latest, defect: "does not work with the settings", removes: true}, true
 	}
 	if progress.Phase == Pending && progress.Revision == latest {
 		return need{}, false
@@ -109,7 +111,7 @@ func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
 	if p.latestIsApproved() {
 		if p.hasReceivedLatest(node) {
 			expected = latest
-		} else if p.turnHasCome(node) {
+		} else if p.isNextInOrder(node) {
 			return need{revision: latest}, true
 		}
 	}
@@ -119,37 +121,37 @@ func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
 	if !canBeRepaired {
 		return need{}, false
 	}
-	damage, isDamaged := p.lastingDamage(node, expected)
-	return need{revision: expected, damage: damage}, isDamaged
+	defect, hasFault := p.lastingFault(node, expected)
+	return need{revision: expected, defect: defect}, hasFault
 }
 
-func (p *pass) lastingDamage(node *Node, revision int32) (string, bool) {
+func (p *pass) lastingFault(node *Node, revision int32) (string, bool) {
 	scheduler := &node.Scheduler
 	drift, hasDrifted := node.Drift(revision)
 	if hasDrifted {
-		patience := driftPatience
+		gracePeriod := driftGracePeriod
 		switch {
 		case scheduler.Revision == 0:
-			patience = missingPodPatience
-		case node.Agent.SeesPlainManifest:
-			patience = 0 // Pods may be waiting for the settings.
+			gracePeriod = missingPodGracePeriod
+		case node.Agent.SeesManifestWithoutSettings:
+			gracePeriod = 0 // Pods may be waiting for the settings.
 		}
-		return drift, p.state.Timers.Lasted(Fact{"drifted", node.Name, int64(scheduler.Revision)}, patience)
+		return drift, p.state.Timers.Lasted(TimerKey{"drifted", node.Name, int64(scheduler.Revision)}, gracePeriod)
 	}
 
 	// A node whose sidecar has lost its files cannot say so.
 	isProven := p.state.LastGood.Is(scheduler.Hash) && !p.state.LastGood.OnProbation
 	keepsCrashing := scheduler.CrashLooping() && scheduler.HasCrashed()
 	if isProven && keepsCrashing && scheduler.Attempt == 0 {
-		lasted := p.state.Timers.Lasted(Fact{"crashing", node.Name, int64(revision)}, crashPatience)
+		lasted := p.state.Timers.Lasted(TimerKey{"crashing", node.Name, int64(revision)}, crashGracePeriod)
 		return "keeps crashing on a proven revision", lasted
 	}
 	return "", false
 }
 
-// turnHasCome reports whether the rollout has got far enough for this node to receive the latest revision.
-func (p *pass) turnHasCome(node *Node) bool {
-	if p.latestIsLastGood() && p.hasStrayed(node) {
+// isNextInOrder reports whether the rollout has got far enough for this node to receive the latest revision.
+func (p *pass) isNextInOrder(node *Node) bool {
+	if p.latestIsLastGood() && p.runsUnwantedBundle(node) {
 		return true // A rollback waits for nobody.
 	}
 	return p.firstNodeAllows(node) && !p.waitsForDownNode(node) && !p.leaderWaits(node)
@@ -157,16 +159,17 @@ func (p *pass) turnHasCome(node *Node) bool {
 
 // firstNodeAllows keeps a revision on one node until it has run well there, and stops it when it no longer does.
 func (p *pass) firstNodeAllows(node *Node) bool {
-	latest, isKnownBundle := p.cluster.Latest, p.latestIsLastGood()
+	latest := p.cluster.Latest
+	isKnownBundle := p.latestIsLastGood()
 
 	if p.cluster.Has(func(n *Node) bool { return n.Current == latest }) {
 		runsWell := p.cluster.Has(func(n *Node) bool { return n.IsSettledOn(latest) })
-		hasFallenOver := p.cluster.Has(func(n *Node) bool { return n.Current == latest && n.SchedulerIsFailing() })
-		return isKnownBundle || runsWell && !hasFallenOver
+		hasStartedFailing := p.cluster.Has(func(n *Node) bool { return n.Current == latest && n.SchedulerIsFailing() })
+		return isKnownBundle || runsWell && !hasStartedFailing
 	}
 
 	return !p.cluster.Has(func(other *Node) bool {
-		cannotAnswer := !other.Ready || p.state.excuses(other)
+		cannotAnswer := !other.Ready || p.state.wasAlreadyFailing(other)
 		mayBePassed := isKnownBundle && cannotAnswer
 		return other != node && !mayBePassed && p.isAheadOf(other, node)
 	})
@@ -189,22 +192,22 @@ func (p *pass) isAheadOf(other, node *Node) bool {
 
 // waitsForDownNode keeps a new Bundle off healthy nodes while the control plane is short of one.
 func (p *pass) waitsForDownNode(node *Node) bool {
-	isHealthy := node.Serving() && !p.hasStrayed(node) && !p.state.Attempts.StopsEveryPod()
+	isHealthy := node.Serving() && !p.runsUnwantedBundle(node) && !p.state.Attempts.StopsEveryPod()
 	someNodeIsDown := p.cluster.Has(func(n *Node) bool { return !n.Ready })
 	// An excused node could neither prove the Bundle nor speak against it.
-	isPoorWitness := p.state.excuses(node) && p.cluster.Has((*Node).Serving)
-	return !p.latestIsLastGood() && someNodeIsDown && (isHealthy || isPoorWitness)
+	cannotTestIt := p.state.wasAlreadyFailing(node) && p.cluster.Has((*Node).Serving)
+	return !p.latestIsLastGood() && someNodeIsDown && (isHealthy || cannotTestIt)
 }
 
 // leaderWaits puts the leader last, so that a bad revision shows itself on a standby and the lease moves only once.
 func (p *pass) leaderWaits(node *Node) bool {
 	hasBegun := node.Target == p.cluster.Latest
-	isHealthyLeader := node.Leads && node.Serving() && !p.hasStrayed(node)
+	isHealthyLeader := node.Leads && node.Serving() && !p.runsUnwantedBundle(node)
 	if hasBegun || !isHealthyLeader {
 		return false
 	}
 	return p.cluster.Has(func(other *Node) bool {
-		isAble := other != node && other.Ready && !p.state.excuses(other) && p.state.BarOn(other) == nil
+		isAble := other != node && other.Ready && !p.state.wasAlreadyFailing(other) && p.state.IncompatibilityOn(other) == nil
 		// The leader's installer takes longer to start than one that is at work takes to finish.
 		isAboutTo := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
 		return isAble && !isAboutTo && !p.hasReceivedLatest(other)
@@ -220,14 +223,14 @@ func (p *pass) isBackingOff(node *Node, progress *Progress, wanted need) bool {
 	if progress.Error == podNotSeen && progress.Attempt > 0 {
 		wait = unseenRetryWait
 	}
-	if progress.Error == "" && node.IsPlain() {
+	if progress.Error == "" && node.HasNoSettings() {
 		wait = time.Second // No attempt has failed: another tool has written the manifest again.
 	}
 	return !p.state.Timers.Reached(progress.Started.Add(wait))
 }
 
-// canSpare reports whether a working scheduler remains while this node's is replaced.
-func (p *pass) canSpare(node *Node, wanted need) bool {
+// canReplaceSafely reports whether a working scheduler remains while this node's is replaced.
+func (p *pass) canReplaceSafely(node *Node, wanted need) bool {
 	isPending := func(n *Node) bool { return p.state.ProgressOf(n.Name).Phase == Pending }
 	anotherStaysUp := p.cluster.Has(func(n *Node) bool { return n != node && p.canLead(n) && !isPending(n) })
 	isOnlyNode := len(p.cluster.Nodes) == 1
@@ -235,7 +238,7 @@ func (p *pass) canSpare(node *Node, wanted need) bool {
 		return true
 	}
 
-	hasWaited := p.state.Timers.Lasted(Fact{What: "last scheduler", Subject: node.Name}, lastSchedulerPatience)
+	hasWaited := p.state.Timers.Lasted(TimerKey{What: "last scheduler", Subject: node.Name}, lastSchedulerGracePeriod)
 	if !node.Serving() {
 		// A scheduler that is not seen may be working all the same, so such nodes go one at a time.
 		anotherIsChanging := p.cluster.Has(func(n *Node) bool {
@@ -246,7 +249,7 @@ func (p *pass) canSpare(node *Node, wanted need) bool {
 	}
 
 	isOnlyScheduler := p.cluster.Count(p.canLead) == 1
-	isUrgent := wanted.isRepair() || p.latestIsLastGood() && p.hasStrayed(node)
+	isUrgent := wanted.isRepair() || p.latestIsLastGood() && p.runsUnwantedBundle(node)
 	return isOnlyScheduler && isUrgent && hasWaited
 }
 
@@ -260,15 +263,15 @@ func (p *pass) start(node *Node, progress *Progress, wanted need) {
 		progress.Onto = AnyBase
 	}
 	node.join(*progress)
-	p.act(progress.install())
+	p.request(progress.install())
 
 	if wanted.removes {
-		p.announce(EventReinstalling, node.Name, "Node %s %s; taking them off", node.Name, wanted.damage)
+		p.announce(EventReinstalling, node.Name, "Node %s %s; taking them off", node.Name, wanted.defect)
 		return
 	}
 	if wanted.isRepair() {
 		p.announce(EventReinstalling, node.Name, "Node %s %s; installing revision %d again (attempt %d)",
-			node.Name, wanted.damage, wanted.revision, attempt+1)
+			node.Name, wanted.defect, wanted.revision, attempt+1)
 		return
 	}
 	p.announce(EventInstalling, node.Name, "Installing revision %d on node %s (attempt %d), because %s",
@@ -295,7 +298,7 @@ func nextAttempt(node *Node, progress *Progress, revision int32) int {
 
 func (p *pass) whyNow(node *Node) string {
 	switch {
-	case p.hasStrayed(node):
+	case p.runsUnwantedBundle(node):
 		return "the node's own revision is no longer wanted"
 	case !p.cluster.Has(func(n *Node) bool { return n.Current == p.cluster.Latest }):
 		return "one node tries it first"

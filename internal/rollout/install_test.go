@@ -12,7 +12,8 @@ import (
 
 func TestOneNodeGoesFirstAndTheLeaderLast(t *testing.T) {
 	e := newEngine(t)
-	e.node(0).Leads, e.node(2).Leads = true, false
+	e.node(0).Leads = true
+	e.node(2).Leads = false
 	e.edit("B")
 	e.land(1)
 	e.run(4)
@@ -31,7 +32,8 @@ func TestOneNodeGoesFirstAndTheLeaderLast(t *testing.T) {
 
 func TestTheLeaderFollowsAnInstallerThatIsAtWork(t *testing.T) {
 	e := newEngine(t)
-	e.node(0).Leads, e.node(2).Leads = true, false
+	e.node(0).Leads = true
+	e.node(2).Leads = false
 	e.edit("B")
 	e.land(1)
 	e.run(5)
@@ -77,7 +79,7 @@ func TestARolloutWaits(t *testing.T) {
 
 func TestADamagedNodeIsRepairedWithANewPod(t *testing.T) {
 	for phrase, test := range map[string]struct {
-		damage  func(*rollout.Scheduler)
+		fault   func(*rollout.Scheduler)
 		seconds int
 	}{
 		"n1 has changed or missing files: config.yaml": {
@@ -91,7 +93,7 @@ func TestADamagedNodeIsRepairedWithANewPod(t *testing.T) {
 	} {
 		t.Run(phrase, func(t *testing.T) {
 			e := newEngine(t)
-			test.damage(&e.node(1).Scheduler)
+			test.fault(&e.node(1).Scheduler)
 			e.run(test.seconds)
 			e.expectInstalls()
 			if e.Cluster.Settled() {
@@ -123,7 +125,8 @@ func TestAFailedInstallerIsRetriedWithBackOff(t *testing.T) {
 	e := newEngine(t)
 	e.edit("B")
 	for attempt, wait := range []int{5, 10, 20} {
-		e.node(0).Installer.Phase, e.node(0).Installer.Error = rollout.InstallerFailed, "disk full"
+		e.node(0).Installer.Phase = rollout.InstallerFailed
+		e.node(0).Installer.Error = "disk full"
 		e.run(wait - 1)
 		if len(e.installs) != attempt+1 {
 			t.Fatalf("attempt %d is followed too soon", attempt)
@@ -142,7 +145,8 @@ func TestAfterALostStateTheFirstNodeStaysTheOnlyOne(t *testing.T) {
 	e := newEngine(t)
 	e.edit("B")
 	e.state.Nodes = nil
-	e.node(0).Leads, e.node(2).Leads = true, false
+	e.node(0).Leads = true
+	e.node(2).Leads = false
 	e.run(30)
 	e.expectInstalls("n0")
 }
@@ -158,7 +162,8 @@ func TestALeaseThatHasRunOutIsFreed(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			e := newEngine(t)
-			e.leaseIsStuck, e.Lease.Renewed = true, rollouttest.At(e.second+1).Add(-test.age)
+			e.leaseIsStuck = true
+			e.Lease.Renewed = rollouttest.At(e.second + 1).Add(-test.age)
 			e.run(test.seconds)
 			if e.asked != nil {
 				t.Fatalf("too soon: %v", e.asked)
@@ -183,7 +188,8 @@ func TestAPodThatStaysUnseenIsSeldomRestarted(t *testing.T) {
 
 func TestALostStateLeavesAHalfFinishedRolloutOnTrial(t *testing.T) {
 	cluster := rollouttest.Settled(1, "")
-	cluster.Nodes[0].Current, cluster.Nodes[1].Current = 2, 0
+	cluster.Nodes[0].Current = 2
+	cluster.Nodes[1].Current = 0
 	if got := cluster.OldestConfirmed(); got != 1 {
 		t.Errorf("revision %d would be taken for the last good one", got)
 	}

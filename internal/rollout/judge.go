@@ -42,7 +42,7 @@ func (p *pass) judgeNodes() {
 
 	var suspects []int
 	for i := range p.cluster.Nodes {
-		if p.castsDoubt(&p.cluster.Nodes[i], &p.state.Nodes[i]) {
+		if p.isUnhealthyOnLatest(&p.cluster.Nodes[i], &p.state.Nodes[i]) {
 			suspects = append(suspects, i)
 		}
 	}
@@ -53,7 +53,7 @@ func (p *pass) judgeNodes() {
 	access := p.observed.Access
 	accessIsStale := p.state.Timers.Reached(access.Checked.Add(accessPoll))
 	if accessIsStale {
-		p.act(CheckAccess{})
+		p.request(CheckAccess{})
 	}
 	if !access.Works {
 		return
@@ -65,30 +65,31 @@ func (p *pass) judgeNodes() {
 	}
 
 	node := p.cluster.find(func(n *Node) bool { return n.Name == found.node })
-	if p.triesNewBase(node) {
-		p.bar(node, found.what)
+	if p.isOnNewBase(node) {
+		p.markIncompatible(node, found.what)
 	} else {
 		p.rollBack(p.state.Fallbacks()[0], fmt.Sprintf("on node %s %s", found.node, found.what))
 	}
 }
 
-// castsDoubt reports whether the latest revision is not working on a node that could run it.
-func (p *pass) castsDoubt(node *Node, progress *Progress) bool {
-	latest, isNewHere := p.cluster.Latest, p.triesNewBase(node)
+// isUnhealthyOnLatest reports whether the latest revision is not working on a node that could run it.
+func (p *pass) isUnhealthyOnLatest(node *Node, progress *Progress) bool {
+	latest := p.cluster.Latest
+	isNewHere := p.isOnNewBase(node)
 	switch {
-	case !node.Ready || p.state.BarOn(node) != nil || p.wasPlainAlready(progress):
+	case !node.Ready || p.state.IncompatibilityOn(node) != nil || p.hadNoSettingsAlready(progress):
 		return false
 	case len(node.Agent.SecondManifests) > 0:
 		return false // The kubelet goes back and forth between the two pods.
 	case !isNewHere && !p.state.MayRollBack():
 		return false
-	case p.state.excuses(node) && p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
+	case p.state.wasAlreadyFailing(node) && p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
 		return false // While it is alone with the revision, there is no better witness.
-	case node.Holds(latest) && p.hasCrashedLately(node, progress):
+	case node.HasIntact(latest) && p.hasCrashedLately(node, progress):
 		return true
-	case !isNewHere && !p.state.OnTrial():
+	case !isNewHere && !p.state.IsRollingOutChange():
 		return false // Every node has started this Bundle, so only a crash speaks against it.
-	case node.Holds(latest):
+	case node.HasIntact(latest):
 		// A release's image is worth waiting for. One that an administrator has named may never come.
 		isAdministratorsImage := p.state.Approved.Bundle.Program().IsCustom()
 		return node.SchedulerIsFailing() || node.Scheduler.Waiting != "" && (isNewHere || isAdministratorsImage)
@@ -104,7 +105,7 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 		what, isFault := p.faultOn(node, &p.state.Nodes[i])
 		if isFault {
 			faults = append(faults, fault{node.Name, what})
-		} else if p.crashedInCalm(node, &p.state.Nodes[i]) {
+		} else if p.crashedOutsideAnOutage(node, &p.state.Nodes[i]) {
 			loneCrashes = append(loneCrashes, fault{node.Name, "crashed: " + node.Scheduler.LastExit.Error})
 		}
 	}
@@ -114,30 +115,33 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 		return faults[0], true
 	case len(loneCrashes) > 1:
 		// A crash that only a leader suffers moves on with the lease, and shows once on each node.
-		first, second := loneCrashes[0], loneCrashes[1]
+		first := loneCrashes[0]
+		second := loneCrashes[1]
 		return fault{first.node, fmt.Sprintf("and on node %s it %s", second.node, second.what)}, true
 	}
 	return fault{}, false
 }
 
-// crashedInCalm reports a crash of the latest revision that no outage explains.
-func (p *pass) crashedInCalm(node *Node, progress *Progress) bool {
-	hasCrashed := node.Holds(p.cluster.Latest) && p.hasCrashedLately(node, progress)
+// crashedOutsideAnOutage reports a crash of the latest revision that no outage explains.
+func (p *pass) crashedOutsideAnOutage(node *Node, progress *Progress) bool {
+	hasCrashed := node.HasIntact(p.cluster.Latest) && p.hasCrashedLately(node, progress)
 	return hasCrashed && node.Scheduler.LastExit.At.After(p.observed.Access.LastOutage)
 }
 
 func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault bool) {
-	timers, latest := &p.state.Timers, p.cluster.Latest
-	if !node.Holds(latest) {
-		isLate := timers.Lasted(Fact{"absent", node.Name, progress.version()}, appearLimit)
+	timers := &p.state.Timers
+	latest := p.cluster.Latest
+	if !node.HasIntact(latest) {
+		isLate := timers.Lasted(TimerKey{"absent", node.Name, progress.version()}, appearLimit)
 		return "its pod did not appear within " + appearLimit.String(), isLate
 	}
 
-	scheduler, exit := &node.Scheduler, node.Scheduler.LastExit
+	scheduler := &node.Scheduler
+	exit := node.Scheduler.LastExit
 	limit := max(minReadyLimit, 3*time.Duration(p.state.Approved.StartSeconds)*time.Second)
 	isLate := false
 	if !scheduler.Ready {
-		since := timers.Since(Fact{"unready", node.Name, installVersion(latest, scheduler.Attempt)})
+		since := timers.Since(TimerKey{"unready", node.Name, installVersion(latest, scheduler.Attempt)})
 		if p.awaitsRestartSinceOutage(exit, since) {
 			limit += longestBackOff
 		}
@@ -147,7 +151,7 @@ func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault boo
 	switch {
 	case exit != nil && exit.Cause == ExitPanic:
 		return fmt.Sprintf("the container %s crashed: %s", exit.Container, exit.Error), true
-	case progress.Crashes >= 2 && p.crashedInCalm(node, progress), isLate && scheduler.HasFailedRepeatedly():
+	case progress.Crashes >= 2 && p.crashedOutsideAnOutage(node, progress), isLate && scheduler.HasFailedRepeatedly():
 		return fmt.Sprintf("the container %s keeps crashing: %s", exit.Container, exit.Error), true
 	case isLate && scheduler.Waiting != "":
 		return "it could not start: " + scheduler.Waiting, true

@@ -32,7 +32,8 @@ func (l Lease) Host() string {
 
 // IsHeldOn reports whether the holder runs on a machine. Either name may lack its domain, or have capitals.
 func (l Lease) IsHeldOn(machine string) bool {
-	host, machine := strings.ToLower(l.Host()), strings.ToLower(machine)
+	host := strings.ToLower(l.Host())
+	machine = strings.ToLower(machine)
 	if host == "" || machine == "" {
 		return false
 	}
@@ -42,12 +43,13 @@ func (l Lease) IsHeldOn(machine string) bool {
 // followLease frees a lease that has run out. A scheduler ignores a lease's timestamp,
 // so each one that starts would wait out a dead leader's whole lease again.
 func (p *pass) followLease() {
-	lease, timers := p.observed.Lease, &p.state.Timers
+	lease := p.observed.Lease
+	timers := &p.state.Timers
 	if lease.Holder == "" {
 		return
 	}
 
-	unchangedSince := timers.Since(Fact{"lease", lease.Holder, lease.Renewed.UnixNano()})
+	unchangedSince := timers.Since(TimerKey{"lease", lease.Holder, lease.Renewed.UnixNano()})
 	p.leaseUnchangedSince = unchangedSince
 	p.leaseIsRenewed = !timers.Reached(unchangedSince.Add(LeaseFresh))
 
@@ -58,6 +60,6 @@ func (p *pass) followLease() {
 	seenToRunOut := timers.Reached(unchangedSince.Add(lease.Duration))
 	saysItRanOut := timers.Reached(lease.Renewed.Add(lease.Duration)) && timers.Reached(unchangedSince.Add(leaseWatch))
 	if seenToRunOut || saysItRanOut {
-		p.act(ReleaseLease{Lease: lease})
+		p.request(ReleaseLease{Lease: lease})
 	}
 }

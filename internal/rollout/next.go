@@ -16,10 +16,10 @@ type Observed struct {
 	Lease   Lease
 
 	// These are the latest answers to the actions CheckAccess, TestLeader, Compare and Clear.
-	Access     Access
-	LeaderTest LeaderTest
-	Comparison Comparison
-	Clearance  Clearance
+	Access        Access
+	LeaderTest    LeaderTest
+	Comparison    Comparison
+	Compatibility Compatibility
 }
 
 // Next returns the State to store and the actions to take once it is stored. It changes neither argument.
@@ -37,7 +37,7 @@ func Next(state State, observed Observed, now time.Time) (State, []Action) {
 	p.recordRevision()
 	p.followBases()
 	p.followAgents()
-	p.excuseFailingNodes()
+	p.noteAlreadyFailingNodes()
 	p.judgeNodes()
 	p.judgeAttempts()
 	p.followRollback()
@@ -47,7 +47,7 @@ func Next(state State, observed Observed, now time.Time) (State, []Action) {
 	p.followProbation()
 	p.followReservation()
 	p.startInstalls()
-	p.holdBackPlainSchedulers()
+	p.holdBackSchedulersWithoutSettings()
 
 	return p.state, p.actions
 }
@@ -66,12 +66,12 @@ type pass struct {
 	actions             []Action
 }
 
-func (p *pass) act(action Action) {
+func (p *pass) request(action Action) {
 	p.actions = append(p.actions, action)
 }
 
 func (p *pass) announce(event Event, node, format string, args ...any) {
-	p.act(Announce{Event: event, Node: node, Message: fmt.Sprintf(format, args...)})
+	p.request(Announce{Event: event, Node: node, Message: fmt.Sprintf(format, args...)})
 }
 
 // timestamp is the present, as it is stored.

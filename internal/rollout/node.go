@@ -43,8 +43,8 @@ type Agent struct {
 	// APIServer is the URL in the scheduler's kubeconfig, or "".
 	APIServer string
 
-	// SeesPlainManifest says that the scheduler's manifest has no overlay now, whichever pod still runs.
-	SeesPlainManifest bool
+	// SeesManifestWithoutSettings says that the scheduler's manifest has no overlay now, whichever pod still runs.
+	SeesManifestWithoutSettings bool
 	// SecondManifests are the paths of other files that describe the scheduler's pod.
 	SecondManifests []string
 }
@@ -59,8 +59,8 @@ type Scheduler struct {
 	// Started says that the images are present and the scheduler's container has been tried.
 	Started bool
 	Ready   bool
-	// LastHeardReady is the node's own last word. The node controller overrides Ready when it loses sight of a node.
-	LastHeardReady bool
+	// LastReportedReady is the node's own last word. The node controller overrides Ready when it loses sight of a node.
+	LastReportedReady bool
 	// Waiting is the kubelet's reason for not starting a container.
 	Waiting string
 
@@ -74,8 +74,8 @@ type Scheduler struct {
 	SkipsElection bool
 	// WaitsForSettings says that it is a plain one, which has been made to ask for the lease.
 	WaitsForSettings bool
-	// LooksPlainInLease says that it has an overlay, and yet could not take a lease that is reserved.
-	LooksPlainInLease bool
+	// HasUnmarkedLease says that it has an overlay, and yet could not take a lease that is reserved.
+	HasUnmarkedLease bool
 
 	// Changed names the files on the node that are not as they were installed.
 	Changed []string
@@ -154,13 +154,13 @@ const (
 // Serving reports whether the node has a scheduler that could take the lead.
 func (n *Node) Serving() bool { return n.Ready && n.Scheduler.Ready }
 
-// Holds reports whether the node's pod is the revision's, with every file as installed.
-func (n *Node) Holds(revision int32) bool {
+// HasIntact reports whether the node's pod is the revision's, with every file as installed.
+func (n *Node) HasIntact(revision int32) bool {
 	return n.Scheduler.Revision == revision && len(n.Scheduler.Changed) == 0
 }
 
 // RunsWell reports whether the node holds the revision and serves.
-func (n *Node) RunsWell(revision int32) bool { return n.Holds(revision) && n.Serving() }
+func (n *Node) RunsWell(revision int32) bool { return n.HasIntact(revision) && n.Serving() }
 
 // IsSettledOn reports whether the node runs the revision well, and nothing more is under way on it.
 func (n *Node) IsSettledOn(revision int32) bool {
@@ -178,7 +178,7 @@ func (n *Node) Drift(revision int32) (drift string, drifted bool) {
 	switch {
 	case scheduler.Revision == 0:
 		return "has no scheduler pod", true
-	case scheduler.Revision != revision && n.IsPlain():
+	case scheduler.Revision != revision && n.HasNoSettings():
 		return "has a new manifest, without the settings", true
 	case scheduler.Revision != revision:
 		return fmt.Sprintf("runs revision %d in place of %d", scheduler.Revision, revision), true

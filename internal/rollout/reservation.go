@@ -22,12 +22,12 @@ const (
 
 // followReservation keeps the lease reserved for as long as a scheduler with the settings can be expected.
 func (p *pass) followReservation() {
-	var newestPlain time.Time
+	var lastRewrite time.Time
 	for i := range p.cluster.Nodes {
 		progress := &p.state.Nodes[i]
-		p.notePlainManifest(&p.cluster.Nodes[i], progress)
-		if progress.PlainSince.After(newestPlain) {
-			newestPlain = progress.PlainSince
+		p.noteMissingSettings(&p.cluster.Nodes[i], progress)
+		if progress.WithoutSettingsSince.After(lastRewrite) {
+			lastRewrite = progress.WithoutSettingsSince
 		}
 	}
 
@@ -35,70 +35,70 @@ func (p *pass) followReservation() {
 	isReserved := !lease.ReservedSince.IsZero()
 	// The wait counts from the last renewal. Begin it again if a plain manifest comes later, as in an upgrade.
 	// A lease that is being renewed is left alone, since a write could make its leader fail to release it.
-	beganTooEarly := newestPlain.After(slices.MaxFunc(
+	beganTooEarly := lastRewrite.After(slices.MaxFunc(
 		[]time.Time{lease.Renewed, lease.ReservedSince}, time.Time.Compare).Add(renewalSlack))
 
 	switch wanted := p.wantsReservation(); {
 	case !wanted && isReserved:
-		p.act(EndLeaseReservation{})
+		p.request(EndLeaseReservation{})
 	case wanted && !isReserved:
-		p.act(ReserveLease{Since: p.timestamp()})
+		p.request(ReserveLease{Since: p.timestamp()})
 	case wanted && beganTooEarly:
-		p.act(ReserveLease{Since: newestPlain})
+		p.request(ReserveLease{Since: lastRewrite})
 	case wanted:
-		p.replacePlainLeader()
+		p.replaceLeaderWithoutSettings()
 	}
 }
 
-// replacePlainLeader is for a node that gets no settings, and has won the lease after a long time with no leader.
-func (p *pass) replacePlainLeader() {
+// replaceLeaderWithoutSettings is for a node that gets no settings, and has won the lease after a long time with no leader.
+func (p *pass) replaceLeaderWithoutSettings() {
 	leader := p.leader()
-	if leader == nil || !leader.IsPlain() || leader.Scheduler.SkipsElection || p.state.BarOn(leader) == nil {
+	if leader == nil || !leader.HasNoSettings() || leader.Scheduler.SkipsElection || p.state.IncompatibilityOn(leader) == nil {
 		return
 	}
 
-	hasSuccessor := p.cluster.Has(func(n *Node) bool { return !n.IsPlain() && n.RunsWell(p.cluster.Latest) })
+	hasSuccessor := p.cluster.Has(func(n *Node) bool { return !n.HasNoSettings() && n.RunsWell(p.cluster.Latest) })
 	if hasSuccessor && p.state.Timers.Reached(p.state.LeaseTakenAt.Add(takeLeaseInterval)) {
 		p.state.LeaseTakenAt = p.timestamp()
-		p.act(TakeLease{Lease: p.observed.Lease})
+		p.request(TakeLease{Lease: p.observed.Lease})
 		p.announce(EventLeaseReleased, leader.Name,
 			"Taking the lease from the scheduler on node %s, which does not have the settings", leader.Name)
 	}
 }
 
-func (p *pass) notePlainManifest(node *Node, progress *Progress) {
+func (p *pass) noteMissingSettings(node *Node, progress *Progress) {
 	switch {
-	case !node.IsPlain() || !p.wantsSettingsOn(node):
-		progress.PlainSince = time.Time{}
-	case progress.PlainSince.IsZero():
-		progress.PlainSince = p.timestamp()
+	case !node.HasNoSettings() || !p.wantsSettingsOn(node):
+		progress.WithoutSettingsSince = time.Time{}
+	case progress.WithoutSettingsSince.IsZero():
+		progress.WithoutSettingsSince = p.timestamp()
 	}
 }
 
 // wantsSettingsOn reports whether settings have run on every node, are still wanted, and are not barred from this one.
 func (p *pass) wantsSettingsOn(node *Node) bool {
-	hasSettings := func(approval *Approval) bool { return approval != nil && approval.Hash != bundle.PlainHash }
+	hasSettings := func(approval *Approval) bool { return approval != nil && approval.Hash != bundle.NoSettingsHash }
 	keepsSettings := hasSettings(p.state.LastGood) && hasSettings(p.state.Approved)
-	return p.cluster.Overlaid && keepsSettings && p.state.BarOn(node) == nil
+	return p.cluster.Overlaid && keepsSettings && p.state.IncompatibilityOn(node) == nil
 }
 
 func (p *pass) wantsReservation() bool {
-	wouldHoldBackSettings := p.cluster.Has(func(n *Node) bool { return n.Ready && n.Scheduler.LooksPlainInLease })
+	wouldHoldBackSettings := p.cluster.Has(func(n *Node) bool { return n.Ready && n.Scheduler.HasUnmarkedLease })
 	return p.cluster.Has(p.wantsSettingsOn) && !wouldHoldBackSettings
 }
 
 // isHeldBack reports whether the reservation keeps the node's scheduler from leading, until its settings return.
 func (p *pass) isHeldBack(node *Node) bool {
-	return node.IsPlain() && !node.Leads && p.wantsSettingsOn(node) && !node.Scheduler.SkipsElection
+	return node.HasNoSettings() && !node.Leads && p.wantsSettingsOn(node) && !node.Scheduler.SkipsElection
 }
 
-// holdBackPlainSchedulers is for those that would bind pods with no lease, unless their settings are on the way.
-func (p *pass) holdBackPlainSchedulers() {
+// holdBackSchedulersWithoutSettings is for those that would bind pods with no lease, unless their settings are on the way.
+func (p *pass) holdBackSchedulersWithoutSettings() {
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
-		wouldBind := node.Ready && node.IsPlain() && node.Scheduler.SkipsElection
+		wouldBind := node.Ready && node.HasNoSettings() && node.Scheduler.SkipsElection
 		if wouldBind && p.wantsSettingsOn(node) && p.state.Nodes[i].Phase != Pending {
-			p.act(HoldBack{Node: node.Name, Since: p.state.Timers.Since(Fact{What: "would bind", Subject: node.Name})})
+			p.request(HoldBack{Node: node.Name, Since: p.state.Timers.Since(TimerKey{What: "would bind", Subject: node.Name})})
 		}
 	}
 }

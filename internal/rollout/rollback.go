@@ -10,10 +10,13 @@ import (
 
 // rollBack approves one of the Fallbacks. Each rollback leaves fewer of them, so rollbacks cannot loop.
 func (p *pass) rollBack(to *Approval, why string) {
-	state, revision := &p.state, p.cluster.Latest
+	state := &p.state
+	revision := p.cluster.Latest
 	failed := state.Approved
 	for state.LastGood != to {
-		state.LastGood, state.Previous, state.Reserve = state.Previous, state.Reserve, nil
+		state.LastGood = state.Previous
+		state.Previous = state.Reserve
+		state.Reserve = nil
 	}
 
 	restored := *state.LastGood
@@ -90,8 +93,8 @@ func (p *pass) failedRevisionHasLeft(node *Node, progress *Progress) bool {
 	}
 
 	// A node that is barred from the restored Bundle gets no later revision.
-	isKnownPlain := node.Agent.SeesPlainManifest || node.IsPlain() && p.state.BarOn(node) != nil
-	failedWithSettings := p.state.HashOf(progress.FailedRevision) != bundle.PlainHash
+	isKnownPlain := node.Agent.SeesManifestWithoutSettings || node.HasNoSettings() && p.state.IncompatibilityOn(node) != nil
+	failedWithSettings := p.state.HashOf(progress.FailedRevision) != bundle.NoSettingsHash
 	return failedWithSettings && isKnownPlain && progress.Phase != Pending
 }
 

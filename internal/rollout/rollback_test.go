@@ -19,7 +19,8 @@ func TestWhatFailsARevisionOnItsFirstNode(t *testing.T) {
 		return func(e *engine) {
 			scheduler := &e.node(0).Scheduler
 			rollouttest.Crash(scheduler, 1, e.now())
-			scheduler.Ready, scheduler.LastExit.Cause = true, cause
+			scheduler.Ready = true
+			scheduler.LastExit.Cause = cause
 		}
 	}
 	for name, test := range map[string]struct {
@@ -117,7 +118,8 @@ func TestProbationGoesByTheFirstCrash(t *testing.T) {
 func TestALeadersCrashIsUndonePastANodeThatIsDown(t *testing.T) {
 	e := newEngine(t)
 	e.rollOut("B")
-	e.node(1).Ready, e.leaseIsStuck = false, true
+	e.node(1).Ready = false
+	e.leaseIsStuck = true
 	for _, leader := range []int{2, 0} {
 		e.expectApproved("B")
 		rollouttest.Crash(&e.node(leader).Scheduler, 1, e.now())
@@ -185,13 +187,13 @@ func TestABundleIsGoodOnlyOnceEveryNodeRunsIt(t *testing.T) {
 	e.land(2)
 	e.node(2).Scheduler.Ready = false
 	e.run(30)
-	if !e.state.OnTrial() {
+	if !e.state.IsRollingOutChange() {
 		t.Error("it is good with a node unready")
 	}
 
 	e.node(2).Scheduler.Ready = true
 	e.run(1)
-	if e.state.OnTrial() || !e.state.MayRollBack() {
+	if e.state.IsRollingOutChange() || !e.state.MayRollBack() {
 		t.Error("it is not on probation with every node ready")
 	}
 }
@@ -232,7 +234,8 @@ func TestBadCertificatesStayOnOneNode(t *testing.T) {
 
 func TestAnExcusedNodeDoesNotGoFirstForOneThatIsDown(t *testing.T) {
 	e := newEngine(t)
-	e.node(0).Scheduler.Ready, e.node(1).Ready = false, false
+	e.node(0).Scheduler.Ready = false
+	e.node(1).Ready = false
 	e.run(61)
 	e.edit("B")
 	e.expectInstalls()

@@ -33,8 +33,8 @@ type State struct {
 	// CanaryObstacle says why no canary can be given to a leader that only canaries would test.
 	CanaryObstacle string `json:"canaryObstacle,omitempty"`
 	// LeaseTakenAt is the time of the last TakeLease.
-	LeaseTakenAt time.Time   `json:"leaseTakenAt,omitzero"`
-	Clearances   []Clearance `json:"clearances,omitempty"`
+	LeaseTakenAt    time.Time       `json:"leaseTakenAt,omitzero"`
+	Compatibilities []Compatibility `json:"clearances,omitempty"`
 
 	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`

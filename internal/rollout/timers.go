@@ -10,14 +10,14 @@ type Timers struct {
 	wake              time.Duration
 }
 
-// Fact is something that can be timed. A change of Version starts its time again.
-type Fact struct {
+// TimerKey is something that can be timed. A change of Version starts its time again.
+type TimerKey struct {
 	What, Subject string
 	Version       int64
 }
 
 type timer struct {
-	fact  Fact
+	key   TimerKey
 	since time.Time
 }
 
@@ -27,21 +27,21 @@ func (t *Timers) Begin(now time.Time) {
 }
 
 // Since notes that a Fact is true now, and returns since when it has been.
-func (t *Timers) Since(fact Fact) time.Time {
+func (t *Timers) Since(key TimerKey) time.Time {
 	since := t.now
 	for i := range t.previous {
-		if t.previous[i].fact == fact {
+		if t.previous[i].key == key {
 			since = t.previous[i].since
 			break
 		}
 	}
-	t.running = append(t.running, timer{fact, since})
+	t.running = append(t.running, timer{key, since})
 	return since
 }
 
 // Lasted notes that a Fact is true now, and reports whether it has been for long enough.
-func (t *Timers) Lasted(fact Fact, enough time.Duration) bool {
-	return t.Reached(t.Since(fact).Add(enough))
+func (t *Timers) Lasted(key TimerKey, enough time.Duration) bool {
+	return t.Reached(t.Since(key).Add(enough))
 }
 
 // Reached reports whether the deadline has come.

@@ -52,7 +52,8 @@ func (rules deviceTaintRules) applyTo(object Object) {
 
 	allows := func(wanted *string, name string) bool { return ptr.Deref(wanted, name) == name }
 	for _, rule := range rules {
-		selector, taint := rule.Spec.DeviceSelector, rule.Spec.Taint
+		selector := rule.Spec.DeviceSelector
+		taint := rule.Spec.Taint
 		selectsSlice := selector != nil &&
 			allows(selector.Driver, slice.Spec.Driver) && allows(selector.Pool, slice.Spec.Pool.Name)
 		if !selectsSlice {

@@ -29,7 +29,8 @@ func LabelValues(nodes []*corev1.Node) map[string]sets.Set[string] {
 
 // NodeKinds gives the same text to nodes that are alike in labels, taints and kinds of resources.
 func NodeKinds(nodes []*corev1.Node) map[string]string {
-	values, kinds := LabelValues(nodes), map[string]string{}
+	values := LabelValues(nodes)
+	kinds := map[string]string{}
 	for _, node := range nodes {
 		var kind strings.Builder
 		for _, key := range slices.Sorted(maps.Keys(node.Labels)) {

@@ -34,13 +34,13 @@ func TakeWithin(ctx context.Context, client kubernetes.Interface, bounds Bounds)
 	return take(ctx, client, newSample(bounds))
 }
 
-// holding is a node with all that belongs to it.
-type holding struct {
-	node   *corev1.Node
-	pods   []*corev1.Pod
-	others []Object
-	weight int64
-	isShed bool
+// nodeContents is a node with all that belongs to it.
+type nodeContents struct {
+	node      *corev1.Node
+	pods      []*corev1.Pod
+	others    []Object
+	weight    int64
+	isDropped bool
 }
 
 // sample is the collector that drops nodes, the least telling first, whenever it has grown too heavy.
@@ -48,12 +48,12 @@ type sample struct {
 	Bounds
 	templates templates
 
-	held   []*holding
-	byNode map[string]*holding
+	held   []*nodeContents
+	byNode map[string]*nodeContents
 	// shared belongs to no node.
-	shared holding
+	shared nodeContents
 	// claims has the holder of the pods that use each claim.
-	claims map[claim]*holding
+	claims map[claim]*nodeContents
 	weight int64
 
 	isOrdered           bool
@@ -63,7 +63,7 @@ type sample struct {
 }
 
 func newSample(bounds Bounds) *sample {
-	return &sample{Bounds: bounds, templates: templates{}, byNode: map[string]*holding{}, claims: map[claim]*holding{}}
+	return &sample{Bounds: bounds, templates: templates{}, byNode: map[string]*nodeContents{}, claims: map[claim]*nodeContents{}}
 }
 
 type claim struct {
@@ -81,13 +81,14 @@ func (s *sample) add(object Object) {
 	default:
 		s.addOther(o)
 	}
-	s.shed()
+	s.dropNodes()
 }
 
 func (s *sample) addNode(node *corev1.Node) {
 	node.Status.Images = nil // They only score, and are most of a node.
-	held := &holding{node: node}
-	s.held, s.byNode[node.Name] = append(s.held, held), held
+	held := &nodeContents{node: node}
+	s.held = append(s.held, held)
+	s.byNode[node.Name] = held
 	s.nodesSeen++
 	s.charge(held, node)
 }
@@ -115,7 +116,7 @@ func (s *sample) addPod(pod *corev1.Pod) {
 	s.noteClaimsOf(pod, holder)
 }
 
-func (s *sample) noteClaimsOf(pod *corev1.Pod, holder *holding) {
+func (s *sample) noteClaimsOf(pod *corev1.Pod, holder *nodeContents) {
 	for i := range pod.Spec.Volumes {
 		s.noteUse(claim{key: KeyOf(pod.Namespace, ClaimName(pod, &pod.Spec.Volumes[i]))}, holder)
 	}
@@ -127,7 +128,7 @@ func (s *sample) noteClaimsOf(pod *corev1.Pod, holder *holding) {
 	}
 }
 
-func (s *sample) noteUse(used claim, holder *holding) {
+func (s *sample) noteUse(used claim, holder *nodeContents) {
 	if s.claims[used] != nil && s.claims[used] != holder {
 		holder = &s.shared
 	}
@@ -148,14 +149,14 @@ func (s *sample) addOther(object Object) {
 	}
 
 	holder := s.holderOf(object)
-	if holder != nil && !holder.isShed {
+	if holder != nil && !holder.isDropped {
 		holder.others = append(holder.others, object)
 		s.charge(holder, object)
 	}
 }
 
 // holderOf returns nil for an object that no kept pod or node needs.
-func (s *sample) holderOf(object Object) *holding {
+func (s *sample) holderOf(object Object) *nodeContents {
 	switch o := object.(type) {
 	case *storagev1.CSINode:
 		return s.byNode[o.Name]
@@ -175,13 +176,13 @@ func (s *sample) holderOf(object Object) *holding {
 	return &s.shared
 }
 
-func (s *sample) charge(holder *holding, object Object) {
+func (s *sample) charge(holder *nodeContents, object Object) {
 	added := weight(object)
 	holder.weight += added
 	s.weight += added
 }
 
-func (s *sample) shed() {
+func (s *sample) dropNodes() {
 	for s.weight > s.Weight && len(s.held) > 1 {
 		if !s.isOrdered {
 			s.order()
@@ -197,7 +198,7 @@ func (s *sample) shed() {
 		for _, pod := range last.pods {
 			s.templates.forget(pod)
 		}
-		*last = holding{isShed: true}
+		*last = nodeContents{isDropped: true}
 	}
 }
 
@@ -208,11 +209,13 @@ func (s *sample) isKept(node *corev1.Node) bool {
 
 // order puts the kept nodes first, then one of each kind, then the rest in an order that favours no kind.
 func (s *sample) order() {
-	shuffled := func(h *holding) uint32 { return crc32.ChecksumIEEE([]byte(h.node.Name)) }
-	slices.SortFunc(s.held, func(a, b *holding) int { return cmp.Compare(shuffled(a), shuffled(b)) })
+	shuffled := func(h *nodeContents) uint32 { return crc32.ChecksumIEEE([]byte(h.node.Name)) }
+	slices.SortFunc(s.held, func(a, b *nodeContents) int { return cmp.Compare(shuffled(a), shuffled(b)) })
 
 	const kept, firstOfItsKind, other = 0, 1, 2
-	kinds, seen, rank := NodeKinds(s.nodes()), sets.New[string](), map[*holding]int{}
+	kinds := NodeKinds(s.nodes())
+	seen := sets.New[string]()
+	rank := map[*nodeContents]int{}
 	for _, held := range s.held {
 		kind := kinds[held.node.Name]
 		switch {
@@ -225,7 +228,7 @@ func (s *sample) order() {
 		}
 		seen.Insert(kind)
 	}
-	slices.SortStableFunc(s.held, func(a, b *holding) int { return rank[a] - rank[b] })
+	slices.SortStableFunc(s.held, func(a, b *nodeContents) int { return rank[a] - rank[b] })
 	s.isOrdered = true
 }
 
@@ -237,7 +240,7 @@ func (s *sample) nodes() (nodes []*corev1.Node) {
 }
 
 func (s *sample) result() *Snapshot {
-	s.shed()
+	s.dropNodes()
 	snapshot := &Snapshot{Nodes: s.nodes()}
 	for _, held := range append(s.held, &s.shared) {
 		snapshot.Pods = append(snapshot.Pods, held.pods...)

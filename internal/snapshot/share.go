@@ -39,9 +39,12 @@ func (t templates) share(pod *corev1.Pod) {
 		return
 	}
 
-	pod.Labels, pod.OwnerReferences = first.Labels, first.OwnerReferences
-	pod.Spec.InitContainers, pod.Spec.Containers = first.Spec.InitContainers, first.Spec.Containers
-	pod.Spec.Tolerations, pod.Spec.NodeSelector = first.Spec.Tolerations, first.Spec.NodeSelector
+	pod.Labels = first.Labels
+	pod.OwnerReferences = first.OwnerReferences
+	pod.Spec.InitContainers = first.Spec.InitContainers
+	pod.Spec.Containers = first.Spec.Containers
+	pod.Spec.Tolerations = first.Spec.Tolerations
+	pod.Spec.NodeSelector = first.Spec.NodeSelector
 }
 
 // forget lets a pod's memory go.

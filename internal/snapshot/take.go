@@ -59,7 +59,8 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	}
 
 	snapshot := into.result()
-	snapshot.Notes, snapshot.Served = append(snapshot.Notes, notes...), served
+	snapshot.Notes = append(snapshot.Notes, notes...)
+	snapshot.Served = served
 	return snapshot, nil
 }
 

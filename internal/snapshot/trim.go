@@ -147,7 +147,8 @@ func trimClaim(claim *corev1.PersistentVolumeClaim, meta metav1.ObjectMeta) *cor
 }
 
 func trimClaimSpec(spec corev1.PersistentVolumeClaimSpec) corev1.PersistentVolumeClaimSpec {
-	spec.DataSource, spec.DataSourceRef = nil, nil
+	spec.DataSource = nil
+	spec.DataSourceRef = nil
 	return spec
 }
 

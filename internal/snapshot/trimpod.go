@@ -108,7 +108,9 @@ func trimPodVolumes(volumes []corev1.Volume) (kept []corev1.Volume) {
 		}
 		if volume.RBD != nil {
 			disk := *volume.RBD
-			disk.SecretRef, disk.Keyring, disk.RadosUser = nil, "", ""
+			disk.SecretRef = nil
+			disk.Keyring = ""
+			disk.RadosUser = ""
 			source.RBD = &disk
 		}
 

@@ -66,14 +66,14 @@ func countAnswered(offers []*offer) (count int) {
 }
 
 // follow takes the scheduler's writes until a condition holds, or none has come for a while.
-func (s *session) follow(ctx context.Context, patience time.Duration, isDone func() bool) error {
-	quiet := time.NewTimer(patience)
+func (s *session) follow(ctx context.Context, timeout time.Duration, isDone func() bool) error {
+	quiet := time.NewTimer(timeout)
 	defer quiet.Stop()
 	for !isDone() {
 		select {
 		case change := <-s.server.Writes:
 			s.react(change)
-			quiet.Reset(patience)
+			quiet.Reset(timeout)
 		case <-quiet.C:
 			return nil
 		case <-ctx.Done():

@@ -57,7 +57,8 @@ func withoutConsumers(object snapshot.Object, hasGone func(podKey string) bool) 
 	}
 
 	claim = claim.DeepCopy()
-	status, before := &claim.Status, len(claim.Status.ReservedFor)
+	status := &claim.Status
+	before := len(claim.Status.ReservedFor)
 	status.ReservedFor = slices.DeleteFunc(status.ReservedFor, func(c resourcev1.ResourceClaimConsumerReference) bool {
 		return hasGone(snapshot.KeyOf(claim.Namespace, c.Name))
 	})
@@ -78,9 +79,11 @@ func (s *session) bindClaimTo(pv *corev1.PersistentVolume) {
 		return
 	}
 
-	pv, claim = pv.DeepCopy(), claim.DeepCopy()
+	pv = pv.DeepCopy()
+	claim = claim.DeepCopy()
 	pv.Status.Phase = corev1.VolumeBound
-	claim.Spec.VolumeName, claim.Status.Phase = pv.Name, corev1.ClaimBound
+	claim.Spec.VolumeName = pv.Name
+	claim.Status.Phase = corev1.ClaimBound
 	metav1.SetMetaDataAnnotation(&claim.ObjectMeta, volume.AnnBindCompleted, "yes")
 	s.store.Put(pv)
 	s.store.Put(claim)

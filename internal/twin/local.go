@@ -52,7 +52,9 @@ func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, e
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	scheduler := exec.CommandContext(ctx, l.Binary, l.args(task.Scheduler, configFile)...)
-	scheduler.Stdout, scheduler.Stderr, scheduler.Env = log, log, l.environment(task)
+	scheduler.Stdout = log
+	scheduler.Stderr = log
+	scheduler.Env = l.environment(task)
 	if err := scheduler.Start(); err != nil {
 		return Result{}, fmt.Errorf("cannot run %s: %w", l.Binary, err)
 	}
@@ -72,7 +74,8 @@ func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, e
 }
 
 func (l Local) writeFiles(dir string, scheduler Scheduler, access api.Access) (configFile string, err error) {
-	configFile, kubeconfigFile := filepath.Join(dir, "config.yaml"), filepath.Join(dir, "kubeconfig")
+	configFile = filepath.Join(dir, "config.yaml")
+	kubeconfigFile := filepath.Join(dir, "kubeconfig")
 	config, configErr := scheduler.ConfigFile(kubeconfigFile, l.CPUs)
 	kubeconfig, kubeconfigErr := access.Kubeconfig()
 	return configFile, errors.Join(configErr, kubeconfigErr,

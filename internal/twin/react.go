@@ -31,8 +31,8 @@ func (s *session) noteAnswer(pod *corev1.Pod) {
 		s.extendedClaims[snapshot.Key(o.original)] = name
 	}
 
-	isNews := o != nil && (!o.isAnswered || pod.Spec.NodeName != "")
-	if !isNews {
+	isNewAnswer := o != nil && (!o.isAnswered || pod.Spec.NodeName != "")
+	if !isNewAnswer {
 		return
 	}
 

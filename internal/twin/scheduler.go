@@ -38,7 +38,8 @@ func SchedulerOf(rendered bundle.Bundle) Scheduler {
 		return !slices.Contains(featureFlags, name)
 	})
 
-	program, config := rendered.Program(), WithoutExtenderAddresses(rendered.Config())
+	program := rendered.Program()
+	config := WithoutExtenderAddresses(rendered.Config())
 	scheduler := Scheduler{Image: program.Image, Command: program.Command, Config: config, Flags: flags}
 	if scheduler.Config.ArgsMention(check.FilesDir) {
 		scheduler.FilesCopy = rendered.FilesCopy()
@@ -98,7 +99,8 @@ func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 		QPS:         1e6,
 		Burst:       1e6,
 	}
-	config.PodInitialBackoffSeconds, config.PodMaxBackoffSeconds = new(int64(1)), new(int64(1))
+	config.PodInitialBackoffSeconds = new(int64(1))
+	config.PodMaxBackoffSeconds = new(int64(1))
 	config.Parallelism = new(int32(cpus))
 	return yamldoc.Marshal(config)
 }

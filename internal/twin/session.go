@@ -106,7 +106,8 @@ func originalName(name string) string {
 func (s *session) put(pod *corev1.Pod) *offer {
 	s.serial++
 	fresh := snapshot.OnNode(pod, "")
-	fresh.Name, fresh.UID = fmt.Sprint(pod.Name, offerSuffix, s.serial), types.UID(fmt.Sprint("twin-", s.serial))
+	fresh.Name = fmt.Sprint(pod.Name, offerSuffix, s.serial)
+	fresh.UID = types.UID(fmt.Sprint("twin-", s.serial))
 	fresh.Status.Phase = corev1.PodPending
 	s.handOverClaims(pod, fresh)
 

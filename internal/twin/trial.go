@@ -42,7 +42,8 @@ func (s *session) runTrial(ctx context.Context, trial int, end deadline) (run tr
 		s.store.Delete(s.pods[wanted.Pod])
 	}
 
-	for round, refusals := 0, 0; len(run.Unplaced) > 0 && refusals < refusalsInARow; round++ {
+	refusals := 0
+	for round := 0; len(run.Unplaced) > 0 && refusals < refusalsInARow; round++ {
 		// This gives the scheduler time to see the places that have been vacated.
 		if err := s.ping(ctx); err != nil {
 			return run, err

@@ -39,7 +39,8 @@ func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanatio
 
 // passedOverResource reports whether the scheduler came as far as to count resources, and found no lack of this one.
 func (e Explanation) passedOverResource(name corev1.ResourceName) bool {
-	hasCounted, lacksIt := false, false
+	hasCounted := false
+	lacksIt := false
 	for _, reason := range e.Reasons {
 		lacking, isShort := strings.CutPrefix(reason.Text, "Insufficient ")
 		hasCounted = hasCounted || isShort || strings.Contains(reason.Text, "cannot allocate all claims")

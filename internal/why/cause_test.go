@@ -12,7 +12,8 @@ import (
 
 func TestTheSchedulersMessageOutranksWhatIsComputed(t *testing.T) {
 	roomy := &corev1.Node{}
-	roomy.Name, roomy.Status.Allocatable = "roomy", corev1.ResourceList{corev1.ResourcePods: resource.MustParse("9")}
+	roomy.Name = "roomy"
+	roomy.Status.Allocatable = corev1.ResourceList{corev1.ResourcePods: resource.MustParse("9")}
 
 	for _, test := range []struct {
 		reason string
@@ -25,7 +26,7 @@ func TestTheSchedulersMessageOutranksWhatIsComputed(t *testing.T) {
 		{"1 Insufficient cpu", fit.FitsNow, "only after a back-off"},
 	} {
 		cluster := fit.NewCluster()
-		cluster.Sight = fit.Sight{Nodes: true, AllPods: true}
+		cluster.Permissions = fit.Permissions{Nodes: true, AllPods: true}
 		cluster.AddNode(roomy)
 		pod := &corev1.Pod{Status: corev1.PodStatus{Conditions: []corev1.PodCondition{{
 			Type:    corev1.PodScheduled,

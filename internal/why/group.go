@@ -54,7 +54,8 @@ func Groups(pods []*corev1.Pod, served []string, cluster *fit.Cluster) []Group {
 		// The message counts nodes at the time of each attempt, so only the words made of it must be the same.
 		words := part.Explanation
 		if words.Cause != "" {
-			words.Message, words.Reasons = "", nil
+			words.Message = ""
+			words.Reasons = nil
 		}
 		key := jsonOf(words)
 
@@ -63,7 +64,8 @@ func Groups(pods []*corev1.Pod, served []string, cluster *fit.Cluster) []Group {
 			groups[i].Variants = append(groups[i].Variants, part.Variants...)
 			groups[i].Workloads = append(groups[i].Workloads, part.Workloads...)
 		} else {
-			positions[key], groups = len(groups), append(groups, *part)
+			positions[key] = len(groups)
+			groups = append(groups, *part)
 		}
 	}
 	slices.SortStableFunc(groups, func(a, b Group) int { return b.Count - a.Count })
@@ -115,7 +117,9 @@ func byWorkloadAndCause(pods []*corev1.Pod, served []string, cluster *fit.Cluste
 func digestOf(pod *corev1.Pod) snapshot.Digest {
 	alike := snapshot.Trim(pod)
 	alike.ObjectMeta = *pod.ObjectMeta.DeepCopy()
-	alike.UID, alike.ResourceVersion, alike.CreationTimestamp.Time = "", "", time.Time{}
+	alike.UID = ""
+	alike.ResourceVersion = ""
+	alike.CreationTimestamp.Time = time.Time{}
 	hasOwnClaims := slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Ephemeral != nil })
 	if !hasOwnClaims {
 		alike.Name = ""

@@ -57,7 +57,7 @@ func TestAResourceBehindADeviceClassIsNotTooLarge(t *testing.T) {
 		{"1 Insufficient example.com/gpu", false, fit.TooLarge},
 	} {
 		cluster := fit.NewCluster()
-		cluster.Sight = fit.Sight{Nodes: true, AllPods: true}
+		cluster.Permissions = fit.Permissions{Nodes: true, AllPods: true}
 		cluster.AddNode(decode[corev1.Node](t, "{metadata: {name: a}, status: {allocatable: {cpu: 8, pods: 9}}}"))
 		if test.hasRunning {
 			cluster.AddPod(decode[corev1.Pod](t, running))

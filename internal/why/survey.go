@@ -33,8 +33,8 @@ type Survey struct {
 	NotRead  []string
 }
 
-// surveyor lists each kind at most once, and only what an explanation needs.
-type surveyor struct {
+// reader lists each kind at most once, and only what an explanation needs.
+type reader struct {
 	Survey
 	Scope
 	client kubernetes.Interface
@@ -42,7 +42,7 @@ type surveyor struct {
 
 // TakeSurvey passes over what cannot be listed, other than the pods that are asked about.
 func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (Survey, error) {
-	s := &surveyor{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
+	s := &reader{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
 	for _, pod := range scope.Named {
 		s.count(pod)
 	}
@@ -57,12 +57,12 @@ func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (
 		return s.Survey, nil
 	}
 	s.readRest(ctx)
-	s.Cluster.Sight.HasGaps = s.NotRead != nil
+	s.Cluster.Permissions.HasGaps = s.NotRead != nil
 	s.readBudgets(ctx)
 	return s.Survey, ctx.Err()
 }
 
-func (s *surveyor) count(pod *corev1.Pod) {
+func (s *reader) count(pod *corev1.Pod) {
 	s.Pods++
 	if pod.Spec.NodeName == "" {
 		kept := pod.DeepCopy() // The original would keep its whole page in memory.
@@ -71,12 +71,12 @@ func (s *surveyor) count(pod *corev1.Pod) {
 	}
 }
 
-func (s *surveyor) needsCluster() bool {
+func (s *reader) needsCluster() bool {
 	fitsNowhere := func(pod *corev1.Pod) bool { return Explain(pod, nil).Verdict == FitsNowhere }
 	return slices.ContainsFunc(s.Unplaced, fitsNowhere)
 }
 
-func (s *surveyor) readPods(ctx context.Context) error {
+func (s *reader) readPods(ctx context.Context) error {
 	add := func(pod *corev1.Pod) {
 		s.Cluster.AddPod(pod)
 		isInScope := s.Selects != nil && (s.Namespace == "" || pod.Namespace == s.Namespace) && s.Selects(pod)
@@ -87,7 +87,7 @@ func (s *surveyor) readPods(ctx context.Context) error {
 	}
 
 	err := each(ctx, s.client.CoreV1().Pods("").List, add)
-	s.Cluster.Sight.AllPods = err == nil
+	s.Cluster.Permissions.AllPods = err == nil
 	switch {
 	case err == nil:
 		return nil
@@ -102,17 +102,19 @@ func (s *surveyor) readPods(ctx context.Context) error {
 	return err
 }
 
-func (s *surveyor) passOver(kind string, err error) {
+func (s *reader) passOver(kind string, err error) {
 	if !apierrors.IsForbidden(err) {
 		kind = fmt.Sprintf("%s (%v)", kind, err)
 	}
 	s.NotRead = append(s.NotRead, kind)
 }
 
-func (s *surveyor) readRest(ctx context.Context) {
-	core, cluster, sight := s.client.CoreV1(), s.Cluster, &s.Cluster.Sight
+func (s *reader) readRest(ctx context.Context) {
+	core := s.client.CoreV1()
+	cluster := s.Cluster
+	permissions := &s.Cluster.Permissions
 	claimsIn := s.Namespace
-	if sight.AllPods {
+	if permissions.AllPods {
 		claimsIn = "" // A pod that is to move takes its volumes along.
 	}
 
@@ -122,17 +124,17 @@ func (s *surveyor) readRest(ctx context.Context) {
 		isSeen   *bool
 		read     func() error
 	}{
-		{"nodes", true, &sight.Nodes, func() error { return each(ctx, core.Nodes().List, cluster.AddNode) }},
+		{"nodes", true, &permissions.Nodes, func() error { return each(ctx, core.Nodes().List, cluster.AddNode) }},
 		{"namespaces", cluster.SelectsNamespaces, new(bool), func() error {
 			return each(ctx, core.Namespaces().List, cluster.AddNamespace)
 		}},
-		{"volume claims", cluster.HasClaims, &sight.Claims, func() error {
+		{"volume claims", cluster.HasClaims, &permissions.Claims, func() error {
 			return each(ctx, core.PersistentVolumeClaims(claimsIn).List, cluster.AddClaim)
 		}},
-		{"volumes", cluster.HasClaims, &sight.Volumes, func() error {
+		{"volumes", cluster.HasClaims, &permissions.Volumes, func() error {
 			return each(ctx, core.PersistentVolumes().List, cluster.AddVolume)
 		}},
-		{"storage classes", cluster.HasClaims, &sight.StorageClasses, func() error {
+		{"storage classes", cluster.HasClaims, &permissions.StorageClasses, func() error {
 			return each(ctx, s.client.StorageV1().StorageClasses().List, cluster.AddStorageClass)
 		}},
 	} {
@@ -148,12 +150,12 @@ func (s *surveyor) readRest(ctx context.Context) {
 }
 
 // readBudgets matters only to moves, so it leaves no gap in what is known of where a pod fits.
-func (s *surveyor) readBudgets(ctx context.Context) {
-	if !s.Cluster.Sight.AllPods {
+func (s *reader) readBudgets(ctx context.Context) {
+	if !s.Cluster.Permissions.AllPods {
 		return
 	}
 	err := each(ctx, s.client.PolicyV1().PodDisruptionBudgets("").List, s.Cluster.Budgets.Add)
-	s.Cluster.Sight.Budgets = err == nil
+	s.Cluster.Permissions.Budgets = err == nil
 	if err != nil {
 		s.passOver("disruption budgets", err)
 	}

@@ -43,7 +43,8 @@ type Explanation struct {
 
 // Explain reads a pod. served lists the scheduler's profiles, or is nil if the caller may not know them.
 func Explain(pod *corev1.Pod, served []string) Explanation {
-	answer, name := probe.AnswerTo(pod), pod.Spec.SchedulerName
+	answer := probe.AnswerTo(pod)
+	name := pod.Spec.SchedulerName
 	switch {
 	case answer.Bound:
 		return Explanation{Verdict: Placed, Summary: "It is placed on the node " + pod.Spec.NodeName + "."}
@@ -150,7 +151,8 @@ func unserved(schedulerName string, served []string) Explanation {
 
 // Reworded passes the advice, and none of the scheduler's words, through a function.
 func (e Explanation) Reworded(reword func(string) string) Explanation {
-	e.Advice, e.Reasons = reword(e.Advice), slices.Clone(e.Reasons)
+	e.Advice = reword(e.Advice)
+	e.Reasons = slices.Clone(e.Reasons)
 	for i := range e.Reasons {
 		e.Reasons[i].Meaning = reword(e.Reasons[i].Meaning)
 	}

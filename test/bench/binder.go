@@ -67,7 +67,8 @@ func (b *bench) bindings(ctx context.Context) error {
 
 // timeBinding has every pod wait for the scheduler, and measures from the first binding to the last.
 func (b *bench) timeBinding(ctx context.Context, scheduler sandbox.HostScheduler) (_ time.Duration, err error) {
-	pods, start := b.Kube.CoreV1().Pods(metav1.NamespaceDefault), time.Now()
+	pods := b.Kube.CoreV1().Pods(metav1.NamespaceDefault)
+	start := time.Now()
 	defer func() {
 		err = errors.Join(err, pods.DeleteCollection(ctx, metav1.DeleteOptions{}, metav1.ListOptions{}))
 	}()

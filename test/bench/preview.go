@@ -97,7 +97,9 @@ func (b *bench) previewInTwin(ctx context.Context, cluster *snapshot.Snapshot) (
 
 	command := exec.CommandContext(ctx, plugin, "preview", "--snapshot=-", "--output=json",
 		"--filename", candidate, "--scheduler-binary", filepath.Join(programs, sandbox.PlainScheduler))
-	command.Stdin, command.Stdout, command.Stderr = &input, &output, os.Stderr
+	command.Stdin = &input
+	command.Stdout = &output
+	command.Stderr = os.Stderr
 	start := time.Now()
 	times, err := runAndAccount(command)
 	took := time.Since(start)
@@ -109,7 +111,8 @@ func (b *bench) previewInTwin(ctx context.Context, cluster *snapshot.Snapshot) (
 	for i, run := range report.Runs {
 		b.results.add(fmt.Sprint("Pods placed in the twin, configuration ", i+1), float64(run.Placed))
 	}
-	own, schedulers := times.CPUTime(), float64(times.CUTime+times.CSTime)/100
+	own := times.CPUTime()
+	schedulers := float64(times.CUTime+times.CSTime) / 100
 	b.results.add("In the twin, s", took.Seconds())
 	b.results.add("  its own CPU, s", own)
 	b.results.add("  its schedulers' CPU, s", schedulers)
@@ -140,7 +143,8 @@ func (b *bench) placeForReal(ctx context.Context, cluster *snapshot.Snapshot, te
 	if faults != nil {
 		return 0, errors.New(faults[0].String())
 	}
-	core, create := b.Kube.CoreV1(), metav1.CreateOptions{}
+	core := b.Kube.CoreV1()
+	create := metav1.CreateOptions{}
 	err := errors.Join(b.quieten(ctx), b.StartScheduler(ctx, config),
 		inParallel(ctx, len(cluster.Nodes), func(ctx context.Context, i int) error {
 			_, err := core.Nodes().Create(ctx, cluster.Nodes[i], create)
@@ -167,7 +171,8 @@ func (b *bench) placeForReal(ctx context.Context, cluster *snapshot.Snapshot, te
 
 // countPlaced waits until so many pods have an answer.
 func (b *bench) countPlaced(ctx context.Context, pods int) (int, error) {
-	answered, placed := sets.New[string](), sets.New[string]()
+	answered := sets.New[string]()
+	placed := sets.New[string]()
 	watching, stop := context.WithCancel(ctx)
 	defer stop()
 	note := func(pod *corev1.Pod) {

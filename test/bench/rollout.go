@@ -65,7 +65,8 @@ func (b *bench) rollout(ctx context.Context, kind string, edit func() error) err
 		return err
 	}
 
-	revision, edited := before.Status.LatestAvailableRevision+1, time.Now()
+	revision := before.Status.LatestAvailableRevision + 1
+	edited := time.Now()
 	if err := edit(); err != nil {
 		return err
 	}

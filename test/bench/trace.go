@@ -45,7 +45,9 @@ func readTrace(dir string) (*snapshot.Snapshot, error) {
 		}
 		// A real API server taints a node that has no kubelet.
 		pod := sandbox.WorkerPod(row["name"], "")
-		pod.TypeMeta, pod.Labels, pod.Spec.NodeSelector = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}, nil, nil
+		pod.TypeMeta = metav1.TypeMeta{APIVersion: "v1", Kind: "Pod"}
+		pod.Labels = nil
+		pod.Spec.NodeSelector = nil
 		pod.Spec.Containers[0].Resources = corev1.ResourceRequirements{Requests: wanted, Limits: wanted}
 		cluster.Add(pod)
 	}

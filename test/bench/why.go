@@ -108,7 +108,8 @@ func pendingPod(index int) *corev1.Pod {
 	pod.Spec.Containers[0].Resources.Requests = corev1.ResourceList{
 		corev1.ResourceCPU: *resource.NewMilliQuantity(milliCPU, resource.DecimalSI),
 	}
-	pod.Spec.PreemptionPolicy, pod.Spec.PriorityClassName = new(corev1.PreemptNever), "patient"
+	pod.Spec.PreemptionPolicy = new(corev1.PreemptNever)
+	pod.Spec.PriorityClassName = "patient"
 	return pod
 }
 

@@ -20,7 +20,8 @@ func outageWithoutAgents(b bed) {
 	for _, node := range b.Nodes() {
 		extenders = append(extenders, startGuest(b, node, "lenient-extender", address))
 	}
-	good, before := b.Latest(), userConfig(b)
+	good := b.Latest()
+	before := userConfig(b)
 	b.OneRevision(func() {
 		b.SetConfig(before + "extenders: [{urlPrefix: 'http://" + address + "/scheduler', " +
 			"filterVerb: filter, nodeCacheCapable: true}]\n")

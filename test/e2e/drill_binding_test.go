@@ -24,7 +24,8 @@ func extenderStops(b bed) {
 		extenders = append(extenders, startGuest(b, node, "lenient-extender", address))
 	}
 
-	good, before := b.Latest(), userConfig(b)
+	good := b.Latest()
+	before := userConfig(b)
 	b.OneRevision(func() {
 		b.SetConfig(header + "extenders: [{urlPrefix: 'http://" + address + "/scheduler', " +
 			"filterVerb: filter, nodeCacheCapable: true}]\n")

@@ -62,7 +62,8 @@ func expectRepair(b bed, node string, names []string, damage func()) {
 
 // handEdits runs without a stream of pods, which the two active schedulers would both try to bind.
 func handEdits(b bed) {
-	node, dir := aStandby(b), revisionDir(b.Latest())
+	node := aStandby(b)
+	dir := revisionDir(b.Latest())
 	commandLine := func() string {
 		process := testbed.Must(b.ProcessOf(b.Ctx(), schedulerOn(b, node), openshift.Operand))(b.T)
 		return b.OnNode(node, "cat /proc/$1/cmdline", process)

@@ -40,7 +40,9 @@ func rotateClientCert(b bed) {
 func rotateAll(b bed) {
 	b.Untouched(func() { rotateClientCert(b) })
 
-	serving, ca, before := b.CA().Server("scheduler."+operandNS+".svc"), sandbox.NewCA("rotated"), b.Latest()
+	serving := b.CA().Server("scheduler." + operandNS + ".svc")
+	ca := sandbox.NewCA("rotated")
+	before := b.Latest()
 	managed := b.Kube.CoreV1().ConfigMaps(openshift.ManagedNamespace)
 	published := testbed.Must(managed.Get(b.Ctx(), openshift.ServerCA, metav1.GetOptions{}))(b.T)
 	trusted := published.Data[distribution.CAKey]

@@ -178,7 +178,8 @@ func rebootInUpgrade(b bed) {
 
 func rollbackPastADeadNode(b bed) {
 	// The leader's node is updated last. The operator must outlive it.
-	last, good := b.Leader(b.Ctx()), b.Latest()
+	last := b.Leader(b.Ctx())
+	good := b.Latest()
 	b.Sh("oc adm cordon $1", last).Expect(0)
 	b.RestartOperator()
 	b.Sh("oc adm uncordon $1", last).Expect(0)
@@ -213,7 +214,8 @@ func awaitAnotherLeader(b bed, former string) {
 }
 
 func leaderCutOff(b bed) {
-	leader, before := b.Leader(b.Ctx()), b.Latest()
+	leader := b.Leader(b.Ctx())
+	before := b.Latest()
 	b.Do(b.SetCable(leader, false))
 	awaitAnotherLeader(b, leader)
 	b.Do(b.SetCable(leader, true))

@@ -82,7 +82,8 @@ func killedWhileRolling(b bed) {
 }
 
 func killedWhileRollingBack(b bed) {
-	operator, good := b.RestartOperator(), b.Latest()
+	operator := b.RestartOperator()
+	good := b.Latest()
 	b.SetArguments(crashingArguments(b))
 	b.AwaitDegraded("RolledBack")
 	b.Signal(operator, "", "KILL")

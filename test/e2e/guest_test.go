@@ -105,7 +105,8 @@ func converse(b bed, node string, args ...string) net.Conn {
 	b.T.Helper()
 	ours, theirs := net.Pipe()
 	command := b.Command(context.WithoutCancel(b.Ctx()), node, args...)
-	command.Stdin, command.WaitDelay = theirs, time.Second
+	command.Stdin = theirs
+	command.WaitDelay = time.Second
 	output := testbed.Must(command.StdoutPipe())(b.T)
 	b.Do(command.Start())
 

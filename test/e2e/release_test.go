@@ -43,7 +43,8 @@ func buildLastRelease(t *testing.T) released {
 func expectShellTools(b bed, images ...string) {
 	for i, image := range images {
 		pod := sandbox.WorkerPod(fmt.Sprint("tools-", i), "")
-		pod.Spec.NodeSelector, pod.Spec.RestartPolicy = nil, corev1.RestartPolicyNever
+		pod.Spec.NodeSelector = nil
+		pod.Spec.RestartPolicy = corev1.RestartPolicyNever
 		pod.Spec.Containers[0].Image = image
 		pod.Spec.Containers[0].Command = []string{"/usr/bin/timeout", "200", "/bin/bash", "-c", "timeout 200 ss -Htan"}
 		b.Create(pod)

@@ -137,7 +137,8 @@ func scrape(b bed, node, url string, config *tls.Config) string {
 
 func operatorMetrics(b bed) string {
 	b.T.Helper()
-	pod, config := b.RunningOperator(), schedulerTLS(b)
+	pod := b.RunningOperator()
+	config := schedulerTLS(b)
 	config.ServerName = "metrics." + operatorNS + ".svc"
 	config.InsecureSkipVerify = b.IsKubeadm() // As the chart's ServiceMonitor has it.
 	return scrape(b, pod.Spec.NodeName, "https://"+pod.Status.PodIP+":8443/metrics", config)

@@ -83,7 +83,8 @@ func (k *extenderKeys) expectNoneIsVisible() {
 
 func secureExtender(b bed) {
 	keys := &extenderKeys{bed: b, server: sandbox.NewCA("extender")}
-	oldCA, newCA := sandbox.NewCA("old"), sandbox.NewCA("new")
+	oldCA := sandbox.NewCA("old")
+	newCA := sandbox.NewCA("new")
 	serving := keys.server.Server("127.0.0.1")
 	keys.share(extenderPair, serving.Cert, serving.Key)
 	keys.share(extenderClients, oldCA.Cert)

@@ -36,7 +36,8 @@ func TestSingleNode(t *testing.T) {
 		b.Watched(observe.Allowance{}, func() { b.OneRevision(b.Redeploy) })
 	})
 	b.Step("a crashing revision is rolled back, though the operator is killed halfway", func(b bed) {
-		good, operator := b.Latest(), b.RunningOperator()
+		good := b.Latest()
+		operator := b.RunningOperator()
 		b.Watched(allowed, func() {
 			b.SetArguments(crashesOnNodeOnly)
 			awaitSchedulerAt(b, good+1)

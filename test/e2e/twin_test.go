@@ -111,7 +111,9 @@ func previewOnCluster(b bed) {
 		var report preview.Report
 		b.Do(json.Unmarshal([]byte(b.Sh(line, harmful(b, "hard-spread-over-absent-zones")).Expect(1).Stdout), &report))
 
-		running, spread, packed := report.Runs[0], report.Runs[1], report.Runs[2]
+		running := report.Runs[0]
+		spread := report.Runs[1]
+		packed := report.Runs[2]
 		if running.Name != "running" || running.Unplaced != 0 || packed.Unplaced != 0 || packed.Harm.IsHarmful() {
 			b.T.Errorf("the running configuration gives %+v, and the preset %+v", running, packed)
 		}

@@ -69,7 +69,8 @@ func startWithBinder(b bed, version string, retryFor time.Duration) *binder.Supe
 
 func awaitBinder(b bed, supervisor *binder.Supervisor, other *os.Process) {
 	b.Eventually("a new binder to be up", func() error {
-		isNew, status := supervisor.Process() != other, supervisor.Status()
+		isNew := supervisor.Process() != other
+		status := supervisor.Status()
 		return testbed.Unless(isNew && status != nil && status.Up, "its status is %+v", status)
 	})
 }
@@ -96,7 +97,8 @@ func contend(b bed, all ...testbed.Contest) {
 // afterPreemption has two workers that are full. Only the first pod may evict.
 func afterPreemption(b bed) (c testbed.Contest, victims func() int) {
 	c = testbed.NewContest(b.Pool("a", "a"))
-	c.First.Spec.PriorityClassName, c.Second.Spec.PriorityClassName = "urgent", "patient"
+	c.First.Spec.PriorityClassName = "urgent"
+	c.Second.Spec.PriorityClassName = "patient"
 	// A scheduler may preempt again before it has seen its victim go. Between equals, it could choose the other.
 	for _, class := range []string{"", "modest"} {
 		victim := testbed.WholeWorkerPod("low-"+class+c.Pool, c.Pool)
@@ -141,7 +143,8 @@ func noSecondVictim(b bed) {
 	var victims []func() int
 	for range trials {
 		c, evicted := afterPreemption(b)
-		all, victims = append(all, c), append(victims, evicted)
+		all = append(all, c)
+		victims = append(victims, evicted)
 	}
 	lift := b.DenyFirstPods()
 	contend(b, all...)
@@ -164,7 +167,8 @@ func noSecondVictim(b bed) {
 // apiServerIsAway uses a denial only to have a binding in flight when the outage begins.
 func apiServerIsAway(b bed, version string) {
 	c := testbed.NewContest(b.Pool("a"))
-	lift, start := b.DenyFirstPods(), time.Now()
+	lift := b.DenyFirstPods()
+	start := time.Now()
 	contend(b, c)
 
 	b.Do(b.Stop(sandbox.APIServer))
@@ -177,7 +181,8 @@ func apiServerIsAway(b bed, version string) {
 }
 
 func signalled(b bed, supervisor *binder.Supervisor, signal syscall.Signal) {
-	pool, before := b.Pool("a"), supervisor.Status().Retries
+	pool := b.Pool("a")
+	before := supervisor.Status().Retries
 	stream := testbed.Must(observe.StartStream(b.Ctx(), b.Sandbox, 100*time.Millisecond))(b.T)
 	b.PlaceEach(3, pool, func(*corev1.Pod) {})
 

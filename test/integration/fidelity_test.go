@@ -83,7 +83,8 @@ func placeForReal(b bed, scenario []byte) (wanted, placed map[string]string) {
 	wanted = map[string]string{}
 	for _, pod := range pods {
 		wanted["default/"+pod.Name] = pod.Labels["want"]
-		pod.Namespace, pod.Spec.TerminationGracePeriodSeconds = metav1.NamespaceDefault, new(int64(0))
+		pod.Namespace = metav1.NamespaceDefault
+		pod.Spec.TerminationGracePeriodSeconds = new(int64(0))
 		// The nodes have no kubelets.
 		for _, taint := range []string{corev1.TaintNodeNotReady, corev1.TaintNodeUnreachable} {
 			toleration := corev1.Toleration{Key: taint, Operator: corev1.TolerationOpExists}

@@ -98,7 +98,8 @@ func (m policyMaker) policy() string {
 }
 
 func TestPoliciesConvertIfKubernetes122LoadsThem(t *testing.T) {
-	old, current := oldScheduler(t, "1.22.4"), currentScheduler(t)
+	old := oldScheduler(t, "1.22.4")
+	current := currentScheduler(t)
 	var converted, compared uint64
 	for seed := range *policies {
 		policy := policyMaker{rand.New(rand.NewPCG(seed, 0))}.policy()

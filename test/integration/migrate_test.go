@@ -218,10 +218,12 @@ func TestMigrateKeepsWhatAlphaSchedulersMeant(t *testing.T) {
 			"  pluginConfig: [{name: InterPodAffinity, args: {hardPodAffinityWeight: 4}}]\n" +
 			"extenders: [{URLPREFIX: 'http://127.0.0.1:1', filterVerb: f, httpTimeout: 3000000000, unknown: 1}]",
 	} {
-		then, now := oldScheduler(t, "1.18.2").mustLoad(t, input, noInsecurePort), migrated(t, input)
+		then := oldScheduler(t, "1.18.2").mustLoad(t, input, noInsecurePort)
+		now := migrated(t, input)
 		expectSameSettings(t, input, then, now)
 
-		want, got := meaningOf(then.Profiles[0]), meaningOf(now.Profiles[0])
+		want := meaningOf(then.Profiles[0])
+		got := meaningOf(now.Profiles[0])
 		expectSame(t, input, want.Name, got.Name)
 		expectSame(t, input, want.Scores, got.Scores)
 		expectSame(t, input, want.HardAffinity, got.HardAffinity)

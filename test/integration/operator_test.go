@@ -114,7 +114,8 @@ func lateInstaller(b bed) {
 	lock := flock.New(filepath.Join(dir, ".kube-scheduler-pod.lock"))
 	b.Do(lock.Lock())
 
-	late, log := installer(4), testbed.Must(os.Create(filepath.Join(b.T.TempDir(), "log")))(b.T)
+	late := installer(4)
+	log := testbed.Must(os.Create(filepath.Join(b.T.TempDir(), "log")))(b.T)
 	defer log.Close()
 	late.Stderr = log
 	b.Do(late.Start())

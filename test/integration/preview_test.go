@@ -65,7 +65,8 @@ func TestPreviewShowsWhatPackingDoes(t *testing.T) {
 	report := previewJSON(t, tools.KubernetesVersion, 0, "-f $2 --snapshot $3 --add $4 --runs 2",
 		packing, gpuCluster(t), planned)
 
-	spread, packed := report.Runs[0], report.Runs[1]
+	spread := report.Runs[0]
+	packed := report.Runs[1]
 	if len(report.Runs) != 2 || spread.Name != "defaults" || packed.Name != packing {
 		t.Fatalf("the runs are %+v", report.Runs)
 	}

@@ -138,7 +138,8 @@ func rehearsals(b bed) {
 	for _, policy := range samplePolicies(b.T) {
 		c := testbed.Case{Name: filepath.Base(policy), Expect: "accept"}
 		if doubt, isDoubtful := doubtfulPolicies[c.Name]; isDoubtful {
-			c.Expect, c.Mentions = doubt.Expect, doubt.Mentions
+			c.Expect = doubt.Expect
+			c.Mentions = doubt.Mentions
 		}
 		c.Config = b.Sh("oc scheduler migrate -f $1", policy).Expect(0).Stdout
 		g.expect(c)

@@ -230,7 +230,8 @@ func (s situation) follow(b bed, help fit.Help, pod *corev1.Pod) (moved []*corev
 		old := testbed.Must(b.Kube.CoreV1().Pods(pod.Namespace).Get(b.Ctx(), name, metav1.GetOptions{}))(b.T)
 		removePod(b, name)
 
-		old.ResourceVersion, old.Spec.NodeName = "", ""
+		old.ResourceVersion = ""
+		old.Spec.NodeName = ""
 		old.Spec.NodeSelector = labels.Merge(old.Spec.NodeSelector, labels.Set{corev1.LabelHostname: move.To})
 		moved = append(moved, old)
 	}

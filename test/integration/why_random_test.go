@@ -38,9 +38,11 @@ func randomPods(b bed) {
 		spec = slices.DeleteFunc(spec, func(field string) bool { return field == "" })
 		text := fmt.Sprint(oneOf("web", "db", "job"), "-", i, " ", strings.Join(spec, ", "))
 
-		cluster, pod := readCluster(b), podOf(b, text)
+		cluster := readCluster(b)
+		pod := podOf(b, text)
 		pod = testbed.Must(b.Kube.CoreV1().Pods(pod.Namespace).Create(b.Ctx(), pod, metav1.CreateOptions{}))(b.T)
-		diagnosis, answer := cluster.Diagnose(pod), awaitAnswer(b, pod)
+		diagnosis := cluster.Diagnose(pod)
+		answer := awaitAnswer(b, pod)
 		if answer.Bound != (diagnosis.Cause == fit.FitsNow) {
 			b.T.Fatalf("of %s\nthe scheduler says %+v\nand why says %+v", text, answer, diagnosis)
 		}
@@ -62,7 +64,7 @@ func randomPods(b bed) {
 
 func readCluster(b bed) *fit.Cluster {
 	cluster := fit.NewCluster()
-	cluster.Sight = fit.Sight{Nodes: true, AllPods: true}
+	cluster.Permissions = fit.Permissions{Nodes: true, AllPods: true}
 	for _, node := range testbed.Must(b.Kube.CoreV1().Nodes().List(b.Ctx(), metav1.ListOptions{}))(b.T).Items {
 		cluster.AddNode(&node)
 	}

@@ -45,7 +45,8 @@ func TestWhy(t *testing.T) {
 // addNodes takes a name and a node in short form, for each. It returns once the scheduler knows them.
 // Every node has 8 CPUs and 8 GPUs unless it says otherwise. They and all pods go when the test ends.
 func addNodes(b bed, nodes ...string) {
-	nodeAPI, now := b.Kube.CoreV1().Nodes(), *metav1.NewDeleteOptions(0)
+	nodeAPI := b.Kube.CoreV1().Nodes()
+	now := *metav1.NewDeleteOptions(0)
 	b.T.Cleanup(func() {
 		ctx := context.WithoutCancel(b.Ctx())
 		b.Do(errors.Join(b.Kube.CoreV1().Pods(metav1.NamespaceDefault).DeleteCollection(ctx, now, metav1.ListOptions{}),
@@ -53,11 +54,13 @@ func addNodes(b bed, nodes ...string) {
 	})
 
 	// The label tells this test's nodes from earlier ones of the same names, which the scheduler may still have.
-	pool, last := rand.String(8), ""
+	pool := rand.String(8)
+	last := ""
 	for _, text := range nodes {
 		name, rest, _ := strings.Cut(text, " ")
 		node := sandbox.Worker(name, pool)
-		node.Spec.Taints, last = nil, name
+		node.Spec.Taints = nil
+		last = name
 		b.Do(yaml.UnmarshalStrict([]byte("{"+rest+"}"), node))
 
 		// The API server adds a taint, until a node is ready.
@@ -85,7 +88,9 @@ func podOf(b bed, text string) *corev1.Pod {
 	name, spec, _ := strings.Cut(text, " ")
 	app, _, _ := strings.Cut(name, "-")
 	pod := sandbox.WorkerPod(name, "")
-	pod.Labels, pod.Spec.NodeSelector, pod.Spec.Tolerations = map[string]string{"app": app}, nil, nil
+	pod.Labels = map[string]string{"app": app}
+	pod.Spec.NodeSelector = nil
+	pod.Spec.Tolerations = nil
 	b.Do(yaml.UnmarshalStrict([]byte("{"+spec+"}"), &pod.Spec))
 
 	switch app {

@@ -107,7 +107,9 @@ func run() error {
 		&cobra.Command{Use: "node NAME -- COMMAND...", Short: "Run a command on a node", Args: cobra.MinimumNArgs(2),
 			RunE: p.opened(func(ctx context.Context, s *sandbox.Sandbox, args []string) error {
 				command := s.Command(ctx, args[0], args[1:]...)
-				command.Stdin, command.Stdout, command.Stderr = os.Stdin, os.Stdout, os.Stderr
+				command.Stdin = os.Stdin
+				command.Stdout = os.Stdout
+				command.Stderr = os.Stderr
 				return command.Run()
 			})},
 		&cobra.Command{Use: "down", Short: "Remove the sandbox", Args: cobra.NoArgs,

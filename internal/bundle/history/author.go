@@ -14,8 +14,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Holder is an object that holds settings.
-type Holder struct {
+// SettingsObject is an object that holds settings.
+type SettingsObject struct {
 	// Source names it in messages.
 	Source string
 	metav1.Object
@@ -55,12 +55,12 @@ func (w Write) ID() string {
 }
 
 // Writes returns what the API server remembers of writes to the settings.
-func Writes(holders []Holder) []Write {
+func Writes(objects []SettingsObject) []Write {
 	var writes []Write
-	for _, holder := range holders {
-		for _, entry := range holder.GetManagedFields() {
-			if entry.Time != nil && touches(entry, holder.Fields) {
-				writes = append(writes, Write{holder.Source, entry.Manager, entry.Time.Time})
+	for _, object := range objects {
+		for _, entry := range object.GetManagedFields() {
+			if entry.Time != nil && touches(entry, object.Fields) {
+				writes = append(writes, Write{object.Source, entry.Manager, entry.Time.Time})
 			}
 		}
 	}

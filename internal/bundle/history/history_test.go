@@ -14,7 +14,7 @@ import (
 
 func TestTheAuthorIsWhoeverLastWroteASetting(t *testing.T) {
 	object := &metav1.ObjectMeta{}
-	holders := []Holder{{Source: "object", Object: object, Fields: []string{"logLevel"}}}
+	objects := []SettingsObject{{Source: "object", Object: object, Fields: []string{"logLevel"}}}
 	write := func(manager, subresource, fields string) {
 		object.ManagedFields = append(object.ManagedFields, metav1.ManagedFieldsEntry{
 			Manager:     manager,
@@ -27,17 +27,17 @@ func TestTheAuthorIsWhoeverLastWroteASetting(t *testing.T) {
 	write("flux", "", `{"f:spec":{"f:logLevel":{}}}`)
 	write("operator", "", `{"f:spec":{"f:observedConfig":{}}}`)
 	write("operator", "status", `{"f:status":{"f:logLevel":{}}}`)
-	if got := Author(Writes(holders), nil); got != "flux" {
+	if got := Author(Writes(objects), nil); got != "flux" {
 		t.Errorf("the author is %q", got)
 	}
 
-	seen := []string{Writes(holders)[0].ID()}
-	if got := Author(Writes(holders), seen); got != "" {
+	seen := []string{Writes(objects)[0].ID()}
+	if got := Author(Writes(objects), seen); got != "" {
 		t.Errorf("a removal, which leaves no trace, is put down to %q", got)
 	}
 
 	write(ManagerFor("alice"), "", `{"f:metadata":{"f:annotations":{"f:`+AppliedAnnotation+`":{}}}}`)
-	if got := Author(Writes(holders), seen); got != "alice" {
+	if got := Author(Writes(objects), seen); got != "alice" {
 		t.Errorf("after apply the author is %q", got)
 	}
 }
@@ -75,7 +75,7 @@ func TestAStoredRecordOpens(t *testing.T) {
 	choices := bundle.Choices{Preset: settingsv1.NoScoring}
 	choices.Configuration.Parallelism = new(int32(2))
 	written := Written{Config: "# Ours.", Preset: settingsv1.NoScoring}
-	want := Record{1, written, Facts{Choices: choices, Release: "1"}, "a", "b"}
+	want := Record{1, written, ComparedSettings{Choices: choices, Release: "1"}, "a", "b"}
 
 	got, err := Decode(packed(storedRecord))
 	if err != nil || got.Name() != want.Name() {

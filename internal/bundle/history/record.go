@@ -50,17 +50,17 @@ func WrittenIn(in bundle.Inputs, object *settingsobject.Stored) Written {
 
 // Record is what the history keeps for one revision. It outlives the revision's own config maps.
 type Record struct {
-	FormatVersion int     `json:"formatVersion"`
-	Written       Written `json:"written"`
-	Facts         Facts   `json:"facts"`
+	FormatVersion int              `json:"formatVersion"`
+	Written       Written          `json:"written"`
+	Settings      ComparedSettings `json:"facts"`
 
 	// Config and Pod are what was rendered.
 	Config string `json:"renderedConfig"`
 	Pod    string `json:"renderedPod"`
 }
 
-// Facts is what the history compares between revisions.
-type Facts struct {
+// ComparedSettings is what the history compares between revisions.
+type ComparedSettings struct {
 	bundle.Choices
 	Files   string `json:"filesSecret content,omitempty"`
 	Force   string `json:"forceRedeploymentReason,omitempty"`
@@ -77,7 +77,7 @@ func NewRecord(in bundle.Inputs, object *settingsobject.Stored, rendered bundle.
 	return Record{
 		FormatVersion: formatVersion,
 		Written:       WrittenIn(in, object),
-		Facts: Facts{
+		Settings: ComparedSettings{
 			Choices: in.Choices(),
 			Files:   rendered.FilesCopy(),
 			Force:   rendered.ForceRedeploymentReason(),
@@ -90,11 +90,11 @@ func NewRecord(in bundle.Inputs, object *settingsobject.Stored, rendered bundle.
 
 // Since names the fields that differ from an earlier Record.
 func (r Record) Since(earlier Record) change.List {
-	before := earlier.Facts
-	if before.FilesSecret != r.Facts.FilesSecret {
-		before.Files = r.Facts.Files // Another Secret has other content, which goes without saying.
+	before := earlier.Settings
+	if before.FilesSecret != r.Settings.FilesSecret {
+		before.Files = r.Settings.Files // Another Secret has other content, which goes without saying.
 	}
-	return change.Between(before, r.Facts)
+	return change.Between(before, r.Settings)
 }
 
 // Name is that of the Secret that holds the Record. It is a Secret because a configuration can hold a key.

@@ -99,18 +99,22 @@ func Flag(pod *corev1.Pod, name string) string {
 	return ""
 }
 
-// Realize returns the whole scheduler that an overlay gives on one base, for a rehearsal or a twin.
+// EffectiveBundle returns the whole scheduler that an overlay gives on one base, for a rehearsal or a twin.
 // The plain Bundle gets the default configuration. For a base with a --config, pass bundle.OfNodeFile in its place.
-func Realize(layout *distribution.Layout, files bundle.Bundle, base *corev1.Pod, version string) bundle.Bundle {
-	if files.IsPlain() {
+func EffectiveBundle(layout *distribution.Layout, files bundle.Bundle, base *corev1.Pod, version string) bundle.Bundle {
+	if files.HasNoSettings() {
 		files, _ = bundle.Render(bundle.Inputs{Layout: layout})
 	}
 
 	pod := &corev1.Pod{Spec: corev1.PodSpec{Volumes: base.Spec.Volumes}}
-	scheduler, wanted := *base.Spec.Containers[0].DeepCopy(), files.Scheduler()
-	scheduler.Command, scheduler.Args = programOf(&scheduler).Words, append(Flags(base), wanted.Args...)
+	scheduler := *base.Spec.Containers[0].DeepCopy()
+	wanted := files.Scheduler()
+	scheduler.Command = programOf(&scheduler).Words
+	scheduler.Args = append(Flags(base), wanted.Args...)
 	if files.Program().IsCustom() {
-		scheduler.Image, scheduler.Command, version = wanted.Image, wanted.Command, files.SchedulerVersion()
+		scheduler.Image = wanted.Image
+		scheduler.Command = wanted.Command
+		version = files.SchedulerVersion()
 	}
 
 	get := &corev1.HTTPGetAction{Scheme: corev1.URISchemeHTTPS, Path: ReadyPath(base), Port: intstr.FromInt(port(base))}

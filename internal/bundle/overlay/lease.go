@@ -50,7 +50,8 @@ type leaseMark struct {
 // at once. Hidden under ours, it could leave a renew deadline that is longer than the lease, which no scheduler takes.
 func markLease(pod *corev1.Pod) *leaseMark {
 	const name = "--" + LeaseDurationFlag
-	scheduler, mark := &pod.Spec.Containers[0], &leaseMark{Flag: markedLeaseFlag(pod)}
+	scheduler := &pod.Spec.Containers[0]
+	mark := &leaseMark{Flag: markedLeaseFlag(pod)}
 
 	for _, words := range []*[]string{&scheduler.Args, &scheduler.Command} {
 		for i, word := range slices.Backward(*words) {

@@ -65,7 +65,8 @@ func programOf(container *corev1.Container) *program {
 
 func (p *program) putIn(container *corev1.Container) {
 	flags := container.Command[len(programOf(container).Words):]
-	container.Image, container.Command = p.Image, slices.Concat(p.Words, flags)
+	container.Image = p.Image
+	container.Command = slices.Concat(p.Words, flags)
 }
 
 // MarkerOf returns nil for a pod without an overlay.
@@ -101,13 +102,15 @@ type Install struct {
 
 // Apply returns a base with a Bundle over it.
 func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
-	pod, wanted := base.DeepCopy(), files.Scheduler()
+	pod := base.DeepCopy()
+	wanted := files.Scheduler()
 	scheduler := &pod.Spec.Containers[0]
 	marker := Marker{Revision: install.Revision, Attempt: install.Attempt, Hash: files.Hash()}
 	marker.Args = wanted.Args
 	marker.Lease = markLease(pod)
 	if files.Program().IsCustom() {
-		marker.Custom, marker.Replaced = programOf(&wanted), programOf(scheduler)
+		marker.Custom = programOf(&wanted)
+		marker.Replaced = programOf(scheduler)
 		marker.Custom.putIn(scheduler)
 	}
 
@@ -125,7 +128,7 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 // Wait returns a base that asks for the lease, and so waits while that is reserved for a scheduler with the settings.
 func Wait(base *corev1.Pod) *corev1.Pod {
 	pod := base.DeepCopy()
-	marker := Marker{Hash: bundle.PlainHash, Args: []string{"--" + electionFlag + "=true"}, Waits: true}
+	marker := Marker{Hash: bundle.NoSettingsHash, Args: []string{"--" + electionFlag + "=true"}, Waits: true}
 	marker.putOn(pod)
 	return pod
 }
@@ -152,7 +155,8 @@ func (m Marker) putOn(pod *corev1.Pod) {
 
 // Strip returns the base under a pod, with whatever others have changed since the overlay was made.
 func Strip(pod *corev1.Pod) *corev1.Pod {
-	base, marker := pod.DeepCopy(), MarkerOf(pod)
+	base := pod.DeepCopy()
+	marker := MarkerOf(pod)
 	scheduler := &base.Spec.Containers[0]
 	isOurMount := func(mount corev1.VolumeMount) bool { return mount.Name == volume }
 	scheduler.VolumeMounts = slices.DeleteFunc(scheduler.VolumeMounts, isOurMount)

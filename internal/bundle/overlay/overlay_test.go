@@ -43,10 +43,14 @@ func TestStripUndoesApply(t *testing.T) {
 }
 
 func TestTheSitesOwnPartsStay(t *testing.T) {
-	base, pod := kubeadmtest.Base(t), overlaid(t, specs["a flag as well"])
-	own, now := base.Spec.Containers[0], pod.Spec.Containers[0]
+	base := kubeadmtest.Base(t)
+	pod := overlaid(t, specs["a flag as well"])
+	own := base.Spec.Containers[0]
+	now := pod.Spec.Containers[0]
 	now.Command = slices.DeleteFunc(now.Command, func(word string) bool { return word == leaseFlag+"=16s" })
-	now.Args, now.TerminationMessagePolicy, now.VolumeMounts = nil, "", now.VolumeMounts[:len(own.VolumeMounts)]
+	now.Args = nil
+	now.TerminationMessagePolicy = ""
+	now.VolumeMounts = now.VolumeMounts[:len(own.VolumeMounts)]
 	if difference := cmp.Diff(own, now) + cmp.Diff(base.Labels, pod.Labels); difference != "" {
 		t.Error(difference)
 	}

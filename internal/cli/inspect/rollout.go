@@ -33,7 +33,9 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 		return Rollout{}, err
 	}
 
-	core, get, leaseName := c.Kube.CoreV1(), metav1.GetOptions{}, c.Layout.Lease()
+	core := c.Kube.CoreV1()
+	get := metav1.GetOptions{}
+	leaseName := c.Layout.Lease()
 	progress, progressErr := c.Platform.Progress(ctx, &state)
 	lease, leaseErr := Optional(c.Kube.CoordinationV1().Leases(leaseName.Namespace).Get(ctx, leaseName.Name, get))
 	reports, reportsErr := Optional(core.ConfigMaps(c.Layout.Namespace).Get(ctx, report.ConfigMap, get))
@@ -41,7 +43,8 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	schedulers := metav1.ListOptions{LabelSelector: c.Layout.SchedulerSelector}
 	pods, podsErr := core.Pods(c.Layout.SchedulerNamespace).List(ctx, schedulers)
 	if apierrors.IsForbidden(reportsErr) {
-		reports, reportsErr = nil, nil // A role that names each object it may read need not know this one.
+		reports = nil
+		reportsErr = nil // A role that names each object it may read need not know this one.
 	}
 	if err := errors.Join(progressErr, leaseErr, reportsErr, nodesErr, podsErr); err != nil {
 		return Rollout{}, err
@@ -82,8 +85,8 @@ func (r *Rollout) Delivered() bool {
 // IsAtRest reports whether every node runs the approved Bundle, or is barred from it and runs without it.
 func (r *Rollout) IsAtRest() bool {
 	isChanging := func(n *rollout.Node) bool {
-		isLeftPlain := r.State.BarOn(n) != nil && n.IsPlain()
-		return !n.IsSettledOn(r.Cluster.Latest) && !isLeftPlain
+		isLeftWithoutSettings := r.State.IncompatibilityOn(n) != nil && n.HasNoSettings()
+		return !n.IsSettledOn(r.Cluster.Latest) && !isLeftWithoutSettings
 	}
 	return r.State.Approved.Is(r.Cluster.LatestHash) && !r.Cluster.Has(isChanging)
 }

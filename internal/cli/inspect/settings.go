@@ -52,7 +52,8 @@ func (c *Client) Settings(ctx context.Context) (Settings, error) {
 
 	err = c.AddSecret(ctx, &settings.Proposal)
 	if apierrors.IsForbidden(err) {
-		settings.Inputs.Files, err = &bundle.Files{Copy: state.Decision.Files}, nil // The operator's word must do.
+		settings.Inputs.Files = &bundle.Files{Copy: state.Decision.Files}
+		err = nil // The operator's word must do.
 	}
 	return settings, err
 }

@@ -34,8 +34,8 @@ type Status struct {
 	Fixes     []fixes.Status `json:"fixes"`
 	Profiles  []string       `json:"profiles"`
 
-	// Plain says that there are no settings, and that the schedulers are as their own manifests have them.
-	Plain bool `json:"plain,omitempty"`
+	// HasNoSettings says that there are no settings, and that the schedulers are as their own manifests have them.
+	HasNoSettings bool `json:"plain,omitempty"`
 
 	Nodes     []settingsv1.Node `json:"nodes"`
 	Revisions []rollout.Entry   `json:"revisions"`
@@ -61,17 +61,17 @@ type Problem struct {
 func (r *Rollout) Status() Status {
 	running := r.State.LastGoodBundle()
 	status := Status{
-		Available:   r.Health.Available.True,
-		Progressing: r.Health.Progressing.True,
-		Degraded:    r.Health.Degraded.True,
-		OnProbation: r.State.MayRollBack(),
-		Problems:    r.problems(),
-		Release:     running.Release(),
-		Scheduler:   health.SchedulerVersion(&r.State, r.Cluster),
-		Plain:       running.IsPlain(),
-		Fixes:       running.Fixes(),
-		Warnings:    health.Warnings(&r.State),
-		Nodes:       health.Nodes(r.Cluster),
+		Available:     r.Health.Available.True,
+		Progressing:   r.Health.Progressing.True,
+		Degraded:      r.Health.Degraded.True,
+		OnProbation:   r.State.MayRollBack(),
+		Problems:      r.problems(),
+		Release:       running.Release(),
+		Scheduler:     health.SchedulerVersion(&r.State, r.Cluster),
+		HasNoSettings: running.HasNoSettings(),
+		Fixes:         running.Fixes(),
+		Warnings:      health.Warnings(&r.State),
+		Nodes:         health.Nodes(r.Cluster),
 	}
 	if status.Progressing {
 		status.Progress = r.Health.Progressing.Message
@@ -79,7 +79,7 @@ func (r *Rollout) Status() Status {
 	if carried := health.Carried(&r.State, r.Cluster, r.keptBundle); carried != nil || r.Cluster.Overlaid {
 		status.Fixes = carried
 	}
-	if running != nil && !status.Plain {
+	if running != nil && !status.HasNoSettings {
 		status.Profiles = running.Config().ProfileNames()
 	}
 
@@ -124,19 +124,19 @@ func (c *Client) ViewerStatus(ctx context.Context) (Status, error) {
 	}
 
 	status := Status{
-		Available:   summary.Available,
-		Progressing: summary.Progressing,
-		Degraded:    summary.Degraded,
-		Progress:    string(summary.Progress),
-		OnProbation: summary.OnProbation,
-		Problems:    []Problem{},
-		Scheduler:   summary.SchedulerVersion,
-		Fixes:       summary.Fixes,
-		Plain:       summary.Profiles == nil && summary.SchedulerVersion != "",
-		Profiles:    summary.Profiles,
-		Nodes:       summary.Nodes,
-		Revisions:   newestFirst(summary.Revisions),
-		Warnings:    []string{},
+		Available:     summary.Available,
+		Progressing:   summary.Progressing,
+		Degraded:      summary.Degraded,
+		Progress:      string(summary.Progress),
+		OnProbation:   summary.OnProbation,
+		Problems:      []Problem{},
+		Scheduler:     summary.SchedulerVersion,
+		Fixes:         summary.Fixes,
+		HasNoSettings: summary.Profiles == nil && summary.SchedulerVersion != "",
+		Profiles:      summary.Profiles,
+		Nodes:         summary.Nodes,
+		Revisions:     newestFirst(summary.Revisions),
+		Warnings:      []string{},
 	}
 	for _, reason := range summary.Problems {
 		problem := Problem{string(reason), "A cluster administrator can see the details."}

@@ -78,7 +78,8 @@ func Write(w io.Writer, report preview.Report) error {
 }
 
 func gaugeOf(node preview.NodeUse, resource corev1.ResourceName) (_ gauge, nodeHasIt bool) {
-	requested, allocatable := node.Requested.Of(resource), node.Allocatable.Of(resource)
+	requested := node.Requested.Of(resource)
+	allocatable := node.Allocatable.Of(resource)
 	if allocatable <= 0 {
 		return gauge{}, false
 	}

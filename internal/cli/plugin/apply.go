@@ -101,7 +101,7 @@ func (a *app) apply(ctx context.Context, p proposal, edits []settings.Edit, opti
 func (p proposal) sideEffects(edits []settings.Edit) finding.List {
 	var findings finding.List
 	for _, edit := range edits {
-		holder := holderOf(p.current, edit.Source)
+		holder := settingsObjectOf(p.current, edit.Source)
 		if holder == nil {
 			continue
 		}
@@ -124,11 +124,13 @@ func (a *app) storeAndFollow(
 ) error {
 	refuse := func(message string) error {
 		now, err := p.client.Rollout(ctx)
-		result.Reason, result.Message = rollout.ConfigurationInvalid, message+" "+now.Cluster.Running()
+		result.Reason = rollout.ConfigurationInvalid
+		result.Message = message + " " + now.Cluster.Running()
 		return err
 	}
 	if p.obstacle != nil {
-		result.Reason, result.Message = p.obstacle.Reason, p.obstacle.Message
+		result.Reason = p.obstacle.Reason
+		result.Message = p.obstacle.Message
 		return nil
 	}
 	if p.rendered == nil {
@@ -159,7 +161,7 @@ func (a *app) storeAndFollow(
 		return err
 	}
 	result.Stored = true
-	if p.rendered.IsPlain() {
+	if p.rendered.HasNoSettings() {
 		// The annotation has gone with the object.
 		if err := acceptBeforehand(); err != nil {
 			return err

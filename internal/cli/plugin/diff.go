@@ -133,7 +133,8 @@ func (p proposal) diff() diffResult {
 	result.compare(
 		side{"cluster", approved.ConfigText(), approved.PodText()},
 		side{"proposed", p.rendered.ConfigText(), p.rendered.PodText()})
-	result.Removed, result.isSame = p.removed(), p.rendered.Hash() == approved.Hash()
+	result.Removed = p.removed()
+	result.isSame = p.rendered.Hash() == approved.Hash()
 
 	managed := p.current.Managed
 	for _, item := range p.set {

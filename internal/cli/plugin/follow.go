@@ -61,10 +61,10 @@ type follower struct {
 	// expected is what this command has stored. If it is nil, the follower goes by whatever is stored.
 	expected *bundle.Inputs
 
-	stored  inspect.Settings
-	last    inspect.Rollout
-	shown   inspect.Status
-	trouble error
+	stored    inspect.Settings
+	last      inspect.Rollout
+	shown     inspect.Status
+	lastError error
 }
 
 // follow returns when the operator has refused the settings or every node runs them, and after a rollback is complete.
@@ -74,7 +74,7 @@ func (f *follower) follow(ctx context.Context) (outcome, error) {
 
 	err := wait.PollUntilContextTimeout(ctx, followInterval, f.timeout, true, f.poll)
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = errors.Join(f.trouble, fmt.Errorf("%s have passed (%s)", f.timeout, f.progressLine()))
+		err = errors.Join(f.lastError, fmt.Errorf("%s have passed (%s)", f.timeout, f.progressLine()))
 	}
 	if err != nil {
 		return outcome{}, fmt.Errorf("their rollout was not seen to end: %s. %s See `oc scheduler status`",
@@ -84,12 +84,13 @@ func (f *follower) follow(ctx context.Context) (outcome, error) {
 }
 
 func (f *follower) poll(ctx context.Context) (done bool, _ error) {
-	if f.trouble = f.read(ctx); f.trouble != nil {
+	if f.lastError = f.read(ctx); f.lastError != nil {
 		return false, nil //nolint:nilerr // The API server may be restarting.
 	}
 	f.show()
 
-	now, decision := &f.last, f.last.State.Decision
+	now := &f.last
+	decision := f.last.State.Decision
 	switch {
 	case f.isOverwritten():
 		return false, errors.New("someone else has changed the settings since")
@@ -125,7 +126,8 @@ func (f *follower) read(ctx context.Context) error {
 		return err
 	}
 
-	f.last, f.stored = now, stored
+	f.last = now
+	f.stored = stored
 	return nil
 }
 
@@ -136,7 +138,8 @@ func (f *follower) isOverwritten() bool {
 }
 
 func (f *follower) outcome() outcome {
-	state, running := &f.last.State, f.last.Cluster.Running()
+	state := &f.last.State
+	running := f.last.Cluster.Running()
 	switch {
 	case !f.stored.Managed:
 		return outcome{Reason: rollout.Unmanaged, Message: "Nothing is rolled out until spec.managementState of " +
@@ -177,7 +180,8 @@ func (f *follower) show() {
 }
 
 func (f *follower) progressLine() string {
-	decision, progressing := f.last.State.Decision, f.last.Health.Progressing
+	decision := f.last.State.Decision
+	progressing := f.last.Health.Progressing
 	switch {
 	case !f.isJudged():
 		return "Waiting for the operator to see the change."

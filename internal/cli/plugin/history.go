@@ -87,7 +87,8 @@ func (a *app) printHistory(result historyResult) {
 
 	a.out.Raw(term.Bold, columns("REVISION", "CREATED (UTC)", "BY", "OUTCOME")+"CHANGED")
 	for _, entry := range result.Revisions {
-		created, author := entry.Time.UTC().Format("2006-01-02 15:04"), cmp.Or(entry.Author, "-")
+		created := entry.Time.UTC().Format("2006-01-02 15:04")
+		author := cmp.Or(entry.Author, "-")
 		changed := cmp.Or(entry.Changes.Summary(maxListed), entry.Cause)
 		a.out.Field(term.Plain, columns(fmt.Sprint(entry.Revision), created, author, string(entry.Outcome)), changed)
 	}

@@ -74,7 +74,8 @@ func report[T any](a *app, result T, fine bool, text func()) error {
 
 func printFindings(screen *term.Screen, findings finding.List) {
 	for _, f := range findings {
-		place, colour := f.Source, term.Yellow
+		place := f.Source
+		colour := term.Yellow
 		if f.Line > 0 {
 			place = fmt.Sprintf("%s:%d", place, f.Line)
 		}

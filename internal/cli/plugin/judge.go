@@ -127,7 +127,8 @@ type localScheduler struct {
 }
 
 func (l localScheduler) identify(_ context.Context, in bundle.Inputs) (bundle.Inputs, finding.List, error) {
-	in.Image, in.SchedulerIsChosen = l.image, true
+	in.Image = l.image
+	in.SchedulerIsChosen = true
 	return in, nil, nil
 }
 

@@ -68,7 +68,7 @@ func podRunner(client *inspect.Client, now *inspect.Rollout) rehearsal.PodRunner
 
 // onSomeNode tries the ready nodes in turn, for as long as there is trouble.
 func (c clusterScheduler) onSomeNode(doing string, try func(rehearsal.PodRunner) error) error {
-	trouble := errors.New("no control-plane node is ready")
+	lastError := errors.New("no control-plane node is ready")
 	for _, c.runner.Node = range c.now.Cluster.ReadyNodes() {
 		c.screen.Mark()
 		if c.screen.Terminal {
@@ -76,13 +76,13 @@ func (c clusterScheduler) onSomeNode(doing string, try func(rehearsal.PodRunner)
 		}
 
 		c.runner.APIServerURL = c.now.Cluster.APIServerOf(c.runner.Node)
-		trouble = try(c.runner)
+		lastError = try(c.runner)
 		c.screen.Erase()
-		if trouble == nil {
+		if lastError == nil {
 			return nil
 		}
 	}
-	return fmt.Errorf("the rehearsal could not run: %w", trouble)
+	return fmt.Errorf("the rehearsal could not run: %w", lastError)
 }
 
 func (c clusterScheduler) identify(ctx context.Context, in bundle.Inputs) (bundle.Inputs, finding.List, error) {
@@ -148,7 +148,7 @@ func (c clusterScheduler) load(ctx context.Context, proposal gate.Proposal) (fin
 	err := c.onSomeNode("Loading the settings", func(runner rehearsal.PodRunner) (err error) {
 		whole := proposal.Bundle
 		if base := c.now.Bases[runner.Node]; base != nil {
-			whole = overlay.Realize(runner.Layout, whole, base, "")
+			whole = overlay.EffectiveBundle(runner.Layout, whole, base, "")
 		}
 		complaint, err = runner.Validate(ctx, whole)
 		return err
@@ -170,12 +170,13 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 	var verdict rehearsal.Verdict
 	err := c.onSomeNode("Rehearsing", func(runner rehearsal.PodRunner) (err error) {
 		if !runner.Layout.Overlays {
-			verdict, err = stageOn(runner).Run(ctx, candidate)
+			verdict, err = rehearsalOn(runner).Run(ctx, candidate)
 			return err
 		}
 		onNode := func(node string) (rehearsal.Verdict, error) {
 			there := runner
-			there.Node, there.APIServerURL = node, c.now.Cluster.APIServerOf(node)
+			there.Node = node
+			there.APIServerURL = c.now.Cluster.APIServerOf(node)
 			return rehearseOnBase(ctx, there, candidate, c.now.Bases[node])
 		}
 		verdict, err = candidate.OnEachBase(ctx, runner, rehearsal.CommandLine, c.now.Bases, onNode)
@@ -184,7 +185,7 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 	return verdictFindings(verdict).Reworded(c.runner.Layout.Advise), err
 }
 
-func stageOn(runner rehearsal.PodRunner) rehearsal.Rehearsal {
+func rehearsalOn(runner rehearsal.PodRunner) rehearsal.Rehearsal {
 	return rehearsal.Rehearsal{
 		Client:        runner.Client,
 		Layout:        runner.Layout,
@@ -206,7 +207,7 @@ func rehearseOnBase(
 	if err != nil {
 		return rehearsal.Verdict{}, err
 	}
-	return stageOn(runner).RunOn(ctx, candidate, read)
+	return rehearsalOn(runner).RunOn(ctx, candidate, read)
 }
 
 func verdictFindings(verdict rehearsal.Verdict) finding.List {

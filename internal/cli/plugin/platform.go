@@ -64,7 +64,8 @@ func (a *app) addPlatformFlag(root *cobra.Command) {
 }
 
 func (a *app) settleOn(p Platform) {
-	a.layout, a.objects = p.Layout, p.Connect
+	a.layout = p.Layout
+	a.objects = p.Connect
 }
 
 // detectPlatform asks the cluster, unless the platform is settled.
@@ -131,7 +132,8 @@ func (a *app) restConfig() (*rest.Config, error) {
 	if config.Timeout == 0 {
 		config.Timeout = requestTimeout
 	}
-	config.QPS, config.Burst = 50, 100
+	config.QPS = 50
+	config.Burst = 100
 	config.WarningHandler = rest.NoWarnings{} // The checks give the same ones, with their lines.
 	return config, nil
 }

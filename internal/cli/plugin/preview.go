@@ -61,7 +61,7 @@ also if it leaves pods unplaced, concentrates a workload, or has any other warni
 			}
 
 			isRefused := result.Findings.Refuses()
-			failsStrictly := options.strict && (len(result.Findings) > 0 || result.HasCautions())
+			failsStrictly := options.strict && (len(result.Findings) > 0 || result.HasWarnings())
 			isFine := !isRefused && !result.IsHarmful() && !failsStrictly
 			err = report(a, result, isFine, func() { a.printPreview(result) })
 			if options.htmlFile != "" && !isRefused {
@@ -131,7 +131,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	if err != nil {
 		return result, err
 	}
-	venue, err := a.chooseVenue(ctx, options)
+	runner, err := a.chooseRunner(ctx, options)
 	if err != nil {
 		return result, err
 	}
@@ -143,11 +143,11 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	question := preview.Preview{
 		Cluster:     cluster,
 		Repetitions: options.repetitions,
-		Runner:      venue.runner,
-		AtOnce:      venue.atOnce,
+		Runner:      runner.runner,
+		AtOnce:      runner.atOnce,
 		Progress:    a.showProgress,
 	}
-	question.Configurations, result.Findings, err = a.configurations(ctx, options, venue, cluster)
+	question.Configurations, result.Findings, err = a.configurations(ctx, options, runner, cluster)
 	if err != nil || result.Findings.Refuses() {
 		return result, err
 	}

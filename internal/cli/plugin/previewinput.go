@@ -25,8 +25,8 @@ import (
 // maxLocalSchedulers bounds a preview's memory on a machine with many cores.
 const maxLocalSchedulers = 4
 
-// venue is where a preview's schedulers run.
-type venue struct {
+// previewRunner is where a preview's schedulers run.
+type previewRunner struct {
 	runner twin.Runner
 	atOnce int
 	// base is what candidates are laid over, and settings stand in for a snapshot that has none.
@@ -36,10 +36,10 @@ type venue struct {
 	nodesOwn bundle.Program
 }
 
-func (a *app) chooseVenue(ctx context.Context, options previewOptions) (venue, error) {
+func (a *app) chooseRunner(ctx context.Context, options previewOptions) (previewRunner, error) {
 	binary := options.binary
 	if binary == "" {
-		v, err := a.clusterVenue(ctx)
+		v, err := a.clusterRunner(ctx)
 		if errors.Is(err, inspect.ErrNoOperator) {
 			err = fmt.Errorf("%w. With --scheduler-binary, preview needs no operator", err)
 		}
@@ -49,31 +49,32 @@ func (a *app) chooseVenue(ctx context.Context, options previewOptions) (venue, e
 	image, err := rehearsal.LocalRunner{Binary: binary}.Inspect(ctx)
 	replays := (1 + len(options.files) + len(options.presets)) * options.repetitions
 	atOnce := min(runtime.NumCPU(), maxLocalSchedulers, replays)
-	return venue{
+	return previewRunner{
 		runner: twin.Local{Binary: binary, CPUs: runtime.NumCPU() / atOnce, Gates: image.Gates},
 		atOnce: atOnce,
 		base:   bundle.Inputs{Layout: a.layout, Image: image, SchedulerIsChosen: true},
 	}, err
 }
 
-func (a *app) clusterVenue(ctx context.Context) (venue, error) {
+func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 	client, err := a.connect(ctx)
 	if err != nil {
-		return venue{}, err
+		return previewRunner{}, err
 	}
 	current, err := client.Settings(ctx)
 	if err != nil {
-		return venue{}, err
+		return previewRunner{}, err
 	}
 	now, err := client.Rollout(ctx)
 	if err != nil {
-		return venue{}, err
+		return previewRunner{}, err
 	}
 
-	running, nodes := current.State.LastGoodBundle(), now.Cluster.ReadyNodes()
+	running := current.State.LastGoodBundle()
+	nodes := now.Cluster.ReadyNodes()
 	hasNoBase := a.layout.Overlays && now.SomeBase() == nil
 	if running == nil || len(nodes) == 0 || hasNoBase {
-		return venue{}, errors.New("no control-plane node is ready with a scheduler; use --scheduler-binary")
+		return previewRunner{}, errors.New("no control-plane node is ready with a scheduler; use --scheduler-binary")
 	}
 	runner := rehearsal.TaskRunner{
 		PodRunner: podRunner(client, &now),
@@ -84,7 +85,7 @@ func (a *app) clusterVenue(ctx context.Context) (venue, error) {
 		runner.IdleNodes <- node
 	}
 
-	v := venue{runner: runner, atOnce: len(nodes), base: current.Inputs}
+	v := previewRunner{runner: runner, atOnce: len(nodes), base: current.Inputs}
 	v.base = v.base.WithProgram(running.Program()) // The wanted one may have been refused.
 	if a.layout.Overlays {
 		v.nodesOwn = overlay.ProgramOf(now.SomeBase())
@@ -95,7 +96,7 @@ func (a *app) clusterVenue(ctx context.Context) (venue, error) {
 
 // configurations returns the baseline, the files and the presets, in that order.
 func (a *app) configurations(
-	ctx context.Context, options previewOptions, v venue, cluster *snapshot.Snapshot,
+	ctx context.Context, options previewOptions, v previewRunner, cluster *snapshot.Snapshot,
 ) ([]preview.Configuration, finding.List, error) {
 	baseline, base, err := baselineOf(v, cluster)
 	if err != nil {
@@ -120,24 +121,27 @@ func (a *app) configurations(
 		if err != nil {
 			return nil, nil, err
 		}
-		all, findings = append(all, candidate), append(findings, faults...)
+		all = append(all, candidate)
+		findings = append(findings, faults...)
 	}
 	for _, preset := range options.presets {
 		in := base.Flat()
 		in.Preset = settingsv1.PresetName(preset)
 		rendered, faults := bundle.Render(in)
-		all, findings = append(all, configurationOf(preset, rendered)), append(findings, faults.Only(finding.Error)...)
+		all = append(all, configurationOf(preset, rendered))
+		findings = append(findings, faults.Only(finding.Error)...)
 	}
 	for i := range all {
 		if all[i].Image == "" {
-			all[i].Image, all[i].Command = v.nodesOwn.Image, v.nodesOwn.Command
+			all[i].Image = v.nodesOwn.Image
+			all[i].Command = v.nodesOwn.Command
 		}
 	}
 	return all, findings, nil
 }
 
 // baselineOf also returns the inputs that candidates are laid over.
-func baselineOf(v venue, cluster *snapshot.Snapshot) (preview.Configuration, bundle.Inputs, error) {
+func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configuration, bundle.Inputs, error) {
 	known := cluster.Settings
 	if known == nil {
 		known = v.settings
@@ -152,7 +156,7 @@ func baselineOf(v venue, cluster *snapshot.Snapshot) (preview.Configuration, bun
 	}
 
 	// This brings the gates down to those that the scheduler at hand knows.
-	bare := base.Bare()
+	bare := base.WithoutCustomSettings()
 	bare.Preset = ""
 	rendered, faults := bundle.Render(bare)
 	if rendered == nil {
@@ -160,7 +164,8 @@ func baselineOf(v venue, cluster *snapshot.Snapshot) (preview.Configuration, bun
 	}
 	baseline := configurationOf("defaults", rendered)
 	if known != nil {
-		baseline.Name, baseline.Config = "running", running
+		baseline.Name = "running"
+		baseline.Config = running
 		if running.ArgsMention(check.FilesDir) {
 			baseline.FilesCopy = base.FilesCopy()
 		}

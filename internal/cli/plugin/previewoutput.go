@@ -22,9 +22,11 @@ func (a *app) showProgress(done, total int) {
 		return
 	}
 	const width = 30
-	filled, phase := width*done/max(total, 1), "placing pods"
+	filled := width * done / max(total, 1)
+	phase := "placing pods"
 	if done >= total {
-		filled, phase = width, "looking for harm"
+		filled = width
+		phase = "looking for harm"
 	}
 	a.err.Erase()
 	bar := strings.Repeat("#", filled) + strings.Repeat("-", width-filled)
@@ -53,12 +55,12 @@ func (a *app) printPreview(result previewResult) {
 }
 
 func printVerdict(screen *term.Screen, run preview.Run) {
-	cautions := run.Cautions()
+	warnings := run.AllWarnings()
 	switch {
 	case run.Harm.IsHarmful():
 		screen.Field(term.Red, "Harm: ", run.Name+" harms workloads. "+run.Harm.String())
-	case len(cautions) > 0:
-		warning := run.Name + " would be rolled out, but " + strings.Join(cautions, "; and ") + "."
+	case len(warnings) > 0:
+		warning := run.Name + " would be rolled out, but " + strings.Join(warnings, "; and ") + "."
 		screen.Field(term.Yellow, "Warning: ", warning)
 	default:
 		screen.Field(term.Green, "OK: ", run.Name+" "+run.OKText())

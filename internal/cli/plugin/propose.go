@@ -60,7 +60,8 @@ func (a *app) propose(
 	}
 
 	laid, faults, err := lay(ctx, client, current, p.set)
-	p.inputs, p.obstacle = laid.Inputs, laid.Obstacle
+	p.inputs = laid.Inputs
+	p.obstacle = laid.Obstacle
 	if err == nil && faults == nil {
 		p.rendered, faults = p.set.Render(p.inputs)
 	}
@@ -81,7 +82,8 @@ func lay(
 	}
 
 	if laid.Inputs.FilesSecret() != current.Inputs.FilesSecret() {
-		laid.Secret, laid.Unusable = nil, nil
+		laid.Secret = nil
+		laid.Unusable = nil
 		if err := client.AddSecret(ctx, &laid); err != nil {
 			return laid, nil, err
 		}

@@ -109,12 +109,12 @@ func settingsOfRunning(
 	runner := podRunner(client, now)
 	runner.Node = nodes[i]
 	base := now.Bases[runner.Node]
-	if running.IsPlain() {
+	if running.HasNoSettings() {
 		if running, err = runner.ReadConfiguration(ctx, rehearsal.CommandLine, base); err != nil {
 			return nil, err
 		}
 	}
-	return preview.SettingsOf(overlay.Realize(client.Layout, running, base, ""), in)
+	return preview.SettingsOf(overlay.EffectiveBundle(client.Layout, running, base, ""), in)
 }
 
 // maxSnapshotSize is about 150,000 pods as `kubectl get -o json` writes them, without the indentation.

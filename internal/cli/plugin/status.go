@@ -60,7 +60,8 @@ func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, er
 	if apierrors.IsForbidden(err) {
 		// If this fails too, the first refusal is the one to tell.
 		if summary, viewerErr := client.ViewerStatus(ctx); viewerErr == nil {
-			status, err = summary, nil
+			status = summary
+			err = nil
 		}
 	}
 	if err != nil {
@@ -139,18 +140,22 @@ func printStatus(screen *term.Screen, status inspect.Status) {
 }
 
 func printSummary(screen *term.Screen, status inspect.Status, label func(string) string) {
-	health, colour := "Available", term.Green
+	health := "Available"
+	colour := term.Green
 	if !status.Available {
-		health, colour = "Not available", term.Red
+		health = "Not available"
+		colour = term.Red
 	}
 	if status.Progressing {
 		health += ", progressing"
 	}
 	if status.Degraded {
-		health, colour = health+", degraded", term.Red
+		health = health + ", degraded"
+		colour = term.Red
 	}
 	if status.LacksOperator() {
-		health, colour = health+", as last reported; no operator is running", term.Red
+		health = health + ", as last reported; no operator is running"
+		colour = term.Red
 	}
 	screen.Field(colour, label("Health"), health)
 
@@ -188,7 +193,7 @@ func printSummary(screen *term.Screen, status inspect.Status, label func(string)
 			screen.Field(term.Plain, label("Note"), fix.Name+": "+fix.Note)
 		}
 	}
-	if status.Plain {
+	if status.HasNoSettings {
 		screen.Field(term.Bold, label("Settings"), "none; each scheduler is as its node's own manifest has it")
 		return
 	}

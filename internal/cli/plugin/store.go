@@ -37,9 +37,9 @@ func newWriter(ctx context.Context, client *inspect.Client, read inspect.Setting
 	return writer{client, read, history.ManagerFor(user)}
 }
 
-// holderOf returns nil for an object that does not exist.
-func holderOf(read inspect.Settings, source string) *history.Holder {
-	for _, holder := range read.Holders {
+// settingsObjectOf returns nil for an object that does not exist.
+func settingsObjectOf(read inspect.Settings, source string) *history.SettingsObject {
+	for _, holder := range read.SettingsObjects {
 		if holder.Source == source {
 			return &holder
 		}
@@ -78,7 +78,7 @@ func (w writer) store(ctx context.Context, edits []settings.Edit) (written []str
 
 func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) error {
 	api := w.client.Dynamic.Resource(edit.Resource).Namespace(edit.Wanted.GetNamespace())
-	read := holderOf(w.read, edit.Source)
+	read := settingsObjectOf(w.read, edit.Source)
 	changedMeanwhile := fmt.Errorf("someone else has just changed %s; look at it, and run this again", edit.Source)
 
 	// A conflict may be no more than the operator's write to a status.
@@ -112,7 +112,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 }
 
 // hasChanged takes nil for an object that did not, or does not, exist.
-func hasChanged(read *history.Holder, existing *unstructured.Unstructured) bool {
+func hasChanged(read *history.SettingsObject, existing *unstructured.Unstructured) bool {
 	if read == nil || existing == nil {
 		return (read == nil) != (existing == nil)
 	}

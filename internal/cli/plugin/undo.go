@@ -68,10 +68,10 @@ func revisionBefore(ctx context.Context, client *inspect.Client, current inspect
 			return 0, err
 		}
 
-		onlyOneIsPlain := client.Layout.Overlays && (record.Written.Object == "") != (current.Object == nil)
-		hasSameChoices := record.Facts.Equal(stored) && !onlyOneIsPlain
+		onlyOneHasSettings := client.Layout.Overlays && (record.Written.Object == "") != (current.Object == nil)
+		hasSameChoices := record.Settings.Equal(stored) && !onlyOneHasSettings
 		switch {
-		case hasSameChoices && record.Facts.Files != current.Inputs.FilesCopy():
+		case hasSameChoices && record.Settings.Files != current.Inputs.FilesCopy():
 			return 0, fmt.Errorf("the last change was to the secret %s/%s, which undo does not write; "+
 				"put its earlier content back, or name a revision with --to-revision",
 				client.Layout.Namespace, stored.FilesSecret)
@@ -125,7 +125,8 @@ func (a *app) removeSettings(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, options applyOptions,
 ) error {
 	p := proposal{client: client, current: current, findings: finding.List{}}
-	p.inputs, p.rendered = bundle.Inputs{Layout: a.layout}, bundle.Plain()
+	p.inputs = bundle.Inputs{Layout: a.layout}
+	p.rendered = bundle.NoSettings()
 	return a.apply(ctx, p, []settings.Edit{settings.ObjectRemoval()}, options)
 }
 
@@ -134,9 +135,9 @@ func (p proposal) undoWarnings(entry rollout.Entry, record history.Record) findi
 	if entry.Outcome == rollout.Failed {
 		warnings = append(warnings, finding.Warnf("", "was rolled back when it was last tried"))
 	}
-	if p.rendered != nil && p.rendered.FilesCopy() != record.Facts.Files {
+	if p.rendered != nil && p.rendered.FilesCopy() != record.Settings.Files {
 		warnings = append(warnings, finding.Warnf("",
-			"had other content in the secret %s, which stays as it is now", record.Facts.FilesSecret))
+			"had other content in the secret %s, which stays as it is now", record.Settings.FilesSecret))
 	}
 	return warnings
 }

@@ -77,7 +77,8 @@ The exit status is 1 if a required fix is shown to be missing.`,
 
 func (a *app) printVerify(results []verifyResult) {
 	for _, result := range results {
-		colour, detail := term.Yellow, result.Detail
+		colour := term.Yellow
+		detail := result.Detail
 		switch {
 		case result.Outcome == probe.Carried:
 			colour = term.Green

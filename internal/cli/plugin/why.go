@@ -68,7 +68,8 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 
 	// The usual rate limit would pace a large cluster's pages.
 	config := rest.CopyConfig(client.Config)
-	config.QPS, config.ContentType = -1, runtime.ContentTypeProtobuf
+	config.QPS = -1
+	config.ContentType = runtime.ContentTypeProtobuf
 	lister, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return err
@@ -103,7 +104,7 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 // servedProfiles is nil for a developer who may not read them, and who still gets an answer.
 func servedProfiles(ctx context.Context, client *inspect.Client) []string {
 	state, err := client.State(ctx)
-	if err == nil && state.LastGood != nil && !state.LastGood.Bundle.IsPlain() {
+	if err == nil && state.LastGood != nil && !state.LastGood.Bundle.HasNoSettings() {
 		return state.LastGood.Bundle.Config().ProfileNames()
 	}
 

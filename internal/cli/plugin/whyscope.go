@@ -36,7 +36,8 @@ func (a *app) scopeOf(ctx context.Context, client *inspect.Client, namespace str
 	for _, argument := range o.names {
 		kind, name, hasKind := strings.Cut(argument, "/")
 		if !hasKind {
-			kind, name = "pod", argument
+			kind = "pod"
+			name = argument
 		}
 
 		var err error

@@ -91,7 +91,8 @@ func (s *Screen) Field(colour Colour, label, text string) {
 }
 
 func wrap(text string, first, rest int) []string {
-	lines, room := []string{""}, first
+	lines := []string{""}
+	room := first
 	for i, word := range strings.Split(text, " ") {
 		last := &lines[len(lines)-1]
 		switch {
@@ -100,7 +101,8 @@ func wrap(text string, first, rest int) []string {
 		case utf8.RuneCountInString(*last)+1+utf8.RuneCountInString(word) <= room:
 			*last += " " + word
 		default:
-			lines, room = append(lines, word), rest
+			lines = append(lines, word)
+			room = rest
 		}
 	}
 	return lines

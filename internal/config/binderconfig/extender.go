@@ -43,7 +43,8 @@ const Uncovered = "an error that lasts over 30 s, the next minute's errors on th
 
 // Extender is the binder on a port, for a scheduler that finds its revision's folder at dir.
 func Extender(port int, dir string) settingsv1.Extender {
-	cert, key := path.Join(dir, KeysSubdir, corev1.TLSCertKey), path.Join(dir, KeysSubdir, corev1.TLSPrivateKeyKey)
+	cert := path.Join(dir, KeysSubdir, corev1.TLSCertKey)
+	key := path.Join(dir, KeysSubdir, corev1.TLSPrivateKeyKey)
 	return settingsv1.Extender{
 		URLPrefix:   fmt.Sprint("https://127.0.0.1:", port),
 		BindVerb:    Verb,

@@ -71,7 +71,8 @@ func compareEntries(path string, before, after entries) List {
 	var changes List
 	for _, name := range union(before.names, after.names) {
 		inside := fmt.Sprintf("%s[%s]", path, name)
-		old, updated := before.byName[name], after.byName[name]
+		old := before.byName[name]
+		updated := after.byName[name]
 		if old == nil || updated == nil {
 			changes = append(changes, whole(inside, old, updated))
 		} else {
@@ -120,7 +121,8 @@ func entriesOf(value json.RawMessage) (_ entries, isNamed bool) {
 		if name == "" || found.byName[name] != nil {
 			return entries{}, false
 		}
-		found.names, found.byName[name] = append(found.names, name), entry
+		found.names = append(found.names, name)
+		found.byName[name] = entry
 	}
 	return found, true
 }
@@ -134,7 +136,8 @@ func nameOf(entry json.RawMessage) string {
 	if err != nil {
 		return ""
 	}
-	address.User, address.RawQuery = nil, ""
+	address.User = nil
+	address.RawQuery = ""
 	return finding.Clip(cmp.Or(named.Name, named.SchedulerName, address.String()), 100)
 }
 

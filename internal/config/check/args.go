@@ -69,7 +69,7 @@ func strategyOf(raw json.RawMessage) *schedulerv1.ScoringStrategy {
 	return args.ScoringStrategy
 }
 
-func strayRatio(path string, strategy schedulerv1.ScoringStrategyType, scheduler Scheduler) finding.Finding {
+func unusedRatio(path string, strategy schedulerv1.ScoringStrategyType, scheduler Scheduler) finding.Finding {
 	if scheduler.Version != nil && scheduler.Version.Minor() >= 36 {
 		return finding.Errorf(path, "must not be set when the type is %s; remove it", strategy)
 	}
@@ -89,7 +89,7 @@ func scoringStrategy(path string, strategy *schedulerv1.ScoringStrategy, schedul
 		ratio = cmp.Or(ratio, &schedulerv1.RequestedToCapacityRatioParam{})
 	case schedulerv1.LeastAllocated, schedulerv1.MostAllocated:
 		if ratio != nil {
-			findings = append(findings, strayRatio(path+".requestedToCapacityRatio", strategy.Type, scheduler))
+			findings = append(findings, unusedRatio(path+".requestedToCapacityRatio", strategy.Type, scheduler))
 		}
 	default:
 		findings = append(findings, finding.Errorf(path+".type",

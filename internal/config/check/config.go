@@ -80,7 +80,8 @@ func ranges(config settingsv1.Configuration) finding.List {
 			"must not be negative, but is %d", config.ClientConnection.Burst))
 	}
 
-	initial, longest := ptr.Deref(config.PodInitialBackoffSeconds, 1), ptr.Deref(config.PodMaxBackoffSeconds, 10)
+	initial := ptr.Deref(config.PodInitialBackoffSeconds, 1)
+	longest := ptr.Deref(config.PodMaxBackoffSeconds, 10)
 	if initial <= 0 {
 		findings = append(findings, finding.Errorf("podInitialBackoffSeconds", "must be above 0, but is %d", initial))
 	} else if longest < initial {
@@ -123,12 +124,12 @@ func profileNames(config settingsv1.Configuration) finding.List {
 	if len(names) > 0 && !slices.Contains(names, schedconfig.DefaultProfile) {
 		findings = append(findings, finding.Warnf("profiles",
 			"no profile is named default-scheduler, which ordinary pods need, "+
-				"so the operator adds it from the preset%s; list it to silence this", borrowed(config.Profiles[0])))
+				"so the operator adds it from the preset%s; list it to silence this", inheritedSort(config.Profiles[0])))
 	}
 	return findings
 }
 
-func borrowed(first settingsv1.Profile) string {
+func inheritedSort(first settingsv1.Profile) string {
 	added := schedconfig.QueueSortOf(first).Plugins
 	switch {
 	case len(added[settingsv1.MultiPoint].Enabled) > 0:

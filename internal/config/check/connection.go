@@ -71,7 +71,9 @@ func withDefaults(e settingsv1.LeaderElection) settingsv1.LeaderElection {
 func leaseTimings(election settingsv1.LeaderElection) finding.List {
 	const jitter = 1.2
 	e := withDefaults(election)
-	lease, renew, retry := e.LeaseDuration.Duration, e.RenewDeadline.Duration, e.RetryPeriod.Duration
+	lease := e.LeaseDuration.Duration
+	renew := e.RenewDeadline.Duration
+	retry := e.RetryPeriod.Duration
 
 	switch {
 	case !*e.LeaderElect:

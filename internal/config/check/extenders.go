@@ -53,7 +53,8 @@ func extenders(list []settingsv1.Extender) finding.List {
 // ExtenderRules finds what every scheduler refuses, in a Policy as in a configuration.
 func ExtenderRules(list []settingsv1.Extender) finding.List {
 	var findings finding.List
-	hasBinder, managed := false, map[string]bool{}
+	hasBinder := false
+	managed := map[string]bool{}
 	for i, e := range list {
 		refuse := func(field, format string, args ...any) {
 			findings = append(findings, finding.Errorf(fmt.Sprintf("extenders[%d].%s", i, field), format, args...))

@@ -69,7 +69,8 @@ func Overrides(raw []byte) (Flags, finding.List) {
 	flags := Flags{}
 	for _, typed := range slices.Sorted(maps.Keys(arguments)) {
 		// The scheduler reads _ as -, so leader_elect is leader-elect.
-		name, field := strings.ReplaceAll(typed, "_", "-"), ArgumentsField+"."+typed
+		name := strings.ReplaceAll(typed, "_", "-")
+		field := ArgumentsField + "." + typed
 		values, ok := flagValues(arguments[typed])
 		switch {
 		case !FlagName.MatchString(name):

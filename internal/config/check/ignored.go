@@ -19,7 +19,8 @@ func ignoredResources(path string, profile settingsv1.Profile, extenders []setti
 	for _, extender := range extenders {
 		for _, resource := range extender.ManagedResources {
 			group, _, _ := strings.Cut(resource.Name, "/")
-			managed, managedGroups = append(managed, resource.Name), append(managedGroups, group)
+			managed = append(managed, resource.Name)
+			managedGroups = append(managedGroups, group)
 			if resource.IgnoredByScheduler {
 				replacement = append(replacement, resource.Name)
 			}
@@ -28,9 +29,9 @@ func ignoredResources(path string, profile settingsv1.Profile, extenders []setti
 
 	entry := slices.IndexFunc(profile.PluginConfig, func(c settingsv1.PluginConfig) bool { return c.Name == fit })
 	var findings finding.List
-	warn := func(field string, names, excused []string) {
+	warn := func(field string, names, isExempt []string) {
 		for i, name := range names {
-			if !slices.Contains(excused, name) {
+			if !slices.Contains(isExempt, name) {
 				place := fmt.Sprintf("%s.pluginConfig[%d].args.%s[%d]", path, entry, field, i)
 				findings = append(findings, finding.Warnf(place,
 					"no extender manages %q, so pods that ask for it can land on nodes that have none left; "+

@@ -23,7 +23,8 @@ func pace(config settingsv1.Configuration) finding.List {
 			"lets the scheduler bind at most %.3g pods a minute once its burst is spent; the default is 50", qps*60))
 	}
 
-	first, longest := ptr.Deref(config.PodInitialBackoffSeconds, 0), ptr.Deref(config.PodMaxBackoffSeconds, 0)
+	first := ptr.Deref(config.PodInitialBackoffSeconds, 0)
+	longest := ptr.Deref(config.PodMaxBackoffSeconds, 0)
 	if first > longestFirstBackoff {
 		findings = append(findings, finding.Warnf("podInitialBackoffSeconds",
 			"with this backoff a pod that has failed once may wait %d s for its next try; the default is 1", first))

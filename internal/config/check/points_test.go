@@ -43,7 +43,8 @@ func TestOnlyANewerSchedulerMayHaveAnotherPointOrPlugin(t *testing.T) {
 func TestAFirstExtenderEndsBatchingFrom135(t *testing.T) {
 	var none settingsv1.Configuration
 	binder := settingsv1.Configuration{Extenders: []settingsv1.Extender{binderconfig.Extender(binderconfig.Port, "/")}}
-	older, newer := version.MajorMinor(1, 34), version.MajorMinor(1, 35)
+	older := version.MajorMinor(1, 34)
+	newer := version.MajorMinor(1, 35)
 	if LostBatching(none, binder, newer) == "" {
 		t.Error("there is no warning")
 	}

@@ -65,7 +65,8 @@ func volumeBinding(path string, args schedulerv1.VolumeBindingArgs) (findings fi
 }
 
 func preemption(path string, args schedulerv1.DefaultPreemptionArgs) finding.List {
-	share, count := ptr.Deref(args.MinCandidateNodesPercentage, 10), ptr.Deref(args.MinCandidateNodesAbsolute, 100)
+	share := ptr.Deref(args.MinCandidateNodesPercentage, 10)
+	count := ptr.Deref(args.MinCandidateNodesAbsolute, 100)
 	findings := percentage(path+".minCandidateNodesPercentage", &share)
 	if count < 0 || count == 0 && share == 0 {
 		findings = append(findings, finding.Errorf(path+".minCandidateNodesAbsolute",
@@ -121,7 +122,8 @@ func defaultSpread(path string, args schedulerv1.PodTopologySpreadArgs) (finding
 			entry := fmt.Sprintf("%s.defaultConstraints[%d].%s", path, i, field)
 			findings = append(findings, finding.Errorf(entry, format, args...))
 		}
-		key, action := constraint.TopologyKey, constraint.WhenUnsatisfiable
+		key := constraint.TopologyKey
+		action := constraint.WhenUnsatisfiable
 
 		if constraint.LabelSelector != nil {
 			refuse("labelSelector", "cannot be set in a default constraint, which takes each pod's own; remove it")

@@ -8,25 +8,28 @@ const (
 	maxShown = 100
 )
 
-// particulars are what sets findings of one kind apart: names in quotes, and numbers.
-var particulars = regexp.MustCompile(`"(\\.|[^"\\])*"|\d+`)
+// namesAndNumbers are what sets findings of one kind apart: names in quotes, and numbers.
+var namesAndNumbers = regexp.MustCompile(`"(\\.|[^"\\])*"|\d+`)
 
 // Capped keeps the first few findings of each kind in each source. The last that is kept counts the rest.
 func (l List) Capped() List {
 	type tally struct{ shown, last int }
-	kinds, severities := map[string]tally{}, map[Severity]tally{}
+	kinds := map[string]tally{}
+	severities := map[Severity]tally{}
 
 	kept := l[:0:0]
 	for _, f := range l {
-		name := string(f.Severity) + f.Source + particulars.ReplaceAllString(f.Field+" "+f.Message, "")
-		kind, severity := kinds[name], severities[f.Severity]
+		name := string(f.Severity) + f.Source + namesAndNumbers.ReplaceAllString(f.Field+" "+f.Message, "")
+		kind := kinds[name]
+		severity := severities[f.Severity]
 		switch {
 		case kind.shown == maxAlike:
 			kept[kind.last].More += 1 + f.More
 		case severity.shown == maxShown:
 			kept[severity.last].More += 1 + f.More
 		default:
-			kinds[name], severities[f.Severity] = tally{kind.shown + 1, len(kept)}, tally{severity.shown + 1, len(kept)}
+			kinds[name] = tally{kind.shown + 1, len(kept)}
+			severities[f.Severity] = tally{severity.shown + 1, len(kept)}
 			kept = append(kept, f)
 		}
 	}

@@ -124,11 +124,13 @@ func Nearest(word string, known []string) (string, bool) {
 	if len(word) > 100 {
 		return "", false
 	}
-	best, bestDistance := "", min(3, len(word)/3)+1
+	best := ""
+	bestDistance := min(3, len(word)/3) + 1
 	for _, candidate := range slices.Sorted(slices.Values(known)) {
 		distance := levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
 		if distance < bestDistance {
-			best, bestDistance = candidate, distance
+			best = candidate
+			bestDistance = distance
 		}
 	}
 	return best, best != ""

@@ -99,7 +99,8 @@ func Of(scheduler Scheduler) []Status {
 		switch {
 		case fix.Name != NominatedNode.Name:
 		case scheduler.HasBinder:
-			status.ByBinder, status.Note = true, "the binder keeps a pod's room, but not through "+binderconfig.Uncovered
+			status.ByBinder = true
+			status.Note = "the binder keeps a pod's room, but not through " + binderconfig.Uncovered
 		case status.Carried:
 			status.Note = "the feature gate keeps only the name, and another pod may take the room"
 		}

@@ -46,12 +46,15 @@ func Hide(text string) string {
 	}
 
 	// Replacing in the text keeps its layout, which a key that is spread over lines does not allow.
-	hidden, isSpread := text, false
+	hidden := text
+	isSpread := false
 	for _, key := range valuesOf(&document, keyField) {
 		placeholder := placeholderOf(key.Value)
 		isSpread = isSpread || !strings.Contains(text, key.Value) || key.Value != withoutSpace(key.Value)
 		hidden = strings.ReplaceAll(hidden, key.Value, placeholder)
-		key.Value, key.Style, key.Tag = placeholder, 0, "!!str"
+		key.Value = placeholder
+		key.Style = 0
+		key.Tag = "!!str"
 	}
 	if isSpread {
 		hidden = yamldoc.Write(&document)
@@ -88,11 +91,11 @@ func mappingsWith(node *yaml.Node, field string) (mappings []*yaml.Node) {
 	return mappings
 }
 
-// Ring holds keys, in base64, by their placeholders. Stored settings keep their text with placeholders in it.
-type Ring map[string]string
+// Keys holds keys, in base64, by their placeholders. Stored settings keep their text with placeholders in it.
+type Keys map[string]string
 
 // Add takes the keys of a configuration.
-func (r Ring) Add(config settingsv1.Configuration) {
+func (r Keys) Add(config settingsv1.Configuration) {
 	for _, extender := range config.Extenders {
 		if extender.TLSConfig != nil {
 			encoded := base64.StdEncoding.EncodeToString(extender.TLSConfig.KeyData)
@@ -102,7 +105,7 @@ func (r Ring) Add(config settingsv1.Configuration) {
 }
 
 // Restore puts back the keys that the Ring has.
-func (r Ring) Restore(text string) string {
+func (r Keys) Restore(text string) string {
 	return placeholders.ReplaceAllStringFunc(text, func(placeholder string) string {
 		key, isKnown := r[placeholder]
 		if !isKnown {

@@ -39,7 +39,7 @@ func TestAKeyIsHiddenHoweverItIsWrittenAndComesBack(t *testing.T) {
 			t.Errorf("%s: a placeholder is not told from a key", name)
 		}
 
-		ring := Ring{}
+		ring := Keys{}
 		ring.Add(original)
 		restored, _, _ := schedconfig.Parse([]byte(ring.Restore(hidden)))
 		if !bytes.Equal(restored.Extenders[0].TLSConfig.KeyData, secret) {

@@ -15,10 +15,12 @@ import (
 // The preset keeps what the operator owns: leader election, the kubeconfig, profiling and when caches fill.
 func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, error) {
 	merged := user
-	merged.APIVersion, merged.Kind = preset.APIVersion, preset.Kind
+	merged.APIVersion = preset.APIVersion
+	merged.Kind = preset.Kind
 	merged.LeaderElection = preset.LeaderElection
 	merged.ClientConnection.Kubeconfig = preset.ClientConnection.Kubeconfig
-	merged.EnableProfiling, merged.EnableContentionProfiling = preset.EnableProfiling, preset.EnableContentionProfiling
+	merged.EnableProfiling = preset.EnableProfiling
+	merged.EnableContentionProfiling = preset.EnableContentionProfiling
 	merged.DelayCacheUntilActive = preset.DelayCacheUntilActive
 
 	profiles := user.Profiles
@@ -38,7 +40,8 @@ func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, err
 		if err != nil {
 			return settingsv1.Configuration{}, err
 		}
-		profile.Plugins, profile.PluginConfig = mergePlugins(base.Plugins, profile.Plugins), args
+		profile.Plugins = mergePlugins(base.Plugins, profile.Plugins)
+		profile.PluginConfig = args
 		merged.Profiles[i] = profile
 	}
 	return merged, nil
@@ -77,11 +80,12 @@ func mergePlugins(preset, user settingsv1.Plugins) settingsv1.Plugins {
 		if point == settingsv1.PreScore && len(user[settingsv1.Score].Enabled) > 0 {
 			continue // Some plugins fail to score without their preScore step.
 		}
-		set, everywhere := user[point], user[settingsv1.MultiPoint]
-		spokenOf := func(p settingsv1.Plugin) bool {
+		set := user[point]
+		everywhere := user[settingsv1.MultiPoint]
+		isMentioned := func(p settingsv1.Plugin) bool {
 			return slices.Concat(set.Enabled, set.Disabled, everywhere.Enabled, everywhere.Disabled).Has(p.Name)
 		}
-		keptOn := slices.DeleteFunc(slices.Clone(base.Enabled), spokenOf)
+		keptOn := slices.DeleteFunc(slices.Clone(base.Enabled), isMentioned)
 		if slices.Concat(set.Disabled, everywhere.Disabled).Has(settingsv1.AllPlugins) {
 			keptOn = nil
 		}
@@ -89,7 +93,7 @@ func mergePlugins(preset, user settingsv1.Plugins) settingsv1.Plugins {
 			if p.Name == settingsv1.AllPlugins {
 				return set.Disabled.Has(settingsv1.AllPlugins)
 			}
-			return spokenOf(p)
+			return isMentioned(p)
 		})
 		enabled := slices.Clone(set.Enabled)
 		for i := range enabled {

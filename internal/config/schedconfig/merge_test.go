@@ -105,7 +105,8 @@ func TestMergeProperties(t *testing.T) {
 	for seed := range uint64(2000) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		name := []settingsv1.PresetName{"", settingsv1.HighNodeUtilization, settingsv1.NoScoring}[random.IntN(3)]
-		preset, user := must(Preset(name, "/k", election)), randomConfig(random)
+		preset := must(Preset(name, "/k", election))
+		user := randomConfig(random)
 		text := func(c settingsv1.Configuration) string { return string(must(json.Marshal(c))) }
 		before := text(preset) + text(user)
 		merged := must(Merge(preset, user))

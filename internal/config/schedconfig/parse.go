@@ -63,7 +63,8 @@ func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
 }
 
 func checkKind(root *yaml.Node) finding.List {
-	kind, version := yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion")
+	kind := yamldoc.Scalar(root, "kind")
+	version := yamldoc.Scalar(root, "apiVersion")
 	switch {
 	case kind == PolicyKind:
 		return finding.List{finding.Errorf("kind",

@@ -91,7 +91,7 @@ func compact(text []byte) []byte {
 // Text returns the object as YAML, with nothing but its settings.
 // That is the file in TextAnnotation, comments and all, for as long as the spec is the one in that file.
 func (s *Stored) Text() string {
-	keys := inlinekey.Ring{}
+	keys := inlinekey.Keys{}
 	keys.Add(ptr.Deref(s.Spec.Configuration, settingsv1.Configuration{}))
 	text := keys.Restore(s.Annotations[settingsv1.TextAnnotation])
 

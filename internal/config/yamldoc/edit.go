@@ -25,7 +25,8 @@ func With(mapping *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	if mapping != nil && mapping.Kind == yaml.MappingNode {
 		result = *mapping
 	}
-	result.Content, result.Style = slices.Clone(result.Content), 0
+	result.Content = slices.Clone(result.Content)
+	result.Style = 0
 
 	i := 0
 	for i < len(result.Content) && result.Content[i].Value != key {

@@ -75,7 +75,8 @@ func (in *inspector) admits(node *yaml.Node, depth int) bool {
 func (in *inspector) visit(node *yaml.Node, t reflect.Type, path string, depth int) *yaml.Node {
 	node = Child(node)
 	out := *node
-	out.Anchor, out.Content = "", nil
+	out.Anchor = ""
+	out.Content = nil
 	if !in.admits(node, depth) || isNull(node) {
 		return &out
 	}
@@ -112,7 +113,8 @@ func retag(node *yaml.Node, t reflect.Type) {
 	case node.ShortTag() == "!!timestamp" || node.ShortTag() == "!!binary":
 		node.Tag = "!!str"
 	case t.Kind() == reflect.Bool && node.Style == 0 && node.Decode(&value) == nil:
-		node.Tag, node.Value = "!!bool", strconv.FormatBool(value)
+		node.Tag = "!!bool"
+		node.Value = strconv.FormatBool(value)
 	}
 }
 
@@ -154,7 +156,8 @@ func (in *inspector) fields(mapping *yaml.Node, t reflect.Type, path string, dep
 
 	seen := map[string]bool{}
 	for i := 0; i < len(mapping.Content) && in.admits(Child(mapping.Content[i]), depth); i += 2 {
-		key, value := *Child(mapping.Content[i]), mapping.Content[i+1]
+		key := *Child(mapping.Content[i])
+		value := mapping.Content[i+1]
 		fieldPath := strings.TrimPrefix(path+"."+shownName(key.Value, t), ".")
 
 		switch {
@@ -165,7 +168,8 @@ func (in *inspector) fields(mapping *yaml.Node, t reflect.Type, path string, dep
 			in.fail(&key, fieldPath, "is set twice; remove one")
 		default:
 			in.lines[fieldPath] = key.Line
-			key.Tag, key.Anchor = "!!str", ""
+			key.Tag = "!!str"
+			key.Anchor = ""
 			fieldType := in.typeOf(mapping, t, &key, fieldPath)
 			// In a plugin's arguments, a null would delete what the preset says.
 			isUnset := t != anyType && isNull(Child(value)) && inherited == nil

@@ -152,7 +152,8 @@ var (
 )
 
 func syntaxError(text []byte, err error) finding.Finding {
-	message, line := strings.TrimPrefix(err.Error(), "yaml: "), 0
+	message := strings.TrimPrefix(err.Error(), "yaml: ")
+	line := 0
 	match := errorLine.FindStringSubmatch(message)
 	if match != nil {
 		line, _ = strconv.Atoi(match[1])

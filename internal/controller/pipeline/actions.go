@@ -22,7 +22,7 @@ func (c *Controller) carryOut(
 ) error {
 	var failed InstallErrors
 	var errs []error
-	var clears []rollout.Clear
+	var tests []rollout.TestOnBase
 	for _, action := range actions {
 		switch action := action.(type) {
 		case rollout.Announce:
@@ -35,8 +35,8 @@ func (c *Controller) carryOut(
 			c.testLeader(ctx, action, state.ApprovedBundle())
 		case rollout.Compare:
 			c.compare(ctx, action, state)
-		case rollout.Clear:
-			clears = append(clears, action)
+		case rollout.TestOnBase:
+			tests = append(tests, action)
 		case rollout.ReleaseLease:
 			errs = append(errs, c.releaseLease(ctx, action.Lease))
 		case rollout.TakeLease:
@@ -44,13 +44,13 @@ func (c *Controller) carryOut(
 		case rollout.ReserveLease:
 			errs = append(errs, c.Lease.reserve(ctx, action.Since))
 		case rollout.HoldBack:
-			errs = append(errs, c.PlainSchedulers.HoldBack(ctx, action))
+			errs = append(errs, c.SchedulerHolder.HoldBack(ctx, action))
 		case rollout.EndLeaseReservation:
 			errs = append(errs, c.Lease.reserve(ctx, time.Time{}))
 		}
 	}
 
-	failed.Updates = errors.Join(failed.Updates, c.clearOneOf(ctx, clears, proposal))
+	failed.Updates = errors.Join(failed.Updates, c.testOnOneBase(ctx, tests, proposal))
 	if failed.Updates != nil || failed.Repairs != nil {
 		c.Wake(retryWait)
 	}
@@ -83,7 +83,8 @@ func (c *Controller) announce(decision rollout.Announce) {
 
 func (c *Controller) checkAccess(ctx context.Context) {
 	err := c.Credentials.Try(ctx)
-	c.access.Checked, c.access.Works = c.Clock.Now(), err == nil
+	c.access.Checked = c.Clock.Now()
+	c.access.Works = err == nil
 	if err != nil {
 		klog.ErrorS(err, "Not judging the latest revision")
 		c.access.LastOutage = c.access.Checked
@@ -93,7 +94,7 @@ func (c *Controller) checkAccess(ctx context.Context) {
 
 func (c *Controller) testLeader(ctx context.Context, test rollout.TestLeader, approved bundle.Bundle) {
 	c.leaderTest.ask(ctx, c.Wake, func(ctx context.Context) (rollout.LeaderTest, error) {
-		answer, err := c.Stage.TestLeader(ctx, approved, test.Profile)
+		answer, err := c.Rehearser.TestLeader(ctx, approved, test.Profile)
 		if err != nil {
 			return rollout.LeaderTest{}, err
 		}
@@ -114,19 +115,20 @@ func (c *Controller) compare(ctx context.Context, compare rollout.Compare, state
 	if !state.Approved.Is(c.Nodes.Bundle(compare.Revision).Hash()) {
 		return
 	}
-	fallbacks, suspect := state.Fallbacks(), state.Approved.Bundle
+	fallbacks := state.Fallbacks()
+	suspect := state.Approved.Bundle
 
 	c.comparison.ask(ctx, c.Wake, func(ctx context.Context) (rollout.Comparison, error) {
-		cure, err := c.findCure(ctx, compare, fallbacks, suspect)
-		return rollout.Comparison{Revision: compare.Revision, At: c.Clock.Now(), Cure: cure}, err
+		working, err := c.findWorkingFallback(ctx, compare, fallbacks, suspect)
+		return rollout.Comparison{Revision: compare.Revision, At: c.Clock.Now(), WorkingFallback: working}, err
 	})
 }
 
-func (c *Controller) findCure(
+func (c *Controller) findWorkingFallback(
 	ctx context.Context, compare rollout.Compare, fallbacks []*rollout.Approval, suspect bundle.Bundle,
 ) (hash string, _ error) {
 	for _, fallback := range fallbacks {
-		isCause, err := c.Stage.ChangeIsCause(ctx, compare.Node, fallback.Bundle, suspect, compare.Profile)
+		isCause, err := c.Rehearser.ChangeIsCause(ctx, compare.Node, fallback.Bundle, suspect, compare.Profile)
 		if err != nil {
 			return "", err
 		}

@@ -62,7 +62,7 @@ func (a *Archive) KeepRecord(ctx context.Context, state *rollout.State, proposal
 
 	earlier, err := a.Secrets.Get(state.LastEntry().Record)
 	if err == nil && !state.Approved.Is(proposal.Bundle.Hash()) {
-		author := history.Author(history.Writes(proposal.Holders), state.SeenWrites)
+		author := history.Author(history.Writes(proposal.SettingsObjects), state.SeenWrites)
 		proposal.Origin = originSince(earlier, record, author)
 	}
 
@@ -85,8 +85,8 @@ func originSince(earlier *corev1.Secret, record history.Record, author string) r
 
 	changes := record.Since(before)
 	origin.Changes = changes[:min(len(changes), maxChanges)]
-	isNobodysEdit := len(changes) == 0 || slices.Equal(changes.Fields(), []string{"release"})
-	if !isNobodysEdit {
+	hasNoAuthor := len(changes) == 0 || slices.Equal(changes.Fields(), []string{"release"})
+	if !hasNoAuthor {
 		origin.Author = author
 	}
 	return origin
@@ -95,7 +95,8 @@ func originSince(earlier *corev1.Secret, record history.Record, author string) r
 func (a *Archive) describe(proposal *gate.Proposal) (history.Record, string) {
 	last := &a.last
 	if last.object != proposal.Object || !reflect.DeepEqual(last.inputs, proposal.Inputs) {
-		last.inputs, last.object = proposal.Inputs, proposal.Object
+		last.inputs = proposal.Inputs
+		last.object = proposal.Object
 		last.record = history.NewRecord(proposal.Inputs, proposal.Object, proposal.Bundle)
 		last.name = last.record.Name()
 	}
@@ -130,8 +131,8 @@ func (a *Archive) create(ctx context.Context, name string, data map[string][]byt
 	return nil
 }
 
-// Sweep deletes what neither a stored State nor a revision needs, and never the administrator's own Secret.
-func (a *Archive) Sweep(ctx context.Context, state *rollout.State, filesSecret string) error {
+// CleanUp deletes what neither a stored State nor a revision needs, and never the administrator's own Secret.
+func (a *Archive) CleanUp(ctx context.Context, state *rollout.State, filesSecret string) error {
 	needed := sets.New(state.Decision.Files, filesSecret)
 	for _, approval := range state.Kept() {
 		needed.Insert(approval.Record, approval.Bundle.FilesCopy())

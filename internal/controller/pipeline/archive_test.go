@@ -65,7 +65,8 @@ func TestFilesAreKeptWhileARollbackCouldNeedThem(t *testing.T) {
 
 		// An administrator has copied one to get its content back.
 		theirs := &corev1.Secret{}
-		theirs.Name, theirs.Labels = "theirs", map[string]string{ArchiveLabel: copies[0]}
+		theirs.Name = "theirs"
+		theirs.Labels = map[string]string{ArchiveLabel: copies[0]}
 		_, err := f.controller.Archive.Client.Create(f.Context(), theirs, metav1.CreateOptions{})
 		f.must(err)
 		f.sync()

@@ -15,37 +15,37 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// clearOneOf takes the nodes in turn while there is trouble, and returns the last.
-func (c *Controller) clearOneOf(ctx context.Context, clears []rollout.Clear, proposal *gate.Proposal) error {
-	clears = slices.DeleteFunc(clears, func(wanted rollout.Clear) bool {
+// testOnOneBase takes the nodes in turn while there is trouble, and returns the last.
+func (c *Controller) testOnOneBase(ctx context.Context, tests []rollout.TestOnBase, proposal *gate.Proposal) error {
+	tests = slices.DeleteFunc(tests, func(wanted rollout.TestOnBase) bool {
 		files := c.Nodes.Bundle(wanted.Revision)
 		isInTheWay := proposal.Obstacle != nil && slices.Contains(proposal.Obstacle.Nodes, wanted.Node)
-		return files == nil || isInTheWay && !files.IsPlain()
+		return files == nil || isInTheWay && !files.HasNoSettings()
 	})
-	if len(clears) == 0 {
+	if len(tests) == 0 {
 		return nil
 	}
 
-	setbacks := c.clearance.lastSetbacks()
-	c.clear(ctx, clears[setbacks.Count%len(clears)], proposal.SkipRehearsal)
-	if setbacks.Count > 0 {
-		return errors.New(setbacks.Last)
+	retries := c.compatibility.lastRetries()
+	c.testOnBase(ctx, tests[retries.Count%len(tests)], proposal.SkipRehearsal)
+	if retries.Count > 0 {
+		return errors.New(retries.Last)
 	}
 	return nil
 }
 
-func (c *Controller) clear(ctx context.Context, wanted rollout.Clear, skipRehearsal bool) {
+func (c *Controller) testOnBase(ctx context.Context, wanted rollout.TestOnBase, skipRehearsal bool) {
 	files := c.Nodes.Bundle(wanted.Revision)
-	candidate := rehearsal.Candidate{Bundle: files, Control: bundle.Plain(), WithoutTwin: true}
+	candidate := rehearsal.Candidate{Bundle: files, Control: bundle.NoSettings(), WithoutTwin: true}
 	candidate.Secret = &corev1.Secret{Data: c.Archive.Files(files)}
-	c.clearance.ask(ctx, c.Wake, func(ctx context.Context) (rollout.Clearance, error) {
-		clearance, err := c.Bases.Clear(ctx, wanted.Node, candidate, !files.IsPlain() && !skipRehearsal)
+	c.compatibility.ask(ctx, c.Wake, func(ctx context.Context) (rollout.Compatibility, error) {
+		compatibility, err := c.Bases.TestOnBase(ctx, wanted.Node, candidate, !files.HasNoSettings() && !skipRehearsal)
 		if err != nil {
-			return clearance, fmt.Errorf("revision %d cannot be tried on the manifest of node %s: %w",
+			return compatibility, fmt.Errorf("revision %d cannot be tried on the manifest of node %s: %w",
 				wanted.Revision, wanted.Node, err)
 		}
 		klog.InfoS("Tried a revision on a node's manifest", "revision", wanted.Revision, "node", wanted.Node,
-			"image", clearance.Image, "failure", clearance.Failure)
-		return clearance, nil
+			"image", compatibility.Image, "failure", compatibility.Failure)
+		return compatibility, nil
 	})
 }

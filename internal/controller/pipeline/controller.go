@@ -34,9 +34,9 @@ type Controller struct {
 	Nodes           Nodes
 	Status          Status
 	Credentials     Credentials
-	Stage           Stage
+	Rehearser       Rehearser
 	Bases           Bases
-	PlainSchedulers PlainSchedulers
+	SchedulerHolder SchedulerHolder
 	Store           *Store
 	Archive         *Archive
 	Lease           Lease
@@ -45,14 +45,14 @@ type Controller struct {
 	// Wake asks for another Sync after a while. Any goroutine may call it.
 	Wake func(after time.Duration)
 
-	timers     rollout.Timers
-	inspection job[rehearsal.Inspection]
-	rehearsal  job[rehearsal.Verdict]
-	access     rollout.Access
-	leaderTest question[rollout.LeaderTest]
-	comparison question[rollout.Comparison]
-	clearance  question[rollout.Clearance]
-	lastStep   gate.Step
+	timers        rollout.Timers
+	inspection    job[rehearsal.Inspection]
+	rehearsal     job[rehearsal.Verdict]
+	access        rollout.Access
+	leaderTest    backgroundCheck[rollout.LeaderTest]
+	comparison    backgroundCheck[rollout.Comparison]
+	compatibility backgroundCheck[rollout.Compatibility]
+	lastStep      gate.Step
 }
 
 // Sync decides, stores the State, and only then acts, so that a crash at any point resumes with the same decision.
@@ -71,33 +71,34 @@ func (c *Controller) Sync(ctx context.Context) error {
 
 	state, actions := c.runEngine(before, cluster)
 	cluster = state.Join(cluster)
-	passage, err := c.runGates(ctx, &state, cluster)
+	result, err := c.runGates(ctx, &state, cluster)
 	if err != nil {
 		return err
 	}
 
 	err = c.Store.Save(ctx, &state)
 	if err == nil {
-		c.announceStep(&before, &state, passage.step)
+		c.announceStep(&before, &state, result.step)
 		err = errors.Join(
 			c.Nodes.Publish(ctx, &state),
-			c.carryOut(ctx, &state, cluster, passage.proposal, actions),
-			c.sweep(ctx, &state, passage.proposal))
+			c.carryOut(ctx, &state, cluster, result.proposal, actions),
+			c.cleanUp(ctx, &state, result.proposal))
 	}
 	if apierrors.IsConflict(err) || apierrors.IsAlreadyExists(err) {
 		c.Wake(cacheWait)
 		return nil
 	}
 
-	gates := conditionsAt(passage.step)
-	gates.Generation = passage.proposal.Generation
+	gates := conditionsAt(result.step)
+	gates.Generation = result.proposal.Generation
 	metrics.SetBlocked(gates.Blocked.Reason)
 	metrics.SetAttempts(state.Attempts)
-	return errors.Join(err, passage.recordErr, c.Status.ReportGates(ctx, gates))
+	return errors.Join(err, result.recordErr, c.Status.ReportGates(ctx, gates))
 }
 
 func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (rollout.State, []rollout.Action) {
-	state.Release, state.Timers = c.Release, c.timers
+	state.Release = c.Release
+	state.Timers = c.timers
 	if state.Approved == nil && cluster.Latest > 0 {
 		running := cluster.OldestConfirmed()
 		state.Adopt(c.Nodes.Bundle(cluster.Latest), c.Nodes.Bundle(running), running)
@@ -108,9 +109,9 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 		Lease:          c.Lease.observe(),
 		Access:         c.access,
 		LeaderTest:     c.leaderTest.lastAnswer(),
-		CanaryObstacle: c.leaderTest.lastSetbacks().Last,
+		CanaryObstacle: c.leaderTest.lastRetries().Last,
 		Comparison:     c.comparison.lastAnswer(),
-		Clearance:      c.clearance.lastAnswer(),
+		Compatibility:  c.compatibility.lastAnswer(),
 	}, c.Clock.Now())
 
 	c.timers = state.Timers
@@ -122,7 +123,8 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 
 // restartWaits is for a time in which the engine cannot run. What it did not see has not lasted.
 func (c *Controller) restartWaits() {
-	c.timers, c.access = rollout.Timers{}, rollout.Access{LastOutage: c.Clock.Now()}
+	c.timers = rollout.Timers{}
+	c.access = rollout.Access{LastOutage: c.Clock.Now()}
 }
 
 func (c *Controller) stopJobs() {
@@ -130,11 +132,11 @@ func (c *Controller) stopJobs() {
 	c.rehearsal.stop()
 }
 
-// sweep removes what a crashed operator or command line left of its rehearsals, and what the Archive can spare.
-func (c *Controller) sweep(ctx context.Context, state *rollout.State, proposal *gate.Proposal) error {
+// cleanUp removes what a crashed operator or command line left of its rehearsals, and what the Archive can spare.
+func (c *Controller) cleanUp(ctx context.Context, state *rollout.State, proposal *gate.Proposal) error {
 	gatesAreBusy := c.inspection.isStarted() || c.rehearsal.isStarted()
-	if gatesAreBusy || c.leaderTest.isOpen() || c.comparison.isOpen() || c.clearance.isOpen() {
+	if gatesAreBusy || c.leaderTest.isOpen() || c.comparison.isOpen() || c.compatibility.isOpen() {
 		return nil
 	}
-	return errors.Join(c.Stage.Sweep(ctx), c.Archive.Sweep(ctx, state, proposal.Inputs.FilesSecret()))
+	return errors.Join(c.Rehearser.CleanUp(ctx), c.Archive.CleanUp(ctx, state, proposal.Inputs.FilesSecret()))
 }

@@ -110,9 +110,10 @@ func TestFailingAttemptsAreExaminedAndRolledBack(t *testing.T) {
 		f.sync()
 		f.cluster = rollouttest.Settled(2, f.cluster.LatestHash)
 		f.sync()
-		f.wait(rollout.Soak)
+		f.wait(rollout.MinReadyTime)
 
-		f.canary, f.changeIsCause = probe.Answer{Reason: corev1.PodReasonSchedulerError, Message: "no extender"}, true
+		f.canary = probe.Answer{Reason: corev1.PodReasonSchedulerError, Message: "no extender"}
+		f.changeIsCause = true
 		f.cluster.Nodes[2].Scheduler.FailedPod = &rollout.FailedPod{ID: "p"}
 		f.sync()
 

@@ -89,7 +89,7 @@ func inFixture(t *testing.T, test func(*fixture)) {
 func (f *fixture) restart() {
 	empty := corelisters.NewConfigMapLister(newCache())
 	f.controller = &Controller{
-		Inputs: f, Nodes: f, Status: f, Credentials: f, Stage: f,
+		Inputs: f, Nodes: f, Status: f, Credentials: f, Rehearser: f,
 		Store: &Store{Cache: empty.ConfigMaps("ns"), Client: f.configMaps(), Recorder: f.recorder},
 		Archive: &Archive{
 			Secrets:    corelisters.NewSecretLister(f.secrets).Secrets("ns"),
@@ -184,7 +184,8 @@ func (f *fixture) Proposal(context.Context, *rollout.State) (gate.Proposal, erro
 func (f *fixture) Publish(_ context.Context, state *rollout.State) error {
 	if !state.Approved.Is(f.cluster.LatestHash) {
 		f.cluster.Latest++
-		f.cluster.LatestHash, f.revisions[f.cluster.Latest] = state.Approved.Hash, state.Approved.Bundle
+		f.cluster.LatestHash = state.Approved.Hash
+		f.revisions[f.cluster.Latest] = state.Approved.Bundle
 	}
 	return nil
 }
@@ -223,7 +224,7 @@ func (f *fixture) ChangeIsCause(context.Context, string, bundle.Bundle, bundle.B
 	return f.changeIsCause, nil
 }
 
-func (f *fixture) Sweep(context.Context) error {
+func (f *fixture) CleanUp(context.Context) error {
 	f.sweeps.Add(1)
 	return nil
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// passage is how far a Proposal has come through the gates.
-type passage struct {
+// result is how far a Proposal has come through the gates.
+type result struct {
 	step     gate.Step
 	proposal *gate.Proposal
 	// recordErr is a gap in the history, which is no reason to hold a change up.
@@ -24,15 +24,15 @@ type passage struct {
 }
 
 // runGates follows the plan as far as it can go without waiting.
-func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster rollout.Cluster) (passage, error) {
+func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster rollout.Cluster) (result, error) {
 	for {
 		proposal, err := c.Inputs.Proposal(ctx, state)
 		if err != nil {
-			return passage{}, err
+			return result{}, err
 		}
 
 		gate.ForgetOtherFailure(state, &proposal)
-		result := passage{step: gate.Plan(state, &proposal, cluster), proposal: &proposal}
+		result := result{step: gate.Plan(state, &proposal, cluster), proposal: &proposal}
 		if result.step.HasPassedChecks() {
 			result.recordErr = c.Archive.KeepRecord(ctx, state, &proposal)
 
@@ -43,9 +43,9 @@ func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster
 			}
 		}
 
-		isDone, setbacks := c.takeStep(ctx, result.step, state, &proposal)
+		isDone, retries := c.takeStep(ctx, result.step, state, &proposal)
 		if !isDone {
-			result.step = gate.Delayed(result.step, setbacks, cluster)
+			result.step = gate.Delayed(result.step, retries, cluster)
 			gate.RecordDecision(state, &proposal, result.step)
 			return result, nil
 		}
@@ -55,35 +55,35 @@ func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster
 // takeStep reports whether the step is done and recorded, so that the next can be planned.
 func (c *Controller) takeStep(
 	ctx context.Context, step gate.Step, state *rollout.State, proposal *gate.Proposal,
-) (bool, gate.Setbacks) {
+) (bool, gate.Retries) {
 	switch step.Action {
 	case gate.Approve:
 		gate.RecordApproval(state, proposal, nil)
-		return true, gate.Setbacks{}
+		return true, gate.Retries{}
 
 	case gate.Inspect:
 		c.rehearsal.stop()
-		inspection, setbacks := c.inspection.result(ctx, proposal.ImageKey(), c.Wake, c.inspect(proposal))
+		inspection, retries := c.inspection.result(ctx, proposal.ImageKey(), c.Wake, c.inspect(proposal))
 		if inspection != nil {
 			gate.RecordInspection(state, proposal, *inspection)
 		}
-		return inspection != nil, setbacks
+		return inspection != nil, retries
 
 	case gate.Rehearse:
 		c.inspection.stop()
 		attempt := c.rehearse(proposal, state.LastGoodBundle())
-		verdict, setbacks := c.rehearsal.result(ctx, proposal.Bundle.Hash(), c.Wake, attempt)
+		verdict, retries := c.rehearsal.result(ctx, proposal.Bundle.Hash(), c.Wake, attempt)
 		if verdict != nil {
 			gate.RecordRehearsal(state, proposal, *verdict)
 		}
-		return verdict != nil, setbacks
+		return verdict != nil, retries
 
 	case gate.Wait:
 		c.Wake(apiServerPoll)
 	case gate.Keep, gate.Refuse:
 	}
 	c.stopJobs()
-	return false, gate.Setbacks{}
+	return false, gate.Retries{}
 }
 
 func (c *Controller) inspect(proposal *gate.Proposal) attempt[rehearsal.Inspection] {
@@ -92,7 +92,7 @@ func (c *Controller) inspect(proposal *gate.Proposal) attempt[rehearsal.Inspecti
 		if err != nil {
 			return rehearsal.Inspection{}, err
 		}
-		return c.Stage.Inspect(ctx, node, proposal.Inputs.Program())
+		return c.Rehearser.Inspect(ctx, node, proposal.Inputs.Program())
 	}
 }
 
@@ -109,7 +109,7 @@ func (c *Controller) rehearse(proposal *gate.Proposal, lastGood bundle.Bundle) a
 
 		candidate := rehearsal.NewCandidate(proposal.Bundle, lastGood, proposal.Inputs)
 		candidate.Secret = proposal.Secret
-		return c.Stage.Rehearse(ctx, node, candidate)
+		return c.Rehearser.Rehearse(ctx, node, candidate)
 	}
 }
 
@@ -141,8 +141,8 @@ func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) 
 	// A rollback has an event of its own, and inputs come and go during an upgrade.
 	isRollback := step.Reason == rollout.RollingBack || step.Reason == rollout.RolledBack
 	isWorthAnEvent := !isRollback && step.Reason != rollout.InputUnusable
-	isNews := before.Decision.Reason != step.Reason || before.Decision.Stored != after.Decision.Stored
-	if step.Action == gate.Refuse && isWorthAnEvent && isNews {
+	hasChanged := before.Decision.Reason != step.Reason || before.Decision.Stored != after.Decision.Stored
+	if step.Action == gate.Refuse && isWorthAnEvent && hasChanged {
 		metrics.CountRefusal(step.Reason)
 		c.Recorder.Warning(string(step.Reason), step.Message)
 	}
@@ -159,8 +159,8 @@ func conditionsAt(step gate.Step) health.Gates {
 		gates.Preparing = health.Condition{True: true, Reason: step.Reason, Message: step.Message}
 	case gate.Keep, gate.Approve:
 	}
-	if step.Trouble != "" {
-		gates.Blocked = health.Condition{True: true, Reason: rollout.RehearsalBlocked, Message: step.Trouble}
+	if step.TransientError != "" {
+		gates.Blocked = health.Condition{True: true, Reason: rollout.RehearsalBlocked, Message: step.TransientError}
 	}
 	return gates
 }

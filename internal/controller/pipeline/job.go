@@ -29,12 +29,12 @@ type job[T any] struct {
 }
 
 type jobProgress[T any] struct {
-	result   *T
-	setbacks gate.Setbacks
+	result  *T
+	retries gate.Retries
 }
 
 // result starts the job for a key, in place of any other. It returns nil and the setbacks while the job runs.
-func (j *job[T]) result(ctx context.Context, key string, wake func(time.Duration), try attempt[T]) (*T, gate.Setbacks) {
+func (j *job[T]) result(ctx context.Context, key string, wake func(time.Duration), try attempt[T]) (*T, gate.Retries) {
 	if !j.isStarted() || j.key != key {
 		j.stop()
 		ctx, cancel := context.WithCancel(ctx)
@@ -48,7 +48,7 @@ func (j *job[T]) result(ctx context.Context, key string, wake func(time.Duration
 		})
 	}
 	progress := j.latest.Load()
-	return progress.result, progress.setbacks
+	return progress.result, progress.retries
 }
 
 func (j *job[T]) isStarted() bool { return j.cancel != nil }
@@ -73,7 +73,7 @@ func retry[T any](ctx context.Context, try attempt[T], tell func(jobProgress[T])
 		}
 
 		klog.ErrorS(err, "The rehearsal will be retried", "attempt", number+1)
-		tell(jobProgress[T]{setbacks: gate.Setbacks{Count: number + 1, Last: finding.Clip(err.Error(), 800)}})
+		tell(jobProgress[T]{retries: gate.Retries{Count: number + 1, Last: finding.Clip(err.Error(), 800)}})
 		pause(ctx, min(time.Duration(number+1)*time.Second, longestRetryWait))
 	}
 }
@@ -85,16 +85,16 @@ func pause(ctx context.Context, duration time.Duration) {
 	}
 }
 
-// question is one that the engine keeps asking until it has a fresh answer. One search for it runs at a time.
-type question[T any] struct {
-	open     atomic.Bool
-	answer   atomic.Pointer[T]
-	setbacks atomic.Pointer[gate.Setbacks]
+// backgroundCheck is one that the engine keeps asking until it has a fresh answer. One search for it runs at a time.
+type backgroundCheck[T any] struct {
+	open    atomic.Bool
+	answer  atomic.Pointer[T]
+	retries atomic.Pointer[gate.Retries]
 	// isUnread keeps a sync that began before the answer came from asking again.
 	isUnread atomic.Bool
 }
 
-func (q *question[T]) ask(ctx context.Context, wake func(time.Duration), find func(context.Context) (T, error)) {
+func (q *backgroundCheck[T]) ask(ctx context.Context, wake func(time.Duration), find func(context.Context) (T, error)) {
 	if q.open.Load() || q.isUnread.Load() {
 		return
 	}
@@ -103,11 +103,11 @@ func (q *question[T]) ask(ctx context.Context, wake func(time.Duration), find fu
 		answer, err := find(ctx)
 		if err == nil {
 			q.answer.Store(&answer)
-			q.setbacks.Store(nil)
+			q.retries.Store(nil)
 			q.isUnread.Store(true)
 		} else {
 			klog.ErrorS(err, "A trial has met trouble, and will be repeated")
-			q.setbacks.Store(&gate.Setbacks{Count: q.lastSetbacks().Count + 1, Last: finding.Clip(err.Error(), 800)})
+			q.retries.Store(&gate.Retries{Count: q.lastRetries().Count + 1, Last: finding.Clip(err.Error(), 800)})
 			pause(ctx, retryWait)
 		}
 		q.open.Store(false)
@@ -115,16 +115,16 @@ func (q *question[T]) ask(ctx context.Context, wake func(time.Duration), find fu
 	}()
 }
 
-func (q *question[T]) isOpen() bool { return q.open.Load() }
+func (q *backgroundCheck[T]) isOpen() bool { return q.open.Load() }
 
 // lastAnswer is the zero value until there is one.
-func (q *question[T]) lastAnswer() T {
+func (q *backgroundCheck[T]) lastAnswer() T {
 	q.isUnread.Store(false)
 	var none T
 	return ptr.Deref(q.answer.Load(), none)
 }
 
-// lastSetbacks are those since the last answer.
-func (q *question[T]) lastSetbacks() gate.Setbacks {
-	return ptr.Deref(q.setbacks.Load(), gate.Setbacks{})
+// lastRetries are those since the last answer.
+func (q *backgroundCheck[T]) lastRetries() gate.Retries {
+	return ptr.Deref(q.retries.Load(), gate.Retries{})
 }

@@ -13,9 +13,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// OverlayStage is the Stage for Bundles that go over each node's own manifest.
-type OverlayStage struct {
-	PodStage
+// OverlayRehearser is the Stage for Bundles that go over each node's own manifest.
+type OverlayRehearser struct {
+	PodRehearser
 	// Bases returns those manifests, by node.
 	Bases func() map[string]*corev1.Pod
 	// Mirror returns the pod that a node runs, or nil.
@@ -25,7 +25,7 @@ type OverlayStage struct {
 	inspected sync.Map
 }
 
-func (s *OverlayStage) baseOn(ctx context.Context, node string) (rehearsal.Base, error) {
+func (s *OverlayRehearser) baseOn(ctx context.Context, node string) (rehearsal.Base, error) {
 	pod := s.Bases()[node]
 	if pod == nil {
 		return rehearsal.Base{}, fmt.Errorf("the node %s has no scheduler pod to go by", node)
@@ -46,14 +46,14 @@ func (s *OverlayStage) baseOn(ctx context.Context, node string) (rehearsal.Base,
 }
 
 // Rehearse judges a candidate on each base that a ready node has, beginning with this node's.
-func (s *OverlayStage) Rehearse(
+func (s *OverlayRehearser) Rehearse(
 	ctx context.Context, first string, candidate rehearsal.Candidate,
 ) (rehearsal.Verdict, error) {
 	onNode := func(node string) (rehearsal.Verdict, error) { return s.rehearseOn(ctx, node, candidate) }
 	return candidate.OnEachBase(ctx, s.runnerOn(first), rehearsal.Operator, s.Bases(), onNode)
 }
 
-func (s *OverlayStage) rehearseOn(
+func (s *OverlayRehearser) rehearseOn(
 	ctx context.Context, node string, candidate rehearsal.Candidate,
 ) (rehearsal.Verdict, error) {
 	base, err := s.baseOn(ctx, node)
@@ -74,27 +74,27 @@ func (s *OverlayStage) rehearseOn(
 	return s.with(runner).RunOn(ctx, candidate, base)
 }
 
-// Clear judges a Bundle that has passed the gates on a base that has come since.
-func (s *OverlayStage) Clear(
+// TestOnBase judges a Bundle that has passed the gates on a base that has come since.
+func (s *OverlayRehearser) TestOnBase(
 	ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool,
-) (rollout.Clearance, error) {
+) (rollout.Compatibility, error) {
 	if !rehearse {
 		base, err := s.baseOn(ctx, node)
 		if err != nil {
-			return rollout.Clearance{}, err
+			return rollout.Compatibility{}, err
 		}
 		return s.with(nil).Describe(candidate.Bundle, base), nil
 	}
 
 	verdict, err := s.rehearseOn(ctx, node, candidate)
 	if err != nil {
-		return rollout.Clearance{}, err
+		return rollout.Compatibility{}, err
 	}
-	return verdict.Clearances[0], nil
+	return verdict.Compatibilities[0], nil
 }
 
 // ChangeIsCause rehearses two Bundles on a node's base.
-func (s *OverlayStage) ChangeIsCause(
+func (s *OverlayRehearser) ChangeIsCause(
 	ctx context.Context, node string, before, after bundle.Bundle, profile string,
 ) (bool, error) {
 	base, err := s.baseOn(ctx, node)
@@ -102,6 +102,6 @@ func (s *OverlayStage) ChangeIsCause(
 		return false, err
 	}
 
-	stage := s.with(s.runnerOn(node))
-	return stage.ChangeIsCause(ctx, stage.Realize(before, base), stage.Realize(after, base), profile)
+	rehearser := s.with(s.runnerOn(node))
+	return rehearser.ChangeIsCause(ctx, rehearser.Realize(before, base), rehearser.Realize(after, base), profile)
 }

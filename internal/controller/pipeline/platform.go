@@ -45,23 +45,23 @@ type Credentials interface {
 	HasServingCert() bool
 }
 
-// Stage runs schedulers and canaries beside the real ones. An error is trouble that is worth retrying.
-type Stage interface {
+// Rehearser runs schedulers and canaries beside the real ones. An error is trouble that is worth retrying.
+type Rehearser interface {
 	Inspect(ctx context.Context, node string, program bundle.Program) (rehearsal.Inspection, error)
 	Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error)
 	TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error)
 	ChangeIsCause(ctx context.Context, node string, before, after bundle.Bundle, profile string) (bool, error)
-	// Sweep removes what earlier runs have left. None may be running.
-	Sweep(ctx context.Context) error
+	// CleanUp removes what earlier runs have left. None may be running.
+	CleanUp(ctx context.Context) error
 }
 
 // Bases tries Bundles on the nodes' own manifests. It is nil on a platform that has none.
 type Bases interface {
-	// Clear only describes the result, unless it is to rehearse.
-	Clear(ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool) (rollout.Clearance, error)
+	// TestOnBase only describes the result, unless it is to rehearse.
+	TestOnBase(ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool) (rollout.Compatibility, error)
 }
 
-// PlainSchedulers makes a node's own scheduler wait for the settings. It is nil where Bases is.
-type PlainSchedulers interface {
+// SchedulerHolder makes a node's own scheduler wait for the settings. It is nil where Bases is.
+type SchedulerHolder interface {
 	HoldBack(ctx context.Context, hold rollout.HoldBack) error
 }

@@ -31,7 +31,8 @@ func (r *Renderer) Render(proposal *gate.Proposal) {
 		r.inputs = proposal.Inputs
 		r.bundle, r.findings = bundle.Wanted(proposal.Inputs)
 	}
-	proposal.Bundle, proposal.Findings = r.bundle, r.findings
+	proposal.Bundle = r.bundle
+	proposal.Findings = r.findings
 }
 
 // AskAPIServer returns the version of the one that answers, or the zero value.

@@ -17,8 +17,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 )
 
-// PodStage is the Stage whose schedulers are pods on control-plane nodes.
-type PodStage struct {
+// PodRehearser is the Stage whose schedulers are pods on control-plane nodes.
+type PodRehearser struct {
 	Client        kubernetes.Interface
 	Layout        *distribution.Layout
 	Nodes         Nodes
@@ -29,7 +29,7 @@ type PodStage struct {
 	ConfigMaps corelisters.ConfigMapNamespaceLister
 }
 
-func (s PodStage) runnerOn(node string) rehearsal.PodRunner {
+func (s PodRehearser) runnerOn(node string) rehearsal.PodRunner {
 	readyNodes := func() []string {
 		cluster, _ := s.Nodes.Observe() // On an error there are no nodes.
 		return cluster.ReadyNodes()
@@ -46,36 +46,36 @@ func (s PodStage) runnerOn(node string) rehearsal.PodRunner {
 	}
 }
 
-func (s PodStage) with(runner rehearsal.Runner) rehearsal.Rehearsal {
+func (s PodRehearser) with(runner rehearsal.Runner) rehearsal.Rehearsal {
 	return rehearsal.Rehearsal{
 		Client: s.Client, Layout: s.Layout, Runner: runner, Owner: rehearsal.Operator, OperatorImage: s.OperatorImage,
 	}
 }
 
 // Inspect asks an image what it is.
-func (s PodStage) Inspect(ctx context.Context, node string, program bundle.Program) (rehearsal.Inspection, error) {
+func (s PodRehearser) Inspect(ctx context.Context, node string, program bundle.Program) (rehearsal.Inspection, error) {
 	return s.runnerOn(node).Inspect(ctx, rehearsal.Operator, program)
 }
 
 // Rehearse judges a candidate.
-func (s PodStage) Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error) {
+func (s PodRehearser) Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error) {
 	return s.with(s.runnerOn(node)).Run(ctx, candidate)
 }
 
 // TestLeader gives the real scheduler a canary.
-func (s PodStage) TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error) {
+func (s PodRehearser) TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error) {
 	return s.with(nil).TestLeader(ctx, running, profile)
 }
 
 // ChangeIsCause rehearses two Bundles.
-func (s PodStage) ChangeIsCause(
+func (s PodRehearser) ChangeIsCause(
 	ctx context.Context, node string, before, after bundle.Bundle, profile string,
 ) (bool, error) {
 	return s.with(s.runnerOn(node)).ChangeIsCause(ctx, before, after, profile)
 }
 
-// Sweep deletes the leftovers that the caches show.
-func (s PodStage) Sweep(ctx context.Context) error {
+// CleanUp deletes the leftovers that the caches show.
+func (s PodRehearser) CleanUp(ctx context.Context) error {
 	runs := sets.New[string]()
 	note := func(object metav1.Object) {
 		run, deletable := rehearsal.Leftover(s.Layout, object)

@@ -88,6 +88,7 @@ func (s *Store) Save(ctx context.Context, state *rollout.State) error {
 		s.object = nil
 		return fmt.Errorf("cannot store the operator's state: %w", err)
 	}
-	s.object, s.state = stored, *state
+	s.object = stored
+	s.state = *state
 	return nil
 }

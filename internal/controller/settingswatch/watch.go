@@ -19,8 +19,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// patience bounds how long an unreadable object holds the controllers up. A rollback must go ahead without it.
-const patience = 10 * time.Second
+// timeout bounds how long an unreadable object holds the controllers up. A rollback must go ahead without it.
+const timeout = 10 * time.Second
 
 // Watch is an informer for the one object. It makes no request while there is no CRD.
 type Watch struct {
@@ -76,7 +76,7 @@ func (w *Watch) HasSynced() bool { return w.latest.Load() != nil || w.isWaited.L
 
 // Run works until the context ends.
 func (w *Watch) Run(ctx context.Context) {
-	defer time.AfterFunc(patience, func() { w.isWaited.Store(true) }).Stop()
+	defer time.AfterFunc(timeout, func() { w.isWaited.Store(true) }).Stop()
 	crdChanged := changesOf(w.crd)
 	go w.crd.RunWithContext(ctx)
 	if !cache.WaitForCacheSync(ctx.Done(), w.crd.HasSynced) {
@@ -108,7 +108,8 @@ func (w *Watch) followObject(ctx context.Context, crdChanged <-chan struct{}) {
 
 	named := narrow.Named(settingsv1.Name).Apply
 	informer := dynamicinformer.NewFilteredDynamicInformer(w.client, settingsv1.Resource, "", 0, nil, named).Informer()
-	changed, synced := changesOf(informer), informer.HasSyncedChecker().Done()
+	changed := changesOf(informer)
+	synced := informer.HasSyncedChecker().Done()
 	running.Go(func() { informer.RunWithContext(ctx) })
 
 	for ctx.Err() == nil && w.hasCRD() {

@@ -55,7 +55,8 @@ func (c *Controller) Sync(ctx context.Context) error {
 }
 
 func (c *Controller) repair(ctx context.Context, r *Resource) error {
-	kind, name := r.Wanted.GetKind(), r.Wanted.GetName()
+	kind := r.Wanted.GetKind()
+	name := r.Wanted.GetName()
 	api := c.Client.Resource(manifest.Resource(r.Wanted)).Namespace(r.Wanted.GetNamespace())
 
 	cached := r.Cache.List()

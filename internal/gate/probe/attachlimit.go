@@ -15,7 +15,9 @@ const madeUpDriver = "probe.kube-scheduler.invalid"
 // AttachLimit offers two unbound claims to a node that can attach one volume.
 // It creates a made-up node, so it is for test clusters.
 func AttachLimit(ctx context.Context, pods Pods) (result Result, err error) {
-	s, client, layout := newSession(pods), pods.Client, pods.Layout
+	s := newSession(pods)
+	client := pods.Client
+	layout := pods.Layout
 	defer s.finish(ctx, &err)
 
 	if err := s.createNodeWithOneSlot(ctx); err != nil {

@@ -25,7 +25,9 @@ const (
 // NominatedNode makes the binding of a nominated pod fail, and sees whether the nomination survives.
 // It creates an admission policy on pods/binding, so it is for test clusters.
 func NominatedNode(ctx context.Context, canaries Pods) (result Result, err error) {
-	s, client, layout := newSession(canaries), canaries.Client, canaries.Layout
+	s := newSession(canaries)
+	client := canaries.Client
+	layout := canaries.Layout
 	defer s.finish(ctx, &err)
 
 	oneControlPlane := metav1.ListOptions{LabelSelector: layout.ControlPlaneLabel, Limit: 1}
@@ -116,7 +118,8 @@ func (s *session) isHeld(ctx context.Context) (bool, error) {
 
 // denyBinding returns once the API server refuses to bind this one pod.
 func (s *session) denyBinding(ctx context.Context, node string) error {
-	api, meta := s.client.AdmissionregistrationV1(), metav1.ObjectMeta{Name: s.name}
+	api := s.client.AdmissionregistrationV1()
+	meta := metav1.ObjectMeta{Name: s.name}
 	policy := &admissionv1.ValidatingAdmissionPolicy{
 		ObjectMeta: meta,
 		Spec: admissionv1.ValidatingAdmissionPolicySpec{

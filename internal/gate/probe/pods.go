@@ -25,10 +25,12 @@ type Pods struct {
 
 // Create completes a pod, and creates it in the Layout's namespace.
 func (p Pods) Create(ctx context.Context, pod *corev1.Pod, options metav1.CreateOptions) (*corev1.Pod, error) {
-	core, namespace := p.Client.CoreV1(), p.Layout.Namespace
+	core := p.Client.CoreV1()
+	namespace := p.Layout.Namespace
 	if IsCanary(pod) && p.OperatorImage != "" {
 		canary := &pod.Spec.Containers[0]
-		canary.Image, canary.Command = p.OperatorImage, []string{p.Layout.Operator.Program, "--version"}
+		canary.Image = p.OperatorImage
+		canary.Command = []string{p.Layout.Operator.Program, "--version"}
 	}
 	if p.Layout.PodsHaveLimits {
 		for _, containers := range [][]corev1.Container{pod.Spec.InitContainers, pod.Spec.Containers} {

@@ -33,7 +33,8 @@ func TestOnlyAClosedPortIsReported(t *testing.T) {
 		}
 		defer listeners[i].Close()
 	}
-	open, closed := listeners[0].Addr().String(), listeners[1].Addr().String()
+	open := listeners[0].Addr().String()
+	closed := listeners[1].Addr().String()
 	listeners[1].Close()
 
 	report := Check(t.Context(), "master-1", []string{open, closed})

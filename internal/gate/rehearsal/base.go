@@ -26,7 +26,7 @@ type Base struct {
 
 // UsesNodeConfiguration reports whether a node's own configuration is the candidate, or what it is compared with.
 func (c Candidate) UsesNodeConfiguration() bool {
-	return c.Bundle.IsPlain() || c.Control.IsPlain() && !c.WithoutTwin
+	return c.Bundle.HasNoSettings() || c.Control.HasNoSettings() && !c.WithoutTwin
 }
 
 // WithNodeConfig adds the node's own configuration, if a candidate uses it.
@@ -41,20 +41,21 @@ func (b Base) WithNodeConfig(
 
 // Realize returns the whole scheduler that a Bundle gives on the Base.
 func (r Rehearsal) Realize(files bundle.Bundle, base Base) bundle.Bundle {
-	if files.IsPlain() && base.NodeConfig != nil {
+	if files.HasNoSettings() && base.NodeConfig != nil {
 		files = base.NodeConfig
 	}
-	return overlay.Realize(r.Layout, files, base.Pod, base.Inspection.Image.Version)
+	return overlay.EffectiveBundle(r.Layout, files, base.Pod, base.Inspection.Image.Version)
 }
 
 // RunOn is Run for an overlay. The Verdict has one Clearance, which holds any Failure too.
 func (r Rehearsal) RunOn(ctx context.Context, candidate Candidate, base Base) (Verdict, error) {
-	clearance := r.Describe(candidate.Bundle, base)
-	isRemoval := candidate.Bundle.IsPlain()
+	compatibility := r.Describe(candidate.Bundle, base)
+	isRemoval := candidate.Bundle.HasNoSettings()
 
 	var verdict Verdict
 	if verdict.Failure = unfit(candidate.Bundle, base); verdict.Failure == "" {
-		candidate.Bundle, candidate.Control = r.Realize(candidate.Bundle, base), r.Realize(candidate.Control, base)
+		candidate.Bundle = r.Realize(candidate.Bundle, base)
+		candidate.Control = r.Realize(candidate.Control, base)
 		candidate.NewImage = true // Nothing says that this image has been probed, and a probe takes no longer.
 
 		var err error
@@ -66,8 +67,8 @@ func (r Rehearsal) RunOn(ctx context.Context, candidate Candidate, base Base) (V
 	if verdict.Probe.Outcome == probe.NotCarried {
 		verdict.Failure = fmt.Sprintf("in a probe %s, so it %s", verdict.Probe.Detail, fixes.SchedulerError.Lacking())
 	}
-	clearance.Failure = verdict.Failure
-	verdict.Clearances = []rollout.Clearance{clearance}
+	compatibility.Failure = verdict.Failure
+	verdict.Compatibilities = []rollout.Compatibility{compatibility}
 	if !isRemoval {
 		verdict.Warnings = append(verdict.Warnings, flagWarnings(base.Pod)...)
 	}
@@ -111,21 +112,21 @@ func (c Candidate) OnEachBase(
 		}
 		all = all.With(verdict)
 	}
-	if all.Clearances == nil {
+	if all.Compatibilities == nil {
 		return all, errors.New("no ready node has a scheduler pod to go by")
 	}
 	return all, nil
 }
 
 // Describe returns the Clearance of a Bundle that is not rehearsed.
-func (r Rehearsal) Describe(files bundle.Bundle, base Base) rollout.Clearance {
-	realized := r.Realize(files, base)
-	return rollout.Clearance{
+func (r Rehearsal) Describe(files bundle.Bundle, base Base) rollout.Compatibility {
+	effective := r.Realize(files, base)
+	return rollout.Compatibility{
 		Hash:    files.Hash(),
 		Base:    overlay.Key(base.Pod),
 		Image:   overlay.ProgramOf(base.Pod).Image,
-		Version: realized.SchedulerVersion(),
-		Fixes:   realized.Fixes(),
+		Version: effective.SchedulerVersion(),
+		Fixes:   effective.Fixes(),
 	}
 }
 

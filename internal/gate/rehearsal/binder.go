@@ -22,8 +22,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// binderPatience has a canary answered well within answerLimit.
-const binderPatience = 2 * time.Second
+// binderTimeout has a canary answered well within answerLimit.
+const binderTimeout = 2 * time.Second
 
 // withOwnBinder names a binder that the scheduler cannot pass over, so that a bound canary has gone through it.
 func withOwnBinder(config settingsv1.Configuration, port int, dir string) settingsv1.Configuration {
@@ -61,7 +61,7 @@ func (r PodRunner) addBinder(ctx context.Context, pod *corev1.Pod, port int, own
 		Image:                    r.OperatorImage,
 		ImagePullPolicy:          corev1.PullIfNotPresent,
 		Command:                  []string{r.Layout.Operator.Program, binder.Command, check.ResourceDir},
-		Args:                     []string{"--retry-for=" + binderPatience.String()},
+		Args:                     []string{"--retry-for=" + binderTimeout.String()},
 		RestartPolicy:            new(corev1.ContainerRestartPolicyAlways),
 		StartupProbe:             &corev1.Probe{ProbeHandler: listens, PeriodSeconds: 1, FailureThreshold: 60},
 		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
@@ -71,8 +71,8 @@ func (r PodRunner) addBinder(ctx context.Context, pod *corev1.Pod, port int, own
 	return nil
 }
 
-// binderTrouble takes the sidecar's status, which may be empty. Its program is not the candidate's.
-func binderTrouble(status corev1.ContainerStatus) error {
+// binderError takes the sidecar's status, which may be empty. Its program is not the candidate's.
+func binderError(status corev1.ContainerStatus) error {
 	if status.Name == "" {
 		return nil
 	}
@@ -95,7 +95,7 @@ func serveBinder(ctx context.Context, dir string) error {
 		}
 	}
 
-	server, err := binder.Listen(ctx, dir, binderPatience)
+	server, err := binder.Listen(ctx, dir, binderTimeout)
 	if err != nil {
 		return fmt.Errorf("cannot start the rehearsal's binder: %w", err)
 	}

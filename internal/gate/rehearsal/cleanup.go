@@ -49,7 +49,8 @@ func Delete(ctx context.Context, client kubernetes.Interface, layout *distributi
 		selected.LabelSelector += "=" + run
 	}
 
-	now, core := *metav1.NewDeleteOptions(0), client.CoreV1()
+	now := *metav1.NewDeleteOptions(0)
+	core := client.CoreV1()
 	return errors.Join(
 		core.Pods(layout.Namespace).DeleteCollection(ctx, now, selected),
 		core.ConfigMaps(layout.Namespace).DeleteCollection(ctx, now, selected))

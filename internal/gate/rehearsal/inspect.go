@@ -136,7 +136,8 @@ func (p *podProcess) complete(ctx context.Context) (failure string, err error) {
 			}
 
 			state, err := containerState(status)
-			failure, done = state.Exit, false
+			failure = state.Exit
+			done = false
 			if err != nil || failure != "" {
 				return true, err
 			}

@@ -57,16 +57,16 @@ func (r Rehearsal) ChangeIsCause(ctx context.Context, before, after bundle.Bundl
 		return false, nil // Its pod cannot be rehearsed.
 	}
 
-	earlier, err := r.perform(ctx, oneCanary(before, profile))
+	earlier, err := r.runScheduler(ctx, oneCanary(before, profile))
 	if err != nil || !earlier.canaries[0].answer.Bound {
 		return false, err
 	}
 
-	later, err := r.perform(ctx, oneCanary(after, profile))
+	later, err := r.runScheduler(ctx, oneCanary(after, profile))
 	if err != nil {
 		return false, err
 	}
-	if observation.BlamesSurroundings(later.exit, r.Runner.APIServer()) {
+	if observation.IsAPIServerError(later.exit, r.Runner.APIServer()) {
 		return false, fmt.Errorf("the scheduler stopped for a reason outside it: %s", later.exit)
 	}
 	return !later.canaries[0].answer.ShowsHealth(), nil

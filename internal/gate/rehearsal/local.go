@@ -75,7 +75,7 @@ func (r LocalRunner) Start(ctx context.Context, launch Launch) (Process, error) 
 	if err != nil {
 		return nil, err
 	}
-	process.inquire = func(ctx context.Context) (harm.Report, error) { return r.inquire(ctx, launch) }
+	process.compareInTwin = func(ctx context.Context) (harm.Report, error) { return r.compareInTwin(ctx, launch) }
 	readyPath := launch.Bundle.Scheduler().ReadinessProbe.HTTPGet.Path
 	process.readyURL = fmt.Sprintf("https://%s:%d%s", loopback, port, readyPath)
 	return process, nil
@@ -168,7 +168,8 @@ func (r LocalRunner) start(
 		cancel:  cancel,
 		done:    make(chan struct{}),
 	}
-	p.command.Stdout, p.command.Stderr = &p.output, &p.output
+	p.command.Stdout = &p.output
+	p.command.Stderr = &p.output
 	p.command.WaitDelay = time.Second
 
 	config.ClientConnection.Kubeconfig = r.Kubeconfig

@@ -15,13 +15,13 @@ import (
 )
 
 type localProcess struct {
-	command  *exec.Cmd
-	dir      string
-	readyURL string
-	inquire  func(context.Context) (harm.Report, error)
-	cancel   context.CancelFunc
-	output   sharedBuffer
-	done     chan struct{}
+	command       *exec.Cmd
+	dir           string
+	readyURL      string
+	compareInTwin func(context.Context) (harm.Report, error)
+	cancel        context.CancelFunc
+	output        sharedBuffer
+	done          chan struct{}
 }
 
 // sharedBuffer may be read while a program writes to it.
@@ -70,7 +70,9 @@ func (p *localProcess) State(ctx context.Context) (State, error) {
 
 func (p *localProcess) FirstOutput(context.Context) (string, error) { return p.output.String(), nil }
 
-func (p *localProcess) TwinReport(ctx context.Context) (harm.Report, error) { return p.inquire(ctx) }
+func (p *localProcess) TwinReport(ctx context.Context) (harm.Report, error) {
+	return p.compareInTwin(ctx)
+}
 
 func (p *localProcess) exit() string {
 	return observation.ErrorLine(p.output.String(), int32(p.command.ProcessState.ExitCode()))

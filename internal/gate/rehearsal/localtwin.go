@@ -18,8 +18,8 @@ func (LocalRunner) Reach(ctx context.Context, _ Owner, addresses []string) []rea
 	return []reach.Report{reach.Check(ctx, "this machine", addresses)}
 }
 
-// inquire runs both schedulers of a Launch from the one program.
-func (r LocalRunner) inquire(ctx context.Context, launch Launch) (harm.Report, error) {
+// compareInTwin runs both schedulers of a Launch from the one program.
+func (r LocalRunner) compareInTwin(ctx context.Context, launch Launch) (harm.Report, error) {
 	config, err := clientcmd.BuildConfigFromFlags("", r.Kubeconfig)
 	if err != nil {
 		return harm.Report{}, err

@@ -27,8 +27,8 @@ const (
 	answerLimit = 12 * time.Second
 )
 
-// performance is what one scheduler did.
-type performance struct {
+// runResult is what one scheduler did.
+type runResult struct {
 	exit     string
 	ready    bool
 	start    time.Duration
@@ -37,25 +37,25 @@ type performance struct {
 	twin     harm.Report
 	// ignoredGate is the scheduler's own line about one, or "".
 	ignoredGate string
-	// twinTrouble counts only if the canaries show no fault, since a faulty candidate may well stop its twin too.
-	twinTrouble error
+	// twinError counts only if the canaries show no fault, since a faulty candidate may well stop its twin too.
+	twinError error
 }
 
-// act is what one scheduler is to do.
-type act struct {
+// runSpec is what one scheduler is to do.
+type runSpec struct {
 	bundle bundle.Bundle
 	// profiles get a canary each.
 	profiles  []string
 	withProbe bool
-	// doubtsGates has the scheduler's output searched for a gate that it ignores.
-	doubtsGates bool
+	// checksGates has the scheduler's output searched for a gate that it ignores.
+	checksGates bool
 	// running is what a twin compares it with, or nil for no twin.
 	running bundle.Bundle
 }
 
 // oneCanary is the act that tries one profile, or the default one if the Bundle has no such profile.
-func oneCanary(rendered bundle.Bundle, profile string) act {
-	return act{bundle: rendered, profiles: []string{rendered.ProfileOrDefault(profile)}}
+func oneCanary(rendered bundle.Bundle, profile string) runSpec {
+	return runSpec{bundle: rendered, profiles: []string{rendered.ProfileOrDefault(profile)}}
 }
 
 type canary struct {
@@ -63,8 +63,8 @@ type canary struct {
 	answer  probe.Answer
 }
 
-// perform starts one scheduler, gives it its canaries, and waits for its answers.
-func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
+// runScheduler starts one scheduler, gives it its canaries, and waits for its answers.
+func (r Rehearsal) runScheduler(ctx context.Context, a runSpec) (runResult, error) {
 	name, labels := newRun(r.Layout, r.Owner)
 	defer cleanUp(ctx, r.Client, r.Layout, name)
 
@@ -73,7 +73,7 @@ func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
 	launch := Launch{Name: name, Labels: labels, Bundle: a.bundle, Config: config, Running: a.running}
 	process, err := r.Runner.Start(ctx, launch)
 	if err != nil {
-		return performance{}, err
+		return runResult{}, err
 	}
 	defer process.Stop()
 
@@ -87,7 +87,7 @@ func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
 	}
 	for _, pod := range pods {
 		if err := r.createCanary(ctx, pod); err != nil {
-			return performance{}, err
+			return runResult{}, err
 		}
 	}
 
@@ -106,13 +106,13 @@ func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
 	seen.probe = answers[prefix+"probe"]
 
 	hasRunWell := err == nil && seen.ready && seen.exit == ""
-	if hasRunWell && a.doubtsGates {
+	if hasRunWell && a.checksGates {
 		if seen.ignoredGate, err = ignoredGate(ctx, process); err != nil || seen.ignoredGate != "" {
 			return seen, err
 		}
 	}
 	if hasRunWell && a.running != nil {
-		seen.twin, seen.twinTrouble = process.TwinReport(ctx)
+		seen.twin, seen.twinError = process.TwinReport(ctx)
 	}
 	return seen, err
 }
@@ -120,8 +120,8 @@ func (r Rehearsal) perform(ctx context.Context, a act) (performance, error) {
 // watch returns when the scheduler has exited, or is ready and has answered every pod, or has run out of time.
 func (r Rehearsal) watch(
 	ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool,
-) (performance, map[string]probe.Answer, error) {
-	var seen performance
+) (runResult, map[string]probe.Answer, error) {
+	var seen runResult
 	var started, lastProgress time.Time
 	answers := map[string]probe.Answer{}
 	begun := time.Now()
@@ -143,7 +143,8 @@ func (r Rehearsal) watch(
 			started = now
 		}
 		if state.Ready && !seen.ready {
-			seen.ready, seen.start = true, now.Sub(started)
+			seen.ready = true
+			seen.start = now.Sub(started)
 			if readyMeansSynced {
 				lastProgress = now
 			}

@@ -71,7 +71,8 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Process, error) {
 		}
 	}
 	if launch.Running != nil {
-		candidate, running := twin.SchedulerOf(launch.Bundle), twin.SchedulerOf(launch.Running)
+		candidate := twin.SchedulerOf(launch.Bundle)
+		running := twin.SchedulerOf(launch.Running)
 		parts, err := inpod.ForGate(r.Layout, r.OperatorImage, candidate, running)
 		if err != nil {
 			return nil, err
@@ -104,9 +105,12 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 		scheduler = launch.Bundle.WithServingCert(paths.ServingCert.Dir).Scheduler()
 	}
 
-	scheduler.Ports, scheduler.SecurityContext = nil, probe.Confined()
-	scheduler.StartupProbe, scheduler.LivenessProbe = nil, nil
-	scheduler.Name, scheduler.Resources = schedulerContainer, corev1.ResourceRequirements{}
+	scheduler.Ports = nil
+	scheduler.SecurityContext = probe.Confined()
+	scheduler.StartupProbe = nil
+	scheduler.LivenessProbe = nil
+	scheduler.Name = schedulerContainer
+	scheduler.Resources = corev1.ResourceRequirements{}
 	if r.Layout.PodsHaveLimits {
 		probe.SetResources(&scheduler, "2", "8Gi") // It holds every pod of the cluster.
 	}

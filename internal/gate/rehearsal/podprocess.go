@@ -34,7 +34,7 @@ func (p *podProcess) State(ctx context.Context) (State, error) {
 	if err != nil || len(statuses) == 0 {
 		return State{}, err
 	}
-	if err := binderTrouble(statuses[binder.Command]); err != nil {
+	if err := binderError(statuses[binder.Command]); err != nil {
 		return State{}, err
 	}
 	return containerState(statuses[schedulerContainer])
@@ -109,8 +109,8 @@ func containerState(status corev1.ContainerStatus) (State, error) {
 
 	detail := finding.Clip(waiting.Message, 600)
 	if observation.IsPullFailure(waiting.Reason) {
-		said := waiting.Reason + ": " + waiting.Message
-		if unusableImage.MatchString(said) && !registryAbsent.MatchString(said) {
+		printed := waiting.Reason + ": " + waiting.Message
+		if unusableImage.MatchString(printed) && !registryAbsent.MatchString(printed) {
 			return State{Exit: "the image does not exist, or is not one that this node may run: " + detail}, nil
 		}
 		return State{}, fmt.Errorf("the image %s %w: %s", status.Image, errPull, cmp.Or(detail, waiting.Reason))

@@ -58,7 +58,7 @@ func (r TaskRunner) Run(ctx context.Context, task twin.Task, progress twin.Progr
 		}
 	}()
 
-	result, err := r.converse(ctx, name, task, progress)
+	result, err := r.exchangeTask(ctx, name, task, progress)
 	if err == nil {
 		return result, nil
 	}
@@ -102,7 +102,7 @@ func (r TaskRunner) start(
 	return process, wait.PollUntilContextTimeout(ctx, probe.PollInterval, pullLimit, false, isRunning)
 }
 
-func (r TaskRunner) converse(
+func (r TaskRunner) exchangeTask(
 	ctx context.Context, pod string, task twin.Task, progress twin.Progress,
 ) (twin.Result, error) {
 	options := &corev1.PodAttachOptions{Container: inpod.TwinContainer, Stdin: true, Stdout: true}

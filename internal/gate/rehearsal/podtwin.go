@@ -77,7 +77,8 @@ func (p *podProcess) awaitEnd(ctx context.Context, container string) (message st
 			message = ended.Message
 			return true, nil
 		}
-		hasFailed, lacksRunningScheduler := ended != nil, statuses[inpod.RunningContainer].State.Running == nil
+		hasFailed := ended != nil
+		lacksRunningScheduler := statuses[inpod.RunningContainer].State.Running == nil
 		if hasFailed && lacksRunningScheduler {
 			// The running configuration's scheduler matters only to a twin that has waited for it in vain.
 			return false, errors.Join(failureOf(statuses, container), failureOf(statuses, inpod.RunningContainer))

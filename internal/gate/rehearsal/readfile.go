@@ -19,7 +19,7 @@ const ReadFileCommand = "read-file"
 func (r PodRunner) ReadConfiguration(ctx context.Context, owner Owner, pod *corev1.Pod) (bundle.Bundle, error) {
 	path := overlay.Flag(pod, "config")
 	if path == "" {
-		return bundle.Plain(), nil
+		return bundle.NoSettings(), nil
 	}
 	file, err := r.ReadFile(ctx, owner, pod, path)
 	if err != nil {

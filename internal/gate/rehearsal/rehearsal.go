@@ -120,7 +120,7 @@ func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate 
 			in = in.WithProgram(bundle.Program{Image: in.Release.Image})
 			in.Image = bundle.Image{}
 		}
-		candidate.Control, _ = bundle.Render(in.Bare())
+		candidate.Control, _ = bundle.Render(in.WithoutCustomSettings())
 	}
 	candidate.NewImage = lastGood.Stock() || !lastGood.Program().Equal(rendered.Program())
 	return candidate
@@ -137,14 +137,16 @@ type Verdict struct {
 	Probe probe.Result
 	// Start is how long the scheduler took to get ready.
 	Start time.Duration
-	// Clearances has one for each base that an overlay was rehearsed on.
-	Clearances []rollout.Clearance
+	// Compatibilities has one for each base that an overlay was rehearsed on.
+	Compatibilities []rollout.Compatibility
 }
 
 // With adds another pass to one that may be the zero value.
 func (v Verdict) With(other Verdict) Verdict {
-	v.Harm, v.Probe, v.Start = cmp.Or(v.Harm, other.Harm), cmp.Or(v.Probe, other.Probe), max(v.Start, other.Start)
-	v.Clearances = append(slices.Clip(v.Clearances), other.Clearances...)
+	v.Harm = cmp.Or(v.Harm, other.Harm)
+	v.Probe = cmp.Or(v.Probe, other.Probe)
+	v.Start = max(v.Start, other.Start)
+	v.Compatibilities = append(slices.Clip(v.Compatibilities), other.Compatibilities...)
 	for _, warning := range other.Warnings {
 		if !slices.Contains(v.Warnings, warning) {
 			v.Warnings = append(slices.Clip(v.Warnings), warning)
@@ -167,7 +169,8 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 	if err != nil {
 		return Verdict{}, errors.New(conceal(err.Error()))
 	}
-	verdict.Failure, verdict.Harm = conceal(verdict.Failure), conceal(verdict.Harm)
+	verdict.Failure = conceal(verdict.Failure)
+	verdict.Harm = conceal(verdict.Harm)
 	for i, warning := range verdict.Warnings {
 		verdict.Warnings[i] = conceal(warning)
 	}
@@ -176,11 +179,11 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 
 func (r Rehearsal) run(ctx context.Context, candidate Candidate) (Verdict, error) {
 	config := candidate.Bundle.Config()
-	seen, err := r.perform(ctx, act{
+	seen, err := r.runScheduler(ctx, runSpec{
 		bundle:      candidate.Bundle,
 		profiles:    config.ProfileNames(),
 		withProbe:   candidate.NewImage,
-		doubtsGates: candidate.HasUnlistedGate,
+		checksGates: candidate.HasUnlistedGate,
 		running:     r.twinControl(candidate),
 	})
 	if err != nil {
@@ -191,8 +194,8 @@ func (r Rehearsal) run(ctx context.Context, candidate Candidate) (Verdict, error
 	if err != nil || verdict.Failure != "" {
 		return verdict, err
 	}
-	if seen.twinTrouble != nil {
-		return Verdict{}, fmt.Errorf("the twin could not judge it: %w", seen.twinTrouble)
+	if seen.twinError != nil {
+		return Verdict{}, fmt.Errorf("the twin could not judge it: %w", seen.twinError)
 	}
 	verdict.Harm = seen.twin.Harm
 	verdict.Warnings = append(verdict.Warnings, seen.twin.Warnings...)
@@ -237,9 +240,9 @@ func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 }
 
 // judge goes by the canaries.
-func (r Rehearsal) judge(ctx context.Context, candidate Candidate, seen performance) (_ Verdict, err error) {
+func (r Rehearsal) judge(ctx context.Context, candidate Candidate, seen runResult) (_ Verdict, err error) {
 	if seen.exit != "" {
-		if observation.BlamesSurroundings(seen.exit, r.Runner.APIServer()) || strings.Contains(seen.exit, portTaken) {
+		if observation.IsAPIServerError(seen.exit, r.Runner.APIServer()) || strings.Contains(seen.exit, portTaken) {
 			return Verdict{}, fmt.Errorf("the scheduler stopped for a reason outside it: %s", seen.exit)
 		}
 		return Verdict{Failure: "the scheduler did not start: " + seen.exit}, nil
@@ -308,7 +311,7 @@ func (r Rehearsal) neverBinds(ctx context.Context, candidate Candidate, profile 
 		return false
 	}
 
-	again, err := r.perform(ctx, oneCanary(candidate.Bundle, profile))
+	again, err := r.runScheduler(ctx, oneCanary(candidate.Bundle, profile))
 	return err == nil && again.canaries[0].answer.Reason == corev1.PodReasonSchedulerError
 }
 
@@ -318,7 +321,7 @@ func (r Rehearsal) control(ctx context.Context, candidate Candidate) (*probe.Ans
 		return nil, errors.New("there is no configuration to compare the candidate with")
 	}
 
-	seen, err := r.perform(ctx, oneCanary(candidate.Control, schedconfig.DefaultProfile))
+	seen, err := r.runScheduler(ctx, oneCanary(candidate.Control, schedconfig.DefaultProfile))
 	switch {
 	case err != nil:
 		return nil, err

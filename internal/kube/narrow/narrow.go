@@ -19,7 +19,8 @@ func Named(name string) Selection { return Selection{Fields: "metadata.name=" + 
 
 // Apply is an informer's tweak for its list options.
 func (s Selection) Apply(options *metav1.ListOptions) {
-	options.FieldSelector, options.LabelSelector = s.Fields, s.Labels
+	options.FieldSelector = s.Fields
+	options.LabelSelector = s.Labels
 	// A watch that lasts about an hour, not 5 to 10 minutes, saves most requests at rest.
 	// HTTP/2's pings still find a dead connection.
 	const longer = 8
@@ -40,7 +41,8 @@ func Informers(client kubernetes.Interface, namespace string, selection Selectio
 func WithoutBulk(object any) (any, error) {
 	switch typed := object.(type) {
 	case *corev1.Node:
-		typed.ManagedFields, typed.Status.Images = nil, nil
+		typed.ManagedFields = nil
+		typed.Status.Images = nil
 	case *corev1.Pod:
 		typed.ManagedFields = nil
 	}

@@ -20,10 +20,10 @@ import (
 
 const (
 	lookInterval = 3 * time.Second
-	// standInInterval is short enough to catch a restart, which no kubelet tells of without a mirror pod.
-	standInInterval = time.Second
-	// farewellLimit is how long the last Report may hold up the pod's end.
-	farewellLimit = time.Second
+	// probeInterval is short enough to catch a restart, which no kubelet tells of without a mirror pod.
+	probeInterval = time.Second
+	// lastReportTimeout is how long the last Report may hold up the pod's end.
+	lastReportTimeout = time.Second
 )
 
 // Agent serves the scheduler's pod that it runs in.
@@ -39,14 +39,15 @@ type Agent struct {
 	mirrors corelisters.PodNamespaceLister
 
 	started time.Time
-	standIn standIn
+	standIn schedulerProbe
 	binder  binder.Supervisor
 }
 
 // Run keeps any binder up, and reports, until the context ends.
 func (a *Agent) Run(ctx context.Context) {
 	var supervision sync.WaitGroup
-	a.binder.Program, a.binder.Dir = os.Args[0], a.Dir
+	a.binder.Program = os.Args[0]
+	a.binder.Dir = a.Dir
 	supervision.Go(func() { a.binder.Run(ctx) })
 
 	address := fmt.Sprint("127.0.0.1:", a.Port)
@@ -62,9 +63,11 @@ func (a *Agent) Run(ctx context.Context) {
 	mirrors.WaitForCacheSync(ctx.Done())
 
 	for ctx.Err() == nil {
-		current, interval := a.look(), lookInterval
+		current := a.look()
+		interval := lookInterval
 		if !a.isMirrored() {
-			current.StandIn, interval = a.standIn.look(ctx, time.Now()), standInInterval
+			current.AgentProbe = a.standIn.look(ctx, time.Now())
+			interval = probeInterval
 		}
 		reports.publish(ctx, current, writeLimit)
 
@@ -76,7 +79,7 @@ func (a *Agent) Run(ctx context.Context) {
 
 	supervision.Wait()
 	// An edit of the manifest may be what ends this container, and a stand-in must not outlive its scheduler.
-	reports.publish(context.WithoutCancel(ctx), a.look(), farewellLimit)
+	reports.publish(context.WithoutCancel(ctx), a.look(), lastReportTimeout)
 }
 
 func (a *Agent) look() report.Report {

@@ -84,8 +84,8 @@ func TestPodsAreListedOnlyWhenErrorsPrevail(t *testing.T) {
 func TestAStandInChangesOnlyWithNewsOrAHeartbeat(t *testing.T) {
 	scheduler := httptest.NewTLSServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer scheduler.Close()
-	s := standIn{url: scheduler.URL}
-	look := func(second int) report.StandIn { return *s.look(t.Context(), rollouttest.At(second)) }
+	s := schedulerProbe{url: scheduler.URL}
+	look := func(second int) report.AgentProbe { return *s.look(t.Context(), rollouttest.At(second)) }
 
 	first := look(0)
 	if !first.Ready || look(19) != first || look(20) == first {
@@ -102,8 +102,10 @@ func TestAStandInChangesOnlyWithNewsOrAHeartbeat(t *testing.T) {
 
 func TestAReportIsWrittenOnceAndLeavesOthersAlone(t *testing.T) {
 	reports := &corev1.ConfigMap{Data: map[string]string{"other": "theirs"}}
-	reports.Namespace, reports.Name = "ns", report.ConfigMap
-	client, cached := fake.NewClientset(reports), cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
+	reports.Namespace = "ns"
+	reports.Name = report.ConfigMap
+	client := fake.NewClientset(reports)
+	cached := cache.NewIndexer(cache.MetaNamespaceKeyFunc, nil)
 	lister := corelisters.NewConfigMapLister(cached).ConfigMaps("ns")
 	p := publisher{node: "n", client: client.CoreV1().ConfigMaps("ns"), cache: lister}
 	current := report.Report{Revision: 3, Started: rollouttest.Start}

@@ -97,7 +97,10 @@ func (m *Monitor) Run(ctx context.Context, asScheduler *rest.Config, pods corev1
 
 	// The connection stays on this node, and the scheduler may have signed its own certificate.
 	local := rest.CopyConfig(asScheduler)
-	local.Insecure, local.CAFile, local.CAData, local.Timeout = true, "", nil, scrapeInterval
+	local.Insecure = true
+	local.CAFile = ""
+	local.CAData = nil
+	local.Timeout = scrapeInterval
 	scraper, err := rest.HTTPClientFor(local)
 	if err != nil {
 		return err

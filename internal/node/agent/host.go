@@ -22,8 +22,8 @@ import (
 // hostInterval is short, since pods may be waiting for the settings to return to a new manifest.
 const hostInterval = 200 * time.Millisecond
 
-// Host is an agent with a pod of its own. It serves whichever scheduler its node's manifest describes.
-type Host struct {
+// Standalone is an agent with a pod of its own. It serves whichever scheduler its node's manifest describes.
+type Standalone struct {
 	Node   string
 	Layout *distribution.Layout
 	// Manifest is the scheduler's, and Dir holds the revisions' folders.
@@ -42,12 +42,13 @@ type Host struct {
 }
 
 // Run keeps any binder up, and reports, until the context ends.
-func (h *Host) Run(ctx context.Context) error {
+func (h *Standalone) Run(ctx context.Context) error {
 	hostname, err := os.Hostname()
 	if err != nil {
 		return err
 	}
-	h.current.Started, h.current.Host.Name = time.Now().UTC().Truncate(time.Second), hostname
+	h.current.Started = time.Now().UTC().Truncate(time.Second)
+	h.current.Host.Name = hostname
 	h.stopBinder = func() {}
 	defer func() { h.stopBinder() }()
 
@@ -73,7 +74,7 @@ func (h *Host) Run(ctx context.Context) error {
 }
 
 // look brings the Report up to date.
-func (h *Host) look(ctx context.Context, now time.Time) {
+func (h *Standalone) look(ctx context.Context, now time.Time) {
 	found := &h.current.Host
 	if now.Sub(found.Heartbeat).Abs() >= report.HostHeartbeat {
 		found.Heartbeat = now.UTC().Truncate(time.Second)
@@ -95,7 +96,8 @@ func (h *Host) look(ctx context.Context, now time.Time) {
 	if h.binder != nil {
 		h.current.Binder = h.binder.Status()
 		if now.Sub(h.filesChecked) >= lookInterval {
-			h.current.Changed, h.filesChecked = report.ChangedFiles("", h.binder.Dir), now
+			h.current.Changed = report.ChangedFiles("", h.binder.Dir)
+			h.filesChecked = now
 		}
 	}
 	h.Monitor.addTo(&h.current)
@@ -110,9 +112,10 @@ func versionOf(dir string) (version string) {
 	return version
 }
 
-func (h *Host) readFolder(ctx context.Context) {
+func (h *Standalone) readFolder(ctx context.Context) {
 	found := &h.current.Host
-	found.Manifest, found.SecondManifests = manifests.Read(h.Manifest), nil
+	found.Manifest = manifests.Read(h.Manifest)
+	found.SecondManifests = nil
 	if found.Manifest == nil {
 		return // Its scheduler may run for a moment yet, and another manifest is likely on its way.
 	}
@@ -121,7 +124,7 @@ func (h *Host) readFolder(ctx context.Context) {
 }
 
 // serve turns to the scheduler of a manifest. The binder restarts only for another install.
-func (h *Host) serve(ctx context.Context, manifest *corev1.Pod) {
+func (h *Standalone) serve(ctx context.Context, manifest *corev1.Pod) {
 	install := overlay.InstallOf(manifest)
 	dir := filepath.Join(h.Dir, bundle.Revisioned(bundle.RevisionConfigMap, install.Revision))
 	h.Monitor.scheduler.Store(&monitored{
@@ -133,8 +136,12 @@ func (h *Host) serve(ctx context.Context, manifest *corev1.Pod) {
 
 	h.stopBinder()
 	h.Monitor.failedPod.Store(nil)
-	h.current.Revision, h.current.Attempt = install.Revision, install.Attempt
-	h.binder, h.current.Binder, h.current.Changed, h.filesChecked = nil, nil, nil, time.Time{}
+	h.current.Revision = install.Revision
+	h.current.Attempt = install.Attempt
+	h.binder = nil
+	h.current.Binder = nil
+	h.current.Changed = nil
+	h.filesChecked = time.Time{}
 	if install.Revision == 0 {
 		return
 	}

@@ -78,7 +78,8 @@ func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now t
 
 	wanted := overlay.InstallOf(manifest)
 	if wanted != m.awaited {
-		m.awaited, m.awaitedSince = wanted, now
+		m.awaited = wanted
+		m.awaitedSince = now
 	}
 	if wanted == overlay.InstallOf(mirror) {
 		m.probe(ctx, mirror, manifest)

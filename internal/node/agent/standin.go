@@ -17,21 +17,22 @@ var probeClient = &http.Client{
 	Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true},
 }
 
-// standIn probes the scheduler in place of the kubelet, whose word reaches nobody without a mirror pod.
-type standIn struct {
+// schedulerProbe probes the scheduler in place of the kubelet, whose word reaches nobody without a mirror pod.
+type schedulerProbe struct {
 	url  string
-	last report.StandIn
+	last report.AgentProbe
 }
 
 // look returns the same value until the scheduler's state changes or a heartbeat is due.
-func (s *standIn) look(ctx context.Context, now time.Time) *report.StandIn {
+func (s *schedulerProbe) look(ctx context.Context, now time.Time) *report.AgentProbe {
 	now = now.UTC().Truncate(time.Second)
 	ready, err := probeReadiness(ctx, s.url)
 
 	next := s.last
 	next.Ready = ready
 	if s.last.Ready && errors.Is(err, syscall.ECONNREFUSED) {
-		next.Exits, next.LastExit = next.Exits+1, now
+		next.Exits = next.Exits + 1
+		next.LastExit = now
 	}
 	if next != s.last || now.Sub(s.last.Time) >= report.Heartbeat {
 		next.Time = now

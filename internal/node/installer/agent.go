@@ -22,7 +22,8 @@ func (in *installation) assignAgent(pod *corev1.Pod) error {
 	if i < 0 || !isProbedOverHTTP {
 		return nil
 	}
-	host, readiness := &containers[i], scheduler.ReadinessProbe.HTTPGet
+	host := &containers[i]
+	readiness := scheduler.ReadinessProbe.HTTPGet
 
 	assignment, err := json.Marshal(report.Assignment{
 		Node:      in.NodeName,

@@ -23,7 +23,7 @@ func TestARevisionWithTheBinderGetsKeysOfItsOwn(t *testing.T) {
 		files := kubeadmtest.Bundle(t, settingsv1.Spec{KeepRoomAfterBindingError: true})
 		meta := metav1.ObjectMeta{Name: bundle.Revisioned(bundle.RevisionConfigMap, revision)}
 		_, err := n.Client.CoreV1().ConfigMaps(kubeadm.Operator).
-			Update(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, Data: files.Flat()}, metav1.UpdateOptions{})
+			Update(t.Context(), &corev1.ConfigMap{ObjectMeta: meta, Data: files.RevisionData()}, metav1.UpdateOptions{})
 		n.must(err)
 		n.must(n.lay(revision))
 

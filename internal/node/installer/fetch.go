@@ -39,7 +39,8 @@ func (in *installation) fetch(ctx context.Context) (*content, error) {
 		dir, kind, suffix  string
 		required, optional []string
 	}
-	dir, suffix := in.revisionDir(in.revision), "-"+in.Revision
+	dir := in.revisionDir(in.revision)
+	suffix := "-" + in.Revision
 	groups := []group{
 		{dir, "configmaps", suffix, in.ConfigMapNamePrefixes, in.OptionalConfigMapNamePrefixes},
 		{dir, "secrets", suffix, in.SecretNamePrefixes, in.OptionalSecretNamePrefixes},

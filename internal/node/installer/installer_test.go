@@ -154,7 +154,8 @@ func TestRacingInstallersOnlyEverMoveForward(t *testing.T) {
 		close(done)
 	}()
 
-	for seen, racing := "1", true; racing; {
+	seen := "1"
+	for racing := true; racing; {
 		select {
 		case <-done:
 			racing = false

@@ -55,7 +55,7 @@ func (o Overlay) Run(ctx context.Context) error {
 	if err := o.alone(ctx, func() error { return o.write(files, content) }); err != nil {
 		return fmt.Errorf("cannot install revision %d on %s: %w", o.Revision, o.Node, err)
 	}
-	klog.InfoS("Installed revision", "revision", o.Revision, "overlay", !files.IsPlain())
+	klog.InfoS("Installed revision", "revision", o.Revision, "overlay", !files.HasNoSettings())
 	return nil
 }
 
@@ -93,7 +93,7 @@ func (o Overlay) write(files bundle.Bundle, content map[string]map[string][]byte
 		return err
 	}
 
-	if files.IsPlain() {
+	if files.HasNoSettings() {
 		err = o.takeOff(found)
 	} else {
 		err = o.layOver(found, files, content)
@@ -192,7 +192,8 @@ func saysTheSame(a, b []byte) bool {
 		trimmed, _ := jsonpatch.MergePatch(whole, []byte(`{"metadata":{"creationTimestamp":null},"status":null}`))
 		return trimmed
 	}
-	first, second := content(a), content(b)
+	first := content(a)
+	second := content(b)
 	return first != nil && second != nil && jsonpatch.Equal(first, second)
 }
 

@@ -36,11 +36,11 @@ func newKubeadmNode(t *testing.T) kubeadmNode {
 	for revision := int32(2); revision <= 9; revision++ {
 		files := kubeadmtest.Bundle(t, settingsv1.Spec{LogLevel: "Debug"})
 		if revision == 9 {
-			files = bundle.Plain()
+			files = bundle.NoSettings()
 		}
 		name := bundle.Revisioned(bundle.RevisionConfigMap, revision)
 		meta := metav1.ObjectMeta{Namespace: kubeadm.Operator, Name: name}
-		n.must(client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta, Data: files.Flat()}))
+		n.must(client.Tracker().Add(&corev1.ConfigMap{ObjectMeta: meta, Data: files.RevisionData()}))
 	}
 	return n
 }

@@ -21,16 +21,17 @@ const keptRevisions = 5
 
 // fetch returns the Bundle, and its files by their folder within the revision's.
 func (o Overlay) fetch(ctx context.Context) (bundle.Bundle, map[string]map[string][]byte, error) {
-	if o.Removes || o.Revision == rollout.PlainRevision {
-		return bundle.Plain(), nil, nil
+	if o.Removes || o.Revision == rollout.NoSettingsRevision {
+		return bundle.NoSettings(), nil, nil
 	}
 
-	core, name := o.Client.CoreV1(), bundle.Revisioned(bundle.RevisionConfigMap, o.Revision)
+	core := o.Client.CoreV1()
+	name := bundle.Revisioned(bundle.RevisionConfigMap, o.Revision)
 	revision, err := get(ctx, core.ConfigMaps(o.Layout.Namespace).Get, name)
 	if err != nil {
 		return nil, nil, err
 	}
-	files := bundle.FromFlat(revision.Data)
+	files := bundle.FromRevisionData(revision.Data)
 	if files == nil {
 		return nil, nil, fmt.Errorf("the config map %s is not a whole revision", name)
 	}
@@ -52,7 +53,8 @@ func (o Overlay) revisionDir(revision int32) string {
 
 // writeFiles takes the marker of the overlay that is being replaced, or nil.
 func (o Overlay) writeFiles(content map[string]map[string][]byte, replaced *overlay.Marker) error {
-	dir, all := o.revisionDir(o.Revision), map[string][]byte{}
+	dir := o.revisionDir(o.Revision)
+	all := map[string][]byte{}
 	keys, err := binderKeys(dir, content[bundle.ConfigSubdir])
 	if err != nil {
 		return err

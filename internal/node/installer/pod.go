@@ -30,7 +30,8 @@ func NodePod(node, image string, dirs ...string) *corev1.Pod {
 	security := Confinement()
 	security.SELinuxOptions = &corev1.SELinuxOptions{Type: "spc_t"}
 
-	memory, cpu := resource.MustParse("200M"), resource.MustParse("150m")
+	memory := resource.MustParse("200M")
+	cpu := resource.MustParse("150m")
 	container := corev1.Container{
 		Image:                    image,
 		ImagePullPolicy:          corev1.PullIfNotPresent,
@@ -45,7 +46,8 @@ func NodePod(node, image string, dirs ...string) *corev1.Pod {
 
 	var volumes []corev1.Volume
 	for i, dir := range dirs {
-		name, source := fmt.Sprint("node-dir-", i), &corev1.HostPathVolumeSource{Path: dir}
+		name := fmt.Sprint("node-dir-", i)
+		source := &corev1.HostPathVolumeSource{Path: dir}
 		source.Type = new(corev1.HostPathDirectoryOrCreate)
 		volumes = append(volumes, corev1.Volume{Name: name, VolumeSource: corev1.VolumeSource{HostPath: source}})
 		container.VolumeMounts = append(container.VolumeMounts, corev1.VolumeMount{Name: name, MountPath: dir})

@@ -22,11 +22,11 @@ import (
 )
 
 const (
-	// patience leaves the pod to a working scheduler, which knows better where it fits.
-	patience = 20 * time.Second
-	// lastResortPatience applies on a cordoned or tainted node, so that any other node comes first.
-	lastResortPatience = 2 * time.Minute
-	retryInterval      = 5 * time.Second
+	// gracePeriod leaves the pod to a working scheduler, which knows better where it fits.
+	gracePeriod = 20 * time.Second
+	// lastResortGracePeriod applies on a cordoned or tainted node, so that any other node comes first.
+	lastResortGracePeriod = 2 * time.Minute
+	retryInterval         = 5 * time.Second
 )
 
 // Placer runs on every control-plane node, and offers its own. The API server lets only one binding through.
@@ -58,9 +58,9 @@ func (p *Placer) place(ctx context.Context, pods []*corev1.Pod, now time.Time) e
 	p.timers.Begin(now)
 	var errs []error
 	for _, pod := range pods {
-		waited := now.Sub(p.timers.Since(rollout.Fact{What: "unplaced", Subject: string(pod.UID)}))
+		waited := now.Sub(p.timers.Since(rollout.TimerKey{What: "unplaced", Subject: string(pod.UID)}))
 		isHeldBack := pod.DeletionTimestamp != nil || len(pod.Spec.SchedulingGates) > 0
-		if waited >= patience && !isHeldBack {
+		if waited >= gracePeriod && !isHeldBack {
 			errs = append(errs, p.offerNode(ctx, pod, waited))
 		}
 	}
@@ -72,7 +72,7 @@ func (p *Placer) offerNode(ctx context.Context, pod *corev1.Pod, waited time.Dur
 	if err != nil {
 		return err
 	}
-	if !suits(node, pod, waited) {
+	if !fits(node, pod, waited) {
 		return nil
 	}
 
@@ -90,8 +90,8 @@ func (p *Placer) offerNode(ctx context.Context, pod *corev1.Pod, waited time.Dur
 	return err
 }
 
-// suits leaves resources to the kubelet, which makes room for a critical pod.
-func suits(node *corev1.Node, pod *corev1.Pod, waited time.Duration) bool {
+// fits leaves resources to the kubelet, which makes room for a critical pod.
+func fits(node *corev1.Node, pod *corev1.Pod, waited time.Duration) bool {
 	isSelected := labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(labels.Set(node.Labels))
 	if !observation.NodeReady(node) || !isSelected {
 		return false
@@ -110,5 +110,5 @@ func suits(node *corev1.Node, pod *corev1.Pod, waited time.Duration) bool {
 			isLastResort = true
 		}
 	}
-	return !isLastResort || waited >= lastResortPatience
+	return !isLastResort || waited >= lastResortGracePeriod
 }

@@ -36,7 +36,9 @@ func TestWhenTheOperatorIsPlaced(t *testing.T) {
 		}}
 		test.change(node)
 
-		client, second, placed := fake.NewClientset(node), 0, never
+		client := fake.NewClientset(node)
+		second := 0
+		placed := never
 		client.PrependReactor("create", "pods", func(action clienttesting.Action) (bool, runtime.Object, error) {
 			binding := action.(clienttesting.CreateAction).GetObject().(*corev1.Binding)
 			if binding.UID == pod.UID && binding.Target.Name == "n" {

@@ -84,7 +84,8 @@ func (r Recovery) Run(ctx context.Context) error {
 func (r Recovery) keepCopying(ctx context.Context) {
 	from := narrow.Informers(r.Client, r.Source.Namespace, narrow.Named(r.Source.Name))
 	to := narrow.Informers(r.Client, r.Namespace, narrow.Named(r.Source.Name))
-	sources, copies := from.Core().V1().Secrets(), to.Core().V1().Secrets()
+	sources := from.Core().V1().Secrets()
+	copies := to.Core().V1().Secrets()
 
 	sync := func(ctx context.Context, _ factory.SyncContext) error {
 		// A lister's only error is NotFound, which leaves the secret nil.

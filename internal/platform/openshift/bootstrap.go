@@ -35,7 +35,8 @@ func RenderBootstrap(in bundle.Inputs, host BootstrapHost) (Bootstrap, finding.L
 		return Bootstrap{}, findings
 	}
 
-	pod.Name, pod.Namespace = "bootstrap-kube-scheduler", "kube-system"
+	pod.Name = "bootstrap-kube-scheduler"
+	pod.Namespace = "kube-system"
 	pod.Labels = map[string]string{"openshift.io/component": "scheduler", "openshift.io/control-plane": "true"}
 	pod.Spec.InitContainers = nil
 	pod.Spec.Containers = pod.Spec.Containers[:1]

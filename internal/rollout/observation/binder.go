@@ -16,9 +16,9 @@ const agentName = "agent"
 const AgentSelector = "app=" + agentName
 
 // binderOn does not believe the last word of an agent that has died, and has taken the binder with it.
-func (o Objects) binderOn(node string, said *binderconfig.Status) *binderconfig.Status {
-	if said == nil || !said.Up {
-		return said
+func (o Objects) binderOn(node string, reported *binderconfig.Status) *binderconfig.Status {
+	if reported == nil || !reported.Up {
+		return reported
 	}
 
 	var agents []corev1.ContainerStatus
@@ -34,7 +34,7 @@ func (o Objects) binderOn(node string, said *binderconfig.Status) *binderconfig.
 
 	isRunning := func(agent corev1.ContainerStatus) bool { return agent.State.Running != nil }
 	if agents == nil || slices.ContainsFunc(agents, isRunning) {
-		return said
+		return reported
 	}
-	return &binderconfig.Status{Error: "the node's agent is not running", Counts: said.Counts}
+	return &binderconfig.Status{Error: "the node's agent is not running", Counts: reported.Counts}
 }

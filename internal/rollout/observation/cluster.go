@@ -44,24 +44,24 @@ type Objects struct {
 func (o Objects) Cluster(now time.Time) rollout.Cluster {
 	cluster := rollout.Cluster{Latest: o.Latest, LatestHash: o.HashOf(o.Latest), Overlaid: o.Layout.Overlays}
 	for _, object := range o.Nodes {
-		said := report.Of(o.Reports, object.Name)
+		reported := report.Of(o.Reports, object.Name)
 		node := rollout.Node{
 			Name:      object.Name,
 			ID:        string(object.UID),
 			Ready:     NodeReady(object),
-			Leads:     Lease(o.Lease).IsHeldOn(cmp.Or(said.Host.Name, object.Name)),
+			Leads:     Lease(o.Lease).IsHeldOn(cmp.Or(reported.Host.Name, object.Name)),
 			Current:   o.Current[object.Name],
 			Installer: newestInstaller(o.Pods, object.Name),
-			Agent:     rollout.Agent{CounterError: said.CounterError, APIServer: said.APIServer},
+			Agent:     rollout.Agent{CounterError: reported.CounterError, APIServer: reported.APIServer},
 		}
 		if cluster.Overlaid {
-			host := o.hostOf(node.Name, said)
+			host := o.viewOf(node.Name, reported)
 			if !o.isManaged(host) {
 				continue
 			}
 			o.addOverlay(&node, host)
 		} else {
-			node.Scheduler = schedulerOf(o.mirrorOn(node.Name), said, now)
+			node.Scheduler = schedulerOf(o.mirrorOn(node.Name), reported, now)
 			node.Scheduler.Hash = o.HashOf(node.Scheduler.Revision)
 		}
 

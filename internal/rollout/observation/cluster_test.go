@@ -22,12 +22,12 @@ func TestWhoseWordCounts(t *testing.T) {
 		return pod
 	}
 	standIn := func(age, heard time.Duration) report.Report {
-		alive := &report.StandIn{Time: now.Add(-heard), Ready: true}
-		return report.Report{Revision: 2, Started: now.Add(-age), Changed: []string{"a"}, StandIn: alive}
+		alive := &report.AgentProbe{Time: now.Add(-heard), Ready: true}
+		return report.Report{Revision: 2, Started: now.Add(-age), Changed: []string{"a"}, AgentProbe: alive}
 	}
 	for name, test := range map[string]struct {
 		mirror         *corev1.Pod
-		said           report.Report
+		reported       report.Report
 		revision       int32
 		ready, changed bool
 	}{
@@ -38,7 +38,7 @@ func TestWhoseWordCounts(t *testing.T) {
 		"the node's beside an outdated mirror pod":        {mirror("1"), standIn(time.Minute, 0), 2, true, true},
 		"the kubelet's beside an earlier pod's report":    {mirror("1"), standIn(2*time.Hour, 0), 1, false, false},
 	} {
-		got := schedulerOf(test.mirror, test.said, now)
+		got := schedulerOf(test.mirror, test.reported, now)
 		if got.Revision != test.revision || got.Ready != test.ready || (got.Changed != nil) != test.changed {
 			t.Errorf("%s: got %+v", name, got)
 		}

@@ -20,9 +20,9 @@ var (
 // ownFirstRequest is in the address that a scheduler asks for as it starts, whichever server a flag has named.
 const ownFirstRequest = "/configmaps/extension-apiserver-authentication"
 
-// BlamesSurroundings reports whether a scheduler's error line is about the API server or its credentials,
+// IsAPIServerError reports whether a scheduler's error line is about the API server or its credentials,
 // and not about another address, such as a plugin's. apiServer is the URL in its kubeconfig, or "" if that is unknown.
-func BlamesSurroundings(line, apiServer string) bool {
+func IsAPIServerError(line, apiServer string) bool {
 	if !unreachable.MatchString(line) {
 		return refusedByAPIServer.MatchString(line)
 	}

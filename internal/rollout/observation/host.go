@@ -11,19 +11,19 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// host is all that is heard of one node whose scheduler's manifest is another tool's.
-type host struct {
-	node string
-	said report.Report
+// nodeView is all that is heard of one node whose scheduler's manifest is another tool's.
+type nodeView struct {
+	node     string
+	reported report.Report
 	// mirror is nil while the API server has none.
 	mirror *corev1.Pod
 	// agentFault is "" while the agent runs and reports.
 	agentFault string
 }
 
-func (o Objects) hostOf(node string, said report.Report) host {
-	h := host{node: node, said: said, mirror: o.mirrorOn(node), agentFault: o.agentFaultOn(node)}
-	if h.agentFault == "" && o.State.ProgressOf(node).Unmonitored.IsSilentSince(said.Host.Heartbeat) {
+func (o Objects) viewOf(node string, reported report.Report) nodeView {
+	h := nodeView{node: node, reported: reported, mirror: o.mirrorOn(node), agentFault: o.agentFaultOn(node)}
+	if h.agentFault == "" && o.State.ProgressOf(node).Unmonitored.IsSilentSince(reported.Host.Heartbeat) {
 		h.agentFault = "runs, but has stopped reporting"
 	}
 	return h
@@ -56,8 +56,8 @@ func (o Objects) agentFaultOn(node string) string {
 
 // manifest is the scheduler's pod as the node's file has it. Admission may have changed the mirror pod,
 // so that stands in for the file only where the agent's last word is out of date. The result may be nil.
-func (h host) manifest() *corev1.Pod {
-	found := h.said.Host
+func (h nodeView) manifest() *corev1.Pod {
+	found := h.reported.Host
 	hasReported := !found.Heartbeat.IsZero()
 	if hasReported && h.agentFault == "" {
 		return found.Manifest
@@ -72,19 +72,21 @@ func (h host) manifest() *corev1.Pod {
 }
 
 // agentSawMirror reports whether the agent read the manifest when the present mirror pod existed already.
-func (h host) agentSawMirror() bool { return h.mirror == nil || h.said.Host.Mirror == h.mirror.UID }
+func (h nodeView) agentSawMirror() bool {
+	return h.mirror == nil || h.reported.Host.Mirror == h.mirror.UID
+}
 
 // currentManifest is nil unless the agent's word on the manifest is at least as new as the mirror pod.
-func (h host) currentManifest() *corev1.Pod {
-	if h.agentFault != "" || !h.agentSawMirror() || len(h.said.Host.SecondManifests) > 0 {
+func (h nodeView) currentManifest() *corev1.Pod {
+	if h.agentFault != "" || !h.agentSawMirror() || len(h.reported.Host.SecondManifests) > 0 {
 		return nil
 	}
-	return h.said.Host.Manifest
+	return h.reported.Host.Manifest
 }
 
 // mirrorIsStale reports whether the mirror pod is that of an earlier manifest.
 // The kubelet stops a pod as soon as its manifest changes, and replaces the mirror pod only when it starts the next.
-func (h host) mirrorIsStale(installer rollout.Installer) bool {
+func (h nodeView) mirrorIsStale(installer rollout.Installer) bool {
 	running := overlay.InstallOf(h.mirror)
 	if current := h.currentManifest(); current != nil {
 		return overlay.InstallOf(current) != running
@@ -92,22 +94,23 @@ func (h host) mirrorIsStale(installer rollout.Installer) bool {
 
 	order := cmp.Or(cmp.Compare(installer.Revision, running.Revision), cmp.Compare(installer.Attempt, running.Attempt))
 	wasReplaced := installer.Phase == rollout.InstallerSucceeded && order > 0
-	return wasReplaced && running != overlay.ID{} && len(h.said.Host.SecondManifests) == 0
+	return wasReplaced && running != overlay.ID{} && len(h.reported.Host.SecondManifests) == 0
 }
 
 func haveSameBaseFlags(a, b *corev1.Pod) bool {
-	a, b = overlay.Strip(a), overlay.Strip(b)
+	a = overlay.Strip(a)
+	b = overlay.Strip(b)
 	return overlay.ProgramOf(a).Equal(overlay.ProgramOf(b)) && slices.Equal(overlay.Flags(a), overlay.Flags(b))
 }
 
 // isReadyByAgent believes the agent's probe until the kubelet's own, which begins only after 10 s, has first passed.
-func (h host) isReadyByAgent() bool {
+func (h nodeView) isReadyByAgent() bool {
 	if h.agentFault != "" {
 		return false
 	}
 	for _, container := range h.mirror.Status.ContainerStatuses {
 		running := container.State.Running
-		if running == nil || container.ContainerID != h.said.Host.ReadyContainer {
+		if running == nil || container.ContainerID != h.reported.Host.ReadyContainer {
 			continue
 		}
 		hasBeenReadySince := slices.ContainsFunc(h.mirror.Status.Conditions, func(c corev1.PodCondition) bool {

@@ -44,17 +44,21 @@ func InstallerOn(pod *corev1.Pod, node string) (rollout.Installer, bool) {
 	// The container's status is read first, because the phase changes only once the pod's network is torn down.
 	var ended *corev1.ContainerStateTerminated
 	for _, container := range pod.Status.ContainerStatuses {
-		ended, installer.IsAtWork = container.State.Terminated, container.State.Running != nil
+		ended = container.State.Terminated
+		installer.IsAtWork = container.State.Running != nil
 	}
 	switch {
 	case ended != nil && ended.ExitCode == 0:
 		installer.Phase = rollout.InstallerSucceeded
 	case pod.Status.Phase == corev1.PodFailed && pod.Status.Message != "":
-		installer.Phase, installer.Error = rollout.InstallerFailed, finding.Clip(pod.Status.Message, 600)
+		installer.Phase = rollout.InstallerFailed
+		installer.Error = finding.Clip(pod.Status.Message, 600)
 	case ended != nil:
-		installer.Phase, installer.Error = rollout.InstallerFailed, ErrorLine(ended.Message, ended.ExitCode)
+		installer.Phase = rollout.InstallerFailed
+		installer.Error = ErrorLine(ended.Message, ended.ExitCode)
 	case pod.Status.Phase == corev1.PodFailed:
-		installer.Phase, installer.Error = rollout.InstallerFailed, "its pod failed, and does not say why"
+		installer.Phase = rollout.InstallerFailed
+		installer.Error = "its pod failed, and does not say why"
 	case !installer.IsAtWork:
 		installer.HeldAt, installer.Waiting = heldAt(pod)
 	}

@@ -12,7 +12,7 @@ import (
 )
 
 func (o Objects) manifestOn(node string) *corev1.Pod {
-	return o.hostOf(node, report.Of(o.Reports, node)).manifest()
+	return o.viewOf(node, report.Of(o.Reports, node)).manifest()
 }
 
 // Bases returns, by node, the manifests that overlays go on.
@@ -38,7 +38,7 @@ func (o Objects) Foreign() (nodes []string) {
 }
 
 // isManaged reports whether a node has a base, or had one when its manifest was last seen.
-func (o Objects) isManaged(h host) bool {
+func (o Objects) isManaged(h nodeView) bool {
 	manifest := h.manifest()
 	if manifest == nil {
 		return o.State.ProgressOf(h.node).Base != ""
@@ -47,52 +47,53 @@ func (o Objects) isManaged(h host) bool {
 }
 
 // addOverlay completes a node, for which no platform keeps a record.
-func (o Objects) addOverlay(node *rollout.Node, h host) {
+func (o Objects) addOverlay(node *rollout.Node, h nodeView) {
 	if manifest := h.manifest(); manifest != nil {
 		node.Base = overlay.Key(overlay.Strip(manifest))
 	}
 
 	current := h.currentManifest()
-	node.Agent.Heartbeat, node.Agent.PodFault = h.said.Host.Heartbeat, h.agentFault
-	node.Agent.SeesPlainManifest = current != nil && overlay.InstallOf(current) == (overlay.ID{})
+	node.Agent.Heartbeat = h.reported.Host.Heartbeat
+	node.Agent.PodFault = h.agentFault
+	node.Agent.SeesManifestWithoutSettings = current != nil && overlay.InstallOf(current) == (overlay.ID{})
 	if h.agentFault == "" {
-		node.Agent.SecondManifests = h.said.Host.SecondManifests
+		node.Agent.SecondManifests = h.reported.Host.SecondManifests
 	}
 
 	switch {
 	case h.mirror != nil && !h.mirrorIsStale(node.Installer):
 		node.Scheduler = o.runningScheduler(h)
-	case node.Agent.SeesPlainManifest:
+	case node.Agent.SeesManifestWithoutSettings:
 		o.identify(&node.Scheduler, h.node, current)
 	}
 
 	scheduler := &node.Scheduler
 	node.Leads = node.Leads || scheduler.SkipsElection && scheduler.Ready
 	isNewToTheState := o.State.ProgressOf(node.Name).Node == ""
-	if node.IsPlain() {
-		node.Current = rollout.PlainRevision
+	if node.HasNoSettings() {
+		node.Current = rollout.NoSettingsRevision
 	} else if isNewToTheState && scheduler.Ready {
 		node.Current = scheduler.Revision
 	}
 }
 
 // runningScheduler reads a mirror pod that stands for the node's manifest.
-func (o Objects) runningScheduler(h host) rollout.Scheduler {
-	scheduler := fromMirror(h.mirror, h.said.APIServer)
+func (o Objects) runningScheduler(h nodeView) rollout.Scheduler {
+	scheduler := fromMirror(h.mirror, h.reported.APIServer)
 	scheduler.Ready = scheduler.Ready || h.isReadyByAgent()
 
 	running := overlay.InstallOf(h.mirror)
-	pod := h.said.Host.Manifest
+	pod := h.reported.Host.Manifest
 	if pod == nil || !h.agentSawMirror() || overlay.InstallOf(pod) != running {
 		pod = h.mirror
 	}
 	o.identify(&scheduler, h.node, pod)
 
-	if running.Revision == h.said.Revision && running.Attempt == h.said.Attempt {
-		scheduler.Binder = h.said.Binder
+	if running.Revision == h.reported.Revision && running.Attempt == h.reported.Attempt {
+		scheduler.Binder = h.reported.Binder
 		if h.agentFault == "" {
-			scheduler.Changed = append(scheduler.Changed, h.said.Changed...)
-			scheduler.FailedPod = h.said.FailedPod
+			scheduler.Changed = append(scheduler.Changed, h.reported.Changed...)
+			scheduler.FailedPod = h.reported.FailedPod
 		}
 	}
 	return scheduler
@@ -104,31 +105,34 @@ func (o Objects) identify(scheduler *rollout.Scheduler, node string, pod *corev1
 	marker := overlay.MarkerOf(pod)
 	if marker == nil || marker.Waits {
 		progress := o.State.ProgressOf(node)
-		scheduler.Revision, scheduler.Attempt = o.plainRevisionOf(progress), progress.Attempt
-		scheduler.Hash, scheduler.WaitsForSettings = bundle.PlainHash, marker != nil
+		scheduler.Revision = o.revisionWithoutSettingsOf(progress)
+		scheduler.Attempt = progress.Attempt
+		scheduler.Hash = bundle.NoSettingsHash
+		scheduler.WaitsForSettings = marker != nil
 		return
 	}
 
-	scheduler.Revision, scheduler.Attempt = marker.Revision, marker.Attempt
+	scheduler.Revision = marker.Revision
+	scheduler.Attempt = marker.Attempt
 	scheduler.Hash = o.HashOf(marker.Revision)
-	scheduler.LooksPlainInLease = !overlay.HasMarkedLease(pod)
+	scheduler.HasUnmarkedLease = !overlay.HasMarkedLease(pod)
 	if marker.IsOutdated() || !marker.IsWhole(pod) {
 		scheduler.Changed = []string{"its manifest"}
 	}
 }
 
-// plainRevisionOf is for a pod without settings. It is that of any revision whose Bundle is plain,
+// revisionWithoutSettingsOf is for a pod without settings. It is that of any revision whose Bundle is plain,
 // and needs no install to become another's, unless an overlay was written whose pod has never shown.
-func (o Objects) plainRevisionOf(progress rollout.Progress) int32 {
+func (o Objects) revisionWithoutSettingsOf(progress rollout.Progress) int32 {
 	mayHaveHiddenOverlay := progress.Phase != rollout.Arrived && progress.Revision >= max(progress.Current, 1) &&
-		o.HashOf(progress.Revision) != bundle.PlainHash
+		o.HashOf(progress.Revision) != bundle.NoSettingsHash
 	if mayHaveHiddenOverlay {
-		return rollout.PlainRevision
+		return rollout.NoSettingsRevision
 	}
 	for _, candidate := range []int32{o.Latest, progress.Current} {
-		if o.HashOf(candidate) == bundle.PlainHash {
+		if o.HashOf(candidate) == bundle.NoSettingsHash {
 			return candidate
 		}
 	}
-	return rollout.PlainRevision
+	return rollout.NoSettingsRevision
 }

@@ -23,13 +23,14 @@ func onKubeadm(t *testing.T, progress rollout.Progress) observation.Objects {
 	t.Helper()
 	objects := observation.Objects{Layout: kubeadm.Layout(), Latest: 3}
 	objects.State = &rollout.State{Nodes: []rollout.Progress{progress}}
-	objects.HashOf = func(revision int32) string { return map[int32]string{2: "A", 3: bundle.PlainHash}[revision] }
+	objects.HashOf = func(revision int32) string { return map[int32]string{2: "A", 3: bundle.NoSettingsHash}[revision] }
 	for _, name := range []string{"own", "other", "none"} {
 		objects.Nodes = append(objects.Nodes, &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: name}})
 	}
 	for _, name := range []string{"own", "other"} {
 		mirror := kubeadmtest.Base(t)
-		mirror.Name, mirror.Spec.NodeName = objects.Layout.MirrorPod(name), name
+		mirror.Name = objects.Layout.MirrorPod(name)
+		mirror.Spec.NodeName = name
 		objects.Pods = append(objects.Pods, mirror)
 	}
 	objects.Pods[1].Spec.Containers[0].Command = []string{"other-scheduler"}
@@ -45,7 +46,7 @@ func TestOnlyNodesWithABaseAreManaged(t *testing.T) {
 }
 
 func TestAnOverlayThatNeverShowedIsStillTakenOff(t *testing.T) {
-	for phase, want := range map[rollout.Phase]int32{rollout.Arrived: 3, rollout.Abandoned: rollout.PlainRevision} {
+	for phase, want := range map[rollout.Phase]int32{rollout.Arrived: 3, rollout.Abandoned: rollout.NoSettingsRevision} {
 		cluster := onKubeadm(t, rollout.Progress{Node: "own", Revision: 2, Phase: phase}).Cluster(time.Now())
 		if revision := cluster.Nodes[0].Scheduler.Revision; revision != want {
 			t.Errorf("after an install that is %s, a plain pod stands for revision %d", phase, revision)
@@ -54,8 +55,8 @@ func TestAnOverlayThatNeverShowedIsStillTakenOff(t *testing.T) {
 }
 
 func TestABinderIsDownWithItsAgent(t *testing.T) {
-	said := report.Report{Binder: &binderconfig.Status{Up: true}}
-	text, _ := json.Marshal(said)
+	reported := report.Report{Binder: &binderconfig.Status{Up: true}}
+	text, _ := json.Marshal(reported)
 
 	for _, state := range []corev1.ContainerState{
 		{Running: &corev1.ContainerStateRunning{}},
@@ -77,7 +78,8 @@ func TestABinderIsDownWithItsAgent(t *testing.T) {
 }
 
 func TestASilentAgentsLastWordGivesWayToANewerMirrorPod(t *testing.T) {
-	heartbeat, before := time.Unix(100, 0).UTC(), kubeadmtest.Base(t)
+	heartbeat := time.Unix(100, 0).UTC()
+	before := kubeadmtest.Base(t)
 	before.Spec.Containers[0].Image = "example.com/before-the-upgrade"
 	text, _ := json.Marshal(report.Report{Host: report.Host{Heartbeat: heartbeat, Manifest: before, Mirror: "gone"}})
 	running := corev1.ContainerState{Running: &corev1.ContainerStateRunning{}}

@@ -17,8 +17,8 @@ func Interrupted(ended *corev1.ContainerStateTerminated) bool {
 	}
 
 	// CRI-O gives no reason of its own for a container that it has lost, only these statuses.
-	saidWhy := statedError(ended.Message) != "" || ownFault.MatchString(ended.Message)
-	wasLost := ended.ExitCode == -1 || ended.ExitCode == 255 && !saidWhy
+	printedAnError := statedError(ended.Message) != "" || ownFault.MatchString(ended.Message)
+	wasLost := ended.ExitCode == -1 || ended.ExitCode == 255 && !printedAnError
 
 	// A Go program that is stopped before it handles signals ends with a panic's status, but prints nothing.
 	wasStoppedAtItsStart := ended.ExitCode == goPanicStatus && ended.Message == ""

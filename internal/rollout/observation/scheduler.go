@@ -16,36 +16,38 @@ import (
 const goPanicStatus = 2
 
 // schedulerOf joins the kubelet's word with the node's own. The mirror pod may be nil, and the report empty.
-func schedulerOf(mirror *corev1.Pod, said report.Report, now time.Time) rollout.Scheduler {
+func schedulerOf(mirror *corev1.Pod, reported report.Report, now time.Time) rollout.Scheduler {
 	var scheduler rollout.Scheduler
 	if mirror != nil {
-		scheduler = fromMirror(mirror, said.APIServer)
+		scheduler = fromMirror(mirror, reported.APIServer)
 		scheduler.Revision, scheduler.Attempt = bundle.InstallOf(mirror)
 	}
 
-	isSamePod := said.Revision == scheduler.Revision && said.Attempt == scheduler.Attempt
+	isSamePod := reported.Revision == scheduler.Revision && reported.Attempt == scheduler.Attempt
 	if !isSamePod {
-		outlivesMirror := mirror == nil || said.Started.After(mirror.CreationTimestamp.Time)
-		if !said.IsAlive(now) || !outlivesMirror {
+		outlivesMirror := mirror == nil || reported.Started.After(mirror.CreationTimestamp.Time)
+		if !reported.HasRecentProbe(now) || !outlivesMirror {
 			return scheduler
 		}
-		scheduler = fromStandIn(said)
+		scheduler = fromAgentProbe(reported)
 	}
 
-	scheduler.Changed, scheduler.FailedPod, scheduler.Binder = said.Changed, said.FailedPod, said.Binder
+	scheduler.Changed = reported.Changed
+	scheduler.FailedPod = reported.FailedPod
+	scheduler.Binder = reported.Binder
 	return scheduler
 }
 
-func fromStandIn(said report.Report) rollout.Scheduler {
-	standIn := said.StandIn
+func fromAgentProbe(reported report.Report) rollout.Scheduler {
+	standIn := reported.AgentProbe
 	scheduler := rollout.Scheduler{
-		Revision:       said.Revision,
-		Attempt:        said.Attempt,
-		Started:        true, // The kubelet starts the agent's container after the scheduler's.
-		Ready:          standIn.Ready,
-		LastHeardReady: standIn.Ready,
-		Restarts:       standIn.Exits,
-		UpSince:        cmp.Or(standIn.LastExit, said.Started),
+		Revision:          reported.Revision,
+		Attempt:           reported.Attempt,
+		Started:           true, // The kubelet starts the agent's container after the scheduler's.
+		Ready:             standIn.Ready,
+		LastReportedReady: standIn.Ready,
+		Restarts:          standIn.Exits,
+		UpSince:           cmp.Or(standIn.LastExit, reported.Started),
 	}
 	if standIn.Exits > 0 {
 		scheduler.LastExit = &rollout.Exit{
@@ -64,7 +66,7 @@ func fromMirror(pod *corev1.Pod, apiServer string) rollout.Scheduler {
 
 	statuses := pod.Status.ContainerStatuses
 	someIsUnready := slices.ContainsFunc(statuses, func(c corev1.ContainerStatus) bool { return !c.Ready })
-	scheduler.LastHeardReady = len(statuses) > 0 && !someIsUnready
+	scheduler.LastReportedReady = len(statuses) > 0 && !someIsUnready
 
 	isPulling := false
 	for _, container := range slices.Concat(pod.Status.InitContainerStatuses, statuses) {
@@ -81,13 +83,15 @@ func fromMirror(pod *corev1.Pod, apiServer string) rollout.Scheduler {
 		switch {
 		case slices.Contains([]string{"", "ContainerCreating", "PodInitializing", "CrashLoopBackOff"}, reason):
 		case IsPullFailure(reason):
-			isPulling, scheduler.Waiting = true, "the image "+container.Image+" cannot be pulled"
+			isPulling = true
+			scheduler.Waiting = "the image " + container.Image + " cannot be pulled"
 		default:
-			scheduler.Started, scheduler.Waiting = true, reason
+			scheduler.Started = true
+			scheduler.Waiting = reason
 		}
 
 		exit := exitOf(container, apiServer)
-		if exit != nil && (scheduler.LastExit == nil || outweighs(exit, scheduler.LastExit)) {
+		if exit != nil && (scheduler.LastExit == nil || isMoreTelling(exit, scheduler.LastExit)) {
 			scheduler.LastExit = exit
 		}
 	}
@@ -124,15 +128,16 @@ func exitOf(container corev1.ContainerStatus, apiServer string) *rollout.Exit {
 	switch {
 	case ended.ExitCode == goPanicStatus:
 		exit.Cause = rollout.ExitPanic
-	case BlamesSurroundings(exit.Error, apiServer) || lostLease.MatchString(ended.Message):
+	case IsAPIServerError(exit.Error, apiServer) || lostLease.MatchString(ended.Message):
 		exit.Cause = rollout.ExitOutside
 	}
 	return exit
 }
 
-// outweighs prefers a panic, then the container that has ended more often, then the later exit.
-func outweighs(exit, other *rollout.Exit) bool {
-	isPanic, otherIsPanic := exit.Cause == rollout.ExitPanic, other.Cause == rollout.ExitPanic
+// isMoreTelling prefers a panic, then the container that has ended more often, then the later exit.
+func isMoreTelling(exit, other *rollout.Exit) bool {
+	isPanic := exit.Cause == rollout.ExitPanic
+	otherIsPanic := other.Cause == rollout.ExitPanic
 	if isPanic != otherIsPanic {
 		return isPanic
 	}

@@ -84,7 +84,8 @@ func TestOnlyTheAPIServersAddressIsAnOutage(t *testing.T) {
 		"couldn't get resource list: Unauthorized":                                           {true, true},
 		"unknown flag: --nope": {false, false},
 	} {
-		known, unknown := BlamesSurroundings(line, server), BlamesSurroundings(line, "")
+		known := IsAPIServerError(line, server)
+		unknown := IsAPIServerError(line, "")
 		if known != want.known || unknown != want.unknown {
 			t.Errorf("%s: it is %t with the server's address, and %t without", line, known, unknown)
 		}

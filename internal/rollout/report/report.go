@@ -35,8 +35,8 @@ type Report struct {
 	FailedPod *rollout.FailedPod `json:"failedPod,omitempty"`
 	// Binder is set for a revision that has one.
 	Binder *binderconfig.Status `json:"binder,omitempty"`
-	// StandIn is set while the API server has no mirror pod to say how the scheduler is doing.
-	StandIn *StandIn `json:"standIn,omitempty"`
+	// AgentProbe is set while the API server has no mirror pod to say how the scheduler is doing.
+	AgentProbe *AgentProbe `json:"standIn,omitempty"`
 
 	// CounterError says why the counters of a scheduler that leads cannot be read.
 	CounterError string `json:"counterError,omitempty"`
@@ -65,8 +65,8 @@ type Host struct {
 	ReadyContainer string `json:"readyContainer,omitempty"`
 }
 
-// StandIn is the agent's own view of its scheduler.
-type StandIn struct {
+// AgentProbe is the agent's own view of its scheduler.
+type AgentProbe struct {
 	Time  time.Time `json:"time"`
 	Ready bool      `json:"ready"`
 	// Exits counts how often a ready scheduler has stopped listening, the last time at LastExit.
@@ -74,9 +74,9 @@ type StandIn struct {
 	LastExit time.Time `json:"lastExit,omitzero"`
 }
 
-// IsAlive reports whether the agent has lately stood in for a mirror pod.
-func (r *Report) IsAlive(now time.Time) bool {
-	return r.StandIn != nil && now.Sub(r.StandIn.Time) < 3*Heartbeat
+// HasRecentProbe reports whether the agent has lately stood in for a mirror pod.
+func (r *Report) HasRecentProbe(now time.Time) bool {
+	return r.AgentProbe != nil && now.Sub(r.AgentProbe.Time) < 3*Heartbeat
 }
 
 // Of returns a node's Report. One that is missing or unreadable has revision 0. The config map may be nil.

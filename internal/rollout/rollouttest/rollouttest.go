@@ -49,7 +49,8 @@ func Settled(revision int32, hash string) rollout.Cluster {
 
 // Crash makes a scheduler one that is down after a number of exits, the last at a time.
 func Crash(scheduler *rollout.Scheduler, count int32, at time.Time) {
-	scheduler.Ready, scheduler.Restarts = false, count
+	scheduler.Ready = false
+	scheduler.Restarts = count
 	scheduler.LastExit = &rollout.Exit{Container: "kube-scheduler", Error: "boom", At: at, Count: count}
 }
 

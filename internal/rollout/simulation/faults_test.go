@@ -38,7 +38,8 @@ func (w *world) lasting(least, most second) second {
 
 func (w *world) edit(wanted *configuration) {
 	w.say("EDIT: %s is wanted (%s)", wanted.name, wanted.flaw)
-	w.wanted, w.rollbacks = wanted, 0
+	w.wanted = wanted
+	w.rollbacks = 0
 }
 
 func soundEdit(w *world, _ *node) { w.edit(w.newConfiguration(sound)) }
@@ -118,7 +119,8 @@ func reboot(w *world, n *node) {
 	if !n.hasPower {
 		return
 	}
-	n.hasPower, n.powerOnAt = false, w.lasting(10, 8*minute)
+	n.hasPower = false
+	n.powerOnAt = w.lasting(10, 8*minute)
 	w.say("FAULT: %s loses power for %d s", n.name, n.powerOnAt-w.now)
 	n.stopWorking(w)
 	n.freezeView(w, min(nodeLag, n.powerOnAt-w.now))
@@ -173,7 +175,8 @@ func staleView(w *world, n *node) {
 }
 
 func lostView(w *world, n *node) {
-	n.hiddenUntil, w.blameless = max(n.hiddenUntil, w.lasting(5, 3*minute)), false
+	n.hiddenUntil = max(n.hiddenUntil, w.lasting(5, 3*minute))
+	w.blameless = false
 	w.say("FAULT: nothing is heard of the scheduler on %s for %d s", n.name, n.hiddenUntil-w.now)
 }
 
@@ -186,7 +189,8 @@ func restartOperator(w *world, _ *node) {
 func loseState(w *world, _ *node) {
 	w.say("FAULT: the operator restarts, and its state is lost")
 	w.operator.restart(w, 1)
-	w.operator.state, w.rollbacks = rollout.State{}, 0
+	w.operator.state = rollout.State{}
+	w.rollbacks = 0
 }
 
 func outage(w *world, _ *node) {
@@ -202,12 +206,14 @@ func denyBindings(w *world, _ *node) {
 // stopExtender spoils the running Bundle for good, however long it has run well.
 func stopExtender(w *world, _ *node) {
 	state := &w.operator.state
-	if state.Previous == nil || state.OnTrial() {
+	if state.Previous == nil || state.IsRollingOutChange() {
 		return
 	}
 	running := w.configurationOf(state.LastGood)
-	if running.flaw == sound && !running.files.IsPlain() {
+	if running.flaw == sound && !running.files.HasNoSettings() {
 		w.say("FAULT: the extender that %s needs stops", running.name)
-		running.flaw, w.lostItsFallback, w.rollbacks = bindsNothing, true, 0
+		running.flaw = bindsNothing
+		w.lostItsFallback = true
+		w.rollbacks = 0
 	}
 }

@@ -104,8 +104,9 @@ func (w *world) checkFailedRevisionIsGone() {
 
 // hasConverged is true when every node runs the latest revision intact, one of them leads, and the engine is done.
 func (w *world) hasConverged() bool {
-	state, latest := &w.operator.state, w.latest()
-	isDecided := state.LastGood != nil && !state.LastGood.OnProbation && !state.OnTrial() && state.Attempts == nil
+	state := &w.operator.state
+	latest := w.latest()
+	isDecided := state.LastGood != nil && !state.LastGood.OnProbation && !state.IsRollingOutChange() && state.Attempts == nil
 	isAtWork := w.revisions[latest].flaw == sound && w.lease.isAlive
 	if !isDecided || !isAtWork || w.operator.awaitsRevision(w) {
 		return false
@@ -115,7 +116,7 @@ func (w *world) hasConverged() bool {
 		isRecorded := w.operator.current[n.name] == latest && state.ProgressOf(n.name).Phase != rollout.Pending
 		if n.host != nil {
 			runsPlain := n.works() && n.flaw(w) == sound && !n.host.hasSettings()
-			bothArePlain := runsPlain && w.revisions[latest].files.IsPlain()
+			bothArePlain := runsPlain && w.revisions[latest].files.HasNoSettings()
 			isIntact = isIntact || bothArePlain && overlay.MarkerOf(n.host.manifest) == nil
 			progress := state.ProgressOf(n.name)
 			isRecorded = progress.Current == latest && progress.Phase != rollout.Pending &&

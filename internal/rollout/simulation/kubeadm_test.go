@@ -44,8 +44,8 @@ type host struct {
 	holdBackAt second
 
 	agentGoneUntil, agentHungUntil, countersFailUntil, secondManifestUntil second
-	// said is the agent's last report, and heartbeat its time.
-	said      reportState
+	// reported is the agent's last report, and heartbeat its time.
+	reported  reportState
 	heartbeat second
 
 	view     hostView
@@ -73,7 +73,7 @@ func (w *world) newImage() string {
 // join gives an empty machine kubeadm's manifest. Its agent comes some time later.
 func (n *node) join(w *world, image string) {
 	n.host = &host{agentGoneUntil: w.now + w.between(1, 25)}
-	n.writeManifest(w, w.plainManifest(image), rollout.PlainRevision, 0)
+	n.writeManifest(w, w.plainManifest(image), rollout.NoSettingsRevision, 0)
 	n.host.startAt = w.now + 1
 }
 
@@ -85,7 +85,9 @@ func (n *node) writeManifest(w *world, manifest *corev1.Pod, revision int32, att
 	}
 	w.lease.giveUp(n)
 	n.pod = pod{}
-	h.manifest, h.revision, h.attempt = manifest, revision, attempt
+	h.manifest = manifest
+	h.revision = revision
+	h.attempt = attempt
 
 	isNudged := overlay.InstallOf(manifest) != overlay.ID{} && h.agentWorks(w)
 	switch {
@@ -108,11 +110,12 @@ func (n *node) advanceHost(w *world) {
 		h.holdBackAt = 0
 		if overlay.MarkerOf(h.manifest) == nil && w.now >= n.diskFullUntil {
 			w.say("the scheduler on %s is made to ask for the lease", n.name)
-			n.writeManifest(w, overlay.Wait(h.manifest), rollout.PlainRevision, 0)
+			n.writeManifest(w, overlay.Wait(h.manifest), rollout.NoSettingsRevision, 0)
 		}
 	}
 	if h.startAt != 0 && w.now >= h.startAt {
-		h.startAt, h.started = 0, h.manifest
+		h.startAt = 0
+		h.started = h.manifest
 		h.mirror = mirrorState{manifest: h.manifest, uid: h.mirror.uid + 1}
 		n.startPod(w, h.revision, h.attempt)
 	}
@@ -120,16 +123,18 @@ func (n *node) advanceHost(w *world) {
 
 // installOverlay is the installer's work. It returns an error's text, or "".
 func (n *node) installOverlay(w *world) string {
-	h, job := n.host, n.installer.order
-	base, files := overlay.Strip(h.manifest), w.revisions[job.Revision].files
+	h := n.host
+	job := n.installer.order
+	base := overlay.Strip(h.manifest)
+	files := w.revisions[job.Revision].files
 	switch {
 	case w.now < h.secondManifestUntil:
 		return "there is a second manifest"
 	case overlay.InstallOf(h.manifest).Revision > job.Revision:
 		return "a newer revision is installed"
 	case job.Removes:
-		n.writeManifest(w, base, rollout.PlainRevision, 0)
-	case files.IsPlain():
+		n.writeManifest(w, base, rollout.NoSettingsRevision, 0)
+	case files.HasNoSettings():
 		n.newest = job.Revision
 		n.writeManifest(w, base, job.Revision, job.Attempt)
 	case job.Base != rollout.AnyBase && job.Base != overlay.Key(base):

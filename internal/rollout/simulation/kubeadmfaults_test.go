@@ -26,7 +26,7 @@ func (n *node) rewrite(w *world, image string) {
 		n.newest = 0
 		// With no agent, a rewrite that undoes an install at once looks like a pod that never appears.
 		w.blameless = w.blameless && n.host.agentWorks(w)
-		n.writeManifest(w, w.plainManifest(image), rollout.PlainRevision, 0)
+		n.writeManifest(w, w.plainManifest(image), rollout.NoSettingsRevision, 0)
 	}
 }
 

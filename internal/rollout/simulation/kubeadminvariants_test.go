@@ -32,7 +32,7 @@ func (w *world) checkLeaderHasSettings(n *node) {
 // checkInstallIsOfUse is called as an installer is created.
 func (w *world) checkInstallIsOfUse(n *node) {
 	isNew := n.installer.begun == w.now
-	if isNew && n.host.view.said.hasSecondManifest && n.host.view.agentRuns {
+	if isNew && n.host.view.reported.hasSecondManifest && n.host.view.agentRuns {
 		w.violate("%s gets an installer, though it has a second manifest", n.name)
 	}
 }
@@ -66,7 +66,7 @@ func (w *world) checkStatusTellsTheTruth() {
 	})
 	hasOutage := hasLasted(&watch.outageSince, minute, func(*node) bool { return w.lease.failsOnEveryPod(w) })
 	hasSecondManifest := hasLasted(&watch.secondManifestSince, minute, func(n *node) bool {
-		return n == w.nodes[0] && n.host.agentWorks(w) && n.host.said.hasSecondManifest
+		return n == w.nodes[0] && n.host.agentWorks(w) && n.host.reported.hasSecondManifest
 	})
 	if watch.agentAwaySince+watch.outageSince+watch.secondManifestSince == 0 {
 		watch.statusReporter = statusReporter{world: w}
@@ -93,7 +93,7 @@ func says(status health.Status, phrase string) bool {
 func (w *world) liftBars() {
 	state := &w.operator.state
 	cluster := state.Join(w.operator.observe(w).Cluster)
-	if w.violation != "" || !cluster.Has(func(n *rollout.Node) bool { return state.BarOn(n) != nil }) {
+	if w.violation != "" || !cluster.Has(func(n *rollout.Node) bool { return state.IncompatibilityOn(n) != nil }) {
 		return
 	}
 	if w.blameless && w.configurationOf(state.Approved).flaw == sound {

@@ -45,13 +45,14 @@ type reportState struct {
 
 type hostView struct {
 	mirror    mirrorState
-	said      reportState
+	reported  reportState
 	agentRuns bool
 }
 
 // updateAPIServer is what the node's kubelet and agent write.
 func (n *node) updateAPIServer(w *world) {
-	h, p := n.host, &n.pod
+	h := n.host
+	p := &n.pod
 	if !n.hasPower {
 		return
 	}
@@ -64,8 +65,11 @@ func (n *node) updateAPIServer(w *world) {
 		if findsReady != m.kubeletFindsReady {
 			m.readinessChanged = w.now
 		}
-		m.started, m.ready, m.kubeletFindsReady = p.Started, p.Ready, findsReady
-		m.restarts, m.exit = p.Restarts, p.LastExit
+		m.started = p.Started
+		m.ready = p.Ready
+		m.kubeletFindsReady = findsReady
+		m.restarts = p.Restarts
+		m.exit = p.LastExit
 	}
 
 	if !h.agentWorks(w) {
@@ -73,7 +77,7 @@ func (n *node) updateAPIServer(w *world) {
 	}
 	leads := w.lease.holder == n
 	h.heartbeat = w.now - w.now%15 + 1
-	h.said = reportState{
+	h.reported = reportState{
 		manifest:          h.manifest,
 		mirrorUID:         h.mirror.uid,
 		filesChanged:      p.Changed != nil,
@@ -81,15 +85,15 @@ func (n *node) updateAPIServer(w *world) {
 		hasSecondManifest: w.now < h.secondManifestUntil,
 	}
 	if p.Ready {
-		h.said.readyRun = p.Restarts + 1
+		h.reported.readyRun = p.Restarts + 1
 	}
-	if !h.said.countersFail {
-		h.said.failedPod = w.lease.failedPodOn(w, n)
+	if !h.reported.countersFail {
+		h.reported.failedPod = w.lease.failedPodOn(w, n)
 	}
 }
 
 func (h *host) truth(w *world) hostView {
-	return hostView{mirror: h.mirror, said: h.said, agentRuns: w.now >= h.agentGoneUntil}
+	return hostView{mirror: h.mirror, reported: h.reported, agentRuns: w.now >= h.agentGoneUntil}
 }
 
 // observedNode saves building and reading a node's objects again while nothing that counts has changed.
@@ -108,7 +112,8 @@ type observationInput struct {
 
 // observeOnKubeadm reports false for a node that the operator does not manage.
 func (n *node) observeOnKubeadm(w *world) (rollout.Node, bool) {
-	h, state := n.host, &w.operator.state
+	h := n.host
+	state := &w.operator.state
 	from := observationInput{h.view, n.view.Installer, w.latest(), state.ProgressOf(n.name)}
 	if h.observed.from != from {
 		objects := observation.Objects{
@@ -122,16 +127,19 @@ func (n *node) observeOnKubeadm(w *world) (rollout.Node, bool) {
 		}
 		h.observed = observedNode{from: from}
 		for _, node := range objects.Cluster(w.now.time()).Nodes {
-			h.observed.node, h.observed.isManaged = node, true
+			h.observed.node = node
+			h.observed.isManaged = true
 		}
 	}
 
 	seen := h.observed.node
-	seen.ID, seen.Ready, seen.Installer = n.view.ID, n.view.Ready, n.view.Installer
+	seen.ID = n.view.ID
+	seen.Ready = n.view.Ready
+	seen.Installer = n.view.Installer
 	if h.heartbeat != 0 {
 		seen.Agent.Heartbeat = h.heartbeat.time()
 	}
-	isRecognized := !w.site.hostnamesDiffer || h.view.said.manifest != nil
+	isRecognized := !w.site.hostnamesDiffer || h.view.reported.manifest != nil
 	seen.Leads = seen.Leads || w.lease.holder == n && !n.host.skipsElection() && isRecognized
 	return seen, h.observed.isManaged
 }
@@ -163,7 +171,9 @@ func (n *node) podsInView(w *world) (pods []*corev1.Pod) {
 		return pods
 	}
 	mirror := m.manifest.DeepCopy()
-	mirror.Name, mirror.UID, mirror.Status = layout.MirrorPod(n.name), types.UID(fmt.Sprint(m.uid)), m.status()
+	mirror.Name = layout.MirrorPod(n.name)
+	mirror.UID = types.UID(fmt.Sprint(m.uid))
+	mirror.Status = m.status()
 	if scheduler := &mirror.Spec.Containers[0]; w.site.webhookAddsMount {
 		scheduler.VolumeMounts = append(scheduler.VolumeMounts, corev1.VolumeMount{MountPath: "/etc/ssl/site"})
 	}
@@ -181,7 +191,8 @@ func (m mirrorState) status() corev1.PodStatus {
 		ended := &corev1.ContainerStateTerminated{ExitCode: 1, FinishedAt: metav1.NewTime(m.exit.At)}
 		switch m.exit.Cause {
 		case rollout.ExitPanic:
-			ended.ExitCode, ended.Message = 2, "panic: boom"
+			ended.ExitCode = 2
+			ended.Message = "panic: boom"
 		case rollout.ExitOutside:
 			ended.Message = "Unauthorized"
 		case rollout.ExitUnexplained:
@@ -210,24 +221,24 @@ func (m mirrorState) status() corev1.PodStatus {
 }
 
 func (n *node) reportsInView(w *world) *corev1.ConfigMap {
-	said := n.host.view.said
-	if said.manifest == nil {
+	reported := n.host.view.reported
+	if reported.manifest == nil {
 		return nil
 	}
 
-	install := overlay.InstallOf(said.manifest)
-	full := report.Report{Revision: install.Revision, Attempt: install.Attempt, FailedPod: said.failedPod}
-	full.Host = report.Host{Heartbeat: epoch, Manifest: said.manifest, Mirror: types.UID(fmt.Sprint(said.mirrorUID))}
-	if said.readyRun != 0 {
-		full.Host.ReadyContainer = containerID(said.mirrorUID, said.readyRun)
+	install := overlay.InstallOf(reported.manifest)
+	full := report.Report{Revision: install.Revision, Attempt: install.Attempt, FailedPod: reported.failedPod}
+	full.Host = report.Host{Heartbeat: epoch, Manifest: reported.manifest, Mirror: types.UID(fmt.Sprint(reported.mirrorUID))}
+	if reported.readyRun != 0 {
+		full.Host.ReadyContainer = containerID(reported.mirrorUID, reported.readyRun)
 	}
-	if said.filesChanged {
+	if reported.filesChanged {
 		full.Changed = []string{"config.yaml"}
 	}
-	if said.countersFail {
+	if reported.countersFail {
 		full.CounterError = "401 Unauthorized"
 	}
-	if said.hasSecondManifest {
+	if reported.hasSecondManifest {
 		full.Host.SecondManifests = []string{kubeadm.Manifest + ".bak"}
 	}
 

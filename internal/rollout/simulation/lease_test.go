@@ -37,7 +37,8 @@ func (l *lease) advance(w *world) {
 	case w.site != nil:
 		l.advanceOnKubeadm(w)
 	case l.isAlive && w.now >= l.dueAt:
-		l.renewed, l.dueAt = w.now, w.now+leaseRetry
+		l.renewed = w.now
+		l.dueAt = w.now + leaseRetry
 	case l.holder != nil || w.working() == 0:
 	case l.dueAt == 0:
 		l.dueAt = w.now + w.between(1, 2*leaseRetry)
@@ -95,7 +96,10 @@ func (l *lease) elect(w *world) {
 }
 
 func (l *lease) give(w *world, winner *node) {
-	l.holder, l.isAlive, l.dueAt, l.errorsShowAt = winner, true, w.now+leaseRetry, 0
+	l.holder = winner
+	l.isAlive = true
+	l.dueAt = w.now + leaseRetry
+	l.errorsShowAt = 0
 	if winner.host == nil || !winner.host.skipsElection() {
 		l.renewed = w.now
 	}
@@ -118,7 +122,8 @@ func (l *lease) free() { *l = lease{renewed: l.renewed, reservedSince: l.reserve
 
 func (l *lease) dieWith(n *node) {
 	if l.holder == n {
-		l.isAlive, l.dueAt = false, 0
+		l.isAlive = false
+		l.dueAt = 0
 	}
 }
 

@@ -67,7 +67,8 @@ func (n *node) advance(w *world) {
 		n.hasPower = true
 		if n.pod.Revision != 0 {
 			n.pod.Restarts++
-			n.pod.LastExit, n.pod.dueAt = nil, w.now+w.between(1, 5)
+			n.pod.LastExit = nil
+			n.pod.dueAt = w.now + w.between(1, 5)
 		}
 	}
 	if !n.hasPower {
@@ -80,7 +81,7 @@ func (n *node) advance(w *world) {
 	if n.host != nil {
 		n.advanceHost(w)
 	}
-	if n.pod.Ready && w.now-n.pod.readySince >= second(rollout.Soak/time.Second)-viewLag {
+	if n.pod.Ready && w.now-n.pod.readySince >= second(rollout.MinReadyTime/time.Second)-viewLag {
 		w.revisions[n.pod.Revision].ranWell = true
 	}
 	if n.pod.dueAt != 0 && w.now >= n.pod.dueAt {
@@ -97,11 +98,13 @@ func (n *node) finishInstaller(w *world) {
 		return
 	}
 	if w.now < n.diskFullUntil || job.Revision < n.newest {
-		job.Phase, job.Error = rollout.InstallerFailed, "it cannot write"
+		job.Phase = rollout.InstallerFailed
+		job.Error = "it cannot write"
 		return
 	}
 
-	job.Phase, n.newest = rollout.InstallerSucceeded, job.Revision
+	job.Phase = rollout.InstallerSucceeded
+	n.newest = job.Revision
 	if n.pod.Revision == job.Revision && n.pod.Attempt == job.Attempt {
 		return
 	}
@@ -118,7 +121,8 @@ func (n *node) finishInstaller(w *world) {
 }
 
 func (n *node) finishOverlayInstaller(w *world) {
-	job, wasWorking := &n.installer, w.canLead(n)
+	job := &n.installer
+	wasWorking := w.canLead(n)
 	job.Phase = rollout.InstallerSucceeded
 	if job.Error = n.installOverlay(w); job.Error != "" {
 		job.Phase = rollout.InstallerFailed
@@ -131,12 +135,16 @@ func (n *node) finishOverlayInstaller(w *world) {
 
 func (n *node) startPod(w *world, revision int32, attempt int) {
 	n.pod = pod{dueAt: max(w.now, n.pullsUntil) + w.between(1, 4)}
-	n.pod.Revision, n.pod.Attempt, n.pod.Hash = revision, attempt, w.revisions[revision].files.Hash()
+	n.pod.Revision = revision
+	n.pod.Attempt = attempt
+	n.pod.Hash = w.revisions[revision].files.Hash()
 }
 
 func (n *node) advancePod(w *world) {
-	p, flaw := &n.pod, n.flaw(w)
-	p.dueAt, p.Started = 0, true
+	p := &n.pod
+	flaw := n.flaw(w)
+	p.dueAt = 0
+	p.Started = true
 
 	switch {
 	case p.Ready && flaw == panicsAsLeader:
@@ -148,7 +156,8 @@ func (n *node) advancePod(w *world) {
 	case w.now < n.brokenUntil:
 		p.dueAt = n.brokenUntil
 	case flaw != neverReady && !w.revisions[p.Revision].hasBadCertificates:
-		p.Ready, p.readySince = true, w.now
+		p.Ready = true
+		p.readySince = w.now
 		switch flaw {
 		case crashesWhenUp:
 			p.dueAt = w.now + 1
@@ -170,7 +179,8 @@ func (n *node) crash(w *world, cause rollout.ExitCause) {
 }
 
 func (n *node) stopWorking(w *world) {
-	n.pod.Ready, w.lastMishap = false, max(w.lastMishap, w.now)
+	n.pod.Ready = false
+	w.lastMishap = max(w.lastMishap, w.now)
 	w.lease.dieWith(n)
 }
 
@@ -185,7 +195,8 @@ func (n *node) truth(w *world) rollout.Node {
 }
 
 func (n *node) refreshView(w *world) {
-	n.view, n.viewDueAt = n.truth(w), 0
+	n.view = n.truth(w)
+	n.viewDueAt = 0
 	if n.host != nil {
 		n.host.view = n.host.truth(w)
 	}
@@ -205,7 +216,8 @@ func (n *node) advanceView(w *world) {
 
 func (n *node) viewIsStale(w *world) bool {
 	truth := n.truth(w)
-	is, seen := &truth.Scheduler, &n.view.Scheduler
+	is := &truth.Scheduler
+	seen := &n.view.Scheduler
 	sameNode := truth.ID == n.view.ID && truth.Ready == n.view.Ready && truth.Installer == n.view.Installer
 	samePod := is.Revision == seen.Revision && is.Attempt == seen.Attempt && len(is.Changed) == len(seen.Changed)
 	sameRun := is.Started == seen.Started && is.Ready == seen.Ready && is.Restarts == seen.Restarts

@@ -27,7 +27,7 @@ type memory struct {
 	test                           rollout.TestLeader
 	comparison                     rollout.Compare
 	clearanceDue                   second
-	clearance                      rollout.Clearance
+	compatibility                  rollout.Compatibility
 }
 
 func (o *operator) sync(w *world) {
@@ -67,8 +67,10 @@ func (o *operator) observe(w *world) rollout.Observed {
 	observed.Cluster = rollout.Cluster{Latest: w.latest(), LatestHash: w.hashOf(w.latest()), Overlaid: w.site != nil}
 	observed.Cluster.Nodes = make([]rollout.Node, 0, len(w.nodes))
 	for _, n := range w.nodes {
-		seen, isManaged := n.view, true
-		seen.Leads, seen.Current = w.lease.holder == n, o.current[n.name]
+		seen := n.view
+		isManaged := true
+		seen.Leads = w.lease.holder == n
+		seen.Current = o.current[n.name]
 		if n.host != nil {
 			seen, isManaged = n.observeOnKubeadm(w)
 		}
@@ -84,14 +86,16 @@ func (o *operator) adopt(w *world, cluster rollout.Cluster) {
 	if running == 0 {
 		o.state.Adopt(w.revisions[w.latest()].files, nil, 0)
 		w.say("the operator finds no ready scheduler to take for good")
-		w.lostItsFallback, w.lostItsProvenBundle = true, true
+		w.lostItsFallback = true
+		w.lostItsProvenBundle = true
 		return
 	}
 	o.state.Adopt(w.revisions[w.latest()].files, w.revisions[running].files, running)
 
 	adopted := w.revisions[running].configuration
 	w.say("the operator takes %s for good", adopted.name)
-	adopted.ranEverywhere, adopted.isProven = true, true
+	adopted.ranEverywhere = true
+	adopted.isProven = true
 	w.lostItsFallback = w.lostItsFallback || adopted.flaw != sound
 }
 
@@ -129,19 +133,22 @@ func (o *operator) carryOut(w *world, action rollout.Action) {
 		o.install(w, action)
 	case rollout.CheckAccess:
 		access := &o.answers.Access
-		access.Checked, access.Works = w.now.time(), w.now >= w.outageUntil
+		access.Checked = w.now.time()
+		access.Works = w.now >= w.outageUntil
 		if !access.Works {
 			access.LastOutage = access.Checked
 		}
 	case rollout.TestLeader:
 		if o.testDue == 0 {
-			o.test, o.testDue = action, w.now+w.between(1, 10)
+			o.test = action
+			o.testDue = w.now + w.between(1, 10)
 		}
 	case rollout.Compare:
 		if o.comparisonDue == 0 {
-			o.comparison, o.comparisonDue = action, w.now+w.between(3, 20)
+			o.comparison = action
+			o.comparisonDue = w.now + w.between(3, 20)
 		}
-	case rollout.Clear:
+	case rollout.TestOnBase:
 		o.clear(w, action)
 	case rollout.ReserveLease:
 		w.lease.reservedSince = second(action.Since.Sub(epoch) / time.Second)
@@ -164,7 +171,7 @@ func (o *operator) carryOut(w *world, action rollout.Action) {
 }
 
 // clear rehearses on the base that the operator sees.
-func (o *operator) clear(w *world, wanted rollout.Clear) {
+func (o *operator) clear(w *world, wanted rollout.TestOnBase) {
 	if o.clearanceDue != 0 {
 		return
 	}
@@ -175,9 +182,10 @@ func (o *operator) clear(w *world, wanted rollout.Clear) {
 	}
 
 	files := w.revisions[wanted.Revision].files
-	o.clearance, o.clearanceDue = rollout.Clearance{Hash: files.Hash(), Base: seen.Base}, w.now+w.between(3, 15)
-	if seen.Base == overlay.Key(w.plainManifest(rejectingImage)) && !files.IsPlain() {
-		o.clearance.Failure = "unknown flag"
+	o.compatibility = rollout.Compatibility{Hash: files.Hash(), Base: seen.Base}
+	o.clearanceDue = w.now + w.between(3, 15)
+	if seen.Base == overlay.Key(w.plainManifest(rejectingImage)) && !files.HasNoSettings() {
+		o.compatibility.Failure = "unknown flag"
 	}
 }
 
@@ -220,7 +228,8 @@ func (o *operator) install(w *world, install rollout.Install) {
 	if isSmooth {
 		n.installer.dueAt = w.now + w.between(1, 3)
 	}
-	n.installer.Revision, n.installer.Attempt = install.Revision, install.Attempt
+	n.installer.Revision = install.Revision
+	n.installer.Attempt = install.Attempt
 	n.installer.IsAtWork = n.installer.dueAt <= w.now+2
 	n.installer.begun = second(o.state.ProgressOf(n.name).Started.Sub(epoch) / time.Second)
 	if n.host != nil {
@@ -230,7 +239,8 @@ func (o *operator) install(w *world, install rollout.Install) {
 
 func (o *operator) collectAnswers(w *world) {
 	if o.clearanceDue != 0 && w.now >= o.clearanceDue {
-		o.answers.Clearance, o.clearanceDue = o.clearance, 0
+		o.answers.Compatibility = o.compatibility
+		o.clearanceDue = 0
 	}
 	if o.testDue != 0 && w.now >= o.testDue {
 		failed := !w.lease.isAlive || w.lease.failsOnEveryPod(w)
@@ -246,7 +256,7 @@ func (o *operator) collectAnswers(w *world) {
 		answer := rollout.Comparison{Revision: o.comparison.Revision, At: w.now.time()}
 		for _, fallback := range slices.Backward(o.state.Fallbacks()) {
 			if binds(w.configurationOf(fallback)) && !binds(w.revisions[answer.Revision].configuration) {
-				answer.Cure = fallback.Hash
+				answer.WorkingFallback = fallback.Hash
 			}
 		}
 		o.answers.Comparison = answer
@@ -261,7 +271,9 @@ func (o *operator) restart(w *world, downFor second) {
 	if err := errors.Join(encodeErr, decodeErr); err != nil {
 		w.violate("the state does not survive a restart: %v", err)
 	}
-	o.state, o.memory, o.downUntil = read, memory{}, w.now+downFor
+	o.state = read
+	o.memory = memory{}
+	o.downUntil = w.now + downFor
 	for _, n := range w.nodes {
 		n.view.Installer = n.installer.Installer
 	}

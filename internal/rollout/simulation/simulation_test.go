@@ -27,7 +27,7 @@ const (
 
 var commonEvents = []rollout.Event{
 	rollout.EventInstalling, rollout.EventConfirmed, rollout.EventComplete, rollout.EventProven,
-	rollout.EventInstallFailed, rollout.EventReinstalling, rollout.EventNodeExcused, rollout.EventRollingBack,
+	rollout.EventInstallFailed, rollout.EventReinstalling, rollout.EventNodeAlreadyFailing, rollout.EventRollingBack,
 	rollout.EventRolledBack, rollout.EventAttemptsFailing, rollout.EventRecovered,
 }
 
@@ -82,7 +82,8 @@ func reportViolations(t *testing.T, onKubeadm bool, played []outcome) {
 // expectCoverage fails a simulation that has become too tame to reach one of the engine's decisions.
 func expectCoverage(t *testing.T, played []outcome, events []rollout.Event) {
 	t.Helper()
-	steps, reached := 0, map[rollout.Event]int{}
+	steps := 0
+	reached := map[rollout.Event]int{}
 	for _, o := range played {
 		steps += o.steps
 		for _, event := range o.events {

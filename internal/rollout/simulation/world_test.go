@@ -98,7 +98,9 @@ type world struct {
 
 func newWorld(seed int, onKubeadm, withLog bool) *world {
 	w := &world{random: rand.New(rand.NewPCG(uint64(seed), 0)), withLog: withLog, now: 1, blameless: true}
-	w.seed, w.revisions, w.lastMishap = seed, []*revision{nil}, -calmLimit
+	w.seed = seed
+	w.revisions = []*revision{nil}
+	w.lastMishap = -calmLimit
 	nodes := pick(w, 1, 3, 3, 5)
 	if onKubeadm {
 		w.startKubeadm(nodes)
@@ -132,7 +134,7 @@ func (w *world) startKubeadm(nodes int) {
 		webhookAddsMount: pick(w, false, true),
 		hostnamesDiffer:  pick(w, false, false, true),
 	}
-	w.wanted = &configuration{name: "plain", files: bundle.Plain(), flaw: sound, ranEverywhere: true, isProven: true}
+	w.wanted = &configuration{name: "plain", files: bundle.NoSettings(), flaw: sound, ranEverywhere: true, isProven: true}
 	w.configurations = append(w.configurations, w.wanted)
 	w.addRevision(w.wanted)
 	for range nodes {

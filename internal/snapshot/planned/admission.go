@@ -65,7 +65,8 @@ func (a *admission) addPod(pod *corev1.Pod) {
 	case model == nil:
 		a.unknownPriorities.Insert(class)
 	default:
-		pod.Spec.Priority, pod.Spec.PreemptionPolicy = model.Spec.Priority, model.Spec.PreemptionPolicy
+		pod.Spec.Priority = model.Spec.Priority
+		pod.Spec.PreemptionPolicy = model.Spec.PreemptionPolicy
 	}
 	a.cluster.Add(pod)
 }

@@ -79,7 +79,8 @@ func (p *Plan) addWorkload(w *workload) error {
 	w.meta.Namespace = cmp.Or(w.meta.Namespace, p.Namespace)
 	for i := range int(w.replicas) {
 		pod, claims := w.replica(i)
-		p.pods, p.claims = append(p.pods, pod), append(p.claims, claims...)
+		p.pods = append(p.pods, pod)
+		p.claims = append(p.claims, claims...)
 	}
 	return nil
 }

@@ -53,16 +53,25 @@ func readWorkload(item snapshot.Item) (*workload, error) {
 	w := &workload{replicas: 1}
 	switch o := object.(type) {
 	case *corev1.Pod:
-		w.meta, w.template = o.ObjectMeta, corev1.PodTemplateSpec{ObjectMeta: o.ObjectMeta, Spec: o.Spec}
+		w.meta = o.ObjectMeta
+		w.template = corev1.PodTemplateSpec{ObjectMeta: o.ObjectMeta, Spec: o.Spec}
 	case *appsv1.Deployment:
-		w.meta, w.template, w.replicas = o.ObjectMeta, o.Spec.Template, ptr.Deref(o.Spec.Replicas, 1)
+		w.meta = o.ObjectMeta
+		w.template = o.Spec.Template
+		w.replicas = ptr.Deref(o.Spec.Replicas, 1)
 	case *appsv1.ReplicaSet:
-		w.meta, w.template, w.replicas = o.ObjectMeta, o.Spec.Template, ptr.Deref(o.Spec.Replicas, 1)
+		w.meta = o.ObjectMeta
+		w.template = o.Spec.Template
+		w.replicas = ptr.Deref(o.Spec.Replicas, 1)
 	case *appsv1.StatefulSet:
-		w.meta, w.template, w.replicas = o.ObjectMeta, o.Spec.Template, ptr.Deref(o.Spec.Replicas, 1)
+		w.meta = o.ObjectMeta
+		w.template = o.Spec.Template
+		w.replicas = ptr.Deref(o.Spec.Replicas, 1)
 		w.claims = o.Spec.VolumeClaimTemplates
 	case *batchv1.Job:
-		w.meta, w.template, w.replicas = o.ObjectMeta, o.Spec.Template, ptr.Deref(o.Spec.Parallelism, 1)
+		w.meta = o.ObjectMeta
+		w.template = o.Spec.Template
+		w.replicas = ptr.Deref(o.Spec.Parallelism, 1)
 		w.replicas = min(w.replicas, ptr.Deref(o.Spec.Completions, w.replicas))
 	default:
 		return nil, fmt.Errorf("the %s %q is of %s, which is no longer served", item.Kind, item.Name, item.APIVersion)

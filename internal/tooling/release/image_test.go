@@ -28,7 +28,8 @@ func TestTheImageDependsOnTheProgramAlone(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		digests, names = append(digests, digest.Hex), nil
+		digests = append(digests, digest.Hex)
+		names = nil
 
 		files := tar.NewReader(mutate.Extract(image))
 		for header, err := files.Next(); err == nil; header, err = files.Next() {

@@ -129,7 +129,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) serve(c *call) (err error) {
-	offered, expected := c.r.Header.Get("Authorization"), "Bearer "+s.Access.Token
+	offered := c.r.Header.Get("Authorization")
+	expected := "Bearer " + s.Access.Token
 	if subtle.ConstantTimeCompare([]byte(offered), []byte(expected)) != 1 {
 		return apierrors.NewUnauthorized("this twin serves only its own scheduler")
 	}

@@ -149,7 +149,8 @@ func (s *Store) Undo(journal Journal) {
 	for _, change := range journal {
 		id := identity{s.collectionOf(change.Object()), snapshot.Key(change.Object())}
 		if !isNoted[id] {
-			isNoted[id], firsts = true, append(firsts, change)
+			isNoted[id] = true
+			firsts = append(firsts, change)
 		}
 	}
 
@@ -187,7 +188,8 @@ func (s *Store) apply(change Change) {
 	}
 
 	if len(collection.recent) == backlog {
-		collection.forgotten, collection.recent = collection.recent[0].version, collection.recent[1:]
+		collection.forgotten = collection.recent[0].version
+		collection.recent = collection.recent[1:]
 	}
 	collection.recent = append(collection.recent, change)
 	for watcher := range collection.watchers {

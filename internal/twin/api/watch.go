@@ -88,7 +88,8 @@ func (s *stream) send(kind watch.EventType, object runtime.Object) {
 
 // sendChange tells of an object that enters or leaves the selection as of one that is added or deleted.
 func (s *stream) sendChange(change Change, wanted selection) {
-	wasSelected, isSelected := wanted.has(change.Old), wanted.has(change.New)
+	wasSelected := wanted.has(change.Old)
+	isSelected := wanted.has(change.New)
 	switch {
 	case wasSelected && isSelected:
 		s.send(watch.Modified, change.New)

@@ -121,7 +121,8 @@ func (c *call) bind(body []byte) edit {
 			return nil, c.conflict("the pod is already assigned to " + pod.Spec.NodeName)
 		}
 		bound := snapshot.OnNode(pod, binding.Target.Name)
-		bound.Status.NominatedNodeName, bound.Status.Conditions = "", nil
+		bound.Status.NominatedNodeName = ""
+		bound.Status.Conditions = nil
 		return bound, nil
 	}
 }

@@ -64,7 +64,7 @@ func (l LiveCheck) Run(ctx context.Context) (Report, error) {
 
 	return Report{
 		Harm:          verdict.Harm.String(),
-		Warnings:      slices.Concat(cluster.Notes, verdict.Cautions()),
+		Warnings:      slices.Concat(cluster.Notes, verdict.AllWarnings()),
 		ExtenderUsers: l.extenderUsers(cluster),
 	}, err
 }

@@ -58,8 +58,8 @@ func (h Harm) describeMisplaced() (sentences []string) {
 	return sentences
 }
 
-// Cautions are sentences about all that falls short of harm, the weightiest first.
-func (v Verdict) Cautions() (sentences []string) {
+// AllWarnings are sentences about all that falls short of harm, the weightiest first.
+func (v Verdict) AllWarnings() (sentences []string) {
 	var unplaced, onOneNode, inOneZone []string
 	for _, workload := range v.NewlyUnplaced {
 		unplaced = append(unplaced, workload.Workload)

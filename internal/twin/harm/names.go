@@ -21,7 +21,8 @@ func AbsentNames(config settingsv1.Configuration, cluster *snapshot.Snapshot) (w
 	if len(nodes) == 0 {
 		return nil
 	}
-	resources, labels := sets.New[string](), snapshot.LabelValues(nodes)
+	resources := sets.New[string]()
+	labels := snapshot.LabelValues(nodes)
 	for _, node := range nodes {
 		for name, amount := range node.Status.Allocatable {
 			if !amount.IsZero() {
@@ -34,7 +35,8 @@ func AbsentNames(config settingsv1.Configuration, cluster *snapshot.Snapshot) (w
 			resources.Insert(*name)
 		}
 	}
-	resourceNames, labelKeys := sets.List(resources), sets.List(sets.KeySet(labels))
+	resourceNames := sets.List(resources)
+	labelKeys := sets.List(sets.KeySet(labels))
 
 	for _, profile := range config.Profiles {
 		warn := func(plugin, what, name string, known []string) {

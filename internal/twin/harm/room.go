@@ -54,9 +54,9 @@ func (r room) isFreeFor(pod *corev1.Pod) bool {
 			return false
 		}
 		isSelected, _ := affinity.Match(node) // A faulty term selects nothing.
-		_, isRepelled := schedulinghelper.FindMatchingUntoleratedTaint(
+		_, violatesAntiAffinity := schedulinghelper.FindMatchingUntoleratedTaint(
 			klog.Background(), node.Spec.Taints, pod.Spec.Tolerations, isHard, true)
-		return isSelected && !isRepelled
+		return isSelected && !violatesAntiAffinity
 	})
 }
 

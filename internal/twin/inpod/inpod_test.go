@@ -36,7 +36,9 @@ func TestANodeWithLittleMemoryGetsASmallerTwinOrNone(t *testing.T) {
 }
 
 func TestTheTwinMakesRoomForTheCanariesScheduler(t *testing.T) {
-	medium, large, larger := weightBeside(40000), weightBeside(150000), weightBeside(1000000)
+	medium := weightBeside(40000)
+	large := weightBeside(150000)
+	larger := weightBeside(1000000)
 	if medium != MaxWeight || large > MaxWeight/2 || larger < 64<<20 {
 		t.Errorf("got %d, %d and %d", medium, large, larger)
 	}

@@ -30,13 +30,13 @@ const requestFile = "request.json"
 
 // request is what the twin's container is to do.
 type request struct {
-	// Seats has the candidate first.
-	Seats []Seat `json:"seats"`
-	// Inquiry is nil if a Task comes on standard input.
-	Inquiry *inquiry `json:"inquiry,omitempty"`
+	// Endpoints has the candidate first.
+	Endpoints []Endpoint `json:"endpoints"`
+	// HarmCheck is nil if a Task comes on standard input.
+	HarmCheck *harmCheck `json:"harmCheck,omitempty"`
 }
 
-type inquiry struct {
+type harmCheck struct {
 	Kubeconfig        string                `json:"kubeconfig"`
 	Operator          distribution.Operator `json:"operator"`
 	ControlPlaneLabel string                `json:"controlPlaneLabel"`
@@ -57,19 +57,20 @@ type Parts struct {
 // Its container ends with a harm.Report as its message.
 func ForGate(layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler) (Parts, error) {
 	return assemble(layout, operatorImage, request{
-		Seats: []Seat{
+		Endpoints: []Endpoint{
 			{Container: CandidateContainer, Scheduler: candidate},
 			{Container: RunningContainer, Scheduler: running},
 		},
-		Inquiry: &inquiry{layout.Files.Kubeconfig, layout.Operator, layout.ControlPlaneLabel},
+		HarmCheck: &harmCheck{layout.Files.Kubeconfig, layout.Operator, layout.ControlPlaneLabel},
 	})
 }
 
 // ForTask waits for Send.
 func ForTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
-	seat := Seat{Container: CandidateContainer, Scheduler: scheduler}
-	parts, err := assemble(layout, operatorImage, request{Seats: []Seat{seat}})
-	parts.Twin.Stdin, parts.Twin.StdinOnce = true, true
+	endpoint := Endpoint{Container: CandidateContainer, Scheduler: scheduler}
+	parts, err := assemble(layout, operatorImage, request{Endpoints: []Endpoint{endpoint}})
+	parts.Twin.Stdin = true
+	parts.Twin.StdinOnce = true
 	return parts, err
 }
 
@@ -82,8 +83,8 @@ func assemble(layout *distribution.Layout, operatorImage string, r request) (Par
 
 	// Below the node ports and the ephemeral ports. A collision is retried as trouble.
 	port := 22000 + rand.IntN(2000)
-	for i := range r.Seats {
-		if err := parts.addScheduler(&r.Seats[i], port+i, layout); err != nil {
+	for i := range r.Endpoints {
+		if err := parts.addScheduler(&r.Endpoints[i], port+i, layout); err != nil {
 			return Parts{}, err
 		}
 	}
@@ -93,19 +94,21 @@ func assemble(layout *distribution.Layout, operatorImage string, r request) (Par
 	return parts, err
 }
 
-func (p *Parts) addScheduler(seat *Seat, port int, layout *distribution.Layout) error {
-	configFile, kubeconfigFile := seat.Container+".yaml", seat.Container+".kubeconfig"
+func (p *Parts) addScheduler(endpoint *Endpoint, port int, layout *distribution.Layout) error {
+	configFile := endpoint.Container + ".yaml"
+	kubeconfigFile := endpoint.Container + ".kubeconfig"
 	var errs [3]error
-	seat.Access, errs[0] = api.NewAccess(port)
-	p.Files[kubeconfigFile], errs[1] = seat.Access.Kubeconfig()
-	p.Files[configFile], errs[2] = seat.Scheduler.ConfigFile(path.Join(Dir, kubeconfigFile), cpus)
+	endpoint.Access, errs[0] = api.NewAccess(port)
+	p.Files[kubeconfigFile], errs[1] = endpoint.Access.Kubeconfig()
+	p.Files[configFile], errs[2] = endpoint.Scheduler.ConfigFile(path.Join(Dir, kubeconfigFile), cpus)
 
-	scheduler := container(seat.Container, seat.Scheduler.Image, schedulerMemory)
-	scheduler.Command = seat.Scheduler.Program().ContainerCommand(layout)
-	for _, arg := range seat.Scheduler.Args(path.Join(Dir, configFile)) {
+	scheduler := container(endpoint.Container, endpoint.Scheduler.Image, schedulerMemory)
+	scheduler.Command = endpoint.Scheduler.Program().ContainerCommand(layout)
+	for _, arg := range endpoint.Scheduler.Args(path.Join(Dir, configFile)) {
 		scheduler.Args = append(scheduler.Args, bundle.Literal(arg))
 	}
-	p.Schedulers, p.FilesCopies = append(p.Schedulers, scheduler), append(p.FilesCopies, seat.Scheduler.FilesCopy)
+	p.Schedulers = append(p.Schedulers, scheduler)
+	p.FilesCopies = append(p.FilesCopies, endpoint.Scheduler.FilesCopy)
 	return errors.Join(errs[:]...)
 }
 

@@ -16,28 +16,28 @@ import (
 // arrivalLimit is how long a scheduler may take to call its twin, from when it is needed.
 const arrivalLimit = 45 * time.Second
 
-// Seat is a scheduler's container, and the twin that it calls.
-type Seat struct {
+// Endpoint is a scheduler's container, and the twin that it calls.
+type Endpoint struct {
 	Container string         `json:"container"`
 	Scheduler twin.Scheduler `json:"scheduler"`
 	Access    api.Access     `json:"access"`
 }
 
-// host is the twin.Runner for the one Task of a scheduler that the kubelet starts.
-type host struct {
-	Seat
+// containerRunner is the twin.Runner for the one Task of a scheduler that the kubelet starts.
+type containerRunner struct {
+	Endpoint
 	server *api.Server
 }
 
 // listen comes before any other work: a scheduler that finds nobody backs off, while one that is held does not.
-func listen(ctx context.Context, seats []Seat) (hosts []host, err error) {
-	for _, seat := range seats {
-		server, err := api.Listen(ctx, seat.Access)
+func listen(ctx context.Context, endpoints []Endpoint) (hosts []containerRunner, err error) {
+	for _, endpoint := range endpoints {
+		server, err := api.Listen(ctx, endpoint.Access)
 		if err != nil {
 			return nil, err
 		}
 		context.AfterFunc(ctx, server.Close)
-		hosts = append(hosts, host{seat, server})
+		hosts = append(hosts, containerRunner{endpoint, server})
 	}
 	if len(hosts) == 0 {
 		return nil, errors.New("the request names no scheduler")
@@ -45,9 +45,9 @@ func listen(ctx context.Context, seats []Seat) (hosts []host, err error) {
 	return hosts, nil
 }
 
-func (h host) side() harm.Side { return harm.Side{Scheduler: h.Scheduler, Runner: h} }
+func (h containerRunner) side() harm.Side { return harm.Side{Scheduler: h.Scheduler, Runner: h} }
 
-func (h host) Run(ctx context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
+func (h containerRunner) Run(ctx context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
 	select {
 	case <-h.server.Called():
 		return twin.Perform(ctx, h.server, task, progress)

@@ -29,7 +29,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		return err
 	}
 
-	hosts, err := listen(ctx, r.Seats)
+	hosts, err := listen(ctx, r.Endpoints)
 	if err != nil {
 		return err
 	}
@@ -37,18 +37,18 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 	if err != nil {
 		return err
 	}
-	if r.Inquiry == nil {
+	if r.HarmCheck == nil {
 		return serveTask(ctx, hosts[0], weight, stdin, stdout)
 	}
 
-	report, err := r.Inquiry.conduct(ctx, hosts[0], hosts[1], weight)
+	report, err := r.HarmCheck.run(ctx, hosts[0], hosts[1], weight)
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(corev1.TerminationMessagePathDefault, encodeReport(report), 0o600)
 }
 
-func (i inquiry) conduct(ctx context.Context, candidate, running host, weight int64) (harm.Report, error) {
+func (i harmCheck) run(ctx context.Context, candidate, running containerRunner, weight int64) (harm.Report, error) {
 	config, err := clientcmd.BuildConfigFromFlags("", i.Kubeconfig)
 	if err != nil {
 		return harm.Report{}, err
@@ -79,7 +79,9 @@ const maxMessage = 2400
 // encodeReport drops the last warnings, and then the ends of the other texts, to fit.
 func encodeReport(report harm.Report) []byte {
 	warnings := report.Warnings
-	for kept, limit := len(warnings), maxMessage; ; {
+	kept := len(warnings)
+	limit := maxMessage
+	for {
 		encoded, _ := json.Marshal(report) // It holds only strings.
 		switch {
 		case len(encoded) <= maxMessage || limit == 0:

@@ -75,7 +75,8 @@ func serveTask(ctx context.Context, runner twin.Runner, maxWeight int64, stdin i
 	if err != nil {
 		return err
 	}
-	cluster.Served, received.Task.Cluster = received.Served, cluster
+	cluster.Served = received.Served
+	received.Task.Cluster = cluster
 
 	updates := json.NewEncoder(stdout)
 	result, err := runner.Run(ctx, received.Task, func(done, total int) {

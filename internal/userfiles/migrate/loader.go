@@ -59,7 +59,8 @@ func join(loader, policy Result) Result {
 	}
 
 	// A loader is v1alpha1, so it has one profile.
-	own, its := loader.Config.Profiles[0], &policy.Config.Profiles[0]
+	own := loader.Config.Profiles[0]
+	its := &policy.Config.Profiles[0]
 	name := own.SchedulerName
 	own.SchedulerName = schedconfig.DefaultProfile
 
@@ -72,7 +73,8 @@ func join(loader, policy Result) Result {
 	// Merge fails only on arguments that both have.
 	merged, _ := schedconfig.Merge(policy.Config, settingsv1.Configuration{Profiles: []settingsv1.Profile{own}})
 	merged.Profiles[0].SchedulerName = name
-	joined.Config.Profiles, joined.Config.Extenders = merged.Profiles, policy.Config.Extenders
+	joined.Config.Profiles = merged.Profiles
+	joined.Config.Extenders = policy.Config.Extenders
 	return joined
 }
 

@@ -73,7 +73,8 @@ func (m *migration) fail(field, format string, args ...any) {
 
 func (m *migration) result() Result {
 	if !m.Notes.Refuses() {
-		m.Config.APIVersion, m.Config.Kind = schedconfig.APIVersion, schedconfig.Kind
+		m.Config.APIVersion = schedconfig.APIVersion
+		m.Config.Kind = schedconfig.Kind
 		m.checkResult()
 	}
 	if m.Notes.Refuses() {
@@ -91,12 +92,14 @@ func (m *migration) checkResult() {
 
 	for _, f := range check.Config(m.Config, check.Scheduler{MayAddPlugins: true}) {
 		if f.Severity == finding.Error && strings.HasPrefix(f.Field, "extenders") {
-			f.Severity, f.Message = finding.Warning, "the operator will refuse this: it "+f.Message
+			f.Severity = finding.Warning
+			f.Message = "the operator will refuse this: it " + f.Message
 		}
 		if strings.Contains(f.Field, ".plugin") {
 			// These lists have been rewritten, so their places are not the input's.
 			profile, inProfile, _ := strings.Cut(f.Field, ".")
-			f.Field, f.Message = profile, fmt.Sprintf("once converted, %s: %s", inProfile, f.Message)
+			f.Field = profile
+			f.Message = fmt.Sprintf("once converted, %s: %s", inProfile, f.Message)
 		}
 
 		if f.Severity == finding.Error {
@@ -114,7 +117,8 @@ func (r Result) Comments() string {
 		for _, f := range findings {
 			// A field's name is not followed by a colon, so that a search for a setting finds no comment.
 			if f.Field != "" {
-				f.Field, f.Message = "", "("+f.Field+") "+f.Message
+				f.Message = "(" + f.Field + ") " + f.Message
+				f.Field = ""
 			}
 			f.Source = finding.Clip(f.Source, 200)
 			fmt.Fprintf(&text, "# %s: %s\n", label, f)

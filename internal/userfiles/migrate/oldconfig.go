@@ -126,7 +126,8 @@ func withoutUnread(root *yaml.Node, version apiVersion) (*yaml.Node, yamldoc.Lin
 	unread := yamldoc.Lines{}
 	for _, field := range []string{"profiles", "extenders"} {
 		if node := yamldoc.Child(root, field); node != nil && version == v1alpha1 {
-			root, unread[field] = yamldoc.With(root, field, nil), node.Line
+			root = yamldoc.With(root, field, nil)
+			unread[field] = node.Line
 		}
 	}
 	return root, unread

@@ -139,7 +139,8 @@ func (p *oldProfile) convertLabels(old settingsv1.Plugins) {
 		return
 	}
 
-	args, path := schedconfig.ArgsOf[nodeLabelArgs](p.goneArgs, nodeLabel), p.path(settingsv1.Filter)
+	args := schedconfig.ArgsOf[nodeLabelArgs](p.goneArgs, nodeLabel)
+	path := p.path(settingsv1.Filter)
 	var rules labelRules
 	rules.add(path, true, args.PresentLabels)
 	rules.add(path, false, args.AbsentLabels)

@@ -37,7 +37,8 @@ func scorersOf(weights map[string]int32) (scorers []scorer) {
 
 // defaultScorers goes by the version, and by the provider or Policy that v1alpha1 could name.
 func (m *migration) defaultScorers(old oldConfig, version apiVersion) []scorer {
-	source, scorers := old.AlgorithmSource, scorersOf(defaultWeights(version))
+	source := old.AlgorithmSource
+	scorers := scorersOf(defaultWeights(version))
 	switch {
 	case m.policyFollows:
 		return scorersOf(defaultWeights(v1)) // They change nothing, which leaves it to the Policy.
@@ -104,7 +105,8 @@ func (p *oldProfile) convertScores(old settingsv1.Plugins, defaults []scorer) {
 		present[s.plugin] = s.weight
 	}
 
-	set, isPinned := p.Plugins[settingsv1.Score], false
+	set := p.Plugins[settingsv1.Score]
+	isPinned := false
 	for _, plugin := range slices.Sorted(maps.Keys(defaultWeights(v1))) {
 		switch wanted[plugin] {
 		case present[plugin]:

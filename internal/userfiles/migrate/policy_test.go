@@ -85,7 +85,8 @@ func TestMigrate(t *testing.T) {
 		},
 	} {
 		result := Convert([]byte("{apiVersion: v1, " + test.policy[1:]))
-		config, notes := result.Config, result.Findings()
+		config := result.Config
+		notes := result.Findings()
 		text, err := json.Marshal(config)
 		said := strings.Join(notes.Lines(10), "\n")
 

@@ -89,7 +89,8 @@ func (m *migration) predicates(profile *settingsv1.Profile, predicates []predica
 	wanted := map[string]bool{}
 	var labels labelRules
 	for i, p := range predicates {
-		path, argument := entry("predicates", i), p.Argument
+		path := entry("predicates", i)
+		argument := p.Argument
 		switch {
 		case argument != nil && (argument.ServiceAffinity == nil) == (argument.LabelsPresence == nil):
 			m.fail(path+".argument", "must have either serviceAffinity or labelsPresence")

@@ -102,7 +102,8 @@ func (m *migration) priorities(profile *settingsv1.Profile, priorities []priorit
 				"the nearest is the NodeAffinity plugin's addedAffinity, "+
 				"with a preferred term for the label %s", p.Name, p.Argument.LabelPreference.Label)
 		case p.configures() == capacityRatio:
-			plugin, ratio = capacityRatio, *p.Argument.Ratio
+			plugin = capacityRatio
+			ratio = *p.Argument.Ratio
 		case p.Name == capacityRatio:
 			plugin = capacityRatio
 		case p.Name == equalPriority:
@@ -146,7 +147,8 @@ func (m *migration) checkPriorities(priorities []priority) {
 	firstWeight := map[string]int64{}
 	var preferred labelRules
 	for i, p := range priorities {
-		path, plugins := entry("priorities", i), p.Argument.plugins()
+		path := entry("priorities", i)
+		plugins := p.Argument.plugins()
 		if p.Weight <= 0 {
 			m.fail(path+".weight", "must be above 0, but is %d", p.Weight)
 		} else if p.Weight >= maxPriorityWeight {

@@ -61,7 +61,8 @@ func (m *migration) scoreResources(profile *settingsv1.Profile, fits []fitScore)
 func (m *migration) scaleWeights(path string, resources []schedulerv1.ResourceSpec) {
 	var heaviest, divisor int64
 	for _, resource := range resources {
-		heaviest, divisor = max(heaviest, resource.Weight), gcd(divisor, max(resource.Weight, 1))
+		heaviest = max(heaviest, resource.Weight)
+		divisor = gcd(divisor, max(resource.Weight, 1))
 	}
 	if heaviest <= maxResourceWeight {
 		return
@@ -85,7 +86,9 @@ func (m *migration) scaleWeights(path string, resources []schedulerv1.ResourceSp
 
 func gcd(a, b int64) int64 {
 	for b != 0 {
-		a, b = b, a%b
+		rest := a % b
+		a = b
+		b = rest
 	}
 	return a
 }

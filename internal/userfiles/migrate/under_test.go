@@ -24,7 +24,8 @@ profiles:
 `))
 
 	result := converted.Under(existing, "the cluster")
-	merged, notes := result.Config, result.Findings()
+	merged := result.Config
+	notes := result.Findings()
 	plugins := merged.Profiles[0].Plugins
 	scoresWithBoth := plugins.Runs("ImageLocality", settingsv1.Score) &&
 		plugins.Runs("NodeResourcesFit", settingsv1.Score)

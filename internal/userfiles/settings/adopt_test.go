@@ -18,7 +18,8 @@ func nodeWith(name, config string, flags ...string) NodeSettings {
 
 func TestAdopt(t *testing.T) {
 	plain := NodeSettings{Node: "p", Flags: []string{"--kube-api-qps=200"}}
-	odd, usual := nodeWith("a", "parallelism: 8\n", "--v=4"), nodeWith("b", "parallelism: 32 # Measured.\n")
+	odd := nodeWith("a", "parallelism: 8\n", "--v=4")
+	usual := nodeWith("b", "parallelism: 32 # Measured.\n")
 	sameButForLayout := nodeWith("c", "parallelism:   32\n")
 
 	for name, test := range map[string]struct {

@@ -161,7 +161,8 @@ func objectEdit(text string) (Edit, error) {
 func platformEdit(item Item) (edit Edit, err error) {
 	edit.Source = item.Source
 	if item.Scheduler != nil {
-		edit.Resource, edit.settings = configv1.GroupVersion.WithResource("schedulers"), []string{"profile", "policy"}
+		edit.Resource = configv1.GroupVersion.WithResource("schedulers")
+		edit.settings = []string{"profile", "policy"}
 		edit.Wanted, err = unstructuredOf(item.Scheduler)
 	} else {
 		edit.Resource = operatorv1.GroupVersion.WithResource("kubeschedulers")

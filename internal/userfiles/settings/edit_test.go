@@ -93,9 +93,11 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 	const config = "parallelism: 2"
 	inObject, object := cluster("{logLevel: Debug, preset: NoScoring, configuration: {" + config + "}}")
 	spread, smallObject := cluster("{logLevel: Debug}")
-	spread.Preset, spread.Config = settingsv1.NoScoring, bundle.ConfigMapOf(schedconfig.Empty+config)
+	spread.Preset = settingsv1.NoScoring
+	spread.Config = bundle.ConfigMapOf(schedconfig.Empty + config)
 	withFlags, _ := cluster("")
-	withFlags.LogLevel, withFlags.Overrides = "Trace", []byte(`{"arguments":{"v":"3"}}`)
+	withFlags.LogLevel = "Trace"
+	withFlags.Overrides = []byte(`{"arguments":{"v":"3"}}`)
 	bare, _ := cluster("")
 
 	type state struct {
@@ -113,7 +115,8 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 			}
 
 			edits := must(set.Edits(now.Inputs, now.object))
-			leavesObject, entersObject := j == 0 && i == 1, j == 1 && i == 0
+			leavesObject := j == 0 && i == 1
+			entersObject := j == 1 && i == 0
 			if leavesObject && edits[len(edits)-1].Source != settingsv1.Source {
 				t.Error("the object gives its settings up before the others have them")
 			}

@@ -195,9 +195,11 @@ func (c *contents) keepOneConfiguration(selector string, layout *distribution.La
 
 	i, findings := wrapper.Choose(choices, selector)
 	if i < len(maps) {
-		c.own, c.candidates = slices.Concat(objects, maps[i:i+1]), nil
+		c.own = slices.Concat(objects, maps[i:i+1])
+		c.candidates = nil
 	} else {
-		c.own, c.candidates = objects, choices[i:i+1]
+		c.own = objects
+		c.candidates = choices[i : i+1]
 	}
 	return findings
 }

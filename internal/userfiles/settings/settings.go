@@ -59,7 +59,8 @@ func configItem(config *corev1.ConfigMap, layout *distribution.Layout) Item {
 }
 
 func readObject(node *yaml.Node, layout *distribution.Layout) (item Item, findings finding.List) {
-	name, version := "cluster", ""
+	name := "cluster"
+	version := ""
 	kind := yamldoc.Scalar(node, "kind")
 	if layout.Overlays && (kind == "Scheduler" || kind == "KubeScheduler") {
 		foreign := finding.Errorf("kind", "%s has no %s; put its settings in %s", layout.Name, kind, settingsv1.Kind)
@@ -102,7 +103,8 @@ func readObject(node *yaml.Node, layout *distribution.Layout) (item Item, findin
 				"convert it with `oc scheduler migrate -f FILE`"
 			return item, finding.List{finding.Errorf("data", message).At(removed.Line)}
 		}
-		name, version = layout.UserConfig.Name, "v1"
+		name = layout.UserConfig.Name
+		version = "v1"
 	}
 
 	actualVersion := yamldoc.Scalar(node, "apiVersion")

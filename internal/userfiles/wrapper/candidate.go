@@ -34,7 +34,8 @@ func Whole(file, text string) Candidate {
 
 // AsWhole returns a candidate that is its file's only document with the file's own text, which keeps its layout.
 func (c Candidate) AsWhole(text string) Candidate {
-	c.text, c.node = text, nil
+	c.text = text
+	c.node = nil
 	return c
 }
 
@@ -137,7 +138,8 @@ func Choose(candidates []Candidate, selector string) (int, finding.List) {
 	case selector == "":
 		problem = finding.Errorf("", "there are %d candidates; %s", len(all), remedy)
 	case len(matching) == 0:
-		problem, matching = finding.Errorf("", "no candidate matches %q; %s", selector, remedy), all
+		problem = finding.Errorf("", "no candidate matches %q; %s", selector, remedy)
+		matching = all
 	default:
 		problem = finding.Errorf("", "%d candidates match %q; %s", len(matching), selector, remedy)
 	}

@@ -71,10 +71,12 @@ var (
 )
 
 func (s *search) visitText(scalar *yaml.Node, path []string, outer origin) {
-	text, in := scalar.Value, outer.enter(scalar)
+	text := scalar.Value
+	in := outer.enter(scalar)
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
 		asText, _ := yamldoc.Text(decoded) // What is not text holds nothing.
-		text, in.hasOwnLines = string(asText), false
+		text = string(asText)
+		in.hasOwnLines = false
 		in.offset = outer.line(scalar.Line)
 	}
 	if in.depth > maxTexts || !mayHoldOne.MatchString(text) {
@@ -103,15 +105,19 @@ func (s *search) visitText(scalar *yaml.Node, path []string, outer origin) {
 func (s *search) add(c Candidate, root *yaml.Node, path []string) {
 	c.Line = c.origin.line(1)
 	if root != nil {
-		c.Kind, c.APIVersion, c.Line = kindOf(root), yamldoc.Scalar(root, "apiVersion"), c.origin.line(root.Line)
+		c.Kind = kindOf(root)
+		c.APIVersion = yamldoc.Scalar(root, "apiVersion")
+		c.Line = c.origin.line(root.Line)
 	}
-	c.Owner, c.Path = s.owner, strings.TrimPrefix(strings.Join(path, ""), ".")
+	c.Owner = s.owner
+	c.Path = strings.TrimPrefix(strings.Join(path, ""), ".")
 	s.found = append(s.found, c)
 }
 
 // kindOf returns "" for what is not a scheduler's file. Audit logs, Kyverno and others have a kind Policy too.
 func kindOf(node *yaml.Node) string {
-	kind, version := yamldoc.Scalar(node, "kind"), yamldoc.Scalar(node, "apiVersion")
+	kind := yamldoc.Scalar(node, "kind")
+	version := yamldoc.Scalar(node, "apiVersion")
 	hasPolicyVersion := slices.Contains(schedconfig.PolicyVersions, version)
 	hasPolicyList := slices.ContainsFunc([]string{"predicates", "priorities", "extenders"},
 		func(list string) bool { return yamldoc.Child(node, list) != nil })

@@ -10,7 +10,7 @@ import (
 )
 
 // obstacleTo says why a pod must not be moved, in words that follow its name.
-func (h hearing) obstacleTo(r *resident) (_ string, isInTheWay bool) {
+func (h evaluation) obstacleTo(r *placedPod) (_ string, isInTheWay bool) {
 	// The waiting pod's scheduler has just answered, and every cluster has the default one.
 	isServed := r.scheduler == h.pod.Spec.SchedulerName || r.scheduler == corev1.DefaultSchedulerName
 	if !isServed {

@@ -74,7 +74,8 @@ type resources struct {
 func (r *resources) amountsOf(list corev1.ResourceList) (converted amounts) {
 	for _, name := range slices.Sorted(maps.Keys(list)) {
 		if _, isKnown := r.index[name]; !isKnown {
-			r.index[name], r.names = len(r.names), append(r.names, name)
+			r.index[name] = len(r.names)
+			r.names = append(r.names, name)
 		}
 
 		quantity := list[name]

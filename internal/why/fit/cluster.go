@@ -20,8 +20,8 @@ import (
 // Cluster keeps little of each object, so that the largest clusters fit in a laptop's memory.
 // It takes all objects before the first Diagnose.
 type Cluster struct {
-	Sight   Sight
-	Budgets eviction.Budgets
+	Permissions Permissions
+	Budgets     eviction.Budgets
 	// Client is for the commands in advice.
 	Client eviction.Client
 
@@ -30,12 +30,12 @@ type Cluster struct {
 	nodes  []*node
 	byName map[string]*node
 
-	shapes      map[string]*shape
-	kins        map[kinKey]*kin
-	repellers   []*repeller
-	repellersOf map[repellerKey][]*repeller
+	shapes              map[string]*shape
+	podGroups           map[podGroupKey]*podGroup
+	antiAffinityTerms   []*antiAffinityTerm
+	antiAffinityTermsOf map[antiAffinityKey][]*antiAffinityTerm
 	// byLabel is filled in for each label's key when that is first asked for.
-	byLabel map[string]map[string][]*kin
+	byLabel map[string]map[string][]*podGroup
 
 	namespaces map[string]labels.Set
 	storage    storage
@@ -47,8 +47,8 @@ type Cluster struct {
 	HasClaims, SelectsNamespaces bool
 }
 
-// Sight says which objects could be read.
-type Sight struct {
+// Permissions says which objects could be read.
+type Permissions struct {
 	Nodes, AllPods                  bool
 	Claims, Volumes, StorageClasses bool
 	Budgets                         bool
@@ -62,9 +62,9 @@ type node struct {
 	allocatable, requested amounts
 	// fixed is what DaemonSets' and static pods request, and ending what those do that are being deleted.
 	fixed, ending amounts
-	residents     []*resident
+	placedPods    []*placedPod
 	// nominees are pods that wait for room here, which is kept from pods of no higher priority.
-	nominees []*resident
+	nominees []*placedPod
 	// largest is the most that one movable resident requests of each resource.
 	largest amounts
 }
@@ -72,16 +72,16 @@ type node struct {
 // NewCluster is empty.
 func NewCluster() *Cluster {
 	return &Cluster{
-		Budgets:         eviction.Budgets{},
-		resources:       resources{index: map[corev1.ResourceName]int{}},
-		byName:          map[string]*node{},
-		shapes:          map[string]*shape{},
-		kins:            map[kinKey]*kin{},
-		repellersOf:     map[repellerKey][]*repeller{},
-		byLabel:         map[string]map[string][]*kin{},
-		namespaces:      map[string]labels.Set{},
-		destinations:    map[moverKey][]*node{},
-		backedByDevices: sets.New[corev1.ResourceName](),
+		Budgets:             eviction.Budgets{},
+		resources:           resources{index: map[corev1.ResourceName]int{}},
+		byName:              map[string]*node{},
+		shapes:              map[string]*shape{},
+		podGroups:           map[podGroupKey]*podGroup{},
+		antiAffinityTermsOf: map[antiAffinityKey][]*antiAffinityTerm{},
+		byLabel:             map[string]map[string][]*podGroup{},
+		namespaces:          map[string]labels.Set{},
+		destinations:        map[moverKey][]*node{},
+		backedByDevices:     sets.New[corev1.ResourceName](),
 		storage: storage{
 			claims:   map[string]claim{},
 			volumes:  map[string]*corev1.NodeSelector{},
@@ -124,11 +124,11 @@ func (c *Cluster) AddPod(pod *corev1.Pod) {
 	switch {
 	case pod.Spec.NodeName != "":
 		n := c.node(pod.Spec.NodeName)
-		r := c.newResident(pod, n, claims)
+		r := c.newPlacedPod(pod, n, claims)
 		r.members = append(r.members, r)
-		n.residents = append(n.residents, r)
+		n.placedPods = append(n.placedPods, r)
 		n.requested = n.requested.plus(r.requests)
-		c.addRepeller(r, pod)
+		c.addAntiAffinityTerm(r, pod)
 
 		switch {
 		case r.isTerminating:
@@ -140,7 +140,7 @@ func (c *Cluster) AddPod(pod *corev1.Pod) {
 		}
 	case pod.Status.NominatedNodeName != "":
 		n := c.node(pod.Status.NominatedNodeName)
-		n.nominees = append(n.nominees, c.newResident(pod, n, claims))
+		n.nominees = append(n.nominees, c.newPlacedPod(pod, n, claims))
 	}
 }
 
@@ -194,10 +194,10 @@ func (n *node) isLargeEnough(requests amounts) bool {
 }
 
 // selected yields the pods on known nodes that a selector matches in some namespaces.
-func (c *Cluster) selected(selector *metav1.LabelSelector, inNamespace func(string) bool) iter.Seq[*resident] {
-	return func(yield func(*resident) bool) {
+func (c *Cluster) selected(selector *metav1.LabelSelector, inNamespace func(string) bool) iter.Seq[*placedPod] {
+	return func(yield func(*placedPod) bool) {
 		matcher := matcherOf(selector)
-		for k := range c.kinsNear(selector) {
+		for k := range c.podGroupsMatching(selector) {
 			if !inNamespace(k.namespace) || !matcher.Matches(k.labels) {
 				continue
 			}
@@ -210,16 +210,16 @@ func (c *Cluster) selected(selector *metav1.LabelSelector, inNamespace func(stri
 	}
 }
 
-// kinsNear narrows the search down by one of a selector's labels.
-func (c *Cluster) kinsNear(selector *metav1.LabelSelector) iter.Seq[*kin] {
+// podGroupsMatching narrows the search down by one of a selector's labels.
+func (c *Cluster) podGroupsMatching(selector *metav1.LabelSelector) iter.Seq[*podGroup] {
 	if selector == nil || len(selector.MatchLabels) == 0 {
-		return maps.Values(c.kins)
+		return maps.Values(c.podGroups)
 	}
 
 	key := slices.Min(slices.Collect(maps.Keys(selector.MatchLabels)))
 	if c.byLabel[key] == nil {
-		c.byLabel[key] = map[string][]*kin{}
-		for _, k := range c.kins {
+		c.byLabel[key] = map[string][]*podGroup{}
+		for _, k := range c.podGroups {
 			if value, has := k.labels[key]; has {
 				c.byLabel[key][value] = append(c.byLabel[key][value], k)
 			}

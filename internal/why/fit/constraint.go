@@ -21,8 +21,8 @@ type constraint struct {
 	weight weight
 
 	// ofNewNode is what a new node must have to meet it, as in "the label disk=ssd".
-	ofNewNode    string
-	barsNewNodes bool
+	ofNewNode        string
+	excludesNewNodes bool
 	// fault is set for one that holds on every node alike, and says what is wrong.
 	fault string
 }
@@ -47,66 +47,66 @@ const (
 // isOrdinary reports whether it is reasonable to lift a constraint for the sake of room.
 func (c *constraint) isOrdinary() bool { return c.weight > passing && c.weight < holdsData }
 
-// inquiry is about one pod.
-type inquiry struct {
+// podCheck is about one pod.
+type podCheck struct {
 	*Cluster
 	pod      *corev1.Pod
 	requests amounts
 	priority int32
 	// self is the pod itself, if it is on a node and is to move.
-	self *resident
+	self *placedPod
 
 	constraints []*constraint
 	// taints has nil for one that the pod tolerates.
 	taints map[corev1.Taint]*constraint
 	// watched are the pods that the constraints depend on, which therefore must not move.
-	watched map[*kin]bool
+	watched map[*podGroup]bool
 }
 
-func (c *Cluster) inquire(pod *corev1.Pod, self *resident) *inquiry {
-	q := &inquiry{
+func (c *Cluster) newPodCheck(pod *corev1.Pod, self *placedPod) *podCheck {
+	q := &podCheck{
 		Cluster:  c,
 		pod:      pod,
 		requests: c.resources.amountsOf(requestsOf(pod)),
 		priority: schedulinghelper.PodPriority(pod),
 		self:     self,
 		taints:   map[corev1.Taint]*constraint{},
-		watched:  map[*kin]bool{},
+		watched:  map[*podGroup]bool{},
 	}
 	q.constraints = slices.Concat(q.claimConstraints(), q.cordon(), q.nodeSelector(), q.nodeAffinity())
-	if c.Sight.AllPods {
+	if c.Permissions.AllPods {
 		q.constraints = slices.Concat(q.constraints,
 			q.hostPorts(), q.spreads(), q.podAffinity(), q.podAntiAffinity())
 	}
 	return q
 }
 
-// trial is how a pod fares on one node.
-type trial struct {
+// nodeResult is how a pod fares on one node.
+type nodeResult struct {
 	*node
 	failed []*constraint
 	// short is nil if there is room, or if that is not known.
 	short amounts
 }
 
-func (q *inquiry) try(n *node) trial {
-	t := trial{node: n, failed: q.untolerated(n)}
+func (q *podCheck) try(n *node) nodeResult {
+	t := nodeResult{node: n, failed: q.untolerated(n)}
 	for _, c := range q.constraints {
 		if !c.admits(n) {
 			t.failed = append(t.failed, c)
 		}
 	}
-	if q.Sight.AllPods {
+	if q.Permissions.AllPods {
 		t.short = n.lacks(q.requests, q.priority)
 	}
 	return t
 }
 
-func (t trial) isAllowed() bool { return len(t.failed) == 0 }
-func (t trial) fits() bool      { return t.isAllowed() && t.short == nil }
+func (t nodeResult) isAllowed() bool { return len(t.failed) == 0 }
+func (t nodeResult) fits() bool      { return t.isAllowed() && t.short == nil }
 
 // distance adds up what stands between the pod and the node.
-func (t trial) distance() (distance weight) {
+func (t nodeResult) distance() (distance weight) {
 	for _, failed := range t.failed {
 		distance += failed.weight
 	}

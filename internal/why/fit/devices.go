@@ -33,7 +33,7 @@ func (c *Cluster) WithoutDeviceRequests(pod *corev1.Pod, isPassedOver func(corev
 		if c.backedByDevices.Has(name) || strings.HasPrefix(string(name), resourcev1.ResourceDeviceClassPrefix) {
 			return true
 		}
-		return c.Sight.Nodes && !c.someNodeOffers(name) && isPassedOver(name)
+		return c.Permissions.Nodes && !c.someNodeOffers(name) && isPassedOver(name)
 	}
 
 	pod = pod.DeepCopy()

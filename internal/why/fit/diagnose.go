@@ -11,18 +11,18 @@ import (
 // maxNearest is how many nodes are named.
 const maxNearest = 3
 
-// hearing is an inquiry with a trial on every node that the pod could be meant for.
-type hearing struct {
-	*inquiry
+// evaluation is an inquiry with a trial on every node that the pod could be meant for.
+type evaluation struct {
+	*podCheck
 	// ownNode is "" unless the pod is a DaemonSet's.
 	ownNode string
-	all     []trial
+	all     []nodeResult
 	// large are the nodes that could hold the pod if they were empty, the nearest first.
-	large []trial
+	large []nodeResult
 }
 
-func (c *Cluster) hear(pod *corev1.Pod) hearing {
-	h := hearing{inquiry: c.inquire(pod, nil), ownNode: OwnNode(pod)}
+func (c *Cluster) evaluate(pod *corev1.Pod) evaluation {
+	h := evaluation{podCheck: c.newPodCheck(pod, nil), ownNode: OwnNode(pod)}
 	for _, n := range c.nodes {
 		if h.ownNode != "" && n.Name != h.ownNode {
 			continue
@@ -33,14 +33,14 @@ func (c *Cluster) hear(pod *corev1.Pod) hearing {
 			h.large = append(h.large, t)
 		}
 	}
-	slices.SortStableFunc(h.large, func(a, b trial) int {
+	slices.SortStableFunc(h.large, func(a, b nodeResult) int {
 		return cmp.Or(cmp.Compare(a.distance(), b.distance()), cmp.Compare(h.shortfall(a), h.shortfall(b)))
 	})
 	return h
 }
 
 // shortfall is the share of the pod's requests that a node lacks.
-func (h hearing) shortfall(t trial) (share float64) {
+func (h evaluation) shortfall(t nodeResult) (share float64) {
 	for resource, amount := range t.short {
 		if amount > 0 {
 			share += float64(amount) / float64(h.requests[resource])
@@ -51,7 +51,7 @@ func (h hearing) shortfall(t trial) (share float64) {
 
 // Diagnose explains a pod that the scheduler has found no node for.
 func (c *Cluster) Diagnose(pod *corev1.Pod) Diagnosis {
-	h := c.hear(pod)
+	h := c.evaluate(pod)
 	for _, faulty := range h.constraints {
 		if faulty.fault != "" {
 			return h.ofFault(faulty)
@@ -59,7 +59,7 @@ func (c *Cluster) Diagnose(pod *corev1.Pod) Diagnosis {
 	}
 
 	switch {
-	case !c.Sight.Nodes:
+	case !c.Permissions.Nodes:
 		return Diagnosis{}
 	case len(h.all) == 0 && h.ownNode != "":
 		return Diagnosis{Cause: NoNodes, Detail: "Its node " + h.ownNode + " does not exist."}
@@ -67,9 +67,9 @@ func (c *Cluster) Diagnose(pod *corev1.Pod) Diagnosis {
 		return Diagnosis{Cause: NoNodes, Detail: "The cluster has no node.", Help: h.newNode(true)}
 	case len(h.large) == 0:
 		return h.tooLarge()
-	case !slices.ContainsFunc(h.large, trial.isAllowed):
+	case !slices.ContainsFunc(h.large, nodeResult.isAllowed):
 		return h.ofConstraint()
-	case !c.Sight.AllPods, c.Sight.HasGaps && h.large[0].fits():
+	case !c.Permissions.AllPods, c.Permissions.HasGaps && h.large[0].fits():
 		return Diagnosis{}
 	case h.large[0].fits():
 		return Diagnosis{Cause: FitsNow, Detail: "As things stand now, it fits on " + h.large[0].Name + "."}
@@ -77,8 +77,8 @@ func (c *Cluster) Diagnose(pod *corev1.Pod) Diagnosis {
 	return h.ofRoom()
 }
 
-func (h hearing) ofFault(faulty *constraint) Diagnosis {
-	help, isEnough := h.lifting(faulty)
+func (h evaluation) ofFault(faulty *constraint) Diagnosis {
+	help, isEnough := h.withoutConstraint(faulty)
 	if !isEnough {
 		text := faulty.remedy + ". More may then be in its way."
 		help = Help{Action: LiftConstraint, Constraint: faulty.subject, Text: text}
@@ -86,19 +86,19 @@ func (h hearing) ofFault(faulty *constraint) Diagnosis {
 	return Diagnosis{Cause: VolumeClaim, Detail: faulty.fault, Constraint: faulty.subject, Help: []Help{help}}
 }
 
-func (h hearing) tooLarge() Diagnosis {
+func (h evaluation) tooLarge() Diagnosis {
 	d := Diagnosis{Cause: TooLarge, Detail: "It is too large for any node, even an empty one."}
 	if h.ownNode != "" {
 		d.Detail = "It is too large for its node " + h.ownNode + ", even if that were empty."
 	}
 
-	if slices.ContainsFunc(h.all, func(t trial) bool { return h.requests.less(t.allocatable).isZero() }) {
+	if slices.ContainsFunc(h.all, func(t nodeResult) bool { return h.requests.less(t.allocatable).isZero() }) {
 		d.Detail += " DaemonSets' and static pods take the rest."
 	}
 
 	// Where no one resource is beyond every node, it is their mix.
-	exceeds := func(resource int) func(trial) bool {
-		return func(t trial) bool { return h.requests[resource] > t.size(resource) }
+	exceeds := func(resource int) func(nodeResult) bool {
+		return func(t nodeResult) bool { return h.requests[resource] > t.size(resource) }
 	}
 	d.Resources = h.numbers(h.all, func(resource int) bool { return all(h.all, exceeds(resource)) })
 	if d.Resources == nil {
@@ -109,34 +109,34 @@ func (h hearing) tooLarge() Diagnosis {
 }
 
 // ofConstraint blames the heaviest constraint of the nearest node.
-func (h hearing) ofConstraint() Diagnosis {
-	culprit := slices.MaxFunc(h.large[0].failed, func(a, b *constraint) int { return cmp.Compare(a.weight, b.weight) })
+func (h evaluation) ofConstraint() Diagnosis {
+	blocking := slices.MaxFunc(h.large[0].failed, func(a, b *constraint) int { return cmp.Compare(a.weight, b.weight) })
 	d := Diagnosis{
-		Cause:      culprit.cause,
-		Constraint: culprit.subject,
-		Detail:     fmt.Sprintf("It is kept off %s by %s.", h.describeNodes(h.barredBy(culprit)), culprit.subject),
+		Cause:      blocking.cause,
+		Constraint: blocking.subject,
+		Detail:     fmt.Sprintf("It is kept off %s by %s.", h.describeNodes(h.excludedBy(blocking)), blocking.subject),
 		Nearest:    h.nearest(),
 	}
 
-	help, isEnough := h.lifting(culprit)
+	help, isEnough := h.withoutConstraint(blocking)
 	switch {
-	case isEnough && culprit.weight == holdsData:
+	case isEnough && blocking.weight == holdsData:
 		d.Help = append(h.newNode(true), help)
 	case isEnough:
 		d.Help = []Help{help}
 	default:
-		if d.Help = h.oneToLift(); d.Help == nil {
+		if d.Help = h.oneToRemove(); d.Help == nil {
 			d.Help = h.newNode(true)
 		}
 	}
 	return d
 }
 
-func (h hearing) barredBy(culprit *constraint) int {
-	return count(h.all, func(t trial) bool { return slices.Contains(t.failed, culprit) })
+func (h evaluation) excludedBy(blocking *constraint) int {
+	return count(h.all, func(t nodeResult) bool { return slices.Contains(t.failed, blocking) })
 }
 
-func (h hearing) describeNodes(number int) string {
+func (h evaluation) describeNodes(number int) string {
 	switch {
 	case h.ownNode != "":
 		return "its node " + h.ownNode
@@ -146,10 +146,10 @@ func (h hearing) describeNodes(number int) string {
 	return fmt.Sprintf("%d of %d nodes", number, len(h.all))
 }
 
-func (h hearing) ofRoom() Diagnosis {
-	allowed := slices.DeleteFunc(slices.Clone(h.all), func(t trial) bool { return !t.isAllowed() })
-	isShort := func(resource int) func(trial) bool {
-		return func(t trial) bool { return t.short.at(resource) > 0 }
+func (h evaluation) ofRoom() Diagnosis {
+	allowed := slices.DeleteFunc(slices.Clone(h.all), func(t nodeResult) bool { return !t.isAllowed() })
+	isShort := func(resource int) func(nodeResult) bool {
+		return func(t nodeResult) bool { return t.short.at(resource) > 0 }
 	}
 	isExhausted := func(resource int) bool {
 		total, _ := h.freeOn(allowed, resource)
@@ -163,7 +163,8 @@ func (h hearing) ofRoom() Diagnosis {
 	case d.Resources != nil:
 		d.Detail = "The nodes that it may use have too little free, even taken together."
 	default:
-		d.Cause, d.Detail = Fragmented, "Enough is free in all, but on no one node."
+		d.Cause = Fragmented
+		d.Detail = "Enough is free in all, but on no one node."
 		d.Resources = h.numbers(allowed, func(resource int) bool { return all(allowed, isShort(resource)) })
 	}
 	if d.Resources == nil {
@@ -172,7 +173,7 @@ func (h hearing) ofRoom() Diagnosis {
 	}
 
 	moves, isExhaustive := h.moving()
-	d.Help = slices.Concat(h.waiting(), moves, h.oneToLift())
+	d.Help = slices.Concat(h.waiting(), moves, h.oneToRemove())
 	placesPod := func(help Help) bool { return help.Action != NoSafeMove }
 	if !slices.ContainsFunc(d.Help, placesPod) {
 		d.Help = slices.Concat(d.Help, h.requestingLess(), h.newNode(isExhaustive && moves == nil))
@@ -183,16 +184,17 @@ func (h hearing) ofRoom() Diagnosis {
 	return d
 }
 
-func (h hearing) freeOn(trials []trial, resource int) (total, most int64) {
-	for _, t := range trials {
+func (h evaluation) freeOn(results []nodeResult, resource int) (total, most int64) {
+	for _, t := range results {
 		free := max(0, t.free(resource, h.priority))
-		total, most = total+free, max(most, free)
+		total = total + free
+		most = max(most, free)
 	}
 	return total, most
 }
 
 // numbers describes the requested resources that are of interest, over some nodes.
-func (h hearing) numbers(trials []trial, isOfInterest func(resource int) bool) (numbers []Resource) {
+func (h evaluation) numbers(results []nodeResult, isOfInterest func(resource int) bool) (numbers []Resource) {
 	for resource, request := range h.requests {
 		if request == 0 || !isOfInterest(resource) {
 			continue
@@ -200,18 +202,19 @@ func (h hearing) numbers(trials []trial, isOfInterest func(resource int) bool) (
 		format := func(amount int64) string { return h.resources.format(resource, amount) }
 
 		var largest int64
-		for _, t := range trials {
+		for _, t := range results {
 			largest = max(largest, t.size(resource))
 		}
 		r := Resource{
 			Name:    string(h.resources.names[resource]),
 			Request: format(request),
-			Nodes:   len(trials),
+			Nodes:   len(results),
 			Largest: format(largest),
 		}
-		if h.Sight.AllPods {
-			total, most := h.freeOn(trials, resource)
-			r.TotalFree, r.MostFree = format(total), format(most)
+		if h.Permissions.AllPods {
+			total, most := h.freeOn(results, resource)
+			r.TotalFree = format(total)
+			r.MostFree = format(most)
 		}
 		numbers = append(numbers, r)
 	}
@@ -230,7 +233,7 @@ func (c *Cluster) Request(pod *corev1.Pod, name corev1.ResourceName) (Resource, 
 
 // Subjects names a pod's constraints of some causes, for a caller who cannot tell which of them is at fault.
 func (c *Cluster) Subjects(pod *corev1.Pod, causes ...Cause) (subjects []string) {
-	q := c.inquire(pod, nil)
+	q := c.newPodCheck(pod, nil)
 	own := slices.Concat(q.nodeSelector(), q.nodeAffinity(), q.hostPorts(), q.spreads(), q.podAffinity(),
 		q.podAntiAffinity())
 	for _, name := range claimsOf(pod) {
@@ -245,7 +248,7 @@ func (c *Cluster) Subjects(pod *corev1.Pod, causes ...Cause) (subjects []string)
 	return subjects
 }
 
-func (h hearing) nearest() (nearest []Near) {
+func (h evaluation) nearest() (nearest []Near) {
 	for _, t := range h.large[:min(len(h.large), maxNearest)] {
 		near := Near{Node: t.Name}
 		for _, failed := range t.failed {
@@ -259,8 +262,8 @@ func (h hearing) nearest() (nearest []Near) {
 	return nearest
 }
 
-func count(trials []trial, holds func(trial) bool) (number int) {
-	for _, t := range trials {
+func count(results []nodeResult, holds func(nodeResult) bool) (number int) {
+	for _, t := range results {
 		if holds(t) {
 			number++
 		}
@@ -268,4 +271,6 @@ func count(trials []trial, holds func(trial) bool) (number int) {
 	return number
 }
 
-func all(trials []trial, holds func(trial) bool) bool { return count(trials, holds) == len(trials) }
+func all(results []nodeResult, holds func(nodeResult) bool) bool {
+	return count(results, holds) == len(results)
+}

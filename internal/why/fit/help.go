@@ -9,7 +9,7 @@ import (
 )
 
 // waiting names a node on which pods that are being deleted will leave enough room.
-func (h hearing) waiting() []Help {
+func (h evaluation) waiting() []Help {
 	for _, t := range h.large {
 		if t.isAllowed() && t.short.less(t.ending).isZero() {
 			text := "Wait for the Terminating pods on " + t.Name + " to end: it then fits there."
@@ -19,15 +19,15 @@ func (h hearing) waiting() []Help {
 	return nil
 }
 
-// oneToLift finds an ordinary constraint that alone keeps the pod off a node with room.
-func (h hearing) oneToLift() []Help {
+// oneToRemove finds an ordinary constraint that alone keeps the pod off a node with room.
+func (h evaluation) oneToRemove() []Help {
 	var tried []*constraint
 	for _, t := range h.large {
 		isAlone := len(t.failed) == 1 && t.short == nil
 		if !isAlone || !t.failed[0].isOrdinary() || slices.Contains(tried, t.failed[0]) {
 			continue
 		}
-		if help, isEnough := h.lifting(t.failed[0]); isEnough {
+		if help, isEnough := h.withoutConstraint(t.failed[0]); isEnough {
 			return []Help{help}
 		}
 		if tried = append(tried, t.failed[0]); len(tried) == maxNearest {
@@ -37,20 +37,20 @@ func (h hearing) oneToLift() []Help {
 	return nil
 }
 
-// lifting reports whether the pod would fit without one constraint.
-func (h hearing) lifting(lifted *constraint) (_ Help, isEnough bool) {
-	if lifted.remedy == "" || h.Sight.HasGaps {
+// withoutConstraint reports whether the pod would fit without one constraint.
+func (h evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough bool) {
+	if removed.remedy == "" || h.Permissions.HasGaps {
 		return Help{}, false
 	}
 
 	// A spread counts other nodes once the pod may use them, and may then rule those out.
-	if lifted.lift != nil && len(hardSpreads(h.pod)) > 0 {
+	if removed.lift != nil && len(hardSpreads(h.pod)) > 0 {
 		changed := h.pod.DeepCopy()
-		lifted.lift(changed)
-		h = h.hear(changed)
+		removed.lift(changed)
+		h = h.evaluate(changed)
 	}
-	opened := slices.DeleteFunc(slices.Clone(h.large), func(t trial) bool {
-		return t.short != nil || slices.ContainsFunc(t.failed, func(c *constraint) bool { return c != lifted })
+	opened := slices.DeleteFunc(slices.Clone(h.large), func(t nodeResult) bool {
+		return t.short != nil || slices.ContainsFunc(t.failed, func(c *constraint) bool { return c != removed })
 	})
 	if len(opened) == 0 {
 		return Help{}, false
@@ -60,14 +60,14 @@ func (h hearing) lifting(lifted *constraint) (_ Help, isEnough bool) {
 	if len(opened) > 1 {
 		where += fmt.Sprintf(" and %d more", len(opened)-1)
 	}
-	text := fmt.Sprintf("%s: it then fits on %s.", lifted.remedy, where)
-	return Help{Action: LiftConstraint, Constraint: lifted.subject, Node: opened[0].Name, Text: text}, true
+	text := fmt.Sprintf("%s: it then fits on %s.", removed.remedy, where)
+	return Help{Action: LiftConstraint, Constraint: removed.subject, Node: opened[0].Name, Text: text}, true
 }
 
 // requestingLess names the allowed node that lacks least. It is for when no other change to the pod helps.
-func (h hearing) requestingLess() []Help {
+func (h evaluation) requestingLess() []Help {
 	slot, hasSlots := h.resources.index[corev1.ResourcePods]
-	var best *trial
+	var best *nodeResult
 	for i, t := range h.all {
 		hasSomeOfEach := !slices.ContainsFunc(slices.Collect(t.short.indexes), func(resource int) bool {
 			return hasSlots && resource == slot || t.short[resource] >= h.requests[resource]
@@ -95,9 +95,9 @@ func (h hearing) requestingLess() []Help {
 
 // newNode is empty if none could meet the pod's constraints, or if more may be in the way than could be read.
 // isOnlyWay is false if moving pods might do as well.
-func (h hearing) newNode(isOnlyWay bool) []Help {
-	barsNewNodes := slices.ContainsFunc(h.constraints, func(c *constraint) bool { return c.barsNewNodes })
-	if barsNewNodes || h.ownNode != "" || h.Sight.HasGaps && len(h.large) > 0 {
+func (h evaluation) newNode(isOnlyWay bool) []Help {
+	excludesNewNodes := slices.ContainsFunc(h.constraints, func(c *constraint) bool { return c.excludesNewNodes })
+	if excludesNewNodes || h.ownNode != "" || h.Permissions.HasGaps && len(h.large) > 0 {
 		return nil
 	}
 

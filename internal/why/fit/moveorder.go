@@ -8,13 +8,13 @@ import "slices"
 // orderSafely puts the chosen pods with the fewest destinations first. It is false if one could still be crowded out.
 func (e *moveSearch) orderSafely() bool {
 	ordered := slices.Clone(e.chosen)
-	slices.SortStableFunc(ordered, func(a, b *resident) int {
+	slices.SortStableFunc(ordered, func(a, b *placedPod) int {
 		return len(e.destinationsOf(a)) - len(e.destinationsOf(b))
 	})
 
 	var to []*node
 	for i, mover := range ordered {
-		if e.canBeCrowdedOut(mover, ordered[:i]) {
+		if e.canLoseEveryDestination(mover, ordered[:i]) {
 			return false
 		}
 		to = append(to, e.to[slices.Index(e.chosen, mover)])
@@ -24,15 +24,15 @@ func (e *moveSearch) orderSafely() bool {
 	return true
 }
 
-// canBeCrowdedOut reports whether there are enough earlier pods to close all of a pod's destinations.
-func (e *moveSearch) canBeCrowdedOut(mover *resident, earlier []*resident) bool {
+// canLoseEveryDestination reports whether there are enough earlier pods to close all of a pod's destinations.
+func (e *moveSearch) canLoseEveryDestination(mover *placedPod, earlier []*placedPod) bool {
 	needed := 0
 	for _, destination := range e.destinationsOf(mover) {
 		if destination == e.from.node {
 			continue
 		}
-		rivals := slices.DeleteFunc(slices.Clone(earlier), func(r *resident) bool { return !e.mayGoTo(r, destination) })
-		fewest := fewestToClose(destination, mover, rivals)
+		competitors := slices.DeleteFunc(slices.Clone(earlier), func(r *placedPod) bool { return !e.mayGoTo(r, destination) })
+		fewest := fewestToClose(destination, mover, competitors)
 		if fewest == never {
 			return false
 		}
@@ -41,22 +41,22 @@ func (e *moveSearch) canBeCrowdedOut(mover *resident, earlier []*resident) bool 
 	return needed <= len(earlier)
 }
 
-func (e *moveSearch) mayGoTo(mover *resident, destination *node) bool {
+func (e *moveSearch) mayGoTo(mover *placedPod, destination *node) bool {
 	known := e.destinationsOf(mover)
 	hasFurtherOnes := len(known) == maxDestinations
 	return hasFurtherOnes || slices.Contains(known, destination)
 }
 
 // fewestToClose is a lower bound on the rivals that leave a node unable to take the mover.
-func fewestToClose(destination *node, mover *resident, rivals []*resident) int {
+func fewestToClose(destination *node, mover *placedPod, competitors []*placedPod) int {
 	withAll := slices.Clone(mover.requests)
 	var largest amounts
-	for _, rival := range rivals {
-		if mover.mindsOthers || rival.mindsOthers {
+	for _, competitor := range competitors {
+		if mover.dependsOnOtherPods || competitor.dependsOnOtherPods {
 			return 1
 		}
-		withAll = withAll.plus(rival.requests)
-		largest = largest.atLeast(rival.requests)
+		withAll = withAll.plus(competitor.requests)
+		largest = largest.atLeast(competitor.requests)
 	}
 	if destination.hasRoomFor(withAll, mover.priority) {
 		return never

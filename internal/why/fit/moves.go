@@ -16,19 +16,19 @@ const (
 
 // moving advises the fewest safe moves that free a node, or else says what is in the way of any.
 // isExhaustive is false if there may be some that the search did not come to.
-func (h hearing) moving() (_ []Help, isExhaustive bool) {
-	anyMoves, isExhaustive := h.fewestMoves(func(*resident) bool { return true })
+func (h evaluation) moving() (_ []Help, isExhaustive bool) {
+	anyMoves, isExhaustive := h.fewestMoves(func(*placedPod) bool { return true })
 	switch {
 	case anyMoves == nil:
 		return nil, isExhaustive
-	case !h.Sight.Budgets:
+	case !h.Permissions.Budgets:
 		const text = "Moving pods would free a node, but without their disruption budgets no move is known to be safe."
 		return []Help{{Action: NoSafeMove, Text: text}}, isExhaustive
 	case len(anyMoves.obstacles()) == 0:
 		return []Help{anyMoves.advice()}, isExhaustive
 	}
 
-	safeMoves, isExhaustive := h.fewestMoves(func(r *resident) bool {
+	safeMoves, isExhaustive := h.fewestMoves(func(r *placedPod) bool {
 		_, isInTheWay := h.obstacleTo(r)
 		return !isInTheWay
 	})
@@ -39,28 +39,30 @@ func (h hearing) moving() (_ []Help, isExhaustive bool) {
 }
 
 // fewestMoves finds the fewest pods whose moving frees a node, each with another node that would take it, or nil.
-func (h hearing) fewestMoves(mayMove func(*resident) bool) (best *moveSearch, isExhaustive bool) {
-	type prospect struct {
-		trial
+func (h evaluation) fewestMoves(mayMove func(*placedPod) bool) (best *moveSearch, isExhaustive bool) {
+	type candidateNode struct {
+		nodeResult
 		fewest int
 	}
-	var prospects []prospect
+	var candidateNodes []candidateNode
 	for _, t := range h.large {
 		if fewest := fewestToCover(t.short, t.largest); t.isAllowed() && fewest != never {
-			prospects = append(prospects, prospect{t, fewest})
+			candidateNodes = append(candidateNodes, candidateNode{t, fewest})
 		}
 	}
-	slices.SortStableFunc(prospects, func(a, b prospect) int { return a.fewest - b.fewest })
+	slices.SortStableFunc(candidateNodes, func(a, b candidateNode) int { return a.fewest - b.fewest })
 
-	limit, isExhaustive := maxMoves, len(prospects) <= maxNodesToFree
-	for _, p := range prospects[:min(len(prospects), maxNodesToFree)] {
+	limit := maxMoves
+	isExhaustive = len(candidateNodes) <= maxNodesToFree
+	for _, p := range candidateNodes[:min(len(candidateNodes), maxNodesToFree)] {
 		if p.fewest > limit {
 			isExhaustive = false
 			break
 		}
-		e := &moveSearch{hearing: h, from: p.trial, mayMove: mayMove}
+		e := &moveSearch{evaluation: h, from: p.nodeResult, mayMove: mayMove}
 		if e.find(p.fewest, limit) {
-			best, limit = e, len(e.chosen)-1
+			best = e
+			limit = len(e.chosen) - 1
 		}
 		isExhaustive = isExhaustive && e.steps < maxSteps
 	}
@@ -85,32 +87,32 @@ func fewestToCover(short, largest amounts) int {
 
 // moveSearch is the search for the pods to take off one node.
 type moveSearch struct {
-	hearing
-	from    trial
-	mayMove func(*resident) bool
+	evaluation
+	from    nodeResult
+	mayMove func(*placedPod) bool
 	// movers would each free something that is short, the most useful first. largestFrom[i] is over movers[i:].
-	movers      []*resident
+	movers      []*placedPod
 	largestFrom []amounts
 	steps       int
 
-	chosen []*resident
+	chosen []*placedPod
 	to     []*node
 }
 
 func (e *moveSearch) find(fewest, most int) bool {
-	use := func(r *resident) (share float64) {
+	use := func(r *placedPod) (share float64) {
 		for resource := range e.from.short.indexes {
 			share += min(1, float64(r.requests.at(resource))/float64(e.from.short[resource]))
 		}
 		return share
 	}
-	for _, r := range e.from.residents {
-		if r.isMovable() && !e.watched[r.kin] && use(r) > 0 && e.mayMove(r) {
+	for _, r := range e.from.placedPods {
+		if r.isMovable() && !e.watched[r.podGroup] && use(r) > 0 && e.mayMove(r) {
 			e.movers = append(e.movers, r)
 		}
 	}
 	// Of pods that are as useful, the less important and the smaller one goes.
-	slices.SortStableFunc(e.movers, func(a, b *resident) int {
+	slices.SortStableFunc(e.movers, func(a, b *placedPod) int {
 		return cmp.Or(cmp.Compare(use(b), use(a)), cmp.Compare(a.priority, b.priority),
 			slices.Compare(a.requests, b.requests))
 	})
@@ -144,28 +146,31 @@ func (e *moveSearch) choose(first int, short amounts, number int) bool {
 			continue
 		}
 
-		e.chosen, e.to = append(e.chosen, e.movers[i]), append(e.to, destination)
+		e.chosen = append(e.chosen, e.movers[i])
+		e.to = append(e.to, destination)
 		if e.choose(i+1, short.less(e.movers[i].requests), number-1) {
 			return true
 		}
-		e.chosen, e.to = e.chosen[:len(e.chosen)-1], e.to[:len(e.to)-1]
+		e.chosen = e.chosen[:len(e.chosen)-1]
+		e.to = e.to[:len(e.to)-1]
 	}
 	return false
 }
 
 // destinationFor allows for the pods that are chosen already.
-func (e *moveSearch) destinationFor(mover *resident) *node {
+func (e *moveSearch) destinationFor(mover *placedPod) *node {
 	// Whether pods that care about each other's places can all move is not worked out, so they are kept apart.
-	if mover.mindsOthers && slices.ContainsFunc(e.chosen, func(r *resident) bool { return r.kin == mover.kin }) {
+	if mover.dependsOnOtherPods && slices.ContainsFunc(e.chosen, func(r *placedPod) bool { return r.podGroup == mover.podGroup }) {
 		return nil
 	}
 
 	for _, destination := range e.destinationsOf(mover) {
-		needed, isFree := slices.Clone(mover.requests), destination != e.from.node
+		needed := slices.Clone(mover.requests)
+		isFree := destination != e.from.node
 		for i, other := range e.chosen {
 			if e.to[i] == destination {
 				needed = needed.plus(other.requests)
-				isFree = isFree && !mover.mindsOthers && !other.mindsOthers
+				isFree = isFree && !mover.dependsOnOtherPods && !other.dependsOnOtherPods
 			}
 		}
 		if isFree && destination.hasRoomFor(needed, mover.priority) {
@@ -177,31 +182,31 @@ func (e *moveSearch) destinationFor(mover *resident) *node {
 
 // moverKey is the same for pods that can move to the same nodes.
 type moverKey struct {
-	kin      *kin
+	group    *podGroup
 	priority int32
-	// resident is set where the answer depends on its own claims or place.
-	resident *resident
+	// pod is set where the answer depends on its own claims or place.
+	pod *placedPod
 }
 
 // destinationsOf lists the first few nodes that would take a pod, its own perhaps among them.
-func (c *Cluster) destinationsOf(mover *resident) []*node {
-	key := moverKey{kin: mover.kin, priority: mover.priority}
-	if mover.mindsOthers || len(mover.claims) > 0 {
-		key.resident = mover
+func (c *Cluster) destinationsOf(mover *placedPod) []*node {
+	key := moverKey{group: mover.podGroup, priority: mover.priority}
+	if mover.dependsOnOtherPods || len(mover.claims) > 0 {
+		key.pod = mover
 	}
 	if known, isKnown := c.destinations[key]; isKnown {
 		return known
 	}
 
 	var found []*node
-	var q *inquiry // Most pods of a full cluster find no room, and so need none.
-	claimsAreKnown := len(mover.claims) == 0 || c.Sight.Claims && c.Sight.Volumes
+	var q *podCheck // Most pods of a full cluster find no room, and so need none.
+	claimsAreKnown := len(mover.claims) == 0 || c.Permissions.Claims && c.Permissions.Volumes
 	for i := 0; claimsAreKnown && i < len(c.nodes) && len(found) < maxDestinations; i++ {
 		if !c.nodes[i].hasRoomFor(mover.requests, mover.priority) {
 			continue
 		}
 		if q == nil {
-			q = c.inquire(mover.pod(), mover)
+			q = c.newPodCheck(mover.pod(), mover)
 		}
 		if q.try(c.nodes[i]).fits() {
 			found = append(found, c.nodes[i])

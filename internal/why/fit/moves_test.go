@@ -37,11 +37,11 @@ func (s size) node(name string, labels map[string]string) *corev1.Node {
 }
 
 // fewestByTrial tries every set of a full node's pods.
-func fewestByTrial(residents []size, wanted size) int {
-	fewest := len(residents) + 1
-	for set := range uint(1) << len(residents) {
+func fewestByTrial(placedPods []size, wanted size) int {
+	fewest := len(placedPods) + 1
+	for set := range uint(1) << len(placedPods) {
 		var freed size
-		for i, r := range residents {
+		for i, r := range placedPods {
 			if set&(1<<i) != 0 {
 				freed = size{freed.cpu + r.cpu, freed.memory + r.memory}
 			}
@@ -54,23 +54,26 @@ func fewestByTrial(residents []size, wanted size) int {
 }
 
 func TestTheMovesAreTheFewest(t *testing.T) {
-	random, pool := rand.New(rand.NewPCG(1, 2)), map[string]string{"pool": "a"}
+	random := rand.New(rand.NewPCG(1, 2))
+	pool := map[string]string{"pool": "a"}
 	for round := range 300 {
 		c := NewCluster()
-		c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+		c.Permissions = Permissions{Nodes: true, AllPods: true, Budgets: true}
 		c.AddNode(size{1000, 1000}.node("spare", nil))
 
-		wanted, fewest := size{1 + random.Int64N(8), 1 + random.Int64N(8)}, maxMoves
+		wanted := size{1 + random.Int64N(8), 1 + random.Int64N(8)}
+		fewest := maxMoves
 		for _, node := range []string{"a", "b", "c"} {
-			var residents []size
+			var placedPods []size
 			var total size
 			for i := range 8 {
 				r := size{1 + random.Int64N(4), 1 + random.Int64N(4)}
-				residents, total = append(residents, r), size{total.cpu + r.cpu, total.memory + r.memory}
+				placedPods = append(placedPods, r)
+				total = size{total.cpu + r.cpu, total.memory + r.memory}
 				c.AddPod(r.pod(fmt.Sprint(node, i), node))
 			}
 			c.AddNode(total.node(node, pool))
-			fewest = min(fewest, fewestByTrial(residents, wanted))
+			fewest = min(fewest, fewestByTrial(placedPods, wanted))
 		}
 
 		pod := wanted.pod("new", "")
@@ -83,7 +86,7 @@ func TestTheMovesAreTheFewest(t *testing.T) {
 
 func TestAnotherSchedulersPodIsNotMoved(t *testing.T) {
 	c := NewCluster()
-	c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+	c.Permissions = Permissions{Nodes: true, AllPods: true, Budgets: true}
 	c.AddNode(size{4, 4}.node("a", nil))
 	c.AddNode(size{2, 2}.node("b", nil))
 	gang := size{1, 1}.pod("gang", "a")
@@ -106,7 +109,7 @@ func TestAMoveIsSafeWhereverTheSchedulerPutsEachPod(t *testing.T) {
 	}
 	movesWith := func(nodes ...*corev1.Node) []Move {
 		c := NewCluster()
-		c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+		c.Permissions = Permissions{Nodes: true, AllPods: true, Budgets: true}
 		for _, node := range append(nodes, size{7, 7}.node("a", disks("ssd", "hdd"))) {
 			c.AddNode(node)
 		}
@@ -128,7 +131,7 @@ func TestAMoveIsSafeWhereverTheSchedulerPutsEachPod(t *testing.T) {
 
 func TestPodsThatCouldCrowdEachOtherOutAreNotMoved(t *testing.T) {
 	c := NewCluster()
-	c.Sight = Sight{Nodes: true, AllPods: true, Budgets: true}
+	c.Permissions = Permissions{Nodes: true, AllPods: true, Budgets: true}
 	c.AddNode(size{10, 10}.node("a", nil))
 	c.AddNode(size{4, 4}.node("b", nil))
 	c.AddNode(size{6, 6}.node("c", nil))

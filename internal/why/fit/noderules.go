@@ -17,11 +17,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-func (q *inquiry) tolerates(taint corev1.Taint) bool {
+func (q *podCheck) tolerates(taint corev1.Taint) bool {
 	return schedulinghelper.TolerationsTolerateTaint(klog.Background(), q.pod.Spec.Tolerations, &taint, true)
 }
 
-func (q *inquiry) cordon() []*constraint {
+func (q *podCheck) cordon() []*constraint {
 	if q.tolerates(corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}) {
 		return nil
 	}
@@ -34,7 +34,7 @@ func (q *inquiry) cordon() []*constraint {
 	}}
 }
 
-func (q *inquiry) untolerated(n *node) (failed []*constraint) {
+func (q *podCheck) untolerated(n *node) (failed []*constraint) {
 	for _, taint := range n.Spec.Taints {
 		isTheCordon := taint.Key == corev1.TaintNodeUnschedulable && n.Spec.Unschedulable
 		if taint.Effect == corev1.TaintEffectPreferNoSchedule || isTheCordon {
@@ -59,14 +59,15 @@ var (
 	controlPlaneTaints = []string{"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}
 )
 
-func (q *inquiry) taintConstraint(taint corev1.Taint) *constraint {
+func (q *podCheck) taintConstraint(taint corev1.Taint) *constraint {
 	if q.tolerates(taint) {
 		return nil
 	}
 
 	// A node that is down has one key with two effects, which go together.
 	if passingTaint.MatchString(taint.Key) {
-		byKey, subject := corev1.Taint{Key: taint.Key}, "the taint "+taint.Key
+		byKey := corev1.Taint{Key: taint.Key}
+		subject := "the taint " + taint.Key
 		if q.taints[byKey] == nil {
 			remedy := "Repair the node, or wait, until it loses " + subject
 			q.taints[byKey] = &constraint{cause: Taint, subject: subject, remedy: remedy, weight: passing}
@@ -87,7 +88,7 @@ func (q *inquiry) taintConstraint(taint corev1.Taint) *constraint {
 	return c
 }
 
-func (q *inquiry) nodeSelector() (constraints []*constraint) {
+func (q *podCheck) nodeSelector() (constraints []*constraint) {
 	for _, key := range slices.Sorted(maps.Keys(q.pod.Spec.NodeSelector)) {
 		wanted := q.pod.Spec.NodeSelector[key]
 		label := key + "=" + wanted
@@ -98,11 +99,11 @@ func (q *inquiry) nodeSelector() (constraints []*constraint) {
 				value, has := n.Labels[key]
 				return has && value == wanted
 			},
-			remedy:       "Remove the node selector " + label,
-			lift:         func(pod *corev1.Pod) { delete(pod.Spec.NodeSelector, key) },
-			weight:       selected,
-			ofNewNode:    "the label " + label,
-			barsNewNodes: key == corev1.LabelHostname,
+			remedy:           "Remove the node selector " + label,
+			lift:             func(pod *corev1.Pod) { delete(pod.Spec.NodeSelector, key) },
+			weight:           selected,
+			ofNewNode:        "the label " + label,
+			excludesNewNodes: key == corev1.LabelHostname,
 		})
 	}
 	return constraints
@@ -128,7 +129,7 @@ func OwnNode(pod *corev1.Pod) string {
 }
 
 // nodeAffinity takes a lone term apart, so that the one label at fault can be named.
-func (q *inquiry) nodeAffinity() (constraints []*constraint) {
+func (q *podCheck) nodeAffinity() (constraints []*constraint) {
 	required := requiredNodeAffinity(q.pod)
 	if required == nil {
 		return nil
@@ -155,14 +156,14 @@ func (q *inquiry) nodeAffinity() (constraints []*constraint) {
 func affinityConstraint(selector *corev1.NodeSelector, lift func(*corev1.Pod)) *constraint {
 	text := describeSelector(selector)
 	return &constraint{
-		cause:        NodeAffinity,
-		subject:      "the node affinity " + text,
-		admits:       matchesSelector(selector),
-		remedy:       "Remove the node affinity " + text,
-		lift:         lift,
-		weight:       selected,
-		ofNewNode:    "labels that meet " + text,
-		barsNewNodes: namesNodes(selector),
+		cause:            NodeAffinity,
+		subject:          "the node affinity " + text,
+		admits:           matchesSelector(selector),
+		remedy:           "Remove the node affinity " + text,
+		lift:             lift,
+		weight:           selected,
+		ofNewNode:        "labels that meet " + text,
+		excludesNewNodes: namesNodes(selector),
 	}
 }
 
@@ -203,16 +204,16 @@ func describeSelector(selector *corev1.NodeSelector) string {
 	return strings.Join(terms, ", or ")
 }
 
-func (q *inquiry) hostPorts() (constraints []*constraint) {
+func (q *podCheck) hostPorts() (constraints []*constraint) {
 	for _, port := range hostPorts(q.pod) {
-		takesIt := func(r *resident) bool {
+		takesIt := func(r *placedPod) bool {
 			return slices.ContainsFunc(r.ports, func(other corev1.ContainerPort) bool { return collide(port, other) })
 		}
 		subject := fmt.Sprintf("the host port %d/%s", port.HostPort, port.Protocol)
 		constraints = append(constraints, &constraint{
 			cause:   HostPort,
 			subject: subject,
-			admits:  func(n *node) bool { return !slices.ContainsFunc(n.residents, takesIt) },
+			admits:  func(n *node) bool { return !slices.ContainsFunc(n.placedPods, takesIt) },
 			remedy:  "Do without " + subject,
 			weight:  amongPods,
 		})

@@ -68,7 +68,7 @@ func describeTerm(term corev1.PodAffinityTerm) string {
 }
 
 // podAffinity is one constraint, since only a pod that matches every term counts for any.
-func (q *inquiry) podAffinity() []*constraint {
+func (q *podCheck) podAffinity() []*constraint {
 	terms := affinityTerms(q.pod)
 	if len(terms) == 0 {
 		return nil
@@ -83,11 +83,12 @@ func (q *inquiry) podAffinity() []*constraint {
 	var texts, keys []string
 	for _, term := range terms {
 		near = append(near, newDomains(term.TopologyKey))
-		texts, keys = append(texts, describeTerm(term)), append(keys, term.TopologyKey)
+		texts = append(texts, describeTerm(term))
+		keys = append(keys, term.TopologyKey)
 	}
 	for peer := range q.selected(terms[0].LabelSelector, q.namespacesOf(terms[0], q.pod.Namespace)) {
 		if peer != q.self && (len(terms) == 1 || matchesAll(peer.namespace, peer.labels)) {
-			q.watched[peer.kin] = true
+			q.watched[peer.podGroup] = true
 			for _, d := range near {
 				d.add(peer.node)
 			}
@@ -106,41 +107,42 @@ func (q *inquiry) podAffinity() []*constraint {
 				return !labels.Set(n.Labels).Has(d.key) || !isFirst && !d.hold(n)
 			})
 		},
-		remedy:       "Remove " + subject,
-		weight:       amongPods,
-		ofNewNode:    "the same " + and(keys) + " as the pods that it must be near",
-		barsNewNodes: !isFirst && (!hasPeer || slices.Contains(keys, corev1.LabelHostname)),
+		remedy:           "Remove " + subject,
+		weight:           amongPods,
+		ofNewNode:        "the same " + and(keys) + " as the pods that it must be near",
+		excludesNewNodes: !isFirst && (!hasPeer || slices.Contains(keys, corev1.LabelHostname)),
 	}}
 }
 
-// repeller is one anti-affinity term of some placed pods, ready to be matched.
-type repeller struct {
+// antiAffinityTerm is one anti-affinity term of some placed pods, ready to be matched.
+type antiAffinityTerm struct {
 	corev1.PodAffinityTerm
 	namespace, workload string
 	matcher             labels.Selector
-	members             []*resident
+	members             []*placedPod
 }
 
-type repellerKey struct {
+type antiAffinityKey struct {
 	shape     *shape
 	namespace string
 }
 
-func (c *Cluster) addRepeller(r *resident, pod *corev1.Pod) {
-	key := repellerKey{r.shape, r.namespace}
-	if c.repellersOf[key] == nil {
-		for _, term := range r.repels {
-			one := &repeller{term, r.namespace, snapshot.Workload(pod), matcherOf(term.LabelSelector), nil}
-			c.repellersOf[key], c.repellers = append(c.repellersOf[key], one), append(c.repellers, one)
+func (c *Cluster) addAntiAffinityTerm(r *placedPod, pod *corev1.Pod) {
+	key := antiAffinityKey{r.shape, r.namespace}
+	if c.antiAffinityTermsOf[key] == nil {
+		for _, term := range r.matches {
+			one := &antiAffinityTerm{term, r.namespace, snapshot.Workload(pod), matcherOf(term.LabelSelector), nil}
+			c.antiAffinityTermsOf[key] = append(c.antiAffinityTermsOf[key], one)
+			c.antiAffinityTerms = append(c.antiAffinityTerms, one)
 		}
 	}
-	for _, one := range c.repellersOf[key] {
+	for _, one := range c.antiAffinityTermsOf[key] {
 		one.members = append(one.members, r)
 	}
 }
 
 // podAntiAffinity has the pod's own terms, and those of placed pods that match it.
-func (q *inquiry) podAntiAffinity() (constraints []*constraint) {
+func (q *podCheck) podAntiAffinity() (constraints []*constraint) {
 	own := snapshot.RequiredAntiAffinity(q.pod)
 	for _, term := range own {
 		taken := newDomains(term.TopologyKey)
@@ -152,7 +154,7 @@ func (q *inquiry) podAntiAffinity() (constraints []*constraint) {
 		constraints = append(constraints, keepOut("the anti-affinity to "+describeTerm(term), taken))
 	}
 
-	for _, other := range q.repellers {
+	for _, other := range q.antiAffinityTerms {
 		matches := other.matcher.Matches(labels.Set(q.pod.Labels)) &&
 			q.namespacesOf(other.PodAffinityTerm, other.namespace)(q.pod.Namespace)
 		if !matches {
@@ -174,8 +176,10 @@ func (q *inquiry) podAntiAffinity() (constraints []*constraint) {
 			constraints = append(constraints, keepOut(subject, taken))
 			continue
 		}
-		shared, admits := constraints[same], constraints[same].admits
-		shared.remedy, shared.admits = "", func(n *node) bool { return admits(n) && !taken.hold(n) }
+		shared := constraints[same]
+		admits := constraints[same].admits
+		shared.remedy = ""
+		shared.admits = func(n *node) bool { return admits(n) && !taken.hold(n) }
 	}
 	return constraints
 }

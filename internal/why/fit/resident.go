@@ -11,9 +11,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
 )
 
-// resident is a pod that holds room on a node.
-type resident struct {
-	*kin
+// placedPod is a pod that holds room on a node.
+type placedPod struct {
+	*podGroup
 	name     string
 	node     *node
 	claims   []string
@@ -23,15 +23,15 @@ type resident struct {
 	risk          eviction.Risk
 }
 
-// kin are the pods that no selector and no filter tells apart, such as a ReplicaSet's.
-type kin struct {
+// podGroup are the pods that no selector and no filter tells apart, such as a ReplicaSet's.
+type podGroup struct {
 	*shape
 	namespace string
 	labels    labels.Set
-	members   []*resident
+	members   []*placedPod
 }
 
-type kinKey struct {
+type podGroupKey struct {
 	shape             *shape
 	namespace, labels string
 }
@@ -41,29 +41,31 @@ type shape struct {
 	scheduler string
 	requests  amounts
 	ports     []corev1.ContainerPort
-	repels    []corev1.PodAffinityTerm
-	// mindsOthers says that where it can go depends on which pods are there.
-	mindsOthers bool
+	matches   []corev1.PodAffinityTerm
+	// dependsOnOtherPods says that where it can go depends on which pods are there.
+	dependsOnOtherPods bool
 	// rules is a pod with the rest of it, encoded to save memory. It is "" for a pod that must stay where it is.
 	rules string
 }
 
-func (r *resident) key() string { return snapshot.KeyOf(r.namespace, r.name) }
+func (r *placedPod) key() string { return snapshot.KeyOf(r.namespace, r.name) }
 
 // isMovable reports whether another node could take the pod. Whether it is safe to move is another matter.
-func (r *resident) isMovable() bool {
+func (r *placedPod) isMovable() bool {
 	return r.rules != "" && !r.isTerminating && r.risk != eviction.SystemCritical
 }
 
-func (r *resident) forEviction() eviction.Pod {
+func (r *placedPod) forEviction() eviction.Pod {
 	return eviction.Pod{Namespace: r.namespace, Name: r.name, Labels: r.labels, Risk: r.risk}
 }
 
 // pod rebuilds enough of a movable resident to ask where else it fits.
-func (r *resident) pod() *corev1.Pod {
+func (r *placedPod) pod() *corev1.Pod {
 	pod := &corev1.Pod{}
 	_ = pod.Unmarshal([]byte(r.rules)) // shapeOf has written it.
-	pod.Namespace, pod.Labels, pod.Spec.Priority = r.namespace, r.labels, &r.priority
+	pod.Namespace = r.namespace
+	pod.Labels = r.labels
+	pod.Spec.Priority = &r.priority
 	for _, name := range r.claims {
 		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{VolumeSource: source})
@@ -71,14 +73,14 @@ func (r *resident) pod() *corev1.Pod {
 	return pod
 }
 
-func (c *Cluster) newResident(pod *corev1.Pod, on *node, claims []string) *resident {
-	key := kinKey{c.shapeOf(pod), pod.Namespace, labels.Set(pod.Labels).String()}
-	if c.kins[key] == nil {
-		c.kins[key] = &kin{shape: key.shape, namespace: pod.Namespace, labels: pod.Labels}
+func (c *Cluster) newPlacedPod(pod *corev1.Pod, on *node, claims []string) *placedPod {
+	key := podGroupKey{c.shapeOf(pod), pod.Namespace, labels.Set(pod.Labels).String()}
+	if c.podGroups[key] == nil {
+		c.podGroups[key] = &podGroup{shape: key.shape, namespace: pod.Namespace, labels: pod.Labels}
 	}
 
-	return &resident{
-		kin:           c.kins[key],
+	return &placedPod{
+		podGroup:      c.podGroups[key],
 		name:          pod.Name,
 		node:          on,
 		claims:        claims,
@@ -89,12 +91,14 @@ func (c *Cluster) newResident(pod *corev1.Pod, on *node, claims []string) *resid
 }
 
 func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
-	requests, ports, repels := requestsOf(pod), hostPorts(pod), snapshot.RequiredAntiAffinity(pod)
+	requests := requestsOf(pod)
+	ports := hostPorts(pod)
+	matches := snapshot.RequiredAntiAffinity(pod)
 	rules := corev1.Pod{Spec: corev1.PodSpec{
 		SchedulerName: pod.Spec.SchedulerName,
 		Containers:    []corev1.Container{{Ports: ports, Resources: corev1.ResourceRequirements{Requests: requests}}},
 		Affinity: &corev1.Affinity{
-			PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: repels},
+			PodAntiAffinity: &corev1.PodAntiAffinity{RequiredDuringSchedulingIgnoredDuringExecution: matches},
 		},
 	}}
 
@@ -103,7 +107,8 @@ func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 	if mustStay {
 		rules.Spec.RestartPolicy = corev1.RestartPolicyNever // This only sets the two kinds' encodings apart.
 	} else {
-		rules.Spec.NodeSelector, rules.Spec.Affinity = pod.Spec.NodeSelector, pod.Spec.Affinity
+		rules.Spec.NodeSelector = pod.Spec.NodeSelector
+		rules.Spec.Affinity = pod.Spec.Affinity
 		rules.Spec.Tolerations = pod.Spec.Tolerations
 		rules.Spec.TopologySpreadConstraints = pod.Spec.TopologySpreadConstraints
 	}
@@ -114,9 +119,9 @@ func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 	}
 
 	text := string(encoded)
-	s := &shape{requests: c.resources.amountsOf(requests), ports: ports, repels: repels}
+	s := &shape{requests: c.resources.amountsOf(requests), ports: ports, matches: matches}
 	s.scheduler = pod.Spec.SchedulerName
-	s.mindsOthers = len(ports)+len(requiredTerms(pod))+len(hardSpreads(pod)) > 0
+	s.dependsOnOtherPods = len(ports)+len(requiredTerms(pod))+len(hardSpreads(pod)) > 0
 	if !mustStay {
 		s.rules = text
 	}

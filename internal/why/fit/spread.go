@@ -17,7 +17,7 @@ func hardSpreads(pod *corev1.Pod) []corev1.TopologySpreadConstraint {
 	return slices.DeleteFunc(slices.Clone(pod.Spec.TopologySpreadConstraints), isSoft)
 }
 
-func (q *inquiry) spreads() (constraints []*constraint) {
+func (q *podCheck) spreads() (constraints []*constraint) {
 	all := hardSpreads(q.pod)
 	for _, spread := range all {
 		constraints = append(constraints, q.spread(spread, all))
@@ -25,8 +25,9 @@ func (q *inquiry) spreads() (constraints []*constraint) {
 	return constraints
 }
 
-func (q *inquiry) spread(spread corev1.TopologySpreadConstraint, all []corev1.TopologySpreadConstraint) *constraint {
-	key, selector := spread.TopologyKey, q.spreadSelector(spread)
+func (q *podCheck) spread(spread corev1.TopologySpreadConstraint, all []corev1.TopologySpreadConstraint) *constraint {
+	key := spread.TopologyKey
+	selector := q.spreadSelector(spread)
 	counts := q.spreadCounts(spread, selector, all)
 
 	fewest := 0
@@ -69,7 +70,7 @@ func emptiest(counts map[string]int, fewest int) string {
 	return " with a new value"
 }
 
-func (q *inquiry) spreadSelector(spread corev1.TopologySpreadConstraint) *metav1.LabelSelector {
+func (q *podCheck) spreadSelector(spread corev1.TopologySpreadConstraint) *metav1.LabelSelector {
 	selector := spread.LabelSelector.DeepCopy()
 	for _, key := range spread.MatchLabelKeys {
 		if value, has := q.pod.Labels[key]; has && selector != nil {
@@ -80,22 +81,22 @@ func (q *inquiry) spreadSelector(spread corev1.TopologySpreadConstraint) *metav1
 }
 
 // spreadCounts has the number of matching pods in each domain that takes part.
-func (q *inquiry) spreadCounts(
+func (q *podCheck) spreadCounts(
 	spread corev1.TopologySpreadConstraint, selector *metav1.LabelSelector, all []corev1.TopologySpreadConstraint,
 ) map[string]int {
 	affinity := nodeaffinity.GetRequiredNodeAffinity(q.pod)
-	heedsAffinity := ptr.Deref(spread.NodeAffinityPolicy, "") != corev1.NodeInclusionPolicyIgnore
-	heedsTaints := ptr.Deref(spread.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
-	bars := func(taint corev1.Taint) bool {
+	honorsAffinity := ptr.Deref(spread.NodeAffinityPolicy, "") != corev1.NodeInclusionPolicyIgnore
+	honorsTaints := ptr.Deref(spread.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
+	excludes := func(taint corev1.Taint) bool {
 		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !q.tolerates(taint)
 	}
 	takesPart := func(n *node) bool {
 		lacksKey := func(s corev1.TopologySpreadConstraint) bool { return !labels.Set(n.Labels).Has(s.TopologyKey) }
-		if slices.ContainsFunc(all, lacksKey) || heedsTaints && slices.ContainsFunc(n.Spec.Taints, bars) {
+		if slices.ContainsFunc(all, lacksKey) || honorsTaints && slices.ContainsFunc(n.Spec.Taints, excludes) {
 			return false
 		}
 		matches, _ := affinity.Match(&n.Node)
-		return matches || !heedsAffinity
+		return matches || !honorsAffinity
 	}
 
 	counts := map[string]int{}
@@ -110,7 +111,7 @@ func (q *inquiry) spreadCounts(
 	}
 
 	for peer := range q.selected(selector, func(namespace string) bool { return namespace == q.pod.Namespace }) {
-		q.watched[peer.kin] = true
+		q.watched[peer.podGroup] = true
 		if peer != q.self && !peer.isTerminating && takesPart(peer.node) {
 			counts[peer.node.Labels[spread.TopologyKey]]++
 		}

@@ -50,8 +50,8 @@ func (c *Cluster) AddStorageClass(class *storagev1.StorageClass) {
 	}
 }
 
-func (q *inquiry) claimConstraints() (constraints []*constraint) {
-	if !q.Sight.Claims {
+func (q *podCheck) claimConstraints() (constraints []*constraint) {
+	if !q.Permissions.Claims {
 		return nil
 	}
 
@@ -59,18 +59,18 @@ func (q *inquiry) claimConstraints() (constraints []*constraint) {
 		subject := "the claim " + name
 		faulty := func(fault, remedy string) {
 			constraints = append(constraints, &constraint{
-				cause:        VolumeClaim,
-				subject:      subject,
-				admits:       func(*node) bool { return false },
-				remedy:       remedy,
-				fault:        "The claim " + name + " " + fault + ".",
-				barsNewNodes: true,
+				cause:            VolumeClaim,
+				subject:          subject,
+				admits:           func(*node) bool { return false },
+				remedy:           remedy,
+				fault:            "The claim " + name + " " + fault + ".",
+				excludesNewNodes: true,
 			})
 		}
 
 		stored, exists := q.storage.claims[snapshot.KeyOf(q.pod.Namespace, name)]
 		// Without a class a claim binds at once, so that much is known with no right to read the classes.
-		bindsAtOnce := stored.class == "" || q.Sight.StorageClasses && !q.storage.waitsFor.Has(stored.class)
+		bindsAtOnce := stored.class == "" || q.Permissions.StorageClasses && !q.storage.waitsFor.Has(stored.class)
 		switch affinity := q.storage.volumes[stored.volume]; {
 		case !exists && isEphemeral(q.pod, name):
 			faulty("has not been made for it", "End what the pod's events name, such as a quota")
@@ -85,13 +85,13 @@ func (q *inquiry) claimConstraints() (constraints []*constraint) {
 		case affinity != nil:
 			where := describeSelector(affinity)
 			constraints = append(constraints, &constraint{
-				cause:        VolumeAffinity,
-				subject:      subject + ", whose volume needs " + where,
-				admits:       matchesSelector(affinity),
-				remedy:       "Do without " + subject + " and its data",
-				weight:       holdsData,
-				ofNewNode:    "labels that meet " + where,
-				barsNewNodes: namesNodes(affinity),
+				cause:            VolumeAffinity,
+				subject:          subject + ", whose volume needs " + where,
+				admits:           matchesSelector(affinity),
+				remedy:           "Do without " + subject + " and its data",
+				weight:           holdsData,
+				ofNewNode:        "labels that meet " + where,
+				excludesNewNodes: namesNodes(affinity),
 			})
 		}
 	}

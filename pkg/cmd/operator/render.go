@@ -146,7 +146,8 @@ func findScheduler(paths []string) (configv1.SchedulerSpec, error) {
 			if foundIn != "" && scheduler.Spec != spec {
 				return fmt.Errorf("%s and %s hold different Scheduler objects; remove one", foundIn, path)
 			}
-			spec, foundIn = scheduler.Spec, path
+			spec = scheduler.Spec
+			foundIn = path
 		}
 		return nil
 	}

@@ -79,7 +79,8 @@ func newOperator() *cobra.Command {
 	config.DisableLeaderElection = true // The operator holds the lease itself, under an identity of its choosing.
 
 	command := config.NewCommand()
-	command.Use, command.Short = "operator", "Run the operator"
+	command.Use = "operator"
+	command.Short = "Run the operator"
 	command.PreRunE = func(*cobra.Command, []string) (err error) {
 		release, err = operator.ReleaseFromEnvironment()
 		return err
@@ -98,7 +99,8 @@ func newHandBack() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			config.QPS, config.Burst = 50, 100
+			config.QPS = 50
+			config.Burst = 100
 			return takeover.HandBack(command.Context(), config, command.OutOrStdout())
 		},
 	}

@@ -82,7 +82,9 @@ func Requests(s *sandbox.Sandbox, since time.Time) ([]Request, error) {
 			Denied:    event.Annotations["authorization.k8s.io/decision"] == "forbid",
 		}
 		if object := event.ObjectRef; object != nil {
-			request.Resource, request.Namespace, request.Name = object.Resource, object.Namespace, object.Name
+			request.Resource = object.Resource
+			request.Namespace = object.Namespace
+			request.Name = object.Name
 			if object.Subresource != "" {
 				request.Resource += "/" + object.Subresource
 			}

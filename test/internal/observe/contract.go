@@ -105,7 +105,8 @@ func versionFaults(earlier []Moment, m Moment) (faults []string) {
 		return nil
 	}
 
-	previous, release := earlier[len(earlier)-1], m.Version("operator")
+	previous := earlier[len(earlier)-1]
+	release := m.Version("operator")
 	if previous.Version("operator") == release && previous.Version("kube-scheduler") == m.Version("kube-scheduler") {
 		return nil
 	}

@@ -25,7 +25,8 @@ func upgrade() []Moment {
 			Message: "Done.",
 		}
 		if progress != "" {
-			progressing.Status, progressing.Message = configv1.ConditionTrue, progress
+			progressing.Status = configv1.ConditionTrue
+			progressing.Message = progress
 		}
 
 		return Moment{
@@ -85,7 +86,10 @@ func TestViolations(t *testing.T) {
 		`reason "As_Expected"`: {func(r []Moment) { r[1].Operator.Conditions[0].Reason = "As_Expected" }, nil},
 		`message "ready"`:      {func(r []Moment) { r[1].Operator.Conditions[0].Message = "ready" }, nil},
 		"change at once": {
-			func(r []Moment) { r[1].Nodes[0].TargetRevision, r[1].Nodes[1].TargetRevision = 2, 2 },
+			func(r []Moment) {
+				r[1].Nodes[0].TargetRevision = 2
+				r[1].Nodes[1].TargetRevision = 2
+			},
 			nil,
 		},
 		"before one has run it": {

@@ -69,16 +69,17 @@ func (m Moment) afterOnKubeadm(c change, configMaps map[string]*corev1.ConfigMap
 		m.Schedulers[node] = scheduler
 	}
 
-	m.Bundle = bundle.Plain()
+	m.Bundle = bundle.NoSettings()
 	if revision := configMaps[bundle.Revisioned(bundle.RevisionConfigMap, m.Latest)]; revision != nil {
-		m.Bundle = bundle.FromFlat(revision.Data)
+		m.Bundle = bundle.FromRevisionData(revision.Data)
 	}
 	return m
 }
 
 func (m Moment) withState(stored *corev1.ConfigMap) Moment {
 	state, _ := rollout.DecodeState(stored.Data) // One that is damaged has no nodes.
-	m.Latest, m.Nodes = state.LastEntry().Revision, nil
+	m.Latest = state.LastEntry().Revision
+	m.Nodes = nil
 	for _, progress := range state.Nodes {
 		m.Nodes = append(m.Nodes, operatorv1.NodeStatus{NodeName: progress.Node, CurrentRevision: progress.Current})
 	}
@@ -87,7 +88,8 @@ func (m Moment) withState(stored *corev1.ConfigMap) Moment {
 
 // WithoutSettings returns the longest time for which each node had a scheduler without an overlay.
 func WithoutSettings(moments []Moment) map[string]time.Duration {
-	since, longest := map[string]time.Time{}, map[string]time.Duration{}
+	since := map[string]time.Time{}
+	longest := map[string]time.Duration{}
 	for _, m := range moments {
 		for node, scheduler := range m.Schedulers {
 			if scheduler.Revision == 0 && since[node].IsZero() {

@@ -72,7 +72,8 @@ func Record(ctx context.Context, s *sandbox.Sandbox) (*Recorder, error) {
 		in(s.Layout().SchedulerNamespace).Pods().Informer(), in(s.Layout().Namespace).ConfigMaps().Informer(),
 	}
 	if !s.IsKubeadm() {
-		operators, objects := s.Config.ClusterOperators(), s.Operator.KubeSchedulers()
+		operators := s.Config.ClusterOperators()
+		objects := s.Operator.KubeSchedulers()
 		watched = append(watched,
 			informerFor(operators.List, operators.Watch, &configv1.ClusterOperator{}),
 			informerFor(objects.List, objects.Watch, &operatorv1.KubeScheduler{}))
@@ -132,7 +133,8 @@ func (m Moment) after(c change, configMaps map[string]*corev1.ConfigMap) Moment 
 			m.Operator = object.Status
 		}
 	case *operatorv1.KubeScheduler:
-		m.Latest, m.Nodes = object.Status.LatestAvailableRevision, object.Status.NodeStatuses
+		m.Latest = object.Status.LatestAvailableRevision
+		m.Nodes = object.Status.NodeStatuses
 	case *corev1.Pod:
 		node := object.Spec.NodeName
 		if object.Name == openshift.MirrorPod(node) {

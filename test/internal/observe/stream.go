@@ -67,7 +67,8 @@ func StartStream(ctx context.Context, s *sandbox.Sandbox, interval time.Duration
 	stream.creating.Go(func() {
 		wait.UntilWithContext(creating, func(context.Context) {
 			count++
-			pod, now := sandbox.WorkerPod(fmt.Sprint(stream.pool, "-", count), stream.pool), time.Now()
+			pod := sandbox.WorkerPod(fmt.Sprint(stream.pool, "-", count), stream.pool)
+			now := time.Now()
 			if _, err := s.Kube.CoreV1().Pods(pod.Namespace).Create(ctx, pod, metav1.CreateOptions{}); err == nil {
 				stream.note(stream.created, pod.Name, now)
 			}

@@ -63,7 +63,8 @@ func (s *Sandbox) startEtcd(ctx context.Context) error {
 	if err := s.awaitSupervisor(ctx); err != nil {
 		return err
 	}
-	client, peer := s.etcdURL(), fmt.Sprint("http://127.0.0.1:", s.record.Ports[2])
+	client := s.etcdURL()
+	peer := fmt.Sprint("http://127.0.0.1:", s.record.Ports[2])
 	return s.start("etcd", etcd,
 		"--data-dir="+s.Dir.Path("etcd"),
 		"--unsafe-no-fsync",
@@ -166,7 +167,8 @@ const PlainScheduler = "kube-scheduler"
 
 // StartScheduler runs the control plane's own version of the scheduler, with no operator and no rate limit.
 func (s *Sandbox) StartScheduler(ctx context.Context, config settingsv1.Configuration) error {
-	kubeconfig, file := s.Dir.Path("pki", "controller-manager.kubeconfig"), s.Dir.Path("scheduler.yaml")
+	kubeconfig := s.Dir.Path("pki", "controller-manager.kubeconfig")
+	file := s.Dir.Path("scheduler.yaml")
 	config.ClientConnection = settingsv1.ClientConnection{Kubeconfig: kubeconfig, QPS: 1e6, Burst: 1e6}
 	config.LeaderElection = settingsv1.LeaderElection{LeaderElect: new(false)}
 

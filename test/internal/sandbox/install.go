@@ -54,7 +54,8 @@ func (s *Sandbox) NewRelease(ctx context.Context, operatorBinary, schedulerVersi
 	}
 
 	s.record.Releases++
-	r.Version, r.OperandVersion = fmt.Sprintf("0.%d.0-sandbox", s.record.Releases), schedulerVersion
+	r.Version = fmt.Sprintf("0.%d.0-sandbox", s.record.Releases)
+	r.OperandVersion = schedulerVersion
 	return r, s.save()
 }
 
@@ -144,7 +145,8 @@ func (s *Sandbox) issueServingCert(ctx context.Context, namespace, service, secr
 // FinishInstall removes the bootstrap scheduler,
 // and returns when the operator is Available and a permanent scheduler leads.
 func (s *Sandbox) FinishInstall(ctx context.Context) error {
-	bootstrapping, shown := s.record.Nodes > 1, ""
+	bootstrapping := s.record.Nodes > 1
+	shown := ""
 	err := await(ctx, "the operator", 20*time.Minute, func(ctx context.Context) error {
 		if bootstrapping && s.readySchedulers(ctx) >= s.record.Nodes-1 {
 			// It gives up the lease as it stops, and the last scheduler to start takes it without waiting for a retry.

@@ -89,7 +89,8 @@ func (s *Sandbox) addProxyImage(ctx context.Context, name, version string) error
 			dir = "/usr/bin/"
 		}
 		more, moreErr := release.Program(source, dir+filepath.Base(source))
-		files, err = append(files, more...), errors.Join(err, moreErr)
+		files = append(files, more...)
+		err = errors.Join(err, moreErr)
 	}
 	if err != nil {
 		return err
@@ -117,9 +118,11 @@ func (s *Sandbox) addProgramImage(ctx context.Context, name, program string) err
 // joinWithKubeadm runs `kubeadm init` on the first machine there is, and `kubeadm join` on any other.
 func (s *Sandbox) joinWithKubeadm(ctx context.Context, name string) error {
 	node := s.machine(name)
-	command, config := "join", joinConfig(node, s.record.Token)
+	command := "join"
+	config := joinConfig(node, s.record.Token)
 	if node.Index == 1 {
-		command, config = "init", initConfig(node, s.record.Token, s.record.Kubernetes, s.record.Etcd)
+		command = "init"
+		config = initConfig(node, s.record.Token, s.record.Kubernetes, s.record.Etcd)
 	}
 	s.say("kubeadm %s on %s", command, name)
 	if err := s.Kubeadm(ctx, name, s.record.Kubernetes, config, command); err != nil {

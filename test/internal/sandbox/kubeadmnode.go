@@ -49,14 +49,16 @@ const etcdProbes = `spec:
 // equipForKubeadm returns the node's own files under /etc.
 // The authorities are the sandbox's, so that its certificates work on both platforms.
 func (s *Sandbox) equipForKubeadm(node *host.Node, programs string) (map[string]string, error) {
-	node.HasAPIServer, node.Mounts[nodeTools] = true, s.Tools.ProgramsDir()
+	node.HasAPIServer = true
+	node.Mounts[nodeTools] = s.Tools.ProgramsDir()
 	node.Kubelet = []string{host.NodeScripts + "/kubelet-unit", "--node-ip=" + node.IP(), "-v=2"}
 
 	// Created here, so that it is the caller's and not root's.
 	audit := filepath.Join(s.Dir.NodeDir(node.Name), nodeAuditLog)
 	err := errors.Join(os.MkdirAll(filepath.Dir(audit), 0o755), os.WriteFile(audit, nil, 0o600))
 
-	front, accounts := s.pair("front-ca"), s.pair("service-accounts")
+	front := s.pair("front-ca")
+	accounts := s.pair("service-accounts")
 	return map[string]string{
 		"node/bin/kubelet-unit":             kubeletUnit,
 		"node/bin/systemctl":                systemctl,

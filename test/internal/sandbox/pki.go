@@ -116,7 +116,8 @@ func (s *Sandbox) store(name string, pair KeyPair) error {
 }
 
 func (s *Sandbox) createCertificates(context.Context) error {
-	ca, internal := NewCA("sandbox"), NewCA("sandbox-internal")
+	ca := NewCA("sandbox")
+	internal := NewCA("sandbox-internal")
 	admin := ca.Client("admin", Year, "system:masters")
 	apiServer := ca.Server(
 		"kubernetes.default.svc", "localhost", "localhost-recovery", "127.0.0.1", host.GatewayIP, host.ServiceIP)

@@ -22,7 +22,8 @@ type Result struct {
 func Run(t *testing.T, command *exec.Cmd) Result {
 	t.Helper()
 	var stdout, stderr bytes.Buffer
-	command.Stdout, command.Stderr = &stdout, &stderr
+	command.Stdout = &stdout
+	command.Stderr = &stderr
 	err := command.Run()
 	if command.ProcessState == nil {
 		t.Fatal(err)
@@ -60,7 +61,8 @@ func Shell(t *testing.T, kubeconfig, line string, args ...string) *exec.Cmd {
 func (b Bed) Sh(line string, args ...string) Result {
 	b.T.Helper()
 	if b.IsKubeadm() {
-		kubectl, helm := Must(b.Tools.Kubectl(b.Ctx()))(b.T), Must(b.Tools.Helm(b.Ctx()))(b.T)
+		kubectl := Must(b.Tools.Kubectl(b.Ctx()))(b.T)
+		helm := Must(b.Tools.Helm(b.Ctx()))(b.T)
 		line = fmt.Sprintf("PATH=%q:%q:$PATH; %s", filepath.Dir(kubectl), filepath.Dir(helm), line)
 	}
 	return Run(b.T, Shell(b.T, b.Kubeconfig(), line, args...))

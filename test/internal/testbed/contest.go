@@ -59,7 +59,8 @@ func (b Bed) AwaitDenials(pod *corev1.Pod, count int) {
 func (b Bed) AwaitDenying(pool string) {
 	b.T.Helper()
 	b.Eventually("the scheduler to be denied", func() error {
-		trial, wasDenied := sandbox.WorkerPod("first-trial-"+rand.String(5), pool), false
+		trial := sandbox.WorkerPod("first-trial-"+rand.String(5), pool)
+		wasDenied := false
 		b.Create(trial)
 		b.AwaitPod(trial, "bound or denied", func(p *corev1.Pod) bool {
 			wasDenied = b.denials(trial) > 0

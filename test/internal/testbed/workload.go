@@ -38,7 +38,8 @@ func (b Bed) Pool(zones ...string) string {
 }
 
 func (b Bed) removePool(pool string) {
-	ctx, selected := context.WithoutCancel(b.Ctx()), metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + pool}
+	ctx := context.WithoutCancel(b.Ctx())
+	selected := metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + pool}
 	err := errors.Join(
 		b.Kube.CoreV1().Pods(metav1.NamespaceDefault).DeleteCollection(ctx, metav1.DeleteOptions{}, selected),
 		b.Kube.CoreV1().Nodes().DeleteCollection(ctx, metav1.DeleteOptions{}, selected))

@@ -158,7 +158,8 @@ func (c Controller) apply(ctx context.Context, wanted *appsv1.DaemonSet) error {
 	}
 
 	updated := existing.DeepCopy()
-	updated.OwnerReferences, updated.Spec.Template = wanted.OwnerReferences, wanted.Spec.Template
+	updated.OwnerReferences = wanted.OwnerReferences
+	updated.Spec.Template = wanted.Spec.Template
 	if equality.Semantic.DeepEqual(existing, updated) {
 		return nil
 	}

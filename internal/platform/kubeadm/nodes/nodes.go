@@ -50,7 +50,7 @@ func (n Nodes) Publish(ctx context.Context, state *rollout.State) error {
 	revision := &corev1.ConfigMap{
 		ObjectMeta: metav1.ObjectMeta{Name: name},
 		Immutable:  new(true),
-		Data:       state.Approved.Bundle.Flat(),
+		Data:       state.Approved.Bundle.RevisionData(),
 	}
 	if _, err := n.Client.ConfigMaps(kubeadm.Operator).Create(ctx, revision, metav1.CreateOptions{}); err != nil {
 		return fmt.Errorf("cannot create the config map %s: %w", name, err)
@@ -109,7 +109,8 @@ func (n Nodes) installerPod(install rollout.Install, subcommand string, args ...
 	pod.Spec.HostNetwork = true // It must work while the pod network does not.
 
 	container := &pod.Spec.Containers[0]
-	container.Command, container.Args = []string{kubeadm.Program, "kubeadm", subcommand}, args
+	container.Command = []string{kubeadm.Program, "kubeadm", subcommand}
+	container.Args = args
 	container.Env = apiaccess.Env()
 	container.Resources.Limits[corev1.ResourceCPU] = resource.MustParse("2")
 	// The folder and the manifest need not be root's, as with Kubespray.

@@ -57,15 +57,15 @@ func (v *View) State() *rollout.State { return v.state.Of(v.ConfigMap(rollout.St
 
 // Bundle returns a revision's, or nil.
 func (v *View) Bundle(revision int32) bundle.Bundle {
-	if revision == rollout.PlainRevision {
-		return bundle.Plain()
+	if revision == rollout.NoSettingsRevision {
+		return bundle.NoSettings()
 	}
 
 	stored := v.ConfigMap(bundle.Revisioned(bundle.RevisionConfigMap, revision))
 	if stored == nil {
 		return nil
 	}
-	return bundle.FromFlat(stored.Data)
+	return bundle.FromRevisionData(stored.Data)
 }
 
 // Revisions lists those that have a config map.
@@ -82,7 +82,7 @@ func (v *View) Revisions() (revisions []int32) {
 
 // latest is above every number that has been used, even if the operator's namespace was lost since.
 func (v *View) latest(mirrors []*corev1.Pod) int32 {
-	used := append(v.Revisions(), rollout.PlainRevision, v.State().LastEntry().Revision)
+	used := append(v.Revisions(), rollout.NoSettingsRevision, v.State().LastEntry().Revision)
 	for _, mirror := range mirrors {
 		if marker := overlay.MarkerOf(mirror); marker != nil {
 			used = append(used, marker.Revision)

@@ -25,7 +25,8 @@ type recordingClient struct {
 func (c *recordingClient) ApplyStaticPodOperatorStatus(
 	_ context.Context, manager string, status *operatorapply.StaticPodOperatorStatusApplyConfiguration,
 ) error {
-	c.manager, c.applied = manager, status
+	c.manager = manager
+	c.applied = status
 	return nil
 }
 

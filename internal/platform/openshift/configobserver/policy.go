@@ -38,9 +38,11 @@ func (m PolicyMirror) Sync(ctx context.Context) error {
 	}
 
 	mirror := &corev1.ConfigMap{}
-	mirror.Namespace, mirror.Name = openshift.OperandNamespace, openshift.PolicyMirrorConfigMap
+	mirror.Namespace = openshift.OperandNamespace
+	mirror.Name = openshift.PolicyMirrorConfigMap
 	if source != nil {
-		mirror.Data, mirror.BinaryData = source.Data, source.BinaryData
+		mirror.Data = source.Data
+		mirror.BinaryData = source.BinaryData
 		_, _, err = resourceapply.ApplyConfigMap(ctx, m.Mirrors, m.Recorder, mirror)
 		return err
 	}

@@ -38,7 +38,8 @@ func (s Scheduler) Try(ctx context.Context) error {
 		return errors.New("the scheduler has no client certificate")
 	}
 	config := rest.CopyConfig(s.Server)
-	config.CertData, config.KeyData = secret.Data[corev1.TLSCertKey], secret.Data[corev1.TLSPrivateKeyKey]
+	config.CertData = secret.Data[corev1.TLSCertKey]
+	config.KeyData = secret.Data[corev1.TLSPrivateKeyKey]
 	config.Timeout = tryTimeout
 
 	client, err := coordinationclient.NewForConfig(config)

@@ -35,14 +35,15 @@ func (o Set) Proposal(release bundle.Release, image bundle.Image) gate.Proposal 
 	p.Inputs = bundle.Inputs{Layout: openshift.Layout(), Release: release, Image: image, Config: o.Config}
 
 	if o.Config != nil {
-		p.AddHolder(openshift.ConfigSource, o.Config, bundle.ConfigKey)
+		p.AddSettingsObject(openshift.ConfigSource, o.Config, bundle.ConfigKey)
 	}
 	if o.Scheduler != nil {
-		p.AddHolder(openshift.SchedulerSource, o.Scheduler, "profile")
-		p.Inputs.Preset, p.Policy = settingsv1.PresetName(o.Scheduler.Spec.Profile), o.Scheduler.Spec.Policy.Name
+		p.AddSettingsObject(openshift.SchedulerSource, o.Scheduler, "profile")
+		p.Inputs.Preset = settingsv1.PresetName(o.Scheduler.Spec.Profile)
+		p.Policy = o.Scheduler.Spec.Policy.Name
 	}
 	if o.Operator != nil {
-		p.AddHolder(openshift.OperatorSource, o.OperatorMeta,
+		p.AddSettingsObject(openshift.OperatorSource, o.OperatorMeta,
 			"logLevel", "unsupportedConfigOverrides", "forceRedeploymentReason")
 		p.Inputs.LogLevel = bundle.LogLevel(o.Operator.LogLevel)
 		p.Inputs.ForceRedeploymentReason = o.Operator.ForceRedeploymentReason
@@ -82,7 +83,9 @@ func (o Set) addClusterFacts(in *bundle.Inputs) error {
 		return fmt.Errorf("%s has no readable spec.observedConfig.servingInfo", openshift.OperatorSource)
 	}
 
-	in.TLS, in.Gates, in.APIServerURL = *observed.ServingInfo, gates, o.Infrastructure.Status.APIServerInternalURL
+	in.TLS = *observed.ServingInfo
+	in.Gates = gates
+	in.APIServerURL = o.Infrastructure.Status.APIServerInternalURL
 	return nil
 }
 

@@ -41,7 +41,8 @@ func New(config *rest.Config) (inspect.Platform, error) {
 func (o Objects) Settings(
 	ctx context.Context, state rollout.State, config *corev1.ConfigMap,
 ) (inspect.Settings, error) {
-	read, get := objects.Set{Config: config}, metav1.GetOptions{}
+	read := objects.Set{Config: config}
+	get := metav1.GetOptions{}
 	var errs [4]error
 	var operator *operatorv1.KubeScheduler
 	operator, errs[0] = inspect.Optional(o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get))
@@ -52,7 +53,8 @@ func (o Objects) Settings(
 		return inspect.Settings{}, err
 	}
 	if operator != nil {
-		read.Operator, read.OperatorMeta = &operator.Spec.StaticPodOperatorSpec, &operator.ObjectMeta
+		read.Operator = &operator.Spec.StaticPodOperatorSpec
+		read.OperatorMeta = &operator.ObjectMeta
 	}
 
 	proposal := read.Proposal(state.Release, state.Image)
@@ -99,7 +101,8 @@ func (o Objects) ClearPolicy(ctx context.Context) error {
 
 // Annotate sets an annotation of the KubeScheduler object.
 func (o Objects) Annotate(ctx context.Context, key, value string) error {
-	api, patch := o.Operator.KubeSchedulers(), inspect.AnnotationPatch(key, value)
+	api := o.Operator.KubeSchedulers()
+	patch := inspect.AnnotationPatch(key, value)
 	_, err := api.Patch(ctx, openshift.Singleton, types.MergePatchType, patch, metav1.PatchOptions{})
 	return err
 }

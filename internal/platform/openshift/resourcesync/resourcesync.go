@@ -53,7 +53,8 @@ func CAOutdated(cluster *view.View) bool {
 	if copied == nil {
 		return true
 	}
-	want, have := source.Data[distribution.CAKey], copied.Data[distribution.CAKey]
+	want := source.Data[distribution.CAKey]
+	have := copied.Data[distribution.CAKey]
 	// The stock operator adds the ingress CA. Dropping it is not worth restarting that operator's schedulers.
 	approved := cluster.State().ApprovedBundle()
 	if approved == nil || approved.Stock() {

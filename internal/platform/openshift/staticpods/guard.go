@@ -42,7 +42,8 @@ func (g GuardPods) Get(ctx context.Context, name string, options metav1.GetOptio
 func (g GuardPods) Create(ctx context.Context, pod *corev1.Pod, options metav1.CreateOptions) (*corev1.Pod, error) {
 	pod = pod.DeepCopy()
 	guard := &pod.Spec.Containers[0]
-	guard.Command, guard.Args = []string{openshift.OperatorProgram, GuardCommand}, nil
+	guard.Command = []string{openshift.OperatorProgram, GuardCommand}
+	guard.Args = nil
 	guard.Resources.Requests[corev1.ResourceMemory] = resource.MustParse("15Mi")
 	guard.SecurityContext = installer.Confinement()
 	return g.PodInterface.Create(ctx, pod, options)

@@ -22,7 +22,8 @@ func giveToRevision(cluster *view.View, revision int32, pod *corev1.Pod) error {
 		return fmt.Errorf("the config map %s/%s does not exist", openshift.OperandNamespace, name)
 	}
 
-	pod.Namespace, pod.Spec.ServiceAccountName = openshift.OperandNamespace, "installer-sa"
+	pod.Namespace = openshift.OperandNamespace
+	pod.Spec.ServiceAccountName = "installer-sa"
 	pod.Annotations = openshift.Layout().PodAnnotations
 	pod.OwnerReferences = []metav1.OwnerReference{{APIVersion: "v1", Kind: "ConfigMap", Name: name, UID: owner.UID}}
 	return nil

@@ -103,9 +103,12 @@ func (p Pruner) pruneDisk(ctx context.Context, node string, latest int32, kept [
 	if err := giveToRevision(p.View, latest, pod); err != nil {
 		return err
 	}
-	pod.Name, pod.Labels = name, map[string]string{"app": "pruner"}
+	pod.Name = name
+	pod.Labels = map[string]string{"app": "pruner"}
 	container := &pod.Spec.Containers[0]
-	container.Name, container.Command, container.Args = "pruner", []string{openshift.OperatorProgram, "prune"}, args
+	container.Name = "pruner"
+	container.Command = []string{openshift.OperatorProgram, "prune"}
+	container.Args = args
 
 	_, err := p.Pods.Create(ctx, pod, metav1.CreateOptions{})
 	if apierrors.IsAlreadyExists(err) {

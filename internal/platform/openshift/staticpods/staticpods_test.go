@@ -30,7 +30,8 @@ func cached(
 	t.Helper()
 	client := fake.NewClientset(objects...)
 	watches := informers.NewSharedInformerFactory(client, 0)
-	core, spec := watches.Core().V1(), &operatorv1.StaticPodOperatorSpec{SucceededRevisionLimit: 2}
+	core := watches.Core().V1()
+	spec := &operatorv1.StaticPodOperatorSpec{SucceededRevisionLimit: 2}
 	cluster := &view.View{
 		Object:     v1helpers.NewFakeStaticPodOperatorClient(spec, &status, nil, nil),
 		ConfigMaps: core.ConfigMaps().Lister(),

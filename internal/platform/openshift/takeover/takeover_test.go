@@ -14,7 +14,8 @@ import (
 )
 
 func TestTheStockBindingsStayWhileTheStockBundleCouldReturn(t *testing.T) {
-	stock, ours := rollouttest.Approval("stock"), rollouttest.Approval("ours")
+	stock := rollouttest.Approval("stock")
+	ours := rollouttest.Approval("ours")
 	delete(stock.Bundle[bundle.PodConfigMap], bundle.HashKey)
 	for name, test := range map[string]struct {
 		state   rollout.State

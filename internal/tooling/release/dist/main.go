@@ -131,9 +131,11 @@ func (d *dist) programs(manifests []release.File) error {
 
 func (d *dist) plugin(platform string) error {
 	system, arch, _ := strings.Cut(platform, "/")
-	program, extension := "kubectl-scheduler", ".tar.gz"
+	program := "kubectl-scheduler"
+	extension := ".tar.gz"
 	if system == "windows" {
-		program, extension = program+".exe", ".zip"
+		program = program + ".exe"
+		extension = ".zip"
 	}
 
 	built := filepath.Join(d.dir, "."+program)

@@ -30,35 +30,41 @@ func (in *ClientConnection) DeepCopy() *ClientConnection {
 func (in *Configuration) DeepCopyInto(out *Configuration) {
 	*out = *in
 	if in.Parallelism != nil {
-		in, out := &in.Parallelism, &out.Parallelism
+		in := &in.Parallelism
+		out := &out.Parallelism
 		*out = new(int32)
 		**out = **in
 	}
 	if in.PercentageOfNodesToScore != nil {
-		in, out := &in.PercentageOfNodesToScore, &out.PercentageOfNodesToScore
+		in := &in.PercentageOfNodesToScore
+		out := &out.PercentageOfNodesToScore
 		*out = new(int32)
 		**out = **in
 	}
 	if in.PodInitialBackoffSeconds != nil {
-		in, out := &in.PodInitialBackoffSeconds, &out.PodInitialBackoffSeconds
+		in := &in.PodInitialBackoffSeconds
+		out := &out.PodInitialBackoffSeconds
 		*out = new(int64)
 		**out = **in
 	}
 	if in.PodMaxBackoffSeconds != nil {
-		in, out := &in.PodMaxBackoffSeconds, &out.PodMaxBackoffSeconds
+		in := &in.PodMaxBackoffSeconds
+		out := &out.PodMaxBackoffSeconds
 		*out = new(int64)
 		**out = **in
 	}
 	out.ClientConnection = in.ClientConnection
 	if in.Profiles != nil {
-		in, out := &in.Profiles, &out.Profiles
+		in := &in.Profiles
+		out := &out.Profiles
 		*out = make([]Profile, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.Extenders != nil {
-		in, out := &in.Extenders, &out.Extenders
+		in := &in.Extenders
+		out := &out.Extenders
 		*out = make([]Extender, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -66,12 +72,14 @@ func (in *Configuration) DeepCopyInto(out *Configuration) {
 	}
 	in.LeaderElection.DeepCopyInto(&out.LeaderElection)
 	if in.EnableProfiling != nil {
-		in, out := &in.EnableProfiling, &out.EnableProfiling
+		in := &in.EnableProfiling
+		out := &out.EnableProfiling
 		*out = new(bool)
 		**out = **in
 	}
 	if in.EnableContentionProfiling != nil {
-		in, out := &in.EnableContentionProfiling, &out.EnableContentionProfiling
+		in := &in.EnableContentionProfiling
+		out := &out.EnableContentionProfiling
 		*out = new(bool)
 		**out = **in
 	}
@@ -91,13 +99,15 @@ func (in *Configuration) DeepCopy() *Configuration {
 func (in *Extender) DeepCopyInto(out *Extender) {
 	*out = *in
 	if in.TLSConfig != nil {
-		in, out := &in.TLSConfig, &out.TLSConfig
+		in := &in.TLSConfig
+		out := &out.TLSConfig
 		*out = new(ExtenderTLS)
 		(*in).DeepCopyInto(*out)
 	}
 	out.HTTPTimeout = in.HTTPTimeout
 	if in.ManagedResources != nil {
-		in, out := &in.ManagedResources, &out.ManagedResources
+		in := &in.ManagedResources
+		out := &out.ManagedResources
 		*out = make([]ManagedResource, len(*in))
 		copy(*out, *in)
 	}
@@ -117,17 +127,20 @@ func (in *Extender) DeepCopy() *Extender {
 func (in *ExtenderTLS) DeepCopyInto(out *ExtenderTLS) {
 	*out = *in
 	if in.CertData != nil {
-		in, out := &in.CertData, &out.CertData
+		in := &in.CertData
+		out := &out.CertData
 		*out = make([]byte, len(*in))
 		copy(*out, *in)
 	}
 	if in.KeyData != nil {
-		in, out := &in.KeyData, &out.KeyData
+		in := &in.KeyData
+		out := &out.KeyData
 		*out = make([]byte, len(*in))
 		copy(*out, *in)
 	}
 	if in.CAData != nil {
-		in, out := &in.CAData, &out.CAData
+		in := &in.CAData
+		out := &out.CAData
 		*out = make([]byte, len(*in))
 		copy(*out, *in)
 	}
@@ -147,7 +160,8 @@ func (in *ExtenderTLS) DeepCopy() *ExtenderTLS {
 func (in *LeaderElection) DeepCopyInto(out *LeaderElection) {
 	*out = *in
 	if in.LeaderElect != nil {
-		in, out := &in.LeaderElect, &out.LeaderElect
+		in := &in.LeaderElect
+		out := &out.LeaderElect
 		*out = new(bool)
 		**out = **in
 	}
@@ -200,7 +214,8 @@ func (in *Node) DeepCopy() *Node {
 func (in *Plugin) DeepCopyInto(out *Plugin) {
 	*out = *in
 	if in.Weight != nil {
-		in, out := &in.Weight, &out.Weight
+		in := &in.Weight
+		out := &out.Weight
 		*out = new(int32)
 		**out = **in
 	}
@@ -220,7 +235,8 @@ func (in *Plugin) DeepCopy() *Plugin {
 func (in *PluginConfig) DeepCopyInto(out *PluginConfig) {
 	*out = *in
 	if in.Args != nil {
-		in, out := &in.Args, &out.Args
+		in := &in.Args
+		out := &out.Args
 		*out = make(json.RawMessage, len(*in))
 		copy(*out, *in)
 	}
@@ -261,14 +277,16 @@ func (in PluginList) DeepCopy() PluginList {
 func (in *PluginSet) DeepCopyInto(out *PluginSet) {
 	*out = *in
 	if in.Enabled != nil {
-		in, out := &in.Enabled, &out.Enabled
+		in := &in.Enabled
+		out := &out.Enabled
 		*out = make(PluginList, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.Disabled != nil {
-		in, out := &in.Disabled, &out.Disabled
+		in := &in.Disabled
+		out := &out.Disabled
 		*out = make(PluginList, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -311,19 +329,22 @@ func (in Plugins) DeepCopy() Plugins {
 func (in *Profile) DeepCopyInto(out *Profile) {
 	*out = *in
 	if in.PercentageOfNodesToScore != nil {
-		in, out := &in.PercentageOfNodesToScore, &out.PercentageOfNodesToScore
+		in := &in.PercentageOfNodesToScore
+		out := &out.PercentageOfNodesToScore
 		*out = new(int32)
 		**out = **in
 	}
 	if in.Plugins != nil {
-		in, out := &in.Plugins, &out.Plugins
+		in := &in.Plugins
+		out := &out.Plugins
 		*out = make(Plugins, len(*in))
 		for key, val := range *in {
 			(*out)[key] = *val.DeepCopy()
 		}
 	}
 	if in.PluginConfig != nil {
-		in, out := &in.PluginConfig, &out.PluginConfig
+		in := &in.PluginConfig
+		out := &out.PluginConfig
 		*out = make([]PluginConfig, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -374,7 +395,8 @@ func (in *SchedulerSettingsList) DeepCopyInto(out *SchedulerSettingsList) {
 	out.TypeMeta = in.TypeMeta
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	if in.Items != nil {
-		in, out := &in.Items, &out.Items
+		in := &in.Items
+		out := &out.Items
 		*out = make([]SchedulerSettings, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -419,19 +441,22 @@ func (in *SecretReference) DeepCopy() *SecretReference {
 func (in *Spec) DeepCopyInto(out *Spec) {
 	*out = *in
 	if in.Configuration != nil {
-		in, out := &in.Configuration, &out.Configuration
+		in := &in.Configuration
+		out := &out.Configuration
 		*out = new(Configuration)
 		(*in).DeepCopyInto(*out)
 	}
 	if in.Arguments != nil {
-		in, out := &in.Arguments, &out.Arguments
+		in := &in.Arguments
+		out := &out.Arguments
 		*out = make(map[string]apiextensionsv1.JSON, len(*in))
 		for key, val := range *in {
 			(*out)[key] = *val.DeepCopy()
 		}
 	}
 	if in.Command != nil {
-		in, out := &in.Command, &out.Command
+		in := &in.Command
+		out := &out.Command
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
@@ -452,24 +477,28 @@ func (in *Spec) DeepCopy() *Spec {
 func (in *Status) DeepCopyInto(out *Status) {
 	*out = *in
 	if in.Conditions != nil {
-		in, out := &in.Conditions, &out.Conditions
+		in := &in.Conditions
+		out := &out.Conditions
 		*out = make([]metav1.Condition, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.Profiles != nil {
-		in, out := &in.Profiles, &out.Profiles
+		in := &in.Profiles
+		out := &out.Profiles
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
 	if in.Nodes != nil {
-		in, out := &in.Nodes, &out.Nodes
+		in := &in.Nodes
+		out := &out.Nodes
 		*out = make([]Node, len(*in))
 		copy(*out, *in)
 	}
 	if in.Warnings != nil {
-		in, out := &in.Warnings, &out.Warnings
+		in := &in.Warnings
+		out := &out.Warnings
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}

@@ -47,7 +47,8 @@ func parseHierarchies(mounts, memberships, name string) []hierarchy {
 	var found []hierarchy
 	for membership := range strings.Lines(memberships) {
 		fields := strings.SplitN(strings.TrimSpace(membership), ":", 3)
-		controllers, own := fields[1], fields[2]
+		controllers := fields[1]
+		own := fields[2]
 		first, _, _ := strings.Cut(controllers, ",")
 		for mount := range strings.Lines(mounts) {
 			m := strings.Fields(mount)

@@ -23,8 +23,10 @@ const namespaces = syscall.CLONE_NEWNET | syscall.CLONE_NEWNS | syscall.CLONE_NE
 func self(role string, dir Dir, args ...string) *exec.Cmd {
 	command := exec.Command("/proc/self/exe", append([]string{"host", role, string(dir)}, args...)...)
 	command.Args[0] = "sandbox"
-	command.Dir, command.Env = "/", []string{NodePATH}
-	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	command.Dir = "/"
+	command.Env = []string{NodePATH}
+	command.Stdout = os.Stdout
+	command.Stderr = os.Stderr
 	return command
 }
 
@@ -70,7 +72,9 @@ func launch(dir Dir) error {
 	}
 
 	keeper := self("keep", dir)
-	keeper.Stdout, keeper.Stderr, keeper.ExtraFiles = log, log, []*os.File{lock}
+	keeper.Stdout = log
+	keeper.Stderr = log
+	keeper.ExtraFiles = []*os.File{lock}
 	keeper.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := keeper.Start(); err != nil {
 		return err
@@ -95,7 +99,8 @@ func keep(dir Dir, spec Spec) error {
 		if err != nil {
 			return err
 		}
-		supervisor.ExtraFiles, supervisor.SysProcAttr.Cloneflags = []*os.File{file}, namespaces
+		supervisor.ExtraFiles = []*os.File{file}
+		supervisor.SysProcAttr.Cloneflags = namespaces
 		if err := createCgroups(dir); err != nil {
 			return err
 		}

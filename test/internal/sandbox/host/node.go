@@ -80,7 +80,8 @@ func (s service) start(services map[int]service) error {
 	}
 	defer log.Close()
 	command := exec.Command(s.args[0], s.args[1:]...)
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	if err := command.Start(); err != nil {
 		return err
 	}

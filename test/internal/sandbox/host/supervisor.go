@@ -75,10 +75,12 @@ func (s *Supervisor) start(name string, command *exec.Cmd) (*child, error) {
 		return nil, err
 	}
 	defer log.Close()
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	command.SysProcAttr.Pdeathsig = syscall.SIGKILL
 
-	started, done := make(chan error), make(chan struct{})
+	started := make(chan error)
+	done := make(chan struct{})
 	go func() {
 		runtime.LockOSThread() // A parent-death signal follows this thread.
 		err := command.Start()

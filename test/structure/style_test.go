@@ -1,0 +1,26 @@
+package structure
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+	"testing"
+)
+
+func TestOneAssignmentALine(t *testing.T) {
+	eachFile(t, []string{"cmd", "internal", "pkg", "test"}, func(path string, positions *token.FileSet, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			assignment, isAssignment := node.(*ast.AssignStmt)
+			if isAssignment && len(assignment.Rhs) > 1 && !isSwap(assignment) {
+				t.Errorf("%s:%d has several assignments", path, positions.Position(node.Pos()).Line)
+			}
+		}
+	})
+}
+
+func isSwap(assignment *ast.AssignStmt) bool {
+	same := func(left, right int) bool {
+		return types.ExprString(assignment.Lhs[left]) == types.ExprString(assignment.Rhs[right])
+	}
+	return len(assignment.Rhs) == 2 && same(0, 1) && same(1, 0)
+}
