@@ -20,6 +20,9 @@ type Release struct {
 	OperandVersion string `json:"operandVersion"`
 }
 
+// HasScheduler reports whether the release brings the scheduler's image. Otherwise each node's own manifest names one.
+func (r Release) HasScheduler() bool { return r.Image != "" }
+
 // Inputs is all that a Bundle depends on.
 type Inputs struct {
 	Layout  *distribution.Layout

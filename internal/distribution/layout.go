@@ -4,6 +4,7 @@ package distribution
 
 import (
 	"strings"
+	"time"
 
 	"k8s.io/apimachinery/pkg/types"
 
@@ -33,6 +34,8 @@ type Layout struct {
 	StaticPod, Pod string
 	Command        []string
 	LeaderElection settingsv1.LeaderElection
+	// LongestFailover is set where the platform's own lease makes a failover take longer than usual.
+	LongestFailover time.Duration
 	// Neither of these lets a canary displace another pod. The urgent one goes ahead of the leader's queue.
 	CanaryPriorityClass, UrgentCanaryPriorityClass string
 	// PodAnnotations go on every pod that the operator creates.

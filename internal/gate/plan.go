@@ -158,7 +158,9 @@ func (r review) rolledBack(failure *rollout.Failure) *Step {
 	if len(notReady) > 0 {
 		cause += fmt.Sprintf(" It stays on %s until that is ready again.", strings.Join(notReady, ", "))
 	}
-	return r.refusal(rollout.RolledBack, cause, remedy)
+	step := r.refusal(rollout.RolledBack, cause, remedy)
+	step.IsAtRest = r.state.IsAtRest(r.cluster)
+	return step
 }
 
 func (r review) howToRetry() string {

@@ -120,6 +120,7 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 		Stored:   proposal.Digest(),
 		Files:    proposal.Inputs.FilesCopy(),
 		Reason:   step.Reason,
+		IsAtRest: step.IsAtRest,
 		IsHeldUp: step.TransientError != "",
 	}
 	if proposal.Object != nil {

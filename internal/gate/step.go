@@ -27,6 +27,8 @@ type Step struct {
 	Message string
 	// TransientError explains an Inspect or Rehearse that keeps being retried.
 	TransientError string
+	// IsAtRest says that a rollback has ended on every node.
+	IsAtRest bool
 	// Alternative is a way to go ahead without the rehearsal. It is added to any Trouble.
 	Alternative string
 }

@@ -11,8 +11,6 @@ import (
 const (
 	// unavailableAfter outlasts a restart of the only scheduler.
 	unavailableAfter = 30 * time.Second
-	// longestFailover is OpenShift's lease of 137 s, plus one retry of 26 s with its jitter.
-	longestFailover = 200 * time.Second
 	// leaseGrace lets the leader renew after an outage that took the operator down too.
 	leaseGrace = 30 * time.Second
 )
@@ -64,10 +62,7 @@ func (r reporter) withNoSchedulerReady() Condition {
 
 // failoverLimit is the longest that a working cluster goes without a leader.
 func (r reporter) failoverLimit() time.Duration {
-	if r.Cluster.Overlaid {
-		return max(rollout.LeaseReservation, r.LeaseDuration) + leaseGrace
-	}
-	return longestFailover
+	return max(r.Layout.LongestFailover, max(rollout.LeaseReservation, r.LeaseDuration)+leaseGrace)
 }
 
 func (r reporter) leaseIsAbandoned() bool {

@@ -16,7 +16,7 @@ func Carried(state *rollout.State, cluster rollout.Cluster, bundleOf func(int32)
 	var common []fixes.Status
 	for _, node := range cluster.Nodes {
 		revision := cmp.Or(node.Scheduler.Revision, node.Current)
-		if revision == 0 || cluster.Overlaid && node.Scheduler.Revision == 0 {
+		if revision == 0 || node.HasOwnManifest && node.Scheduler.Revision == 0 {
 			continue
 		}
 

@@ -2,12 +2,13 @@ package health
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 // crashMemory spans two failovers.
-const crashMemory = 2 * longestFailover
+const crashMemory = 400 * time.Second
 
 // leaderProblems tells of schedulers that crash only while they lead. Each is soon ready again as a standby,
 // and each holds the lease just long enough to renew it, so no other check sees that hardly a pod is placed.

@@ -12,10 +12,11 @@ func Nodes(cluster rollout.Cluster) []settingsv1.Node {
 	var nodes []settingsv1.Node
 	for _, node := range cluster.Nodes {
 		nodes = append(nodes, settingsv1.Node{
-			Name:     node.Name,
-			Revision: node.Scheduler.Revision,
-			State:    nodeState(&node, cluster.Latest),
-			Leader:   node.Leads,
+			Name:       node.Name,
+			Revision:   node.Scheduler.Revision,
+			State:      nodeState(&node, cluster.Latest),
+			Leader:     node.Leads,
+			WaitingFor: node.Wait.String(),
 		})
 	}
 	return nodes

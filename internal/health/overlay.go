@@ -31,7 +31,7 @@ func (r reporter) overlayProgressing() Condition {
 
 // SchedulerVersion is that of the last Bundle that every node has run. While nodes differ, it lists each version.
 func SchedulerVersion(state *rollout.State, cluster rollout.Cluster) string {
-	if !cluster.Overlaid {
+	if len(state.Compatibilities) == 0 {
 		return state.LastGoodBundle().SchedulerVersion()
 	}
 

@@ -32,7 +32,10 @@ func (r reporter) parts() Parts {
 	}
 }
 
-func onNode(node *rollout.Node) string { return "On node " + node.Name + " " }
+// wasReported reports whether a condition was true for one node. A new operator knows only that it was for some node.
+func (r reporter) wasReported(before Condition, key rollout.TimerKey) bool {
+	return r.timers.WasTrue(key) || before.True && r.timers.IsFirstPass()
+}
 
 // part joins what describe says of each ready node, which is "" for one that is fine.
 func (r reporter) part(reason rollout.Reason, describe func(*rollout.Node) string) Condition {
@@ -43,7 +46,7 @@ func (r reporter) part(reason rollout.Reason, describe func(*rollout.Node) strin
 			continue
 		}
 		if fault := describe(node); fault != "" {
-			faults = append(faults, onNode(node)+strings.TrimRight(fault, ".")+".")
+			faults = append(faults, "On node "+node.Name+" "+strings.TrimRight(fault, ".")+".")
 		}
 	}
 	if faults == nil {
@@ -61,10 +64,12 @@ func (r reporter) installerHeldUp(before Condition, step rollout.InstallerStep, 
 		// An attempt that is given up, and the next one's way to the same step, are no recovery.
 		hasPassed := installer.Phase != rollout.InstallerFailed &&
 			(installer.HeldAt == rollout.NotHeld || installer.HeldAt > step)
-		goesOn := strings.Contains(before.Message, onNode(node)) && !hasPassed
+		reported := rollout.TimerKey{What: "reported: " + heldUp.What, Subject: node.Name}
+		goesOn := r.wasReported(before, reported) && !hasPassed
 		if !hasLasted && !goesOn {
 			return ""
 		}
+		r.timers.Since(reported)
 		return fmt.Sprintf("the installer of revision %d %s%s", installer.Revision, what, because(installer.Waiting))
 	})
 }
@@ -91,11 +96,13 @@ func (r reporter) podFailing(node *rollout.Node) string {
 		return ""
 	}
 
-	wasFailing := strings.Contains(r.Previous.Parts.PodFailing.Message, onNode(node))
-	switch {
-	case scheduler.Ready && !wasFailing:
+	reported := rollout.TimerKey{What: "reported: pod failing", Subject: node.Name}
+	if scheduler.Ready && !r.wasReported(r.Previous.Parts.PodFailing, reported) {
 		return "" // It has come back from one more restart, and is being watched.
-	case isLooping:
+	}
+	r.timers.Since(reported)
+
+	if isLooping {
 		return fmt.Sprintf("the container %s of revision %d keeps crashing: %s",
 			scheduler.LastExit.Container, scheduler.Revision, scheduler.LastExit.Error)
 	}

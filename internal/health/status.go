@@ -94,7 +94,7 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 	blocked := snapshot.Gates.Blocked
 	isTheBlock := func(p problem) bool { return p.reason == blocked.Reason }
 	isBlocked := blocked.True && slices.ContainsFunc(lasting, isTheBlock)
-	if snapshot.Layout.Overlays {
+	if !snapshot.Release.HasScheduler() {
 		return Status{Available: r.available(), Progressing: r.overlayProgressing(), Degraded: r.degraded(lasting)}
 	}
 	return Status{
@@ -158,26 +158,33 @@ func (r reporter) progressing(isBlocked bool) Condition {
 	return Condition{false, rollout.AsExpected, message}
 }
 
+// waitingFor continues a sentence about a rollout with what it is busy with.
 func waitingFor(cluster rollout.Cluster) string {
-	var updating, down, unready []string
+	var updating []string
+	var waits []rollout.Wait
 	for _, node := range cluster.Nodes {
 		switch {
-		case !node.Ready:
-			down = append(down, node.Name)
-		case node.Target != 0:
+		case node.Target != 0 && node.Ready && !node.Wait.IsSet():
 			updating = append(updating, node.Name)
-		case !node.Serving():
-			unready = append(unready, node.Name)
+		case node.Wait.IsSet():
+			waits = append(waits, node.Wait)
+		case !node.Ready:
+			waits = append(waits, rollout.Wait{Reason: rollout.NodeIsNotReady, Node: node.Name})
 		}
 	}
-
-	switch {
-	case len(updating) > 0:
+	if len(updating) > 0 {
 		return "; updating " + strings.Join(updating, " and ")
-	case len(down) > 0:
-		return "; waiting for node " + down[0] + ", which is not ready"
-	case len(unready) > 0:
-		return "; waiting for the scheduler on " + unready[0] + " to be ready again"
 	}
-	return ""
+	if len(waits) == 0 {
+		return ""
+	}
+
+	// Other nodes may be waiting for one that has a wait of its own, which is then the cause.
+	first := waits[0]
+	for _, node := range cluster.Nodes {
+		if node.Name == waits[0].Node && node.Wait.IsSet() {
+			first = node.Wait
+		}
+	}
+	return "; waiting for " + first.String()
 }

@@ -2,6 +2,7 @@ package health
 
 import (
 	"testing"
+	"time"
 
 	gocmp "github.com/google/go-cmp/cmp"
 
@@ -28,10 +29,10 @@ type watched struct {
 func healthy() *watched {
 	good := release("1.33.4")
 	w := &watched{Snapshot: Snapshot{
-		Layout:       &distribution.Layout{},
+		Layout:       &distribution.Layout{LongestFailover: 200 * time.Second},
 		Cluster:      rollouttest.Settled(1, good.Hash),
 		State:        &rollout.State{Approved: good, LastGood: good},
-		Release:      bundle.Release{Version: good.Bundle.Release()},
+		Release:      bundle.Release{Version: good.Bundle.Release(), Image: "release"},
 		LatestBundle: good.Bundle,
 		Managed:      true,
 	}}

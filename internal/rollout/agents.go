@@ -60,7 +60,7 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 	}
 
 	agent := &node.Agent
-	if p.cluster.Overlaid {
+	if agent.IsStandalone {
 		limit := agentSilenceLimit
 		if leader := p.leader(); agent.Heartbeat.IsZero() && leader != nil && leader != node {
 			limit = firstReportLimit
@@ -88,7 +88,7 @@ func (p *pass) heartbeatIsOlderThan(node *Node, age time.Duration) bool {
 // followUnknownLeader notes a lease that is being renewed on a machine that is no ready node.
 func (p *pass) followUnknownLeader() {
 	host := p.observed.Lease.Host()
-	isUnknown := p.cluster.Overlaid && p.leaseIsRenewed && p.leader() == nil
+	isUnknown := p.everyLeaderIsKnown() && p.leaseIsRenewed && p.leader() == nil
 	wasUnknown := p.state.UnknownLeader == host
 
 	p.state.UnknownLeader = ""
@@ -96,6 +96,12 @@ func (p *pass) followUnknownLeader() {
 	if isUnknown && (wasUnknown || p.state.Timers.Lasted(unknown, agentSilenceLimit)) {
 		p.state.UnknownLeader = host
 	}
+}
+
+// everyLeaderIsKnown reports whether the agents' machine names should account for any holder of the lease.
+// Without those, a holder may be a bootstrap scheduler, which runs on no node.
+func (p *pass) everyLeaderIsKnown() bool {
+	return p.cluster.Has(func(n *Node) bool { return n.Agent.IsStandalone })
 }
 
 // leader returns nil unless a ready node is known to lead.
@@ -118,8 +124,8 @@ func (p *pass) leaderIsSeenToWork() bool {
 
 	leader := p.leader()
 	if leader == nil {
-		return !p.cluster.Overlaid // OpenShift's bootstrap scheduler runs on no node.
+		return !p.everyLeaderIsKnown()
 	}
-	isOverdue := p.cluster.Overlaid && p.heartbeatIsOlderThan(leader, heartbeatFresh)
+	isOverdue := leader.Agent.IsStandalone && p.heartbeatIsOlderThan(leader, heartbeatFresh)
 	return !isOverdue && leader.Agent.CounterError == ""
 }

@@ -128,32 +128,34 @@ func (p *pass) requestTestOnBase(node *Node, revision int32) {
 	}
 }
 
-// baseAllows reports whether an install may go ahead on the node's base.
-func (p *pass) baseAllows(node *Node, wanted need) bool {
+// waitForBase returns what keeps an install off the node's base.
+func (p *pass) waitForBase(node *Node, wanted need) Wait {
 	hash := p.hashOf(wanted.revision)
+	isIncompatible := p.state.Approved.Is(hash) && p.state.IncompatibilityOn(node) != nil
 	switch {
-	case !p.cluster.Overlaid || wanted.removes:
-		return true
+	case !node.HasOwnManifest || wanted.removes:
+		return Wait{}
 	case p.goesBack(node, wanted):
-		return p.state.IncompatibilityOn(node) == nil
+		return waitIf(isIncompatible, SettingsAreIncompatible, node)
 	case node.Base == "":
-		return false
+		return Wait{ManifestIsUnknown, node.Name}
 	case hash == bundle.NoSettingsHash:
-		// A scheduler without an overlay is not ours to repair.
-		return !wanted.isRepair() || node.Scheduler.Revision != 0 && !node.HasNoSettings()
+		hasOverlay := node.Scheduler.Revision != 0 && !node.HasNoSettings()
+		return waitIf(wanted.isRepair() && !hasOverlay, ManifestIsNotOurs, node)
 	}
 
 	p.requestTestOnBase(node, wanted.revision)
 	compatibility := p.state.CompatibilityOf(hash, node.Base)
-	isCompatible := compatibility != nil && compatibility.Failure == ""
-	isIncompatible := p.state.Approved.Is(hash) && p.state.IncompatibilityOn(node) != nil
-	return isCompatible && !isIncompatible
+	if compatibility == nil && !isIncompatible {
+		return Wait{BaseIsBeingTested, node.Name}
+	}
+	return waitIf(isIncompatible || compatibility.Failure != "", SettingsAreIncompatible, node)
 }
 
 // goesBack reports whether an install takes a failed revision off a node.
 func (p *pass) goesBack(node *Node, wanted need) bool {
 	hasFailedRevision := p.state.ProgressOf(node.Name).FailedRevision != 0
-	return p.cluster.Overlaid && hasFailedRevision && wanted.revision == p.cluster.Latest && p.latestIsLastGood()
+	return node.HasOwnManifest && hasFailedRevision && wanted.revision == p.cluster.Latest && p.latestIsLastGood()
 }
 
 // isOnNewBase reports whether a Bundle that has run well elsewhere is new to the node's manifest.

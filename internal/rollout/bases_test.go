@@ -15,9 +15,10 @@ func newOverlayEngine(t *testing.T) *engine {
 	a := rollouttest.Approval("A")
 	e := &engine{T: t, state: rollout.State{Approved: a, LastGood: a}, announced: map[rollout.Event]string{}}
 	e.Cluster = rollouttest.Settled(2, a.Hash)
-	e.Cluster.Overlaid = true
 	for i := range e.Cluster.Nodes {
 		e.node(i).Base = "old"
+		e.node(i).HasOwnManifest = true
+		e.node(i).Agent.IsStandalone = true
 	}
 	e.state.Record(rollout.Compatibility{Hash: a.Hash, Base: "old"})
 	e.run(1)

@@ -12,8 +12,6 @@ type Cluster struct {
 	Latest     int32
 	LatestHash string
 	Nodes      []Node
-	// Overlaid says that a Bundle goes over each node's own manifest.
-	Overlaid bool
 }
 
 // Count returns how many nodes match.

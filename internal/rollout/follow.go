@@ -36,6 +36,7 @@ type Progress struct {
 	// WithoutSettingsSince is when the node was first seen without settings that it should have.
 	WithoutSettingsSince time.Time       `json:"plainSince,omitzero"`
 	Unmonitored          MonitoringFault `json:"unmonitored,omitzero"`
+	Wait                 Wait            `json:"wait,omitzero"`
 
 	// The rest describes the node's last install.
 	Revision int32     `json:"revision,omitempty"`
@@ -47,6 +48,8 @@ type Progress struct {
 	Removes bool   `json:"removes,omitempty"`
 	// Error is why an earlier attempt at this revision failed, until one succeeds.
 	Error string `json:"error,omitempty"`
+	// PodWasNotSeen says that this attempt wrote its files, and that no pod followed.
+	PodWasNotSeen bool `json:"podWasNotSeen,omitempty"`
 	// Crashes counts those that belong together, the last at LastCrash.
 	Crashes   int32     `json:"crashes,omitempty"`
 	LastCrash time.Time `json:"lastCrash,omitzero"`
@@ -95,6 +98,7 @@ func (s *State) Join(cluster Cluster) Cluster {
 func (n *Node) join(progress Progress) {
 	n.Current = max(n.Current, progress.Current)
 	n.Base = cmp.Or(n.Base, progress.Base)
+	n.Wait = progress.Wait
 	n.Target = 0
 	if progress.Phase == Pending || progress.Revision > n.Current && !progress.Removes {
 		n.Target = progress.Revision
@@ -138,7 +142,7 @@ func (p *pass) adoptInstaller(node *Node, progress *Progress) {
 	installer := &node.Installer
 	isUnknown := installVersion(installer.Revision, installer.Attempt) > progress.version()
 	// Over a base, what an installer once wrote may have been replaced since.
-	awaitsItsPod := installer.Revision > progress.Current && !p.cluster.Overlaid
+	awaitsItsPod := installer.Revision > progress.Current && !node.HasOwnManifest
 	isUnfinished := installer.Phase == InstallerRunning || awaitsItsPod
 	if isUnknown && isUnfinished {
 		p.begin(progress, installer.Revision, installer.Attempt)
@@ -148,6 +152,7 @@ func (p *pass) adoptInstaller(node *Node, progress *Progress) {
 func (p *pass) begin(progress *Progress, revision int32, attempt int) {
 	if progress.Revision != revision {
 		progress.Error = ""
+		progress.PodWasNotSeen = false
 	}
 	progress.Revision = revision
 	progress.Attempt = attempt
@@ -171,6 +176,7 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	if isTheNewPod || cameRightByItself {
 		progress.Phase = Arrived
 		progress.Error = ""
+		progress.PodWasNotSeen = false
 	}
 	if progress.Phase != Pending {
 		return
@@ -186,6 +192,7 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	case progress.awaitsPod(node):
 		if p.state.Timers.Lasted(TimerKey{"awaiting the pod", node.Name, progress.version()}, giveUpAfter) {
 			p.abandon(progress, podNotSeen)
+			progress.PodWasNotSeen = true
 		}
 	}
 }
@@ -202,6 +209,10 @@ func (p *pass) manifestWasReplaced(node *Node, progress *Progress) bool {
 	wasRewritten := progress.WithoutSettingsSince.After(progress.Started)
 	hasLostOverlay := progress.awaitsPod(node) && (agentSaysSo || wasRewritten)
 	return hasLostOverlay && p.state.Timers.Lasted(TimerKey{"overwritten", node.Name, progress.version()}, reportLag)
+}
+
+func (r *Progress) isInstalling(revision int32) bool {
+	return r.Phase == Pending && r.Revision == revision
 }
 
 func (r *Progress) isRunBy(installer *Installer) bool {
@@ -230,6 +241,7 @@ func (p *pass) ensureInstaller(progress *Progress) {
 func (p *pass) abandon(progress *Progress, cause string) {
 	progress.Phase = Abandoned
 	progress.Error = cause
+	progress.PodWasNotSeen = false
 	p.announce(EventInstallFailed, progress.Node, "Attempt %d to install revision %d on node %s failed: %s",
 		progress.Attempt+1, progress.Revision, progress.Node, cause)
 }

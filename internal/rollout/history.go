@@ -10,8 +10,6 @@ import (
 const (
 	// historyLength leaves room for ten changes that each bring a rollback or new certificates with them.
 	historyLength = 20
-	// certificatesChanged is the Cause of a revision with the same Bundle as the one before.
-	certificatesChanged = "certificates changed"
 )
 
 // Entry is one revision's history.
@@ -66,6 +64,12 @@ func (s *State) EntryOf(revision int32) Entry {
 	return Entry{}
 }
 
+// hasOnlyNewCertificates reports whether a revision has the same Bundle as the one before it in the history.
+func (s *State) hasOnlyNewCertificates(revision int32) bool {
+	i := slices.IndexFunc(s.History, func(entry Entry) bool { return entry.Revision == revision })
+	return i > 0 && s.History[i].Hash == s.History[i-1].Hash
+}
+
 // ReplaceRecord takes note of an edit that left the approved Bundle as it is, such as a comment or a move to another object.
 // Going back to its revision later must bring back these words, not the ones that they replaced.
 func (s *State) ReplaceRecord(record string) {
@@ -95,7 +99,7 @@ func (p *pass) recordRevision() {
 	entry := Entry{Revision: p.cluster.Latest, Hash: p.cluster.LatestHash, Outcome: InProgress, Time: p.timestamp()}
 	switch {
 	case last.Hash == entry.Hash:
-		entry.Cause = certificatesChanged
+		entry.Cause = "certificates changed"
 		entry.Record = last.Record
 	case p.latestIsApproved():
 		entry.Cause = state.Approved.Cause

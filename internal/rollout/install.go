@@ -1,6 +1,7 @@
 package rollout
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -31,23 +32,46 @@ type need struct {
 
 func (n need) isRepair() bool { return n.defect != "" }
 
-// startInstalls gives each node what it needs, as far as that is safe now.
+// startInstalls gives each node what it needs, as far as that is safe now, and notes why any other must wait.
 func (p *pass) startInstalls() {
 	for _, i := range p.installOrder() {
 		node := &p.cluster.Nodes[i]
 		progress := &p.state.Nodes[i]
-		// The kubelet would run the second manifest's pod, whatever is installed.
-		if !node.Ready || len(node.Agent.SecondManifests) > 0 {
-			continue
-		}
-		wanted, isNeeded := p.needOf(node, progress)
-		if !isNeeded || !p.baseAllows(node, wanted) || p.isBackingOff(node, progress, wanted) {
-			continue
-		}
-		if p.canReplaceSafely(node, wanted) {
-			p.start(node, progress, wanted)
-		}
+		progress.Wait = p.startInstall(node, progress)
+		node.join(*progress)
 	}
+}
+
+func (p *pass) startInstall(node *Node, progress *Progress) Wait {
+	awaitsLatest := p.latestIsApproved() && !p.hasReceivedLatest(node) && !progress.isInstalling(p.cluster.Latest)
+	switch {
+	case !node.Ready:
+		return waitIf(awaitsLatest, NodeIsNotReady, node)
+	case len(node.Agent.SecondManifests) > 0:
+		// The kubelet would run the second manifest's pod, whatever is installed.
+		return waitIf(awaitsLatest, HasSecondManifest, node)
+	}
+
+	var orderWait Wait
+	if awaitsLatest {
+		orderWait = p.waitForOrder(node)
+	}
+	wanted, isNeeded := p.needOf(node, progress, orderWait)
+	if !isNeeded {
+		return orderWait
+	}
+
+	if wait := p.waitForBase(node, wanted); wait.IsSet() {
+		return wait
+	}
+	if p.isBackingOff(node, progress, wanted) {
+		return Wait{RetryIsDelayed, node.Name}
+	}
+	if !p.canReplaceSafely(node, wanted) {
+		return Wait{NoOtherSchedulerIsReady, node.Name}
+	}
+	p.start(node, progress, wanted)
+	return Wait{}
 }
 
 // installOrder puts first the node on which a new revision costs least and tells most.
@@ -97,13 +121,14 @@ func (p *pass) hasReceivedLatest(node *Node) bool {
 	return hasArrived || node.Current == latest || node.Scheduler.Revision == latest
 }
 
-func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
+// needOf gives a node that must wait for its turn at most a repair of the revision that it has.
+func (p *pass) needOf(node *Node, progress *Progress, orderWait Wait) (need, bool) {
 	latest := p.cluster.Latest
 	isBeingRemoved := progress.Phase == Pending && progress.Removes
 	if p.latestIsApproved() && p.needsSettingsRemoved(node) && !isBeingRemoved {
 		return need{revision: latest, defect: "does not work with the settings", removes: true}, true
 	}
-	if progress.Phase == Pending && progress.Revision == latest {
+	if progress.isInstalling(latest) {
 		return need{}, false
 	}
 
@@ -111,7 +136,7 @@ func (p *pass) needOf(node *Node, progress *Progress) (need, bool) {
 	if p.latestIsApproved() {
 		if p.hasReceivedLatest(node) {
 			expected = latest
-		} else if p.isNextInOrder(node) {
+		} else if !orderWait.IsSet() {
 			return need{revision: latest}, true
 		}
 	}
@@ -149,29 +174,34 @@ func (p *pass) lastingFault(node *Node, revision int32) (string, bool) {
 	return "", false
 }
 
-// isNextInOrder reports whether the rollout has got far enough for this node to receive the latest revision.
-func (p *pass) isNextInOrder(node *Node) bool {
-	if p.latestIsLastGood() && p.runsUnwantedBundle(node) {
-		return true // A rollback waits for nobody.
+// waitForOrder returns what has to happen on other nodes before this one gets the latest revision.
+func (p *pass) waitForOrder(node *Node) Wait {
+	isRollback := p.latestIsLastGood() && p.runsUnwantedBundle(node)
+	if isRollback {
+		return Wait{}
 	}
-	return p.firstNodeAllows(node) && !p.waitsForDownNode(node) && !p.leaderWaits(node)
+	return cmp.Or(p.waitForFirstNode(node), p.waitForDownNode(node), p.waitForStandbys(node))
 }
 
-// firstNodeAllows keeps a revision on one node until it has run well there, and stops it when it no longer does.
-func (p *pass) firstNodeAllows(node *Node) bool {
+// waitForFirstNode keeps a revision on one node until it has run well there, and stops it when it no longer does.
+func (p *pass) waitForFirstNode(node *Node) Wait {
 	latest := p.cluster.Latest
 	isKnownBundle := p.latestIsLastGood()
-
-	if p.cluster.Has(func(n *Node) bool { return n.Current == latest }) {
-		runsWell := p.cluster.Has(func(n *Node) bool { return n.IsSettledOn(latest) })
-		hasStartedFailing := p.cluster.Has(func(n *Node) bool { return n.Current == latest && n.SchedulerIsFailing() })
-		return isKnownBundle || runsWell && !hasStartedFailing
+	hasConfirmed := func(n *Node) bool { return n.Current == latest }
+	if !p.cluster.Has(hasConfirmed) {
+		return p.waitForAny(FirstNodeIsTesting, func(other *Node) bool {
+			cannotTestIt := !other.Ready || p.state.wasAlreadyFailing(other)
+			mayBePassed := isKnownBundle && cannotTestIt
+			return other != node && !mayBePassed && p.isAheadOf(other, node)
+		})
+	}
+	if isKnownBundle {
+		return Wait{}
 	}
 
-	return !p.cluster.Has(func(other *Node) bool {
-		cannotAnswer := !other.Ready || p.state.wasAlreadyFailing(other)
-		mayBePassed := isKnownBundle && cannotAnswer
-		return other != node && !mayBePassed && p.isAheadOf(other, node)
+	runsWellSomewhere := p.cluster.Has(func(n *Node) bool { return n.IsSettledOn(latest) })
+	return p.waitForAny(SchedulerIsNotReady, func(n *Node) bool {
+		return hasConfirmed(n) && (n.SchedulerIsFailing() || !runsWellSomewhere)
 	})
 }
 
@@ -190,27 +220,29 @@ func (p *pass) isAheadOf(other, node *Node) bool {
 	return node.Target != latest && !isLastScheduler
 }
 
-// waitsForDownNode keeps a new Bundle off healthy nodes while the control plane is short of one.
-func (p *pass) waitsForDownNode(node *Node) bool {
+// waitForDownNode keeps a new Bundle off healthy nodes while the control plane is short of one.
+func (p *pass) waitForDownNode(node *Node) Wait {
 	isHealthy := node.Serving() && !p.runsUnwantedBundle(node) && !p.state.Attempts.StopsEveryPod()
-	someNodeIsDown := p.cluster.Has(func(n *Node) bool { return !n.Ready })
-	// An excused node could neither prove the Bundle nor speak against it.
+	// A node that was failing already would fail with any Bundle, and so shows nothing about this one.
 	cannotTestIt := p.state.wasAlreadyFailing(node) && p.cluster.Has((*Node).Serving)
-	return !p.latestIsLastGood() && someNodeIsDown && (isHealthy || cannotTestIt)
+	if p.latestIsLastGood() || !isHealthy && !cannotTestIt {
+		return Wait{}
+	}
+	return p.waitForAny(NodeIsNotReady, func(n *Node) bool { return !n.Ready })
 }
 
-// leaderWaits puts the leader last, so that a bad revision shows itself on a standby and the lease moves only once.
-func (p *pass) leaderWaits(node *Node) bool {
+// waitForStandbys puts the leader last, so that a bad revision shows itself on a standby and the lease moves only once.
+func (p *pass) waitForStandbys(node *Node) Wait {
 	hasBegun := node.Target == p.cluster.Latest
 	isHealthyLeader := node.Leads && node.Serving() && !p.runsUnwantedBundle(node)
 	if hasBegun || !isHealthyLeader {
-		return false
+		return Wait{}
 	}
-	return p.cluster.Has(func(other *Node) bool {
-		isAble := other != node && other.Ready && !p.state.wasAlreadyFailing(other) && p.state.IncompatibilityOn(other) == nil
+	return p.waitForAny(LeaderGoesLast, func(other *Node) bool {
+		canBeUpdated := other.Ready && !p.state.wasAlreadyFailing(other) && p.state.IncompatibilityOn(other) == nil
 		// The leader's installer takes longer to start than one that is at work takes to finish.
-		isAboutTo := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
-		return isAble && !isAboutTo && !p.hasReceivedLatest(other)
+		isAboutToBe := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
+		return other != node && canBeUpdated && !isAboutToBe && !p.hasReceivedLatest(other)
 	})
 }
 
@@ -220,7 +252,7 @@ func (p *pass) isBackingOff(node *Node, progress *Progress, wanted need) bool {
 		return false
 	}
 	wait := min(firstRetryWait<<min(progress.Attempt, 8), longestRetryWait)
-	if progress.Error == podNotSeen && progress.Attempt > 0 {
+	if progress.PodWasNotSeen && progress.Attempt > 0 {
 		wait = unseenRetryWait
 	}
 	if progress.Error == "" && node.HasNoSettings() {

@@ -218,3 +218,33 @@ func TestKeep(t *testing.T) {
 		}
 	}
 }
+
+func TestEachNodeThatWaitsSaysWhy(t *testing.T) {
+	e := newEngine(t)
+	expect := func(want ...rollout.Wait) {
+		t.Helper()
+		for i, progress := range e.state.Nodes {
+			if progress.Wait != want[i] {
+				t.Errorf("%s waits for %+v, not %+v", progress.Node, progress.Wait, want[i])
+			}
+		}
+	}
+
+	e.node(1).Ready = false
+	e.edit("B")
+	e.run(1)
+	down := rollout.Wait{Reason: rollout.NodeIsNotReady, Node: "n1"}
+	expect(down, down, down)
+
+	e.node(1).Ready = true
+	e.run(1)
+	first := rollout.Wait{Reason: rollout.FirstNodeIsTesting, Node: "n0"}
+	expect(rollout.Wait{}, first, first)
+
+	e.land(0)
+	e.run(10)
+	expect(rollout.Wait{}, rollout.Wait{}, rollout.Wait{Reason: rollout.LeaderGoesLast, Node: "n1"})
+
+	e.finish()
+	expect(rollout.Wait{}, rollout.Wait{}, rollout.Wait{})
+}

@@ -53,8 +53,8 @@ func (p *pass) followLease() {
 	p.leaseUnchangedSince = unchangedSince
 	p.leaseIsRenewed = !timers.Reached(unchangedSince.Add(LeaseFresh))
 
-	if p.cluster.Overlaid {
-		return // A lease of some 15 s runs out soon enough by itself.
+	if lease.Duration < leaseWatch {
+		return // A short lease runs out soon enough by itself.
 	}
 
 	seenToRunOut := timers.Reached(unchangedSince.Add(lease.Duration))

@@ -17,13 +17,18 @@ type Node struct {
 	// Leads says that the lease names this node, or that its scheduler works without one.
 	Leads bool
 
-	// Base identifies the node's own manifest in a cluster that is Overlaid. State.Join keeps it while no pod is seen.
+	// HasOwnManifest says that another tool writes the scheduler's manifest, and a Bundle goes over it.
+	HasOwnManifest bool
+	// Base identifies that manifest. State.Join keeps it while no pod is seen.
 	Base string
 
 	// Current is the last revision that was confirmed to run well here.
 	Current int32
 	// Target is the revision that is on its way to being confirmed or repaired, or 0. State.Join sets it.
 	Target int32
+
+	// Wait says why it does not get an install that it needs. State.Join sets it.
+	Wait Wait
 
 	// Scheduler is the zero value when no scheduler pod is seen on the node.
 	Scheduler Scheduler
@@ -34,7 +39,9 @@ type Node struct {
 
 // Agent is what is known of the program that reports on a node, and what it has found in the manifests' folder.
 type Agent struct {
-	// Heartbeat changes as long as an agent with a pod of its own reports.
+	// IsStandalone says that it has a pod of its own. It then sends heartbeats, and its machine's name.
+	IsStandalone bool
+	// Heartbeat changes as long as a standalone agent reports.
 	Heartbeat time.Time
 	// PodFault says why that pod is not running, such as "has no pod".
 	PodFault string

@@ -79,7 +79,7 @@ func (p *pass) noteMissingSettings(node *Node, progress *Progress) {
 func (p *pass) wantsSettingsOn(node *Node) bool {
 	hasSettings := func(approval *Approval) bool { return approval != nil && approval.Hash != bundle.NoSettingsHash }
 	keepsSettings := hasSettings(p.state.LastGood) && hasSettings(p.state.Approved)
-	return p.cluster.Overlaid && keepsSettings && p.state.IncompatibilityOn(node) == nil
+	return node.HasOwnManifest && keepsSettings && p.state.IncompatibilityOn(node) == nil
 }
 
 func (p *pass) wantsReservation() bool {

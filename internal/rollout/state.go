@@ -90,10 +90,21 @@ type Decision struct {
 	// Reason is empty once the edit is approved.
 	Reason  Reason `json:"reason,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	// IsAtRest says that a rollback had ended on every node when its Refusal was written.
+	IsAtRest bool `json:"isAtRest,omitempty"`
 	// IsHeldUp says that its rehearsal keeps meeting trouble.
 	IsHeldUp bool `json:"isHeldUp,omitempty"`
 	// Acceptance is what lets a change through that is refused for its harm, or a removal that is held up.
 	Acceptance string `json:"acceptance,omitempty"`
+}
+
+// IsAtRest reports whether every node runs the approved Bundle, or is incompatible with it and runs without settings.
+func (s *State) IsAtRest(cluster Cluster) bool {
+	isChanging := func(n *Node) bool {
+		isLeftWithoutSettings := s.IncompatibilityOn(n) != nil && n.HasNoSettings()
+		return !n.IsSettledOn(cluster.Latest) && !isLeftWithoutSettings
+	}
+	return s.Approved.Is(cluster.LatestHash) && !cluster.Has(isChanging)
 }
 
 // Kept lists the Bundles that the State holds.

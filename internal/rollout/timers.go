@@ -1,6 +1,9 @@
 package rollout
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Timers measures how long things have been true without a break, on the operator's own clock:
 // the nodes' clocks may differ from it. The zero value is ready to use, and a copy is independent after Begin.
@@ -43,6 +46,14 @@ func (t *Timers) Since(key TimerKey) time.Time {
 func (t *Timers) Lasted(key TimerKey, enough time.Duration) bool {
 	return t.Reached(t.Since(key).Add(enough))
 }
+
+// WasTrue reports whether the pass before this one has noted a key.
+func (t *Timers) WasTrue(key TimerKey) bool {
+	return slices.ContainsFunc(t.previous, func(earlier timer) bool { return earlier.key == key })
+}
+
+// IsFirstPass reports whether nothing is known of earlier passes, as when the operator has just started.
+func (t *Timers) IsFirstPass() bool { return len(t.previous) == 0 }
 
 // Reached reports whether the deadline has come.
 func (t *Timers) Reached(deadline time.Time) bool {

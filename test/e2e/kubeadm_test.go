@@ -239,7 +239,7 @@ func wellBehavedOnKubeadm(b bed) {
 	for _, account := range []string{"operator", "installer", "agent", "rehearsal"} {
 		for _, right := range []string{
 			"get secrets -n kube-system", "get secrets -n default", "create pods -n kube-system",
-			"update configmaps/kubeadm-config -n kube-system", "update leases/kube-scheduler -n kube-system",
+			"update configmaps/kubeadm-config -n kube-system", "update leases/kube-controller-manager -n kube-system",
 			"update schedulersettings/cluster",
 		} {
 			b.Sh("kubectl auth can-i $2 --as=$1", accounts+account, right).Expect(1, "no")

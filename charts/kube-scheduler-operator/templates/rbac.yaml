@@ -102,7 +102,8 @@ rules:
   resources: [leases]
   resourceNames: [kube-scheduler]
   # It applies the annotation that reserves the lease, which creates the lease if there is none.
-  verbs: [list, watch, patch, create]
+  # It also frees a long lease whose holder is gone.
+  verbs: [list, watch, patch, create, update]
 - apiGroups: [""]
   resources: [configmaps]
   resourceNames: [extension-apiserver-authentication]

@@ -72,6 +72,7 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	}
 	now := Rollout{State: state, Cluster: state.Join(objects.Cluster(time.Now())), Health: progress.Health}
 	if c.Layout.Overlays {
+		now.Cluster = state.Join(objects.ClusterOverBases())
 		now.Bases = objects.Bases()
 	}
 	return now, nil
@@ -80,15 +81,6 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 // Delivered reports whether every node runs the approved Bundle.
 func (r *Rollout) Delivered() bool {
 	return r.Cluster.Settled() && r.State.Approved.Is(r.Cluster.LatestHash)
-}
-
-// IsAtRest reports whether every node runs the approved Bundle, or is barred from it and runs without it.
-func (r *Rollout) IsAtRest() bool {
-	isChanging := func(n *rollout.Node) bool {
-		isLeftWithoutSettings := r.State.IncompatibilityOn(n) != nil && n.HasNoSettings()
-		return !n.IsSettledOn(r.Cluster.Latest) && !isLeftWithoutSettings
-	}
-	return r.State.Approved.Is(r.Cluster.LatestHash) && !r.Cluster.Has(isChanging)
 }
 
 // SomeBase returns the manifest of the first node that has one, or nil.

@@ -76,7 +76,7 @@ func (r *Rollout) Status() Status {
 	if status.Progressing {
 		status.Progress = r.Health.Progressing.Message
 	}
-	if carried := health.Carried(&r.State, r.Cluster, r.keptBundle); carried != nil || r.Cluster.Overlaid {
+	if carried := health.Carried(&r.State, r.Cluster, r.keptBundle); carried != nil {
 		status.Fixes = carried
 	}
 	if running != nil && !status.HasNoSettings {

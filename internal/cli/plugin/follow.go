@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -104,7 +103,7 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 		return false, nil
 	case decision.Reason == rollout.RolledBack:
 		// A rollback's message says what is running, and may be a moment behind the nodes.
-		return now.IsAtRest() && strings.Contains(decision.Refusal, now.Cluster.Running()), nil
+		return now.State.IsAtRest(now.Cluster) && decision.IsAtRest, nil
 	case decision.Reason == rollout.InputUnusable:
 		// An input may be on its way, as a Secret is that another tool writes.
 		return now.Health.Degraded.Reason == rollout.InputUnusable, nil

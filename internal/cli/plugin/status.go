@@ -211,6 +211,9 @@ func printNodes(screen *term.Screen, nodes []settingsv1.Node) {
 		if node.Leader {
 			node.State += ", leader"
 		}
+		if node.WaitingFor != "" {
+			node.State += " (waits for " + node.WaitingFor + ")"
+		}
 		screen.Raw(term.Plain, fmt.Sprintf("%-*s  %-10d%s", width, node.Name, node.Revision, node.State))
 	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/openshift/library-go/pkg/operator/events"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/klog/v2"
 	"k8s.io/utils/clock"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -78,6 +79,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 
 	err = c.Store.Save(ctx, &state)
 	if err == nil {
+		logWaits(&before, &state)
 		c.announceStep(&before, &state, result.step)
 		err = errors.Join(
 			c.Nodes.Publish(ctx, &state),
@@ -119,6 +121,14 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 		c.Wake(c.timers.Wake())
 	}
 	return state, actions
+}
+
+func logWaits(before, after *rollout.State) {
+	for _, progress := range after.Nodes {
+		if wait := progress.Wait; wait.IsSet() && wait != before.ProgressOf(progress.Node).Wait {
+			klog.InfoS("A node waits", "node", progress.Node, "reason", wait.Reason, "for", wait.String())
+		}
+	}
 }
 
 // restartWaits is for a time in which the engine cannot run. What it did not see has not lasted.

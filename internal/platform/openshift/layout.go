@@ -42,6 +42,8 @@ func Layout() *distribution.Layout {
 		PodAnnotations: map[string]string{
 			"target.workload.openshift.io/management": `{"effect": "PreferredDuringScheduling"}`,
 		},
+		// This is the lease, plus one retry with its jitter.
+		LongestFailover: 200 * time.Second,
 		// These timings outlast an API server restart.
 		LeaderElection: settingsv1.LeaderElection{
 			LeaderElect:       new(true),

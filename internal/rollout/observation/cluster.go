@@ -22,7 +22,7 @@ import (
 // Objects are what a Cluster is read from.
 type Objects struct {
 	Layout *distribution.Layout
-	// State is needed only where the Layout Overlays.
+	// State is needed only for bases.
 	State *rollout.State
 	// Latest is the newest revision, and Current each node's as the platform has recorded it.
 	Latest  int32
@@ -40,41 +40,57 @@ type Objects struct {
 	Lease   *coordinationv1.Lease
 }
 
-// Cluster returns the control plane, with its nodes sorted by name.
+// Cluster returns a control plane whose schedulers' manifests are the operator's own.
 func (o Objects) Cluster(now time.Time) rollout.Cluster {
-	cluster := rollout.Cluster{Latest: o.Latest, LatestHash: o.HashOf(o.Latest), Overlaid: o.Layout.Overlays}
+	var nodes []rollout.Node
 	for _, object := range o.Nodes {
 		reported := report.Of(o.Reports, object.Name)
-		node := rollout.Node{
-			Name:      object.Name,
-			ID:        string(object.UID),
-			Ready:     NodeReady(object),
-			Leads:     Lease(o.Lease).IsHeldOn(cmp.Or(reported.Host.Name, object.Name)),
-			Current:   o.Current[object.Name],
-			Installer: newestInstaller(o.Pods, object.Name),
-			Agent:     rollout.Agent{CounterError: reported.CounterError, APIServer: reported.APIServer},
-		}
-		if cluster.Overlaid {
-			host := o.viewOf(node.Name, reported)
-			if !o.isManaged(host) {
-				continue
-			}
-			o.addOverlay(&node, host)
-		} else {
-			node.Scheduler = schedulerOf(o.mirrorOn(node.Name), reported, now)
-			node.Scheduler.Hash = o.HashOf(node.Scheduler.Revision)
-		}
+		node := o.nodeWithoutScheduler(object, reported)
+		node.Scheduler = schedulerOf(o.mirrorOn(node.Name), reported, now)
+		node.Scheduler.Hash = o.HashOf(node.Scheduler.Revision)
+		nodes = append(nodes, node)
+	}
+	return o.clusterOf(nodes)
+}
 
-		scheduler := &node.Scheduler
-		scheduler.Binder = o.binderOn(node.Name, scheduler.Binder)
+// ClusterOverBases returns a control plane whose manifests are another tool's. It leaves out nodes with no base.
+func (o Objects) ClusterOverBases() rollout.Cluster {
+	var nodes []rollout.Node
+	for _, object := range o.Nodes {
+		reported := report.Of(o.Reports, object.Name)
+		view := o.viewOf(object.Name, reported)
+		if o.isManaged(view) {
+			node := o.nodeWithoutScheduler(object, reported)
+			o.addOverlay(&node, view)
+			nodes = append(nodes, node)
+		}
+	}
+	return o.clusterOf(nodes)
+}
+
+func (o Objects) nodeWithoutScheduler(object *corev1.Node, reported report.Report) rollout.Node {
+	return rollout.Node{
+		Name:      object.Name,
+		ID:        string(object.UID),
+		Ready:     NodeReady(object),
+		Leads:     Lease(o.Lease).IsHeldOn(cmp.Or(reported.Host.Name, object.Name)),
+		Current:   o.Current[object.Name],
+		Installer: newestInstaller(o.Pods, object.Name),
+		Agent:     rollout.Agent{CounterError: reported.CounterError, APIServer: reported.APIServer},
+	}
+}
+
+// clusterOf sorts the nodes by name, adds their binders, and keeps secret files out of their errors.
+func (o Objects) clusterOf(nodes []rollout.Node) rollout.Cluster {
+	for i := range nodes {
+		scheduler := &nodes[i].Scheduler
+		scheduler.Binder = o.binderOn(nodes[i].Name, scheduler.Binder)
 		if scheduler.LastExit != nil && o.FilesOf != nil {
 			scheduler.LastExit.Error = finding.Conceal(scheduler.LastExit.Error, o.FilesOf(scheduler.Revision))
 		}
-		cluster.Nodes = append(cluster.Nodes, node)
 	}
-
-	slices.SortFunc(cluster.Nodes, func(a, b rollout.Node) int { return strings.Compare(a.Name, b.Name) })
-	return cluster
+	slices.SortFunc(nodes, func(a, b rollout.Node) int { return strings.Compare(a.Name, b.Name) })
+	return rollout.Cluster{Latest: o.Latest, LatestHash: o.HashOf(o.Latest), Nodes: nodes}
 }
 
 func (o Objects) mirrorOn(node string) *corev1.Pod {

@@ -52,6 +52,8 @@ func (o Objects) addOverlay(node *rollout.Node, h nodeView) {
 		node.Base = overlay.Key(overlay.Strip(manifest))
 	}
 
+	node.HasOwnManifest = true
+	node.Agent.IsStandalone = true
 	current := h.currentManifest()
 	node.Agent.Heartbeat = h.reported.Host.Heartbeat
 	node.Agent.PodFault = h.agentFault

@@ -39,7 +39,7 @@ func onKubeadm(t *testing.T, progress rollout.Progress) observation.Objects {
 
 func TestOnlyNodesWithABaseAreManaged(t *testing.T) {
 	objects := onKubeadm(t, rollout.Progress{})
-	nodes := objects.Cluster(time.Now()).Nodes
+	nodes := objects.ClusterOverBases().Nodes
 	if len(nodes) != 1 || nodes[0].Name != "own" || fmt.Sprint(objects.Foreign()) != "[other]" {
 		t.Errorf("it manages %v, and not %v", nodes, objects.Foreign())
 	}
@@ -47,7 +47,7 @@ func TestOnlyNodesWithABaseAreManaged(t *testing.T) {
 
 func TestAnOverlayThatNeverShowedIsStillTakenOff(t *testing.T) {
 	for phase, want := range map[rollout.Phase]int32{rollout.Arrived: 3, rollout.Abandoned: rollout.NoSettingsRevision} {
-		cluster := onKubeadm(t, rollout.Progress{Node: "own", Revision: 2, Phase: phase}).Cluster(time.Now())
+		cluster := onKubeadm(t, rollout.Progress{Node: "own", Revision: 2, Phase: phase}).ClusterOverBases()
 		if revision := cluster.Nodes[0].Scheduler.Revision; revision != want {
 			t.Errorf("after an install that is %s, a plain pod stands for revision %d", phase, revision)
 		}
@@ -70,7 +70,7 @@ func TestABinderIsDownWithItsAgent(t *testing.T) {
 			Status:     corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{Name: "agent", State: state}}},
 		})
 
-		binder := objects.Cluster(time.Now()).Nodes[0].Scheduler.Binder
+		binder := objects.ClusterOverBases().Nodes[0].Scheduler.Binder
 		if binder == nil || binder.Up != (state.Running != nil) {
 			t.Errorf("beside an agent that is %v, the binder is %+v", state, binder)
 		}

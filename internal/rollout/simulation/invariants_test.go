@@ -6,6 +6,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -178,12 +179,16 @@ func (r *statusReporter) report() health.Status {
 	w := r.world
 	state := &w.operator.state
 	snapshot := &health.Snapshot{
-		Layout:       &distribution.Layout{Overlays: w.site != nil},
+		Layout:       &distribution.Layout{},
 		Cluster:      state.Join(w.operator.observe(w).Cluster),
 		State:        state,
 		LeaseRenewed: w.lease.renewed.time(),
 		Managed:      true,
 		Previous:     r.last,
+	}
+	if w.site == nil {
+		snapshot.Layout = openshift.Layout()
+		snapshot.Release.Image = "release"
 	}
 	if state.Failure != nil {
 		snapshot.Gates.Blocked = health.Condition{

@@ -126,7 +126,7 @@ func (n *node) observeOnKubeadm(w *world) (rollout.Node, bool) {
 			Reports: n.reportsInView(w),
 		}
 		h.observed = observedNode{from: from}
-		for _, node := range objects.Cluster(w.now.time()).Nodes {
+		for _, node := range objects.ClusterOverBases().Nodes {
 			h.observed.node = node
 			h.observed.isManaged = true
 		}

@@ -64,7 +64,10 @@ func (o *operator) sync(w *world) {
 func (o *operator) observe(w *world) rollout.Observed {
 	observed := o.answers
 	observed.Lease = w.lease.observe()
-	observed.Cluster = rollout.Cluster{Latest: w.latest(), LatestHash: w.hashOf(w.latest()), Overlaid: w.site != nil}
+	if w.site != nil {
+		observed.Lease.Duration = time.Duration(kubeadmLeaseDuration) * time.Second
+	}
+	observed.Cluster = rollout.Cluster{Latest: w.latest(), LatestHash: w.hashOf(w.latest())}
 	observed.Cluster.Nodes = make([]rollout.Node, 0, len(w.nodes))
 	for _, n := range w.nodes {
 		seen := n.view

@@ -74,7 +74,7 @@ func (r *Reporter) Snapshot(context.Context) (*health.Snapshot, error) {
 	lease := observation.Lease(objects.Lease)
 	snapshot := &health.Snapshot{
 		Layout:        objects.Layout,
-		Cluster:       objects.State.Join(objects.Cluster(time.Now())),
+		Cluster:       objects.State.Join(objects.ClusterOverBases()),
 		State:         objects.State,
 		LatestBundle:  r.Bundle(objects.Latest),
 		LeaseRenewed:  lease.Renewed,

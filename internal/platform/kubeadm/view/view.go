@@ -4,7 +4,6 @@ package view
 import (
 	"fmt"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/labels"
@@ -119,7 +118,7 @@ func (v *View) filesOf(revision int32) map[string][]byte {
 }
 
 // Observe returns the control plane as it is now.
-func (v *View) Observe() (rollout.Cluster, error) { return v.Objects().Cluster(time.Now()), nil }
+func (v *View) Observe() (rollout.Cluster, error) { return v.Objects().ClusterOverBases(), nil }
 
 // Bases returns each node's own manifest.
 func (v *View) Bases() map[string]*corev1.Pod { return v.Objects().Bases() }

@@ -127,4 +127,6 @@ type Node struct {
 	State string `json:"state"`
 	// Whether it is the one that binds pods.
 	Leader bool `json:"leader"`
+	// Why it does not get the latest revision, or a repair, just now.
+	WaitingFor string `json:"waitingFor,omitempty"`
 }

@@ -47,6 +47,5 @@ func (p *pass) keepsFailingByItself(node *Node) bool {
 
 // hasUntriedCertificates reports whether a revision brings certificates that no node has run well.
 func (p *pass) hasUntriedCertificates(revision int32) bool {
-	isRenewal := p.state.EntryOf(revision).Cause == certificatesChanged
-	return isRenewal && !p.cluster.Has(func(n *Node) bool { return n.Current >= revision })
+	return p.state.hasOnlyNewCertificates(revision) && !p.cluster.Has(func(n *Node) bool { return n.Current >= revision })
 }

@@ -1,0 +1,68 @@
+package rollout
+
+import "fmt"
+
+// Wait says why a node does not get an install that it needs. The zero value is no wait.
+type Wait struct {
+	Reason WaitReason `json:"reason"`
+	// Node is the one that is waited for, which may be the waiting node itself.
+	Node string `json:"node"`
+}
+
+// WaitReason is stored, so its values stay as they are.
+type WaitReason string
+
+// The reasons. waitPhrases says what each means.
+const (
+	NodeIsNotReady          WaitReason = "NodeIsNotReady"
+	HasSecondManifest       WaitReason = "HasSecondManifest"
+	FirstNodeIsTesting      WaitReason = "FirstNodeIsTesting"
+	SchedulerIsNotReady     WaitReason = "SchedulerIsNotReady"
+	LeaderGoesLast          WaitReason = "LeaderGoesLast"
+	ManifestIsUnknown       WaitReason = "ManifestIsUnknown"
+	ManifestIsNotOurs       WaitReason = "ManifestIsNotOurs"
+	BaseIsBeingTested       WaitReason = "BaseIsBeingTested"
+	SettingsAreIncompatible WaitReason = "SettingsAreIncompatible"
+	RetryIsDelayed          WaitReason = "RetryIsDelayed"
+	NoOtherSchedulerIsReady WaitReason = "NoOtherSchedulerIsReady"
+)
+
+// waitPhrases follow the words "waiting for".
+var waitPhrases = map[WaitReason]string{
+	NodeIsNotReady:          "node %s, which is not ready",
+	HasSecondManifest:       "the second manifest on %s to be removed",
+	FirstNodeIsTesting:      "the revision to run well on %s first",
+	SchedulerIsNotReady:     "the scheduler on %s to be ready again",
+	LeaderGoesLast:          "%s to be updated, since the leader goes last",
+	ManifestIsUnknown:       "a report of the scheduler's manifest on %s",
+	ManifestIsNotOurs:       "the scheduler of the node's own manifest on %s",
+	BaseIsBeingTested:       "a rehearsal with the manifest of %s",
+	SettingsAreIncompatible: "settings that work with the manifest of %s",
+	RetryIsDelayed:          "the time of the next attempt on %s",
+	NoOtherSchedulerIsReady: "another scheduler to be ready, before that on %s is replaced",
+}
+
+// IsSet reports whether there is a wait.
+func (w Wait) IsSet() bool { return w.Reason != "" }
+
+// String follows the words "waiting for".
+func (w Wait) String() string {
+	phrase, isKnown := waitPhrases[w.Reason]
+	if !isKnown {
+		return string(w.Reason)
+	}
+	return fmt.Sprintf(phrase, w.Node)
+}
+
+func waitIf(mustWait bool, reason WaitReason, node *Node) Wait {
+	if !mustWait {
+		return Wait{}
+	}
+	return Wait{reason, node.Name}
+}
+
+// waitForAny is a wait for the first node that matches, if one does.
+func (p *pass) waitForAny(reason WaitReason, matches func(*Node) bool) Wait {
+	node := p.cluster.find(matches)
+	return waitIf(node != nil, reason, node)
+}
