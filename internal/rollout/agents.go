@@ -4,7 +4,9 @@ import "time"
 
 const (
 	// agentSilenceLimit is two missed heartbeats. With a canary's 10 s, the status tells of an outage within a minute.
-	agentSilenceLimit = 35 * time.Second
+	agentSilenceLimit = 30 * time.Second
+	// silenceConfirmation lets the operator's own caches catch up, in case those were stuck and not the agent.
+	silenceConfirmation = 5 * time.Second
 	// firstReportLimit lets a node finish joining, and pull the agent's image, while another node leads.
 	firstReportLimit = 2 * time.Minute
 	// heartbeatFresh is the time between an agent's heartbeats, with room for a slow one.
@@ -65,7 +67,9 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 		if leader := p.leader(); agent.Heartbeat.IsZero() && leader != nil && leader != node {
 			limit = firstReportLimit
 		}
-		if before.IsSilentSince(agent.Heartbeat) || p.heartbeatIsOlderThan(node, limit) {
+		isSilent := p.heartbeatIsOlderThan(node, limit) &&
+			p.state.Timers.Lasted(TimerKey{What: "silent agent", Subject: node.Name}, silenceConfirmation)
+		if isSilent || before.IsSilentSince(agent.Heartbeat) {
 			return MonitoringFault{Cause: AgentIsSilent, LastHeartbeat: agent.Heartbeat}
 		}
 	}

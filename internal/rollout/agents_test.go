@@ -30,7 +30,7 @@ func TestASilentAgentIsToldOfInTime(t *testing.T) {
 	}{
 		"a standby's":                 {standby, true, 15, 40},
 		"the leader's":                {leader, true, 15, 40},
-		"that of a node that joins":   {standby, false, 100, 125},
+		"that of a node that joins":   {standby, false, 100, 130},
 		"a leader's that never began": {leader, false, 15, 40},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -3,14 +3,12 @@
 package apiaccess
 
 import (
-	"context"
-	"errors"
 	"net"
+	"net/http"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	discoveryv1 "k8s.io/api/discovery/v1"
@@ -31,7 +29,6 @@ const (
 
 	// defaultPort is kubeadm's. It is tried on the pod's own node, for a first start with no ConfigMap.
 	defaultPort = "6443"
-	dialTimeout = 2 * time.Second
 )
 
 // Env gives a container what Config needs.
@@ -70,29 +67,8 @@ func Config() (*rest.Config, error) {
 	if host := os.Getenv(hostVariable); host != "" {
 		direct = append(direct, net.JoinHostPort(host, defaultPort))
 	}
-	config.Dial = dialer{service: strings.TrimPrefix(config.Host, "https://"), direct: direct}.dial
+	servers := newServers(strings.TrimPrefix(config.Host, "https://"), direct)
+	config.Dial = servers.connections.DialContext
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return leaveIfStuck{next, servers} })
 	return config, nil
-}
-
-type dialer struct {
-	service string
-	direct  []string
-}
-
-// dial tries the Service, and then each API server itself. Any other address, such as a proxy's, is only itself.
-func (d dialer) dial(ctx context.Context, network, address string) (net.Conn, error) {
-	addresses := []string{address}
-	if address == d.service {
-		addresses = append(addresses, d.direct...)
-	}
-
-	var errs []error
-	for _, address := range addresses {
-		connection, err := (&net.Dialer{Timeout: dialTimeout}).DialContext(ctx, network, address)
-		if err == nil {
-			return connection, nil
-		}
-		errs = append(errs, err)
-	}
-	return nil, errors.Join(errs...)
 }

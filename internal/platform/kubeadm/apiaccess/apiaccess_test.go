@@ -2,7 +2,10 @@ package apiaccess
 
 import (
 	"net"
+	"net/http"
+	"net/http/httptest"
 	"testing"
+	"time"
 
 	discoveryv1 "k8s.io/api/discovery/v1"
 )
@@ -15,7 +18,7 @@ func TestOnlyTheServiceHasOtherAddresses(t *testing.T) {
 	defer listener.Close()
 
 	const service, deadServer, proxy = "127.0.0.1:1", "127.0.0.1:2", "127.0.0.1:3"
-	d := dialer{service: service, direct: []string{deadServer, listener.Addr().String()}}
+	d := newServers(service, []string{deadServer, listener.Addr().String()})
 
 	connection, err := d.dial(t.Context(), "tcp", service)
 	if err != nil {
@@ -29,6 +32,39 @@ func TestOnlyTheServiceHasOtherAddresses(t *testing.T) {
 	if _, err := d.dial(t.Context(), "tcp", proxy); err == nil {
 		t.Error("an API server stands in for a proxy")
 	}
+}
+
+func TestAServerThatFailsSlowlyIsLeft(t *testing.T) {
+	answering := func(status int) string {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
+			w.WriteHeader(status)
+		}))
+		t.Cleanup(server.Close)
+		return server.Listener.Addr().String()
+	}
+	service := answering(http.StatusGatewayTimeout)
+	servers := newServers(service, []string{answering(http.StatusOK)})
+	client := http.Client{Transport: leaveIfStuck{&http.Transport{DialContext: servers.connections.DialContext}, servers}}
+	expect := func(status int) {
+		t.Helper()
+		response, err := client.Get("http://" + service)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer response.Body.Close()
+		if response.StatusCode != status {
+			t.Fatalf("the answer is %s", response.Status)
+		}
+	}
+
+	servers.stuckAfter = time.Hour
+	expect(http.StatusGatewayTimeout)
+
+	servers.stuckAfter = 0
+	expect(http.StatusGatewayTimeout)
+	// The transport may yet have to learn that its idle connection is closed, and then dials again by itself.
+	expect(http.StatusOK)
+	expect(http.StatusOK)
 }
 
 func TestAddressesAreSortedAndDialable(t *testing.T) {
