@@ -7,7 +7,8 @@ linters:
     depguard:
       rules:
         decisions-take-no-openshift-types:
-          files: ['**/internal/rollout/**', '**/internal/health/**', '**/internal/gate/**', '**/internal/bundle/**']
+          files: ['**/internal/rollout/**', '**/internal/health/**', '**/internal/gate/**', '**/internal/bundle/**',
+            '!$test']
           deny:
           - pkg: github.com/openshift/
             desc: convert it in internal/platform/openshift

@@ -542,6 +542,10 @@ spec:
                         Ready, Waiting, Installing, Starting, Proving, Plain, Drifted, Repairing, Crashing, NotReady, Missing
                         or NodeNotReady.
                       type: string
+                    waitingFor:
+                      description: Why it does not get the latest revision, or a repair,
+                        just now.
+                      type: string
                   required:
                   - name
                   type: object
@@ -708,8 +712,8 @@ spec:
           "spec.arguments: --" + k + " would change leader election, which the operator owns; remove it. " : "") +
         (k.replace("_", "-").matches("^(h|help|version|write-config-to)$") ?
           "spec.arguments: --" + k + " makes the scheduler exit; remove it. " : "") +
-        (k.replace("_", "-").matches("^(policy-config-file|policy-configmap|policy-configmap-namespace|use-legacy-policy-config)$") ?
-          "spec.arguments: --" + k + " is gone, since Kubernetes 1.23 removed Policies; remove it, and convert the Policy with `oc scheduler migrate`. " : "")).join()
+        (k.replace("_", "-").matches("^(policy-config-file|policy-configmap(-namespace)?|use-legacy-policy-config)$") ?
+          "spec.arguments: --" + k + " is gone, since Kubernetes 1.23 removed Policies; remove it, and replace the Policy; `oc scheduler migrate -f FILE` converts it. " : "")).join()
     name: flags
   - expression: |-
       variables.profiles.map(profile,

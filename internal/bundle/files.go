@@ -35,12 +35,7 @@ func FilesOf(secret *corev1.Secret) *Files {
 }
 
 // FilesSecret is the name in spec.filesSecret, or "".
-func (in Inputs) FilesSecret() string {
-	if in.Settings == nil {
-		return ""
-	}
-	return in.Settings.FilesSecret.Name
-}
+func (in Inputs) FilesSecret() string { return in.Spec().FilesSecret.Name }
 
 // FilesCopy is Files.Copy, or "" if that is not known.
 func (in Inputs) FilesCopy() string {

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,16 +9,18 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-func renderFlags(in Inputs) ([]string, finding.List) {
-	flags := check.Flags{"config": {in.Layout.Files.Config}}
-	if !in.Layout.Overlays {
-		flags["authentication-kubeconfig"] = []string{in.Layout.Files.Kubeconfig}
-		flags["authorization-kubeconfig"] = []string{in.Layout.Files.Kubeconfig}
+func renderFlags(in Inputs, spec settingsv1.Spec) ([]string, finding.List) {
+	layout := in.Layout
+	flags := check.Flags{"config": {layout.Files.Config}}
+	if layout.SuppliesCredentials() {
+		flags["authentication-kubeconfig"] = []string{layout.Files.Kubeconfig}
+		flags["authorization-kubeconfig"] = []string{layout.Files.Kubeconfig}
 	}
-	if !in.Layout.Overlays || in.LogLevel != "" {
-		flags["v"] = []string{verbosity(in.LogLevel)}
+	if level := cmp.Or(spec.LogLevel, layout.DefaultLogLevel); level != "" {
+		flags["v"] = []string{verbosity(level)}
 	}
 	if in.TLS.MinVersion != "" {
 		flags[check.MinTLSFlag] = []string{in.TLS.MinVersion}
@@ -25,41 +28,51 @@ func renderFlags(in Inputs) ([]string, finding.List) {
 	if len(in.TLS.Ciphers) > 0 {
 		flags[check.CiphersFlag] = []string{strings.Join(in.TLS.Ciphers, ",")}
 	}
-	overrides, findings := check.Overrides(in.Overrides)
-	maps.Copy(flags, overrides)
+
+	part := in.partFor(ArgumentsSetting)
+	chosen, findings := check.Arguments(spec.Arguments)
+	if part.IsObject() && chosen[check.MasterFlag] != nil {
+		findings = finding.List{finding.Errorf(check.MasterFlag,
+			"--master would change the connection to the API server, which the operator owns; remove it")}
+	}
+	findings = part.locate(ArgumentsSetting, findings)
+	maps.Copy(flags, chosen)
+
 	delete(flags, check.FeatureGatesFlag)
-	gates := gateList(in, overrides[check.FeatureGatesFlag])
-	if gates != "" {
+	if gates := gateList(in, chosen[check.FeatureGatesFlag]); gates != "" {
 		flags[check.FeatureGatesFlag] = []string{gates}
 	}
+
 	for _, f := range check.TLS(flags) {
-		if overrides[f.Field] != nil {
-			f.Field = check.ArgumentsField + "." + f.Field
-		} else {
-			f.Source = in.Layout.Sources.TLS
-			f.Field = "spec.tlsSecurityProfile"
+		if chosen[f.Field] != nil {
+			findings = append(findings, part.locate(ArgumentsSetting, finding.List{f})...)
+			continue
 		}
+		f.Source = layout.Sources.TLS
+		f.Field = "spec.tlsSecurityProfile"
 		findings = append(findings, f)
 	}
+
 	var args []string
 	for _, name := range slices.Sorted(maps.Keys(flags)) {
 		for _, value := range flags[name] {
 			args = append(args, "--"+name+"="+value)
 		}
 	}
-	return args, findings.From(in.Layout.Sources.Operator)
+	return args, findings
 }
 
 // gateList lays the administrator's gates over those of the cluster's that the image knows.
 func gateList(in Inputs, overrides []string) string {
+	// With no image to ask, the gates are from a snapshot of the nodes' own scheduler.
+	isNodesOwn := in.Program().Image == "" && in.Image.Name == ""
 	gates := map[string]bool{}
 	for name, on := range in.Gates {
-		isNodesOwn := in.Layout.Overlays && in.Image.Name == "" // The gates are then from a snapshot of that scheduler.
 		if isNodesOwn || slices.Contains(in.Image.Gates, name) {
 			gates[name] = on
 		}
 	}
-	chosen, _ := check.Gates(overrides) // check.Overrides reports malformed ones.
+	chosen, _ := check.Gates(overrides) // check.Arguments reports malformed ones.
 	maps.Copy(gates, chosen)
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(gates)) {
@@ -68,7 +81,7 @@ func gateList(in Inputs, overrides []string) string {
 	return strings.Join(pairs, ",")
 }
 
-func verbosity(level LogLevel) string {
+func verbosity(level string) string {
 	switch level {
 	case "Debug":
 		return "4"

@@ -9,7 +9,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	corev1 "k8s.io/api/core/v1"
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
@@ -33,6 +34,17 @@ func golden(t *testing.T, name, actual string) {
 	}
 }
 
+func schedulerPart(preset settingsv1.PresetName) bundle.Part {
+	return openshift.SchedulerPart(configv1.SchedulerSpec{Profile: configv1.SchedulerProfile(preset)})
+}
+
+func operatorPart(level operatorv1.LogLevel, overrides string) bundle.Part {
+	var spec operatorv1.StaticPodOperatorSpec
+	spec.LogLevel = level
+	spec.UnsupportedConfigOverrides.Raw = []byte(overrides)
+	return openshift.OperatorPart(spec)
+}
+
 func inputs(config string) bundle.Inputs {
 	in := bundle.Inputs{
 		Layout: openshift.Layout(),
@@ -54,7 +66,7 @@ func inputs(config string) bundle.Inputs {
 		APIServerURL: "https://api-int.example.com:6443",
 	}
 	if config != "" {
-		in.Config = &corev1.ConfigMap{Data: map[string]string{"config.yaml": config}}
+		in = in.With(bundle.FilePart(openshift.ConfigSource, []byte(config)))
 	}
 	return in
 }
@@ -81,8 +93,7 @@ func TestBundleGolden(t *testing.T) {
 
 func TestPresetsGolden(t *testing.T) {
 	for _, profile := range []settingsv1.PresetName{settingsv1.HighNodeUtilization, settingsv1.NoScoring} {
-		in := inputs("")
-		in.Preset = profile
+		in := inputs("").With(schedulerPart(profile))
 		golden(t, string(profile), render(t, in).ConfigText())
 	}
 }

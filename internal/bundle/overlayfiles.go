@@ -36,7 +36,7 @@ func (b Bundle) HasNoSettings() bool { return b[PodConfigMap][noSettingsKey] != 
 
 // Wanted is Render, except that an overlay needs a SchedulerSettings object.
 func Wanted(in Inputs) (Bundle, finding.List) {
-	if in.Layout.Overlays && in.Settings == nil {
+	if in.HasNoSettings() {
 		return NoSettings(), nil
 	}
 	return Render(in)
@@ -76,7 +76,7 @@ func (b Bundle) RevisionData() map[string]string {
 	return data
 }
 
-// FromRevisionData undoes Flat. It returns nil for what is not a whole Bundle.
+// FromRevisionData undoes RevisionData. It returns nil for what is not a whole Bundle.
 func FromRevisionData(data map[string]string) Bundle {
 	b := Bundle{PodConfigMap: maps.Clone(data)}
 	if config, hasConfig := data[ConfigKey]; hasConfig {

@@ -4,10 +4,12 @@ import (
 	"strings"
 	"testing"
 
+	operatorv1 "github.com/openshift/api/operator/v1"
 	corev1 "k8s.io/api/core/v1"
 	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
@@ -15,40 +17,34 @@ import (
 
 func withObject(t *testing.T, in bundle.Inputs, spec string) bundle.Inputs {
 	t.Helper()
-	in.Settings = &settingsv1.Spec{}
-	if err := yaml.UnmarshalStrict([]byte(spec), in.Settings); err != nil {
+	var object settingsv1.Spec
+	if err := yaml.UnmarshalStrict([]byte(spec), &object); err != nil {
 		t.Fatal(err)
 	}
-	return in
+	return in.With(bundle.ObjectPart(object))
 }
 
 const everySetting = "{preset: NoScoring, logLevel: Debug, arguments: {a: [b, c]}, configuration: {parallelism: 2}}"
 
 func inPlatformObjects() bundle.Inputs {
-	in := inputs(header + "parallelism: 2\n")
-	in.Preset = "NoScoring"
-	in.LogLevel = "Debug"
-	in.Overrides = []byte(`{"arguments":{"a":["b","c"]}}`)
-	return in
+	return inputs(header+"parallelism: 2\n").
+		With(schedulerPart(settingsv1.NoScoring), operatorPart(operatorv1.Debug, `{"arguments":{"a":["b","c"]}}`))
 }
 
 func TestASettingGivesTheSameBundleFromEitherPlace(t *testing.T) {
 	// None of these sets anything.
-	unset := inputs(header)
-	unset.Preset = ""
-	unset.LogLevel = "Normal"
-	unset.Overrides = []byte(`{}`)
+	unset := inputs(header).With(schedulerPart(""), operatorPart(operatorv1.Normal, "{}"))
 
 	fromObject := withObject(t, unset, everySetting)
 	fromPlatform := inPlatformObjects()
-	if !render(t, fromObject).Equal(render(t, fromPlatform)) || !fromObject.Choices().Equal(fromPlatform.Choices()) {
+	areAlike := history.SettingsOf(fromObject).HasSameChoices(history.SettingsOf(fromPlatform))
+	if !render(t, fromObject).Equal(render(t, fromPlatform)) || !areAlike {
 		t.Errorf("the object gives:\n%s", render(t, fromObject))
 	}
 }
 
 func TestFindingsAboutTheObject(t *testing.T) {
 	bare := inputs(header)
-	bare.Preset = ""
 	withFiles := bare
 	withFiles.Files = bundle.FilesOf(&corev1.Secret{Data: map[string][]byte{"ca.crt": nil}})
 	const extender = "{configuration: {extenders: [{urlPrefix: 'https://a', " +

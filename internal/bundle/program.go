@@ -8,11 +8,9 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/version"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
-	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Program is a scheduler's image, and the way to start it.
@@ -49,10 +47,11 @@ func (p Program) ContainerCommand(layout *distribution.Layout) []string {
 
 // Program returns the scheduler that the inputs ask for.
 func (in Inputs) Program() Program {
-	if in.Settings == nil || in.Settings.Image == "" {
+	spec := in.Spec()
+	if spec.Image == "" {
 		return Program{Image: in.Release.Image}
 	}
-	return CustomProgram(in.Settings.Image, in.Settings.Command)
+	return CustomProgram(spec.Image, spec.Command)
 }
 
 // WithProgram returns inputs that ask for another scheduler.
@@ -61,19 +60,18 @@ func (in Inputs) WithProgram(program Program) Inputs {
 		in.Release.Image = program.Image
 		program.Image = ""
 	}
-	if in.Settings != nil || program.IsCustom() {
-		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
-		spec.Image = program.Image
-		spec.Command = program.Command
-		in.Settings = &spec
+	if object, exists := in.Object(); exists || program.IsCustom() {
+		object.Spec.Image = program.Image
+		object.Spec.Command = program.Command
+		in = in.With(object)
 	}
 	return in
 }
 
 // IsInspected reports whether Image is what the wanted Program has said of itself.
 func (in Inputs) IsInspected() bool {
-	isNodesOwn := in.Layout.Overlays && !in.Program().IsCustom() // Those are inspected when they are rehearsed.
-	return isNodesOwn || in.Program().Equal(Program{in.Image.Name, in.Image.Command})
+	isNodesOwn := in.Program().Image == "" // Those are inspected when they are rehearsed.
+	return isNodesOwn || in.SchedulerIsChosen || in.Program().Equal(Program{in.Image.Name, in.Image.Command})
 }
 
 // Program returns the Bundle's scheduler.

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	operatorv1 "github.com/openshift/api/operator/v1"
 	"golang.org/x/text/encoding/unicode"
 	corev1 "k8s.io/api/core/v1"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const header = "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n"
@@ -168,8 +170,8 @@ func TestFindingsNameTheirPlace(t *testing.T) {
 }
 
 func TestWrongKeyIsNamed(t *testing.T) {
-	in := inputs(header)
-	in.Config.Data = map[string]string{"config.yml": header}
+	misnamed := &corev1.ConfigMap{Data: map[string]string{"config.yml": header}}
+	in := inputs("").With(bundle.ConfigMapPart(openshift.ConfigSource, misnamed))
 	_, findings := bundle.Render(in)
 	const want = `no key config.yaml (its keys are ["config.yml"])`
 	if len(findings) != 1 || !strings.Contains(findings[0].Message, want) {
@@ -194,7 +196,7 @@ func TestOverridesAreRefused(t *testing.T) {
 		`{"arguments":{"tls-cert-file":"/a"}}`:        "needs tls-private-key-file",
 	} {
 		in := inputs("")
-		in.Overrides = []byte(overrides)
+		in = in.With(operatorPart("", overrides))
 		rendered, findings := bundle.Render(in)
 		isRefused := rendered == nil && findings[0].Source == openshift.OperatorSource
 		if !isRefused || !strings.Contains(findings[0].Message, want) {
@@ -204,12 +206,11 @@ func TestOverridesAreRefused(t *testing.T) {
 }
 
 func TestForceRedeploymentReasonHasALimit(t *testing.T) {
-	in := inputs("")
-	in.ForceRedeploymentReason = strings.Repeat("x", 4<<10)
-	render(t, in)
+	spec := operatorv1.StaticPodOperatorSpec{ForceRedeploymentReason: strings.Repeat("x", 4<<10)}
+	render(t, inputs("").With(openshift.OperatorPart(spec)))
 
-	in.ForceRedeploymentReason += "x"
-	rendered, findings := bundle.Render(in)
+	spec.ForceRedeploymentReason += "x"
+	rendered, findings := bundle.Render(inputs("").With(openshift.OperatorPart(spec)))
 	if rendered != nil || !strings.Contains(findings[0].String(), "spec.forceRedeploymentReason: has 4097 bytes") {
 		t.Errorf("got %v", findings)
 	}
@@ -224,7 +225,8 @@ func TestCachesAreNeverDelayed(t *testing.T) {
 
 func TestFlags(t *testing.T) {
 	in := inputs("")
-	in.Overrides = []byte(`{"arguments":{"feature-gates":["Known=false","Mine=true"],"v":"5","vmodule":"$(HOME)=1"}}`)
+	in = in.With(operatorPart("",
+		`{"arguments":{"feature-gates":["Known=false","Mine=true"],"v":"5","vmodule":"$(HOME)=1"}}`))
 	args := render(t, in).Scheduler().Args
 	wanted := []string{"--feature-gates=AlsoKnown=false,Known=false,Mine=true", "--v=5", "--vmodule=$$(HOME)=1"}
 	for _, want := range wanted {
@@ -286,8 +288,8 @@ func FuzzRender(f *testing.F) {
 		`{"arguments":{"a":["\u007f$"]}}`)
 	f.Fuzz(func(t *testing.T, config, overrides string) {
 		in := inputs(config)
-		in.Preset = "HighNodeUtilization"
-		in.Overrides = []byte(overrides)
+		in = in.With(schedulerPart(settingsv1.HighNodeUtilization))
+		in = in.With(operatorPart("", overrides))
 		rendered, findings := bundle.Render(in)
 		if (rendered == nil) != findings.Refuses() {
 			t.Fatalf("the Bundle and the findings disagree: %v", findings)
@@ -318,7 +320,7 @@ func TestWhatKubernetes136Changes(t *testing.T) {
 		findings := bundle.Check(bundle.Inputs{
 			Layout: openshift.Layout(),
 			Image:  bundle.Image{Version: test.version},
-			Config: &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: header + test.config}},
+			Parts:  []bundle.Part{bundle.FilePart("file", []byte(header+test.config))},
 		})
 		if findings.Count(finding.Error) != test.errors || findings.Count(finding.Warning) != test.warnings {
 			t.Errorf("on %s, %s gives %v", test.version, test.config, findings)

@@ -3,7 +3,6 @@
 package distribution
 
 import (
-	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -19,12 +18,9 @@ type Layout struct {
 	Client string
 	// Domain begins the names of the operator's labels and annotations.
 	Domain string
-	// Overlays says that the scheduler's manifest is another tool's, which a Bundle only adds to,
-	// and that SchedulerSettings is the only place for settings.
-	Overlays bool
 
-	// ControlPlaneLabel marks the nodes that run schedulers.
-	ControlPlaneLabel string
+	// ControlPlaneLabel marks the nodes that run schedulers, and ControlPlaneSelector finds them.
+	ControlPlaneLabel, ControlPlaneSelector string
 
 	// Namespace holds the rehearsals and what the operator stores.
 	Namespace string
@@ -34,6 +30,13 @@ type Layout struct {
 	StaticPod, Pod string
 	Command        []string
 	LeaderElection settingsv1.LeaderElection
+	// LeaseAdvice says how else to change the lease's timings, where there is a way.
+	LeaseAdvice string
+	// RunsFilesOnNodes says that administrators also put configurations on nodes by hand.
+	// Such a file must be valid even in the fields that the operator overrides.
+	RunsFilesOnNodes bool
+	// DefaultLogLevel applies when the settings have none. If it is empty, the node's own flag stays.
+	DefaultLogLevel string
 	// LongestFailover is set where the platform's own lease makes a failover take longer than usual.
 	LongestFailover time.Duration
 	// Neither of these lets a canary displace another pod. The urgent one goes ahead of the leader's queue.
@@ -47,7 +50,7 @@ type Layout struct {
 	PullCheckAccount string
 
 	Operator Operator
-	// UserConfig is the config map in which administrators keep their configuration.
+	// UserConfig is the config map in which administrators may keep their configuration, where there is one.
 	UserConfig types.NamespacedName
 	Sources    Sources
 	Files      Files
@@ -97,15 +100,20 @@ func (l *Layout) Lease() types.NamespacedName {
 	return types.NamespacedName{Namespace: l.LeaderElection.ResourceNamespace, Name: l.LeaderElection.ResourceName}
 }
 
-// Advise makes a message of the operator's own, which is written for oc, name the platform's client.
-func (l *Layout) Advise(message string) string {
-	return strings.ReplaceAll(message, "`oc ", "`"+l.Client+" ")
-}
+// SuppliesCredentials reports whether the operator gives the scheduler its certificate and kubeconfig.
+func (l *Layout) SuppliesCredentials() bool { return l.Files.ClientCert.Name != "" }
 
-// ControlPlaneSelector finds the nodes that run schedulers. OpenShift's own controllers take no label with a value.
-func (l *Layout) ControlPlaneSelector() string {
-	if l.Overlays {
-		return l.ControlPlaneLabel
+// HasUserConfig reports whether a configuration can be kept outside SchedulerSettings.
+func (l *Layout) HasUserConfig() bool { return l.UserConfig.Name != "" }
+
+// Any is for judging files with no platform in mind. It finds only what is a fault on every platform.
+func Any(client string) *Layout {
+	return &Layout{
+		Client: client,
+		Pod:    "{apiVersion: v1, kind: Pod, spec: {containers: [{name: kube-scheduler}]}}",
+		// These two are Kubernetes' usual values, which some platform takes without a warning.
+		LeaderElection: settingsv1.LeaderElection{LeaderElect: new(true)},
+		Files:          Files{Config: "config.yaml", Kubeconfig: "/etc/kubernetes/scheduler.conf"},
+		Sources:        Sources{Config: "configuration", Operator: settingsv1.Source},
 	}
-	return l.ControlPlaneLabel + "="
 }

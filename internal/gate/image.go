@@ -61,7 +61,7 @@ func (s APIServers) Predates(scheduler *version.Version) bool {
 	return scheduler.Minor() > s.Oldest.Minor()
 }
 
-// versionIsSkewed judges only a new image: holding up other changes would not cure a skew that is already running.
+// versionIsSkewed judges only a new image. Holding up other changes would not fix a skew that is already running.
 func (r review) versionIsSkewed() *Step {
 	isNodesOwn := r.Inputs.Program().Image == "" // Whoever writes their manifests keeps those in step.
 	if isNodesOwn || !r.IsNewImage(r.state) {

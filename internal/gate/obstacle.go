@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -25,12 +26,12 @@ type Obstacle struct {
 // PolicyFlags name a Policy on a scheduler's command line.
 var PolicyFlags = []string{"policy-config-file", "policy-configmap"}
 
-// ObstacleIn judges the bases, by their nodes' names, for an overlay from a Proposal. It returns nil if there is none.
-func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
-	if p.Inputs.Settings == nil {
+// Obstacle judges the nodes' own manifests. It returns nil if the settings can go over all of them.
+func (p *Proposal) Obstacle() *Obstacle {
+	if p.Inputs.HasNoSettings() {
 		return nil
 	}
-
+	bases := p.Bases
 	client := p.Inputs.Layout.Client
 	with := func(flags ...string) []string {
 		lacksThem := func(node string) bool {
@@ -40,7 +41,7 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 	}
 	policies := with(PolicyFlags...)
 	configured := with("config")
-	if p.Inputs.Settings.ReplaceNodeConfiguration {
+	if p.Inputs.Spec().ReplaceNodeConfiguration {
 		configured = nil
 	}
 
@@ -61,7 +62,7 @@ func (p *Proposal) ObstacleIn(bases map[string]*corev1.Pod) *Obstacle {
 				"To replace it as it is, set spec.replaceNodeConfiguration of %s to true.",
 			strings.Join(configured, ", "), client, settingsv1.Source)
 	default:
-		return p.conflictIn(bases)
+		return cmp.Or(p.conflictIn(bases), p.foreignSchedulers())
 	}
 	return obstacle
 }
@@ -86,7 +87,7 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 				node, conflict)
 			obstacle = &Obstacle{Reason: rollout.ConflictsWithManifest, Message: message}
 		}
-		// Settings that are approved already do better with a joined list than a plain scheduler does.
+		// Settings that are approved already still go onto the node. A joined list is better than no settings.
 		if overlay.UserOf(bases[node]) != 0 {
 			obstacle.Nodes = append(obstacle.Nodes, node)
 		}
@@ -102,7 +103,7 @@ func (p *Proposal) conflictWith(base *corev1.Pod) string {
 			"Switch that feature gate off, and have kubeadm write the manifest again.", user)
 	}
 
-	wanted := p.Inputs.Choices().Arguments
+	wanted, _ := check.Arguments(p.Inputs.Spec().Arguments) // The checks report its faults.
 	for _, flag := range listFlags {
 		own := overlay.Flag(base, flag)
 		if own != "" && wanted[flag] != nil && own != strings.Join(wanted[flag], ",") {
@@ -114,12 +115,15 @@ func (p *Proposal) conflictWith(base *corev1.Pod) string {
 	return ""
 }
 
-// ForeignSchedulers is the Obstacle of nodes whose scheduler could lead, and can get no overlay.
-func ForeignSchedulers(nodes []string, kubeconfig string) *Obstacle {
+// foreignSchedulers is the Obstacle of nodes whose scheduler could lead, and can get no overlay.
+func (p *Proposal) foreignSchedulers() *Obstacle {
+	if len(p.ForeignNodes) == 0 {
+		return nil
+	}
 	return &Obstacle{Reason: rollout.NoSchedulerToManage, Message: fmt.Sprintf(
 		"The scheduler on %s is not kubeadm's, which has the container kube-scheduler and --kubeconfig=%s, "+
 			"so no change is rolled out. `kubeadm init phase control-plane scheduler` writes such a manifest.",
-		strings.Join(nodes, ", "), kubeconfig)}
+		strings.Join(p.ForeignNodes, ", "), p.Inputs.Layout.Files.Kubeconfig)}
 }
 
 // NothingToManage is the Obstacle of a cluster that has no base at all.
@@ -131,10 +135,16 @@ func NothingToManage(client string) *Obstacle {
 }
 
 func (r review) manifestsConflict() *Step {
-	if r.Obstacle == nil {
+	obstacle := r.Obstacle()
+	if len(r.cluster.Nodes) == 0 && !r.Inputs.Release.HasScheduler() {
+		obstacle = NothingToManage(r.Inputs.Layout.Client)
+	}
+	if obstacle == nil {
 		return nil
 	}
-	return &Step{Action: Refuse, Reason: r.Obstacle.Reason, Message: r.Obstacle.Message}
+	return &Step{
+		Action: Refuse, Reason: obstacle.Reason, Cause: obstacle.Message, Message: obstacle.Message, IsObstacle: true,
+	}
 }
 
 // baseIsIncompatible tells of a node that the approved settings do not work on. The others keep them.

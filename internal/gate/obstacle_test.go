@@ -44,7 +44,8 @@ func TestAManifestThatWouldDefeatTheSettingsIsNamed(t *testing.T) {
 			bases := map[string]*corev1.Pod{"cp-1": kubeadmtest.Base(t), "cp-2": kubeadmtest.Base(t)}
 			test.edit(bases["cp-2"])
 
-			got := proposal.ObstacleIn(bases)
+			proposal.Bases = bases
+			got := proposal.Obstacle()
 			if (got == nil) != (test.want == nil) {
 				t.Fatalf("got %+v", got)
 			}

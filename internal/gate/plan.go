@@ -22,28 +22,56 @@ type review struct {
 	installed bool
 }
 
+// chain is gates in their order. Each returns nil for a Proposal that passes it.
+type chain []func(review) *Step
+
+// allGates is what the operator evaluates, and the plugin wherever it can see the nodes.
+var allGates = chain{
+	review.policyIsSet,
+	review.inputIsUnusable,
+	review.objectIsUnreadable,
+	review.objectMayBeRecreated,
+	review.manifestsConflict,
+	review.imageIsUninspected,
+	review.fixIsMissing,
+	review.versionIsSkewed,
+	review.checksRefuse,
+	review.alreadyFailed,
+	review.gatesAreInTransit,
+	review.baseIsIncompatible,
+}
+
+// settingsGates are those of allGates that need no cluster.
+var settingsGates = chain{
+	review.policyIsSet,
+	review.inputIsUnusable,
+	review.objectIsUnreadable,
+	review.fixIsMissing,
+	review.checksRefuse,
+}
+
+func (c chain) firstStep(r review) (_ Step, isStopped bool) {
+	for _, gate := range c {
+		if step := gate(r); step != nil {
+			return *step, true
+		}
+	}
+	return Step{}, false
+}
+
+// PlanSettings is Plan for a caller who cannot see a cluster's nodes. What it refuses, Plan refuses too.
+func PlanSettings(proposal *Proposal) Step {
+	if step, isStopped := settingsGates.firstStep(review{Proposal: proposal, state: &rollout.State{}}); isStopped {
+		return step
+	}
+	return Step{Action: Rehearse, Reason: rollout.Rehearsing}
+}
+
 // Plan stops at the first gate that a Proposal has not passed.
 func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Step {
 	r := review{proposal, state, cluster, cluster.Running(), cluster.Latest > 0}
-	gates := []func() *Step{
-		r.policyIsSet,
-		r.inputIsUnusable,
-		r.objectIsUnreadable,
-		r.objectMayBeRecreated,
-		r.manifestsConflict,
-		r.imageIsUninspected,
-		r.fixIsMissing,
-		r.versionIsSkewed,
-		r.checksRefuse,
-		r.alreadyFailed,
-		r.gatesAreInTransit,
-		r.baseIsIncompatible,
-	}
-	for _, gate := range gates {
-		step := gate()
-		if step != nil {
-			return *step
-		}
+	if step, isStopped := allGates.firstStep(r); isStopped {
+		return step
 	}
 
 	hash := proposal.Bundle.Hash()
@@ -63,19 +91,20 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 }
 
 func (r review) refusal(reason rollout.Reason, cause, remedy string) *Step {
-	return &Step{Action: Refuse, Reason: reason, Message: cause + " " + r.running + " " + remedy}
+	return &Step{Action: Refuse, Reason: reason, Cause: cause, Message: cause + " " + r.running + " " + remedy}
 }
 
 func (r review) policyIsSet() *Step {
-	if r.Policy == "" {
+	policy := r.Inputs.Policy()
+	if policy == "" {
 		return nil
 	}
 	meanwhile := r.running
 	if r.installed {
 		meanwhile += " It does not use the Policy, and no change is rolled out meanwhile."
 	}
-	message := PolicyMessage(r.Inputs.Layout, r.Policy, meanwhile)
-	return &Step{Action: Refuse, Reason: rollout.PolicyRemoved, Message: message}
+	message := PolicyMessage(r.Inputs.Layout, policy, meanwhile)
+	return &Step{Action: Refuse, Reason: rollout.PolicyRemoved, Cause: message, Message: message}
 }
 
 // PolicyMessage refuses spec.policy. meanwhile is a sentence about what is running.
@@ -112,7 +141,7 @@ func (r review) invalid(findings finding.List) *Step {
 	faults := strings.Join(findings.Only(finding.Error).Lines(5), "\n")
 	message := fmt.Sprintf("The scheduler's settings are refused:\n%s\n%s Correct the settings; "+
 		"`%s scheduler check` finds such faults before you apply them.", faults, r.running, r.Inputs.Layout.Client)
-	return &Step{Action: Refuse, Reason: rollout.ConfigurationInvalid, Message: message}
+	return &Step{Action: Refuse, Reason: rollout.ConfigurationInvalid, Cause: faults, Message: message}
 }
 
 func (r review) alreadyFailed() *Step {

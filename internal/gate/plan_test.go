@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	corev1 "k8s.io/api/core/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
 	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -13,6 +13,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // proposal is one release of a scheduler version with a line of configuration, for an API server at 1.34.
@@ -26,7 +27,7 @@ func proposal(scheduler, config string) Proposal {
 	}}
 	if config != "" {
 		text := "apiVersion: kubescheduler.config.k8s.io/v1\nkind: KubeSchedulerConfiguration\n" + config
-		p.Inputs.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: text}}
+		p.Inputs = p.Inputs.With(bundle.FilePart(openshift.ConfigSource, []byte(text)))
 	}
 	p.Bundle, p.Findings = bundle.Render(p.Inputs)
 	return p
@@ -69,7 +70,9 @@ func TestPlan(t *testing.T) {
 			Refuse, rollout.ConfigurationInvalid, "line 3, parallelism",
 		},
 		"a Policy": {
-			with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) { p.Policy = "old" }),
+			with(proposal("1.34.3", "parallelism: 0"), func(p *Proposal) {
+				p.Inputs = p.Inputs.With(bundle.Part{Source: openshift.SchedulerSource, Policy: "old"})
+			}),
 			Refuse, rollout.PolicyRemoved, "oc patch",
 		},
 		"a missing input": {
@@ -110,7 +113,7 @@ func TestAFailedBundleWaitsForAnInputToChange(t *testing.T) {
 	good := proposal("1.34.3", "")
 	bad := proposal("1.34.3", "parallelism: 2")
 	forced := bad
-	forced.Inputs.ForceRedeploymentReason = "again"
+	forced.Inputs = bad.Inputs.With(bundle.ObjectPart(settingsv1.Spec{ForceRedeploymentReason: "again"}))
 	forced.Bundle, _ = bundle.Render(forced.Inputs)
 
 	for want, next := range map[Action]Proposal{Refuse: bad, Rehearse: forced, Keep: good} {
@@ -131,7 +134,9 @@ func TestTheRemedyForANewImageNamesUnchangedSettings(t *testing.T) {
 	} {
 		on := func(scheduler string) Proposal {
 			p := proposal(scheduler, test.config)
-			p.Inputs.Overrides = []byte(test.overrides)
+			var spec operatorv1.StaticPodOperatorSpec
+			spec.UnsupportedConfigOverrides.Raw = []byte(test.overrides)
+			p.Inputs = p.Inputs.With(openshift.OperatorPart(spec))
 			p.Bundle, _ = bundle.Render(p.Inputs)
 			return p
 		}
@@ -180,7 +185,7 @@ func TestAFeatureGateIsRehearsedAgainOnceTheAPIServersHaveIt(t *testing.T) {
 
 	// A rollout of the API servers holds up no other change.
 	edit := withGate(false)
-	edit.Inputs.LogLevel = "Debug"
+	edit.Inputs = edit.Inputs.With(bundle.ObjectPart(settingsv1.Spec{LogLevel: "Debug"}))
 	edit.APIServersAreRolling = true
 	edit.Bundle, _ = bundle.Render(edit.Inputs)
 	expect(plan(state, edit), Rehearse)

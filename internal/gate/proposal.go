@@ -2,6 +2,7 @@ package gate
 
 import (
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"slices"
 
@@ -36,13 +37,13 @@ type Proposal struct {
 	// Generation is that of the platform's own object for the operator.
 	Generation int64
 
-	Policy        string
 	SkipRehearsal bool
 	// AcceptedHarm is the value of the AcceptHarmAnnotation.
 	AcceptedHarm string
 
-	// Obstacle is nil unless the nodes' own manifests are in the way.
-	Obstacle *Obstacle
+	// Bases are the nodes' own manifests, by node. ForeignNodes have one that the settings cannot go over.
+	Bases        map[string]*corev1.Pod
+	ForeignNodes []string
 	// Unusable names an input that is missing or corrupt. The fields below are then not set.
 	Unusable error
 	// Bundle is nil when Findings refuse it.
@@ -68,32 +69,22 @@ func (p *Proposal) AddSettingsObject(source string, object metav1.Object, fields
 func (p *Proposal) SetObject(object *settingsobject.Stored) {
 	p.Object = object
 	p.Inputs.Files = bundle.FilesOf(nil)
-	if object != nil {
-		p.Inputs.Settings = &object.Spec
-		p.AddSettingsObject(settingsv1.Source, object, "spec")
-	}
-	if !p.Inputs.Layout.Overlays {
+	if object == nil {
 		return
 	}
-
-	if object != nil {
-		p.SetAnnotations(object.Annotations)
-	}
-	if !p.Inputs.Program().IsCustom() {
-		p.Inputs.Image = bundle.Image{} // What is known is of an image that is no longer wanted.
-	}
+	part := bundle.ObjectPart(object.Spec)
+	part.Faults = object.Faults
+	p.Inputs = p.Inputs.With(part)
+	p.AddSettingsObject(settingsv1.Source, object, "spec")
 }
 
-// SetAnnotations takes those of the operator's object.
+// SetAnnotations takes those of the operator's object. One that is absent changes nothing.
 func (p *Proposal) SetAnnotations(annotations map[string]string) {
-	p.SkipRehearsal = annotations[SkipRehearsalAnnotation(p.Inputs.Layout)] == "true"
-	p.AcceptedHarm = annotations[AcceptHarmAnnotation(p.Inputs.Layout)]
-}
-
-// SetRemovalAnnotations takes those of the Layout's Sources.Removal, which count only while there is no object.
-func (p *Proposal) SetRemovalAnnotations(annotations map[string]string) {
-	if p.Object == nil {
-		p.AcceptedHarm = annotations[AcceptHarmAnnotation(p.Inputs.Layout)]
+	if value, isSet := annotations[SkipRehearsalAnnotation(p.Inputs.Layout)]; isSet {
+		p.SkipRehearsal = value == "true"
+	}
+	if value, isSet := annotations[AcceptHarmAnnotation(p.Inputs.Layout)]; isSet {
+		p.AcceptedHarm = value
 	}
 }
 
@@ -116,16 +107,14 @@ func (p *Proposal) CanBeRendered() bool {
 }
 
 func (p *Proposal) objectFaults() finding.List {
-	if p.Object == nil {
-		return nil
-	}
-	return p.Object.Faults
+	object, _ := p.Inputs.Object()
+	return object.Faults
 }
 
 // ImageKey identifies an attempt to inspect the image.
 func (p *Proposal) ImageKey() string {
 	program := p.Inputs.Program()
-	key := program.Image + " " + finding.Clip(p.Inputs.Flat().ForceRedeploymentReason, 1000)
+	key := program.Image + " " + finding.Clip(p.Inputs.Spec().ForceRedeploymentReason, 1000)
 	if program.IsCustom() {
 		key += fmt.Sprintf(" %q", program.Command)
 	}
@@ -140,32 +129,11 @@ func (p *Proposal) IsNewImage(state *rollout.State) bool {
 
 // Digest identifies all that an administrator has stored, the Secret aside, which not every reader can see.
 func (p *Proposal) Digest() string {
-	in := p.Inputs
-	var spec []byte
-	if p.Object != nil {
-		spec = p.Object.RawSpec
-	}
-
-	return digest(fmt.Appendf(nil, "%q %q %q %q %q %q %t %q", p.edit(), spec,
-		in.Preset, in.LogLevel, in.Overrides, in.ForceRedeploymentReason, p.SkipRehearsal, p.AcceptedHarm))
+	parts, _ := json.Marshal(p.Inputs.Parts) // They were read from JSON or YAML.
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(parts, " %t %q", p.SkipRehearsal, p.AcceptedHarm)))
 }
-
-// edit is the part of the Digest that the plugin of release 5cbafa3 computes.
-func (p *Proposal) edit() string {
-	config := p.Inputs.Config
-	if config == nil {
-		config = &corev1.ConfigMap{}
-	}
-	return digest(fmt.Appendf(nil, "%q %q %q", config.Data, config.BinaryData, p.Policy))
-}
-
-func digest(content []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(content)) }
 
 // IsJudgedBy reports whether a Decision is about this Proposal, and not an earlier or a later one.
 func (p *Proposal) IsJudgedBy(decision rollout.Decision) bool {
-	if decision.Stored == "" {
-		return decision.Edit == p.edit() // An earlier operator says no more.
-	}
-
 	return decision.Stored == p.Digest() && decision.Files == p.Inputs.FilesCopy()
 }

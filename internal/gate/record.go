@@ -58,46 +58,61 @@ func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout
 	state.Approve(approval)
 }
 
-// RecordInspection keeps what the wanted image said of itself, or why it could not.
-func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehearsal.Inspection) {
+// InspectionFailure returns why the wanted image is refused, or nil if it has said what it is.
+func InspectionFailure(proposal *Proposal, inspection rehearsal.Inspection) *rollout.Failure {
 	if inspection.Failure == "" {
-		state.Image = inspection.Image
-		return
+		return nil
 	}
-	state.Failure = failure(proposal.ImageKey(), rollout.ImageUnusable,
+	return failure(proposal.ImageKey(), rollout.ImageUnusable,
 		"The image %s is refused, because it cannot run kube-scheduler: %s",
 		proposal.Inputs.Program().Image, inspection.Failure)
 }
 
-// RecordRehearsal approves the proposed Bundle, or keeps why it failed.
-func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
+// RecordInspection keeps what the wanted image said of itself, or why it could not.
+func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehearsal.Inspection) {
+	if failure := InspectionFailure(proposal, inspection); failure != nil {
+		state.Failure = failure
+		return
+	}
+	state.Image = inspection.Image
+}
+
+// RehearsalFailure returns why a Verdict refuses the proposed Bundle, or nil if it does not.
+func RehearsalFailure(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) *rollout.Failure {
 	hash := proposal.Bundle.Hash()
 	change := "The next revision (" + bundle.Change(state.ApprovedBundle(), proposal.Bundle) + ")"
 	if proposal.Bundle.HasNoSettings() {
 		change = "The removal of the settings"
 	}
-	if verdict.Failure != "" {
-		state.Failure = failure(hash, rollout.RehearsalFailed,
+
+	switch {
+	case verdict.Failure != "":
+		return failure(hash, rollout.RehearsalFailed,
 			"%s failed its rehearsal and reached no node: %s", change, verdict.Failure)
+	case verdict.Probe.Outcome == probe.NotCarried:
+		return failure(hash, rollout.FixMissing, "The image %s is refused: in a probe %s, so it %s",
+			proposal.Inputs.Program().Image, verdict.Probe.Detail, fixes.SchedulerError.Lacking())
+	case verdict.Harm != "" && !proposal.acceptsHarm(state):
+		return failure(hash, rollout.HarmsWorkloads,
+			"%s would harm workloads, and reached no node. %s", change, verdict.Harm)
+	}
+	return nil
+}
+
+// RecordRehearsal approves the proposed Bundle, or keeps why it failed.
+func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
+	if failure := RehearsalFailure(state, proposal, verdict); failure != nil {
+		state.Failure = failure
 		return
 	}
 
 	approval := &rollout.Approval{StartSeconds: int(verdict.Start.Seconds()), Warnings: verdict.Warnings}
 	switch verdict.Probe.Outcome {
-	case probe.NotCarried:
-		state.Failure = failure(hash, rollout.FixMissing, "The image %s is refused: in a probe %s, so it %s",
-			proposal.Inputs.Program().Image, verdict.Probe.Detail, fixes.SchedulerError.Lacking())
-		return
 	case probe.Carried:
 		approval.Probe = "passed"
 	case probe.Inconclusive:
 		approval.Probe = "inconclusive (" + verdict.Probe.Detail + ")"
-	}
-
-	if verdict.Harm != "" && !proposal.acceptsHarm(state) {
-		state.Failure = failure(hash, rollout.HarmsWorkloads,
-			"%s would harm workloads, and reached no node. %s", change, verdict.Harm)
-		return
+	default:
 	}
 	if verdict.Harm != "" {
 		approval.Warnings = append(approval.Warnings, "this change's harm was accepted. "+verdict.Harm)
@@ -116,7 +131,6 @@ func failure(key string, reason rollout.Reason, format string, args ...any) *rol
 // RecordDecision keeps a step for the command line, and the warnings that go with it.
 func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 	state.Decision = rollout.Decision{
-		Edit:     proposal.edit(),
 		Stored:   proposal.Digest(),
 		Files:    proposal.Inputs.FilesCopy(),
 		Reason:   step.Reason,

@@ -57,7 +57,7 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 			t.Errorf("%s: it goes on with %+v", name, step)
 		}
 
-		removal.SetRemovalAnnotations(map[string]string{settingsv1.Group + "/accept-harm": state.Decision.Acceptance})
+		removal.SetAnnotations(map[string]string{settingsv1.Group + "/accept-harm": state.Decision.Acceptance})
 		if step := plan(state, removal); step.Action != gate.Approve {
 			t.Errorf("%s: once accepted, it ends with %+v", name, step)
 		}

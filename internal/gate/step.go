@@ -22,14 +22,17 @@ const (
 
 // Step is an Action with its explanation.
 type Step struct {
-	Action  Action
-	Reason  rollout.Reason
-	Message string
+	Action Action
+	Reason rollout.Reason
+	// Message is the Cause, what runs meanwhile, and the remedy. Only a refusal has a Cause.
+	Message, Cause string
 	// TransientError explains an Inspect or Rehearse that keeps being retried.
 	TransientError string
+	// IsObstacle says that the refusal is about the nodes' own manifests.
+	IsObstacle bool
 	// IsAtRest says that a rollback has ended on every node.
 	IsAtRest bool
-	// Alternative is a way to go ahead without the rehearsal. It is added to any Trouble.
+	// Alternative is a way to go ahead without the rehearsal. It is added to any TransientError.
 	Alternative string
 }
 
@@ -38,13 +41,13 @@ func (s Step) HasPassedChecks() bool {
 	return s.Action == Rehearse || s.Action == Approve || s.Action == Keep
 }
 
-// Retries are the attempts at a step that met trouble.
+// Retries are the attempts at a step that ended in a transient error.
 type Retries struct {
 	Count int
 	Last  string
 }
 
-// Delayed adds its setbacks to a step. One is not worth a word, and two do not block it: the next may just be slow.
+// Delayed adds its retries to a step. The message names the error after two, and the step counts as blocked after three.
 func Delayed(step Step, retries Retries, cluster rollout.Cluster) Step {
 	if retries.Count > 1 {
 		step.Message += fmt.Sprintf(" Retrying, because %s.", retries.Last)

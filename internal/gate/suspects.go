@@ -23,7 +23,7 @@ func (r review) suspectedInputs() string {
 	switch {
 	case in.Sets(bundle.ArgumentsSetting) && (flagsChanged || imageChanged):
 		places = append(places, in.PlaceOf(bundle.ArgumentsSetting).String())
-	case flagsChanged && !in.Layout.Overlays:
+	case flagsChanged && (in.Gates != nil || in.TLS.MinVersion != ""):
 		places = append(places, "the cluster's feature gates or TLS profile")
 	}
 	switch {
@@ -44,7 +44,7 @@ func (r review) suspectedInputs() string {
 	switch {
 	case imageChanged && in.Program().IsCustom():
 		places = append(places, "spec.image of "+settingsv1.Source)
-	case imageChanged && in.Layout.Overlays:
+	case imageChanged && in.Program().Image == "":
 		places = append(places, "the removal of spec.image")
 	case imageChanged && len(places) > 0:
 		return strings.Join(places, ", or ") + ", to suit the new scheduler " + in.Image.Version
@@ -60,9 +60,7 @@ func (r review) suspectedInputs() string {
 func (r review) hadConfiguration() bool {
 	approved := r.state.ApprovedBundle()
 	isJust := func(preset settingsv1.PresetName) bool {
-		bare := r.Inputs.WithoutCustomSettings()
-		bare.Preset = preset
-		rendered, _ := bundle.Render(bare)
+		rendered, _ := bundle.Render(r.Inputs.WithoutCustomSettings().WithPreset(preset))
 		return rendered.SharesConfigWith(approved)
 	}
 

@@ -42,7 +42,7 @@ func (r reporter) available() Condition {
 	return Condition{true, rollout.AsExpected, "Schedulers are ready on " + r.Cluster.Share(serving) + "."}
 }
 
-// unavailableFor is true at once for a reason that is already given: inertia does not start over with the operator.
+// unavailableFor is true at once for a reason that is already given, so that a new operator does not withdraw it.
 func (r reporter) unavailableFor(reason rollout.Reason, gracePeriod time.Duration) bool {
 	hasLasted := r.timers.Lasted(rollout.TimerKey{What: "unavailable", Subject: string(reason)}, gracePeriod)
 	return hasLasted || r.Previous.Available.Reason == reason

@@ -23,7 +23,7 @@ const (
 	recovery = time.Minute
 )
 
-// problem degrades the operator once it has lasted for its inertia. Problems with one subject share a timer.
+// problem degrades the operator once it has lasted for its grace period. Problems with one subject share a timer.
 type problem struct {
 	reason      rollout.Reason
 	subject     string
@@ -58,7 +58,7 @@ func (r reporter) lastingProblems() []problem {
 		r.nodeProblems(), r.leaderProblems(), r.operatorProblems(), r.protectionProblems())
 	return slices.DeleteFunc(problems, func(p problem) bool {
 		hasLasted := r.timers.Lasted(rollout.TimerKey{What: "problem", Subject: p.subject}, p.gracePeriod)
-		// Inertia does not start over with the operator.
+		// A problem that is already reported gets no new grace period when the operator restarts.
 		return !hasLasted && r.Previous.Degraded.Reason != p.reason
 	})
 }

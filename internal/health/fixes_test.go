@@ -12,9 +12,9 @@ import (
 
 func TestTheBinderCountsOnlyWhileEveryNodeHasItUp(t *testing.T) {
 	withBinder, _ := bundle.Render(bundle.Inputs{
-		Layout:   openshift.Layout(),
-		Image:    bundle.Image{Version: "1.33.4"},
-		Settings: &settingsv1.Spec{KeepRoomAfterBindingError: true},
+		Layout: openshift.Layout(),
+		Image:  bundle.Image{Version: "1.33.4"},
+		Parts:  []bundle.Part{bundle.ObjectPart(settingsv1.Spec{KeepRoomAfterBindingError: true})},
 	})
 	up := &binderconfig.Status{Up: true}
 

@@ -108,7 +108,7 @@ func (s *Snapshot) deliveryPhase(status Status) phase {
 		rollout.NodeNotReady, rollout.NodeDrifted, rollout.InstallerFailing, rollout.ControllerFailing,
 	}
 	if !s.State.LastGood.Is(s.State.ApprovedBundle().Hash()) || status.Progressing.True {
-		// The change may be the very cure for schedulers that are failing.
+		// Schedulers that are failing do not stall a change, since it may be what repairs them.
 		return reconcilingUntilDegraded(status, rollout.RollingOut, status.Progressing.Message, obstacles...)
 	}
 

@@ -119,7 +119,7 @@ func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
 	own := narrow.Informers(c.kube, layout.Namespace, narrow.Selection{})
 	schedulers := narrow.Informers(c.kube, layout.SchedulerNamespace,
 		narrow.Selection{Labels: layout.SchedulerSelector})
-	controlPlane := narrow.Informers(c.kube, "", narrow.Selection{Labels: layout.ControlPlaneSelector()})
+	controlPlane := narrow.Informers(c.kube, "", narrow.Selection{Labels: layout.ControlPlaneSelector})
 	lease := narrow.Informers(c.kube, layout.Lease().Namespace, narrow.Named(layout.Lease().Name))
 
 	core := own.Core().V1()
@@ -238,14 +238,12 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 	}}
 
 	return &pipeline.Controller{
-		Release:         c.release,
-		Inputs:          &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
-		Nodes:           installs,
-		Status:          reports,
-		Credentials:     ownAccess{c.kube},
-		Rehearser:       rehearser,
-		Bases:           rehearser,
-		SchedulerHolder: installs,
+		Release:     c.release,
+		Inputs:      &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
+		Nodes:       installs,
+		Status:      reports,
+		Credentials: ownAccess{c.kube},
+		Rehearser:   rehearser,
 		Store: &pipeline.Store{
 			Cache:    c.view.ConfigMaps,
 			Client:   core.ConfigMaps(kubeadm.Operator),
@@ -279,3 +277,9 @@ func (a ownAccess) Try(ctx context.Context) error {
 	_, err := a.kube.CoordinationV1().Leases(kubeadm.Operator).Get(ctx, kubeadm.Operator, metav1.GetOptions{})
 	return err
 }
+
+// The controller finds these by a type assertion, which would fail in silence.
+var (
+	_ pipeline.BaseTester      = (*pipeline.OverlayRehearser)(nil)
+	_ pipeline.SchedulerHolder = (*nodes.Nodes)(nil)
+)

@@ -1,6 +1,7 @@
 package preview
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
@@ -34,12 +34,11 @@ func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, err
 	scheduler := twin.SchedulerOf(running)
 	runningText, err := yamldoc.Marshal(scheduler.Config)
 	data := map[string]string{runningKey: string(runningText)}
-	if in.Settings != nil {
-		data[objectKey] = inObject(in)
+	if object, exists := in.Object(); exists {
+		data[objectKey] = settingsIn(object)
 	}
-
-	in = in.Flat()
-	data[presetKey] = string(in.Preset)
+	spec := in.Spec()
+	data[presetKey] = string(spec.Preset)
 	for _, flag := range scheduler.Flags {
 		gates, isGates := strings.CutPrefix(flag, twin.GatesFlag+"=")
 		if isGates {
@@ -47,15 +46,11 @@ func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, err
 		}
 	}
 
-	if in.Config != nil {
-		raw, _ := bundle.FileIn(in.Config, bundle.ConfigKey)
-		user, _, faults := schedconfig.Parse(raw)
-		// A file that cannot be read cannot be cleared of its secrets, and runs nowhere.
-		if faults == nil {
-			userText, userErr := yamldoc.Marshal(twin.WithoutExtenderAddresses(user))
-			data[bundle.ConfigKey] = string(userText)
-			err = errors.Join(err, userErr)
-		}
+	if spec.Configuration != nil {
+		user, _ := schedconfig.Complete(*spec.Configuration)
+		userText, userErr := yamldoc.Marshal(twin.WithoutExtenderAddresses(user))
+		data[bundle.ConfigKey] = string(userText)
+		err = errors.Join(err, userErr)
 	}
 	return &corev1.ConfigMap{
 		TypeMeta:   metav1.TypeMeta{APIVersion: "v1", Kind: "ConfigMap"},
@@ -64,10 +59,10 @@ func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, err
 	}, err
 }
 
-func inObject(in bundle.Inputs) string {
+func settingsIn(object bundle.Part) string {
 	var names []string
 	for _, setting := range []bundle.Setting{bundle.PresetSetting, bundle.ConfigSetting} {
-		if in.ObjectSets(setting) {
+		if object.Sets(setting) {
 			names = append(names, string(setting))
 		}
 	}
@@ -112,36 +107,41 @@ func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (settingsv1.Conf
 			snapshot.SettingsName, faults[0])
 	}
 
-	in.Preset = settingsv1.PresetName(settings.Data[presetKey])
 	in.Gates = gates
-	in.Config = nil
-	if settings.Data[bundle.ConfigKey] != "" {
-		in.Config = settings
-	}
-	return running, withObject(in, settings), nil
+	return running, withSnapshotParts(in, settings), nil
 }
 
-// withObject moves back what came from SchedulerSettings, so that a candidate object replaces just that.
-func withObject(in bundle.Inputs, settings *corev1.ConfigMap) bundle.Inputs {
-	listed, hasObject := settings.Data[objectKey]
-	if !hasObject && in.Settings == nil {
-		return in
+// withSnapshotParts puts each setting back in the object that it came from, so that a candidate replaces just that.
+func withSnapshotParts(in bundle.Inputs, settings *corev1.ConfigMap) bundle.Inputs {
+	in = in.Unset(bundle.PresetSetting, bundle.ConfigSetting)
+	object, hasObject := in.Object()
+	listed, hadObject := settings.Data[objectKey]
+	wasInObject := func(setting bundle.Setting) bool {
+		return slices.Contains(strings.Split(listed, ","), string(setting))
 	}
 
-	spec := ptr.Deref(in.Settings, settingsv1.Spec{})
-	spec.Preset = ""
-	spec.Configuration = nil
-	if strings.Contains(listed, string(bundle.PresetSetting)) {
-		spec.Preset = in.Preset
-		in.Preset = ""
+	preset := settingsv1.PresetName(settings.Data[presetKey])
+	if wasInObject(bundle.PresetSetting) {
+		object.Spec.Preset = preset
+	} else if preset != "" {
+		in = in.With(bundle.Part{
+			Source: cmp.Or(in.Layout.Sources.Preset, snapshot.SettingsName),
+			Spec:   settingsv1.Spec{Preset: preset},
+			Fields: map[bundle.Setting]string{bundle.PresetSetting: ""},
+		})
 	}
 
-	config, _, faults := schedconfig.Parse([]byte(settings.Data[bundle.ConfigKey]))
-	if strings.Contains(listed, string(bundle.ConfigSetting)) && faults == nil {
-		spec.Configuration = &config
-		in.Config = nil
+	if text := settings.Data[bundle.ConfigKey]; text != "" {
+		file := bundle.FilePart(in.Layout.Sources.Config, []byte(text))
+		if wasInObject(bundle.ConfigSetting) && file.Faults == nil {
+			object.Spec.Configuration = file.Spec.Configuration
+		} else {
+			in = in.With(file)
+		}
 	}
 
-	in.Settings = &spec
+	if hasObject || hadObject {
+		in = in.With(object)
+	}
 	return in
 }

@@ -87,10 +87,8 @@ func TestSettingsSurviveASnapshotWithoutTheirSecrets(t *testing.T) {
   extenders: [{urlPrefix: "https://hidden.example.com", filterVerb: f, tlsConfig: {certData: hiddenAA},
                managedResources: [{name: example.com/a, ignoredByScheduler: true}]}]}`
 	blank := bundle.Inputs{Layout: openshift.Layout(), Image: bundle.Image{Gates: []string{"Known"}}}
-	in := blank
-	in.Preset = settingsv1.HighNodeUtilization
+	in := blank.WithPreset(settingsv1.HighNodeUtilization).With(bundle.FilePart(openshift.ConfigSource, []byte(config)))
 	in.Gates = map[string]bool{"Known": true}
-	in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: config}}
 	running, _ := bundle.Render(in)
 
 	settings, err := SettingsOf(running, in)

@@ -15,13 +15,13 @@ type Install struct {
 	// Attempt counts from 0. Each attempt gives the node a new pod, which carries the number.
 	Attempt int
 
-	// Base is the one that an overlay is cleared for, or AnyBase.
+	// Base is the one that the revision was rehearsed on, or AnyBase.
 	Base string
 	// Removes takes the overlay off instead.
 	Removes bool
 }
 
-// TestOnBase asks that a revision is tried on a node's base. The answer is a Clearance.
+// TestOnBase asks that a revision is tried on a node's base. The answer is a Compatibility.
 type TestOnBase struct {
 	Node     string
 	Revision int32
@@ -55,7 +55,7 @@ type TakeLease struct{ Lease Lease }
 // both since this time and since the lease was last renewed.
 type ReserveLease struct{ Since time.Time }
 
-// HoldBack asks that a node's plain scheduler, which needs no lease, is made to ask for it, so that it waits too.
+// HoldBack is for a scheduler that has no settings and needs no lease. It is made to ask for the lease, and so waits.
 type HoldBack struct {
 	Node string
 	// Since tells one such request from the next.

@@ -13,7 +13,7 @@ func (s *State) wasAlreadyFailing(node *Node) bool {
 	return slices.Contains(s.AlreadyFailing, node.Name)
 }
 
-// noteAlreadyFailingNodes keeps State.AlreadyFailing current. A moment's unreadiness excuses no node.
+// noteAlreadyFailingNodes keeps State.AlreadyFailing current. A node must fail for a while to be listed.
 func (p *pass) noteAlreadyFailingNodes() {
 	var alreadyFailing []string
 	for i := range p.cluster.Nodes {

@@ -10,9 +10,9 @@ import (
 )
 
 // This file applies where a Bundle is an overlay on each node's own manifest, its base.
-// A base can change at any time, and a Bundle goes only onto one that it has been cleared for.
+// A base can change at any time, and a Bundle goes only onto one that it is known to be compatible with.
 
-// NoSettingsRevision is the plain Bundle's, which every node has before the operator comes.
+// NoSettingsRevision is that of bundle.NoSettings, which every node has before the operator comes.
 const NoSettingsRevision = 1
 
 // AnyBase stands for whichever manifest a node has. It is for going back, which must never wait for a rehearsal.
@@ -30,7 +30,7 @@ type Compatibility struct {
 	Version string         `json:"version,omitempty"`
 	Fixes   []fixes.Status `json:"fixes,omitempty"`
 
-	// Failure bars the Bundle from the base.
+	// Failure is set if the Bundle is incompatible with the base, and says why.
 	Failure string `json:"failure,omitempty"`
 }
 
@@ -43,7 +43,7 @@ func (s *State) CompatibilityOf(hash, base string) *Compatibility {
 	return new(s.Compatibilities[i])
 }
 
-// Record keeps a Clearance in place of any other for its Bundle and base.
+// Record keeps a Compatibility in place of any other for its Bundle and base.
 func (s *State) Record(compatibility Compatibility) {
 	isReplaced := func(c Compatibility) bool { return c.Hash == compatibility.Hash && c.Base == compatibility.Base }
 	s.Compatibilities = append(slices.DeleteFunc(slices.Clone(s.Compatibilities), isReplaced), compatibility)
@@ -88,7 +88,7 @@ func (p *pass) followBases() {
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
 		if node.Ready && node.Base != "" {
-			// The second tells the version of what runs meanwhile.
+			// Also test the running revision, so that the status can report its version during the rollout.
 			p.requestTestOnBase(node, p.cluster.Latest)
 			p.requestTestOnBase(node, node.Scheduler.Revision)
 		}
@@ -97,7 +97,7 @@ func (p *pass) followBases() {
 	}
 }
 
-// followNewBase watches a node that gets the last good Bundle afresh. A new Bundle is on trial as a whole instead.
+// followNewBase watches a node that gets the last good Bundle afresh. A new Bundle is watched on all nodes together.
 func (p *pass) followNewBase(node *Node, progress *Progress) {
 	run := installVersion(p.cluster.Latest, int(node.Scheduler.Restarts))
 	switch {

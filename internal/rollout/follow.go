@@ -26,7 +26,8 @@ type Progress struct {
 	Node   string `json:"node"`
 	NodeID string `json:"nodeID"`
 	Base   string `json:"base,omitempty"`
-	// IsOnNewBase says that the manifest came after the Bundle, so that a fault here leads to a Bar and no rollback.
+	// IsOnNewBase says that the manifest came after the Bundle. A fault here then leads to an Incompatibility,
+	// and to no rollback.
 	IsOnNewBase     bool           `json:"onTrial,omitempty"`
 	Incompatibility *Compatibility `json:"bar,omitempty"`
 	// Current is the last revision that was confirmed to run well here.
@@ -43,7 +44,7 @@ type Progress struct {
 	Attempt  int       `json:"attempt,omitempty"`
 	Phase    Phase     `json:"phase,omitempty"`
 	Started  time.Time `json:"started,omitzero"`
-	// Onto is the base that it was cleared for, and Removes says that it takes an overlay off.
+	// Onto is the base that it was rehearsed on, and Removes says that it takes an overlay off.
 	Onto    string `json:"onto,omitempty"`
 	Removes bool   `json:"removes,omitempty"`
 	// Error is why an earlier attempt at this revision failed, until one succeeds.

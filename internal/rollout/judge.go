@@ -84,7 +84,7 @@ func (p *pass) isUnhealthyOnLatest(node *Node, progress *Progress) bool {
 	case !isNewHere && !p.state.MayRollBack():
 		return false
 	case p.state.wasAlreadyFailing(node) && p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
-		return false // While it is alone with the revision, there is no better witness.
+		return false // Its failure counts only while no other node has run the revision.
 	case node.HasIntact(latest) && p.hasCrashedLately(node, progress):
 		return true
 	case !isNewHere && !p.state.IsRollingOutChange():

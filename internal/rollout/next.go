@@ -15,7 +15,7 @@ type Observed struct {
 	Cluster Cluster
 	Lease   Lease
 
-	// These are the latest answers to the actions CheckAccess, TestLeader, Compare and Clear.
+	// These are the latest answers to the actions CheckAccess, TestLeader, Compare and TestOnBase.
 	Access        Access
 	LeaderTest    LeaderTest
 	Comparison    Comparison

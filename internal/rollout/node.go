@@ -79,7 +79,7 @@ type Scheduler struct {
 
 	// SkipsElection says that it binds pods without the lease.
 	SkipsElection bool
-	// WaitsForSettings says that it is a plain one, which has been made to ask for the lease.
+	// WaitsForSettings says that it has no settings, and has been made to ask for the lease.
 	WaitsForSettings bool
 	// HasUnmarkedLease says that it has an overlay, and yet could not take a lease that is reserved.
 	HasUnmarkedLease bool
@@ -108,7 +108,7 @@ type ExitCause int
 const (
 	// ExitUnexplained may be anyone's fault, so one alone proves nothing.
 	ExitUnexplained ExitCause = iota
-	// ExitPanic is never the surroundings' doing.
+	// ExitPanic is always the program's own fault.
 	ExitPanic
 	// ExitOutside blames the API server, the credentials or the lease.
 	ExitOutside

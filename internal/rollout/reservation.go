@@ -7,7 +7,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
-// This file keeps a scheduler without the settings from leading, where another tool may write a plain manifest.
+// This file keeps a scheduler without the settings from leading, where another tool may rewrite its manifest.
 // The API server enforces the reservation and lets it lapse, so nothing depends on a running operator.
 
 // LeaseReservation is the longest that pods wait for a scheduler with the settings. The chart's policy has it too.
@@ -33,7 +33,7 @@ func (p *pass) followReservation() {
 
 	lease := p.observed.Lease
 	isReserved := !lease.ReservedSince.IsZero()
-	// The wait counts from the last renewal. Begin it again if a plain manifest comes later, as in an upgrade.
+	// The wait counts from the last renewal. Begin it again if a manifest is rewritten later, as in an upgrade.
 	// A lease that is being renewed is left alone, since a write could make its leader fail to release it.
 	beganTooEarly := lastRewrite.After(slices.MaxFunc(
 		[]time.Time{lease.Renewed, lease.ReservedSince}, time.Time.Compare).Add(renewalSlack))
@@ -75,7 +75,7 @@ func (p *pass) noteMissingSettings(node *Node, progress *Progress) {
 	}
 }
 
-// wantsSettingsOn reports whether settings have run on every node, are still wanted, and are not barred from this one.
+// wantsSettingsOn reports whether settings have run on every node, are still wanted, and are compatible with this one.
 func (p *pass) wantsSettingsOn(node *Node) bool {
 	hasSettings := func(approval *Approval) bool { return approval != nil && approval.Hash != bundle.NoSettingsHash }
 	keepsSettings := hasSettings(p.state.LastGood) && hasSettings(p.state.Approved)

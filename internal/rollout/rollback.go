@@ -92,7 +92,7 @@ func (p *pass) failedRevisionHasLeft(node *Node, progress *Progress) bool {
 		return true
 	}
 
-	// A node that is barred from the restored Bundle gets no later revision.
+	// A node that is incompatible with the restored Bundle gets no later revision.
 	isKnownPlain := node.Agent.SeesManifestWithoutSettings || node.HasNoSettings() && p.state.IncompatibilityOn(node) != nil
 	failedWithSettings := p.state.HashOf(progress.FailedRevision) != bundle.NoSettingsHash
 	return failedWithSettings && isKnownPlain && progress.Phase != Pending

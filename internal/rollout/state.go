@@ -4,13 +4,16 @@ import (
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
 // State is the operator's memory. docs/architecture.md describes its stored form.
 type State struct {
 	FormatVersion int            `json:"formatVersion"`
 	Release       bundle.Release `json:"release"`
-	Image         bundle.Image   `json:"image,omitzero"`
+	// Operator is the program that stored the State.
+	Operator version.Program `json:"operator,omitzero"`
+	Image    bundle.Image    `json:"image,omitzero"`
 	// Approved is the only Bundle that may be published.
 	Approved *Approval `json:"approved,omitempty"`
 	// LastGood is the newest Bundle that every node has run.
@@ -80,7 +83,6 @@ type Failure struct {
 // Decision lets the command line see what the operator made of one edit.
 type Decision struct {
 	// These identify what was judged, for gate.Proposal.IsJudgedBy.
-	Edit   string `json:"edit"`
 	Stored string `json:"stored,omitempty"`
 	Files  string `json:"files,omitempty"`
 	// Object is the UID of the SchedulerSettings object that was judged, at Generation.
@@ -92,7 +94,7 @@ type Decision struct {
 	Refusal string `json:"refusal,omitempty"`
 	// IsAtRest says that a rollback had ended on every node when its Refusal was written.
 	IsAtRest bool `json:"isAtRest,omitempty"`
-	// IsHeldUp says that its rehearsal keeps meeting trouble.
+	// IsHeldUp says that its rehearsal keeps ending in transient errors.
 	IsHeldUp bool `json:"isHeldUp,omitempty"`
 	// Acceptance is what lets a change through that is refused for its harm, or a removal that is held up.
 	Acceptance string `json:"acceptance,omitempty"`

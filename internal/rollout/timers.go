@@ -24,12 +24,12 @@ type timer struct {
 	since time.Time
 }
 
-// Begin starts a pass. A Fact that the pass does not ask about starts from zero the next time.
+// Begin starts a pass. A key that the pass does not ask about starts from zero the next time.
 func (t *Timers) Begin(now time.Time) {
 	*t = Timers{now: now, previous: t.running}
 }
 
-// Since notes that a Fact is true now, and returns since when it has been.
+// Since notes that what a key stands for is true now, and returns since when it has been.
 func (t *Timers) Since(key TimerKey) time.Time {
 	since := t.now
 	for i := range t.previous {
@@ -42,7 +42,7 @@ func (t *Timers) Since(key TimerKey) time.Time {
 	return since
 }
 
-// Lasted notes that a Fact is true now, and reports whether it has been for long enough.
+// Lasted notes that what a key stands for is true now, and reports whether it has been for long enough.
 func (t *Timers) Lasted(key TimerKey, enough time.Duration) bool {
 	return t.Reached(t.Since(key).Add(enough))
 }

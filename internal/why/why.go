@@ -29,7 +29,7 @@ const (
 	NotTried       Verdict = "NotTried"
 )
 
-// Explanation is what `oc scheduler why` reports.
+// Explanation is what `kubectl scheduler why` reports.
 type Explanation struct {
 	Verdict Verdict `json:"verdict"`
 	Summary string  `json:"summary"`
@@ -92,7 +92,7 @@ func Explain(pod *corev1.Pod, served []string) Explanation {
 	return Explanation{
 		Verdict: NotTried,
 		Summary: "The scheduler has not tried it yet.",
-		Advice: "If this lasts more than a few seconds, see `oc scheduler status`. " +
+		Advice: "If this lasts more than a few seconds, see `kubectl scheduler status`. " +
 			"With keepRoomAfterBindingError, a pod whose binding is being retried looks the same for up to 30 s.",
 	}
 }
@@ -147,18 +147,4 @@ func unserved(schedulerName string, served []string) Explanation {
 		Summary: fmt.Sprintf("Nobody has served its scheduler name, %q.", schedulerName),
 		Advice:  advice,
 	}
-}
-
-// Reworded passes the advice, and none of the scheduler's words, through a function.
-func (e Explanation) Reworded(reword func(string) string) Explanation {
-	e.Advice = reword(e.Advice)
-	e.Reasons = slices.Clone(e.Reasons)
-	for i := range e.Reasons {
-		e.Reasons[i].Meaning = reword(e.Reasons[i].Meaning)
-	}
-	e.Help = slices.Clone(e.Help)
-	for i := range e.Help {
-		e.Help[i].Text = reword(e.Help[i].Text)
-	}
-	return e
 }

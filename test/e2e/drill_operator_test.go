@@ -7,6 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -17,11 +19,16 @@ func editConfig(b bed) {
 
 // userConfig returns the stored configuration, or "".
 func userConfig(b bed) string {
-	stored := testbed.Must(b.Inspect().Settings(b.Ctx()))(b.T).Inputs.Flat().Config
-	if stored == nil {
+	in := testbed.Must(b.Inspect().Settings(b.Ctx()))(b.T).Inputs
+	if file, exists := in.Part(in.Layout.Sources.Config); exists {
+		return file.Text
+	}
+	written := in.Spec().Configuration
+	if written == nil {
 		return ""
 	}
-	return stored.Data[bundle.ConfigKey]
+	config, _ := schedconfig.Complete(*written)
+	return string(testbed.Must(yamldoc.Marshal(config))(b.T))
 }
 
 func killedWhileChecking(b bed) {

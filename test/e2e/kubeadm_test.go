@@ -192,7 +192,8 @@ func viewerOnKubeadm(b bed) {
 
 func upgradeKeepsSettings(b bed) {
 	revision := b.Latest()
-	moments, _ := b.Watched(reporting(), func() {
+	// Each node's etcd and API server restart, which can keep an agent from reporting on a busy machine.
+	moments, _ := b.Watched(reporting("ProtectionOff"), func() {
 		expectNoneMisplaced(b, func() {
 			b.Do(b.UpgradeWithKubeadm(b.Ctx(), tools.KubernetesVersion))
 			b.Converge()

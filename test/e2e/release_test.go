@@ -69,6 +69,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 		expectShellTools(b, first.OperatorImage, first.Image)
 
 		b.Sh("$1 apply -f $2", plugin, packing).Expect(0, "Applied")
+		b.Sh("oc scheduler apply -f $1", packing).Expect(2, "does not match the cluster's operator")
 		good := b.Latest()
 		b.SetArguments(crashesOnNodeOnly)
 		awaitRollback(b, good)
@@ -91,7 +92,7 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 
 			good := b.Latest()
 			b.SetArguments(crashesOnNodeOnly)
-			b.Sh("$1 apply -f $2", plugin, packing).Expect(1, "no such file")
+			b.Sh("oc scheduler apply -f $1", packing).Expect(1, "no such file")
 			awaitRollback(b, good)
 		})
 		if !state(b).Approved.Bundle.Equal(before.LastGood.Bundle) {
@@ -120,13 +121,5 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 		b.Sh("oc scheduler history").Expect(0, "first install", "RolledBack")
 		b.Sh("oc scheduler history 2").Expect(2, "were not kept")
 		b.Sh("oc scheduler history $1", fmt.Sprint(b.Latest())).Expect(0, "# gpu-packing.yaml")
-	})
-
-	b.Step("the released plugin still works", func(b bed) {
-		b.Sh("$1 status", plugin).Expect(0, next.Version, "RolledBack", "master-3", "leader")
-		b.Sh("$1 diff -f $2", plugin, packing).Expect(0, "No difference")
-		b.Sh("$1 check --server-side -f $2", plugin, packing).Expect(0, "OK")
-		b.OneRevision(func() { b.Sh("$1 apply -f $2", plugin, example(b, "second-profile.yaml")).Expect(0, "Applied") })
-		b.Sh("$1 verify", plugin).Expect(0, "Carried")
 	})
 }

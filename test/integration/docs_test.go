@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-func TestDocsNameEveryReasonAndMetric(t *testing.T) {
+func TestDocsExplainEveryReasonAndMetric(t *testing.T) {
 	for _, reference := range []struct{ source, pattern, page string }{
 		{"internal/rollout/reasons.go", `= "(\w+)"`, "docs/conditions.md"},
 		{"internal/rollout/action.go", `Event = "(\w+)"`, "docs/monitoring.md"},
@@ -31,7 +31,9 @@ func TestDocsNameEveryReasonAndMetric(t *testing.T) {
 		}
 
 		for _, name := range names {
-			if !strings.Contains(page, "`"+string(name[1])+"`") {
+			// A table's row has it in its first cell, and some words in the next.
+			row := regexp.MustCompile("(?m)^\\|[^|]*`" + string(name[1]) + "`[^|]*\\|.*\\w+ \\S+")
+			if !row.MatchString(page) {
 				t.Errorf("%s does not explain %s", reference.page, name[1])
 			}
 		}

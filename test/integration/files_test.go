@@ -63,28 +63,44 @@ func TestPlainCheckRefusesWhatTheSchedulerDoes(t *testing.T) {
 	}
 	const constraint = "maxSkew: 1, topologyKey: zone, whenUnsatisfiable: ScheduleAnyway"
 
-	for _, test := range []struct{ body, want string }{
-		{extenders("bindVerb: a", "bindVerb: b"), "extenders[1].bindVerb"},
-		{extenders("managedResources: [{name: cpu}]"), "must be an extended resource"},
-		{extenders("managedResources: [{name: a.b/c}]", "managedResources: [{name: a.b/c}]"), "listed twice"},
-		{extenders("tlsConfig: {insecure: true, caData: YQ==}"), "tlsConfig.insecure"},
-		{plugins("queueSort: {disabled: [{name: '*'}]}"), "no queue sort is left"},
-		{plugins("multiPoint: {disabled: [{name: PrioritySort}]}"), "no queue sort is left"},
-		{plugins("bind: {disabled: [{name: '*'}]}"), "at least one bind plugin"},
-		{plugins("score: {enabled: [{name: ImageLocality}, {name: ImageLocality}]}"), "enabled twice"},
-		{plugins("filter: {enabled: [{name: ImageLocality}]}"), "has no filter step"},
+	for _, test := range []struct{ body, want, schedulerSays string }{
+		{extenders("bindVerb: a", "bindVerb: b"), "extenders[1].bindVerb", "only one extender can implement bind"},
+		{
+			extenders("managedResources: [{name: cpu}]"),
+			"must be an extended resource", "invalid extended resource name",
+		},
+		{
+			extenders("managedResources: [{name: a.b/c}]", "managedResources: [{name: a.b/c}]"),
+			"listed twice", "duplicate extender managed resource",
+		},
+		{extenders("tlsConfig: {insecure: true, caData: YQ==}"), "tlsConfig.insecure", "with the insecure flag"},
+		{plugins("queueSort: {disabled: [{name: '*'}]}"), "no queue sort is left", "only one queue sort plugin"},
+		{
+			plugins("multiPoint: {disabled: [{name: PrioritySort}]}"),
+			"no queue sort is left", "only one queue sort plugin",
+		},
+		{plugins("bind: {disabled: [{name: '*'}]}"), "at least one bind plugin", "at least one bind plugin"},
+		{
+			plugins("score: {enabled: [{name: ImageLocality}, {name: ImageLocality}]}"),
+			"enabled twice", "already registered",
+		},
+		{plugins("filter: {enabled: [{name: ImageLocality}]}"), "has no filter step", "does not extend FilterPlugin"},
 		{
 			args("PodTopologySpread",
 				"defaultingType: List, defaultConstraints: [{labelSelector: {}, "+constraint+"}]"),
-			"defaultConstraints[0].labelSelector",
+			"defaultConstraints[0].labelSelector", "must not define a selector",
 		},
-		{args("PodTopologySpread", "defaultConstraints: [{"+constraint+"}]"), "must be List"},
-		{args("InterPodAffinity", "hardPodAffinityWeight: 101"), "from 0 to 100"},
-		{args("EBSLimits", ""), "EBSLimits is gone"},
+		{
+			args("PodTopologySpread", "defaultConstraints: [{"+constraint+"}]"),
+			"must be List", "defaultingType: Invalid value",
+		},
+		{args("InterPodAffinity", "hardPodAffinityWeight: 101"), "from 0 to 100", "not in valid range"},
+		{args("EBSLimits", ""), "EBSLimits is gone", "was invalid in version"},
 	} {
 		sh(t, "oc scheduler check -f - <<< $1", header+test.body).Expect(1, test.want)
-		if _, err := currentScheduler(t).load(t, header+test.body); err == nil {
-			t.Errorf("the scheduler loads %s", test.body)
+		_, err := currentScheduler(t).load(t, header+test.body)
+		if err == nil || !strings.Contains(err.Error(), test.schedulerSays) {
+			t.Errorf("of %s the scheduler says %v", test.body, err)
 		}
 	}
 }

@@ -70,10 +70,24 @@ func TestCheckForKubeadm(t *testing.T) {
 	const onKubeadm = "--platform=kubeadm"
 	own := schedconfig.Empty + "clientConnection: {kubeconfig: " + kubeadm.Kubeconfig + "}\n"
 	check(onKubeadm, own+"leaderElection: {leaderElect: true}\n").Expect(0)
-	check("", own).Expect(1, "--platform kubeadm")
+	check("--platform=openshift", own).Expect(1, "clientConnection.kubeconfig", "overrides it")
+	check("", own).Expect(0)
 	check("--platform=k3s", own).Expect(2, "choose openshift or kubeadm")
 	check(onKubeadm, "{kind: Policy, apiVersion: v1}").Expect(1, "`kubectl scheduler migrate")
 	check(onKubeadm, "{kind: Scheduler, apiVersion: config.openshift.io/v1}").Expect(1, "in SchedulerSettings")
+}
+
+func TestWithoutAPlatformNoAdviceIsForOnlyOne(t *testing.T) {
+	const file = schedconfig.Empty + `leaderElection: {leaseDuration: 5s}
+extenders: [{urlPrefix: "https://a", filterVerb: f, tlsConfig: {keyData: YQ==}}]
+profiles: [{plugins: {score: {enabled: [{name: SelectorSpread}]}}}]`
+	const check = "kubectl scheduler check -f - <<< $1"
+	printed := sh(t, check, file).Expect(1, "warning: leaderElection", "keyData", "`kubectl scheduler migrate").Stdout
+	for _, word := range []string{"openshift", "kubeadm", "`oc ", kubeadm.Operator} {
+		if strings.Contains(strings.ToLower(printed), word) {
+			t.Errorf("it speaks of %s:\n%s", word, printed)
+		}
+	}
 }
 
 // A scheduler that takes its timings goes on to ask for the lease, of an API server that is not there.
@@ -82,9 +96,10 @@ func TestLeaseTimingsAreJudgedAsTheSchedulerDoes(t *testing.T) {
 	kubeconfig := testbed.File(t, "kubeconfig", `{kind: Config, apiVersion: v1, current-context: c,
 		contexts: [{name: c, context: {cluster: c}}], clusters: [{name: c, cluster: {server: "https://127.0.0.1:1"}}]}`)
 
-	for _, timings := range []string{
-		"leaseDuration: 10s", "leaseDuration: 11s", "renewDeadline: 15s", "renewDeadline: 2400ms",
-		"renewDeadline: 2500ms", "retryPeriod: 9s", "retryPeriod: -1s", "leaseDuration: -1s",
+	for timings, isValid := range map[string]bool{
+		"leaseDuration: 10s": false, "leaseDuration: 11s": true, "leaseDuration: -1s": false,
+		"renewDeadline: 15s": false, "renewDeadline: 2400ms": false, "renewDeadline: 2500ms": true,
+		"retryPeriod: 9s": false, "retryPeriod: -1s": false,
 	} {
 		config := testbed.File(t, "config.yaml", schedconfig.Empty+"delayCacheUntilActive: true\n"+
 			"clientConnection: {kubeconfig: "+kubeconfig+"}\nleaderElection: {"+timings+"}\n")
@@ -95,7 +110,8 @@ func TestLeaseTimingsAreJudgedAsTheSchedulerDoes(t *testing.T) {
 		cancel()
 
 		checked := testbed.Run(t, testbed.Shell(t, os.DevNull, "oc scheduler check --platform=kubeadm -f $1", config))
-		if (checked.Exit == 0) != runs {
+		isRefused := checked.Exit == 1 && strings.Contains(checked.Stdout, "error: leaderElection.")
+		if runs != isValid || isRefused == isValid {
 			t.Errorf("%s: the scheduler runs: %t, but check says:\n%s", timings, runs, checked.Stdout)
 		}
 	}

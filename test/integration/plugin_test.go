@@ -50,7 +50,7 @@ func TestCheck(t *testing.T) {
 	check(absentPlugin, binary).Expect(1, "file.yaml", `"Coscheduling" does not exist`)
 	check(header, "--scheduler-binary /bin/true").Expect(2, "is not a kube-scheduler")
 
-	const withElection = header + "leaderElection: {leaderElect: true}\n"
+	const withElection = header + "leaderElection: {leaseDuration: 30s}\n"
 	check(withElection, "-o yaml").Expect(0, "severity: warning", "line: 3")
 	check(withElection, "--strict").Expect(1, "file.yaml:3: warning: leaderElection")
 	check("", "").Expect(1, "empty")

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	operatorv1 "github.com/openshift/api/operator/v1"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
@@ -44,9 +45,14 @@ func newGates(b bed, version string) gates {
 }
 
 func (g gates) inputs(c testbed.Case) bundle.Inputs {
-	in := bundle.Inputs{Layout: openshift.Layout(), Image: g.image, Overrides: c.Overrides(), Settings: g.settings}
+	var operator operatorv1.StaticPodOperatorSpec
+	operator.UnsupportedConfigOverrides.Raw = c.Overrides()
+	in := bundle.Inputs{Layout: openshift.Layout(), Image: g.image}.With(openshift.OperatorPart(operator))
+	if g.settings != nil {
+		in = in.With(bundle.ObjectPart(*g.settings))
+	}
 	if c.Config != "" {
-		in.Config = &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: c.Config}}
+		in = in.With(bundle.FilePart(openshift.ConfigSource, []byte(c.Config)))
 	}
 	return in
 }

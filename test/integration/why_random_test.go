@@ -47,6 +47,10 @@ func randomPods(b bed) {
 			b.T.Fatalf("of %s\nthe scheduler says %+v\nand why says %+v", text, answer, diagnosis)
 		}
 
+		if words, isNamed := schedulersWords[diagnosis.Cause]; isNamed && !strings.Contains(answer.Message, words) {
+			b.T.Errorf("of %s\nthe scheduler says %s\nand why says %+v", text, answer.Message, diagnosis)
+		}
+
 		outcomes[diagnosis.Cause]++
 		if !answer.Bound {
 			removePod(b, pod.Name)
@@ -60,6 +64,19 @@ func randomPods(b bed) {
 	if len(outcomes) < 8 {
 		b.T.Error("the pods have too few kinds of outcome to show anything")
 	}
+}
+
+// schedulersWords are what the scheduler must have said of some node, if a cause is right.
+var schedulersWords = map[fit.Cause]string{
+	fit.TooLarge:        "Insufficient",
+	fit.Fragmented:      "Insufficient",
+	fit.Full:            "Insufficient",
+	fit.Taint:           "untolerated taint",
+	fit.NodeSelector:    "node affinity/selector",
+	fit.HostPort:        "free ports",
+	fit.TopologySpread:  "topology spread",
+	fit.PodAffinity:     "pod affinity rules",
+	fit.PodAntiAffinity: "anti-affinity rules",
 }
 
 func readCluster(b bed) *fit.Cluster {

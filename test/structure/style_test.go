@@ -9,6 +9,9 @@ import (
 
 func TestOneAssignmentALine(t *testing.T) {
 	eachFile(t, []string{"cmd", "internal", "pkg", "test"}, func(path string, positions *token.FileSet, file *ast.File) {
+		if ast.IsGenerated(file) {
+			return
+		}
 		for node := range ast.Preorder(file) {
 			assignment, isAssignment := node.(*ast.AssignStmt)
 			if isAssignment && len(assignment.Rhs) > 1 && !isSwap(assignment) {

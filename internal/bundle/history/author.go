@@ -43,7 +43,7 @@ func ManagerFor(user string) string {
 	return managerPrefix + finding.Clip(user, room)
 }
 
-// Write is one field manager's last write to one Holder's settings.
+// Write is one field manager's last write to the settings in one object.
 type Write struct {
 	Source, Manager string
 	Time            time.Time

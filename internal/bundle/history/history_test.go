@@ -8,7 +8,6 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
@@ -72,10 +71,10 @@ func packed(text string) map[string][]byte {
 }
 
 func TestAStoredRecordOpens(t *testing.T) {
-	choices := bundle.Choices{Preset: settingsv1.NoScoring}
-	choices.Configuration.Parallelism = new(int32(2))
+	config := &settingsv1.Configuration{Parallelism: new(int32(2))}
+	spec := settingsv1.Spec{Preset: settingsv1.NoScoring, Configuration: config}
 	written := Written{Config: "# Ours.", Preset: settingsv1.NoScoring}
-	want := Record{1, written, ComparedSettings{Choices: choices, Release: "1"}, "a", "b"}
+	want := Record{1, written, ComparedSettings{Spec: spec, Release: "1"}, "a", "b"}
 
 	got, err := Decode(packed(storedRecord))
 	if err != nil || got.Name() != want.Name() {

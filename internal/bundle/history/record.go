@@ -9,10 +9,11 @@ import (
 	"errors"
 	"fmt"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
@@ -24,26 +25,26 @@ type Written struct {
 
 	// These are in the platform's own objects.
 	Preset    settingsv1.PresetName `json:"preset,omitempty"`
-	LogLevel  bundle.LogLevel       `json:"logLevel,omitempty"`
+	LogLevel  string                `json:"logLevel,omitempty"`
 	Overrides json.RawMessage       `json:"overrides,omitempty"`
 }
 
 // WrittenIn takes nil for no object.
 func WrittenIn(in bundle.Inputs, object *settingsobject.Stored) Written {
-	written := Written{Preset: in.Preset}
+	var written Written
 	if object != nil {
 		written.Object = object.Text()
 	}
-	if in.Config != nil {
-		raw, _ := bundle.FileIn(in.Config, bundle.ConfigKey)
-		text, _ := yamldoc.Text(raw) // What is not text is refused, and gets no Record.
-		written.Config = string(text)
-	}
-	if in.PlatformSets(bundle.LogLevelSetting) {
-		written.LogLevel = in.LogLevel
-	}
-	if in.PlatformSets(bundle.ArgumentsSetting) {
-		written.Overrides = in.Overrides
+	for _, part := range in.Without(settingsv1.Source).Parts {
+		written.Config += part.Text
+		written.Preset += part.Spec.Preset
+		written.LogLevel += part.Spec.LogLevel
+		if part.Sets(bundle.ArgumentsSetting) {
+			// These were read from JSON.
+			written.Overrides, _ = json.Marshal(map[string]map[string]apiextensionsv1.JSON{
+				"arguments": part.Spec.Arguments,
+			})
+		}
 	}
 	return written
 }
@@ -59,14 +60,6 @@ type Record struct {
 	Pod    string `json:"renderedPod"`
 }
 
-// ComparedSettings is what the history compares between revisions.
-type ComparedSettings struct {
-	bundle.Choices
-	Files   string `json:"filesSecret content,omitempty"`
-	Force   string `json:"forceRedeploymentReason,omitempty"`
-	Release string `json:"release"`
-}
-
 const (
 	formatVersion = 1
 	recordKey     = "record.json.gz"
@@ -74,19 +67,20 @@ const (
 
 // NewRecord describes inputs that have been rendered.
 func NewRecord(in bundle.Inputs, object *settingsobject.Stored, rendered bundle.Bundle) Record {
+	settings := SettingsOf(in)
+	settings.Files = rendered.FilesCopy()
+	settings.Release = rendered.Release()
 	return Record{
 		FormatVersion: formatVersion,
 		Written:       WrittenIn(in, object),
-		Settings: ComparedSettings{
-			Choices: in.Choices(),
-			Files:   rendered.FilesCopy(),
-			Force:   rendered.ForceRedeploymentReason(),
-			Release: rendered.Release(),
-		},
-		Config: rendered.ConfigText(),
-		Pod:    rendered.PodText(),
+		Settings:      settings,
+		Config:        rendered.ConfigText(),
+		Pod:           rendered.PodText(),
 	}
 }
+
+// HasNoSettings reports whether the revision left the nodes' own schedulers as they were.
+func (r Record) HasNoSettings() bool { return r.Config == "" }
 
 // Since names the fields that differ from an earlier Record.
 func (r Record) Since(earlier Record) change.List {

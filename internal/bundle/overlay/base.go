@@ -100,7 +100,7 @@ func Flag(pod *corev1.Pod, name string) string {
 }
 
 // EffectiveBundle returns the whole scheduler that an overlay gives on one base, for a rehearsal or a twin.
-// The plain Bundle gets the default configuration. For a base with a --config, pass bundle.OfNodeFile in its place.
+// NoSettings gets the default configuration. For a base with a --config, pass bundle.OfNodeFile in its place.
 func EffectiveBundle(layout *distribution.Layout, files bundle.Bundle, base *corev1.Pod, version string) bundle.Bundle {
 	if files.HasNoSettings() {
 		files, _ = bundle.Render(bundle.Inputs{Layout: layout})

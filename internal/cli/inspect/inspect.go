@@ -2,6 +2,7 @@
 package inspect
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,22 +15,44 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
 // Platform reads and writes the objects that differ between distributions.
 type Platform interface {
-	// Settings reads the platform's part of the operator's inputs, given the administrator's config map or nil.
-	Settings(ctx context.Context, state rollout.State, config *corev1.ConfigMap) (Settings, error)
+	// Proposal reads what the operator would judge now, given the SchedulerSettings object or nil.
+	Proposal(ctx context.Context, state *rollout.State, object *settingsobject.Stored) (gate.Proposal, error)
 	Progress(ctx context.Context, state *rollout.State) (Progress, error)
+	// Observe makes sense of the nodes, their schedulers' pods and their reports.
+	Observe(ctx context.Context, seen observation.Objects) Nodes
+	// Annotate sets an annotation of the operator's object.
+	Annotate(ctx context.Context, key, value string) error
+}
+
+// PolicyObject is a Platform with an object that can name a Policy.
+type PolicyObject interface {
 	// Policy returns the name in spec.policy.
 	Policy(ctx context.Context) (string, error)
 	ClearPolicy(ctx context.Context) error
-	// Annotate sets an annotation of the operator's object.
-	Annotate(ctx context.Context, key, value string) error
+}
+
+// ControlPlaneFinder is a Platform whose clusters may have no control-plane node, as managed ones do.
+type ControlPlaneFinder interface {
+	LacksControlPlane(ctx context.Context) bool
+}
+
+// Nodes is the control plane as the operator sees it.
+type Nodes struct {
+	Cluster rollout.Cluster
+	// Bases are the nodes' own manifests, by node. Foreign names the nodes with one that no settings can go over.
+	Bases   map[string]*corev1.Pod
+	Foreign []string
 }
 
 // Progress is what the operator has published of a rollout.
@@ -68,13 +91,19 @@ func (e *NoControlPlaneError) Error() string {
 }
 func (*NoControlPlaneError) Unwrap() error { return ErrNoOperator }
 
-// lacksControlPlane is false for a caller who may not list nodes.
 func (c *Client) lacksControlPlane(ctx context.Context) bool {
-	if !c.Layout.Overlays {
-		return false
+	finder, mayLackOne := c.Platform.(ControlPlaneFinder)
+	return mayLackOne && finder.LacksControlPlane(ctx)
+}
+
+// Mismatch returns an error unless this plugin can work with the operator that stored a State.
+func Mismatch(state *rollout.State) error {
+	if state.Operator.Matches(version.Own()) {
+		return nil
 	}
-	nodes, err := c.Kube.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneSelector()})
-	return err == nil && len(nodes.Items) == 0
+	return fmt.Errorf("this plugin, %s, does not match the cluster's operator, %s; "+
+		"use the plugin that came with the operator, or upgrade the operator",
+		version.Version, cmp.Or(state.Operator.Version, "which is older"))
 }
 
 // State reads the operator's memory.

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/version"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
@@ -19,11 +20,9 @@ import (
 
 // Rollout is where the nodes stand.
 type Rollout struct {
-	State   rollout.State
-	Cluster rollout.Cluster
-	Health  health.Status
-	// Bases are the nodes' own manifests, where the Layout Overlays.
-	Bases map[string]*corev1.Pod
+	State rollout.State
+	Nodes
+	Health health.Status
 }
 
 // Rollout reads the nodes, their schedulers and the operator's status.
@@ -39,24 +38,11 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	progress, progressErr := c.Platform.Progress(ctx, &state)
 	lease, leaseErr := Optional(c.Kube.CoordinationV1().Leases(leaseName.Namespace).Get(ctx, leaseName.Name, get))
 	reports, reportsErr := Optional(core.ConfigMaps(c.Layout.Namespace).Get(ctx, report.ConfigMap, get))
-	nodes, nodesErr := core.Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneSelector()})
+	nodes, nodesErr := core.Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneSelector})
 	schedulers := metav1.ListOptions{LabelSelector: c.Layout.SchedulerSelector}
 	pods, podsErr := core.Pods(c.Layout.SchedulerNamespace).List(ctx, schedulers)
-	if apierrors.IsForbidden(reportsErr) {
-		reports = nil
-		reportsErr = nil // A role that names each object it may read need not know this one.
-	}
 	if err := errors.Join(progressErr, leaseErr, reportsErr, nodesErr, podsErr); err != nil {
 		return Rollout{}, err
-	}
-
-	if c.Layout.Overlays {
-		// Whoever may not see the agents has only their last reports to go by.
-		selection := metav1.ListOptions{LabelSelector: observation.AgentSelector}
-		agents, err := core.Pods(c.Layout.Namespace).List(ctx, selection)
-		if err == nil {
-			pods.Items = append(pods.Items, agents.Items...)
-		}
 	}
 
 	objects := observation.Objects{
@@ -70,12 +56,39 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 		Reports: reports,
 		Lease:   lease,
 	}
-	now := Rollout{State: state, Cluster: state.Join(objects.Cluster(time.Now())), Health: progress.Health}
-	if c.Layout.Overlays {
-		now.Cluster = state.Join(objects.ClusterOverBases())
-		now.Bases = objects.Bases()
-	}
+	now := Rollout{State: state, Nodes: c.Platform.Observe(ctx, objects), Health: progress.Health}
+	now.Cluster = state.Join(now.Cluster)
 	return now, nil
+}
+
+// Plan takes a Proposal through the operator's gates, as far as this caller can see the cluster.
+func (c *Client) Plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, error) {
+	now, err := c.Rollout(ctx)
+	if apierrors.IsForbidden(err) {
+		return gate.PlanSettings(proposal), nil
+	}
+	if err != nil {
+		return gate.Step{}, err
+	}
+
+	proposal.Bases = now.Bases
+	proposal.ForeignNodes = now.Foreign
+	if proposal.APIServers.Oldest == nil && proposal.IsNewImage(&now.State) {
+		if proposal.APIServers, err = c.APIServers(); err != nil {
+			return gate.Step{}, err
+		}
+	}
+	return gate.Plan(&now.State, proposal, now.Cluster), nil
+}
+
+// APIServers has the version of the one that answers.
+func (c *Client) APIServers() (gate.APIServers, error) {
+	info, err := c.Kube.Discovery().ServerVersion()
+	if err != nil {
+		return gate.APIServers{}, err
+	}
+	server, err := version.ParseGeneric(info.GitVersion)
+	return gate.APIServers{Oldest: server, Newest: server}, err
 }
 
 // Delivered reports whether every node runs the approved Bundle.

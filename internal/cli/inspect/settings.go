@@ -2,16 +2,13 @@ package inspect
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
@@ -22,12 +19,7 @@ import (
 type Settings struct {
 	gate.Proposal
 	State rollout.State
-	// Managed says whether the operator may act.
-	Managed bool
 }
-
-// OperatorIsOlder reports whether the operator is of a release that does not know SchedulerSettings.
-func (s *Settings) OperatorIsOlder() bool { return s.State.Decision.Stored == "" }
 
 // Settings reads the operator's inputs.
 func (c *Client) Settings(ctx context.Context) (Settings, error) {
@@ -35,20 +27,14 @@ func (c *Client) Settings(ctx context.Context) (Settings, error) {
 	if err != nil {
 		return Settings{}, err
 	}
-	config, err := c.userConfig(ctx)
+	object, err := c.Object(ctx)
 	if err != nil {
 		return Settings{}, err
 	}
-	settings, err := c.Platform.Settings(ctx, state, config)
-	if err != nil {
+	settings := Settings{State: state}
+	if settings.Proposal, err = c.Platform.Proposal(ctx, &state, object); err != nil {
 		return Settings{}, err
 	}
-
-	object, err := c.objectKnownTo(ctx, state)
-	if err != nil {
-		return Settings{}, err
-	}
-	settings.SetObject(object)
 
 	err = c.AddSecret(ctx, &settings.Proposal)
 	if apierrors.IsForbidden(err) {
@@ -73,26 +59,20 @@ func (c *Client) AddSecret(ctx context.Context, proposal *gate.Proposal) error {
 }
 
 // Configuration reads only the two places that can hold one. It needs no operator.
-func (c *Client) Configuration(ctx context.Context) (bundle.Inputs, finding.List, error) {
-	in := bundle.Inputs{Layout: c.Layout}
-	state, _ := c.State(ctx) // It only tells whether there is an object that cannot be seen.
-	config, configErr := c.userConfig(ctx)
-	object, objectErr := c.objectKnownTo(ctx, state)
-
-	in.Config = config
-	if object == nil {
-		return in, nil, errors.Join(configErr, objectErr)
+func (c *Client) Configuration(ctx context.Context) (bundle.Inputs, error) {
+	object, err := c.Object(ctx)
+	proposal := gate.Proposal{Inputs: bundle.Inputs{Layout: c.Layout}}
+	proposal.SetObject(object)
+	if err != nil || !c.Layout.HasUserConfig() {
+		return proposal.Inputs, err
 	}
-	in.Settings = &object.Spec
-	return in, object.Faults, configErr
-}
 
-func (c *Client) userConfig(ctx context.Context) (*corev1.ConfigMap, error) {
-	if c.Layout.Overlays {
-		return nil, nil
-	}
 	name := c.Layout.UserConfig
-	return Optional(c.Kube.CoreV1().ConfigMaps(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{}))
+	config, err := Optional(c.Kube.CoreV1().ConfigMaps(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{}))
+	if config == nil || err != nil {
+		return proposal.Inputs, err
+	}
+	return proposal.Inputs.With(bundle.ConfigMapPart(c.Layout.Sources.Config, config)), nil
 }
 
 // Object returns the SchedulerSettings object, or nil if it or its CRD does not exist.
@@ -102,15 +82,6 @@ func (c *Client) Object(ctx context.Context) (*settingsobject.Stored, error) {
 		return nil, err
 	}
 	return settingsobject.Read(object)
-}
-
-// objectKnownTo asks for no right to an object that the operator has not seen either.
-func (c *Client) objectKnownTo(ctx context.Context, state rollout.State) (*settingsobject.Stored, error) {
-	object, err := c.Object(ctx)
-	if apierrors.IsForbidden(err) && state.Decision.Object == "" {
-		return nil, nil
-	}
-	return object, err
 }
 
 // Record reads the settings behind an entry of the history.

@@ -24,8 +24,8 @@ func (a *app) newAdopt() *cobra.Command {
 		Short: "Print the configuration that kubeadm's nodes have as a SchedulerSettings object",
 		Long: `Print the configuration that the nodes' own manifests name as a SchedulerSettings object.
 Any difference between the nodes is named on standard error, and makes the exit status 1.`,
-		Example: `  kubectl scheduler adopt > settings.yaml
-  kubectl scheduler adopt --node cp-2 | kubectl scheduler apply -f -`,
+		Example: a.examples(`  %[1]s scheduler adopt > settings.yaml
+  %[1]s scheduler adopt --node cp-2 | %[1]s scheduler apply -f -`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			adoption, err := a.adopt(command.Context(), node)
@@ -45,15 +45,12 @@ func (a *app) adopt(ctx context.Context, chosen string) (none settings.Adoption,
 	if err != nil {
 		return none, err
 	}
-	if !a.layout.Overlays {
-		return none, errors.New("only kubeadm's nodes have settings of their own, so there is nothing to adopt")
-	}
 	now, err := client.Rollout(ctx)
 	if err != nil {
 		return none, err
 	}
 	if len(now.Bases) == 0 {
-		return none, errors.New("no node has a scheduler of kubeadm's, so there is nothing to adopt")
+		return none, errors.New("no node has a manifest of its own, as kubeadm writes it, so there is nothing to adopt")
 	}
 
 	var nodes []settings.NodeSettings

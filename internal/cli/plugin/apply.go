@@ -2,7 +2,6 @@ package plugin
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
@@ -42,8 +42,8 @@ func (a *app) newApply() *cobra.Command {
 		Short: "Check and store settings, and follow their rollout",
 		Long: `Check and store settings, and follow their rollout. It takes whatever check takes.
 A configuration goes into the SchedulerSettings object, or the platform's config map if it has one and no object.`,
-		Example: `  oc scheduler apply -f settings.yaml
-  oc scheduler apply -f config.yaml --until-proven`,
+		Example: a.examples(`  %[1]s scheduler apply -f settings.yaml
+  %[1]s scheduler apply -f config.yaml --until-proven`),
 		RunE: func(command *cobra.Command, more []string) error {
 			p, err := a.proposeNamed(command.Context(), slices.Concat(files, more))
 			if err != nil {
@@ -68,23 +68,19 @@ A configuration goes into the SchedulerSettings object, or the platform's config
 }
 
 func (p proposal) edits() ([]settings.Edit, error) {
-	if p.rendered == nil {
+	if p.Bundle == nil {
 		return nil, nil
 	}
 
-	edits, err := p.set.Edits(p.current.Inputs, p.current.Object)
-	isElsewhere := func(edit settings.Edit) bool { return edit.Source != p.client.Layout.Sources.Config }
-	if p.current.OperatorIsOlder() && slices.ContainsFunc(edits, isElsewhere) {
-		return nil, errOlderOperator
-	}
-	return edits, err
+	return p.set.Edits(p.current.Inputs, p.current.Object)
 }
-
-var errOlderOperator = errors.New("the cluster's operator is older than this plugin, and tells the outcome " +
-	"only of a change to its config map; upgrade the operator")
 
 // apply says what it is about to do, does it, and reports.
 func (a *app) apply(ctx context.Context, p proposal, edits []settings.Edit, options applyOptions) error {
+	if err := inspect.Mismatch(&p.current.State); err != nil {
+		return err
+	}
+
 	result := applyResult{Findings: append(p.findings, p.sideEffects(edits)...), Removed: p.removed()}
 	if a.format == "" {
 		printFindings(a.out, result.Findings)
@@ -128,12 +124,12 @@ func (a *app) storeAndFollow(
 		result.Message = message + " " + now.Cluster.Running()
 		return err
 	}
-	if p.obstacle != nil {
-		result.Reason = p.obstacle.Reason
-		result.Message = p.obstacle.Message
+	if p.step.IsObstacle {
+		result.Reason = p.step.Reason
+		result.Message = p.step.Message
 		return nil
 	}
-	if p.rendered == nil {
+	if p.Bundle == nil {
 		return refuse("The settings have errors.")
 	}
 
@@ -150,7 +146,7 @@ func (a *app) storeAndFollow(
 		if !options.acceptHarm {
 			return nil
 		}
-		return acceptHarm(ctx, p.client, gate.Acceptance(&p.current.State, p.rendered))
+		return acceptHarm(ctx, p.client, gate.Acceptance(&p.current.State, p.Bundle))
 	}
 	if err := acceptBeforehand(); err != nil {
 		return err
@@ -161,20 +157,21 @@ func (a *app) storeAndFollow(
 		return err
 	}
 	result.Stored = true
-	if p.rendered.HasNoSettings() {
+	if p.Bundle.HasNoSettings() {
 		// The annotation has gone with the object.
 		if err := acceptBeforehand(); err != nil {
 			return err
 		}
 	}
 
-	if options.clearPolicy && p.set.PolicyOver(p.current.Policy) != "" {
-		if err := p.client.Platform.ClearPolicy(ctx); err != nil {
+	object, hasObject := p.client.Platform.(inspect.PolicyObject)
+	if hasObject && options.clearPolicy && p.Inputs.Policy() != "" {
+		if err := object.ClearPolicy(ctx); err != nil {
 			return fmt.Errorf("the settings are stored, but spec.policy could not be cleared: %w", err)
 		}
 	}
 
-	f := follower{client: p.client, screen: a.err, followOptions: options.followOptions, expected: &p.inputs}
+	f := follower{client: p.client, screen: a.err, followOptions: options.followOptions, expected: &p.Inputs}
 	result.outcome, err = f.follow(ctx)
 	if err != nil {
 		return fmt.Errorf("the settings are stored, but %w", err)
@@ -184,15 +181,16 @@ func (a *app) storeAndFollow(
 
 func (a *app) printApply(result applyResult) {
 	a.printOutcome("Applied: ", result.outcome)
+	undo := "`" + a.layout.Client + " scheduler undo`"
 
 	switch {
 	case result.RolledOut:
 	case result.Stored && result.storedIn == nil:
-		a.out.Field(term.Bold, "Stored:  ", a.layout.Advise(
-			"The settings are deleted, but the schedulers still have them. `oc scheduler undo` stores them again."))
+		a.out.Field(term.Bold, "Stored:  ", "The settings are deleted, but the schedulers still have them. "+
+			undo+" stores them again.")
 	case result.Stored:
 		a.out.Field(term.Bold, "Stored:  ", "The change is in "+strings.Join(result.storedIn, " and ")+
-			a.layout.Advise(", but is not running. `oc scheduler undo` takes it back."))
+			", but is not running. "+undo+" takes it back.")
 	default:
 		a.out.Field(term.Bold, "Stored:  ", "Nothing; the cluster is unchanged.")
 	}

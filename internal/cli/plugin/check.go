@@ -33,10 +33,10 @@ func (a *app) newCheck() *cobra.Command {
 		Short: "Find faults in settings before they are applied, or before an upgrade",
 		Long: `Check a KubeSchedulerConfiguration, wherever in a file it stands, or SchedulerSettings,
 Scheduler and KubeScheduler objects, with the operator's own checks. Files need no cluster.`,
-		Example: `  oc scheduler check -f config.yaml
-  oc scheduler check -f config.yaml --scheduler-binary ./kube-scheduler
-  oc scheduler check -f config.yaml --server-side
-  oc scheduler check --from-cluster --image registry.example.com/kube-scheduler:v1.35.0`,
+		Example: a.examples(`  %[1]s scheduler check -f config.yaml
+  %[1]s scheduler check -f config.yaml --scheduler-binary ./kube-scheduler
+  %[1]s scheduler check -f config.yaml --server-side
+  %[1]s scheduler check --from-cluster --image registry.example.com/kube-scheduler:v1.35.0`),
 		RunE: func(command *cobra.Command, more []string) error {
 			options.files = slices.Concat(options.files, more)
 			result, err := a.check(command.Context(), options)
@@ -62,7 +62,6 @@ Scheduler and KubeScheduler objects, with the operator's own checks. Files need 
 }
 
 func (a *app) check(ctx context.Context, options checkOptions) (checkResult, error) {
-	a.guessPlatform(ctx)
 	var files []settings.File
 	var err error
 	if len(options.files) > 0 || !options.fromCluster {
@@ -71,6 +70,7 @@ func (a *app) check(ctx context.Context, options checkOptions) (checkResult, err
 		}
 	}
 
+	a.recognizePlatform(files)
 	j, err := a.newJudge(ctx, options)
 	if err != nil {
 		return checkResult{}, err
@@ -92,11 +92,6 @@ func (a *app) check(ctx context.Context, options checkOptions) (checkResult, err
 			return checkResult{}, err
 		}
 		findings = append(findings, faults...)
-	}
-
-	hasPolicy := options.fromCluster && len(files) == 0 && j.current.Policy != ""
-	if hasPolicy {
-		findings = append(findings, settings.PolicyFinding(a.layout.Sources.Preset))
 	}
 
 	failsStrictly := options.strict && len(findings) > 0

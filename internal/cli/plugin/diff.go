@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	udiff "github.com/aymanbagabas/go-udiff"
-	"github.com/openshift/library-go/pkg/operator/management"
 	"github.com/spf13/cobra"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -16,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 )
 
 type diffResult struct {
@@ -48,10 +48,10 @@ func (a *app) newDiff() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "diff (-f FILE... | --revision A [--revision B])",
 		Short: "Show what would change in the configuration and the pod",
-		Example: `  oc scheduler diff -f config.yaml
-  oc scheduler diff -f config.yaml -f scheduler.yaml -o json
-  oc scheduler diff --revision 4
-  oc scheduler diff --revision 4 --revision 5`,
+		Example: a.examples(`  %[1]s scheduler diff -f config.yaml
+  %[1]s scheduler diff -f config.yaml -f scheduler.yaml -o json
+  %[1]s scheduler diff --revision 4
+  %[1]s scheduler diff --revision 4 --revision 5`),
 		RunE: func(command *cobra.Command, more []string) error {
 			result, err := a.diff(command.Context(), slices.Concat(files, more), revisions)
 			if err != nil {
@@ -124,7 +124,7 @@ func (a *app) diffRevisions(ctx context.Context, revisions []int32) (diffResult,
 
 func (p proposal) diff() diffResult {
 	result := diffResult{Findings: p.findings, Summary: "The operator would refuse this, and no rollout would follow."}
-	if p.rendered == nil {
+	if p.Bundle == nil {
 		return result
 	}
 
@@ -132,38 +132,39 @@ func (p proposal) diff() diffResult {
 	approved := state.ApprovedBundle()
 	result.compare(
 		side{"cluster", approved.ConfigText(), approved.PodText()},
-		side{"proposed", p.rendered.ConfigText(), p.rendered.PodText()})
+		side{"proposed", p.Bundle.ConfigText(), p.Bundle.PodText()})
 	result.Removed = p.removed()
-	result.isSame = p.rendered.Hash() == approved.Hash()
+	result.isSame = p.Bundle.Hash() == approved.Hash()
 
-	managed := p.current.Managed
-	for _, item := range p.set {
-		if item.Operator != nil && item.Operator.Spec.ManagementState != "" {
-			managed = management.IsOperatorManaged(item.Operator.Spec.ManagementState)
-		}
-	}
-
+	change := bundle.Change(approved, p.Bundle)
 	switch {
 	case result.isSame:
 		result.Summary = "No difference, so no rollout would follow."
-	case p.obstacle != nil:
-		result.Summary = "No rollout would follow. " + p.obstacle.Message
-	case p.set.PolicyOver(p.current.Policy) != "":
+	case p.Inputs.Policy() != "":
 		result.Summary = "No rollout would follow until spec.policy is cleared."
-	case !managed:
+	case !p.Inputs.IsManaged():
 		result.Summary = "No rollout would follow until spec.managementState is Managed."
-	case state.Failure != nil && state.Failure.Key == p.rendered.Hash():
-		result.Summary = "No rollout would follow, because this has failed before. " + state.Failure.Cause
-	case !p.inputs.IsInspected():
-		result.Rollout = true
-		result.Summary = "A rollout would follow, once the image " + p.inputs.Program().Image +
-			" has passed its gates. Its feature gates may differ from those shown."
+	case p.step.Action == gate.Refuse:
+		result.Summary = fmt.Sprintf("No rollout would follow (%s). %s", p.step.Reason, p.step.Cause)
 	default:
 		result.Rollout = true
-		result.Summary = "A rollout would follow, once the rehearsal passes: " +
-			bundle.Change(approved, p.rendered) + "."
+		result.Summary = rolloutSummary(p.step, p.Inputs, change)
 	}
 	return result
+}
+
+func rolloutSummary(step gate.Step, in bundle.Inputs, change string) string {
+	switch step.Action {
+	case gate.Inspect:
+		return "A rollout would follow, once the image " + in.Program().Image +
+			" has passed its gates. Its feature gates may differ from those shown."
+	case gate.Approve:
+		return "A rollout would follow, with no rehearsal: " + change + "."
+	case gate.Wait:
+		return "A rollout would follow, after a wait and a rehearsal: " + change + ". " + step.Message
+	default:
+		return "A rollout would follow, once the rehearsal passes: " + change + "."
+	}
 }
 
 func (a *app) printDiff(result diffResult) {

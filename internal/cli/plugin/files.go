@@ -48,9 +48,9 @@ func (a *app) itemsIn(ctx context.Context, files []settings.File) ([]settings.It
 				continue
 			}
 
-			read, faults := settings.Read(file, a.selector, a.layout)
+			read, faults := a.settingsFormat.Read(file, a.selector)
 			items = append(items, read...)
-			findings = append(findings, faults.Capped().Reworded(a.layout.Advise)...)
+			findings = append(findings, faults.Capped()...)
 		}
 		return items, nil
 	})

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
@@ -76,8 +77,8 @@ func (f *follower) follow(ctx context.Context) (outcome, error) {
 		err = errors.Join(f.lastError, fmt.Errorf("%s have passed (%s)", f.timeout, f.progressLine()))
 	}
 	if err != nil {
-		return outcome{}, fmt.Errorf("their rollout was not seen to end: %s. %s See `oc scheduler status`",
-			explain(err), f.last.Cluster.Running())
+		return outcome{}, fmt.Errorf("their rollout was not seen to end: %s. %s See `%s scheduler status`",
+			explain(err), f.last.Cluster.Running(), f.client.Layout.Client)
 	}
 	return f.outcome(), nil
 }
@@ -93,7 +94,7 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 	switch {
 	case f.isOverwritten():
 		return false, errors.New("someone else has changed the settings since")
-	case !f.stored.Managed:
+	case !f.stored.Inputs.IsManaged():
 		return true, nil
 	case !f.isJudged():
 		return false, nil
@@ -133,14 +134,14 @@ func (f *follower) read(ctx context.Context) error {
 func (f *follower) isJudged() bool { return f.stored.IsJudgedBy(f.last.State.Decision) }
 
 func (f *follower) isOverwritten() bool {
-	return f.expected != nil && !f.expected.Choices().Equal(f.stored.Inputs.Choices())
+	return f.expected != nil && !history.SettingsOf(*f.expected).HasSameChoices(history.SettingsOf(f.stored.Inputs))
 }
 
 func (f *follower) outcome() outcome {
 	state := &f.last.State
 	running := f.last.Cluster.Running()
 	switch {
-	case !f.stored.Managed:
+	case !f.stored.Inputs.IsManaged():
 		return outcome{Reason: rollout.Unmanaged, Message: "Nothing is rolled out until spec.managementState of " +
 			f.client.Layout.Sources.Operator + " is Managed. " + running}
 	case state.Decision.Refusal != "":

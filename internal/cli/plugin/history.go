@@ -15,7 +15,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
 type historyResult struct {
@@ -38,8 +37,8 @@ func (a *app) newHistory() *cobra.Command {
 		Short: "Show who changed what, or one revision's settings",
 		Long: `Show when each revision was made, by whom, how it ended, and which fields it changed.
 With a revision, print its settings as they were written, as a file for apply.`,
-		Example: `  oc scheduler history
-  oc scheduler history 4 > settings.yaml`,
+		Example: a.examples(`  %[1]s scheduler history
+  %[1]s scheduler history 4 > settings.yaml`),
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -48,7 +47,8 @@ With a revision, print its settings as they were written, as a file for apply.`,
 
 			revision, err := strconv.ParseInt(args[0], 10, 32)
 			if err != nil {
-				return fmt.Errorf("%q is not a revision's number; `oc scheduler history` lists them", args[0])
+				return fmt.Errorf("%q is not a revision's number; `%s scheduler history` lists them",
+					args[0], a.layout.Client)
 			}
 			return a.showRevision(command.Context(), int32(revision))
 		},
@@ -112,7 +112,7 @@ func (a *app) showRevision(ctx context.Context, revision int32) error {
 	written := record.Written
 	written.Object = inlinekey.Hide(written.Object)
 	written.Config = inlinekey.Hide(written.Config)
-	result := revisionResult{current.State.EntryOf(revision), settings.FileFor(written, current.Inputs, current.Policy)}
+	result := revisionResult{current.State.EntryOf(revision), a.settingsFormat.FileFor(written, current.Inputs)}
 	if written.Object != record.Written.Object || written.Config != record.Written.Config {
 		a.err.Field(term.Yellow, "warning: ", "a private key or a password in these settings is hidden")
 	}
@@ -140,8 +140,8 @@ func recordOf(
 ) (history.Record, error) {
 	entry := state.EntryOf(revision)
 	if entry.Revision == 0 {
-		return history.Record{}, fmt.Errorf("there is no revision %d in the history; see `oc scheduler history`",
-			revision)
+		return history.Record{}, fmt.Errorf("there is no revision %d in the history; see `%s scheduler history`",
+			revision, client.Layout.Client)
 	}
 	return client.Record(ctx, entry)
 }

@@ -6,9 +6,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
@@ -24,9 +25,9 @@ type judge struct {
 
 // realScheduler is a program on this machine, or an image on the cluster.
 type realScheduler interface {
-	// identify returns the inputs with what the scheduler says of itself, or why it cannot.
-	identify(ctx context.Context, in bundle.Inputs) (bundle.Inputs, finding.List, error)
-	// ask has it judge a Proposal that has been rendered. It also says what that does not show.
+	// identify adds to a Proposal what the scheduler says of itself, or says why it cannot.
+	identify(ctx context.Context, proposal *gate.Proposal) (finding.List, error)
+	// ask has it judge a Proposal that has passed the other gates. It also says what that does not show.
 	ask(ctx context.Context, proposal gate.Proposal) (_ finding.List, notChecked string, _ error)
 }
 
@@ -54,64 +55,61 @@ func (a *app) newJudge(ctx context.Context, options checkOptions) (*judge, error
 	return j, err
 }
 
+// check takes a set through the operator's gates.
 func (j *judge) check(ctx context.Context, set settings.Set) (finding.List, error) {
-	proposal, faults, err := j.lay(ctx, set)
-	if faults != nil || err != nil {
-		return placed(set, faults), err
+	proposal, err := layOver(ctx, j.client, j.current, set)
+	if err != nil {
+		return nil, err
 	}
-
-	var findings finding.List
-	if j.scheduler == nil {
-		findings = set.Check(proposal.Inputs)
-	} else {
-		proposal.Bundle, findings = set.Render(proposal.Inputs)
-	}
-	if proposal.Obstacle != nil {
-		return append(findings, set.Fault(finding.Errorf("", "%s", proposal.Obstacle.Message))), nil
-	}
-	if j.scheduler == nil || proposal.Bundle == nil {
-		return findings, nil
-	}
-
-	faults, j.notChecked, err = j.scheduler.ask(ctx, proposal)
-	return append(findings, placed(set, faults)...), err
-}
-
-// lay returns the inputs that a set would be rendered from, or why it would not be.
-func (j *judge) lay(ctx context.Context, set settings.Set) (proposal gate.Proposal, faults finding.List, err error) {
-	proposal.Inputs = set.Over(j.current.Inputs)
-	if j.client != nil {
-		proposal, faults, err = lay(ctx, j.client, j.current, set)
-	}
-	if faults != nil || err != nil || j.scheduler == nil {
-		return proposal, faults, err
-	}
-
-	proposal.Inputs, faults, err = j.scheduler.identify(ctx, proposal.Inputs)
-	if faults != nil || err != nil {
-		return proposal, faults, err
-	}
-
-	image := proposal.Inputs.Image
-	if image.Version == "" {
-		return proposal, nil, nil // The nodes' own images are asked in the rehearsal.
-	}
-	missing := fixes.Missing(image.ParsedVersion())
-	if missing != "" {
-		faults = finding.List{finding.Errorf("", "kube-scheduler %s would be refused: it %s", image.Version, missing)}
-	}
-	return proposal, faults, nil
-}
-
-// placed names the file of findings that are about a set as a whole.
-func placed(set settings.Set, faults finding.List) (findings finding.List) {
-	for _, f := range faults {
-		if f.Source == "" {
-			f = set.Fault(f)
+	if j.scheduler != nil && proposal.Unusable == nil {
+		if faults, err := j.scheduler.identify(ctx, &proposal); faults != nil || err != nil {
+			return set.Place(faults), err
 		}
-		findings = append(findings, f)
 	}
-	return findings
+
+	proposal.Bundle, proposal.Findings = bundle.Render(proposal.Inputs)
+	findings := settingsFindings(&proposal, set)
+	if layout := proposal.Inputs.Layout; proposal.Inputs.Policy() != "" && !set.Has(layout.Sources.Preset) {
+		findings = append(findings, standingPolicyFinding(layout, set))
+		proposal.Inputs = proposal.Inputs.WithoutPolicy()
+	}
+
+	step, err := j.plan(ctx, &proposal)
+	switch {
+	case err != nil || findings.Refuses():
+	case step.Action == gate.Refuse:
+		findings = append(findings, refusalFinding(step.Reason, step.Cause, proposal.Inputs.Layout))
+	case j.scheduler != nil:
+		var faults finding.List
+		faults, j.notChecked, err = j.scheduler.ask(ctx, proposal)
+		findings = append(findings, faults...)
+	}
+	return set.Place(findings), err
+}
+
+func (j *judge) plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, error) {
+	if j.client == nil {
+		return gate.PlanSettings(proposal), nil
+	}
+	return j.client.Plan(ctx, proposal)
+}
+
+// standingPolicyFinding is about the cluster's own Policy. Files are checked as what is to replace it.
+func standingPolicyFinding(layout *distribution.Layout, set settings.Set) finding.Finding {
+	standing := policyFinding(layout)
+	if len(set) > 0 {
+		standing.Severity = finding.Warning
+		standing.Message = "is still set, so these settings need `" + layout.Client + " scheduler apply --clear-policy`"
+	}
+	return standing
+}
+
+func refusalFinding(reason rollout.Reason, cause string, layout *distribution.Layout) finding.Finding {
+	refusal := finding.Errorf("", "it would be refused with %s. %s", reason, cause)
+	if reason == rollout.HarmsWorkloads {
+		refusal.Message += " If that is meant, use `" + layout.Client + " scheduler apply --accept-harm`."
+	}
+	return refusal
 }
 
 func refusedBy(image bundle.Image, complaint string) finding.List {
@@ -126,10 +124,10 @@ type localScheduler struct {
 	image  bundle.Image
 }
 
-func (l localScheduler) identify(_ context.Context, in bundle.Inputs) (bundle.Inputs, finding.List, error) {
-	in.Image = l.image
-	in.SchedulerIsChosen = true
-	return in, nil, nil
+func (l localScheduler) identify(_ context.Context, proposal *gate.Proposal) (finding.List, error) {
+	proposal.Inputs.Image = l.image
+	proposal.Inputs.SchedulerIsChosen = true
+	return nil, nil
 }
 
 func (l localScheduler) ask(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {

@@ -1,24 +1,21 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/apimachinery/pkg/util/version"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 // clusterScheduler runs in pods on the control plane.
@@ -36,12 +33,8 @@ func (a *app) newClusterScheduler(ctx context.Context, client *inspect.Client, i
 	if err != nil {
 		return nil, err
 	}
-	info, err := client.Kube.Discovery().ServerVersion()
-	if err != nil {
-		return nil, err
-	}
-	server, err := version.ParseGeneric(info.GitVersion)
-	if err != nil {
+	servers, err := client.APIServers()
+	if err := cmp.Or(inspect.Mismatch(&now.State), err); err != nil {
 		return nil, err
 	}
 
@@ -54,7 +47,7 @@ func (a *app) newClusterScheduler(ctx context.Context, client *inspect.Client, i
 		}
 		runner.ServingCert = secret != nil
 	}
-	return clusterScheduler{a.err, now, runner, gate.APIServers{Oldest: server, Newest: server}, image}, nil
+	return clusterScheduler{a.err, now, runner, servers, image}, nil
 }
 
 func podRunner(client *inspect.Client, now *inspect.Rollout) rehearsal.PodRunner {
@@ -66,7 +59,7 @@ func podRunner(client *inspect.Client, now *inspect.Rollout) rehearsal.PodRunner
 	}
 }
 
-// onSomeNode tries the ready nodes in turn, for as long as there is trouble.
+// onSomeNode tries the ready nodes in turn, until one gives no error.
 func (c clusterScheduler) onSomeNode(doing string, try func(rehearsal.PodRunner) error) error {
 	lastError := errors.New("no control-plane node is ready")
 	for _, c.runner.Node = range c.now.Cluster.ReadyNodes() {
@@ -85,27 +78,38 @@ func (c clusterScheduler) onSomeNode(doing string, try func(rehearsal.PodRunner)
 	return fmt.Errorf("the rehearsal could not run: %w", lastError)
 }
 
-func (c clusterScheduler) identify(ctx context.Context, in bundle.Inputs) (bundle.Inputs, finding.List, error) {
+func (c clusterScheduler) identify(ctx context.Context, proposal *gate.Proposal) (finding.List, error) {
+	in := &proposal.Inputs
 	if c.image != "" {
-		in = in.WithProgram(bundle.CustomProgram(c.image, in.Program().Command))
-	}
-	if in.IsInspected() {
-		return in, nil, nil
+		*in = in.WithProgram(bundle.CustomProgram(c.image, in.Program().Command))
 	}
 
-	var inspection rehearsal.Inspection
-	err := c.onSomeNode("Asking the image for its version", func(runner rehearsal.PodRunner) (err error) {
-		inspection, err = runner.Inspect(ctx, rehearsal.CommandLine, in.Program())
-		return err
-	})
-	if inspection.Failure != "" {
-		unusable := finding.Errorf("", "the image %s cannot run kube-scheduler: %s",
-			in.Program().Image, inspection.Failure)
-		return in, finding.List{unusable}, nil
+	if !in.IsInspected() {
+		var inspection rehearsal.Inspection
+		err := c.onSomeNode("Asking the image for its version", func(runner rehearsal.PodRunner) (err error) {
+			inspection, err = runner.Inspect(ctx, rehearsal.CommandLine, in.Program())
+			return err
+		})
+		if failure := gate.InspectionFailure(proposal, inspection); failure != nil {
+			return finding.List{refusalFinding(failure.Reason, failure.Cause, in.Layout)}, nil
+		}
+		if err != nil {
+			return nil, err
+		}
+		in.Image = inspection.Image
 	}
 
-	in.Image = inspection.Image
-	return in, nil, err
+	// --image is for the next upgrade, in which the API servers go first.
+	proposal.APIServers = c.servers
+	if scheduler := in.Image.ParsedVersion(); c.image != "" && c.isAhead(*in) {
+		proposal.APIServers = gate.APIServers{Oldest: scheduler, Newest: scheduler}
+	}
+	return nil, nil
+}
+
+func (c clusterScheduler) isAhead(in bundle.Inputs) bool {
+	scheduler := in.Image.ParsedVersion()
+	return scheduler != nil && c.servers.Predates(scheduler)
 }
 
 func (c clusterScheduler) ask(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
@@ -122,23 +126,9 @@ func (c clusterScheduler) ask(ctx context.Context, proposal gate.Proposal) (find
 		c.runner.Originals = map[string]string{in.FilesCopy(): in.FilesSecret()}
 	}
 
-	scheduler := in.Image.ParsedVersion()
-	isNew := scheduler != nil && proposal.IsNewImage(&c.now.State)
-	isAhead := isNew && c.servers.Predates(scheduler)
-	skew := func(how string) finding.List {
-		return finding.List{finding.Errorf("", "kube-scheduler %s would be refused: it is %s the API server, %s",
-			scheduler, how, c.servers.Newest)}
-	}
-
-	switch {
-	case isNew && c.servers.Outdates(scheduler):
-		return skew("more than one minor version behind"), "", nil
-	case isAhead && c.image == "" && in.Program().IsCustom():
-		return skew("newer than"), "", nil
-	case isAhead:
+	if c.isAhead(in) && proposal.IsNewImage(&c.now.State) {
 		return c.load(ctx, proposal)
 	}
-
 	findings, err := c.rehearse(ctx, proposal)
 	return findings, "", err
 }
@@ -169,7 +159,7 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 
 	var verdict rehearsal.Verdict
 	err := c.onSomeNode("Rehearsing", func(runner rehearsal.PodRunner) (err error) {
-		if !runner.Layout.Overlays {
+		if len(c.now.Bases) == 0 {
 			verdict, err = rehearsalOn(runner).Run(ctx, candidate)
 			return err
 		}
@@ -182,7 +172,7 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 		verdict, err = candidate.OnEachBase(ctx, runner, rehearsal.CommandLine, c.now.Bases, onNode)
 		return err
 	})
-	return verdictFindings(verdict).Reworded(c.runner.Layout.Advise), err
+	return c.verdictFindings(&proposal, verdict), err
 }
 
 func rehearsalOn(runner rehearsal.PodRunner) rehearsal.Rehearsal {
@@ -210,19 +200,9 @@ func rehearseOnBase(
 	return rehearsalOn(runner).RunOn(ctx, candidate, read)
 }
 
-func verdictFindings(verdict rehearsal.Verdict) finding.List {
-	if verdict.Failure != "" {
-		return finding.List{finding.Errorf("", "the rehearsal failed: %s", verdict.Failure)}
-	}
-
-	var findings finding.List
-	if verdict.Probe.Outcome == probe.NotCarried {
-		findings = append(findings, finding.Errorf("", "the image would be refused: in a probe %s, so it %s",
-			verdict.Probe.Detail, fixes.SchedulerError.Lacking()))
-	}
-	if verdict.Harm != "" {
-		findings = append(findings, finding.Errorf("", "it would be refused with %s. %s "+
-			"If that is meant, use `oc scheduler apply --accept-harm`.", rollout.HarmsWorkloads, verdict.Harm))
+func (c clusterScheduler) verdictFindings(proposal *gate.Proposal, verdict rehearsal.Verdict) (findings finding.List) {
+	if failure := gate.RehearsalFailure(&c.now.State, proposal, verdict); failure != nil {
+		findings = finding.List{refusalFinding(failure.Reason, failure.Cause, c.runner.Layout)}
 	}
 	for _, warning := range verdict.Warnings {
 		findings = append(findings, finding.Warnf("", "%s", warning))

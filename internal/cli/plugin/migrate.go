@@ -31,9 +31,9 @@ func (a *app) newMigrate() *cobra.Command {
 standard output. Either may stand anywhere in a file. Whatever does not carry over exactly is named
 on standard error, and in comments. With --from-cluster, the result also keeps the cluster's configuration.
 A private key in keyData moves to a Secret, which follows the configuration; that works on SchedulerSettings too.`,
-		Example: `  oc scheduler migrate -f policy.cfg > config.yaml
-  oc scheduler migrate --strict -f v1beta2.yaml > config.yaml
-  oc scheduler migrate --from-cluster > config.yaml`,
+		Example: a.examples(`  %[1]s scheduler migrate -f policy.cfg > config.yaml
+  %[1]s scheduler migrate --strict -f v1beta2.yaml > config.yaml
+  %[1]s scheduler migrate --from-cluster > config.yaml`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
@@ -44,7 +44,7 @@ A private key in keyData moves to a Secret, which follows the configuration; tha
 			if err != nil {
 				return err
 			}
-			return a.printMigrated(ctx, result, strict)
+			return a.printMigrated(result, strict)
 		},
 	}
 
@@ -57,9 +57,12 @@ A private key in keyData moves to a Secret, which follows the configuration; tha
 	return command
 }
 
-func (a *app) printMigrated(ctx context.Context, result migrate.Result, strict bool) error {
-	printFindings(a.err, slices.Concat(result.Notes, result.Advice).Reworded(a.layout.Advise))
-	printFindings(a.err, result.Lost.Reworded(func(message string) string { return message + " [lost]" }))
+func (a *app) printMigrated(result migrate.Result, strict bool) error {
+	printFindings(a.err, slices.Concat(result.Notes, result.Advice).WithRemedies(a.layout.Client))
+	for _, lost := range result.Lost {
+		lost.Message += " [lost]"
+		printFindings(a.err, finding.List{lost})
+	}
 	if result.Notes.Refuses() {
 		return errFindings
 	}
@@ -68,7 +71,7 @@ func (a *app) printMigrated(ctx context.Context, result migrate.Result, strict b
 	if err != nil {
 		return err
 	}
-	if err := a.printWithSecret(ctx, result.Comments()+string(config)); err != nil {
+	if err := a.printWithSecret(result.Comments() + string(config)); err != nil {
 		return err
 	}
 	if strict && len(result.Lost) > 0 {
@@ -79,13 +82,10 @@ func (a *app) printMigrated(ctx context.Context, result migrate.Result, strict b
 }
 
 // printWithSecret writes a configuration or a SchedulerSettings object, with its private keys in a Secret after it.
-func (a *app) printWithSecret(ctx context.Context, document string) error {
-	if inlinekey.HasCredentials(document) {
-		a.guessPlatform(ctx) // The Secret's namespace depends on it.
-	}
+func (a *app) printWithSecret(document string) error {
 	moved := settings.MoveCredentials(document, a.layout)
 	if inlinekey.HidePasswords(document) != document {
-		refusal := a.layout.Advise(check.URLCredentialsRefusal(a.layout.Namespace))
+		refusal := check.URLCredentialsRefusal(a.layout)
 		a.err.Field(term.Yellow, "warning: ", "the operator will refuse this: urlPrefix "+refusal)
 	}
 
@@ -109,12 +109,13 @@ func (a *app) printWithSecret(ctx context.Context, document string) error {
 
 // printable says what has become of the keys. They must reach the file that is being written, but not a screen.
 func (a *app) printable(moved settings.WithSecret) settings.WithSecret {
-	note := "keyData has moved to a Secret, which follows the settings; `oc scheduler apply` stores both"
+	note := "keyData has moved to a Secret, which follows the settings; " +
+		"`" + a.layout.Client + " scheduler apply` stores both"
 	if a.out.Terminal {
 		note = "keyData has moved to a Secret, which is not shown on a terminal; write the output to a file or a pipe"
 	}
 	if moved.Secret != nil {
-		a.err.Field(term.Yellow, "warning: ", a.layout.Advise(note))
+		a.err.Field(term.Yellow, "warning: ", note)
 	}
 	if a.out.Terminal {
 		return settings.WithSecret{Settings: term.Clean(moved.Settings)}
@@ -129,14 +130,14 @@ func (a *app) migrateFiles(ctx context.Context, names []string, strict bool) err
 	}
 	object, isObject := settings.ObjectIn(files[0])
 	if isObject && len(files) == 1 && inlinekey.HasCredentials(object) {
-		return a.printWithSecret(ctx, object)
+		return a.printWithSecret(object)
 	}
 
 	result, err := untilInterrupted(ctx, func() (migrate.Result, error) { return a.migrateOneOf(files), nil })
 	if err != nil {
 		return err
 	}
-	return a.printMigrated(ctx, result, strict)
+	return a.printMigrated(result, strict)
 }
 
 func (a *app) migrateOneOf(files []settings.File) migrate.Result {

@@ -27,11 +27,12 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 	if err != nil {
 		return none, err
 	}
-	find := a.policyOnCluster
-	if a.layout.Overlays {
-		find = policyOnNodes
+	var item settings.Item
+	if object, hasObject := client.Platform.(inspect.PolicyObject); hasObject {
+		item, err = a.policyInObject(ctx, client, object)
+	} else {
+		item, err = policyOnNodes(ctx, client)
 	}
-	item, err := find(ctx, client)
 	if err != nil {
 		return none, err
 	}
@@ -43,14 +44,15 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 		return result, nil
 	}
 
-	in, faults, err := client.Configuration(ctx)
-	existing, parseFaults := in.ParsedConfig()
-	faults = append(faults, parseFaults...)
-	if err != nil || faults != nil {
+	in, err := client.Configuration(ctx)
+	if faults := in.Faults(); err != nil || faults != nil {
 		return migrate.Result{Notes: faults}, err
 	}
-
-	if in.Sets(bundle.ConfigSetting) {
+	if written := in.Spec().Configuration; written != nil {
+		existing, faults := schedconfig.Complete(*written)
+		if faults != nil {
+			return migrate.Result{Notes: faults}, nil
+		}
 		result = result.Under(existing, in.PlaceOf(bundle.ConfigSetting).Source)
 	}
 	return result, nil
@@ -70,8 +72,10 @@ func migrateMap(configMap *corev1.ConfigMap) migrate.Result {
 	return migrate.Convert(raw)
 }
 
-func (a *app) policyOnCluster(ctx context.Context, client *inspect.Client) (none settings.Item, _ error) {
-	name, err := client.Platform.Policy(ctx)
+func (a *app) policyInObject(
+	ctx context.Context, client *inspect.Client, object inspect.PolicyObject,
+) (none settings.Item, _ error) {
+	name, err := object.Policy(ctx)
 	if apierrors.IsNotFound(err) {
 		return none, errors.New("this cluster has no " + a.layout.Sources.Preset + "; give the Policy with -f")
 	} else if err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -16,19 +17,15 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
-const (
-	// requestTimeout keeps a cluster that does not answer from hanging a command.
-	requestTimeout = 20 * time.Second
-	// guessTimeout is how long a command that needs no cluster waits to learn its platform.
-	guessTimeout = 2 * time.Second
-)
+// requestTimeout keeps a cluster that does not answer from hanging a command.
+const requestTimeout = 20 * time.Second
 
 // Platform is a distribution that the commands work on.
 type Platform struct {
-	Layout  *distribution.Layout
+	settings.Format
 	Connect func(*rest.Config) (inspect.Platform, error)
 	// Detect is nil for the Platform of any cluster that no other claims.
 	Detect func(context.Context, rest.Interface) (bool, error)
@@ -58,15 +55,50 @@ func (a *app) platformNames() (names []string) {
 
 func (a *app) addPlatformFlag(root *cobra.Command) {
 	root.PersistentFlags().Var(platformFlag{a}, "platform", fmt.Sprintf(
-		"The kind of cluster, %s; by default that of the one configured", strings.Join(a.platformNames(), " or ")))
+		"The kind of cluster, %s; without it, files are judged by what holds on any",
+		strings.Join(a.platformNames(), " or ")))
 	names := cobra.FixedCompletions(a.platformNames(), cobra.ShellCompDirectiveNoFileComp)
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("platform", names))
 }
 
 func (a *app) settleOn(p Platform) {
-	a.layout = p.Layout
+	a.useFormat(p.Format)
 	a.objects = p.Connect
 }
+
+func (a *app) useFormat(format settings.Format) {
+	for _, other := range a.platforms {
+		if other.Layout.Name != format.Layout.Name {
+			format.ForeignKinds = append(format.ForeignKinds, other.Kinds...)
+		}
+	}
+	a.settingsFormat = format
+	a.layout = format.Layout
+}
+
+// recognizePlatform goes by the files, where one has an object that only one platform reads.
+func (a *app) recognizePlatform(files []settings.File) {
+	if a.objects != nil {
+		return
+	}
+	for _, p := range a.platforms {
+		isRecognized := func(file settings.File) bool { return checkSize(file) == nil && p.Recognizes(file) }
+		if slices.ContainsFunc(files, isRecognized) {
+			a.useFormat(p.Format)
+		}
+	}
+}
+
+// clientThatRan returns oc or kubectl. Both pass on the shell's variable _, which holds the command that was typed.
+func clientThatRan(program string) string {
+	if filepath.Base(os.Getenv("_")) == "oc" || strings.HasPrefix(filepath.Base(program), "oc") {
+		return "oc"
+	}
+	return "kubectl"
+}
+
+// examples puts the client in place of each %[1]s.
+func (a *app) examples(text string) string { return fmt.Sprintf(text, a.layout.Client) }
 
 // detectPlatform asks the cluster, unless the platform is settled.
 func (a *app) detectPlatform(ctx context.Context, config *rest.Config) error {
@@ -90,29 +122,6 @@ func (a *app) detectPlatform(ctx context.Context, config *rest.Config) error {
 		}
 	}
 	return nil
-}
-
-// guessPlatform is for what works without a cluster. It leaves the first platform if none answers,
-// and starts no login.
-func (a *app) guessPlatform(ctx context.Context) {
-	config, err := a.restConfig()
-	if err != nil || config.ExecProvider != nil || config.AuthProvider != nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(ctx, guessTimeout)
-	defer cancel()
-	_ = a.detectPlatform(ctx, config)
-}
-
-// adaptHelp has the help name the platform's client.
-func (a *app) adaptHelp(root *cobra.Command) {
-	show := root.HelpFunc()
-	root.SetHelpFunc(func(command *cobra.Command, args []string) {
-		a.guessPlatform(root.Context())
-		root.Annotations[cobra.CommandDisplayNameAnnotation] = a.layout.Client + " scheduler"
-		command.Example = strings.ReplaceAll(command.Example, " oc ", " "+a.layout.Client+" ")
-		show(command, args)
-	})
 }
 
 func (a *app) restConfig() (*rest.Config, error) {

@@ -47,9 +47,9 @@ func (a *app) newPreview() *cobra.Command {
 each candidate, and show the outcomes side by side. No workload is touched.
 The exit status is 1 if a candidate harms a workload, or would be refused; with --strict,
 also if it leaves pods unplaced, concentrates a workload, or has any other warning.`,
-		Example: `  oc scheduler preview -f config.yaml
-  oc scheduler preview --preset HighNodeUtilization --runs 5 --html preview.html
-  oc scheduler preview -f config.yaml --snapshot cluster.json --scheduler-binary ./kube-scheduler`,
+		Example: a.examples(`  %[1]s scheduler preview -f config.yaml
+  %[1]s scheduler preview --preset HighNodeUtilization --runs 5 --html preview.html
+  %[1]s scheduler preview -f config.yaml --snapshot cluster.json --scheduler-binary ./kube-scheduler`),
 		RunE: func(command *cobra.Command, more []string) error {
 			options.addArguments(more)
 			if err := options.validate(); err != nil {
@@ -126,7 +126,6 @@ func (o *previewOptions) validate() error {
 
 func (a *app) preview(ctx context.Context, options previewOptions) (previewResult, error) {
 	result := previewResult{Report: preview.Report{Runs: []preview.Run{}, NotModelled: []string{}}}
-	a.guessPlatform(ctx)
 	plan, err := untilInterrupted(ctx, func() (*planned.Plan, error) { return a.readPlan(options.additions) })
 	if err != nil {
 		return result, err
@@ -173,7 +172,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	return result, err
 }
 
-// refusalIn tells a candidate that its scheduler does not take from trouble.
+// refusalIn returns a finding if the error is that a candidate's scheduler has refused its settings.
 func refusalIn(err error) (finding.Finding, bool) {
 	var failure *preview.Error
 	var exit *twin.ExitError
@@ -205,7 +204,7 @@ func (a *app) loadCluster(ctx context.Context, files []string) (cluster *snapsho
 		cluster, err = untilInterrupted(ctx, func() (*snapshot.Snapshot, error) { return a.readSnapshots(files) })
 	}
 	if err == nil && len(cluster.Nodes) == 0 {
-		err = errors.New("the snapshot has no nodes; take it with `oc scheduler snapshot`, " +
+		err = errors.New("the snapshot has no nodes; take it with `" + a.layout.Client + " scheduler snapshot`, " +
 			"or `kubectl get nodes,pods -A -o json`, on a cluster that has some")
 	}
 	return cluster, err

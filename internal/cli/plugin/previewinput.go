@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"slices"
 	"strings"
 
 	corev1 "k8s.io/api/core/v1"
@@ -14,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
@@ -32,6 +34,9 @@ type previewRunner struct {
 	// base is what candidates are laid over, and settings stand in for a snapshot that has none.
 	base     bundle.Inputs
 	settings *corev1.ConfigMap
+	// client is nil for a local scheduler. With it, the gates judge each candidate over the current settings.
+	client  *inspect.Client
+	current inspect.Settings
 	// nodesOwn runs a configuration that names no image.
 	nodesOwn bundle.Program
 }
@@ -65,6 +70,9 @@ func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 	if err != nil {
 		return previewRunner{}, err
 	}
+	if err := inspect.Mismatch(&current.State); err != nil {
+		return previewRunner{}, err
+	}
 	now, err := client.Rollout(ctx)
 	if err != nil {
 		return previewRunner{}, err
@@ -72,7 +80,7 @@ func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 
 	running := current.State.LastGoodBundle()
 	nodes := now.Cluster.ReadyNodes()
-	hasNoBase := a.layout.Overlays && now.SomeBase() == nil
+	hasNoBase := !current.Inputs.Release.HasScheduler() && now.SomeBase() == nil
 	if running == nil || len(nodes) == 0 || hasNoBase {
 		return previewRunner{}, errors.New("no control-plane node is ready with a scheduler; use --scheduler-binary")
 	}
@@ -85,10 +93,10 @@ func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 		runner.IdleNodes <- node
 	}
 
-	v := previewRunner{runner: runner, atOnce: len(nodes), base: current.Inputs}
+	v := previewRunner{runner: runner, atOnce: len(nodes), base: current.Inputs, client: client, current: current}
 	v.base = v.base.WithProgram(running.Program()) // The wanted one may have been refused.
-	if a.layout.Overlays {
-		v.nodesOwn = overlay.ProgramOf(now.SomeBase())
+	if base := now.SomeBase(); base != nil {
+		v.nodesOwn = overlay.ProgramOf(base)
 	}
 	v.settings, err = settingsOfRunning(ctx, client, &now, current.Inputs)
 	return v, err
@@ -98,6 +106,18 @@ func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 func (a *app) configurations(
 	ctx context.Context, options previewOptions, v previewRunner, cluster *snapshot.Snapshot,
 ) ([]preview.Configuration, finding.List, error) {
+	// The baseline comes last, if it is given.
+	names := slices.DeleteFunc(append(slices.Clone(options.files), options.baseline), func(s string) bool { return s == "" })
+	var files []settings.File
+	if len(names) > 0 {
+		var err error
+		if files, err = a.readFiles(ctx, names); err != nil {
+			return nil, nil, err
+		}
+	}
+	a.recognizePlatform(files)
+	v.base.Layout = a.layout
+
 	baseline, base, err := baselineOf(v, cluster)
 	if err != nil {
 		return nil, nil, err
@@ -105,7 +125,7 @@ func (a *app) configurations(
 	findings := finding.List{}
 	if options.baseline != "" {
 		var faults finding.List
-		baseline, faults, err = a.configurationIn(ctx, options.baseline, base)
+		baseline, faults, err = a.configurationIn(ctx, files[len(files)-1], previewRunner{base: base})
 		if err != nil {
 			return nil, nil, err
 		}
@@ -116,8 +136,9 @@ func (a *app) configurations(
 	}
 
 	all := []preview.Configuration{baseline}
-	for _, file := range options.files {
-		candidate, faults, err := a.configurationIn(ctx, file, base)
+	v.base = base
+	for _, file := range files[:len(options.files)] {
+		candidate, faults, err := a.configurationIn(ctx, file, v)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -125,9 +146,7 @@ func (a *app) configurations(
 		findings = append(findings, faults...)
 	}
 	for _, preset := range options.presets {
-		in := base.Flat()
-		in.Preset = settingsv1.PresetName(preset)
-		rendered, faults := bundle.Render(in)
+		rendered, faults := bundle.Render(base.WithPreset(settingsv1.PresetName(preset)))
 		all = append(all, configurationOf(preset, rendered))
 		findings = append(findings, faults.Only(finding.Error)...)
 	}
@@ -156,9 +175,7 @@ func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configurat
 	}
 
 	// This brings the gates down to those that the scheduler at hand knows.
-	bare := base.WithoutCustomSettings()
-	bare.Preset = ""
-	rendered, faults := bundle.Render(bare)
+	rendered, faults := bundle.Render(base.WithoutCustomSettings().Unset(bundle.PresetSetting))
 	if rendered == nil {
 		return preview.Configuration{}, base, errors.New(strings.Join(faults.Only(finding.Error).Lines(3), "\n"))
 	}
@@ -174,13 +191,9 @@ func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configurat
 }
 
 func (a *app) configurationIn(
-	ctx context.Context, name string, base bundle.Inputs,
+	ctx context.Context, file settings.File, v previewRunner,
 ) (preview.Configuration, finding.List, error) {
-	files, err := a.readFiles(ctx, []string{name})
-	if err != nil {
-		return preview.Configuration{}, nil, err
-	}
-	items, findings, err := a.itemsIn(ctx, files)
+	items, findings, err := a.itemsIn(ctx, []settings.File{file})
 	if err != nil || findings.Refuses() {
 		return preview.Configuration{}, findings, err
 	}
@@ -188,8 +201,37 @@ func (a *app) configurationIn(
 	if err := set.Conflict(); err != nil {
 		return preview.Configuration{}, nil, err
 	}
-	rendered, faults := set.Render(set.Over(base))
-	return configurationOf(set[0].File, rendered), append(findings, faults...), nil
+
+	proposal := gate.Proposal{Inputs: set.Over(v.base)}
+	proposal.Bundle, proposal.Findings = bundle.Render(proposal.Inputs)
+	findings = append(findings, set.Place(settingsFindings(&proposal, set))...)
+	if !findings.Refuses() {
+		var warnings finding.List
+		warnings, err = v.refusalWarnings(ctx, set, proposal)
+		findings = append(findings, set.Place(warnings)...)
+	}
+	return configurationOf(file.Name, proposal.Bundle), findings, err
+}
+
+// refusalWarnings tells of a gate that would stop a candidate. It is previewed all the same, as one may want to see why.
+func (v previewRunner) refusalWarnings(
+	ctx context.Context, set settings.Set, proposal gate.Proposal,
+) (_ finding.List, err error) {
+	step := gate.PlanSettings(&proposal)
+	if v.client != nil {
+		if proposal, err = layOver(ctx, v.client, v.current, set); err != nil {
+			return nil, err
+		}
+		proposal.Bundle, proposal.Findings = bundle.Render(proposal.Inputs)
+		step, err = v.client.Plan(ctx, &proposal)
+	}
+	if step.Action != gate.Refuse {
+		return nil, err
+	}
+
+	warning := refusalFinding(step.Reason, step.Cause, proposal.Inputs.Layout)
+	warning.Severity = finding.Warning
+	return finding.List{warning}, nil
 }
 
 // configurationOf takes nil for a Bundle that is refused.

@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
@@ -19,12 +21,12 @@ type proposal struct {
 	current inspect.Settings
 	set     settings.Set
 
-	// inputs are what the cluster would then have. rendered is nil if findings refuse them.
-	inputs   bundle.Inputs
-	rendered bundle.Bundle
+	// Proposal is what the cluster would then ask for. Its Bundle is nil if findings refuse it.
+	gate.Proposal
+	// findings are placed in the files.
 	findings finding.List
-	// obstacle is nil unless the nodes' own manifests are in the way.
-	obstacle *gate.Obstacle
+	// step is what the operator would do first.
+	step gate.Step
 }
 
 func (a *app) proposeNamed(ctx context.Context, names []string) (proposal, error) {
@@ -59,58 +61,68 @@ func (a *app) propose(
 		return p, err
 	}
 
-	laid, faults, err := lay(ctx, client, current, p.set)
-	p.inputs = laid.Inputs
-	p.obstacle = laid.Obstacle
-	if err == nil && faults == nil {
-		p.rendered, faults = p.set.Render(p.inputs)
+	if p.Proposal, err = layOver(ctx, client, current, p.set); err != nil {
+		return p, err
 	}
-	p.findings = append(p.findings, faults...)
+
+	p.Bundle, p.Findings = bundle.Render(p.Inputs)
+	p.findings = append(p.findings, p.set.Place(settingsFindings(&p.Proposal, p.set))...)
+	if p.step, err = client.Plan(ctx, &p.Proposal); p.findings.Refuses() {
+		p.Bundle = nil
+	}
 	return p, err
 }
 
-// lay returns the cluster's settings with a set in their place, or what keeps the result from being rendered.
-func lay(
+// layOver returns the cluster's settings with a set in their place. The client is nil without a cluster.
+func layOver(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, set settings.Set,
-) (gate.Proposal, finding.List, error) {
+) (gate.Proposal, error) {
 	laid := current.Proposal
 	laid.Inputs = set.Over(current.Inputs)
-
-	replacesObject := slices.ContainsFunc(set, func(item settings.Item) bool { return item.Object != nil })
-	if !replacesObject && current.Object != nil && current.Object.Faults != nil {
-		return laid, current.Object.Faults, nil
+	laid.SetAnnotations(set.Annotations(laid.Inputs.Layout.Sources.Operator))
+	if client == nil {
+		return laid, nil
 	}
 
 	if laid.Inputs.FilesSecret() != current.Inputs.FilesSecret() {
 		laid.Secret = nil
 		laid.Unusable = nil
 		if err := client.AddSecret(ctx, &laid); err != nil {
-			return laid, nil, err
+			return laid, err
 		}
 	}
 	if secret, hasFiles := set.SecretOver(laid.Secret, laid.Inputs.FilesSecret()); hasFiles {
 		laid.Unusable = laid.SetSecret(secret)
 	}
-	if laid.Unusable != nil {
-		missing := finding.Errorf("", "%v; create it first", laid.Unusable)
-		return laid, finding.List{missing}, nil //nolint:nilerr // It is a finding.
-	}
+	return laid, nil
+}
 
-	if client.Layout.Overlays {
-		now, _ := client.Rollout(ctx) // For a user who may not see the nodes, the operator will tell.
-		laid.Obstacle = laid.ObstacleIn(now.Bases)
+// settingsFindings are those of a Proposal that has been rendered, with what the gates refuse before rendering.
+func settingsFindings(proposal *gate.Proposal, set settings.Set) finding.List {
+	if proposal.Unusable != nil {
+		return finding.List{finding.Errorf("", "%v; create it first", proposal.Unusable)}
 	}
-	return laid, nil, nil
+	findings := proposal.Findings
+	if source := proposal.Inputs.Layout.Sources.Preset; proposal.Inputs.Policy() != "" && set.Has(source) {
+		findings = append(slices.Clip(findings), policyFinding(proposal.Inputs.Layout))
+	}
+	return findings
+}
+
+func policyFinding(layout *distribution.Layout) finding.Finding {
+	removed := finding.Errorf("spec.policy", "Kubernetes 1.23 removed scheduler Policies; "+
+		"convert it with `%s scheduler migrate`, and remove this field", layout.Client)
+	removed.Source = layout.Sources.Preset
+	return removed
 }
 
 // removed names the settings that the cluster has and the files lack.
 func (p proposal) removed() []string {
-	if p.rendered == nil {
+	if p.Bundle == nil {
 		return nil
 	}
-
-	fields := change.Between(p.current.Inputs.Choices(), p.inputs.Choices()).Fields(change.Removed)
-	if p.current.Policy != "" && p.set.PolicyOver(p.current.Policy) == "" {
+	fields := history.SettingsOf(p.current.Inputs).ChangesTo(history.SettingsOf(p.Inputs)).Fields(change.Removed)
+	if p.current.Inputs.Policy() != "" && p.Inputs.Policy() == "" {
 		fields = append(fields, "spec.policy of "+p.client.Layout.Sources.Preset)
 	}
 	return fields

@@ -24,6 +24,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -33,26 +34,26 @@ var errFindings = errors.New("findings")
 // app is what all the commands share.
 type app struct {
 	platforms []Platform
-	// layout is the first platform's, and objects nil, until the platform is settled.
-	layout     *distribution.Layout
-	objects    func(*rest.Config) (inspect.Platform, error)
-	connection *genericclioptions.ConfigFlags
-	stdin      io.Reader
-	stdout     io.Writer
-	out, err   *term.Screen
-	format     format
+	// Until the platform is settled, the first two are for any platform, and objects is nil.
+	settingsFormat settings.Format
+	layout         *distribution.Layout
+	objects        func(*rest.Config) (inspect.Platform, error)
+	connection     *genericclioptions.ConfigFlags
+	stdin          io.Reader
+	stdout         io.Writer
+	out, err       *term.Screen
+	format         format
 	// selector chooses among the candidates in a file.
 	selector string
 }
 
 // Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
 func Main(platforms []Platform, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	// client-go logs what is no trouble here, such as the end of an attached stream.
+	// client-go logs events that are no errors here, such as the end of an attached stream.
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
 
 	a := &app{
 		platforms:  platforms,
-		layout:     platforms[0].Layout,
 		connection: genericclioptions.NewConfigFlags(true),
 		stdin:      stdin,
 		stdout:     stdout,
@@ -60,24 +61,24 @@ func Main(platforms []Platform, args []string, stdin io.Reader, stdout, stderr i
 		err:        term.New(stderr),
 	}
 
+	a.useFormat(settings.Format{Layout: distribution.Any(clientThatRan(args[0]))})
 	root := &cobra.Command{
 		Use:   "kubectl-scheduler",
 		Short: "Check, preview, apply and understand the scheduler's configuration",
 		Long: `Check, preview, apply and understand the scheduler's configuration.
 
 The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.`,
-		Example: `  oc scheduler check -f config.yaml
-  oc scheduler apply -f config.yaml
-  oc scheduler status`,
+		Example: a.examples(`  %[1]s scheduler check -f config.yaml
+  %[1]s scheduler apply -f config.yaml
+  %[1]s scheduler status`),
 		Version:       version.Version,
-		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: "oc scheduler"},
+		Annotations:   map[string]string{cobra.CommandDisplayNameAnnotation: a.layout.Client + " scheduler"},
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
 
 	a.connection.AddFlags(root.PersistentFlags())
 	a.addPlatformFlag(root)
-	a.adaptHelp(root)
 	root.AddCommand(
 		a.newCheck(), a.newDiff(), a.newPreview(), a.newSnapshot(), a.newApply(), a.newWait(),
 		a.newHistory(), a.newUndo(), a.newStatus(), a.newMigrate(), a.newAdopt(), a.newWhy(), a.newVerify())
@@ -99,7 +100,7 @@ The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.
 	case errors.Is(err, errFindings):
 		return 1
 	default:
-		a.err.Field(term.Red, "error: ", a.layout.Advise(explain(err)))
+		a.err.Field(term.Red, "error: ", explain(err))
 		return 2
 	}
 }

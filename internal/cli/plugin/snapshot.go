@@ -25,7 +25,7 @@ func (a *app) newSnapshot() *cobra.Command {
 		Short: "Write what scheduling needs to know of the cluster",
 		Long: `Write the cluster's nodes, pods, volumes and scheduler settings as a List in JSON,
 for preview --snapshot. It holds no environment, commands or secrets. It needs only read access.`,
-		Example: `  oc scheduler snapshot > cluster.json`,
+		Example: a.examples(`  %[1]s scheduler snapshot > cluster.json`),
 		Args:    cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			cluster, err := a.takeSnapshot(command.Context())
@@ -80,7 +80,7 @@ func (a *app) takeSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {
 func runningSettings(ctx context.Context, client *inspect.Client) (*corev1.ConfigMap, error) {
 	current, err := client.Settings(ctx)
 	now := inspect.Rollout{State: current.State}
-	if err == nil && client.Layout.Overlays {
+	if err == nil && !current.Inputs.Release.HasScheduler() {
 		now, err = client.Rollout(ctx)
 	}
 	if err != nil {
@@ -97,7 +97,7 @@ func settingsOfRunning(
 	if running == nil {
 		return nil, nil
 	}
-	if !client.Layout.Overlays {
+	if in.Release.HasScheduler() {
 		return preview.SettingsOf(running, in)
 	}
 
@@ -124,7 +124,8 @@ func (a *app) readSnapshots(names []string) (*snapshot.Snapshot, error) {
 	files := snapshot.NewFiles()
 	for _, name := range names {
 		if err := a.readWithin(name, maxSnapshotSize, files.Read); err != nil {
-			return nil, fmt.Errorf("the snapshot %s cannot be used: %w; `oc scheduler snapshot` writes one", name, err)
+			return nil, fmt.Errorf("the snapshot %s cannot be used: %w; `%s scheduler snapshot` writes one",
+				name, err, a.layout.Client)
 		}
 	}
 	return files.Snapshot(), nil

@@ -28,8 +28,8 @@ func (a *app) newStatus() *cobra.Command {
 		Short: "Show the scheduler's health, nodes and last revisions",
 		Long: "Show the scheduler's health, nodes and last revisions.\n" +
 			"The exit status is 1 if it is unavailable or degraded, or no operator is running.",
-		Example: `  oc scheduler status
-  oc scheduler status --watch`,
+		Example: a.examples(`  %[1]s scheduler status
+  %[1]s scheduler status --watch`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			client, err := a.connect(command.Context())
@@ -57,6 +57,9 @@ func (a *app) newStatus() *cobra.Command {
 func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, error) {
 	now, err := client.Rollout(ctx)
 	status := now.Status()
+	if mismatch := inspect.Mismatch(&now.State); err == nil && mismatch != nil {
+		status.Warnings = append(status.Warnings, mismatch.Error())
+	}
 	if apierrors.IsForbidden(err) {
 		// If this fails too, the first refusal is the one to tell.
 		if summary, viewerErr := client.ViewerStatus(ctx); viewerErr == nil {

@@ -25,8 +25,8 @@ func (a *app) newUndo() *cobra.Command {
 		Short: "Write earlier settings back, and follow their rollout",
 		Long: `Write back the last settings that ran on every node and differ from those stored now.
 After a refusal or a rollback, those are the running ones. They pass every gate again.`,
-		Example: `  oc scheduler undo
-  oc scheduler undo --to-revision 4`,
+		Example: a.examples(`  %[1]s scheduler undo
+  %[1]s scheduler undo --to-revision 4`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx := command.Context()
@@ -54,9 +54,8 @@ After a refusal or a rollback, those are the running ones. They pass every gate 
 // revisionBefore finds the last one that ran on every node with other settings than are stored.
 func revisionBefore(ctx context.Context, client *inspect.Client, current inspect.Settings) (int32, error) {
 	rendered, _ := bundle.Render(current.Inputs)
-	isUnreadable := current.Object != nil && current.Object.Faults != nil
-	isRefused := rendered == nil || isUnreadable || current.Policy != ""
-	stored := current.Inputs.Choices()
+	isRefused := rendered == nil || current.Inputs.Policy() != ""
+	stored := history.SettingsOf(current.Inputs)
 
 	for _, entry := range slices.Backward(current.State.History) {
 		if entry.Outcome != rollout.Complete {
@@ -68,8 +67,8 @@ func revisionBefore(ctx context.Context, client *inspect.Client, current inspect
 			return 0, err
 		}
 
-		onlyOneHasSettings := client.Layout.Overlays && (record.Written.Object == "") != (current.Object == nil)
-		hasSameChoices := record.Settings.Equal(stored) && !onlyOneHasSettings
+		onlyOneHasSettings := record.HasNoSettings() != current.Inputs.HasNoSettings()
+		hasSameChoices := record.Settings.HasSameChoices(stored) && !onlyOneHasSettings
 		switch {
 		case hasSameChoices && record.Settings.Files != current.Inputs.FilesCopy():
 			return 0, fmt.Errorf("the last change was to the secret %s/%s, which undo does not write; "+
@@ -93,13 +92,13 @@ func (a *app) undo(
 	if a.format == "" {
 		a.out.Say("Going back to the settings of revision %d.", revision)
 	}
-	if a.layout.Overlays && record.Written.Object == "" {
+	if record.HasNoSettings() {
 		return a.removeSettings(ctx, client, current, options)
 	}
 
 	file := settings.File{
 		Name:    fmt.Sprint("revision ", revision),
-		Content: []byte(settings.FileFor(record.Written, current.Inputs, current.Policy)),
+		Content: []byte(a.settingsFormat.FileFor(record.Written, current.Inputs)),
 	}
 	p, err := a.propose(ctx, client, current, []settings.File{file})
 	if err != nil {
@@ -125,8 +124,8 @@ func (a *app) removeSettings(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, options applyOptions,
 ) error {
 	p := proposal{client: client, current: current, findings: finding.List{}}
-	p.inputs = bundle.Inputs{Layout: a.layout}
-	p.rendered = bundle.NoSettings()
+	p.Inputs = bundle.Inputs{Layout: a.layout}
+	p.Bundle = bundle.NoSettings()
 	return a.apply(ctx, p, []settings.Edit{settings.ObjectRemoval()}, options)
 }
 
@@ -135,7 +134,7 @@ func (p proposal) undoWarnings(entry rollout.Entry, record history.Record) findi
 	if entry.Outcome == rollout.Failed {
 		warnings = append(warnings, finding.Warnf("", "was rolled back when it was last tried"))
 	}
-	if p.rendered != nil && p.rendered.FilesCopy() != record.Settings.Files {
+	if p.Bundle != nil && p.Bundle.FilesCopy() != record.Settings.Files {
 		warnings = append(warnings, finding.Warnf("",
 			"had other content in the secret %s, which stays as it is now", record.Settings.FilesSecret))
 	}

@@ -32,8 +32,8 @@ func (a *app) newVerify() *cobra.Command {
 		Short: "Probe the live scheduler for the failure-handling fixes",
 		Long: `Probe the live scheduler for the failure-handling fixes, and clean up.
 The exit status is 1 if a required fix is shown to be missing.`,
-		Example: `  oc scheduler verify
-  oc scheduler verify --test-cluster`,
+		Example: a.examples(`  %[1]s scheduler verify
+  %[1]s scheduler verify --test-cluster`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			client, err := a.connect(command.Context())

@@ -4,6 +4,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 )
 
 func (a *app) newWait() *cobra.Command {
@@ -14,8 +16,8 @@ func (a *app) newWait() *cobra.Command {
 		Short: "Wait until the stored settings run, or have failed",
 		Long: `Wait until the settings that are stored now have a result, however they were written.
 The exit status is 0 once every node runs them, and 1 if they are refused or rolled back.`,
-		Example: `  oc apply -f settings.yaml && oc scheduler wait
-  oc scheduler wait --until-proven --timeout 10m`,
+		Example: a.examples(`  %[1]s apply -f settings.yaml && %[1]s scheduler wait
+  %[1]s scheduler wait --until-proven --timeout 10m`),
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			client, err := a.connect(command.Context())
@@ -28,8 +30,8 @@ The exit status is 0 once every node runs them, and 1 if they are refused or rol
 			if err := f.read(command.Context()); err != nil {
 				return err
 			}
-			if f.stored.OperatorIsOlder() {
-				return errOlderOperator
+			if err := inspect.Mismatch(&f.stored.State); err != nil {
+				return err
 			}
 
 			result, err := f.follow(command.Context())

@@ -36,10 +36,10 @@ func (a *app) newWhy() *cobra.Command {
 		Short: "Explain why pods are not placed, and what would help",
 		Long: `Explain why pods are not placed, and what would help. With no argument, explain the whole namespace.
 It changes nothing. The exit status is 0 if all are placed, and 1 if any is not.`,
-		Example: `  oc scheduler why
-  oc scheduler why -A
-  oc scheduler why deploy/cart web-0
-  oc scheduler why -n shop -l app=web -o json`,
+		Example: a.examples(`  %[1]s scheduler why
+  %[1]s scheduler why -A
+  %[1]s scheduler why deploy/cart web-0
+  %[1]s scheduler why -n shop -l app=web -o json`),
 		ValidArgsFunction: a.completeUnplacedPods,
 		RunE: func(command *cobra.Command, names []string) error {
 			options.names = names
@@ -84,7 +84,7 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 	if len(options.names) == 1 && len(scope.Named) == 1 {
 		pod := scope.Named[0]
 		explanation := why.Explain(pod, served).WithCause(pod, survey.Cluster)
-		result := onePod{explanation.Reworded(a.layout.Advise), survey.NotRead}
+		result := onePod{explanation, survey.NotRead}
 		return report(a, result, result.Verdict == why.Placed, func() { a.printOnePod(snapshot.Key(pod), result) })
 	}
 
@@ -93,9 +93,6 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 	})
 	if err != nil {
 		return err
-	}
-	for i := range groups {
-		groups[i].Explanation = groups[i].Reworded(a.layout.Advise)
 	}
 	result := why.Report{Pods: survey.Pods, Unplaced: len(survey.Unplaced), Groups: groups, NotRead: survey.NotRead}
 	return report(a, result, result.Unplaced == 0, func() { a.printGroups(result) })

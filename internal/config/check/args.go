@@ -34,10 +34,10 @@ func pluginArgs(path string, profile settingsv1.Profile, scheduler Scheduler) fi
 		gone := schedconfig.Removed[config.Name]
 		switch {
 		case gone.RefusesArgs && gone.IsGoneFrom(scheduler.Version):
-			findings = append(findings, finding.Errorf(entry+".name", "%s", goneMessage(config.Name)))
+			findings = append(findings, finding.Errorf(entry+".name", "%s", goneMessage(config.Name)).NeedsMigration())
 		case gone.Successor != "" && !runs:
 			findings = append(findings, finding.Warnf(entry+".name",
-				"these arguments are ignored: %s", goneMessage(config.Name)))
+				"these arguments are ignored: %s", goneMessage(config.Name)).NeedsMigration())
 		case seen[config.Name]:
 			findings = append(findings, finding.Errorf(entry+".name",
 				"%q is a duplicate; merge the two entries", config.Name))

@@ -12,45 +12,23 @@ import (
 
 const overridden = "the operator owns this field and overrides it"
 
-// kubeadmKubeconfig tells a file that was written for a kubeadm cluster.
-const kubeadmKubeconfig = "/etc/kubernetes/scheduler.conf"
-
-// Connection checks the fields whose values the platform fixes.
+// Connection checks the fields whose values the platform fixes. One that has that value already is no fault.
 func Connection(config settingsv1.Configuration, layout *distribution.Layout) finding.List {
-	if layout.Overlays {
-		return overlayConnection(config, layout)
-	}
-
 	var findings finding.List
-	if !reflect.ValueOf(config.LeaderElection).IsZero() {
-		findings = append(findings, finding.Warnf("leaderElection", overridden+"; remove it"))
+	if layout.RunsFilesOnNodes {
+		findings = leaseTimings(config.LeaderElection)
 	}
 
-	switch config.ClientConnection.Kubeconfig {
-	case "":
-	case kubeadmKubeconfig:
-		findings = append(findings, finding.Warnf("clientConnection.kubeconfig",
-			"on OpenShift "+overridden+"; a kubeadm cluster needs it, so check its files with --platform kubeadm"))
-	default:
-		findings = append(findings, finding.Warnf("clientConnection.kubeconfig", overridden+"; remove it"))
+	isSet := config.LeaderElection != settingsv1.LeaderElection{}
+	isAsItWouldBe := reflect.DeepEqual(withDefaults(config.LeaderElection), withDefaults(layout.LeaderElection))
+	if isSet && !isAsItWouldBe && !findings.Refuses() {
+		findings = append(findings,
+			finding.Warnf("leaderElection", overridden+"; %s", cmp.Or(layout.LeaseAdvice, "remove it")))
 	}
-	return findings
-}
-
-// overlayConnection accepts a file that also works when it is put on a node by hand.
-func overlayConnection(config settingsv1.Configuration, layout *distribution.Layout) finding.List {
-	findings := leaseTimings(config.LeaderElection)
 
 	kubeconfig := config.ClientConnection.Kubeconfig
 	if kubeconfig != "" && kubeconfig != layout.Files.Kubeconfig {
-		findings = append(findings, finding.Warnf("clientConnection.kubeconfig",
-			overridden+" with %s", layout.Files.Kubeconfig))
-	}
-
-	isAsItWouldBe := reflect.DeepEqual(withDefaults(config.LeaderElection), withDefaults(layout.LeaderElection))
-	if !isAsItWouldBe && !findings.Refuses() {
-		findings = append(findings, finding.Warnf("leaderElection", overridden+
-			"; to change the lease's timings, put --leader-elect-* flags in kubeadm's scheduler.extraArgs"))
+		findings = append(findings, finding.Warnf("clientConnection.kubeconfig", overridden+"; remove it"))
 	}
 	return findings
 }

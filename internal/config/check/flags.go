@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	cliflag "k8s.io/component-base/cli/flag"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
@@ -28,50 +29,27 @@ const (
 	MasterFlag = "master"
 )
 
-// ArgumentsField is where administrators set flags.
-const ArgumentsField = overridesField + ".arguments"
-
-const (
-	overridesField   = "spec.unsupportedConfigOverrides"
-	maxOverridesSize = 32 << 10
-)
+const maxArgumentsSize = 32 << 10
 
 // FlagName matches what can be a flag's name.
 var FlagName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]*$`)
 
-// Overrides reads the flags in unsupportedConfigOverrides, and refuses whatever else it holds.
-func Overrides(raw []byte) (Flags, finding.List) {
-	if len(raw) == 0 {
-		return nil, nil
+// Arguments reads spec.arguments. Each finding's field is a flag's name, as it was typed.
+func Arguments(arguments map[string]apiextensionsv1.JSON) (Flags, finding.List) {
+	size := 0
+	for name, value := range arguments {
+		size += len(name) + len(value.Raw)
 	}
-	if len(raw) > maxOverridesSize {
-		return nil, finding.List{finding.Errorf(overridesField, "has %d bytes and the limit is 32 KiB", len(raw))}
-	}
-
-	var top, arguments map[string]json.RawMessage
-	if json.Unmarshal(raw, &top) != nil {
-		return nil, finding.List{finding.Errorf(overridesField, "must be a mapping with the one key arguments")}
+	if size > maxArgumentsSize {
+		return nil, finding.List{finding.Errorf("", "has %d bytes and the limit is 32 KiB", size)}
 	}
 
 	var findings finding.List
-	for _, key := range slices.Sorted(maps.Keys(top)) {
-		if key != "arguments" {
-			findings = append(findings, finding.Errorf(overridesField+"."+key,
-				"unknown field%s; flags go under arguments, "+
-					"and configuration in the config map openshift-config/kube-scheduler-config",
-				finding.Suggest(key, []string{"arguments"})))
-		} else if json.Unmarshal(top[key], &arguments) != nil {
-			findings = append(findings, finding.Errorf(ArgumentsField,
-				"must map each flag's name to a string or a list of strings"))
-		}
-	}
-
 	flags := Flags{}
-	for _, typed := range slices.Sorted(maps.Keys(arguments)) {
+	for _, field := range slices.Sorted(maps.Keys(arguments)) {
 		// The scheduler reads _ as -, so leader_elect is leader-elect.
-		name := strings.ReplaceAll(typed, "_", "-")
-		field := ArgumentsField + "." + typed
-		values, ok := flagValues(arguments[typed])
+		name := strings.ReplaceAll(field, "_", "-")
+		values, ok := flagValues(arguments[field].Raw)
 		switch {
 		case !FlagName.MatchString(name):
 			findings = append(findings, finding.Errorf(field,
@@ -112,9 +90,14 @@ func flagUse(field, name string, values []string) finding.List {
 			"replaces the API server's address on every node, and stays when the cluster's own changes")}
 	}
 	for _, rule := range FlagRules {
-		if rule.Names.MatchString(name) {
-			return finding.List{finding.Errorf(field, "--%s %s", name, rule.Why)}
+		if !rule.Names.MatchString(name) {
+			continue
 		}
+		refusal := finding.Errorf(field, "--%s %s", name, rule.Why)
+		if rule.NeedsMigration {
+			refusal = refusal.NeedsMigration()
+		}
+		return finding.List{refusal}
 	}
 
 	switch name {
@@ -137,7 +120,7 @@ func Gates(values []string) (map[string]bool, finding.List) {
 		name = strings.TrimPrefix(strings.TrimSpace(name), "kube:")
 		on, err := strconv.ParseBool(strings.TrimSpace(text))
 		if err != nil || name == "" {
-			findings = append(findings, finding.Errorf(ArgumentsField+"."+FeatureGatesFlag,
+			findings = append(findings, finding.Errorf(FeatureGatesFlag,
 				"%q must have the form Name=true or Name=false", pair))
 			continue
 		}

@@ -126,7 +126,7 @@ func foreignName(path, name string, scheduler Scheduler, isMeant func(name, near
 		if !gone.IsGoneFrom(scheduler.Version) {
 			return nil
 		}
-		return finding.List{finding.Errorf(path, "%s", goneMessage(name))}
+		return finding.List{finding.Errorf(path, "%s", goneMessage(name)).NeedsMigration()}
 	}
 	if name == "" || name == settingsv1.AllPlugins {
 		return finding.List{finding.Errorf(path, "must name one plugin, but is %q", name)}
@@ -149,7 +149,7 @@ func foreignName(path, name string, scheduler Scheduler, isMeant func(name, near
 
 func goneMessage(name string) string {
 	gone := schedconfig.Removed[name]
-	return fmt.Sprintf("%s is gone from Kubernetes 1.%d on; use %s, as `oc scheduler migrate -f FILE` does",
+	return fmt.Sprintf("%s is gone from Kubernetes 1.%d on; use %s",
 		name, gone.Minor, gone.Successor)
 }
 

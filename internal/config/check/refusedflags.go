@@ -7,6 +7,8 @@ type FlagRule struct {
 	Names *regexp.Regexp
 	// Why is the rest of a sentence that begins with the flag.
 	Why string
+	// NeedsMigration says that the plugin's migrate command is the remedy.
+	NeedsMigration bool
 }
 
 // FlagRules match a flag's name without its dashes, and with - for _.
@@ -17,13 +19,15 @@ var FlagRules = []FlagRule{
 	owned("profiling|contention-profiling", "profiling"),
 	owned("leader-elect.*|lock-object-.*", "leader election"),
 	refused("h|help|version|write-config-to", "makes the scheduler exit; remove it"),
-	refused("policy-config-file|policy-configmap|policy-configmap-namespace|use-legacy-policy-config",
-		"is gone, since Kubernetes 1.23 removed Policies; "+
-			"remove it, and convert the Policy with `oc scheduler migrate`"),
+	{
+		Names:          regexp.MustCompile("^(policy-config-file|policy-configmap(-namespace)?|use-legacy-policy-config)$"),
+		Why:            "is gone, since Kubernetes 1.23 removed Policies; remove it, and replace the Policy",
+		NeedsMigration: true,
+	},
 }
 
 func refused(names, why string) FlagRule {
-	return FlagRule{regexp.MustCompile("^(" + names + ")$"), why}
+	return FlagRule{Names: regexp.MustCompile("^(" + names + ")$"), Why: why}
 }
 
 func owned(names, what string) FlagRule {

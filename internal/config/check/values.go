@@ -24,7 +24,7 @@ func argsHeader(path string, config settingsv1.PluginConfig) finding.List {
 	switch {
 	case header.APIVersion != "" && header.APIVersion != schedconfig.APIVersion:
 		return finding.List{finding.Errorf(path+".apiVersion", "must be %s, but is %q; "+
-			"remove it, or use `oc scheduler migrate -f FILE`", schedconfig.APIVersion, header.APIVersion)}
+			"remove it", schedconfig.APIVersion, header.APIVersion).NeedsMigration()}
 	case header.Kind != "" && header.Kind != config.Name+"Args":
 		return finding.List{finding.Errorf(path+".kind", "must be %sArgs, but is %q", config.Name, header.Kind)}
 	}

@@ -32,6 +32,8 @@ type Finding struct {
 	More int `json:"more,omitempty"`
 	// Choices are what the message asks to choose from.
 	Choices []string `json:"choices,omitempty"`
+
+	needsMigration bool
 }
 
 // Errorf reports a fault that refuses the input.
@@ -44,6 +46,17 @@ func Warnf(field, format string, args ...any) Finding {
 	f := Errorf(field, format, args...)
 	f.Severity = Warning
 	return f
+}
+
+// NeedsMigration marks a finding whose remedy is the plugin's migrate command. WithRemedies words that.
+func (f Finding) NeedsMigration() Finding {
+	f.needsMigration = true
+	return f
+}
+
+// MigrationRemedy follows a message about something that is out of date. The client is oc or kubectl.
+func MigrationRemedy(client string) string {
+	return "; `" + client + " scheduler migrate -f FILE` converts it"
 }
 
 // At places the finding on a line.
@@ -88,11 +101,14 @@ func (l List) From(source string) List {
 	return out
 }
 
-// Reworded passes each message through a function.
-func (l List) Reworded(reword func(string) string) List {
+// WithRemedies adds to each message the command that helps, as it is run with a client, oc or kubectl.
+func (l List) WithRemedies(client string) List {
 	out := slices.Clone(l)
 	for i := range out {
-		out[i].Message = reword(out[i].Message)
+		if out[i].needsMigration {
+			out[i].Message += MigrationRemedy(client)
+			out[i].needsMigration = false
+		}
 	}
 	return out
 }

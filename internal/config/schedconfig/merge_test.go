@@ -136,7 +136,7 @@ func TestMergeProperties(t *testing.T) {
 				for _, plugin := range set.Enabled {
 					isAnother := func(p settingsv1.Plugin) bool { return p.Name != plugin.Name }
 					same := slices.DeleteFunc(slices.Clone(result.Plugins[point].Enabled), isAnother)
-					isThereOnce := cmp.Equal(same, []settingsv1.Plugin{plugin})
+					isThereOnce := cmp.Equal(same, settingsv1.PluginList{plugin})
 					holds("what the user enables is there once, with the user's weight", isThereOnce)
 				}
 				for _, plugin := range set.Disabled {

@@ -1,8 +1,10 @@
 package schedconfig
 
 import (
+	"cmp"
 	"maps"
 	"reflect"
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -46,7 +48,7 @@ func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
 	lines, findings := yamldoc.Decode(root, &config, Strictly)
 
 	// A file of another kind has no field right, and its kind is the one thing worth saying.
-	wrong := checkKind(root)
+	wrong := checkKind(yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion"))
 	if wrong != nil {
 		if yamldoc.Child(root, "kind") == nil || yamldoc.Child(root, "apiVersion") == nil {
 			wrong = append(wrong, findings...)
@@ -56,24 +58,31 @@ func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
 	if findings != nil {
 		return settingsv1.Configuration{}, nil, findings
 	}
-	if len(config.Profiles) == 1 && config.Profiles[0].SchedulerName == "" {
-		config.Profiles[0].SchedulerName = DefaultProfile
-	}
+	config, _ = Complete(config) // Its kind has been checked.
 	return config, lines, nil
 }
 
-func checkKind(root *yaml.Node) finding.List {
-	kind := yamldoc.Scalar(root, "kind")
-	version := yamldoc.Scalar(root, "apiVersion")
+// Complete fills in what SchedulerSettings may leave out: the header, and the name of a lone profile.
+func Complete(config settingsv1.Configuration) (settingsv1.Configuration, finding.List) {
+	config.APIVersion = cmp.Or(config.APIVersion, APIVersion)
+	config.Kind = cmp.Or(config.Kind, Kind)
+	if len(config.Profiles) == 1 && config.Profiles[0].SchedulerName == "" {
+		config.Profiles = slices.Clone(config.Profiles)
+		config.Profiles[0].SchedulerName = DefaultProfile
+	}
+	return config, checkKind(config.Kind, config.APIVersion)
+}
+
+func checkKind(kind, version string) finding.List {
 	switch {
 	case kind == PolicyKind:
 		return finding.List{finding.Errorf("kind",
-			"this is a Policy, which Kubernetes 1.23 removed; convert it with `oc scheduler migrate -f FILE`")}
+			"this is a Policy, which Kubernetes 1.23 removed").NeedsMigration()}
 	case kind != Kind:
 		return finding.List{finding.Errorf("kind", "must be %s, but is %q", Kind, kind)}
 	case strings.Contains(version, "/v1alpha") || strings.Contains(version, "/v1beta"):
-		return finding.List{finding.Errorf("apiVersion", "%q is no longer read, and meant other things than %s; "+
-			"convert the file with `oc scheduler migrate -f FILE`", version, APIVersion)}
+		return finding.List{finding.Errorf("apiVersion", "%q is no longer read, and meant other things than %s",
+			version, APIVersion).NeedsMigration()}
 	case version != APIVersion:
 		return finding.List{finding.Errorf("apiVersion", "must be %s, but is %q", APIVersion, version)}
 	}

@@ -44,7 +44,7 @@ func (c *Controller) carryOut(
 		case rollout.ReserveLease:
 			errs = append(errs, c.Lease.reserve(ctx, action.Since))
 		case rollout.HoldBack:
-			errs = append(errs, c.SchedulerHolder.HoldBack(ctx, action))
+			errs = append(errs, c.holdBack(ctx, action))
 		case rollout.EndLeaseReservation:
 			errs = append(errs, c.Lease.reserve(ctx, time.Time{}))
 		}
@@ -79,6 +79,14 @@ func (c *Controller) announce(decision rollout.Announce) {
 	if decision.Event == rollout.EventRollingBack {
 		metrics.CountRollback()
 	}
+}
+
+func (c *Controller) holdBack(ctx context.Context, hold rollout.HoldBack) error {
+	holder, canHoldBack := c.Nodes.(SchedulerHolder)
+	if !canHoldBack {
+		return fmt.Errorf("holding the scheduler on %s back: %w", hold.Node, errors.ErrUnsupported)
+	}
+	return holder.HoldBack(ctx, hold)
 }
 
 func (c *Controller) checkAccess(ctx context.Context) {

@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
 // Name is the controller's, and begins the name of its Degraded condition.
@@ -30,19 +31,17 @@ const (
 
 // Controller has its dependencies as its exported fields.
 type Controller struct {
-	Release         bundle.Release
-	Inputs          Inputs
-	Nodes           Nodes
-	Status          Status
-	Credentials     Credentials
-	Rehearser       Rehearser
-	Bases           Bases
-	SchedulerHolder SchedulerHolder
-	Store           *Store
-	Archive         *Archive
-	Lease           Lease
-	Recorder        events.Recorder
-	Clock           clock.PassiveClock
+	Release     bundle.Release
+	Inputs      Inputs
+	Nodes       Nodes
+	Status      Status
+	Credentials Credentials
+	Rehearser   Rehearser
+	Store       *Store
+	Archive     *Archive
+	Lease       Lease
+	Recorder    events.Recorder
+	Clock       clock.PassiveClock
 	// Wake asks for another Sync after a while. Any goroutine may call it.
 	Wake func(after time.Duration)
 
@@ -100,6 +99,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 
 func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (rollout.State, []rollout.Action) {
 	state.Release = c.Release
+	state.Operator = version.Own()
 	state.Timers = c.timers
 	if state.Approved == nil && cluster.Latest > 0 {
 		running := cluster.OldestConfirmed()

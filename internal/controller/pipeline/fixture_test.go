@@ -125,7 +125,7 @@ func (f *fixture) propose(parallelism int) {
 		Layout:  openshift.Layout(),
 		Release: bundle.Release{Image: "scheduler"},
 		Image:   bundle.Image{Name: "scheduler", Version: "1.34.3"},
-		Config:  &corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: config}},
+		Parts:   []bundle.Part{bundle.FilePart(openshift.ConfigSource, []byte(config))},
 	}}
 	f.proposal.Bundle, f.proposal.Findings = bundle.Render(f.proposal.Inputs)
 }

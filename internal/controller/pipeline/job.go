@@ -33,7 +33,7 @@ type jobProgress[T any] struct {
 	retries gate.Retries
 }
 
-// result starts the job for a key, in place of any other. It returns nil and the setbacks while the job runs.
+// result starts the job for a key, in place of any other. It returns nil and the retries while the job runs.
 func (j *job[T]) result(ctx context.Context, key string, wake func(time.Duration), try attempt[T]) (*T, gate.Retries) {
 	if !j.isStarted() || j.key != key {
 		j.stop()
@@ -106,7 +106,7 @@ func (q *backgroundCheck[T]) ask(ctx context.Context, wake func(time.Duration), 
 			q.retries.Store(nil)
 			q.isUnread.Store(true)
 		} else {
-			klog.ErrorS(err, "A trial has met trouble, and will be repeated")
+			klog.ErrorS(err, "A background check has failed, and will be repeated")
 			q.retries.Store(&gate.Retries{Count: q.lastRetries().Count + 1, Last: finding.Clip(err.Error(), 800)})
 			pause(ctx, retryWait)
 		}

@@ -13,7 +13,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// OverlayRehearser is the Stage for Bundles that go over each node's own manifest.
+// OverlayRehearser is the Rehearser for Bundles that go over each node's own manifest.
 type OverlayRehearser struct {
 	PodRehearser
 	// Bases returns those manifests, by node.
@@ -74,18 +74,21 @@ func (s *OverlayRehearser) rehearseOn(
 	return s.with(runner).RunOn(ctx, candidate, base)
 }
 
-// TestOnBase judges a Bundle that has passed the gates on a base that has come since.
-func (s *OverlayRehearser) TestOnBase(
-	ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool,
+// DescribeOnBase finds out which scheduler a Bundle gives on a node's base.
+func (s *OverlayRehearser) DescribeOnBase(
+	ctx context.Context, node string, files bundle.Bundle,
 ) (rollout.Compatibility, error) {
-	if !rehearse {
-		base, err := s.baseOn(ctx, node)
-		if err != nil {
-			return rollout.Compatibility{}, err
-		}
-		return s.with(nil).Describe(candidate.Bundle, base), nil
+	base, err := s.baseOn(ctx, node)
+	if err != nil {
+		return rollout.Compatibility{}, err
 	}
+	return s.with(nil).Describe(files, base), nil
+}
 
+// RehearseOnBase judges a Bundle that has passed the gates on a base that has come since.
+func (s *OverlayRehearser) RehearseOnBase(
+	ctx context.Context, node string, candidate rehearsal.Candidate,
+) (rollout.Compatibility, error) {
 	verdict, err := s.rehearseOn(ctx, node, candidate)
 	if err != nil {
 		return rollout.Compatibility{}, err

@@ -45,7 +45,7 @@ type Credentials interface {
 	HasServingCert() bool
 }
 
-// Rehearser runs schedulers and canaries beside the real ones. An error is trouble that is worth retrying.
+// Rehearser runs schedulers and canaries beside the real ones. Its errors are transient, and are retried.
 type Rehearser interface {
 	Inspect(ctx context.Context, node string, program bundle.Program) (rehearsal.Inspection, error)
 	Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error)
@@ -55,13 +55,16 @@ type Rehearser interface {
 	CleanUp(ctx context.Context) error
 }
 
-// Bases tries Bundles on the nodes' own manifests. It is nil on a platform that has none.
-type Bases interface {
-	// TestOnBase only describes the result, unless it is to rehearse.
-	TestOnBase(ctx context.Context, node string, candidate rehearsal.Candidate, rehearse bool) (rollout.Compatibility, error)
+// BaseTester is a Rehearser for nodes with manifests of their own. Only those make the engine ask for it.
+type BaseTester interface {
+	// RehearseOnBase judges a Bundle that has passed the gates on a base that has come since.
+	RehearseOnBase(ctx context.Context, node string, candidate rehearsal.Candidate) (rollout.Compatibility, error)
+	// DescribeOnBase only finds out which scheduler the Bundle gives there.
+	DescribeOnBase(ctx context.Context, node string, files bundle.Bundle) (rollout.Compatibility, error)
 }
 
-// SchedulerHolder makes a node's own scheduler wait for the settings. It is nil where Bases is.
+// SchedulerHolder is a Target whose nodes may have a scheduler that needs no lease.
 type SchedulerHolder interface {
+	// HoldBack makes such a scheduler wait for the settings.
 	HoldBack(ctx context.Context, hold rollout.HoldBack) error
 }

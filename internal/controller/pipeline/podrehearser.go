@@ -17,7 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 )
 
-// PodRehearser is the Stage whose schedulers are pods on control-plane nodes.
+// PodRehearser is the Rehearser whose schedulers are pods on control-plane nodes.
 type PodRehearser struct {
 	Client        kubernetes.Interface
 	Layout        *distribution.Layout

@@ -15,11 +15,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// testOnOneBase takes the nodes in turn while there is trouble, and returns the last.
+// testOnOneBase starts one of the tests. After an error it takes the next, and returns that error.
 func (c *Controller) testOnOneBase(ctx context.Context, tests []rollout.TestOnBase, proposal *gate.Proposal) error {
 	tests = slices.DeleteFunc(tests, func(wanted rollout.TestOnBase) bool {
 		files := c.Nodes.Bundle(wanted.Revision)
-		isInTheWay := proposal.Obstacle != nil && slices.Contains(proposal.Obstacle.Nodes, wanted.Node)
+		obstacle := proposal.Obstacle()
+		isInTheWay := obstacle != nil && slices.Contains(obstacle.Nodes, wanted.Node)
 		return files == nil || isInTheWay && !files.HasNoSettings()
 	})
 	if len(tests) == 0 {
@@ -39,7 +40,16 @@ func (c *Controller) testOnBase(ctx context.Context, wanted rollout.TestOnBase, 
 	candidate := rehearsal.Candidate{Bundle: files, Control: bundle.NoSettings(), WithoutTwin: true}
 	candidate.Secret = &corev1.Secret{Data: c.Archive.Files(files)}
 	c.compatibility.ask(ctx, c.Wake, func(ctx context.Context) (rollout.Compatibility, error) {
-		compatibility, err := c.Bases.TestOnBase(ctx, wanted.Node, candidate, !files.HasNoSettings() && !skipRehearsal)
+		var compatibility rollout.Compatibility
+		var err error
+		switch tester, canTest := c.Rehearser.(BaseTester); {
+		case !canTest:
+			err = errors.ErrUnsupported
+		case files.HasNoSettings() || skipRehearsal:
+			compatibility, err = tester.DescribeOnBase(ctx, wanted.Node, files)
+		default:
+			compatibility, err = tester.RehearseOnBase(ctx, wanted.Node, candidate)
+		}
 		if err != nil {
 			return compatibility, fmt.Errorf("revision %d cannot be tried on the manifest of node %s: %w",
 				wanted.Revision, wanted.Node, err)

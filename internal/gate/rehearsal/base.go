@@ -47,7 +47,7 @@ func (r Rehearsal) Realize(files bundle.Bundle, base Base) bundle.Bundle {
 	return overlay.EffectiveBundle(r.Layout, files, base.Pod, base.Inspection.Image.Version)
 }
 
-// RunOn is Run for an overlay. The Verdict has one Clearance, which holds any Failure too.
+// RunOn is Run for an overlay. The Verdict has one Compatibility, which holds any Failure too.
 func (r Rehearsal) RunOn(ctx context.Context, candidate Candidate, base Base) (Verdict, error) {
 	compatibility := r.Describe(candidate.Bundle, base)
 	isRemoval := candidate.Bundle.HasNoSettings()
@@ -118,7 +118,7 @@ func (c Candidate) OnEachBase(
 	return all, nil
 }
 
-// Describe returns the Clearance of a Bundle that is not rehearsed.
+// Describe returns the Compatibility of a Bundle without rehearsing it.
 func (r Rehearsal) Describe(files bundle.Bundle, base Base) rollout.Compatibility {
 	effective := r.Realize(files, base)
 	return rollout.Compatibility{

@@ -39,7 +39,7 @@ func isBindingError(message string) bool {
 	return strings.Contains(message, `running Bind plugin "DefaultBinder"`) || strings.Contains(message, binderconfig.Verb)
 }
 
-// privatePort is below the node ports and the ephemeral ports. A collision is retried as trouble.
+// privatePort is below the node ports and the ephemeral ports. A collision is a transient error.
 func privatePort() int { return 20000 + rand.IntN(2000) }
 
 // addBinder gives the pod's scheduler a sidecar, which the kubelet starts first.

@@ -119,7 +119,7 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 
 	pod := r.newPod(launch.Name, launch.Labels, scheduler)
 	add := func(dir string, source corev1.VolumeSource) { mount(pod, &pod.Spec.Containers[0], dir, source) }
-	if r.Layout.Overlays {
+	if !r.Layout.SuppliesCredentials() {
 		pod.Spec.Volumes = launch.Bundle.Volumes() // The credentials are the node's own.
 	} else {
 		pod.Spec.Containers[0].VolumeMounts = nil

@@ -28,9 +28,6 @@ func (r PodRunner) Reach(ctx context.Context, owner Owner, addresses []string) [
 		there.Node = node
 		checks.Go(func() {
 			report, err := there.reachFromNode(ctx, owner, addresses)
-			if err == nil && report.From != node {
-				err = errOtherRelease
-			}
 			reports[i] = reach.Report{From: node, Failures: report.Failures, Err: err}
 		})
 	}

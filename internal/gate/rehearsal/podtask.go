@@ -125,7 +125,7 @@ func (r TaskRunner) exchangeTask(
 	return inpod.Receive(fromTwin, progress)
 }
 
-// explainStop tells a scheduler that refuses its settings from trouble with the twin.
+// explainStop tells a scheduler that refuses its settings from an error of the twin.
 func explainStop(err error) error {
 	var stopped *stopError
 	switch {
@@ -135,8 +135,6 @@ func explainStop(err error) error {
 		return err
 	case stopped.container == inpod.CandidateContainer:
 		return &twin.ExitError{Line: stopped.line}
-	case stopped.isUnknownCommand():
-		return errors.New("the cluster's operator is too old to run a twin; upgrade it, or use --scheduler-binary")
 	}
 	return fmt.Errorf("the twin stopped: %s", stopped.line)
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -45,17 +44,11 @@ func (p *podProcess) TwinReport(ctx context.Context) (harm.Report, error) {
 	return awaitReport[harm.Report](ctx, p, inpod.TwinContainer)
 }
 
-var errOtherRelease = errors.New("the operator is of another release; use the plugin that came with it")
-
 // awaitReport waits for a container of the operator's program to end, and reads its termination message.
 func awaitReport[Report harm.Report | reach.Report](
 	ctx context.Context, p *podProcess, container string,
 ) (report Report, err error) {
 	message, err := p.awaitEnd(ctx, container)
-	var stopped *stopError
-	if errors.As(err, &stopped) && stopped.isUnknownCommand() {
-		return report, errOtherRelease
-	}
 	if err != nil {
 		return report, err
 	}
@@ -92,11 +85,6 @@ func (p *podProcess) awaitEnd(ctx context.Context, container string) (message st
 type stopError struct{ container, line string }
 
 func (e *stopError) Error() string { return "the container " + e.container + " stopped: " + e.line }
-
-// isUnknownCommand is how a command line learns that it is newer than the operator.
-func (e *stopError) isUnknownCommand() bool {
-	return strings.Contains(e.line, fmt.Sprintf("unknown command %q", e.container))
-}
 
 func failureOf(statuses map[string]corev1.ContainerStatus, containers ...string) error {
 	for _, name := range containers {

@@ -15,7 +15,7 @@ import (
 const ReadFileCommand = "read-file"
 
 // ReadConfiguration returns what a scheduler's pod on the runner's node runs, by the file that its --config names.
-// Without that flag it is the plain Bundle.
+// Without that flag it is bundle.NoSettings.
 func (r PodRunner) ReadConfiguration(ctx context.Context, owner Owner, pod *corev1.Pod) (bundle.Bundle, error) {
 	path := overlay.Flag(pod, "config")
 	if path == "" {

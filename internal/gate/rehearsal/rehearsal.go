@@ -1,6 +1,6 @@
 // Package rehearsal runs a candidate scheduler beside the real ones, under private names, and judges it.
 //
-// Throughout, an error is trouble that is not the candidate's and is worth retrying. A fault of the
+// Throughout, an error is transient: it is not the candidate's fault, and is worth retrying. A fault of the
 // candidate is a value: Verdict.Failure.
 package rehearsal
 

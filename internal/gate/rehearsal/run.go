@@ -53,7 +53,7 @@ type runSpec struct {
 	running bundle.Bundle
 }
 
-// oneCanary is the act that tries one profile, or the default one if the Bundle has no such profile.
+// oneCanary is the run that tries one profile, or the default one if the Bundle has no such profile.
 func oneCanary(rendered bundle.Bundle, profile string) runSpec {
 	return runSpec{bundle: rendered, profiles: []string{rendered.ProfileOrDefault(profile)}}
 }

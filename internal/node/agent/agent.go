@@ -78,7 +78,7 @@ func (a *Agent) Run(ctx context.Context) {
 	}
 
 	supervision.Wait()
-	// An edit of the manifest may be what ends this container, and a stand-in must not outlive its scheduler.
+	// An edit of the manifest may be what ends this container. The last probe must not be believed after that.
 	reports.publish(context.WithoutCancel(ctx), a.look(), lastReportTimeout)
 }
 

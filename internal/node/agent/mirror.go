@@ -86,7 +86,7 @@ func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now t
 		return m.readyContainer
 	}
 
-	// A plain scheduler is better late, since the settings may be back before it starts.
+	// A scheduler without the settings is not hurried, since the settings may be back before it starts.
 	if wanted != (overlay.ID{}) && now.Sub(m.awaitedSince) < nudgeLimit {
 		m.nudge(ctx, now)
 	}

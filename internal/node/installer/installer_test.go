@@ -15,6 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/openshift/library-go/pkg/operator/staticpod/installerpod"
 	corev1 "k8s.io/api/core/v1"
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/fake"
@@ -24,6 +25,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const typed = "REVISION NODE_NAME NODE_ENVVAR_NAME"
@@ -38,8 +40,8 @@ type node struct {
 
 func newNode(t *testing.T) node {
 	t.Helper()
-	overrides := []byte(`{"arguments":{"vmodule":"` + typed + `"}}`)
-	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout(), Overrides: overrides})
+	spec := settingsv1.Spec{Arguments: map[string]apiextensionsv1.JSON{"vmodule": {Raw: []byte(`"` + typed + `"`)}}}
+	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout()}.With(bundle.ObjectPart(spec)))
 	n := node{T: t, dir: t.TempDir(), client: fake.NewClientset()}
 
 	for revision := range int32(9) {

@@ -59,7 +59,7 @@ func (o Overlay) Run(ctx context.Context) error {
 	return nil
 }
 
-// HoldBack makes a plain scheduler ask for the lease. It leaves a manifest alone whose settings have come first.
+// HoldBack makes a scheduler without the settings ask for the lease. It does nothing if the settings are back.
 func (o Overlay) HoldBack(ctx context.Context) error {
 	return o.alone(ctx, func() error {
 		found, err := o.read()

@@ -39,22 +39,24 @@ const overlayPod = "{apiVersion: v1, kind: Pod, spec: {containers: [{name: " + b
 // Layout returns kubeadm's.
 func Layout() *distribution.Layout {
 	return &distribution.Layout{
-		Name:               "kubeadm",
-		Client:             "kubectl",
-		Domain:             settingsv1.Group,
-		Overlays:           true,
-		ControlPlaneLabel:  ControlPlane,
-		Namespace:          Operator,
-		SchedulerNamespace: metav1.NamespaceSystem,
-		SchedulerSelector:  "component=" + Scheduler,
-		StaticPod:          Scheduler,
-		Pod:                overlayPod,
-		Command:            []string{Scheduler},
+		Name:                 "kubeadm",
+		Client:               "kubectl",
+		Domain:               settingsv1.Group,
+		ControlPlaneSelector: ControlPlane,
+		ControlPlaneLabel:    ControlPlane,
+		Namespace:            Operator,
+		SchedulerNamespace:   metav1.NamespaceSystem,
+		SchedulerSelector:    "component=" + Scheduler,
+		StaticPod:            Scheduler,
+		Pod:                  overlayPod,
+		Command:              []string{Scheduler},
 
 		CanaryPriorityClass:       "kube-scheduler-canary",
 		UrgentCanaryPriorityClass: "kube-scheduler-canary-urgent",
 		PodsHaveLimits:            true,
 		PullCheckAccount:          "pull-check",
+		RunsFilesOnNodes:          true,
+		LeaseAdvice:               "to change the lease's timings, put --leader-elect-* flags in kubeadm's scheduler.extraArgs",
 		// The timings are the scheduler's defaults, or the site's own flags.
 		LeaderElection: settingsv1.LeaderElection{
 			LeaderElect:       new(true),
@@ -69,7 +71,6 @@ func Layout() *distribution.Layout {
 			Program:   Program,
 		},
 		Sources: distribution.Sources{
-			Preset:   settingsv1.Source,
 			Config:   "configuration",
 			Operator: settingsv1.Source,
 			TLS:      settingsv1.Source,

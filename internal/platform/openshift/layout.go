@@ -26,10 +26,13 @@ const ClearPolicyCommand = `oc patch schedulers.config.openshift.io cluster --ty
 // Layout returns OpenShift's.
 func Layout() *distribution.Layout {
 	return &distribution.Layout{
-		Name:                      "openshift",
-		Client:                    "oc",
-		Domain:                    "kubescheduler.operator.openshift.io",
-		ControlPlaneLabel:         ControlPlane,
+		Name:              "openshift",
+		Client:            "oc",
+		Domain:            "kubescheduler.operator.openshift.io",
+		ControlPlaneLabel: ControlPlane,
+		// OpenShift's own controllers take no label with a value.
+		ControlPlaneSelector:      ControlPlane + "=",
+		DefaultLogLevel:           "Normal",
 		Namespace:                 OperandNamespace,
 		SchedulerNamespace:        OperandNamespace,
 		SchedulerSelector:         "app=" + StaticPod,

@@ -123,7 +123,7 @@ func (o Objects) identify(scheduler *rollout.Scheduler, node string, pod *corev1
 	}
 }
 
-// revisionWithoutSettingsOf is for a pod without settings. It is that of any revision whose Bundle is plain,
+// revisionWithoutSettingsOf is for a pod without settings. It is that of any revision whose Bundle is NoSettings,
 // and needs no install to become another's, unless an overlay was written whose pod has never shown.
 func (o Objects) revisionWithoutSettingsOf(progress rollout.Progress) int32 {
 	mayHaveHiddenOverlay := progress.Phase != rollout.Arrived && progress.Revision >= max(progress.Current, 1) &&

@@ -7,7 +7,6 @@ import (
 	"io"
 	"log"
 	"os"
-	"regexp"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
@@ -80,9 +79,5 @@ func manifestOf(object runtime.Object, target platform) ([]byte, error) {
 	if manifest.GetKind() == "CustomResourceDefinition" {
 		manifest.SetAnnotations(target.keptAnnotations)
 	}
-	text, err := yaml.Marshal(content)
-	return advice.ReplaceAll(text, []byte("`"+target.client+"$1")), err
+	return yaml.Marshal(content)
 }
-
-// advice matches the start of a command, which YAML may have folded.
-var advice = regexp.MustCompile("`oc(\\s)")

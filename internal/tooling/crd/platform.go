@@ -5,15 +5,14 @@ import (
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
 // platform is what differs between the two copies of the definition.
 type platform struct {
-	client string
-	// namespace is that of spec.filesSecret.
-	namespace string
+	layout *distribution.Layout
 	// foreign matches the sentences of a description that are about the other platform.
 	foreign                      *regexp.Regexp
 	annotations, keptAnnotations map[string]string
@@ -25,10 +24,10 @@ var inPayload = map[string]string{
 }
 
 var platforms = map[string]platform{
-	"openshift": {"oc", openshift.OperandNamespace, regexp.MustCompile(`^$`), inPayload, inPayload},
+	"openshift": {openshift.Layout(), regexp.MustCompile(`^$`), inPayload, inPayload},
 	// Removing the definition would delete the settings, and take them off the nodes.
 	"kubeadm": {
-		"kubectl", kubeadm.Operator, regexp.MustCompile(`\s*On OpenShift,[^.]*\.`),
+		kubeadm.Layout(), regexp.MustCompile(`\s*On OpenShift,[^.]*\.`),
 		nil, map[string]string{"helm.sh/resource-policy": "keep"},
 	},
 }

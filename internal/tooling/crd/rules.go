@@ -12,9 +12,11 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
@@ -42,15 +44,15 @@ func refusals(target platform) []rule {
 			say("%s: unknown field; the settings go under spec", "k"))},
 		{"unknownFields", unknownFields("variables.spec", "spec", reflect.TypeFor[settingsv1.Spec]())},
 		{"command", command()},
-		{"flags", flags()},
+		{"flags", flags(target.layout.Client)},
 		{"plugins", plugins()},
 		{"pluginArguments", pluginArguments()},
 		{"combinations", combinations()},
-		{"credentials", credentials(target.namespace)},
+		{"credentials", credentials(target.layout)},
 	}
 }
 
-func credentials(namespace string) string {
+func credentials(layout *distribution.Layout) string {
 	const (
 		url        = `e.?urlPrefix.orValue("")`
 		hasCA      = `e.?tlsConfig.?caFile.orValue("") != "" || e.?tlsConfig.?caData.orValue("") != ""`
@@ -61,9 +63,9 @@ func credentials(namespace string) string {
 		return when("variables.extenders.exists(e, "+condition+")", say(extendersPath+"."+field+": "+refusal))
 	}
 	return all(
-		ifAny(`e.?tlsConfig.?keyData.orValue("") != ""`, "tlsConfig.keyData", check.KeyDataRefusal(namespace)),
+		ifAny(`e.?tlsConfig.?keyData.orValue("") != ""`, "tlsConfig.keyData", check.KeyDataRefusal(layout)),
 		ifAny(url+".matches("+strconv.Quote(inlinekey.URLWithCredentials.String())+")",
-			"urlPrefix", check.URLCredentialsRefusal(namespace)),
+			"urlPrefix", check.URLCredentialsRefusal(layout)),
 		ifAny(usesHTTPS+" && !("+hasCA+" || "+isInsecure+")", "enableHTTPS", check.UnverifiedHTTPSRefusal))
 }
 
@@ -73,7 +75,7 @@ func command() string {
 		when(`variables.spec.command.exists(w, w.startsWith("-"))`, say("spec.command "+settingsobject.CommandHoldsFlag))))
 }
 
-func flags() string {
+func flags(client string) string {
 	const value = "variables.arguments[k]"
 	isList := fmt.Sprintf("type(%[1]s) == list && size(%[1]s) > 0 && %[1]s.all(v, type(v) == string)", value)
 
@@ -85,7 +87,11 @@ func flags() string {
 	}
 	for _, refused := range check.FlagRules {
 		matches := `k.replace("_", "-").matches(` + strconv.Quote(refused.Names.String()) + ")"
-		faults = append(faults, when(matches, say("spec.arguments: --%s "+refused.Why, "k")))
+		why := refused.Why
+		if refused.NeedsMigration {
+			why += finding.MigrationRemedy(client)
+		}
+		faults = append(faults, when(matches, say("spec.arguments: --%s "+why, "k")))
 	}
 	return each("variables.arguments", "k", all(faults...))
 }

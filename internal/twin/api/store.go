@@ -135,7 +135,7 @@ func (s *Store) EndJournal() Journal {
 }
 
 // Undo gives each object of a Journal its earlier content, in the order of their first changes.
-// So a pod that was taken away is back before its stand-in goes, and no watcher ever sees room that is not there.
+// So a pod that was taken away is back before its replacement goes, and no watcher ever sees room that is not there.
 func (s *Store) Undo(journal Journal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

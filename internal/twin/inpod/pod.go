@@ -81,7 +81,7 @@ func assemble(layout *distribution.Layout, operatorImage string, r request) (Par
 	}
 	parts.Twin.Command = []string{layout.Operator.Program, TwinContainer}
 
-	// Below the node ports and the ephemeral ports. A collision is retried as trouble.
+	// Below the node ports and the ephemeral ports. A collision is a transient error.
 	port := 22000 + rand.IntN(2000)
 	for i := range r.Endpoints {
 		if err := parts.addScheduler(&r.Endpoints[i], port+i, layout); err != nil {

@@ -57,8 +57,9 @@ func TestAdopt(t *testing.T) {
 				t.Errorf("the differences are %v", adoption.Differences)
 			}
 
-			items, faults := Read(File{"adopted", []byte(adoption.Settings)}, bundle.ConfigKey, kubeadm.Layout())
-			rendered, findings := Set(items).Render(Set(items).Over(bundle.Inputs{Layout: kubeadm.Layout()}))
+			format := Format{Layout: kubeadm.Layout()}
+			items, faults := format.Read(File{"adopted", []byte(adoption.Settings)}, bundle.ConfigKey)
+			rendered, findings := bundle.Render(Set(items).Over(bundle.Inputs{Layout: kubeadm.Layout()}))
 			if len(faults)+len(findings) > 0 || rendered == nil {
 				t.Errorf("it cannot be applied: %v %v", faults, findings)
 			}

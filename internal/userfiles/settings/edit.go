@@ -9,8 +9,6 @@ import (
 	"maps"
 	"slices"
 
-	configv1 "github.com/openshift/api/config/v1"
-	operatorv1 "github.com/openshift/api/operator/v1"
 	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -63,7 +61,7 @@ func (s Set) Edits(cluster bundle.Inputs, object *settingsobject.Stored) ([]Edit
 		}
 	}
 
-	if s.sendsConfigToObject(cluster) && cluster.Config != nil {
+	if _, hasConfigMap := cluster.Part(cluster.Layout.Sources.Config); hasConfigMap && s.sendsConfigToObject(cluster) {
 		last = append(last, Removal(cluster.Layout))
 	}
 	return append(first, last...), nil
@@ -90,7 +88,7 @@ func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.St
 	case item.Object != nil:
 		return objectEdit(item.asWritten())
 	}
-	return platformEdit(item)
+	return ownObjectEdit(item)
 }
 
 // takesSettingFrom reports whether an object that makes some setting now will no longer make it.
@@ -99,9 +97,10 @@ func (s Set) takesSettingFrom(source string, cluster bundle.Inputs) bool {
 		return false
 	}
 
-	after := s.Over(cluster)
-	return slices.ContainsFunc(bundle.TwoPlaced, func(setting bundle.Setting) bool {
-		return cluster.SetsIn(source, setting) && !after.SetsIn(source, setting)
+	before, _ := cluster.Part(source)
+	after, _ := s.Over(cluster).Part(source)
+	return slices.ContainsFunc(bundle.SharedSettings, func(setting bundle.Setting) bool {
+		return before.Sets(setting) && !after.Sets(setting)
 	})
 }
 
@@ -158,24 +157,16 @@ func objectEdit(text string) (Edit, error) {
 	return Edit{Source: settingsv1.Source, Resource: settingsv1.Resource, Wanted: wanted}, err
 }
 
-func platformEdit(item Item) (edit Edit, err error) {
-	edit.Source = item.Source
-	if item.Scheduler != nil {
-		edit.Resource = configv1.GroupVersion.WithResource("schedulers")
-		edit.settings = []string{"profile", "policy"}
-		edit.Wanted, err = unstructuredOf(item.Scheduler)
-	} else {
-		edit.Resource = operatorv1.GroupVersion.WithResource("kubeschedulers")
-		edit.settings = []string{"logLevel", "unsupportedConfigOverrides"}
-		edit.Wanted, err = unstructuredOf(item.Operator)
-	}
+func ownObjectEdit(item Item) (Edit, error) {
+	wanted, err := unstructuredOf(item.own.Object)
 	if err != nil {
 		return Edit{}, err
 	}
+	edit := Edit{Source: item.Source, Resource: item.own.Resource, Wanted: wanted, settings: item.own.SettingsFields}
 
-	// What the file does not mention stays as it is, and observedConfig is the operator's to write.
+	// What the file does not mention stays as it is.
 	maps.DeleteFunc(specOf(edit.Wanted), func(field string, _ any) bool {
-		return yamldoc.Child(item.node, "spec", field) == nil || field == "observedConfig"
+		return yamldoc.Child(item.node, "spec", field) == nil || slices.Contains(item.own.OperatorsFields, field)
 	})
 	delete(edit.Wanted.Object, "status")
 	if item.isFromServer() {

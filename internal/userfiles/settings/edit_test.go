@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	configv1 "github.com/openshift/api/config/v1"
+	operatorv1 "github.com/openshift/api/operator/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
@@ -13,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/objects"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
@@ -37,14 +40,13 @@ func cluster(spec string) (bundle.Inputs, *settingsobject.Stored) {
 	}
 
 	stored := must(settingsobject.Read(objectOf(objectHeader + "spec: " + spec)))
-	in.Settings = &stored.Spec
-	return in, stored
+	return in.With(bundle.ObjectPart(stored.Spec)), stored
 }
 
 func read(t *testing.T, text string) settings.Set {
 	t.Helper()
 	file := settings.File{Name: "file", Content: []byte(text)}
-	items, faults := settings.Read(file, "", openshift.Layout())
+	items, faults := objects.Format().Read(file, "")
 	if faults != nil {
 		t.Fatalf("%v in:\n%s", faults, text)
 	}
@@ -60,9 +62,8 @@ extenders: [{urlPrefix: "https://a", ignorable: yes, tlsConfig: {keyData: c2Vjcm
 
 	edit := must(set.Edits(in, object))[0]
 	stored := must(settingsobject.Read(edit.Wanted))
-	after := in
-	after.Settings = &stored.Spec
-	if !after.Choices().Equal(set.Over(in).Choices()) {
+	after := in.With(bundle.ObjectPart(stored.Spec))
+	if !history.SettingsOf(after).HasSameChoices(history.SettingsOf(set.Over(in))) {
 		t.Errorf("it stores %s", stored.RawSpec)
 	}
 
@@ -93,11 +94,15 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 	const config = "parallelism: 2"
 	inObject, object := cluster("{logLevel: Debug, preset: NoScoring, configuration: {" + config + "}}")
 	spread, smallObject := cluster("{logLevel: Debug}")
-	spread.Preset = settingsv1.NoScoring
-	spread.Config = bundle.ConfigMapOf(schedconfig.Empty + config)
+	spread = spread.With(
+		openshift.SchedulerPart(configv1.SchedulerSpec{Profile: configv1.NoScoring}),
+		bundle.FilePart(openshift.ConfigSource, []byte(schedconfig.Empty+config)))
+
+	var operator operatorv1.StaticPodOperatorSpec
+	operator.LogLevel = operatorv1.Trace
+	operator.UnsupportedConfigOverrides.Raw = []byte(`{"arguments":{"v":"3"}}`)
 	withFlags, _ := cluster("")
-	withFlags.LogLevel = "Trace"
-	withFlags.Overrides = []byte(`{"arguments":{"v":"3"}}`)
+	withFlags = withFlags.With(openshift.OperatorPart(operator))
 	bare, _ := cluster("")
 
 	type state struct {
@@ -107,9 +112,9 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 	states := []state{{inObject, object}, {spread, smallObject}, {withFlags, nil}, {bare, nil}}
 	for i, then := range states {
 		for j, now := range states {
-			set := read(t, settings.FileFor(history.WrittenIn(then.Inputs, then.object), now.Inputs, ""))
+			set := read(t, objects.Format().FileFor(history.WrittenIn(then.Inputs, then.object), now.Inputs))
 			wanted, _ := bundle.Render(then.Inputs)
-			restored, faults := set.Render(set.Over(now.Inputs))
+			restored, faults := bundle.Render(set.Over(now.Inputs))
 			if restored.Hash() != wanted.Hash() {
 				t.Errorf("from %d back to %d: %v", j, i, faults)
 			}

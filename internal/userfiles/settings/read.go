@@ -14,10 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
-	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
-
-var settingsKinds = []string{"Scheduler", "KubeScheduler", settingsv1.Kind}
 
 // contents are a file's objects, sorted by what they are to the operator.
 type contents struct {
@@ -83,9 +80,10 @@ func Candidates(file File) ([]wrapper.Candidate, finding.List) {
 }
 
 // Read returns a file's items. The selector, which may be empty, chooses among its configurations.
-func Read(file File, selector string, layout *distribution.Layout) ([]Item, finding.List) {
+func (f Format) Read(file File, selector string) ([]Item, finding.List) {
+	layout := f.Layout
 	c, findings := contentsOf(file, func(object *yaml.Node) bool {
-		return isSettingsObject(object) || isOwnMap(object, layout) || isFilesSecret(object)
+		return f.isSettingsObject(object) || isOwnMap(object, layout) || isFilesSecret(object)
 	})
 	if findings == nil && len(c.own)+len(c.candidates) == 0 {
 		c.candidates, findings = c.orWhole(schedconfig.Kind)
@@ -95,7 +93,7 @@ func Read(file File, selector string, layout *distribution.Layout) ([]Item, find
 		findings = c.keepOneConfiguration(selector, layout)
 	}
 	if findings != nil {
-		return nil, findings.From(file.Name)
+		return nil, findings.From(file.Name).WithRemedies(layout.Client)
 	}
 
 	var items []Item
@@ -107,7 +105,7 @@ func Read(file File, selector string, layout *distribution.Layout) ([]Item, find
 		findings = append(findings, faults...)
 	}
 	for _, object := range c.own {
-		item, faults := readObject(object, layout)
+		item, faults := f.readObject(object)
 		item.node = object
 		if c.isOneObject {
 			item.document = c.text
@@ -118,20 +116,20 @@ func Read(file File, selector string, layout *distribution.Layout) ([]Item, find
 		add(readCandidate(candidate, layout))
 	}
 
-	return items, append(findings, c.passedOver(policies)...).From(file.Name)
+	return items, append(findings, c.passedOver(policies, f.kindNames())...).From(file.Name).WithRemedies(layout.Client)
 }
 
 // passedOver warns of what was probably meant to count, and does not. policies are all that the file has.
-func (c contents) passedOver(policies []wrapper.Candidate) (warnings finding.List) {
+func (c contents) passedOver(policies []wrapper.Candidate, kinds []string) (warnings finding.List) {
 	isPolicyChosen := len(wrapper.OfKind(c.candidates, schedconfig.PolicyKind)) > 0
 	if len(policies) > 0 && !isPolicyChosen {
-		warnings = append(warnings, finding.Warnf("", "this Policy is passed over, since Kubernetes 1.23 removed "+
-			"Policies; convert it with `oc scheduler migrate -f FILE`").At(policies[0].Line))
+		removed := finding.Warnf("", "this Policy is passed over, since Kubernetes 1.23 removed Policies")
+		warnings = append(warnings, removed.NeedsMigration().At(policies[0].Line))
 	}
 
 	// Another tool's file is full of other objects. Only a file of settings, or a misspelt kind, is worth a word.
 	for _, object := range c.foreign {
-		hint := finding.Suggest(yamldoc.Scalar(object, "kind"), append(settingsKinds, schedconfig.Kind))
+		hint := finding.Suggest(yamldoc.Scalar(object, "kind"), kinds)
 		if len(c.own) > 0 || hint != "" {
 			warnings = append(warnings, finding.Warnf("", "%q is no setting of the scheduler%s, and is passed over",
 				wrapper.NameOf(object), hint).At(object.Line))
@@ -140,20 +138,10 @@ func (c contents) passedOver(policies []wrapper.Candidate) (warnings finding.Lis
 	return warnings
 }
 
-// isSettingsObject tells OpenShift's objects from another vendor's Scheduler, which wraps a configuration.
-func isSettingsObject(object *yaml.Node) bool {
-	kind := yamldoc.Scalar(object, "kind")
-	if !slices.Contains(settingsKinds, kind) {
-		return false
-	}
-	hasOwnGroup := kind == settingsv1.Kind || strings.Contains(yamldoc.Scalar(object, "apiVersion"), ".openshift.io/")
-	return hasOwnGroup || len(wrapper.Find(object)) == 0
-}
-
 // isOwnMap tells the config map that the operator reads from one that only wraps a configuration.
 func isOwnMap(object *yaml.Node, layout *distribution.Layout) bool {
 	hasOwnName := yamldoc.Scalar(object, "metadata", "name") == layout.UserConfig.Name
-	if layout.Overlays || yamldoc.Scalar(object, "kind") != "ConfigMap" || !hasOwnName {
+	if !layout.HasUserConfig() || yamldoc.Scalar(object, "kind") != "ConfigMap" || !hasOwnName {
 		return false
 	}
 	if namespace := yamldoc.Scalar(object, "metadata", "namespace"); namespace != "" {
@@ -209,10 +197,10 @@ func readCandidate(candidate wrapper.Candidate, layout *distribution.Layout) (It
 	item := configItem(&corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: unwrapped.Text}}, layout)
 	item.unwrapped = &unwrapped
 
-	if strings.HasPrefix(candidate.Owner, "ConfigMap ") && !layout.Overlays && candidate.Kind == schedconfig.Kind {
+	if strings.HasPrefix(candidate.Owner, "ConfigMap ") && layout.HasUserConfig() && candidate.Kind == schedconfig.Kind {
 		findings = append(findings, finding.Warnf("",
-			"this is in %s, and the operator reads only %s; `oc scheduler apply` stores it where it is read",
-			candidate.Owner, layout.UserConfig).At(candidate.Line))
+			"this is in %s, and the operator reads only %s; `%s scheduler apply` stores it where it is read",
+			candidate.Owner, layout.UserConfig, layout.Client).At(candidate.Line))
 	}
 	return item, findings
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/objects"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
@@ -28,9 +29,9 @@ func inMap(name, text string) string {
 
 func check(text, selector string) finding.List {
 	layout := openshift.Layout()
-	items, findings := settings.Read(settings.File{Name: "f", Content: []byte(text)}, selector, layout)
+	items, findings := objects.Format().Read(settings.File{Name: "f", Content: []byte(text)}, selector)
 	for _, set := range settings.Sets(items) {
-		findings = append(findings, set.Check(set.Over(bundle.Inputs{Layout: layout}))...)
+		findings = append(findings, set.Place(bundle.Check(set.Over(bundle.Inputs{Layout: layout})))...)
 	}
 	return findings
 }

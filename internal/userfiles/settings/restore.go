@@ -2,11 +2,7 @@ package settings
 
 import (
 	"cmp"
-	"encoding/json"
 	"strings"
-
-	configv1 "github.com/openshift/api/config/v1"
-	operatorv1 "github.com/openshift/api/operator/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
@@ -24,15 +20,6 @@ type document[Spec any] struct {
 	Data       map[string]string `json:"data,omitempty"`
 }
 
-type schedulerSpec struct {
-	Profile settingsv1.PresetName `json:"profile,omitempty"`
-}
-
-type operatorSpec struct {
-	LogLevel  bundle.LogLevel `json:"logLevel,omitempty"`
-	Overrides json.RawMessage `json:"unsupportedConfigOverrides,omitempty"`
-}
-
 func singleton[Spec any](apiVersion, kind string, spec Spec) string {
 	return textOf(document[*Spec]{apiVersion, kind, map[string]string{"name": "cluster"}, &spec, nil})
 }
@@ -48,31 +35,27 @@ func textOf[Spec any](object document[Spec]) string {
 
 // FileFor returns a file that brings earlier settings back when it is applied to a cluster as it is now.
 // So an object that has settings now and had none then is in it too, empty.
-func FileFor(then history.Written, now bundle.Inputs, policy string) string {
-	if now.Layout.Overlays {
+func (f Format) FileFor(then history.Written, now bundle.Inputs) string {
+	if len(f.Kinds) == 0 && !f.Layout.HasUserConfig() {
 		return cmp.Or(then.Object, "# There was no SchedulerSettings object. `undo --to-revision` deletes it again.\n")
 	}
 
 	var documents []string
-	if then.Object != "" || now.Settings != nil {
+	if _, hasObject := now.Object(); hasObject || then.Object != "" {
 		documents = append(documents, cmp.Or(then.Object, emptyObject()))
 	}
-	if then.Preset != "" || now.PlatformSets(bundle.PresetSetting) || policy != "" {
-		spec := schedulerSpec{then.Preset}
-		documents = append(documents, singleton(configv1.GroupVersion.String(), "Scheduler", spec))
-	}
-
-	hadOperatorSettings := then.LogLevel != "" || then.Overrides != nil
-	if hadOperatorSettings || now.PlatformSets(bundle.LogLevelSetting) || now.PlatformSets(bundle.ArgumentsSetting) {
-		spec := operatorSpec{then.LogLevel, then.Overrides}
-		documents = append(documents, singleton(operatorv1.GroupVersion.String(), "KubeScheduler", spec))
+	for _, kind := range f.Kinds {
+		current, _ := now.Part(kind.Source)
+		if spec := kind.SpecFor(then); len(spec) > 0 || !current.IsEmpty() {
+			documents = append(documents, singleton(kind.Resource.GroupVersion().String(), kind.Name, spec))
+		}
 	}
 
 	config := cmp.Or(then.Config, schedconfig.Empty)
 	if documents == nil {
 		return config
 	}
-	if then.Config != "" || now.Config != nil {
+	if _, hasConfigMap := now.Part(f.Layout.Sources.Config); hasConfigMap || then.Config != "" {
 		name := now.Layout.UserConfig
 		documents = append(documents, textOf(document[*struct{}]{
 			APIVersion: "v1",

@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"k8s.io/utils/ptr"
-
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
 // Set is items that belong together: at most one for each cluster object.
@@ -43,48 +41,53 @@ func (s Set) Conflict() error {
 
 // Over returns the inputs with the items in place of the cluster's objects.
 func (s Set) Over(in bundle.Inputs) bundle.Inputs {
+	earlierSecret := in.FilesSecret()
 	if s.sendsConfigToObject(in) {
-		// The Bundle is the same from either place, and this way the findings have the file's lines.
-		spec := ptr.Deref(in.Settings, settingsv1.Spec{})
-		spec.Configuration = nil
+		// The configuration stays a Part of its own, so that findings have the file's lines. The Bundle is the same.
+		object, _ := in.Object()
+		object.Spec.Configuration = nil
 		if secret := s.secret(); secret != nil {
-			spec.FilesSecret.Name = cmp.Or(spec.FilesSecret.Name, secret.Name)
+			object.Spec.FilesSecret.Name = cmp.Or(object.Spec.FilesSecret.Name, secret.Name)
 		}
-		in.Settings = &spec
+		in = in.With(object)
 	}
 
 	for _, item := range s {
 		switch {
 		case item.Config != nil:
-			in.Config = item.Config
+			in = in.With(bundle.ConfigMapPart(item.Source, item.Config))
 		case item.Object != nil:
-			in = withObject(in, item)
-		case item.Secret != nil:
-		case item.Scheduler != nil:
-			in.Preset = settingsv1.PresetName(item.Scheduler.Spec.Profile)
-		default:
-			spec := item.Operator.Spec
-			in.LogLevel = bundle.LogLevel(spec.LogLevel)
-			in.ForceRedeploymentReason = cmp.Or(spec.ForceRedeploymentReason, in.ForceRedeploymentReason)
-			in.Overrides = spec.UnsupportedConfigOverrides.Raw
+			in = in.With(bundle.ObjectPart(item.Object.Spec))
+			if in.FilesSecret() == "" {
+				in.Files = bundle.FilesOf(nil)
+			}
+		case item.own != nil:
+			current, _ := in.Part(item.Source)
+			in = in.With(item.own.PartOver(current))
 		}
 	}
-	if s.secret() != nil {
+
+	namesAnotherSecret := in.FilesSecret() != "" && in.FilesSecret() != earlierSecret
+	if namesAnotherSecret || s.secret() != nil {
 		in.Files = nil // Which files there will be depends on those that the cluster has.
 	}
 	return in
 }
 
-func withObject(in bundle.Inputs, item Item) bundle.Inputs {
-	earlierSecret := in.FilesSecret()
-	in.Settings = &item.Object.Spec
+// Has reports whether the set replaces one of the cluster's objects.
+func (s Set) Has(source string) bool {
+	return slices.ContainsFunc(s, func(item Item) bool { return item.Source == source })
+}
 
-	if in.FilesSecret() == "" {
-		in.Files = bundle.FilesOf(nil)
-	} else if in.FilesSecret() != earlierSecret {
-		in.Files = nil
+// Annotations returns those that the set adds to one of the cluster's objects.
+func (s Set) Annotations(source string) map[string]string {
+	annotations := map[string]string{}
+	for _, item := range s {
+		if node := yamldoc.Child(item.node, "metadata", "annotations"); item.Source == source && node != nil {
+			_ = node.Decode(annotations) // Reading has checked their type.
+		}
 	}
-	return in
+	return annotations
 }
 
 // sendsConfigToObject reports whether a configuration belongs in the cluster's SchedulerSettings.
@@ -92,61 +95,26 @@ func withObject(in bundle.Inputs, item Item) bundle.Inputs {
 func (s Set) sendsConfigToObject(cluster bundle.Inputs) bool {
 	hasConfig := slices.ContainsFunc(s, func(i Item) bool { return i.Config != nil })
 	hasObject := slices.ContainsFunc(s, func(i Item) bool { return i.Object != nil })
-	needsObject := cluster.Settings != nil || cluster.Layout.Overlays || s.secret() != nil
+	_, clusterHasObject := cluster.Object()
+	needsObject := clusterHasObject || !cluster.Layout.HasUserConfig() || s.secret() != nil
 	return needsObject && hasConfig && !hasObject
 }
 
-// PolicyOver returns the name in spec.policy, once the items are in place.
-func (s Set) PolicyOver(current string) string {
-	for _, item := range s {
-		if item.Scheduler != nil {
-			return item.Scheduler.Spec.Policy.Name
-		}
-	}
-	return current
-}
-
-// Render is the operator's own rendering of inputs from Over, with its findings placed in the files.
-func (s Set) Render(in bundle.Inputs) (bundle.Bundle, finding.List) {
-	rendered, findings := bundle.Render(in)
-	if findings = s.complete(findings); findings.Refuses() {
-		return nil, findings
-	}
-	return rendered, findings
-}
-
-// Check is Render for a caller that needs no Bundle.
-func (s Set) Check(in bundle.Inputs) finding.List { return s.complete(bundle.Check(in)) }
-
-// complete places the operator's findings, and adds those that it makes before it renders.
-func (s Set) complete(findings finding.List) finding.List {
-	for _, item := range s {
-		if item.Scheduler != nil && item.Scheduler.Spec.Policy.Name != "" {
-			findings = append(findings, PolicyFinding(item.Source))
-		}
-
-		for i := range findings {
-			if findings[i].Source == item.Source {
-				findings[i] = item.Place(findings[i])
+// Place moves findings about the cluster's objects to the files that stand for those.
+func (s Set) Place(findings finding.List) finding.List {
+	placed := slices.Clone(findings)
+	for i, f := range placed {
+		for _, item := range s {
+			if f.Source == item.Source {
+				placed[i] = item.Place(f)
 			}
 		}
-	}
-	return findings
-}
 
-// Fault is a scheduler's verdict on the set as a whole.
-func (s Set) Fault(f finding.Finding) finding.Finding {
-	isElsewhere := func(i Item) bool { return i.File != s[0].File }
-	if len(s) > 0 && !slices.ContainsFunc(s, isElsewhere) {
-		f.Source = s[0].File
+		// One with no Source is about the set as a whole.
+		isElsewhere := func(item Item) bool { return item.File != s[0].File }
+		if f.Source == "" && len(s) > 0 && !slices.ContainsFunc(s, isElsewhere) {
+			placed[i].Source = s[0].File
+		}
 	}
-	return f
-}
-
-// PolicyFinding refuses the Policy that an object names.
-func PolicyFinding(source string) finding.Finding {
-	removed := finding.Errorf("spec.policy",
-		"Kubernetes 1.23 removed scheduler Policies; convert it with `oc scheduler migrate`, and remove this field")
-	removed.Source = source
-	return removed
+	return placed
 }

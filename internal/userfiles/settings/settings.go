@@ -3,10 +3,7 @@ package settings
 
 import (
 	"cmp"
-	"slices"
 
-	configv1 "github.com/openshift/api/config/v1"
-	operatorv1 "github.com/openshift/api/operator/v1"
 	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
 
@@ -26,12 +23,12 @@ type File struct {
 	Content []byte
 }
 
-// Item is one setting in a file: exactly one of its five objects is set.
+// Item is one setting in a file: exactly one of its four objects is set.
 type Item struct {
-	Config    *corev1.ConfigMap
-	Scheduler *configv1.Scheduler
-	Operator  *operatorv1.KubeScheduler
-	Object    *settingsv1.SchedulerSettings
+	Config *corev1.ConfigMap
+	Object *settingsv1.SchedulerSettings
+	// own is an object of one of the platform's Kinds.
+	own *ownObject
 	// Secret has files to add to that of spec.filesSecret.
 	Secret *corev1.Secret
 
@@ -50,61 +47,53 @@ type Item struct {
 	document string
 }
 
+type ownObject struct {
+	Kind
+	Decoded
+}
+
 func configItem(config *corev1.ConfigMap, layout *distribution.Layout) Item {
 	item := Item{Config: config, Source: layout.Sources.Config}
-	if layout.Overlays {
+	if !layout.HasUserConfig() {
 		item.keptIn = settingsv1.Source
 	}
 	return item
 }
 
-func readObject(node *yaml.Node, layout *distribution.Layout) (item Item, findings finding.List) {
-	name := "cluster"
-	version := ""
-	kind := yamldoc.Scalar(node, "kind")
-	if layout.Overlays && (kind == "Scheduler" || kind == "KubeScheduler") {
-		foreign := finding.Errorf("kind", "%s has no %s; put its settings in %s", layout.Name, kind, settingsv1.Kind)
-		return item, finding.List{foreign.At(node.Line)}
-	}
+func (f Format) readObject(node *yaml.Node) (item Item, findings finding.List) {
+	name := settingsv1.Name
+	var version string
 
-	switch kind {
-	case "Secret":
+	kindName := yamldoc.Scalar(node, "kind")
+	kind, isOwnKind := kindNamed(f.Kinds, kindName)
+	switch {
+	case kindName == "Secret":
 		return readSecret(node)
-	case settingsv1.Kind:
+	case kindName == settingsv1.Kind:
 		item = Item{Object: &settingsv1.SchedulerSettings{}, Source: settingsv1.Source}
 		item.lines, findings = yamldoc.Decode(node, item.Object, schedconfig.Strictly)
-		version = settingsv1.APIVersion
 		findings = append(findings, settingsobject.Check(&item.Object.Spec)...)
-	case "Scheduler":
-		item = Item{Scheduler: &configv1.Scheduler{}, Source: layout.Sources.Preset}
-		item.lines, findings = yamldoc.Decode(node, item.Scheduler, yamldoc.Options{})
-		version = configv1.GroupVersion.String()
-	case "KubeScheduler":
-		item = Item{Operator: &operatorv1.KubeScheduler{}, Source: layout.Sources.Operator}
-		item.lines, findings = yamldoc.Decode(node, item.Operator, yamldoc.Options{})
-		version = operatorv1.GroupVersion.String()
-
-		spec := item.Operator.Spec
-		levels := []operatorv1.LogLevel{operatorv1.Normal, operatorv1.Debug, operatorv1.Trace, operatorv1.TraceAll}
-		states := []operatorv1.ManagementState{operatorv1.Managed, operatorv1.Force, operatorv1.Unmanaged}
-		findings = slices.Concat(findings,
-			oneOf("spec.logLevel", spec.LogLevel, levels...),
-			oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
-			oneOf("spec.managementState", spec.ManagementState, states...))
-	default:
-		item = configItem(&corev1.ConfigMap{}, layout)
+		version = settingsv1.APIVersion
+	case isOwnKind:
+		item = Item{own: &ownObject{Kind: kind}, Source: kind.Source}
+		item.own.Decoded, findings = kind.Decode(node)
+		item.lines = item.own.Lines
+		version = kind.Resource.GroupVersion().String()
+	case kindName == "ConfigMap":
+		item = configItem(&corev1.ConfigMap{}, f.Layout)
 		item.lines, findings = yamldoc.Decode(node, item.Config, yamldoc.Options{})
 		key := bundle.ConfigKey
 		item.text = cmp.Or(yamldoc.Child(node, "data", key), yamldoc.Child(node, "binaryData", key))
-
-		removed := yamldoc.Child(node, "data", schedconfig.PolicyKey)
-		if removed != nil && item.text == nil {
-			const message = "holds a Policy, which Kubernetes 1.23 removed; " +
-				"convert it with `oc scheduler migrate -f FILE`"
-			return item, finding.List{finding.Errorf("data", message).At(removed.Line)}
+		if policy := yamldoc.Child(node, "data", schedconfig.PolicyKey); policy != nil && item.text == nil {
+			removed := finding.Errorf("data", "holds a Policy, which Kubernetes 1.23 removed")
+			return item, finding.List{removed.NeedsMigration().At(policy.Line)}
 		}
-		name = layout.UserConfig.Name
+		name = f.Layout.UserConfig.Name
 		version = "v1"
+	default:
+		foreign := finding.Errorf("kind", "%s has no %s; put its settings in %s",
+			cmp.Or(f.Layout.Name, "this cluster"), kindName, settingsv1.Kind)
+		return item, finding.List{foreign.At(node.Line)}
 	}
 
 	actualVersion := yamldoc.Scalar(node, "apiVersion")
@@ -117,13 +106,6 @@ func readObject(node *yaml.Node, layout *distribution.Layout) (item Item, findin
 			"the operator reads only %s, but this is %q", name, actualName))
 	}
 	return item, item.lines.Locate(findings)
-}
-
-func oneOf[T ~string](field string, value T, allowed ...T) finding.List {
-	if value == "" || slices.Contains(allowed, value) {
-		return nil
-	}
-	return finding.List{finding.Errorf(field, "must be one of %v, but is %q", allowed, value)}
 }
 
 // Place moves a finding about the item's cluster object to the item's file and line.

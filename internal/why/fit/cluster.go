@@ -65,7 +65,7 @@ type node struct {
 	placedPods    []*placedPod
 	// nominees are pods that wait for room here, which is kept from pods of no higher priority.
 	nominees []*placedPod
-	// largest is the most that one movable resident requests of each resource.
+	// largest is the most that one movable pod requests of each resource.
 	largest amounts
 }
 

@@ -11,7 +11,7 @@ import (
 // maxNearest is how many nodes are named.
 const maxNearest = 3
 
-// evaluation is an inquiry with a trial on every node that the pod could be meant for.
+// evaluation is a podCheck with its result on every node that the pod could be meant for.
 type evaluation struct {
 	*podCheck
 	// ownNode is "" unless the pod is a DaemonSet's.

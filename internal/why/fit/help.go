@@ -128,6 +128,6 @@ func packing(scarce []Resource) Help {
 		names = append(names, resource.Name)
 	}
 	return Help{Action: PreviewPacking, Text: fmt.Sprintf(
-		"Packing may prevent this in future. Try `oc scheduler preview -f FILE` with a configuration "+
+		"Packing may prevent this in future. Try `kubectl scheduler preview -f FILE` with a configuration "+
 			"that scores %s as MostAllocated.", and(names))}
 }

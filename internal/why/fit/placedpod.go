@@ -59,7 +59,7 @@ func (r *placedPod) forEviction() eviction.Pod {
 	return eviction.Pod{Namespace: r.namespace, Name: r.name, Labels: r.labels, Risk: r.risk}
 }
 
-// pod rebuilds enough of a movable resident to ask where else it fits.
+// pod rebuilds enough of a movable pod to ask where else it fits.
 func (r *placedPod) pod() *corev1.Pod {
 	pod := &corev1.Pod{}
 	_ = pod.Unmarshal([]byte(r.rules)) // shapeOf has written it.

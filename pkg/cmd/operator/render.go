@@ -21,7 +21,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type renderOptions struct {
@@ -62,11 +61,6 @@ func (o renderOptions) run(command *cobra.Command) error {
 		PullPolicy: corev1.PullPolicy(o.manifest.ImagePullPolicy),
 	})
 
-	for i := range findings {
-		if findings[i].Source == openshift.ConfigSource {
-			findings[i].Source = o.generic.AdditionalConfigOverrideFiles[0]
-		}
-	}
 	if findings.Refuses() {
 		return errors.New(strings.Join(findings.Only(finding.Error).Lines(10), "\n"))
 	}
@@ -98,7 +92,7 @@ func (o renderOptions) inputs() (bundle.Inputs, error) {
 			"Nothing was rendered, so no scheduler is running; "+
 				"remove spec.policy from the Scheduler manifest. The rest applies to a running cluster."))
 	}
-	inputs.Preset = settingsv1.PresetName(scheduler.Profile)
+	inputs = inputs.With(openshift.SchedulerPart(scheduler))
 
 	files := o.generic.AdditionalConfigOverrideFiles
 	switch len(files) {
@@ -108,7 +102,7 @@ func (o renderOptions) inputs() (bundle.Inputs, error) {
 		if err != nil {
 			return inputs, fmt.Errorf("--config-override-files: %w", err)
 		}
-		inputs.Config = &corev1.ConfigMap{BinaryData: map[string][]byte{bundle.ConfigKey: text}}
+		inputs = inputs.With(bundle.FilePart(files[0], text))
 	default:
 		return inputs, errors.New("--config-override-files takes one KubeSchedulerConfiguration; " +
 			"merge the files into one")

@@ -5,17 +5,17 @@ import (
 	"io"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/plugin"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	kubeadmobjects "github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/objects"
 	kubeadmremote "github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/remote"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/objects"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/remote"
 )
 
 // Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	platforms := []plugin.Platform{
-		{Layout: openshift.Layout(), Connect: remote.New, Detect: remote.Detect},
-		{Layout: kubeadm.Layout(), Connect: kubeadmremote.New},
+		{Format: objects.Format(), Connect: remote.New, Detect: remote.Detect},
+		{Format: kubeadmobjects.Format(), Connect: kubeadmremote.New},
 	}
 	return plugin.Main(platforms, args, stdin, stdout, stderr)
 }

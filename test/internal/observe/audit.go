@@ -25,8 +25,8 @@ const (
 
 // Request is one call to the API server.
 type Request struct {
-	// Time is when it arrived, and Answered when its answer was complete.
-	Time, Answered  time.Time
+	// Time is when it arrived.
+	Time            time.Time
 	User, UserAgent string
 	// Source is the address that it came from.
 	Source    string
@@ -73,7 +73,6 @@ func Requests(s *sandbox.Sandbox, since time.Time) ([]Request, error) {
 
 		request := Request{
 			Time:      event.RequestReceivedTimestamp.Time,
-			Answered:  event.StageTimestamp.Time,
 			User:      event.User.Username,
 			UserAgent: event.UserAgent,
 			Source:    strings.Join(event.SourceIPs, ","),

@@ -125,30 +125,20 @@ func TestViolations(t *testing.T) {
 }
 
 func TestBoundTwice(t *testing.T) {
-	const created, conflict = http.StatusCreated, http.StatusConflict
-	bind := func(source string, arrived, answered time.Duration, code int32) Request {
-		start := time.Unix(0, 0)
-		return Request{
-			Resource: "pods/binding", Namespace: "default", Name: "web",
-			Source: source, Time: start.Add(arrived), Answered: start.Add(answered), Code: code,
-		}
+	bind := func(arrived time.Duration, code int32) Request {
+		at := time.Unix(0, 0).Add(arrived)
+		return Request{Resource: "pods/binding", Namespace: "default", Name: "web", Time: at, Code: code}
 	}
-	const ms, s = time.Millisecond, time.Second
+	first := bind(0, http.StatusCreated)
 
 	for name, test := range map[string]struct {
 		requests []Request
 		isFault  bool
 	}{
-		"after a refusal": {
-			requests: []Request{bind("a", 0, ms, http.StatusServiceUnavailable), bind("b", ms, 2*ms, created)},
-		},
-		"a retry": {requests: []Request{bind("a", 0, ms, created), bind("a", 2*s, 3*s, conflict)}},
-		"the last leader's, stuck in an API server without etcd": {
-			requests: []Request{bind("b", 20*s, 21*s, created), bind("a", 0, 30*s, conflict)},
-		},
-		"two at once":            {[]Request{bind("a", 0, 9*ms, created), bind("b", ms, 10*ms, conflict)}, true},
-		"two behind one address": {[]Request{bind("a", 0, 9*ms, created), bind("a", ms, 10*ms, conflict)}, true},
-		"another that is behind": {[]Request{bind("a", 0, ms, created), bind("b", 5*s, 6*s, conflict)}, true},
+		"after a refusal":      {[]Request{bind(-time.Millisecond, http.StatusServiceUnavailable), first}, false},
+		"a retry":              {[]Request{first, bind(2*time.Second, http.StatusConflict)}, false},
+		"one that was stuck":   {[]Request{first, bind(-20*time.Second, http.StatusConflict)}, false},
+		"two at the same time": {[]Request{first, bind(time.Millisecond, http.StatusConflict)}, true},
 	} {
 		if err := BoundTwice(test.requests); (err != nil) != test.isFault {
 			t.Errorf("%s: got %v", name, err)

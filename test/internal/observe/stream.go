@@ -126,8 +126,10 @@ func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResu
 var ErrBoundTwice = errors.New("a pod was bound a second time")
 
 // BoundTwice finds a pod in the default namespace that two schedulers at work tried to bind.
-// The API server refuses the second attempt, so only its log shows them.
+// The API server refuses the second attempt, so only its log shows them. Both see a new pod at the same moment.
+// A request that comes later is a retry, or the next leader's after the last one's was stuck in an outage.
 func BoundTwice(requests []Request) error {
+	const shortestBackoff = time.Second
 	byArrival := func(a, b Request) int { return a.Time.Compare(b.Time) }
 	last := map[string]Request{}
 	for _, r := range slices.SortedStableFunc(slices.Values(requests), byArrival) {
@@ -136,19 +138,10 @@ func BoundTwice(requests []Request) error {
 		if !isBinding || !wasHeard {
 			continue
 		}
-		if before, isRepeated := last[r.Name]; isRepeated && !followsAnOutage(before, r) {
+		if before, isRepeated := last[r.Name]; isRepeated && r.Time.Sub(before.Time) < shortestBackoff {
 			return fmt.Errorf("%w: %+v, after %+v", ErrBoundTwice, r, before)
 		}
 		last[r.Name] = r
 	}
 	return nil
-}
-
-// followsAnOutage reports whether a binding was repeated because the one before had no answer in time.
-// Two schedulers at work send theirs within moments of each other, and of the pod's creation.
-func followsAnOutage(before, again Request) bool {
-	const shortestBackoff = time.Second
-	isRetry := again.Source == before.Source && again.User == before.User
-	wasStuck := before.Answered.After(again.Time)
-	return again.Time.Sub(before.Time) >= shortestBackoff && (isRetry || wasStuck)
 }

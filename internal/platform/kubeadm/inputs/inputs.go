@@ -6,11 +6,11 @@ import (
 
 	"k8s.io/client-go/rest"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/settingswatch"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/objects"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
@@ -30,27 +30,17 @@ func (*Source) Managed() bool { return true }
 
 // Proposal returns what the object asks for.
 func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
-	layout := kubeadm.Layout()
-	proposal := gate.Proposal{Inputs: bundle.Inputs{Layout: layout, Image: state.Image}}
 	object, err := s.Settings.Get()
-	proposal.SetObject(object)
+	proposal := objects.Proposal(state, object, s.View.ConfigMap(kubeadm.StatusConfigMap))
 	proposal.ObjectWasJustDeleted = object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
-	if status := s.View.ConfigMap(kubeadm.StatusConfigMap); status != nil {
-		proposal.SetRemovalAnnotations(status.Annotations)
-	}
 	proposal.Unusable = err
 	if name := proposal.Inputs.FilesSecret(); name != "" {
 		proposal.Unusable = proposal.SetSecret(s.View.Secret(name))
 	}
 
-	proposal.Obstacle = proposal.ObstacleIn(s.View.Bases())
-	if foreign := s.View.Objects().Foreign(); foreign != nil && object != nil && proposal.Obstacle == nil {
-		proposal.Obstacle = gate.ForeignSchedulers(foreign, layout.Files.Kubeconfig)
-	}
-	if len(state.Nodes) == 0 {
-		proposal.Obstacle = gate.NothingToManage(layout.Client)
-	}
-
+	nodes := s.View.Objects()
+	proposal.Bases = nodes.Bases()
+	proposal.ForeignNodes = nodes.Foreign()
 	if !proposal.CanBeRendered() {
 		return proposal, nil
 	}

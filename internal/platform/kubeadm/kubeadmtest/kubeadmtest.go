@@ -45,7 +45,7 @@ func Base(t *testing.T) *corev1.Pod {
 // Bundle renders settings for kubeadm.
 func Bundle(t *testing.T, spec settingsv1.Spec) bundle.Bundle {
 	t.Helper()
-	files, findings := bundle.Render(bundle.Inputs{Layout: kubeadm.Layout(), Settings: &spec})
+	files, findings := bundle.Render(bundle.Inputs{Layout: kubeadm.Layout()}.With(bundle.ObjectPart(spec)))
 	if files == nil {
 		t.Fatal(findings)
 	}

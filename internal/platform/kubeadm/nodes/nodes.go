@@ -88,7 +88,7 @@ func (n Nodes) Install(ctx context.Context, install rollout.Install) error {
 // holdApp labels the pods of HoldBack. The engine does not follow them, and they must not pass for installers.
 const holdApp = "hold-back"
 
-// HoldBack creates a pod that switches leader election on in a node's plain manifest.
+// HoldBack creates a pod that switches leader election on in a node's own manifest.
 func (n Nodes) HoldBack(ctx context.Context, hold rollout.HoldBack) error {
 	pod := n.installerPod(rollout.Install{Node: hold.Node}, holdApp)
 	pod.Name = fmt.Sprintf("%s-%d-%s", holdApp, hold.Since.Unix(), hold.Node)

@@ -13,10 +13,13 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/objects"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
@@ -33,16 +36,29 @@ func New(config *rest.Config) (inspect.Platform, error) {
 	return Objects{kube, anyKind}, errors.Join(kubeErr, anyKindErr)
 }
 
-// Settings reads only whether a removal has been accepted, since kubeadm has no objects of its own for settings.
-func (o Objects) Settings(ctx context.Context, state rollout.State, _ *corev1.ConfigMap) (inspect.Settings, error) {
-	settings := inspect.Settings{State: state, Managed: true}
-	settings.Inputs = bundle.Inputs{Layout: kubeadm.Layout(), Image: state.Image}
-
+// Proposal reads the operator's inputs.
+func (o Objects) Proposal(
+	ctx context.Context, state *rollout.State, object *settingsobject.Stored,
+) (gate.Proposal, error) {
 	status, err := o.status(ctx)
-	if status != nil {
-		settings.SetRemovalAnnotations(status.Annotations)
+	return objects.Proposal(state, object, status), err
+}
+
+// Observe adds the agents' pods. A caller who may not list those has only the agents' last reports to go by.
+func (o Objects) Observe(ctx context.Context, seen observation.Objects) inspect.Nodes {
+	selection := metav1.ListOptions{LabelSelector: observation.AgentSelector}
+	if agents, err := o.Kube.CoreV1().Pods(kubeadm.Operator).List(ctx, selection); err == nil {
+		for i := range agents.Items {
+			seen.Pods = append(seen.Pods, &agents.Items[i])
+		}
 	}
-	return settings, err
+	return inspect.Nodes{Cluster: seen.ClusterOverBases(), Bases: seen.Bases(), Foreign: seen.Foreign()}
+}
+
+// LacksControlPlane is false for a caller who may not list nodes.
+func (o Objects) LacksControlPlane(ctx context.Context) bool {
+	nodes, err := o.Kube.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: kubeadm.ControlPlane})
+	return err == nil && len(nodes.Items) == 0
 }
 
 func (o Objects) status(ctx context.Context) (*corev1.ConfigMap, error) {
@@ -55,12 +71,6 @@ func (o Objects) Progress(ctx context.Context, state *rollout.State) (inspect.Pr
 	stored, err := o.status(ctx)
 	return inspect.Progress{Latest: state.LastEntry().Revision, Health: kubeadm.StatusIn(stored)}, err
 }
-
-// Policy is never in an object here.
-func (Objects) Policy(context.Context) (string, error) { return "", nil }
-
-// ClearPolicy has nothing to clear.
-func (Objects) ClearPolicy(context.Context) error { return nil }
 
 // Annotate sets an annotation of the SchedulerSettings object, or of the status's config map if there is none.
 func (o Objects) Annotate(ctx context.Context, key, value string) error {

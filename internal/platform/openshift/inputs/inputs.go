@@ -41,7 +41,8 @@ type Source struct {
 	// APIServer is asked for its version.
 	APIServer rest.Interface
 
-	renderer pipeline.Renderer
+	configReader objects.ConfigReader
+	renderer     pipeline.Renderer
 }
 
 // Proposal returns what the cluster's objects ask for.
@@ -64,25 +65,19 @@ func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Propo
 		metrics.SetScheduler(read.Scheduler.Spec)
 	}
 
-	proposal := read.Proposal(s.Release, state.Image)
-	objectErr := s.addObject(&proposal)
+	var objectErr error
+	read.Object, objectErr = s.Settings.Get()
+
+	proposal := read.Proposal(s.Release, state.Image, &s.configReader)
+	proposal.ObjectWasJustDeleted = read.Object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
+	if name := proposal.Inputs.FilesSecret(); name != "" {
+		objectErr = proposal.SetSecret(s.Secret(openshift.OperandNamespace, name))
+	}
 	proposal.Unusable = cmp.Or(proposal.Unusable, resourcesync.Unusable(s.View), objectErr)
 	if proposal.CanBeRendered() {
 		s.complete(ctx, state, &proposal)
 	}
 	return proposal, nil
-}
-
-func (s *Source) addObject(proposal *gate.Proposal) error {
-	object, err := s.Settings.Get()
-	proposal.SetObject(object)
-	proposal.ObjectWasJustDeleted = object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
-
-	name := proposal.Inputs.FilesSecret()
-	if name == "" {
-		return err
-	}
-	return proposal.SetSecret(s.Secret(openshift.OperandNamespace, name))
 }
 
 func (s *Source) complete(ctx context.Context, state *rollout.State, proposal *gate.Proposal) {

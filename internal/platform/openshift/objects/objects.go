@@ -13,42 +13,54 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Set is the objects that Inputs come from. Only Config may be nil in a healthy cluster.
+// Set is the objects that Inputs come from. Only Config and Object may be nil in a healthy cluster.
 type Set struct {
 	Scheduler      *configv1.Scheduler
 	FeatureGate    *configv1.FeatureGate
 	Infrastructure *configv1.Infrastructure
 	Config         *corev1.ConfigMap
+	// Object is the SchedulerSettings object.
+	Object *settingsobject.Stored
 	// Operator and OperatorMeta are the KubeScheduler object's.
 	Operator     *operatorv1.StaticPodOperatorSpec
 	OperatorMeta *metav1.ObjectMeta
 }
 
-// Proposal gathers the settings that there are. Its Unusable names an object that is missing or incomplete.
-func (o Set) Proposal(release bundle.Release, image bundle.Image) gate.Proposal {
-	var p gate.Proposal
-	p.Inputs = bundle.Inputs{Layout: openshift.Layout(), Release: release, Image: image, Config: o.Config}
+// ConfigReader parses each version of the config map once. The zero value is ready to use.
+type ConfigReader struct {
+	from *corev1.ConfigMap
+	part bundle.Part
+}
 
+func (r *ConfigReader) partOf(configMap *corev1.ConfigMap) bundle.Part {
+	if r.from != configMap {
+		r.from = configMap
+		r.part = bundle.ConfigMapPart(openshift.ConfigSource, configMap)
+	}
+	return r.part
+}
+
+// Proposal gathers the settings that there are. Its Unusable names an object that is missing or incomplete.
+func (o Set) Proposal(release bundle.Release, image bundle.Image, files *ConfigReader) gate.Proposal {
+	p := gate.Proposal{Inputs: bundle.Inputs{Layout: openshift.Layout(), Release: release, Image: image}}
+	p.SetObject(o.Object)
 	if o.Config != nil {
 		p.AddSettingsObject(openshift.ConfigSource, o.Config, bundle.ConfigKey)
+		p.Inputs = p.Inputs.With(files.partOf(o.Config))
 	}
 	if o.Scheduler != nil {
 		p.AddSettingsObject(openshift.SchedulerSource, o.Scheduler, "profile")
-		p.Inputs.Preset = settingsv1.PresetName(o.Scheduler.Spec.Profile)
-		p.Policy = o.Scheduler.Spec.Policy.Name
+		p.Inputs = p.Inputs.With(openshift.SchedulerPart(o.Scheduler.Spec))
 	}
 	if o.Operator != nil {
 		p.AddSettingsObject(openshift.OperatorSource, o.OperatorMeta,
 			"logLevel", "unsupportedConfigOverrides", "forceRedeploymentReason")
-		p.Inputs.LogLevel = bundle.LogLevel(o.Operator.LogLevel)
-		p.Inputs.ForceRedeploymentReason = o.Operator.ForceRedeploymentReason
-		p.Inputs.Overrides = o.Operator.UnsupportedConfigOverrides.Raw
-
+		p.Inputs = p.Inputs.With(openshift.OperatorPart(*o.Operator))
 		p.Generation = o.OperatorMeta.Generation
 		p.SetAnnotations(o.OperatorMeta.Annotations)
 	}

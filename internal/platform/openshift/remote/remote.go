@@ -6,26 +6,30 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	operatorv1 "github.com/openshift/api/operator/v1"
 	configclient "github.com/openshift/client-go/config/clientset/versioned/typed/config/v1"
 	operatorclient "github.com/openshift/client-go/operator/clientset/versioned/typed/operator/v1"
-	"github.com/openshift/library-go/pkg/operator/management"
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/types"
+	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/objects"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
 // Objects is OpenShift's inspect.Platform.
 type Objects struct {
+	Kube     kubernetes.Interface
 	Config   configclient.ConfigV1Interface
 	Operator operatorclient.OperatorV1Interface
 }
@@ -34,36 +38,42 @@ type Objects struct {
 func New(config *rest.Config) (inspect.Platform, error) {
 	configs, configErr := configclient.NewForConfig(config)
 	operators, operatorErr := operatorclient.NewForConfig(config)
-	return Objects{Config: configs, Operator: operators}, errors.Join(configErr, operatorErr)
+	kube, kubeErr := kubernetes.NewForConfig(config)
+	return Objects{Kube: kube, Config: configs, Operator: operators}, errors.Join(kubeErr, configErr, operatorErr)
 }
 
-// Settings reads the operator's inputs.
-func (o Objects) Settings(
-	ctx context.Context, state rollout.State, config *corev1.ConfigMap,
-) (inspect.Settings, error) {
-	read := objects.Set{Config: config}
+// Proposal reads the operator's inputs.
+func (o Objects) Proposal(
+	ctx context.Context, state *rollout.State, object *settingsobject.Stored,
+) (gate.Proposal, error) {
+	read := objects.Set{Object: object}
 	get := metav1.GetOptions{}
-	var errs [4]error
+	configMaps := o.Kube.CoreV1().ConfigMaps(openshift.UserNamespace)
+	var errs [5]error
 	var operator *operatorv1.KubeScheduler
 	operator, errs[0] = inspect.Optional(o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get))
 	read.Scheduler, errs[1] = inspect.Optional(o.Config.Schedulers().Get(ctx, openshift.Singleton, get))
 	read.FeatureGate, errs[2] = inspect.Optional(o.Config.FeatureGates().Get(ctx, openshift.Singleton, get))
 	read.Infrastructure, errs[3] = inspect.Optional(o.Config.Infrastructures().Get(ctx, openshift.Singleton, get))
+	read.Config, errs[4] = inspect.Optional(configMaps.Get(ctx, openshift.UserConfigMap, get))
 	if err := errors.Join(errs[:]...); err != nil {
-		return inspect.Settings{}, err
+		return gate.Proposal{}, err
 	}
 	if operator != nil {
 		read.Operator = &operator.Spec.StaticPodOperatorSpec
 		read.OperatorMeta = &operator.ObjectMeta
 	}
 
-	proposal := read.Proposal(state.Release, state.Image)
+	proposal := read.Proposal(state.Release, state.Image, &objects.ConfigReader{})
 	if proposal.Unusable != nil {
-		return inspect.Settings{}, fmt.Errorf("the operator lacks an input: %w", proposal.Unusable)
+		return gate.Proposal{}, fmt.Errorf("the operator lacks an input: %w", proposal.Unusable)
 	}
+	return proposal, nil
+}
 
-	isManaged := management.IsOperatorManaged(read.Operator.ManagementState)
-	return inspect.Settings{Proposal: proposal, State: state, Managed: isManaged}, nil
+// Observe has no bases to find, since each scheduler's manifest is the operator's own.
+func (Objects) Observe(_ context.Context, seen observation.Objects) inspect.Nodes {
+	return inspect.Nodes{Cluster: seen.Cluster(time.Now())}
 }
 
 // Progress reads the KubeScheduler object and the ClusterOperator.

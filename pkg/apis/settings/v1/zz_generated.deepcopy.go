@@ -30,41 +30,35 @@ func (in *ClientConnection) DeepCopy() *ClientConnection {
 func (in *Configuration) DeepCopyInto(out *Configuration) {
 	*out = *in
 	if in.Parallelism != nil {
-		in := &in.Parallelism
-		out := &out.Parallelism
+		in, out := &in.Parallelism, &out.Parallelism
 		*out = new(int32)
 		**out = **in
 	}
 	if in.PercentageOfNodesToScore != nil {
-		in := &in.PercentageOfNodesToScore
-		out := &out.PercentageOfNodesToScore
+		in, out := &in.PercentageOfNodesToScore, &out.PercentageOfNodesToScore
 		*out = new(int32)
 		**out = **in
 	}
 	if in.PodInitialBackoffSeconds != nil {
-		in := &in.PodInitialBackoffSeconds
-		out := &out.PodInitialBackoffSeconds
+		in, out := &in.PodInitialBackoffSeconds, &out.PodInitialBackoffSeconds
 		*out = new(int64)
 		**out = **in
 	}
 	if in.PodMaxBackoffSeconds != nil {
-		in := &in.PodMaxBackoffSeconds
-		out := &out.PodMaxBackoffSeconds
+		in, out := &in.PodMaxBackoffSeconds, &out.PodMaxBackoffSeconds
 		*out = new(int64)
 		**out = **in
 	}
 	out.ClientConnection = in.ClientConnection
 	if in.Profiles != nil {
-		in := &in.Profiles
-		out := &out.Profiles
+		in, out := &in.Profiles, &out.Profiles
 		*out = make([]Profile, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.Extenders != nil {
-		in := &in.Extenders
-		out := &out.Extenders
+		in, out := &in.Extenders, &out.Extenders
 		*out = make([]Extender, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -72,14 +66,12 @@ func (in *Configuration) DeepCopyInto(out *Configuration) {
 	}
 	in.LeaderElection.DeepCopyInto(&out.LeaderElection)
 	if in.EnableProfiling != nil {
-		in := &in.EnableProfiling
-		out := &out.EnableProfiling
+		in, out := &in.EnableProfiling, &out.EnableProfiling
 		*out = new(bool)
 		**out = **in
 	}
 	if in.EnableContentionProfiling != nil {
-		in := &in.EnableContentionProfiling
-		out := &out.EnableContentionProfiling
+		in, out := &in.EnableContentionProfiling, &out.EnableContentionProfiling
 		*out = new(bool)
 		**out = **in
 	}
@@ -99,15 +91,13 @@ func (in *Configuration) DeepCopy() *Configuration {
 func (in *Extender) DeepCopyInto(out *Extender) {
 	*out = *in
 	if in.TLSConfig != nil {
-		in := &in.TLSConfig
-		out := &out.TLSConfig
+		in, out := &in.TLSConfig, &out.TLSConfig
 		*out = new(ExtenderTLS)
 		(*in).DeepCopyInto(*out)
 	}
 	out.HTTPTimeout = in.HTTPTimeout
 	if in.ManagedResources != nil {
-		in := &in.ManagedResources
-		out := &out.ManagedResources
+		in, out := &in.ManagedResources, &out.ManagedResources
 		*out = make([]ManagedResource, len(*in))
 		copy(*out, *in)
 	}
@@ -127,20 +117,17 @@ func (in *Extender) DeepCopy() *Extender {
 func (in *ExtenderTLS) DeepCopyInto(out *ExtenderTLS) {
 	*out = *in
 	if in.CertData != nil {
-		in := &in.CertData
-		out := &out.CertData
+		in, out := &in.CertData, &out.CertData
 		*out = make([]byte, len(*in))
 		copy(*out, *in)
 	}
 	if in.KeyData != nil {
-		in := &in.KeyData
-		out := &out.KeyData
+		in, out := &in.KeyData, &out.KeyData
 		*out = make([]byte, len(*in))
 		copy(*out, *in)
 	}
 	if in.CAData != nil {
-		in := &in.CAData
-		out := &out.CAData
+		in, out := &in.CAData, &out.CAData
 		*out = make([]byte, len(*in))
 		copy(*out, *in)
 	}
@@ -160,8 +147,7 @@ func (in *ExtenderTLS) DeepCopy() *ExtenderTLS {
 func (in *LeaderElection) DeepCopyInto(out *LeaderElection) {
 	*out = *in
 	if in.LeaderElect != nil {
-		in := &in.LeaderElect
-		out := &out.LeaderElect
+		in, out := &in.LeaderElect, &out.LeaderElect
 		*out = new(bool)
 		**out = **in
 	}
@@ -214,8 +200,7 @@ func (in *Node) DeepCopy() *Node {
 func (in *Plugin) DeepCopyInto(out *Plugin) {
 	*out = *in
 	if in.Weight != nil {
-		in := &in.Weight
-		out := &out.Weight
+		in, out := &in.Weight, &out.Weight
 		*out = new(int32)
 		**out = **in
 	}
@@ -235,8 +220,7 @@ func (in *Plugin) DeepCopy() *Plugin {
 func (in *PluginConfig) DeepCopyInto(out *PluginConfig) {
 	*out = *in
 	if in.Args != nil {
-		in := &in.Args
-		out := &out.Args
+		in, out := &in.Args, &out.Args
 		*out = make(json.RawMessage, len(*in))
 		copy(*out, *in)
 	}
@@ -277,16 +261,14 @@ func (in PluginList) DeepCopy() PluginList {
 func (in *PluginSet) DeepCopyInto(out *PluginSet) {
 	*out = *in
 	if in.Enabled != nil {
-		in := &in.Enabled
-		out := &out.Enabled
+		in, out := &in.Enabled, &out.Enabled
 		*out = make(PluginList, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.Disabled != nil {
-		in := &in.Disabled
-		out := &out.Disabled
+		in, out := &in.Disabled, &out.Disabled
 		*out = make(PluginList, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -329,22 +311,19 @@ func (in Plugins) DeepCopy() Plugins {
 func (in *Profile) DeepCopyInto(out *Profile) {
 	*out = *in
 	if in.PercentageOfNodesToScore != nil {
-		in := &in.PercentageOfNodesToScore
-		out := &out.PercentageOfNodesToScore
+		in, out := &in.PercentageOfNodesToScore, &out.PercentageOfNodesToScore
 		*out = new(int32)
 		**out = **in
 	}
 	if in.Plugins != nil {
-		in := &in.Plugins
-		out := &out.Plugins
+		in, out := &in.Plugins, &out.Plugins
 		*out = make(Plugins, len(*in))
 		for key, val := range *in {
 			(*out)[key] = *val.DeepCopy()
 		}
 	}
 	if in.PluginConfig != nil {
-		in := &in.PluginConfig
-		out := &out.PluginConfig
+		in, out := &in.PluginConfig, &out.PluginConfig
 		*out = make([]PluginConfig, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -395,8 +374,7 @@ func (in *SchedulerSettingsList) DeepCopyInto(out *SchedulerSettingsList) {
 	out.TypeMeta = in.TypeMeta
 	in.ListMeta.DeepCopyInto(&out.ListMeta)
 	if in.Items != nil {
-		in := &in.Items
-		out := &out.Items
+		in, out := &in.Items, &out.Items
 		*out = make([]SchedulerSettings, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
@@ -441,22 +419,19 @@ func (in *SecretReference) DeepCopy() *SecretReference {
 func (in *Spec) DeepCopyInto(out *Spec) {
 	*out = *in
 	if in.Configuration != nil {
-		in := &in.Configuration
-		out := &out.Configuration
+		in, out := &in.Configuration, &out.Configuration
 		*out = new(Configuration)
 		(*in).DeepCopyInto(*out)
 	}
 	if in.Arguments != nil {
-		in := &in.Arguments
-		out := &out.Arguments
+		in, out := &in.Arguments, &out.Arguments
 		*out = make(map[string]apiextensionsv1.JSON, len(*in))
 		for key, val := range *in {
 			(*out)[key] = *val.DeepCopy()
 		}
 	}
 	if in.Command != nil {
-		in := &in.Command
-		out := &out.Command
+		in, out := &in.Command, &out.Command
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
@@ -477,28 +452,24 @@ func (in *Spec) DeepCopy() *Spec {
 func (in *Status) DeepCopyInto(out *Status) {
 	*out = *in
 	if in.Conditions != nil {
-		in := &in.Conditions
-		out := &out.Conditions
+		in, out := &in.Conditions, &out.Conditions
 		*out = make([]metav1.Condition, len(*in))
 		for i := range *in {
 			(*in)[i].DeepCopyInto(&(*out)[i])
 		}
 	}
 	if in.Profiles != nil {
-		in := &in.Profiles
-		out := &out.Profiles
+		in, out := &in.Profiles, &out.Profiles
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}
 	if in.Nodes != nil {
-		in := &in.Nodes
-		out := &out.Nodes
+		in, out := &in.Nodes, &out.Nodes
 		*out = make([]Node, len(*in))
 		copy(*out, *in)
 	}
 	if in.Warnings != nil {
-		in := &in.Warnings
-		out := &out.Warnings
+		in, out := &in.Warnings, &out.Warnings
 		*out = make([]string, len(*in))
 		copy(*out, *in)
 	}

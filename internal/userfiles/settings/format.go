@@ -1,0 +1,94 @@
+package settings
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
+)
+
+// Format is the objects in which a platform's administrators keep settings.
+type Format struct {
+	Layout *distribution.Layout
+	// Kinds are the platform's own, beside SchedulerSettings. ForeignKinds are those of other platforms.
+	Kinds, ForeignKinds []Kind
+}
+
+// Kind is a kind of which one object, named cluster, holds some settings.
+type Kind struct {
+	Name     string
+	Resource schema.GroupVersionResource
+	// Source names that object in messages.
+	Source string
+	// SettingsFields are those of its spec that a file replaces, whether it has them or not.
+	SettingsFields []string
+
+	Decode func(*yaml.Node) (Decoded, finding.List)
+	// SpecFor returns the fields of its spec that bring earlier settings back.
+	SpecFor func(history.Written) map[string]json.RawMessage
+}
+
+// Decoded is an object of a Kind, as a file has it.
+type Decoded struct {
+	Object runtime.Object
+	Lines  yamldoc.Lines
+	// PartOver returns the object's settings once the file has been applied over the current ones.
+	PartOver func(current bundle.Part) bundle.Part
+	// OperatorsFields are those of its spec that only the operator writes.
+	OperatorsFields []string
+}
+
+func kindNamed(kinds []Kind, name string) (_ Kind, isFound bool) {
+	i := slices.IndexFunc(kinds, func(kind Kind) bool { return kind.Name == name })
+	if i < 0 {
+		return Kind{}, false
+	}
+	return kinds[i], true
+}
+
+// isOfKinds tells an object of one of some Kinds from another vendor's of that name, which wraps a configuration.
+func isOfKinds(object *yaml.Node, kinds []Kind) bool {
+	kind, isFound := kindNamed(kinds, yamldoc.Scalar(object, "kind"))
+	if !isFound {
+		return false
+	}
+	hasItsGroup := strings.HasPrefix(yamldoc.Scalar(object, "apiVersion"), kind.Resource.Group+"/")
+	return hasItsGroup || len(wrapper.Find(object)) == 0
+}
+
+func (f Format) isSettingsObject(object *yaml.Node) bool {
+	return yamldoc.Scalar(object, "kind") == settingsv1.Kind || isOfKinds(object, slices.Concat(f.Kinds, f.ForeignKinds))
+}
+
+// kindNames lists every kind that can hold settings, on any platform.
+func (f Format) kindNames() []string {
+	names := []string{settingsv1.Kind, schedconfig.Kind}
+	for _, kind := range slices.Concat(f.Kinds, f.ForeignKinds) {
+		names = append(names, kind.Name)
+	}
+	return names
+}
+
+// Recognizes reports whether a file has an object that only this platform reads.
+func (f Format) Recognizes(file File) bool {
+	if len(f.Kinds) == 0 && !f.Layout.HasUserConfig() {
+		return false
+	}
+	roots, _ := yamldoc.Documents(file.Content) // Read reports a file's faults.
+	return slices.ContainsFunc(yamldoc.Objects(roots), func(object *yaml.Node) bool {
+		isInOwnNamespace := yamldoc.Scalar(object, "metadata", "namespace") == f.Layout.UserConfig.Namespace
+		return isOfKinds(object, f.Kinds) || isInOwnNamespace && isOwnMap(object, f.Layout)
+	})
+}
