@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -115,8 +114,9 @@ func (b *bench) kubeadmUpgrade(ctx context.Context) error {
 		return err
 	}
 	err = errors.Join(b.UpgradeWithKubeadm(ctx, tools.KubernetesVersion), b.awaitDelivery(ctx, int32(b.runs+1)))
-	for _, gap := range slices.Sorted(maps.Values(observe.WithoutSettings(recorder.Stop()))) {
-		b.results.add("kubeadm: an upgraded node without its settings, s", gap.Seconds())
+	gaps := observe.WithoutSettings(recorder.Stop())
+	for _, node := range b.Nodes() {
+		b.results.add("kubeadm: an upgraded node without its settings, s", gaps[node].Seconds())
 	}
 	return err
 }
