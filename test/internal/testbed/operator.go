@@ -172,7 +172,7 @@ func (b Bed) AwaitProgressing(reason string, phrases ...string) {
 // Inspect reads the cluster as the command line does.
 func (b Bed) Inspect() *inspect.Client {
 	client := &inspect.Client{Kube: b.Kube, Dynamic: b.Dynamic, Layout: b.Layout()}
-	client.Platform = remote.Objects{Config: b.Config, Operator: b.Operator}
+	client.Platform = remote.Objects{Kube: b.Kube, Config: b.Config, Operator: b.Operator}
 	if b.IsKubeadm() {
 		client.Platform = kubeadmremote.Objects{Kube: b.Kube, Dynamic: b.Dynamic}
 	}
