@@ -62,7 +62,8 @@ type APIServers struct{ Oldest, Newest *version.Version }
 
 // AddSettingsObject notes an object, and which of its fields are settings.
 func (p *Proposal) AddSettingsObject(source string, object metav1.Object, fields ...string) {
-	p.SettingsObjects = append(slices.Clip(p.SettingsObjects), history.SettingsObject{Source: source, Object: object, Fields: fields})
+	added := history.SettingsObject{Source: source, Object: object, Fields: fields}
+	p.SettingsObjects = append(slices.Clip(p.SettingsObjects), added)
 }
 
 // SetObject takes nil for no object.

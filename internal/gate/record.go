@@ -141,7 +141,8 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 		state.Decision.Object = string(proposal.Object.UID)
 		state.Decision.Generation = proposal.Object.Generation
 	}
-	isStoppedRemoval := proposal.Bundle.HasNoSettings() && (step.Reason == rollout.RehearsalFailed || step.TransientError != "")
+	isStopped := step.Reason == rollout.RehearsalFailed || step.TransientError != ""
+	isStoppedRemoval := proposal.Bundle.HasNoSettings() && isStopped
 	if step.Reason == rollout.HarmsWorkloads || isStoppedRemoval {
 		state.Decision.Acceptance = Acceptance(state, proposal.Bundle)
 	}

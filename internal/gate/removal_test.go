@@ -53,7 +53,8 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 		gate.RecordRehearsal(state, &removal, verdict)
 		step = plan(state, removal)
 		gate.RecordDecision(state, &removal, step)
-		if step.Action != gate.Refuse || !strings.HasSuffix(step.Message, command) || state.Approved.Bundle.HasNoSettings() {
+		isRefused := step.Action == gate.Refuse && strings.HasSuffix(step.Message, command)
+		if !isRefused || state.Approved.Bundle.HasNoSettings() {
 			t.Errorf("%s: it goes on with %+v", name, step)
 		}
 

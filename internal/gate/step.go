@@ -47,7 +47,8 @@ type Retries struct {
 	Last  string
 }
 
-// Delayed adds its retries to a step. The message names the error after two, and the step counts as blocked after three.
+// Delayed adds its retries to a step.
+// The message names the error after two, and the step counts as blocked after three.
 func Delayed(step Step, retries Retries, cluster rollout.Cluster) Step {
 	if retries.Count > 1 {
 		step.Message += fmt.Sprintf(" Retrying, because %s.", retries.Last)

@@ -76,7 +76,8 @@ func (s *Snapshot) phase(status Status) phase {
 	isJudged := decision.Object == string(s.Object.UID) && decision.Generation == s.Object.Generation
 	isApproved := isJudged && decision.Reason == ""
 	// With either reason, nobody knows that the settings are at work.
-	isUnverifiable := status.Degraded.Reason == rollout.SecondManifest || status.Degraded.Reason == rollout.ProtectionOff
+	isUnverifiable := status.Degraded.Reason == rollout.SecondManifest ||
+		status.Degraded.Reason == rollout.ProtectionOff
 
 	switch {
 	case isApproved && isUnverifiable:
@@ -84,7 +85,8 @@ func (s *Snapshot) phase(status Status) phase {
 	case isApproved && s.runsEverywhere() && !s.State.Attempts.StopsEveryPod():
 		return phase{settingsv1.Ready, rollout.AsExpected, s.Cluster.Running()}
 	case s.ObjectMissing:
-		return reconcilingUntilDegraded(status, rollout.InputUnusable, s.Layout.Sources.Operator+" does not exist.", rollout.InputUnusable)
+		message := s.Layout.Sources.Operator + " does not exist."
+		return reconcilingUntilDegraded(status, rollout.InputUnusable, message, rollout.InputUnusable)
 	case !s.Managed:
 		return phase{settingsv1.Stalled, rollout.Unmanaged, status.Progressing.Message}
 	case !isJudged:

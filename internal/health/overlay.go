@@ -37,7 +37,8 @@ func SchedulerVersion(state *rollout.State, cluster rollout.Cluster) string {
 
 	var versions []string
 	for _, node := range cluster.Nodes {
-		if compatibility := state.CompatibilityOf(node.Scheduler.Hash, node.Base); compatibility != nil && compatibility.Version != "" {
+		compatibility := state.CompatibilityOf(node.Scheduler.Hash, node.Base)
+		if compatibility != nil && compatibility.Version != "" {
 			versions = append(versions, compatibility.Version)
 		}
 	}

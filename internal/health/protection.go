@@ -20,7 +20,8 @@ func (r reporter) secondManifestProblems() (problems []problem) {
 		message := fmt.Sprintf("On node %s the kubelet also reads %s as the scheduler's manifest, and may run either. "+
 			"Nothing is installed there meanwhile. %s Move it out of %s.",
 			node.Name, strings.Join(files, " and "), r.Cluster.Running(), path.Dir(files[0]))
-		problems = append(problems, problem{rollout.SecondManifest, "manifests/" + node.Name, message, shortGracePeriod})
+		problems = append(problems,
+			problem{rollout.SecondManifest, "manifests/" + node.Name, message, shortGracePeriod})
 	}
 	return problems
 }
@@ -50,8 +51,9 @@ func (r reporter) protectionProblems() (problems []problem) {
 				node.Name, cmp.Or(agent.PodFault, "has not reported")), seeAgents)
 		case rollout.CountersAreUnreadable:
 			add(node.Name, fmt.Sprintf("The agent on node %s cannot read the leading scheduler's counters: %s.",
-				node.Name, strings.TrimRight(agent.CounterError, ".")), "The agent asks with the scheduler's own credentials, "+
-				"which must be valid, and allowed to get /metrics.")
+				node.Name, strings.TrimRight(agent.CounterError, ".")),
+				"The agent asks with the scheduler's own credentials, "+
+					"which must be valid, and allowed to get /metrics.")
 		}
 	}
 	if host := r.State.UnknownLeader; host != "" {

@@ -227,7 +227,7 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Duration)) *pipeline.Controller {
 	core := c.kube.CoreV1()
 	installs := nodes.Nodes{View: c.view, Image: c.release.OperatorImage, Client: core}
-	rehearser := &pipeline.OverlayRehearser{Bases: c.view.Bases, Mirror: c.view.Mirror, PodRehearser: pipeline.PodRehearser{
+	inPods := pipeline.PodRehearser{
 		Client:        c.kube,
 		Layout:        kubeadm.Layout(),
 		Nodes:         installs,
@@ -235,7 +235,8 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 		OperatorImage: c.release.OperatorImage,
 		Pods:          c.view.PodCache,
 		ConfigMaps:    c.view.ConfigMaps,
-	}}
+	}
+	rehearser := &pipeline.OverlayRehearser{Bases: c.view.Bases, Mirror: c.view.Mirror, PodRehearser: inPods}
 
 	return &pipeline.Controller{
 		Release:     c.release,

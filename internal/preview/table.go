@@ -96,7 +96,7 @@ func Amount(name corev1.ResourceName, amount float64) string {
 	unit := ""
 	for _, larger := range []string{"Ki", "Mi", "Gi", "Ti", "Pi"} {
 		if amount >= 1024 {
-			amount = amount / 1024
+			amount /= 1024
 			unit = larger
 		}
 	}

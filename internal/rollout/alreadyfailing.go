@@ -42,10 +42,12 @@ func (p *pass) keepsFailingByItself(node *Node) bool {
 	if mayBeTheBundle || p.hasUntriedCertificates(scheduler.Revision) {
 		return false
 	}
-	return p.state.Timers.Lasted(TimerKey{"failing by itself", node.Name, int64(scheduler.Revision)}, alreadyFailingAfter)
+	key := TimerKey{"failing by itself", node.Name, int64(scheduler.Revision)}
+	return p.state.Timers.Lasted(key, alreadyFailingAfter)
 }
 
 // hasUntriedCertificates reports whether a revision brings certificates that no node has run well.
 func (p *pass) hasUntriedCertificates(revision int32) bool {
-	return p.state.hasOnlyNewCertificates(revision) && !p.cluster.Has(func(n *Node) bool { return n.Current >= revision })
+	hasReachedANode := p.cluster.Has(func(n *Node) bool { return n.Current >= revision })
+	return p.state.hasOnlyNewCertificates(revision) && !hasReachedANode
 }

@@ -163,7 +163,8 @@ func (p *pass) blameLatestChange(leader *Node) {
 
 	comparison := p.observed.Comparison
 	attempts := p.state.Attempts
-	isAnswered := comparison.Revision == p.cluster.Latest && !p.state.Timers.Reached(comparison.At.Add(comparisonValidity))
+	isAnswered := comparison.Revision == p.cluster.Latest &&
+		!p.state.Timers.Reached(comparison.At.Add(comparisonValidity))
 	working := slices.IndexFunc(fallbacks, func(a *Approval) bool { return a.Is(comparison.WorkingFallback) })
 	switch {
 	case !isAnswered:

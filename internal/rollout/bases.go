@@ -177,7 +177,8 @@ func (p *pass) needsSettingsRemoved(node *Node) bool {
 		return !p.wantsSettingsOn(node)
 	}
 	isUnhealthy := !node.Serving() || node.Scheduler.HasCrashed()
-	return p.state.IncompatibilityOn(node) != nil && !node.HasNoSettings() && (isUnhealthy || p.runsUnwantedBundle(node))
+	return p.state.IncompatibilityOn(node) != nil && !node.HasNoSettings() &&
+		(isUnhealthy || p.runsUnwantedBundle(node))
 }
 
 // hadNoSettingsAlready reports whether the latest revision has changed nothing on a node.

@@ -11,7 +11,8 @@ import (
 // A rollout is over in seconds, so a slow crash shows only once every node has it.
 const Probation = 2 * time.Minute
 
-// IsRollingOutChange reports whether the approved Bundle has yet to run on every node, and has a good one to fall back on.
+// IsRollingOutChange reports whether the approved Bundle has yet to run on every node,
+// and has a good one to fall back on.
 func (s *State) IsRollingOutChange() bool {
 	return s.Approved != nil && s.LastGood != nil && s.Approved.Hash != s.LastGood.Hash
 }

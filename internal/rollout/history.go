@@ -70,7 +70,8 @@ func (s *State) hasOnlyNewCertificates(revision int32) bool {
 	return i > 0 && s.History[i].Hash == s.History[i-1].Hash
 }
 
-// ReplaceRecord takes note of an edit that left the approved Bundle as it is, such as a comment or a move to another object.
+// ReplaceRecord takes note of an edit that left the approved Bundle as it is,
+// such as a comment or a move to another object.
 // Going back to its revision later must bring back these words, not the ones that they replaced.
 func (s *State) ReplaceRecord(record string) {
 	hash := s.Approved.Hash

@@ -83,7 +83,8 @@ func (p *pass) isUnhealthyOnLatest(node *Node, progress *Progress) bool {
 		return false // The kubelet goes back and forth between the two pods.
 	case !isNewHere && !p.state.MayRollBack():
 		return false
-	case p.state.wasAlreadyFailing(node) && p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
+	case p.state.wasAlreadyFailing(node) &&
+		p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
 		return false // Its failure counts only while no other node has run the revision.
 	case node.HasIntact(latest) && p.hasCrashedLately(node, progress):
 		return true

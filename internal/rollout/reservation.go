@@ -50,10 +50,12 @@ func (p *pass) followReservation() {
 	}
 }
 
-// replaceLeaderWithoutSettings is for a node that gets no settings, and has won the lease after a long time with no leader.
+// replaceLeaderWithoutSettings is for a node that gets no settings,
+// and has won the lease after a long time with no leader.
 func (p *pass) replaceLeaderWithoutSettings() {
 	leader := p.leader()
-	if leader == nil || !leader.HasNoSettings() || leader.Scheduler.SkipsElection || p.state.IncompatibilityOn(leader) == nil {
+	isElectedWithoutSettings := leader != nil && leader.HasNoSettings() && !leader.Scheduler.SkipsElection
+	if !isElectedWithoutSettings || p.state.IncompatibilityOn(leader) == nil {
 		return
 	}
 
@@ -92,13 +94,15 @@ func (p *pass) isHeldBack(node *Node) bool {
 	return node.HasNoSettings() && !node.Leads && p.wantsSettingsOn(node) && !node.Scheduler.SkipsElection
 }
 
-// holdBackSchedulersWithoutSettings is for those that would bind pods with no lease, unless their settings are on the way.
+// holdBackSchedulersWithoutSettings is for those that would bind pods with no lease,
+// unless their settings are on the way.
 func (p *pass) holdBackSchedulersWithoutSettings() {
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
 		wouldBind := node.Ready && node.HasNoSettings() && node.Scheduler.SkipsElection
 		if wouldBind && p.wantsSettingsOn(node) && p.state.Nodes[i].Phase != Pending {
-			p.request(HoldBack{Node: node.Name, Since: p.state.Timers.Since(TimerKey{What: "would bind", Subject: node.Name})})
+			since := p.state.Timers.Since(TimerKey{What: "would bind", Subject: node.Name})
+			p.request(HoldBack{Node: node.Name, Since: since})
 		}
 	}
 }

@@ -93,7 +93,8 @@ func (p *pass) failedRevisionHasLeft(node *Node, progress *Progress) bool {
 	}
 
 	// A node that is incompatible with the restored Bundle gets no later revision.
-	isKnownPlain := node.Agent.SeesManifestWithoutSettings || node.HasNoSettings() && p.state.IncompatibilityOn(node) != nil
+	isKnownPlain := node.Agent.SeesManifestWithoutSettings ||
+		node.HasNoSettings() && p.state.IncompatibilityOn(node) != nil
 	failedWithSettings := p.state.HashOf(progress.FailedRevision) != bundle.NoSettingsHash
 	return failedWithSettings && isKnownPlain && progress.Phase != Pending
 }

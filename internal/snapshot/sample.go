@@ -63,7 +63,9 @@ type sample struct {
 }
 
 func newSample(bounds Bounds) *sample {
-	return &sample{Bounds: bounds, templates: templates{}, byNode: map[string]*nodeContents{}, claims: map[claim]*nodeContents{}}
+	return &sample{
+		Bounds: bounds, templates: templates{}, byNode: map[string]*nodeContents{}, claims: map[claim]*nodeContents{},
+	}
 }
 
 type claim struct {

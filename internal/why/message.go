@@ -92,7 +92,8 @@ var kinds = []kind{
 		"The node has reached its CSI attach limit. Claims that are not yet bound count too. " +
 			"Use fewer volumes, or add nodes or larger ones.",
 	},
-	{"unbound immediate PersistentVolumeClaims", fit.VolumeClaim, true, "A claim has no volume yet; see `kubectl get pvc`."},
+	{"unbound immediate PersistentVolumeClaims", fit.VolumeClaim, true,
+		"A claim has no volume yet; see `kubectl get pvc`."},
 	{`persistentvolumeclaim "`, fit.VolumeClaim, true, ""},
 	{"volume node affinity conflict", fit.VolumeAffinity, true, ""},
 	{"PersistentVolume's node affinity", fit.VolumeAffinity, true, ""},

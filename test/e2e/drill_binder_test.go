@@ -59,7 +59,8 @@ func binderKeepsRoom(b bed) {
 func bindersPortIsTaken(b bed) {
 	var strangers []func() error
 	for _, node := range b.Nodes() {
-		strangers = append(strangers, startGuest(b, node, "extender", fmt.Sprint("127.0.0.1:", binderconfig.Port)).Close)
+		address := fmt.Sprint("127.0.0.1:", binderconfig.Port)
+		strangers = append(strangers, startGuest(b, node, "extender", address).Close)
 	}
 
 	switchBinder(b, true)

@@ -78,7 +78,8 @@ func placeForReal(b bed, scenario []byte) (wanted, placed map[string]string) {
 		isReady := strings.Count(phases, "Bound") == 2 && strings.Contains(phases, "Available")
 		return testbed.Unless(isReady, "they have got to:\n%s", phases)
 	})
-	b.Do(b.StartScheduler(b.Ctx(), settingsv1.Configuration{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind}))
+	defaults := settingsv1.Configuration{APIVersion: schedconfig.APIVersion, Kind: schedconfig.Kind}
+	b.Do(b.StartScheduler(b.Ctx(), defaults))
 
 	wanted = map[string]string{}
 	for _, pod := range pods {

@@ -200,7 +200,8 @@ func admission(b bed) {
 
 	for spec, phrase := range faultySpecs {
 		dryRun(b, testbed.Settings(spec)).Expect(1, phrase)
-		sh(b.T, "oc scheduler check --platform=openshift -f - <<< $1", testbed.Settings(spec)).Expect(1, "<stdin>:4", phrase)
+		sh(b.T, "oc scheduler check --platform=openshift -f - <<< $1", testbed.Settings(spec)).
+			Expect(1, "<stdin>:4", phrase)
 	}
 	dryRun(b, strings.Replace(testbed.Settings("{}"), "cluster", "other", 1)).Expect(1, "must be cluster")
 	dryRun(b, strings.Replace(testbed.Settings("{}"), "spec", "spce", 1)).Expect(1, "spce")

@@ -8,7 +8,8 @@ import (
 )
 
 func TestOneAssignmentALine(t *testing.T) {
-	eachFile(t, []string{"cmd", "internal", "pkg", "test"}, func(path string, positions *token.FileSet, file *ast.File) {
+	folders := []string{"cmd", "internal", "pkg", "test"}
+	eachFile(t, folders, func(path string, positions *token.FileSet, file *ast.File) {
 		if ast.IsGenerated(file) {
 			return
 		}

@@ -107,7 +107,8 @@ func (a *app) configurations(
 	ctx context.Context, options previewOptions, v previewRunner, cluster *snapshot.Snapshot,
 ) ([]preview.Configuration, finding.List, error) {
 	// The baseline comes last, if it is given.
-	names := slices.DeleteFunc(append(slices.Clone(options.files), options.baseline), func(s string) bool { return s == "" })
+	names := append(slices.Clone(options.files), options.baseline)
+	names = slices.DeleteFunc(names, func(s string) bool { return s == "" })
 	var files []settings.File
 	if len(names) > 0 {
 		var err error
@@ -213,7 +214,8 @@ func (a *app) configurationIn(
 	return configurationOf(file.Name, proposal.Bundle), findings, err
 }
 
-// refusalWarnings tells of a gate that would stop a candidate. It is previewed all the same, as one may want to see why.
+// refusalWarnings tells of a gate that would stop a candidate.
+// It is previewed all the same, as one may want to see why.
 func (v previewRunner) refusalWarnings(
 	ctx context.Context, set settings.Set, proposal gate.Proposal,
 ) (_ finding.List, err error) {

@@ -153,11 +153,11 @@ func printSummary(screen *term.Screen, status inspect.Status, label func(string)
 		health += ", progressing"
 	}
 	if status.Degraded {
-		health = health + ", degraded"
+		health += ", degraded"
 		colour = term.Red
 	}
 	if status.LacksOperator() {
-		health = health + ", as last reported; no operator is running"
+		health += ", as last reported; no operator is running"
 		colour = term.Red
 	}
 	screen.Field(colour, label("Health"), health)

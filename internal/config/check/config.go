@@ -124,7 +124,8 @@ func profileNames(config settingsv1.Configuration) finding.List {
 	if len(names) > 0 && !slices.Contains(names, schedconfig.DefaultProfile) {
 		findings = append(findings, finding.Warnf("profiles",
 			"no profile is named default-scheduler, which ordinary pods need, "+
-				"so the operator adds it from the preset%s; list it to silence this", inheritedSort(config.Profiles[0])))
+				"so the operator adds it from the preset%s; list it to silence this",
+			inheritedSort(config.Profiles[0])))
 	}
 	return findings
 }

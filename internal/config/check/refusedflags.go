@@ -20,7 +20,8 @@ var FlagRules = []FlagRule{
 	owned("leader-elect.*|lock-object-.*", "leader election"),
 	refused("h|help|version|write-config-to", "makes the scheduler exit; remove it"),
 	{
-		Names:          regexp.MustCompile("^(policy-config-file|policy-configmap(-namespace)?|use-legacy-policy-config)$"),
+		Names: regexp.MustCompile(
+			"^(policy-config-file|policy-configmap(-namespace)?|use-legacy-policy-config)$"),
 		Why:            "is gone, since Kubernetes 1.23 removed Policies; remove it, and replace the Policy",
 		NeedsMigration: true,
 	},

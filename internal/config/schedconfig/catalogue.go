@@ -19,10 +19,12 @@ var (
 
 // points lists upstream's plugins. An image may have more.
 var points = map[string][]string{
-	"DefaultBinder":                   {settingsv1.Bind},
-	"DefaultPreemption":               {"preEnqueue", "postFilter"},
-	"DeferredPodScheduling":           {settingsv1.PreFilter, settingsv1.Filter, "permit"},
-	"DynamicResources":                {"preEnqueue", settingsv1.PreFilter, settingsv1.Filter, "postFilter", "reserve", "preBind"},
+	"DefaultBinder":         {settingsv1.Bind},
+	"DefaultPreemption":     {"preEnqueue", "postFilter"},
+	"DeferredPodScheduling": {settingsv1.PreFilter, settingsv1.Filter, "permit"},
+	"DynamicResources": {
+		"preEnqueue", settingsv1.PreFilter, settingsv1.Filter, "postFilter", "reserve", "preBind",
+	},
 	"GangScheduling":                  {"preEnqueue", "reserve", "permit"},
 	"ImageLocality":                   {settingsv1.Score},
 	"InterPodAffinity":                filtersAndScores,
@@ -40,9 +42,11 @@ var points = map[string][]string{
 	"SchedulingGates":                 {"preEnqueue"},
 	"TaintToleration":                 {settingsv1.Filter, settingsv1.PreScore, settingsv1.Score},
 	"TopologyPlacementGenerator":      {"placementGenerate"},
-	"VolumeBinding":                   {settingsv1.PreFilter, settingsv1.Filter, settingsv1.PreScore, settingsv1.Score, "reserve", "preBind"},
-	"VolumeRestrictions":              filters,
-	"VolumeZone":                      filters,
+	"VolumeBinding": {
+		settingsv1.PreFilter, settingsv1.Filter, settingsv1.PreScore, settingsv1.Score, "reserve", "preBind",
+	},
+	"VolumeRestrictions": filters,
+	"VolumeZone":         filters,
 }
 
 // pointsAtTimes are those that a plugin has only in some versions.
@@ -53,7 +57,8 @@ var pointsAtTimes = map[string][]string{
 
 // classicPoints leaves out the newest extension points, of whose plugins nothing is known here.
 var classicPoints = []string{
-	"preEnqueue", settingsv1.QueueSort, settingsv1.PreFilter, settingsv1.Filter, "postFilter", settingsv1.PreScore, settingsv1.Score, "reserve", "permit", "preBind", settingsv1.Bind,
+	"preEnqueue", settingsv1.QueueSort, settingsv1.PreFilter, settingsv1.Filter, "postFilter",
+	settingsv1.PreScore, settingsv1.Score, "reserve", "permit", "preBind", settingsv1.Bind,
 	"postBind",
 }
 

@@ -28,6 +28,7 @@ var SafetyFilters = []FilterPlugin{
 	{"TaintToleration", []string{settingsv1.Filter}, "a pod that does not tolerate the node's taint"},
 	{"NodeAffinity", []string{settingsv1.Filter}, "a pod whose node selector does not match"},
 	{"NodePorts", []string{settingsv1.Filter}, "a pod whose host port is taken"},
-	{"VolumeBinding", []string{settingsv1.Filter, settingsv1.Reserve, settingsv1.PreBind}, "a pod whose volume is on another node, or is not bound yet"},
+	{"VolumeBinding", []string{settingsv1.Filter, settingsv1.Reserve, settingsv1.PreBind},
+		"a pod whose volume is on another node, or is not bound yet"},
 	{"SchedulingGates", []string{settingsv1.PreEnqueue}, "a pod with a scheduling gate"},
 }

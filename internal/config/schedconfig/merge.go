@@ -56,7 +56,8 @@ func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
 
 	const builtInSort = "PrioritySort"
 	var everywhere settingsv1.PluginSet
-	if !other.Plugins.Runs(builtInSort, settingsv1.QueueSort) && profile.Plugins.Runs(builtInSort, settingsv1.QueueSort) {
+	hasOwnSort := !other.Plugins.Runs(builtInSort, settingsv1.QueueSort)
+	if hasOwnSort && profile.Plugins.Runs(builtInSort, settingsv1.QueueSort) {
 		everywhere.Disabled = []settingsv1.Plugin{{Name: builtInSort}}
 	}
 	if len(PluginsAt(other.Plugins, settingsv1.QueueSort)) == 0 {
@@ -66,7 +67,8 @@ func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
 		profile.Plugins[settingsv1.MultiPoint] = everywhere
 	}
 
-	profile.PluginConfig = slices.DeleteFunc(slices.Clone(other.PluginConfig), func(config settingsv1.PluginConfig) bool {
+	profile.PluginConfig = slices.Clone(other.PluginConfig)
+	profile.PluginConfig = slices.DeleteFunc(profile.PluginConfig, func(config settingsv1.PluginConfig) bool {
 		return !profile.Plugins.Enables(config.Name)
 	})
 	return profile
@@ -107,7 +109,9 @@ func mergePlugins(preset, user settingsv1.Plugins) settingsv1.Plugins {
 			Disabled: slices.Concat(keptOff, set.Disabled),
 		}
 	}
-	maps.DeleteFunc(merged, func(_ string, set settingsv1.PluginSet) bool { return len(set.Enabled)+len(set.Disabled) == 0 })
+	maps.DeleteFunc(merged, func(_ string, set settingsv1.PluginSet) bool {
+		return len(set.Enabled)+len(set.Disabled) == 0
+	})
 	return merged
 }
 

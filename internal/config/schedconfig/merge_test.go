@@ -58,7 +58,8 @@ func TestAScorerOverNoScoringGetsItsPreScoreStep(t *testing.T) {
 	scorer := settingsv1.Plugins{settingsv1.Score: {Enabled: []settingsv1.Plugin{{Name: "TaintToleration"}}}}
 	user := settingsv1.Configuration{Profiles: []settingsv1.Profile{{SchedulerName: DefaultProfile, Plugins: scorer}}}
 	plugins := must(Merge(must(Preset(settingsv1.NoScoring, "/k", election)), user)).Profiles[0].Plugins
-	runsBothSteps := plugins.Runs("TaintToleration", settingsv1.PreScore) && plugins.Runs("TaintToleration", settingsv1.Score)
+	runsBothSteps := plugins.Runs("TaintToleration", settingsv1.PreScore) &&
+		plugins.Runs("TaintToleration", settingsv1.Score)
 	if !runsBothSteps || plugins.Runs("ImageLocality", settingsv1.Score) {
 		t.Errorf("got %v", plugins)
 	}
@@ -82,7 +83,8 @@ func randomConfig(random *rand.Rand) settingsv1.Configuration {
 			set := settingsv1.PluginSet{Disabled: []settingsv1.Plugin{{Name: "NodePorts"}}}
 			for _, plugin := range some("NodeResourcesFit", "NodeResourcesBalancedAllocation", "ImageLocality") {
 				if random.IntN(2) == 0 {
-					set.Enabled = append(set.Enabled, settingsv1.Plugin{Name: plugin, Weight: new(1 + random.Int32N(4))})
+					weight := 1 + random.Int32N(4)
+					set.Enabled = append(set.Enabled, settingsv1.Plugin{Name: plugin, Weight: &weight})
 				} else {
 					set.Disabled = append(set.Disabled, settingsv1.Plugin{Name: plugin})
 				}
@@ -94,7 +96,7 @@ func randomConfig(random *rand.Rand) settingsv1.Configuration {
 		}
 		for _, plugin := range some("NodeResourcesFit") {
 			args := json.RawMessage(`{"ignoredResources":["a"]}`)
-			profile.PluginConfig = append(profile.PluginConfig, settingsv1.PluginConfig{plugin, args})
+			profile.PluginConfig = append(profile.PluginConfig, settingsv1.PluginConfig{Name: plugin, Args: args})
 		}
 		config.Profiles = append(config.Profiles, profile)
 	}

@@ -27,7 +27,9 @@ func MayAddAt(p settingsv1.Plugins, point string) bool {
 
 // addedPlugins lists the plugins in multiPoint that are not built in.
 func addedPlugins(p settingsv1.Plugins) []settingsv1.Plugin {
-	return slices.DeleteFunc(slices.Clone(p[settingsv1.MultiPoint].Enabled), func(p settingsv1.Plugin) bool { return IsBuiltIn(p.Name) })
+	return slices.DeleteFunc(slices.Clone(p[settingsv1.MultiPoint].Enabled), func(p settingsv1.Plugin) bool {
+		return IsBuiltIn(p.Name)
+	})
 }
 
 // Preparation is a step without which some plugins fail at a later one.

@@ -8,7 +8,9 @@ import (
 )
 
 // Preset returns the configuration that spec.profile stands for.
-func Preset(name settingsv1.PresetName, kubeconfig string, election settingsv1.LeaderElection) (settingsv1.Configuration, error) {
+func Preset(
+	name settingsv1.PresetName, kubeconfig string, election settingsv1.LeaderElection,
+) (settingsv1.Configuration, error) {
 	profile := settingsv1.Profile{SchedulerName: DefaultProfile}
 	switch name {
 	case "", settingsv1.LowNodeUtilization:

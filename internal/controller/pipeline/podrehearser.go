@@ -58,7 +58,9 @@ func (s PodRehearser) Inspect(ctx context.Context, node string, program bundle.P
 }
 
 // Rehearse judges a candidate.
-func (s PodRehearser) Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error) {
+func (s PodRehearser) Rehearse(
+	ctx context.Context, node string, candidate rehearsal.Candidate,
+) (rehearsal.Verdict, error) {
 	return s.with(s.runnerOn(node)).Run(ctx, candidate)
 }
 

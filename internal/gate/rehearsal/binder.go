@@ -36,7 +36,8 @@ func withOwnBinder(config settingsv1.Configuration, port int, dir string) settin
 
 // isBindingError reports whether a scheduler's message is about the last step, which the API server has a say in.
 func isBindingError(message string) bool {
-	return strings.Contains(message, `running Bind plugin "DefaultBinder"`) || strings.Contains(message, binderconfig.Verb)
+	return strings.Contains(message, `running Bind plugin "DefaultBinder"`) ||
+		strings.Contains(message, binderconfig.Verb)
 }
 
 // privatePort is below the node ports and the ephemeral ports. A collision is a transient error.

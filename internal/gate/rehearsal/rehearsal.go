@@ -232,7 +232,8 @@ func (r Rehearsal) judgeExtenders(ctx context.Context, candidate Candidate, repo
 func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 	isSame := c.Control != nil &&
 		reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) &&
-		reflect.DeepEqual(binderconfig.Without(c.Bundle.Config()).Extenders, binderconfig.Without(c.Control.Config()).Extenders)
+		reflect.DeepEqual(binderconfig.Without(c.Bundle.Config()).Extenders,
+			binderconfig.Without(c.Control.Config()).Extenders)
 	if c.WithoutTwin || isSame && r.Owner == Operator {
 		return nil
 	}

@@ -31,7 +31,7 @@ func (s *schedulerProbe) look(ctx context.Context, now time.Time) *report.AgentP
 	next := s.last
 	next.Ready = ready
 	if s.last.Ready && errors.Is(err, syscall.ECONNREFUSED) {
-		next.Exits = next.Exits + 1
+		next.Exits++
 		next.LastExit = now
 	}
 	if next != s.last || now.Sub(s.last.Time) >= report.Heartbeat {

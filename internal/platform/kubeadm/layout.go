@@ -56,7 +56,8 @@ func Layout() *distribution.Layout {
 		PodsHaveLimits:            true,
 		PullCheckAccount:          "pull-check",
 		RunsFilesOnNodes:          true,
-		LeaseAdvice:               "to change the lease's timings, put --leader-elect-* flags in kubeadm's scheduler.extraArgs",
+		LeaseAdvice: "to change the lease's timings, " +
+			"put --leader-elect-* flags in kubeadm's scheduler.extraArgs",
 		// The timings are the scheduler's defaults, or the site's own flags.
 		LeaderElection: settingsv1.LeaderElection{
 			LeaderElect:       new(true),

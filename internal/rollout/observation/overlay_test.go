@@ -46,7 +46,8 @@ func TestOnlyNodesWithABaseAreManaged(t *testing.T) {
 }
 
 func TestAnOverlayThatNeverShowedIsStillTakenOff(t *testing.T) {
-	for phase, want := range map[rollout.Phase]int32{rollout.Arrived: 3, rollout.Abandoned: rollout.NoSettingsRevision} {
+	revisions := map[rollout.Phase]int32{rollout.Arrived: 3, rollout.Abandoned: rollout.NoSettingsRevision}
+	for phase, want := range revisions {
 		cluster := onKubeadm(t, rollout.Progress{Node: "own", Revision: 2, Phase: phase}).ClusterOverBases()
 		if revision := cluster.Nodes[0].Scheduler.Revision; revision != want {
 			t.Errorf("after an install that is %s, a plain pod stands for revision %d", phase, revision)

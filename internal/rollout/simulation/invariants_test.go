@@ -107,7 +107,8 @@ func (w *world) checkFailedRevisionIsGone() {
 func (w *world) hasConverged() bool {
 	state := &w.operator.state
 	latest := w.latest()
-	isDecided := state.LastGood != nil && !state.LastGood.OnProbation && !state.IsRollingOutChange() && state.Attempts == nil
+	isDecided := state.LastGood != nil && !state.LastGood.OnProbation &&
+		!state.IsRollingOutChange() && state.Attempts == nil
 	isAtWork := w.revisions[latest].flaw == sound && w.lease.isAlive
 	if !isDecided || !isAtWork || w.operator.awaitsRevision(w) {
 		return false

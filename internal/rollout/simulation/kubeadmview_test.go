@@ -228,7 +228,8 @@ func (n *node) reportsInView(w *world) *corev1.ConfigMap {
 
 	install := overlay.InstallOf(reported.manifest)
 	full := report.Report{Revision: install.Revision, Attempt: install.Attempt, FailedPod: reported.failedPod}
-	full.Host = report.Host{Heartbeat: epoch, Manifest: reported.manifest, Mirror: types.UID(fmt.Sprint(reported.mirrorUID))}
+	mirror := types.UID(fmt.Sprint(reported.mirrorUID))
+	full.Host = report.Host{Heartbeat: epoch, Manifest: reported.manifest, Mirror: mirror}
 	if reported.readyRun != 0 {
 		full.Host.ReadyContainer = containerID(reported.mirrorUID, reported.readyRun)
 	}

@@ -134,7 +134,9 @@ func (w *world) startKubeadm(nodes int) {
 		webhookAddsMount: pick(w, false, true),
 		hostnamesDiffer:  pick(w, false, false, true),
 	}
-	w.wanted = &configuration{name: "plain", files: bundle.NoSettings(), flaw: sound, ranEverywhere: true, isProven: true}
+	w.wanted = &configuration{
+		name: "plain", files: bundle.NoSettings(), flaw: sound, ranEverywhere: true, isProven: true,
+	}
 	w.configurations = append(w.configurations, w.wanted)
 	w.addRevision(w.wanted)
 	for range nodes {

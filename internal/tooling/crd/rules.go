@@ -72,7 +72,8 @@ func credentials(layout *distribution.Layout) string {
 func command() string {
 	return when("has(variables.spec.command) && size(variables.spec.command) > 0", all(
 		when("!has(variables.spec.image)", say("spec.command "+settingsobject.CommandNeedsImage)),
-		when(`variables.spec.command.exists(w, w.startsWith("-"))`, say("spec.command "+settingsobject.CommandHoldsFlag))))
+		when(`variables.spec.command.exists(w, w.startsWith("-"))`,
+			say("spec.command "+settingsobject.CommandHoldsFlag))))
 }
 
 func flags(client string) string {

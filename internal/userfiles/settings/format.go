@@ -69,7 +69,8 @@ func isOfKinds(object *yaml.Node, kinds []Kind) bool {
 }
 
 func (f Format) isSettingsObject(object *yaml.Node) bool {
-	return yamldoc.Scalar(object, "kind") == settingsv1.Kind || isOfKinds(object, slices.Concat(f.Kinds, f.ForeignKinds))
+	return yamldoc.Scalar(object, "kind") == settingsv1.Kind ||
+		isOfKinds(object, slices.Concat(f.Kinds, f.ForeignKinds))
 }
 
 // kindNames lists every kind that can hold settings, on any platform.

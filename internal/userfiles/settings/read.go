@@ -197,7 +197,8 @@ func readCandidate(candidate wrapper.Candidate, layout *distribution.Layout) (It
 	item := configItem(&corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: unwrapped.Text}}, layout)
 	item.unwrapped = &unwrapped
 
-	if strings.HasPrefix(candidate.Owner, "ConfigMap ") && layout.HasUserConfig() && candidate.Kind == schedconfig.Kind {
+	isInConfigMap := strings.HasPrefix(candidate.Owner, "ConfigMap ")
+	if isInConfigMap && layout.HasUserConfig() && candidate.Kind == schedconfig.Kind {
 		findings = append(findings, finding.Warnf("",
 			"this is in %s, and the operator reads only %s; `%s scheduler apply` stores it where it is read",
 			candidate.Owner, layout.UserConfig, layout.Client).At(candidate.Line))

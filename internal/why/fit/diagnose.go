@@ -187,7 +187,7 @@ func (h evaluation) ofRoom() Diagnosis {
 func (h evaluation) freeOn(results []nodeResult, resource int) (total, most int64) {
 	for _, t := range results {
 		free := max(0, t.free(resource, h.priority))
-		total = total + free
+		total += free
 		most = max(most, free)
 	}
 	return total, most

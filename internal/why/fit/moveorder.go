@@ -31,7 +31,9 @@ func (e *moveSearch) canLoseEveryDestination(mover *placedPod, earlier []*placed
 		if destination == e.from.node {
 			continue
 		}
-		competitors := slices.DeleteFunc(slices.Clone(earlier), func(r *placedPod) bool { return !e.mayGoTo(r, destination) })
+		competitors := slices.DeleteFunc(slices.Clone(earlier), func(r *placedPod) bool {
+			return !e.mayGoTo(r, destination)
+		})
 		fewest := fewestToClose(destination, mover, competitors)
 		if fewest == never {
 			return false

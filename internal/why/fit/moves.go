@@ -160,7 +160,8 @@ func (e *moveSearch) choose(first int, short amounts, number int) bool {
 // destinationFor allows for the pods that are chosen already.
 func (e *moveSearch) destinationFor(mover *placedPod) *node {
 	// Whether pods that care about each other's places can all move is not worked out, so they are kept apart.
-	if mover.dependsOnOtherPods && slices.ContainsFunc(e.chosen, func(r *placedPod) bool { return r.podGroup == mover.podGroup }) {
+	isOfSameGroup := func(r *placedPod) bool { return r.podGroup == mover.podGroup }
+	if mover.dependsOnOtherPods && slices.ContainsFunc(e.chosen, isOfSameGroup) {
 		return nil
 	}
 

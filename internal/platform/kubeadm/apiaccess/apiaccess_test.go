@@ -44,7 +44,8 @@ func TestAServerThatFailsSlowlyIsLeft(t *testing.T) {
 	}
 	service := answering(http.StatusGatewayTimeout)
 	servers := newServers(service, []string{answering(http.StatusOK)})
-	client := http.Client{Transport: leaveIfStuck{&http.Transport{DialContext: servers.connections.DialContext}, servers}}
+	transport := &http.Transport{DialContext: servers.connections.DialContext}
+	client := http.Client{Transport: leaveIfStuck{transport, servers}}
 	expect := func(status int) {
 		t.Helper()
 		response, err := client.Get("http://" + service)

@@ -134,7 +134,7 @@ func (d *dist) plugin(platform string) error {
 	program := "kubectl-scheduler"
 	extension := ".tar.gz"
 	if system == "windows" {
-		program = program + ".exe"
+		program += ".exe"
 		extension = ".zip"
 	}
 
