@@ -126,7 +126,7 @@ func firstSettings(b bed) {
 func refusedOnKubeadm(b bed) {
 	b.Untouched(func() {
 		policy := testbed.File(b.T, "policy.yaml", testbed.Settings("{arguments: {policy-config-file: /policy.cfg}}"))
-		b.Sh("kubectl apply -f $1", policy).Expect(1, "1.23 removed Policies", "`kubectl scheduler migrate`")
+		b.Sh("kubectl apply -f $1", policy).Expect(1, "1.23 removed Policies", "`kubectl scheduler migrate -f FILE`")
 
 		b.SetArguments(`{"no-such-flag":"1"}`)
 		b.Sh("kubectl scheduler wait").Expect(1, "RehearsalFailed", "unknown flag", "v"+olderKubernetes)
