@@ -47,7 +47,7 @@ func randomPods(b bed) {
 			b.T.Fatalf("of %s\nthe scheduler says %+v\nand why says %+v", text, answer, diagnosis)
 		}
 
-		if words, isNamed := schedulersWords[diagnosis.Cause]; isNamed && !strings.Contains(answer.Message, words) {
+		if !answer.Bound && contradicts(answer.Message, diagnosis.Cause) {
 			b.T.Errorf("of %s\nthe scheduler says %s\nand why says %+v", text, answer.Message, diagnosis)
 		}
 
@@ -66,17 +66,32 @@ func randomPods(b bed) {
 	}
 }
 
-// schedulersWords are what the scheduler must have said of some node, if a cause is right.
-var schedulersWords = map[fit.Cause]string{
-	fit.TooLarge:        "Insufficient",
-	fit.Fragmented:      "Insufficient",
-	fit.Full:            "Insufficient",
-	fit.Taint:           "untolerated taint",
-	fit.NodeSelector:    "node affinity/selector",
-	fit.HostPort:        "free ports",
-	fit.TopologySpread:  "topology spread",
-	fit.PodAffinity:     "pod affinity rules",
-	fit.PodAntiAffinity: "anti-affinity rules",
+// filtersInOrder has the scheduler's words for each cause, in the order in which it runs its filters.
+var filtersInOrder = []struct {
+	words  string
+	causes []fit.Cause
+}{
+	{"untolerated taint", []fit.Cause{fit.Taint}},
+	{"node affinity/selector", []fit.Cause{fit.NodeSelector}},
+	{"free ports", []fit.Cause{fit.HostPort}},
+	{"Insufficient", []fit.Cause{fit.TooLarge, fit.Fragmented, fit.Full}},
+	{"topology spread", []fit.Cause{fit.TopologySpread}},
+	{"pod affinity rules", []fit.Cause{fit.PodAffinity}},
+	{"anti-affinity rules", []fit.Cause{fit.PodAntiAffinity}},
+}
+
+// contradicts reports whether the scheduler's message rules a cause out.
+// The scheduler names only the first filter that a node fails, so an earlier filter can hide the cause.
+func contradicts(message string, cause fit.Cause) bool {
+	for _, filter := range filtersInOrder {
+		if strings.Contains(message, filter.words) {
+			return false
+		}
+		if slices.Contains(filter.causes, cause) {
+			return true
+		}
+	}
+	return false
 }
 
 func readCluster(b bed) *fit.Cluster {
