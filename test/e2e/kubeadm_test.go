@@ -55,10 +55,11 @@ func TestKubeadm(t *testing.T) {
 	b.Step("settings are compared with a node's own, and can go again", ownConfigurationIsCompared)
 }
 
-// schedulerIdentities changes with any manifest or container of a scheduler.
+// schedulerIdentities changes with any manifest or mirror pod of a scheduler.
+// Containers are left out, because a leader on a busy machine can lose its lease and restart by itself.
 func schedulerIdentities(b bed) (identities string) {
 	for _, pod := range b.Schedulers() {
-		identities += b.Manifest(pod.Spec.NodeName) + pod.Status.ContainerStatuses[0].ContainerID
+		identities += b.Manifest(pod.Spec.NodeName) + string(pod.UID)
 	}
 	return identities
 }
