@@ -13,8 +13,10 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
@@ -201,6 +203,7 @@ func upgradeKeepsSettings(b bed) {
 		})
 	})
 	b.T.Logf("each node ran without its settings for %v", observe.WithoutSettings(moments))
+	awaitUpgradedMirrors(b)
 
 	for _, node := range b.Nodes() {
 		testbed.Mentions(b.T, b.Manifest(node), "kube-scheduler:v"+tools.KubernetesVersion, bundle.OverlayConfigFile)
@@ -210,6 +213,21 @@ func upgradeKeepsSettings(b bed) {
 		b.T.Errorf("the upgrade led from revision %d to %d", revision, b.Latest())
 	}
 	expectNodesUsed(b, 1, requesting(corev1.ResourceCPU, "1"))
+}
+
+// awaitUpgradedMirrors is for the steps that compare mirror pods.
+// A kubelet whose API server has restarted can take a minute to show a scheduler that already runs.
+func awaitUpgradedMirrors(b bed) {
+	b.Eventually("a mirror pod of each upgraded scheduler", func() error {
+		upgraded := 0
+		for _, pod := range b.Schedulers() {
+			hasNewImage := strings.HasSuffix(pod.Spec.Containers[0].Image, tools.KubernetesVersion)
+			if hasNewImage && overlay.MarkerOf(&pod) != nil && observation.PodReady(&pod) {
+				upgraded++
+			}
+		}
+		return testbed.Unless(upgraded == len(b.Nodes()), "%d are ready", upgraded)
+	})
 }
 
 func wellBehavedOnKubeadm(b bed) {
