@@ -9,8 +9,6 @@ import (
 )
 
 const (
-	// unavailableAfter outlasts a restart of the only scheduler.
-	unavailableAfter = 30 * time.Second
 	// leaseGrace lets the leader renew after an outage that took the operator down too.
 	leaseGrace = 30 * time.Second
 )
@@ -24,7 +22,7 @@ func (r reporter) available() Condition {
 	}
 
 	serving := r.Cluster.Count((*rollout.Node).Serving)
-	if serving == 0 && r.unavailableFor(rollout.NoSchedulerReady, unavailableAfter) {
+	if serving == 0 && r.unavailableFor(rollout.NoSchedulerReady, r.GracePeriods.Unavailable) {
 		return r.withNoSchedulerReady()
 	}
 	if r.leaseIsAbandoned() {

@@ -12,11 +12,6 @@ import (
 )
 
 const (
-	// shortGracePeriod outlasts an input being replaced.
-	shortGracePeriod   = 15 * time.Second
-	defaultGracePeriod = 2 * time.Minute
-	// rebootGracePeriod applies to whatever a control-plane reboot can cause.
-	rebootGracePeriod = 10 * time.Minute
 	// never keeps a problem's timer running at a moment that is no time to degrade.
 	never = time.Duration(math.MaxInt64)
 	// recovery is how long a scheduler that has crashed repeatedly must stay up to count as well.
@@ -82,7 +77,7 @@ func (r reporter) configurationProblems() []problem {
 	if r.ObjectMissing {
 		message := "An input is missing: " + r.Layout.Sources.Operator +
 			" does not exist. The schedulers are left as they are. Create it again."
-		return []problem{{rollout.InputUnusable, "object", message, shortGracePeriod}}
+		return []problem{{rollout.InputUnusable, "object", message, r.GracePeriods.Short}}
 	}
 	blocked := r.Gates.Blocked
 	if !r.Managed || !blocked.True {
@@ -92,11 +87,11 @@ func (r reporter) configurationProblems() []problem {
 	p := problem{reason: blocked.Reason, subject: string(blocked.Reason), message: blocked.Message}
 	switch {
 	case blocked.Reason == rollout.RehearsalBlocked:
-		p.gracePeriod = defaultGracePeriod
+		p.gracePeriod = r.GracePeriods.Usual
 	case blocked.Reason == rollout.InputUnusable && r.upgrading:
-		p.gracePeriod = defaultGracePeriod // Other operators are still providing the inputs.
+		p.gracePeriod = r.GracePeriods.Usual // Other operators are still providing the inputs.
 	case blocked.Reason == rollout.InputUnusable:
-		p.gracePeriod = shortGracePeriod
+		p.gracePeriod = r.GracePeriods.Short
 	}
 	return []problem{p}
 }
@@ -108,7 +103,7 @@ func (r reporter) nodeProblems() []problem {
 		if !node.Ready {
 			message := fmt.Sprintf("The control-plane node %s is not ready, and no new configuration can pass it. %s "+
 				"Repair the node, or delete it.", node.Name, r.Cluster.Running())
-			problems = append(problems, problem{rollout.NodeNotReady, "node/" + node.Name, message, rebootGracePeriod})
+			problems = append(problems, problem{rollout.NodeNotReady, "node/" + node.Name, message, r.GracePeriods.Reboot})
 			continue
 		}
 		problems = slices.Concat(problems, r.driftProblems(node), r.schedulerProblems(node))
@@ -133,7 +128,7 @@ func (r reporter) driftProblems(node *rollout.Node) []problem {
 		message = fmt.Sprintf("The node %s runs kubeadm's plain scheduler, and the settings have not returned to it. "+
 			"%s See the operator's log, and the pods in %s.", node.Name, r.Cluster.Running(), r.Layout.Namespace)
 	}
-	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, defaultGracePeriod}}
+	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, r.GracePeriods.Usual}}
 }
 
 // schedulerProblems share one timer, because a crash loop looks like an unready scheduler between crashes.
@@ -144,7 +139,7 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 		return nil
 	}
 
-	p := problem{reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: defaultGracePeriod}
+	p := problem{reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: r.GracePeriods.Usual}
 	remedy := r.seePod(node)
 	switch {
 	case isLooping:
@@ -158,11 +153,11 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 		p.message = fmt.Sprintf("On node %s the scheduler of revision %d has started but does not get ready.",
 			node.Name, scheduler.Revision)
 	case scheduler.Revision > 0:
-		p.gracePeriod = rebootGracePeriod
+		p.gracePeriod = r.GracePeriods.Reboot
 		p.message = fmt.Sprintf("On node %s the scheduler of revision %d does not start%s.",
 			node.Name, scheduler.Revision, because(scheduler.Waiting))
 	case r.Cluster.Latest > 0:
-		p.gracePeriod = rebootGracePeriod
+		p.gracePeriod = r.GracePeriods.Reboot
 		p.message = fmt.Sprintf("The node %s has no scheduler pod.", node.Name)
 		remedy = "Check its kubelet, and the installer pods in " + r.Layout.Namespace + "."
 	default:
@@ -190,9 +185,9 @@ func (r reporter) operatorProblems() []problem {
 	}
 	for _, fault := range r.Controllers {
 		message := fmt.Sprintf("The operator keeps failing (%s): %s", fault.Name, finding.Clip(fault.Error, 1000))
-		p := problem{rollout.ControllerFailing, fault.Name, message, defaultGracePeriod}
+		p := problem{rollout.ControllerFailing, fault.Name, message, r.GracePeriods.Usual}
 		if fault.RebootMayCause {
-			p.gracePeriod = rebootGracePeriod
+			p.gracePeriod = r.GracePeriods.Reboot
 		}
 		problems = append(problems, p)
 	}
@@ -207,12 +202,12 @@ func (r reporter) installerProblems(node *rollout.Node) []problem {
 	case progress.Error != "":
 		message := fmt.Sprintf("The installer keeps failing: %s. %s It is retried; repair the node %s.",
 			progress.Error, r.Cluster.Running(), node.Name)
-		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, defaultGracePeriod}}
+		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, r.GracePeriods.Usual}}
 	case progress.Phase == rollout.Pending:
 		message := fmt.Sprintf("Revision %d does not arrive on node %s. %s Check the installer pods in %s.",
 			progress.Revision, node.Name, r.Cluster.Running(), r.Layout.Namespace)
 		subject := fmt.Sprint("installer/", node.Name, "/", progress.Revision)
-		return []problem{{rollout.InstallerFailing, subject, message, rebootGracePeriod}}
+		return []problem{{rollout.InstallerFailing, subject, message, r.GracePeriods.Reboot}}
 	}
 	return nil
 }

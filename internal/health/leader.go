@@ -40,7 +40,7 @@ func (r reporter) leaderProblems() []problem {
 
 	p := problem{reason: rollout.SchedulerCrashing, subject: "leader", gracePeriod: never}
 	if isLeaderless {
-		p.gracePeriod = defaultGracePeriod
+		p.gracePeriod = r.GracePeriods.Usual
 	}
 	p.message = fmt.Sprintf("Schedulers keep crashing while they lead, last on node %s: %s. %s %s",
 		latest.Name, latest.Scheduler.LastExit.Error, r.Cluster.Running(), r.seePod(latest))

@@ -3,13 +3,9 @@ package health
 import (
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
-
-// stepGracePeriod outlasts a pod's ordinary start, and ends before the engine gives an installer up.
-const stepGracePeriod = time.Minute
 
 // Parts says which step on the way to a running scheduler is failing. Each is true if it fails on some ready node.
 type Parts struct {
@@ -59,7 +55,7 @@ func (r reporter) installerHeldUp(before Condition, step rollout.InstallerStep, 
 	return r.part(rollout.InstallerFailing, func(node *rollout.Node) string {
 		installer := node.Installer
 		heldUp := rollout.TimerKey{What: "installer " + what, Subject: node.Name}
-		hasLasted := installer.HeldAt == step && r.timers.Lasted(heldUp, stepGracePeriod)
+		hasLasted := installer.HeldAt == step && r.timers.Lasted(heldUp, r.GracePeriods.PodStart)
 
 		// An attempt that is given up, and the next one's way to the same step, are no recovery.
 		hasPassed := installer.Phase != rollout.InstallerFailed &&
@@ -81,7 +77,7 @@ func (r reporter) podMissing(node *rollout.Node) string {
 	}
 
 	missing := rollout.TimerKey{What: "pod missing", Subject: node.Name, Version: int64(expected)}
-	if node.Scheduler.Revision >= expected || !r.timers.Lasted(missing, stepGracePeriod) {
+	if node.Scheduler.Revision >= expected || !r.timers.Lasted(missing, r.GracePeriods.PodStart) {
 		return ""
 	}
 	return fmt.Sprintf("revision %d is installed, and its pod is not there", expected)
@@ -92,7 +88,7 @@ func (r reporter) podFailing(node *rollout.Node) string {
 	isLooping := scheduler.HasFailedRepeatedly() &&
 		(!scheduler.Ready || !r.timers.Reached(scheduler.UpSince.Add(recovery)))
 	isFailing := isLooping || scheduler.Waiting != ""
-	if !isFailing || !r.timers.Lasted(rollout.TimerKey{What: "pod failing", Subject: node.Name}, stepGracePeriod) {
+	if !isFailing || !r.timers.Lasted(rollout.TimerKey{What: "pod failing", Subject: node.Name}, r.GracePeriods.PodStart) {
 		return ""
 	}
 

@@ -21,7 +21,7 @@ func (r reporter) secondManifestProblems() (problems []problem) {
 			"Nothing is installed there meanwhile. %s Move it out of %s.",
 			node.Name, strings.Join(files, " and "), r.Cluster.Running(), path.Dir(files[0]))
 		problems = append(problems,
-			problem{rollout.SecondManifest, "manifests/" + node.Name, message, shortGracePeriod})
+			problem{rollout.SecondManifest, "manifests/" + node.Name, message, r.GracePeriods.Short})
 	}
 	return problems
 }

@@ -11,11 +11,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // Snapshot is all that the status depends on.
 type Snapshot struct {
-	Layout *distribution.Layout
+	Layout       *distribution.Layout
+	GracePeriods timing.Status
 	// Cluster is joined with the State.
 	Cluster rollout.Cluster
 	State   *rollout.State

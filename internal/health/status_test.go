@@ -11,6 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 func release(version string) *rollout.Approval {
@@ -29,6 +30,7 @@ type watched struct {
 func healthy() *watched {
 	good := release("1.33.4")
 	w := &watched{Snapshot: Snapshot{
+		GracePeriods: timing.Default().Status,
 		Layout:       &distribution.Layout{LongestFailover: 200 * time.Second},
 		Cluster:      rollouttest.Settled(1, good.Hash),
 		State:        &rollout.State{Approved: good, LastGood: good},

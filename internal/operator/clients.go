@@ -31,12 +31,14 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/narrow"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // clients is all that the wiring hands out. Its caches hold the operand's namespace, the control-plane
 // nodes and a few named objects, so the size of the cluster costs nothing.
 type clients struct {
 	release  bundle.Release
+	timings  timing.Timings
 	recorder events.Recorder
 
 	rest     *rest.Config

@@ -134,6 +134,7 @@ func (c *clients) pipeline() factory.Controller {
 		},
 		Recorder: c.recorder,
 		Clock:    clock.RealClock{},
+		Timings:  c.timings.Rollout,
 		Wake:     waker(syncCtx),
 	}
 
@@ -163,8 +164,9 @@ func (c *clients) status() factory.Controller {
 			Cache:  c.view.ConfigMaps.ConfigMaps(openshift.OperandNamespace),
 			Client: c.kube.CoreV1().ConfigMaps(openshift.OperandNamespace),
 		},
-		Clock: clock.RealClock{},
-		Wake:  waker(syncCtx),
+		Clock:        clock.RealClock{},
+		GracePeriods: c.timings.Status,
+		Wake:         waker(syncCtx),
 	}
 	return c.onView().WithInformers(c.lease, c.settings, own.Informer()).ResyncEvery(time.Minute).
 		WithSyncContext(syncCtx).WithSync(plain(controller.Sync)).ToController(name, c.recorder)

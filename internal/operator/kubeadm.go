@@ -31,6 +31,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/nodes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/reporter"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // These are the timings of kubeadm's own controllers.
@@ -43,13 +44,17 @@ const (
 // RunOnKubeadm works until the context ends. When it loses its lease it starts afresh, without an exit:
 // an upgrade takes the API server away, and the kubelet's back-off would last into the moment that it is needed.
 func RunOnKubeadm(ctx context.Context, release bundle.Release) error {
+	timings, err := timing.FromEnvironment()
+	if err != nil {
+		return err
+	}
 	go keepHeapSmall(ctx)
 
 	work, ctx := errgroup.WithContext(ctx)
 	work.Go(func() error { return serveMetrics(ctx) })
 	work.Go(func() (err error) {
 		for err == nil && ctx.Err() == nil {
-			err = leadOnKubeadm(ctx, release)
+			err = leadOnKubeadm(ctx, release, timings)
 		}
 		return err
 	})
@@ -57,7 +62,7 @@ func RunOnKubeadm(ctx context.Context, release bundle.Release) error {
 }
 
 // leadOnKubeadm is one term as the leader, with connections and caches of its own.
-func leadOnKubeadm(ctx context.Context, release bundle.Release) error {
+func leadOnKubeadm(ctx context.Context, release bundle.Release, timings timing.Timings) error {
 	config, err := apiaccess.Config()
 	if err != nil {
 		return err
@@ -81,7 +86,7 @@ func leadOnKubeadm(ctx context.Context, release bundle.Release) error {
 		events.RecommendedClusterSingletonCorrelatorOptions(), kubeadm.Operator, deployment, clock.RealClock{})
 	defer recorder.Shutdown()
 
-	c := &kubeadmClients{kube: kube, release: release, recorder: recorder}
+	c := &kubeadmClients{kube: kube, release: release, timings: timings, recorder: recorder}
 	if err := c.buildView(anyKind); err != nil {
 		return err
 	}
@@ -105,6 +110,7 @@ func leadOnKubeadm(ctx context.Context, release bundle.Release) error {
 type kubeadmClients struct {
 	kube     kubernetes.Interface
 	release  bundle.Release
+	timings  timing.Timings
 	recorder events.Recorder
 
 	view         *view.View
@@ -162,11 +168,12 @@ func (c *kubeadmClients) controllers() []factory.Controller {
 		Wake:   waker(statusCtx),
 	}
 	statuses := &status.Controller{
-		Platform: reports,
-		Object:   c.settings,
-		Viewers:  status.SummaryConfigMap{Cache: c.view.ConfigMaps, Client: reports.Client},
-		Clock:    clock.RealClock{},
-		Wake:     waker(statusCtx),
+		Platform:     reports,
+		Object:       c.settings,
+		Viewers:      status.SummaryConfigMap{Cache: c.view.ConfigMaps, Client: reports.Client},
+		Clock:        clock.RealClock{},
+		GracePeriods: c.timings.Status,
+		Wake:         waker(statusCtx),
 	}
 
 	pipelineCtx := factory.NewSyncContext(pipeline.Name, c.recorder)
@@ -262,6 +269,7 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 		},
 		Recorder: c.recorder,
 		Clock:    clock.RealClock{},
+		Timings:  c.timings.Rollout,
 		Wake:     wake,
 	}
 }

@@ -28,6 +28,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/takeover"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // ReleaseFromEnvironment reads what the Deployment says of the release.
@@ -54,6 +55,9 @@ func ReleaseFromEnvironment() (bundle.Release, error) {
 func Run(ctx context.Context, process *controllercmd.ControllerContext, release bundle.Release) error {
 	cluster, err := newClients(process.KubeConfig, release, process.EventRecorder)
 	if err != nil {
+		return err
+	}
+	if cluster.timings, err = timing.FromEnvironment(); err != nil {
 		return err
 	}
 	controllers, err := cluster.controllers()

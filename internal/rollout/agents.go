@@ -123,7 +123,7 @@ func (p *pass) leaderIsUnmonitored() bool {
 func (p *pass) leaderIsSeenToWork() bool {
 	if p.leaderIsUnmonitored() {
 		test := p.observed.LeaderTest
-		return !test.Failed && p.now.Sub(test.At) < 2*canaryInterval
+		return !test.Failed && p.now.Sub(test.At) < 2*p.timings.CanaryInterval
 	}
 
 	leader := p.leader()

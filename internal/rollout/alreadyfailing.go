@@ -1,12 +1,6 @@
 package rollout
 
-import (
-	"slices"
-	"time"
-)
-
-// alreadyFailingAfter is how long a node must fail on the last good Bundle before its failures count for nothing.
-const alreadyFailingAfter = 60 * time.Second
+import "slices"
 
 // wasAlreadyFailing reports whether the node was failing already, so that it says nothing about a new Bundle.
 func (s *State) wasAlreadyFailing(node *Node) bool {
@@ -43,7 +37,7 @@ func (p *pass) keepsFailingByItself(node *Node) bool {
 		return false
 	}
 	key := TimerKey{"failing by itself", node.Name, int64(scheduler.Revision)}
-	return p.state.Timers.Lasted(key, alreadyFailingAfter)
+	return p.state.Timers.Lasted(key, p.timings.AlreadyFailing)
 }
 
 // hasUntriedCertificates reports whether a revision brings certificates that no node has run well.

@@ -9,17 +9,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 )
 
-const (
-	// retestAfter is how often a leader that binds nothing is given another canary.
-	retestAfter = 10 * time.Second
-	// canaryInterval is how often a leader whose counters nobody reads is given a canary.
-	canaryInterval = 15 * time.Second
-	// provenGracePeriod lets something that a proven Bundle needs restart, before the Bundle is given up for it.
-	provenGracePeriod = 2 * time.Minute
-	// comparisonValidity is how long the outcome of a Comparison holds.
-	comparisonValidity = time.Minute
-)
-
 // FailingAttempts describes a leader that is up, but fails on the pods that it is given.
 type FailingAttempts struct {
 	Node string `json:"node"`
@@ -102,7 +91,7 @@ func (p *pass) testUnmonitoredLeader(leader *Node) {
 	}
 
 	p.state.Attempts = nil
-	if test.Failed || p.state.Timers.Reached(test.At.Add(canaryInterval)) {
+	if test.Failed || p.state.Timers.Reached(test.At.Add(p.timings.CanaryInterval)) {
 		p.request(TestLeader{Profile: pod.Profile})
 	}
 }
@@ -119,7 +108,7 @@ func (p *pass) canaryHasJustFailed(leader *Node) bool {
 	if gotNoAnswer && !p.silenceIsTheLeaders(leader) {
 		return false
 	}
-	return test.Failed && p.now.Sub(test.At) < retestAfter
+	return test.Failed && p.now.Sub(test.At) < p.timings.FailingCanaryInterval
 }
 
 // silenceIsTheLeaders is true once a leader has shown that it is up, between two canaries that got no answer.
@@ -144,7 +133,7 @@ func (p *pass) awaitRecovery() {
 	case hasPassed:
 		p.state.Attempts = nil
 		p.announce(EventRecovered, "", "The leader binds pods again, at revision %d", p.cluster.Latest)
-	case p.state.Timers.Reached(test.At.Add(retestAfter)):
+	case p.state.Timers.Reached(test.At.Add(p.timings.FailingCanaryInterval)):
 		p.request(TestLeader{Subject: pod.ID, Profile: pod.Profile})
 	}
 }
@@ -157,14 +146,14 @@ func (p *pass) blameLatestChange(leader *Node) {
 	}
 
 	isProven := !p.state.MayRollBack()
-	if isProven && !p.state.Timers.Lasted(TimerKey{What: "binding nothing"}, provenGracePeriod) {
+	if isProven && !p.state.Timers.Lasted(TimerKey{What: "binding nothing"}, p.timings.ProvenGracePeriod) {
 		return
 	}
 
 	comparison := p.observed.Comparison
 	attempts := p.state.Attempts
 	isAnswered := comparison.Revision == p.cluster.Latest &&
-		!p.state.Timers.Reached(comparison.At.Add(comparisonValidity))
+		!p.state.Timers.Reached(comparison.At.Add(p.timings.ComparisonInterval))
 	working := slices.IndexFunc(fallbacks, func(a *Approval) bool { return a.Is(comparison.WorkingFallback) })
 	switch {
 	case !isAnswered:

@@ -106,7 +106,7 @@ func (p *pass) followNewBase(node *Node, progress *Progress) {
 	case node.HasNoSettings():
 		progress.IsOnNewBase = true
 	case progress.IsOnNewBase && node.RunsWell(p.cluster.Latest):
-		progress.IsOnNewBase = !p.state.Timers.Lasted(TimerKey{"on a new base", node.Name, run}, Probation)
+		progress.IsOnNewBase = !p.state.Timers.Lasted(TimerKey{"on a new base", node.Name, run}, p.timings.Probation)
 	}
 }
 

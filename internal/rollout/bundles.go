@@ -7,10 +7,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
-// Probation is how long a Bundle must run undisturbed on every node, with a leader at work, to be proven.
-// A rollout is over in seconds, so a slow crash shows only once every node has it.
-const Probation = 2 * time.Minute
-
 // IsRollingOutChange reports whether the approved Bundle has yet to run on every node,
 // and has a good one to fall back on.
 func (s *State) IsRollingOutChange() bool {
@@ -106,7 +102,7 @@ func (p *pass) followProbation() {
 	good := *state.LastGood
 
 	// An operator that knew no OnProbation stored only the time.
-	if !good.OnProbation && p.now.Before(good.GoodSince.Add(Probation-time.Second)) {
+	if !good.OnProbation && p.now.Before(good.GoodSince.Add(p.timings.Probation-time.Second)) {
 		good.OnProbation = true
 		state.LastGood = &good
 	}
@@ -121,7 +117,7 @@ func (p *pass) followProbation() {
 			restarts += int(node.Scheduler.Restarts)
 		}
 	}
-	if !state.Timers.Lasted(TimerKey{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, Probation) {
+	if !state.Timers.Lasted(TimerKey{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, p.timings.Probation) {
 		return
 	}
 	if !p.leaderIsSeenToWork() {
@@ -131,7 +127,7 @@ func (p *pass) followProbation() {
 	good.OnProbation = false
 	state.LastGood = &good
 	state.dropStockBundles()
-	p.announce(EventProven, "", "Revision %d has run undisturbed for %s", p.cluster.Latest, Probation)
+	p.announce(EventProven, "", "Revision %d has run undisturbed for %s", p.cluster.Latest, p.timings.Probation)
 }
 
 // isUndisturbed reports whether the last good Bundle is at work, and runs well on every node that could run it.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // engine calls Next once a second. Tests change what it observes by hand; the simulation plays a whole cluster.
@@ -53,7 +54,7 @@ func (e *engine) run(seconds int) {
 		}
 
 		var actions []rollout.Action
-		e.state, actions = rollout.Next(e.state, e.Observed, e.now())
+		e.state, actions = rollout.Next(e.state, e.Observed, timing.Default().Rollout, e.now())
 		e.asked = nil
 		for _, action := range actions {
 			e.take(action)
@@ -150,7 +151,7 @@ func TestNextChangesNeitherArgument(t *testing.T) {
 	}
 
 	before := text()
-	next, _ := rollout.Next(e.state, e.Observed, e.now())
+	next, _ := rollout.Next(e.state, e.Observed, timing.Default().Rollout, e.now())
 	if next.Failure == nil {
 		t.Fatal("the call has decided nothing")
 	}

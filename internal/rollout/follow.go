@@ -7,12 +7,6 @@ import (
 )
 
 const (
-	// MinReadyTime is how long a new Bundle must stay ready on its first node before a second gets it.
-	MinReadyTime = 4 * time.Second
-	// minReadyTimeAfterRestart applies to a scheduler that has restarted. It outlasts the ready moment of a crash loop.
-	minReadyTimeAfterRestart = 15 * time.Second
-	// giveUpAfter ends the wait for an installed pod. It outlasts appearLimit, so that a rollback comes first.
-	giveUpAfter = 90 * time.Second
 	// cacheLag is how long an installer that was asked for may go unseen.
 	cacheLag = 10 * time.Second
 	// reportLag is how long after an installer's end its node's agent may still tell of the manifest before.
@@ -191,7 +185,7 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	case node.Installer.Phase == InstallerFailed:
 		p.abandon(progress, node.Installer.Error)
 	case progress.awaitsPod(node):
-		if p.state.Timers.Lasted(TimerKey{"awaiting the pod", node.Name, progress.version()}, giveUpAfter) {
+		if p.state.Timers.Lasted(TimerKey{"awaiting the pod", node.Name, progress.version()}, p.timings.InstallTimeout) {
 			p.abandon(progress, podNotSeen)
 			progress.PodWasNotSeen = true
 		}
@@ -265,9 +259,9 @@ func (p *pass) confirmNodes() {
 		var minReadyTime time.Duration
 		switch {
 		case node.Scheduler.Restarts > 0:
-			minReadyTime = minReadyTimeAfterRestart
+			minReadyTime = p.timings.MinReadyAfterRestart
 		case isFirst && !p.latestIsLastGood():
-			minReadyTime = MinReadyTime
+			minReadyTime = p.timings.MinReady
 		}
 		run := installVersion(latest, node.Scheduler.Attempt<<16+int(node.Scheduler.Restarts))
 		if !p.state.Timers.Lasted(TimerKey{"running well", node.Name, run}, minReadyTime) {

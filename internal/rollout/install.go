@@ -6,21 +6,6 @@ import (
 	"time"
 )
 
-const (
-	// A node that differs from its revision is repaired after one of these. Both outlast a stale view of it.
-	driftGracePeriod      = 5 * time.Second
-	missingPodGracePeriod = 30 * time.Second
-	// crashGracePeriod is how long a scheduler crashes on a proven Bundle before its files are written once more.
-	crashGracePeriod = time.Minute
-	// lastSchedulerGracePeriod is how long the other nodes get to bring up a scheduler before the last one is touched.
-	lastSchedulerGracePeriod = time.Minute
-
-	firstRetryWait   = 5 * time.Second
-	longestRetryWait = 2 * time.Minute
-	// unseenRetryWait applies to a pod that keeps going unseen. It may well be working, and each attempt restarts it.
-	unseenRetryWait = 15 * time.Minute
-)
-
 // need is an install that a node should get.
 type need struct {
 	revision int32
@@ -154,10 +139,10 @@ func (p *pass) lastingFault(node *Node, revision int32) (string, bool) {
 	scheduler := &node.Scheduler
 	drift, hasDrifted := node.Drift(revision)
 	if hasDrifted {
-		gracePeriod := driftGracePeriod
+		gracePeriod := p.timings.DriftGracePeriod
 		switch {
 		case scheduler.Revision == 0:
-			gracePeriod = missingPodGracePeriod
+			gracePeriod = p.timings.MissingPodGracePeriod
 		case node.Agent.SeesManifestWithoutSettings:
 			gracePeriod = 0 // Pods may be waiting for the settings.
 		}
@@ -168,7 +153,7 @@ func (p *pass) lastingFault(node *Node, revision int32) (string, bool) {
 	isProven := p.state.LastGood.Is(scheduler.Hash) && !p.state.LastGood.OnProbation
 	keepsCrashing := scheduler.CrashLooping() && scheduler.HasCrashed()
 	if isProven && keepsCrashing && scheduler.Attempt == 0 {
-		lasted := p.state.Timers.Lasted(TimerKey{"crashing", node.Name, int64(revision)}, crashGracePeriod)
+		lasted := p.state.Timers.Lasted(TimerKey{"crashing", node.Name, int64(revision)}, p.timings.CrashGracePeriod)
 		return "keeps crashing on a proven revision", lasted
 	}
 	return "", false
@@ -251,9 +236,9 @@ func (p *pass) isBackingOff(node *Node, progress *Progress, wanted need) bool {
 	if progress.Revision != wanted.revision {
 		return false
 	}
-	wait := min(firstRetryWait<<min(progress.Attempt, 8), longestRetryWait)
+	wait := min(p.timings.FirstRetry<<min(progress.Attempt, 8), p.timings.LongestRetry)
 	if progress.PodWasNotSeen && progress.Attempt > 0 {
-		wait = unseenRetryWait
+		wait = p.timings.UnseenPodRetry
 	}
 	if progress.Error == "" && node.HasNoSettings() {
 		wait = time.Second // No attempt has failed: another tool has written the manifest again.
@@ -270,7 +255,7 @@ func (p *pass) canReplaceSafely(node *Node, wanted need) bool {
 		return true
 	}
 
-	hasWaited := p.state.Timers.Lasted(TimerKey{What: "last scheduler", Subject: node.Name}, lastSchedulerGracePeriod)
+	hasWaited := p.state.Timers.Lasted(TimerKey{What: "last scheduler", Subject: node.Name}, p.timings.LastSchedulerGracePeriod)
 	if !node.Serving() {
 		// A scheduler that is not seen may be working all the same, so such nodes go one at a time.
 		anotherIsChanging := p.cluster.Has(func(n *Node) bool {

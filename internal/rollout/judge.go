@@ -6,11 +6,6 @@ import (
 )
 
 const (
-	// minReadyLimit is how long a new scheduler has to get ready on a cluster whose rehearsal was quick.
-	// It outlasts the 55 s for which a node that has lost power can still read Ready.
-	minReadyLimit = 60 * time.Second
-	// appearLimit is how long a kubelet has to start a pod whose manifest is written.
-	appearLimit = 60 * time.Second
 	// longestBackOff is how long a kubelet may wait before it restarts a container.
 	longestBackOff = 5 * time.Minute
 	// crashMemory is how far apart two crashes may be and still belong together. It outlasts a back-off and a failover.
@@ -133,13 +128,13 @@ func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault boo
 	timers := &p.state.Timers
 	latest := p.cluster.Latest
 	if !node.HasIntact(latest) {
-		isLate := timers.Lasted(TimerKey{"absent", node.Name, progress.version()}, appearLimit)
-		return "its pod did not appear within " + appearLimit.String(), isLate
+		isLate := timers.Lasted(TimerKey{"absent", node.Name, progress.version()}, p.timings.PodTimeout)
+		return "its pod did not appear within " + p.timings.PodTimeout.String(), isLate
 	}
 
 	scheduler := &node.Scheduler
 	exit := node.Scheduler.LastExit
-	limit := max(minReadyLimit, 3*time.Duration(p.state.Approved.StartSeconds)*time.Second)
+	limit := max(p.timings.ReadyTimeout, 3*time.Duration(p.state.Approved.StartSeconds)*time.Second)
 	isLate := false
 	if !scheduler.Ready {
 		since := timers.Since(TimerKey{"unready", node.Name, installVersion(latest, scheduler.Attempt)})

@@ -5,6 +5,8 @@ package rollout
 import (
 	"fmt"
 	"time"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // Observed is all that the engine knows of the world at one moment. Any of it may be a little stale.
@@ -24,8 +26,8 @@ type Observed struct {
 
 // Next returns the State to store and the actions to take once it is stored. It changes neither argument.
 // Call it whenever anything changes, and again after State.Timers.Wake. Any action may be lost or taken twice.
-func Next(state State, observed Observed, now time.Time) (State, []Action) {
-	p := pass{state: state, observed: observed, now: now}
+func Next(state State, observed Observed, timings timing.Rollout, now time.Time) (State, []Action) {
+	p := pass{state: state, observed: observed, timings: timings, now: now}
 	p.state.Timers.Begin(now)
 
 	p.followNodes()
@@ -56,6 +58,7 @@ func Next(state State, observed Observed, now time.Time) (State, []Action) {
 type pass struct {
 	state    State
 	observed Observed
+	timings  timing.Rollout
 	now      time.Time
 
 	// cluster is the observed one, joined with the State. Its nodes are in the order of state.Nodes.

@@ -14,7 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -78,7 +78,7 @@ func (b *bench) sampleMemory(ctx context.Context, size string) error {
 
 func (b *bench) atRest(ctx context.Context) error {
 	// The last rollout ends with its probation.
-	if err := rest(ctx, rollout.Probation+30*time.Second); err != nil {
+	if err := rest(ctx, timing.Default().Rollout.Probation+30*time.Second); err != nil {
 		return err
 	}
 

@@ -21,11 +21,12 @@ const (
 // floors lists the folders from the bottom up. docs/architecture.md describes them.
 var floors = [][]string{
 	{"pkg/apis"},
-	{"internal/distribution", "internal/kube", "internal/selfsigned", "internal/version"},
+	{"internal/distribution", "internal/kube", "internal/selfsigned", "internal/timing", "internal/version"},
 	{"internal/config"},
 	{"internal/bundle", "internal/snapshot"},
 	{"internal/binder", "internal/rollout", "internal/userfiles"},
-	{"internal/health", "internal/twin"},
+	{"internal/health", "internal/run"},
+	{"internal/twin"},
 	{"internal/gate"},
 	{"internal/preview", "internal/why"},
 	{"internal/cli", "internal/controller", "internal/node"},

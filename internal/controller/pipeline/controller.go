@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -42,6 +43,7 @@ type Controller struct {
 	Lease       Lease
 	Recorder    events.Recorder
 	Clock       clock.PassiveClock
+	Timings     timing.Rollout
 	// Wake asks for another Sync after a while. Any goroutine may call it.
 	Wake func(after time.Duration)
 
@@ -114,7 +116,7 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 		CanaryObstacle: c.leaderTest.lastRetries().Last,
 		Comparison:     c.comparison.lastAnswer(),
 		Compatibility:  c.compatibility.lastAnswer(),
-	}, c.Clock.Now())
+	}, c.Timings, c.Clock.Now())
 
 	c.timers = state.Timers
 	if c.timers.Wake() > 0 {

@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 func TestARehearsedChangeGoesToOneNode(t *testing.T) {
@@ -110,7 +111,7 @@ func TestFailingAttemptsAreExaminedAndRolledBack(t *testing.T) {
 		f.sync()
 		f.cluster = rollouttest.Settled(2, f.cluster.LatestHash)
 		f.sync()
-		f.wait(rollout.MinReadyTime)
+		f.wait(timing.Default().Rollout.MinReady)
 
 		f.canary = probe.Answer{Reason: corev1.PodReasonSchedulerError, Message: "no extender"}
 		f.changeIsCause = true

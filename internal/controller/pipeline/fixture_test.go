@@ -33,6 +33,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // fixture is a Controller on a platform that exists in memory. Tests run in a synctest bubble, with its clock.
@@ -103,6 +104,7 @@ func (f *fixture) restart() {
 		},
 		Recorder: f.recorder,
 		Clock:    clock.RealClock{},
+		Timings:  timing.Default().Rollout,
 		Wake:     func(time.Duration) {},
 	}
 }

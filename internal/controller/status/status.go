@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/metrics"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
@@ -43,10 +44,11 @@ type Viewers interface {
 
 // Controller has its dependencies as its exported fields.
 type Controller struct {
-	Platform Platform
-	Object   Object
-	Viewers  Viewers
-	Clock    clock.PassiveClock
+	Platform     Platform
+	Object       Object
+	Viewers      Viewers
+	Clock        clock.PassiveClock
+	GracePeriods timing.Status
 	// Wake asks for another Sync after a while.
 	Wake func(after time.Duration)
 
@@ -61,6 +63,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	snapshot.GracePeriods = c.GracePeriods
 	snapshot.Object, _ = c.Object.Get() // The gates report one that cannot be read.
 	c.leaseRenewed = cmp.Or(snapshot.LeaseRenewed, c.leaseRenewed)
 	snapshot.LeaseRenewed = c.leaseRenewed

@@ -8,6 +8,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // checkStep holds after every step.
@@ -180,6 +181,7 @@ func (r *statusReporter) report() health.Status {
 	w := r.world
 	state := &w.operator.state
 	snapshot := &health.Snapshot{
+		GracePeriods: timing.Default().Status,
 		Layout:       &distribution.Layout{},
 		Cluster:      state.Join(w.operator.observe(w).Cluster),
 		State:        state,

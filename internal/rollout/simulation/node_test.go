@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 const (
@@ -81,7 +82,7 @@ func (n *node) advance(w *world) {
 	if n.host != nil {
 		n.advanceHost(w)
 	}
-	if n.pod.Ready && w.now-n.pod.readySince >= second(rollout.MinReadyTime/time.Second)-viewLag {
+	if n.pod.Ready && w.now-n.pod.readySince >= second(timing.Default().Rollout.MinReady/time.Second)-viewLag {
 		w.revisions[n.pod.Revision].ranWell = true
 	}
 	if n.pod.dueAt != 0 && w.now >= n.pod.dueAt {

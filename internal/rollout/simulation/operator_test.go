@@ -8,6 +8,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
 // operator does around the engine what the controllers do.
@@ -45,7 +46,7 @@ func (o *operator) sync(w *world) {
 		}
 
 		var actions []rollout.Action
-		o.state, actions = rollout.Next(o.state, observed, w.now.time())
+		o.state, actions = rollout.Next(o.state, observed, timing.Default().Rollout, w.now.time())
 		o.runGates(w)
 
 		again = false
