@@ -20,13 +20,17 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/standin"
 )
 
 func main() {
 	var err error
-	if len(os.Args) > 3 && os.Args[1] == "host" {
+	switch {
+	case len(os.Args) > 3 && os.Args[1] == "host":
 		err = host.Main(os.Args[2], host.Dir(os.Args[3]), os.Args[4:])
-	} else {
+	case len(os.Args) == 4 && os.Args[1] == standin.Command:
+		err = standin.Run(context.Background(), os.Args[2], os.Args[3])
+	default:
 		err = run()
 	}
 

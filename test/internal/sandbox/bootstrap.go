@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
 
@@ -21,7 +22,7 @@ func (s *Sandbox) Bootstrap(ctx context.Context, r Release) error {
 	}
 
 	machine := s.Nodes()[0]
-	if s.record.Nodes > 1 {
+	if s.hasBootstrapMachine() {
 		machine = bootstrapMachine
 		if err := s.createMachine(ctx, machine); err != nil {
 			return err
@@ -31,15 +32,28 @@ func (s *Sandbox) Bootstrap(ctx context.Context, r Release) error {
 		}
 	}
 
-	_, err = s.RunOperatorImage(ctx, machine, release.OperatorPath, "render",
-		"--manifest-image="+r.Image,
-		"--asset-input-dir=/assets/tls",
-		"--asset-output-dir=/assets/kube-scheduler-bootstrap",
-		"--config-output-file=/assets/kube-scheduler-bootstrap/config")
+	if s.HasStandIns() {
+		_, err = s.Exec(ctx, machine, renderCommand(programsDir+"/"+openshift.OperatorProgram, r.Image, assets)...)
+	} else {
+		_, err = s.RunOperatorImage(ctx, machine, renderCommand(release.OperatorPath, r.Image, "/assets")...)
+	}
 	if err != nil {
 		return fmt.Errorf("render: %w", err)
 	}
 	return s.startRendered(ctx, machine)
+}
+
+// hasBootstrapMachine is false where the first node runs the bootstrap scheduler, which the operator then replaces.
+func (s *Sandbox) hasBootstrapMachine() bool { return s.record.Nodes > 1 && !s.HasStandIns() }
+
+func renderCommand(program, image, assetsDir string) []string {
+	return []string{
+		program, "render",
+		"--manifest-image=" + image,
+		"--asset-input-dir=" + assetsDir + "/tls",
+		"--asset-output-dir=" + assetsDir + "/kube-scheduler-bootstrap",
+		"--config-output-file=" + assetsDir + "/kube-scheduler-bootstrap/config",
+	}
 }
 
 // RunOperatorImage runs this build's image on a machine that has it, as `podman run IMAGE ARGS` would.

@@ -153,6 +153,18 @@ func (s *Sandbox) addImage(ctx context.Context, name string, image v1.Image) err
 		return nil
 	}
 
+	distribute := s.importEverywhere
+	if s.HasStandIns() {
+		distribute = s.unpackImage
+	}
+	if err := distribute(ctx, name, image); err != nil {
+		return err
+	}
+	s.record.Images = append(s.record.Images, name)
+	return s.save()
+}
+
+func (s *Sandbox) importEverywhere(ctx context.Context, name string, image v1.Image) error {
 	file, err := os.Create(s.Dir.Path("images", archiveName(name)))
 	if err != nil {
 		return err
@@ -170,16 +182,13 @@ func (s *Sandbox) addImage(ctx context.Context, name string, image v1.Image) err
 			imports.Go(func() error { return s.importImages(ctx, node.Name, name) })
 		}
 	}
-
-	if err := imports.Wait(); err != nil {
-		return err
-	}
-
-	s.record.Images = append(s.record.Images, name)
-	return s.save()
+	return imports.Wait()
 }
 
 func (s *Sandbox) importImages(ctx context.Context, node string, images ...string) error {
+	if s.HasStandIns() {
+		return nil // They all read the one folder.
+	}
 	for _, image := range images {
 		_, err := s.Exec(ctx, node, "ctr", "--namespace=k8s.io", "images", "import", "/opt/images/"+archiveName(image))
 		if err != nil {

@@ -127,6 +127,8 @@ func (s *Sandbox) applyPayload(ctx context.Context, text []byte) error {
 			if !apierrors.IsAlreadyExists(createErr) {
 				err = errors.Join(err, createErr)
 			}
+		case object.GetKind() == "Deployment" && s.HasStandIns():
+			err = errors.Join(err, shortenTimings(object), s.applyObject(ctx, object))
 		default:
 			err = errors.Join(err, s.applyObject(ctx, object))
 		}
@@ -145,7 +147,7 @@ func (s *Sandbox) issueServingCert(ctx context.Context, namespace, service, secr
 // FinishInstall removes the bootstrap scheduler,
 // and returns when the operator is Available and a permanent scheduler leads.
 func (s *Sandbox) FinishInstall(ctx context.Context) error {
-	bootstrapping := s.record.Nodes > 1
+	bootstrapping := s.hasBootstrapMachine()
 	shown := ""
 	err := await(ctx, "the operator", 20*time.Minute, func(ctx context.Context) error {
 		if bootstrapping && s.readySchedulers(ctx) >= s.record.Nodes-1 {

@@ -170,6 +170,8 @@ func (s *Sandbox) createMachine(ctx context.Context, name string) error {
 	equip := s.equipForOpenShift
 	if s.IsKubeadm() {
 		equip = s.equipForKubeadm
+	} else if s.HasStandIns() {
+		equip = s.equipWithStandIn
 	}
 	files, err := equip(&node, programs)
 	if err != nil {
@@ -213,7 +215,7 @@ func (s *Sandbox) createMachine(ctx context.Context, name string) error {
 	// As on OpenShift, root owns the folder: a container without capabilities could not write to it otherwise.
 	return await(ctx, "the machine "+name, time.Minute, func(ctx context.Context) error {
 		_, err := s.Exec(ctx, name, "sh", "-c",
-			"test -S /run/containerd/containerd.sock && test -d /opt/runtime && chown -R 0:0 /etc/kubernetes")
+			"test -f /var/log/kubelet.log && test -d /opt/runtime && chown -R 0:0 /etc/kubernetes")
 		return errors.Join(err, s.alive(name))
 	})
 }
@@ -232,8 +234,12 @@ func (s *Sandbox) equipForOpenShift(node *host.Node, programs string) (map[strin
 	return map[string]string{
 		"node/kubelet.yaml": kubeletConfig + auth,
 		"node/ca.crt":       string(s.CA().Cert),
-		"node/kubeconfig":   string(s.insideKubeconfig(s.CA().Client("system:node:"+node.Name, Year, "system:nodes"))),
+		"node/kubeconfig":   s.kubeletKubeconfig(node.Name),
 	}, nil
+}
+
+func (s *Sandbox) kubeletKubeconfig(node string) string {
+	return string(s.insideKubeconfig(s.CA().Client("system:node:"+node, Year, "system:nodes")))
 }
 
 func (s *Sandbox) machine(name string) host.Node {

@@ -47,6 +47,8 @@ type Cluster struct {
 	Kubeadm bool
 	// Nodes is 0 for a control plane alone, which needs no root.
 	Nodes int
+	// StandIns gives the nodes stand-in kubelets, and the operator ShortTimings. It does not go with Kubeadm.
+	StandIns bool
 	// Kubernetes is the version of the control plane and the kubelets.
 	Kubernetes string
 	// Owner, if set, is a process whose end takes the sandbox down.
@@ -186,6 +188,9 @@ func (s *Sandbox) Kubernetes() string { return s.record.Kubernetes }
 
 // IsKubeadm reports whether kubeadm has built the cluster.
 func (s *Sandbox) IsKubeadm() bool { return s.record.Kubeadm }
+
+// HasStandIns reports whether the nodes' kubelets are stand-ins.
+func (s *Sandbox) HasStandIns() bool { return s.record.StandIns }
 
 // Layout is that of the cluster's platform.
 func (s *Sandbox) Layout() *distribution.Layout {

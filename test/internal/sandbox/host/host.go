@@ -49,6 +49,8 @@ type Node struct {
 	Kubelet []string
 	// HasAPIServer says that the node will run its own.
 	HasAPIServer bool
+	// HasNoContainerd says that the Kubelet is a stand-in, which starts processes itself.
+	HasNoContainerd bool
 }
 
 // IP is the node's address.

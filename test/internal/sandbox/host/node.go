@@ -34,19 +34,12 @@ func boot(dir Dir, name string) error {
 	}
 
 	services := map[int]service{}
-	containerd := service{"containerd", []string{"/opt/runtime/containerd"}}
+	if !node.HasNoContainerd {
+		if err := startContainerd(services); err != nil {
+			return err
+		}
+	}
 	kubelet := service{"kubelet", node.Kubelet}
-	if err := containerd.start(services); err != nil {
-		return err
-	}
-
-	err := retry(func() error {
-		_, err := os.Stat("/run/containerd/containerd.sock")
-		return err
-	})
-	if err != nil {
-		return fmt.Errorf("containerd does not start; see /var/log/containerd.log on the node: %w", err)
-	}
 	if err := kubelet.start(services); err != nil {
 		return err
 	}
@@ -66,6 +59,22 @@ func boot(dir Dir, name string) error {
 			}
 		}
 	}
+}
+
+func startContainerd(services map[int]service) error {
+	containerd := service{"containerd", []string{"/opt/runtime/containerd"}}
+	if err := containerd.start(services); err != nil {
+		return err
+	}
+
+	err := retry(func() error {
+		_, err := os.Stat("/run/containerd/containerd.sock")
+		return err
+	})
+	if err != nil {
+		return fmt.Errorf("containerd does not start; see /var/log/containerd.log on the node: %w", err)
+	}
+	return nil
 }
 
 type service struct {

@@ -1,0 +1,76 @@
+package sandbox
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	v1 "github.com/google/go-containerregistry/pkg/v1"
+	"github.com/google/go-containerregistry/pkg/v1/mutate"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/standin"
+)
+
+// programsDir is where a node with a stand-in has the programs that `make build` wrote.
+const programsDir = "/opt/bin"
+
+// ShortTimings leave out waits that prove nothing on a stand-in.
+// The timeouts stay as they are, since a busy machine would otherwise fail a sound revision.
+func ShortTimings() timing.Timings {
+	short := timing.Default()
+	short.Rollout.MinReady = time.Second
+	short.Rollout.MinReadyAfterRestart = 5 * time.Second
+	short.Rollout.Probation = 30 * time.Second
+	short.Rollout.ProvenGracePeriod = 10 * time.Second
+	short.Rollout.DriftGracePeriod = 2 * time.Second
+	short.Rollout.FirstRetry = time.Second
+	short.Rollout.FailingCanaryInterval = 2 * time.Second
+	short.Status.Short = 5 * time.Second
+	return short
+}
+
+// shortenTimings changes the operator's Deployment.
+func shortenTimings(deployment *unstructured.Unstructured) error {
+	timings, err := json.Marshal(ShortTimings())
+	if err != nil {
+		return err
+	}
+	path := []string{"spec", "template", "spec", "containers"}
+	containers, _, err := unstructured.NestedSlice(deployment.Object, path...)
+	if err != nil {
+		return err
+	}
+
+	operator, _ := containers[0].(map[string]any)
+	variables, _ := operator["env"].([]any)
+	operator["env"] = append(variables, map[string]any{"name": timing.Variable, "value": string(timings)})
+	return unstructured.SetNestedSlice(deployment.Object, containers, path...)
+}
+
+func (s *Sandbox) equipWithStandIn(node *host.Node, _ string) (map[string]string, error) {
+	node.Mounts[programsDir] = filepath.Dir(s.Program)
+	node.Kubelet = []string{filepath.Join(programsDir, filepath.Base(s.Program)), standin.Command, node.Name, node.IP()}
+	node.HasNoContainerd = true
+	return map[string]string{"node/kubeconfig": s.kubeletKubeconfig(node.Name)}, nil
+}
+
+// unpackImage puts an image where every stand-in finds it.
+func (s *Sandbox) unpackImage(ctx context.Context, name string, image v1.Image) error {
+	dir := standin.ImageDir(s.Dir.Path("images"), name)
+	if err := os.Mkdir(dir, 0o755); err != nil {
+		return err
+	}
+
+	files := mutate.Extract(image)
+	unpack := exec.CommandContext(ctx, "tar", "--extract", "--directory", dir)
+	unpack.Stdin = files
+	_, err := output(unpack)
+	return errors.Join(err, files.Close())
+}
