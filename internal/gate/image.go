@@ -42,12 +42,12 @@ func (r review) imageIsUninspected() *Step {
 func (r review) fixIsMissing() *Step {
 	image := r.Inputs.Image
 	missing := fixes.Missing(image.ParsedVersion())
-	if missing == "" {
+	if len(missing) == 0 {
 		return nil
 	}
 
 	cause := fmt.Sprintf("The image %s is refused: it holds kube-scheduler %s, which %s.",
-		image.Name, image.Version, missing)
+		image.Name, image.Version, missing.Lacking())
 	return r.refusal(rollout.FixMissing, cause, r.imageRemedy(withTheFix))
 }
 

@@ -31,7 +31,7 @@ func (p *Proposal) Obstacle() *Obstacle {
 	if p.Inputs.HasNoSettings() {
 		return nil
 	}
-	bases := p.Bases
+	bases := p.Bases.ByNode
 	client := p.Inputs.Layout.Client
 	with := func(flags ...string) []string {
 		lacksThem := func(node string) bool {
@@ -78,8 +78,8 @@ var listFlags = []string{
 func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 	var obstacle *Obstacle
 	for _, node := range slices.Sorted(maps.Keys(bases)) {
-		conflict := p.conflictWith(bases[node])
-		if conflict == "" {
+		conflict, hasConflict := p.conflictWith(bases[node])
+		if !hasConflict {
 			continue
 		}
 		if obstacle == nil {
@@ -95,12 +95,12 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 	return obstacle
 }
 
-// conflictWith returns the rest of a sentence about a base, and the remedy. It is "" for no conflict.
-func (p *Proposal) conflictWith(base *corev1.Pod) string {
+// conflictWith returns the rest of a sentence about a base, and the remedy.
+func (p *Proposal) conflictWith(base *corev1.Pod) (_ string, hasConflict bool) {
 	if user := overlay.UserOf(base); user != 0 {
 		return fmt.Sprintf("runs it as the user %d, as kubeadm's RootlessControlPlane does. That user could not read "+
 			"the settings' files, which only root may. "+
-			"Switch that feature gate off, and have kubeadm write the manifest again.", user)
+			"Switch that feature gate off, and have kubeadm write the manifest again.", user), true
 	}
 
 	wanted, _ := check.Arguments(p.Inputs.Spec().Arguments) // The checks report its faults.
@@ -109,21 +109,21 @@ func (p *Proposal) conflictWith(base *corev1.Pod) string {
 		if own != "" && wanted[flag] != nil && own != strings.Join(wanted[flag], ",") {
 			return fmt.Sprintf("has a --%[1]s of its own, and the scheduler would join the two lists. "+
 				"Remove %[1]s from spec.arguments of %s, or from that manifest and kubeadm's scheduler.extraArgs.",
-				flag, settingsv1.Source)
+				flag, settingsv1.Source), true
 		}
 	}
-	return ""
+	return "", false
 }
 
 // foreignSchedulers is the Obstacle of nodes whose scheduler could lead, and can get no overlay.
 func (p *Proposal) foreignSchedulers() *Obstacle {
-	if len(p.ForeignNodes) == 0 {
+	if len(p.Bases.Foreign) == 0 {
 		return nil
 	}
 	return &Obstacle{Reason: rollout.NoSchedulerToManage, Message: fmt.Sprintf(
 		"The scheduler on %s is not kubeadm's, which has the container kube-scheduler and --kubeconfig=%s, "+
 			"so no change is rolled out. `kubeadm init phase control-plane scheduler` writes such a manifest.",
-		strings.Join(p.ForeignNodes, ", "), p.Inputs.Layout.Files.Kubeconfig)}
+		strings.Join(p.Bases.Foreign, ", "), p.Inputs.Layout.Files.Kubeconfig)}
 }
 
 // NothingToManage is the Obstacle of a cluster that has no base at all.

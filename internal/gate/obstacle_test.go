@@ -44,7 +44,7 @@ func TestAManifestThatWouldDefeatTheSettingsIsNamed(t *testing.T) {
 			bases := map[string]*corev1.Pod{"cp-1": kubeadmtest.Base(t), "cp-2": kubeadmtest.Base(t)}
 			test.edit(bases["cp-2"])
 
-			proposal.Bases = bases
+			proposal.Bases.ByNode = bases
 			got := proposal.Obstacle()
 			if (got == nil) != (test.want == nil) {
 				t.Fatalf("got %+v", got)

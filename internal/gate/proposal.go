@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/settingsobject"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
@@ -41,9 +42,8 @@ type Proposal struct {
 	// AcceptedHarm is the value of the AcceptHarmAnnotation.
 	AcceptedHarm string
 
-	// Bases are the nodes' own manifests, by node. ForeignNodes have one that the settings cannot go over.
-	Bases        map[string]*corev1.Pod
-	ForeignNodes []string
+	// Bases are empty where the operator writes the whole manifest.
+	Bases observation.Bases
 	// Unusable names an input that is missing or corrupt. The fields below are then not set.
 	Unusable error
 	// Bundle is nil when Findings refuse it.

@@ -15,6 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // ForgetOtherFailure drops a Failure once another candidate has taken its place, so that returning to it is a fresh
@@ -59,7 +60,7 @@ func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout
 }
 
 // InspectionFailure returns why the wanted image is refused, or nil if it has said what it is.
-func InspectionFailure(proposal *Proposal, inspection rehearsal.Inspection) *rollout.Failure {
+func InspectionFailure(proposal *Proposal, inspection run.Inspection) *rollout.Failure {
 	if inspection.Failure == "" {
 		return nil
 	}
@@ -69,7 +70,7 @@ func InspectionFailure(proposal *Proposal, inspection rehearsal.Inspection) *rol
 }
 
 // RecordInspection keeps what the wanted image said of itself, or why it could not.
-func RecordInspection(state *rollout.State, proposal *Proposal, inspection rehearsal.Inspection) {
+func RecordInspection(state *rollout.State, proposal *Proposal, inspection run.Inspection) {
 	if failure := InspectionFailure(proposal, inspection); failure != nil {
 		state.Failure = failure
 		return

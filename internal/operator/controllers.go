@@ -94,7 +94,7 @@ func (c *clients) pipeline() factory.Controller {
 	}
 	controller := &pipeline.Controller{
 		Release: c.release,
-		Inputs: &inputs.Source{
+		Source: &inputs.Source{
 			View:              c.view,
 			Release:           c.release,
 			Settings:          c.settings,
@@ -105,17 +105,13 @@ func (c *clients) pipeline() factory.Controller {
 			UserConfig:        userConfig.Lister().ConfigMaps(openshift.UserNamespace),
 			APIServer:         c.kube.Discovery().RESTClient(),
 		},
-		Nodes:       nodes,
+		Target:      nodes,
 		Status:      clusteroperator.Object{Client: c.operator},
 		Credentials: asScheduler,
 		Rehearser: pipeline.PodRehearser{
-			Client:        c.kube,
-			Layout:        openshift.Layout(),
-			Nodes:         nodes,
-			Credentials:   asScheduler,
-			OperatorImage: c.release.OperatorImage,
-			Pods:          c.view.PodCache,
-			ConfigMaps:    c.view.ConfigMaps.ConfigMaps(namespace),
+			ControlPlane: pipeline.ControlPlaneOf(c.kube, openshift.Layout(), c.release, nodes, asScheduler),
+			Pods:         c.view.PodCache,
+			ConfigMaps:   c.view.ConfigMaps.ConfigMaps(namespace),
 		},
 		Store: &pipeline.Store{
 			Cache:    c.view.ConfigMaps.ConfigMaps(namespace),

@@ -234,21 +234,16 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Duration)) *pipeline.Controller {
 	core := c.kube.CoreV1()
 	installs := nodes.Nodes{View: c.view, Image: c.release.OperatorImage, Client: core}
-	inPods := pipeline.PodRehearser{
-		Client:        c.kube,
-		Layout:        kubeadm.Layout(),
-		Nodes:         installs,
-		Credentials:   ownAccess{c.kube},
-		OperatorImage: c.release.OperatorImage,
-		Pods:          c.view.PodCache,
-		ConfigMaps:    c.view.ConfigMaps,
+	rehearser := pipeline.PodRehearser{
+		ControlPlane: pipeline.ControlPlaneOf(c.kube, kubeadm.Layout(), c.release, installs, ownAccess{c.kube}),
+		Pods:         c.view.PodCache,
+		ConfigMaps:   c.view.ConfigMaps,
 	}
-	rehearser := &pipeline.OverlayRehearser{Bases: c.view.Bases, Mirror: c.view.Mirror, PodRehearser: inPods}
 
 	return &pipeline.Controller{
 		Release:     c.release,
-		Inputs:      &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
-		Nodes:       installs,
+		Source:      &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
+		Target:      installs,
 		Status:      reports,
 		Credentials: ownAccess{c.kube},
 		Rehearser:   rehearser,
@@ -289,6 +284,7 @@ func (a ownAccess) Try(ctx context.Context) error {
 
 // The controller finds these by a type assertion, which would fail in silence.
 var (
-	_ pipeline.BaseTester      = (*pipeline.OverlayRehearser)(nil)
-	_ pipeline.SchedulerHolder = (*nodes.Nodes)(nil)
+	_ pipeline.BaseTester      = pipeline.PodRehearser{}
+	_ pipeline.BaseProvider    = nodes.Nodes{}
+	_ pipeline.SchedulerHolder = nodes.Nodes{}
 )

@@ -5,11 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 )
 
@@ -39,38 +38,22 @@ func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, e
 	}
 	defer server.Close()
 
-	log, err := os.Create(filepath.Join(dir, "log"))
-	if err != nil {
-		return Result{}, err
-	}
-	defer log.Close()
 	configFile, err := l.writeFiles(dir, task.Scheduler, server.Access)
 	if err != nil {
 		return Result{}, err
 	}
 
+	command := run.Command{Program: l.Binary, Args: l.args(task.Scheduler, configFile), Env: l.environment(task)}
+	scheduler, err := command.Start(ctx)
+	if err != nil {
+		return Result{}, err
+	}
+	defer scheduler.Stop()
+
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	scheduler := exec.CommandContext(ctx, l.Binary, l.args(task.Scheduler, configFile)...)
-	scheduler.Stdout = log
-	scheduler.Stderr = log
-	scheduler.Env = l.environment(task)
-	if err := scheduler.Start(); err != nil {
-		return Result{}, fmt.Errorf("cannot run %s: %w", l.Binary, err)
-	}
-
-	ended := make(chan struct{})
-	go func() {
-		defer close(ended)
-		_ = scheduler.Wait() // The exit status is read from ProcessState.
-		output, _ := os.ReadFile(log.Name())
-		stop(&ExitError{observation.ErrorLine(string(output), int32(scheduler.ProcessState.ExitCode()))})
-	}()
-
-	result, err := Perform(ctx, server, task, progress)
-	stop(nil)
-	<-ended
-	return result, err
+	go func() { stop(&ExitError{scheduler.Wait().Line}) }()
+	return Perform(ctx, server, task, progress)
 }
 
 func (l Local) writeFiles(dir string, scheduler Scheduler, access api.Access) (configFile string, err error) {

@@ -214,7 +214,7 @@ func roomIsGivenUp(b bed, supervisor *binder.Supervisor) {
 	})
 }
 
-// tooOldForTheBinder shows why binderconfig.TooOld refuses what it does.
+// tooOldForTheBinder shows why binderconfig.CheckVersion refuses what it does.
 func tooOldForTheBinder(b bed) {
 	for version, want := range map[string]string{"1.29.4": "connection refused", "1.30.3": ""} {
 		dead := sandbox.HostScheduler{Version: version, Binder: &binder.Supervisor{Program: "false"}}

@@ -16,8 +16,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/localrehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
@@ -26,7 +28,7 @@ import (
 // gates takes settings through the checks and a rehearsal, as the operator does.
 type gates struct {
 	bed
-	runner rehearsal.LocalRunner
+	runner localrehearsal.Runner
 	image  bundle.Image
 	// running is nil for the bare preset.
 	running bundle.Bundle
@@ -36,12 +38,12 @@ type gates struct {
 
 func newGates(b bed, version string) gates {
 	client := b.CA().Client(sandbox.SchedulerUser, sandbox.Year)
-	runner := rehearsal.LocalRunner{
-		Layout:     openshift.Layout(),
-		Binary:     schedulerBinary(b.T, version),
+	runner := localrehearsal.Runner{
+		Binary:     rehearsal.Binary{Path: schedulerBinary(b.T, version), Layout: openshift.Layout()},
+		Server:     b.REST.Host,
 		Kubeconfig: testbed.File(b.T, "kubeconfig", string(b.HostKubeconfig(client))),
 	}
-	return gates{bed: b, runner: runner, image: testbed.Must(runner.Inspect(b.Ctx()))(b.T)}
+	return gates{bed: b, runner: runner, image: testbed.Must(run.InspectBinary(b.Ctx(), runner.Path))(b.T)}
 }
 
 func (g gates) inputs(c testbed.Case) bundle.Inputs {
@@ -68,13 +70,8 @@ func (g gates) judge(t *testing.T, c testbed.Case) (outcome, said string, verdic
 
 	candidate := rehearsal.NewCandidate(rendered, g.running, in)
 	candidate.NewImage = true
-	stage := rehearsal.Rehearsal{
-		Client: g.Kube,
-		Layout: openshift.Layout(),
-		Runner: g.runner,
-		Owner:  rehearsal.CommandLine,
-	}
-	verdict = testbed.Must(stage.Run(t.Context(), candidate))(t)
+	cluster := run.Cluster{Client: g.Kube, Layout: openshift.Layout(), Owner: run.CommandLine}
+	verdict = testbed.Must(rehearsal.Rehearsal{Cluster: cluster, Runner: g.runner}.Run(t.Context(), candidate))(t)
 
 	lines = slices.Concat(lines, verdict.Warnings)
 	switch {
@@ -177,9 +174,9 @@ func rehearsals(b bed) {
 		old := newGates(b, "1.24.3")
 		disguise := "#!/bin/bash\n" +
 			"for a; do [[ $a = --config=* ]] && sed -i 's,k8s.io/v1$,&beta3,' ${a#*=}; done\n" +
-			"exec " + old.runner.Binary + ` "$@"`
-		old.runner.Binary = testbed.File(b.T, "disguised", disguise)
-		b.Sh("chmod +x $1", old.runner.Binary).Expect(0)
+			"exec " + old.runner.Path + ` "$@"`
+		old.runner.Path = testbed.File(b.T, "disguised", disguise)
+		b.Sh("chmod +x $1", old.runner.Path).Expect(0)
 		_, _, verdict := old.judge(b.T, testbed.Case{})
 		if verdict.Probe.Outcome != probe.NotCarried {
 			b.T.Errorf("1.24.3 gives %+v", verdict)
@@ -223,8 +220,8 @@ done
 exec REAL "$@"`
 
 func asOpenShift(g gates) {
-	g.runner.Binary = testbed.File(g.T, "lenient", strings.Replace(lenientScheduler, "REAL", g.runner.Binary, 1))
-	g.Sh("chmod +x $1", g.runner.Binary).Expect(0)
+	g.runner.Path = testbed.File(g.T, "lenient", strings.Replace(lenientScheduler, "REAL", g.runner.Path, 1))
+	g.Sh("chmod +x $1", g.runner.Path).Expect(0)
 
 	g.expect(testbed.Case{
 		Name: "a preferred host", Expect: "warn", Mentions: "replaces the API server's address",
@@ -242,5 +239,5 @@ func asOpenShift(g gates) {
 	g.Sh("oc scheduler check -f - <<< $1", testbed.Settings("{arguments: {master: a}}")).Expect(1, "operator owns")
 
 	misspelt := testbed.Settings("{arguments: {feature-gates: [Misspelt=true]}}")
-	g.Sh("oc scheduler check --scheduler-binary $1 -f - <<< $2", g.runner.Binary, misspelt).Expect(1, "Misspelt")
+	g.Sh("oc scheduler check --scheduler-binary $1 -f - <<< $2", g.runner.Path, misspelt).Expect(1, "Misspelt")
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 
-	corev1 "k8s.io/api/core/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/client-go/dynamic"
@@ -50,9 +49,7 @@ type ControlPlaneFinder interface {
 // Nodes is the control plane as the operator sees it.
 type Nodes struct {
 	Cluster rollout.Cluster
-	// Bases are the nodes' own manifests, by node. Foreign names the nodes with one that no settings can go over.
-	Bases   map[string]*corev1.Pod
-	Foreign []string
+	Bases   observation.Bases
 }
 
 // Progress is what the operator has published of a rollout.

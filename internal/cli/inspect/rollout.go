@@ -72,7 +72,6 @@ func (c *Client) Plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, 
 	}
 
 	proposal.Bases = now.Bases
-	proposal.ForeignNodes = now.Foreign
 	if proposal.APIServers.Oldest == nil && proposal.IsNewImage(&now.State) {
 		if proposal.APIServers, err = c.APIServers(); err != nil {
 			return gate.Step{}, err
@@ -98,10 +97,10 @@ func (r *Rollout) Delivered() bool {
 
 // SomeBase returns the manifest of the first node that has one, or nil.
 func (r *Rollout) SomeBase() *corev1.Pod {
-	if len(r.Bases) == 0 {
+	if len(r.Bases.ByNode) == 0 {
 		return nil
 	}
-	return r.Bases[slices.Min(slices.Collect(maps.Keys(r.Bases)))]
+	return r.Bases.ByNode[slices.Min(slices.Collect(maps.Keys(r.Bases.ByNode)))]
 }
 
 func pointers[T any](items []T) []*T {

@@ -13,7 +13,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
@@ -49,7 +48,7 @@ func (a *app) adopt(ctx context.Context, chosen string) (none settings.Adoption,
 	if err != nil {
 		return none, err
 	}
-	if len(now.Bases) == 0 {
+	if len(now.Bases.ByNode) == 0 {
 		return none, errors.New("no node has a manifest of its own, as kubeadm writes it, so there is nothing to adopt")
 	}
 
@@ -71,7 +70,7 @@ func (a *app) adopt(ctx context.Context, chosen string) (none settings.Adoption,
 		return none, errors.New(unread[0].String())
 	case chosen != "" && !slices.ContainsFunc(nodes, isChosen):
 		return none, fmt.Errorf("there is no control-plane node %q; they are %v",
-			chosen, slices.Sorted(maps.Keys(now.Bases)))
+			chosen, slices.Sorted(maps.Keys(now.Bases.ByNode)))
 	}
 	adoption := settings.Adopt(a.layout, nodes, chosen)
 	adoption.Differences = append(adoption.Differences, unread...)
@@ -81,7 +80,7 @@ func (a *app) adopt(ctx context.Context, chosen string) (none settings.Adoption,
 func settingsOn(
 	ctx context.Context, client *inspect.Client, now *inspect.Rollout, node string,
 ) (found settings.NodeSettings, err error) {
-	base := now.Bases[node]
+	base := now.Bases.ByNode[node]
 	if base == nil {
 		return found, errors.New("it has no scheduler pod to go by")
 	}
@@ -98,9 +97,7 @@ func readOnNode(ctx context.Context, client *inspect.Client, now *inspect.Rollou
 	if !slices.Contains(now.Cluster.ReadyNodes(), node) {
 		return nil, fmt.Errorf("the node %s is not ready, so its %s cannot be read", node, path)
 	}
-	runner := podRunner(client, now)
-	runner.Node = node
-	return runner.ReadFile(ctx, rehearsal.CommandLine, now.Bases[node], path)
+	return client.Pods(now).ReadFile(ctx, node, now.Bases.ByNode[node], path)
 }
 
 func (a *app) printAdoption(adoption settings.Adoption) error {

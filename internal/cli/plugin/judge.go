@@ -10,6 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
@@ -48,8 +49,8 @@ func (a *app) newJudge(ctx context.Context, options checkOptions) (*judge, error
 	if usesPods {
 		j.scheduler, err = a.newClusterScheduler(ctx, j.client, options.image)
 	} else if options.binary != "" {
-		local := localScheduler{runner: rehearsal.LocalRunner{Binary: options.binary, Layout: a.layout}}
-		local.image, err = local.runner.Inspect(ctx)
+		local := localScheduler{binary: rehearsal.Binary{Path: options.binary, Layout: a.layout}}
+		local.image, err = run.InspectBinary(ctx, options.binary)
 		j.scheduler = local
 	}
 	return j, err
@@ -112,15 +113,15 @@ func refusalFinding(reason rollout.Reason, cause string, layout *distribution.La
 	return refusal
 }
 
-func refusedBy(image bundle.Image, complaint string) finding.List {
-	if complaint == "" {
+func refusedBy(image bundle.Image, verdict rehearsal.Verdict) finding.List {
+	if verdict.Failure == "" {
 		return nil
 	}
-	return finding.List{finding.Errorf("", "kube-scheduler %s refuses it: %s", image.Version, complaint)}
+	return finding.List{finding.Errorf("", "kube-scheduler %s refuses it: %s", image.Version, verdict.Failure)}
 }
 
 type localScheduler struct {
-	runner rehearsal.LocalRunner
+	binary rehearsal.Binary
 	image  bundle.Image
 }
 
@@ -133,6 +134,6 @@ func (l localScheduler) identify(_ context.Context, proposal *gate.Proposal) (fi
 func (l localScheduler) ask(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
 	const notChecked = "whether pods get bound, extenders answer, and the TLS flags and secret files work. " +
 		"--server-side rehearses that."
-	complaint, err := l.runner.Validate(ctx, proposal.Bundle)
-	return refusedBy(l.image, complaint), notChecked, err
+	verdict, err := l.binary.Validate(ctx, proposal.Bundle)
+	return refusedBy(l.image, verdict), notChecked, err
 }

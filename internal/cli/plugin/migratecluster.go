@@ -101,8 +101,8 @@ func policyOnNodes(ctx context.Context, client *inspect.Client) (none settings.I
 	if err != nil {
 		return none, fmt.Errorf("%w. With -f, migrate needs no cluster", err)
 	}
-	for _, node := range slices.Sorted(maps.Keys(now.Bases)) {
-		base := now.Bases[node]
+	for _, node := range slices.Sorted(maps.Keys(now.Bases.ByNode)) {
+		base := now.Bases.ByNode[node]
 		if path := overlay.Flag(base, "policy-config-file"); path != "" {
 			content, err := readOnNode(ctx, client, &now, node, path)
 			config := &corev1.ConfigMap{Data: map[string]string{schedconfig.PolicyKey: string(content)}}

@@ -16,10 +16,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
@@ -51,7 +52,7 @@ func (a *app) chooseRunner(ctx context.Context, options previewOptions) (preview
 		return v, err
 	}
 
-	image, err := rehearsal.LocalRunner{Binary: binary}.Inspect(ctx)
+	image, err := run.InspectBinary(ctx, binary)
 	replays := (1 + len(options.files) + len(options.presets)) * options.repetitions
 	atOnce := min(runtime.NumCPU(), maxLocalSchedulers, replays)
 	return previewRunner{
@@ -84,8 +85,8 @@ func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 	if running == nil || len(nodes) == 0 || hasNoBase {
 		return previewRunner{}, errors.New("no control-plane node is ready with a scheduler; use --scheduler-binary")
 	}
-	runner := rehearsal.TaskRunner{
-		PodRunner: podRunner(client, &now),
+	runner := inpod.Runner{
+		Cluster:   client.Pods(&now),
 		Config:    client.Config,
 		IdleNodes: make(chan string, len(nodes)),
 	}

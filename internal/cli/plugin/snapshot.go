@@ -14,7 +14,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
@@ -102,15 +101,13 @@ func settingsOfRunning(
 	}
 
 	nodes := now.Cluster.ReadyNodes()
-	i := slices.IndexFunc(nodes, func(node string) bool { return now.Bases[node] != nil })
+	i := slices.IndexFunc(nodes, func(node string) bool { return now.Bases.ByNode[node] != nil })
 	if i < 0 {
 		return nil, nil
 	}
-	runner := podRunner(client, now)
-	runner.Node = nodes[i]
-	base := now.Bases[runner.Node]
+	base := now.Bases.ByNode[nodes[i]]
 	if running.HasNoSettings() {
-		if running, err = runner.ReadConfiguration(ctx, rehearsal.CommandLine, base); err != nil {
+		if running, err = client.Pods(now).ReadConfiguration(ctx, nodes[i], base); err != nil {
 			return nil, err
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
@@ -44,7 +45,7 @@ The exit status is 1 if a required fix is shown to be missing.`,
 			if err != nil {
 				return err
 			}
-			pods := probe.Pods{Client: client.Kube, Layout: a.layout, OperatorImage: state.Release.OperatorImage}
+			pods := probe.Pods{Cluster: client.Pods(&inspect.Rollout{State: state})}
 
 			ctx, cancel := context.WithTimeout(command.Context(), timeout)
 			defer cancel()

@@ -71,11 +71,11 @@ func Without(config settingsv1.Configuration) settingsv1.Configuration {
 	return config
 }
 
-// TooOld says why a scheduler must not have the binder, or returns "". The version may be nil.
-func TooOld(scheduler *version.Version) string {
+// CheckVersion returns an error for a scheduler that is known to be too old for the binder.
+func CheckVersion(scheduler *version.Version) error {
 	if scheduler == nil || scheduler.AtLeast(version.MajorMinor(1, 30)) {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("needs kube-scheduler 1.30 or later: %s would bind no pod while the binder is down; "+
+	return fmt.Errorf("needs kube-scheduler 1.30 or later: %s would bind no pod while the binder is down; "+
 		"upgrade first, or remove the field", scheduler)
 }

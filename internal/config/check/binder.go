@@ -24,8 +24,8 @@ func Binder(config settingsv1.Configuration, scheduler *version.Version) finding
 		findings = append(findings, finding.Errorf(binderconfig.Field, format, args...))
 	}
 
-	if tooOld := binderconfig.TooOld(scheduler); tooOld != "" {
-		refuse("%s", tooOld)
+	if err := binderconfig.CheckVersion(scheduler); err != nil {
+		refuse("%v", err)
 	}
 	if slices.ContainsFunc(config.Extenders, func(e settingsv1.Extender) bool { return e.BindVerb != "" }) {
 		refuse(OneBindingExtender)

@@ -47,12 +47,12 @@ func isMisspeltPoint(point string, known []string) bool {
 	return !PointName.MatchString(point) || len(point) > 100 || slices.ContainsFunc(known, resembles)
 }
 
-// LostBatching warns of a first extender, the binder included. The version may be nil. It returns "" for no warning.
-func LostBatching(before, after settingsv1.Configuration, scheduler *version.Version) string {
+// BatchingWarning is for a change that LosesBatching.
+const BatchingWarning = "from Kubernetes 1.35 on, any extender, the binder included, switches off the scheduler's " +
+	"batching, so a burst of like pods is placed more slowly"
+
+// LosesBatching reports whether a change adds a first extender to a scheduler that is known to place pods in batches.
+func LosesBatching(before, after settingsv1.Configuration, scheduler *version.Version) bool {
 	batches := scheduler != nil && scheduler.AtLeast(version.MajorMinor(1, 35))
-	if !batches || len(before.Extenders) > 0 || len(after.Extenders) == 0 {
-		return ""
-	}
-	return "from Kubernetes 1.35 on, any extender, the binder included, switches off the scheduler's batching, " +
-		"so a burst of like pods is placed more slowly"
+	return batches && len(before.Extenders) == 0 && len(after.Extenders) > 0
 }

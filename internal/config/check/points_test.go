@@ -45,11 +45,10 @@ func TestAFirstExtenderEndsBatchingFrom135(t *testing.T) {
 	binder := settingsv1.Configuration{Extenders: []settingsv1.Extender{binderconfig.Extender(binderconfig.Port, "/")}}
 	older := version.MajorMinor(1, 34)
 	newer := version.MajorMinor(1, 35)
-	if LostBatching(none, binder, newer) == "" {
+	if !LosesBatching(none, binder, newer) {
 		t.Error("there is no warning")
 	}
-	text := LostBatching(none, binder, older) + LostBatching(binder, binder, newer) + LostBatching(none, none, newer)
-	if text != "" {
-		t.Errorf("with nothing to lose it warns: %s", text)
+	if LosesBatching(none, binder, older) || LosesBatching(binder, binder, newer) || LosesBatching(none, none, newer) {
+		t.Error("with nothing to lose it warns")
 	}
 }

@@ -109,20 +109,27 @@ func Of(scheduler Scheduler) []Status {
 	return statuses
 }
 
-// Missing explains the required fixes that a version lacks whatever its configuration, or returns "".
-// Nothing is missing from a version that is not known yet.
-func Missing(v *version.Version) string {
-	if v == nil {
-		return ""
-	}
+// List is some of the Catalogue's fixes.
+type List []Fix
 
-	var missing []string
+// Missing lists the required fixes that a version lacks whatever its configuration.
+// Nothing is missing from a version that is not known yet.
+func Missing(v *version.Version) (missing List) {
 	for _, fix := range Catalogue {
-		if fix.Required && !fix.carried(Scheduler{Version: v}) {
-			missing = append(missing, fix.Lacking())
+		if v != nil && fix.Required && !fix.carried(Scheduler{Version: v}) {
+			missing = append(missing, fix)
 		}
 	}
-	return strings.Join(missing, "; and it ")
+	return missing
+}
+
+// Lacking is the end of a sentence about a scheduler without these fixes.
+func (l List) Lacking() string {
+	var phrases []string
+	for _, fix := range l {
+		phrases = append(phrases, fix.Lacking())
+	}
+	return strings.Join(phrases, "; and it ")
 }
 
 // Lacking is the end of a sentence about a scheduler without the fix.

@@ -49,7 +49,7 @@ func TestOf(t *testing.T) {
 			t.Errorf("%+v carries %q", test, carried)
 		}
 
-		refused := Missing(v) != ""
+		refused := len(Missing(v)) > 0
 		if refused == slices.Contains(carried, "SchedulerError") {
 			t.Errorf("%s: Missing says %q", test.version, Missing(v))
 		}

@@ -28,7 +28,7 @@ func (c *Controller) carryOut(
 		case rollout.Announce:
 			c.announce(action)
 		case rollout.Install:
-			failed.add(action, state, c.Nodes.Install(ctx, action))
+			failed.add(action, state, c.Target.Install(ctx, action))
 		case rollout.CheckAccess:
 			c.checkAccess(ctx)
 		case rollout.TestLeader:
@@ -82,7 +82,7 @@ func (c *Controller) announce(decision rollout.Announce) {
 }
 
 func (c *Controller) holdBack(ctx context.Context, hold rollout.HoldBack) error {
-	holder, canHoldBack := c.Nodes.(SchedulerHolder)
+	holder, canHoldBack := c.Target.(SchedulerHolder)
 	if !canHoldBack {
 		return fmt.Errorf("holding the scheduler on %s back: %w", hold.Node, errors.ErrUnsupported)
 	}
@@ -120,7 +120,7 @@ func (c *Controller) testLeader(ctx context.Context, test rollout.TestLeader, ap
 
 func (c *Controller) compare(ctx context.Context, compare rollout.Compare, state *rollout.State) {
 	// The gates may have approved another Bundle since the engine asked.
-	if !state.Approved.Is(c.Nodes.Bundle(compare.Revision).Hash()) {
+	if !state.Approved.Is(c.Target.Bundle(compare.Revision).Hash()) {
 		return
 	}
 	fallbacks := state.Fallbacks()

@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
@@ -33,8 +34,8 @@ const (
 // Controller has its dependencies as its exported fields.
 type Controller struct {
 	Release     bundle.Release
-	Inputs      Inputs
-	Nodes       Nodes
+	Source      Source
+	Target      Target
 	Status      Status
 	Credentials Credentials
 	Rehearser   Rehearser
@@ -48,7 +49,7 @@ type Controller struct {
 	Wake func(after time.Duration)
 
 	timers        rollout.Timers
-	inspection    job[rehearsal.Inspection]
+	inspection    job[run.Inspection]
 	rehearsal     job[rehearsal.Verdict]
 	access        rollout.Access
 	leaderTest    backgroundCheck[rollout.LeaderTest]
@@ -59,12 +60,12 @@ type Controller struct {
 
 // Sync decides, stores the State, and only then acts, so that a crash at any point resumes with the same decision.
 func (c *Controller) Sync(ctx context.Context) error {
-	if !c.Inputs.Managed() {
+	if !c.Source.Managed() {
 		c.stopJobs()
 		c.restartWaits()
 		return nil
 	}
-	cluster, observeErr := c.Nodes.Observe()
+	cluster, observeErr := c.Target.Observe()
 	before, loadErr := c.Store.Load(ctx)
 	if err := errors.Join(observeErr, loadErr); err != nil {
 		c.restartWaits()
@@ -83,7 +84,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 		logWaits(&before, &state)
 		c.announceStep(&before, &state, result.step)
 		err = errors.Join(
-			c.Nodes.Publish(ctx, &state),
+			c.Target.Publish(ctx, &state),
 			c.carryOut(ctx, &state, cluster, result.proposal, actions),
 			c.cleanUp(ctx, &state, result.proposal))
 	}
@@ -105,7 +106,7 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 	state.Timers = c.timers
 	if state.Approved == nil && cluster.Latest > 0 {
 		running := cluster.OldestConfirmed()
-		state.Adopt(c.Nodes.Bundle(cluster.Latest), c.Nodes.Bundle(running), running)
+		state.Adopt(c.Target.Bundle(cluster.Latest), c.Target.Bundle(running), running)
 	}
 
 	state, actions := rollout.Next(state, rollout.Observed{

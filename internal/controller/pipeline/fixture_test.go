@@ -33,6 +33,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/rollouttest"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
@@ -90,7 +91,7 @@ func inFixture(t *testing.T, test func(*fixture)) {
 func (f *fixture) restart() {
 	empty := corelisters.NewConfigMapLister(newCache())
 	f.controller = &Controller{
-		Inputs: f, Nodes: f, Status: f, Credentials: f, Rehearser: f,
+		Source: f, Target: f, Status: f, Credentials: f, Rehearser: f,
 		Store: &Store{Cache: empty.ConfigMaps("ns"), Client: f.configMaps(), Recorder: f.recorder},
 		Archive: &Archive{
 			Secrets:    corelisters.NewSecretLister(f.secrets).Secrets("ns"),
@@ -179,7 +180,7 @@ func (f *fixture) Observe() (rollout.Cluster, error)   { return f.cluster, nil }
 func (f *fixture) Try(context.Context) error           { return nil }
 func (f *fixture) HasServingCert() bool                { return false }
 
-func (f *fixture) Proposal(context.Context, *rollout.State) (gate.Proposal, error) {
+func (f *fixture) Read(context.Context, *rollout.State) (gate.Proposal, error) {
 	return f.proposal, nil
 }
 
@@ -209,8 +210,8 @@ func (f *fixture) ReportNodes(_ context.Context, _ rollout.Cluster, _ *rollout.S
 	return nil
 }
 
-func (f *fixture) Inspect(context.Context, string, bundle.Program) (rehearsal.Inspection, error) {
-	return rehearsal.Inspection{Failure: "it is empty"}, nil
+func (f *fixture) Inspect(context.Context, string, bundle.Program) (run.Inspection, error) {
+	return run.Inspection{Failure: "it is empty"}, nil
 }
 
 func (f *fixture) Rehearse(context.Context, string, rehearsal.Candidate) (rehearsal.Verdict, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // result is how far a Proposal has come through the gates.
@@ -26,11 +27,12 @@ type result struct {
 // runGates follows the plan as far as it can go without waiting.
 func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster rollout.Cluster) (result, error) {
 	for {
-		proposal, err := c.Inputs.Proposal(ctx, state)
+		proposal, err := c.Source.Read(ctx, state)
 		if err != nil {
 			return result{}, err
 		}
 
+		proposal.Bases = basesOf(c.Target)
 		gate.ForgetOtherFailure(state, &proposal)
 		result := result{step: gate.Plan(state, &proposal, cluster), proposal: &proposal}
 		if result.step.HasPassedChecks() {
@@ -86,11 +88,11 @@ func (c *Controller) takeStep(
 	return false, gate.Retries{}
 }
 
-func (c *Controller) inspect(proposal *gate.Proposal) attempt[rehearsal.Inspection] {
-	return func(ctx context.Context, number int) (rehearsal.Inspection, error) {
+func (c *Controller) inspect(proposal *gate.Proposal) attempt[run.Inspection] {
+	return func(ctx context.Context, number int) (run.Inspection, error) {
 		node, err := c.nodeFor(number)
 		if err != nil {
-			return rehearsal.Inspection{}, err
+			return run.Inspection{}, err
 		}
 		return c.Rehearser.Inspect(ctx, node, proposal.Inputs.Program())
 	}
@@ -115,7 +117,7 @@ func (c *Controller) rehearse(proposal *gate.Proposal, lastGood bundle.Bundle) a
 
 // nodeFor takes the ready nodes in turn.
 func (c *Controller) nodeFor(attempt int) (string, error) {
-	cluster, _ := c.Nodes.Observe() // On an error there are no nodes.
+	cluster, _ := c.Target.Observe() // On an error there are no nodes.
 	nodes := cluster.ReadyNodes()
 	if len(nodes) == 0 {
 		return "", errors.New("no control-plane node is ready")

@@ -9,23 +9,43 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// Inputs is where the administrator's settings come from.
-type Inputs interface {
+// A platform is a Source and a Target. test/conformance holds every Target to the rules that are stated here.
+
+// Source says what the administrator wants, wherever it was written.
+type Source interface {
 	// Managed reports whether the operator may write.
 	Managed() bool
-	Proposal(ctx context.Context, state *rollout.State) (gate.Proposal, error)
+	// Read returns what the cluster's objects ask for now, rendered if it can be.
+	Read(ctx context.Context, state *rollout.State) (gate.Proposal, error)
 }
 
-// Nodes is how a Bundle becomes a revision, and how a revision reaches a node.
-type Nodes interface {
+// Target is what runs the schedulers: it makes revisions of Bundles, and takes revisions to nodes.
+// Publish and Install may be called again with the same argument, and then change nothing.
+type Target interface {
+	// Observe returns the control plane as it is now. It writes nothing.
 	Observe() (rollout.Cluster, error)
-	// Bundle returns a revision's, or nil.
+	// Bundle returns a revision's, or nil if there is no such revision.
 	Bundle(revision int32) bundle.Bundle
-	// Publish leads to a revision of the approved Bundle, unless the latest is one.
+	// Publish leads to a revision of the approved Bundle, unless the latest is one. It changes no node.
 	Publish(ctx context.Context, state *rollout.State) error
+	// Install starts to put a revision on one node. Observe then shows the installer, and later the scheduler.
 	Install(ctx context.Context, install rollout.Install) error
+}
+
+// BaseProvider is a Target whose nodes have manifests of their own, which a Bundle goes over.
+type BaseProvider interface {
+	Bases() observation.Bases
+}
+
+func basesOf(target Target) observation.Bases {
+	if provider, hasBases := target.(BaseProvider); hasBases {
+		return provider.Bases()
+	}
+	return observation.Bases{}
 }
 
 // Status is where the controller's own conditions go.
@@ -47,7 +67,7 @@ type Credentials interface {
 
 // Rehearser runs schedulers and canaries beside the real ones. Its errors are transient, and are retried.
 type Rehearser interface {
-	Inspect(ctx context.Context, node string, program bundle.Program) (rehearsal.Inspection, error)
+	Inspect(ctx context.Context, node string, program bundle.Program) (run.Inspection, error)
 	Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error)
 	TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error)
 	ChangeIsCause(ctx context.Context, node string, before, after bundle.Bundle, profile string) (bool, error)

@@ -18,7 +18,7 @@ import (
 // testOnOneBase starts one of the tests. After an error it takes the next, and returns that error.
 func (c *Controller) testOnOneBase(ctx context.Context, tests []rollout.TestOnBase, proposal *gate.Proposal) error {
 	tests = slices.DeleteFunc(tests, func(wanted rollout.TestOnBase) bool {
-		files := c.Nodes.Bundle(wanted.Revision)
+		files := c.Target.Bundle(wanted.Revision)
 		obstacle := proposal.Obstacle()
 		isInTheWay := obstacle != nil && slices.Contains(obstacle.Nodes, wanted.Node)
 		return files == nil || isInTheWay && !files.HasNoSettings()
@@ -36,7 +36,7 @@ func (c *Controller) testOnOneBase(ctx context.Context, tests []rollout.TestOnBa
 }
 
 func (c *Controller) testOnBase(ctx context.Context, wanted rollout.TestOnBase, skipRehearsal bool) {
-	files := c.Nodes.Bundle(wanted.Revision)
+	files := c.Target.Bundle(wanted.Revision)
 	candidate := rehearsal.Candidate{Bundle: files, Control: bundle.NoSettings(), WithoutTwin: true}
 	candidate.Secret = &corev1.Secret{Data: c.Archive.Files(files)}
 	c.compatibility.ask(ctx, c.Wake, func(ctx context.Context) (rollout.Compatibility, error) {

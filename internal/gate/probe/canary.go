@@ -2,21 +2,14 @@
 package probe
 
 import (
-	"context"
 	"maps"
-	"time"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
-
-// ServiceAccount may do nothing. Canaries and rehearsals run as it.
-const ServiceAccount = "rehearsal"
-
-// PollInterval is how often pods are read while an answer is awaited.
-const PollInterval = 200 * time.Millisecond
 
 const (
 	canaryContainer = "canary"
@@ -27,7 +20,7 @@ const (
 // IsCanary reports whether Canary made a pod.
 func IsCanary(pod *corev1.Pod) bool {
 	containers := pod.Spec.Containers
-	return pod.Spec.ServiceAccountName == ServiceAccount && len(containers) > 0 && containers[0].Name == canaryContainer
+	return pod.Spec.ServiceAccountName == run.ServiceAccount && len(containers) > 0 && containers[0].Name == canaryContainer
 }
 
 // Canary is a pod that any node can take, that displaces nothing and that pulls no image.
@@ -42,7 +35,7 @@ func Canary(layout *distribution.Layout, name, schedulerName string, labels map[
 		Spec: corev1.PodSpec{
 			SchedulerName:                 schedulerName,
 			PriorityClassName:             layout.CanaryPriorityClass,
-			ServiceAccountName:            ServiceAccount,
+			ServiceAccountName:            run.ServiceAccount,
 			AutomountServiceAccountToken:  new(false),
 			TerminationGracePeriodSeconds: new(int64(0)),
 			RestartPolicy:                 corev1.RestartPolicyNever,
@@ -54,18 +47,9 @@ func Canary(layout *distribution.Layout, name, schedulerName string, labels map[
 				Image:                    canaryImage,
 				ImagePullPolicy:          corev1.PullNever,
 				TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-				SecurityContext:          Confined(),
+				SecurityContext:          run.Confined(),
 			}},
 		},
-	}
-}
-
-// Confined takes from a container what none of a probe's or a rehearsal's needs.
-func Confined() *corev1.SecurityContext {
-	return &corev1.SecurityContext{
-		ReadOnlyRootFilesystem:   new(true),
-		AllowPrivilegeEscalation: new(false),
-		Capabilities:             &corev1.Capabilities{Drop: []corev1.Capability{"ALL"}},
 	}
 }
 
@@ -90,9 +74,4 @@ func AnswerTo(pod *corev1.Pod) Answer {
 		}
 	}
 	return Answer{}
-}
-
-// CleanupContext outlives a cancelled context for long enough to delete what was created under it.
-func CleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), 10*time.Second)
 }

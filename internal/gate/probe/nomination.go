@@ -14,6 +14,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/wait"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 const (
@@ -155,7 +156,7 @@ func (s *session) denyBinding(ctx context.Context, node string) error {
 
 	binding := &corev1.Binding{ObjectMeta: meta, Target: corev1.ObjectReference{Kind: "Node", Name: node}}
 	dryRun := metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}}
-	return wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
+	return wait.PollUntilContextCancel(ctx, run.PollInterval, true, func(ctx context.Context) (bool, error) {
 		err := s.client.CoreV1().Pods(s.layout.Namespace).Bind(ctx, binding, dryRun)
 		return err != nil && strings.Contains(err.Error(), bindingDenied), nil
 	})

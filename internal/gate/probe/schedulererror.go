@@ -15,6 +15,7 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // Outcome says whether a scheduler showed a behaviour.
@@ -114,7 +115,7 @@ func (s *session) createPod(ctx context.Context, pod *corev1.Pod) error {
 }
 
 func (s *session) await(ctx context.Context, name string, done func(*corev1.Pod) bool) (pod *corev1.Pod, err error) {
-	err = wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (bool, error) {
+	err = wait.PollUntilContextCancel(ctx, run.PollInterval, true, func(ctx context.Context) (bool, error) {
 		pod, err = s.client.CoreV1().Pods(s.layout.Namespace).Get(ctx, name, metav1.GetOptions{})
 		return err == nil && done(pod), err
 	})
@@ -125,7 +126,7 @@ func (s *session) await(ctx context.Context, name string, done func(*corev1.Pod)
 }
 
 func (s *session) finish(ctx context.Context, err *error) {
-	ctx, cancel := CleanupContext(ctx)
+	ctx, cancel := run.CleanupContext(ctx)
 	defer cancel()
 
 	for i := len(s.created) - 1; i >= 0; i-- {

@@ -4,9 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,16 +15,16 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/binder"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// binderTimeout has a canary answered well within answerLimit.
-const binderTimeout = 2 * time.Second
+// BinderTimeout has a canary answered well within answerLimit.
+const BinderTimeout = 2 * time.Second
 
-// withOwnBinder names a binder that the scheduler cannot pass over, so that a bound canary has gone through it.
-func withOwnBinder(config settingsv1.Configuration, port int, dir string) settingsv1.Configuration {
+// WithOwnBinder names a binder that the scheduler cannot pass over, so that a bound canary has gone through it.
+func WithOwnBinder(config settingsv1.Configuration, port int, dir string) settingsv1.Configuration {
 	own := binderconfig.Extender(port, dir)
 	own.Ignorable = false
 	config = binderconfig.Without(config)
@@ -44,69 +42,35 @@ func isBindingError(message string) bool {
 func privatePort() int { return 20000 + rand.IntN(2000) }
 
 // addBinder gives the pod's scheduler a sidecar, which the kubelet starts first.
-func (r PodRunner) addBinder(ctx context.Context, pod *corev1.Pod, port int, owner *corev1.ConfigMap) error {
+func addBinder(ctx context.Context, group run.Group, pod *corev1.Pod, port int, owner *corev1.ConfigMap) error {
 	keys, err := binder.NewKeys()
 	if err != nil {
 		return err
 	}
 	secret := pod.Name + "-" + binder.Command
-	if err := r.createSecret(ctx, secret, keys, owner); err != nil {
+	if err := group.CreateSecret(ctx, secret, keys, owner); err != nil {
 		return err
 	}
 
 	scheduler := &pod.Spec.Containers[0]
-	mount(pod, scheduler, path.Join(check.ResourceDir, binderconfig.KeysSubdir), secretFiles(secret))
+	run.Mount(pod, scheduler, path.Join(check.ResourceDir, binderconfig.KeysSubdir), run.SecretFiles(secret))
 	listens := corev1.ProbeHandler{TCPSocket: &corev1.TCPSocketAction{Host: loopback, Port: intstr.FromInt(port)}}
-	pod.Spec.InitContainers = []corev1.Container{{
-		Name:                     binder.Command,
-		Image:                    r.OperatorImage,
-		ImagePullPolicy:          corev1.PullIfNotPresent,
-		Command:                  []string{r.Layout.Operator.Program, binder.Command, check.ResourceDir},
-		Args:                     []string{"--retry-for=" + binderTimeout.String()},
-		RestartPolicy:            new(corev1.ContainerRestartPolicyAlways),
-		StartupProbe:             &corev1.Probe{ProbeHandler: listens, PeriodSeconds: 1, FailureThreshold: 60},
-		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext:          probe.Confined(),
-		VolumeMounts:             slices.Clone(scheduler.VolumeMounts),
-	}}
+	sidecar := group.Subcommand(binder.Command, check.ResourceDir, "--retry-for="+BinderTimeout.String())
+	sidecar.RestartPolicy = new(corev1.ContainerRestartPolicyAlways)
+	sidecar.StartupProbe = &corev1.Probe{ProbeHandler: listens, PeriodSeconds: 1, FailureThreshold: 60}
+	sidecar.VolumeMounts = slices.Clone(scheduler.VolumeMounts)
+	pod.Spec.InitContainers = []corev1.Container{sidecar}
 	return nil
 }
 
-// binderError takes the sidecar's status, which may be empty. Its program is not the candidate's.
+// binderError is never a StoppedError, because the sidecar's program is not the candidate's.
 func binderError(status corev1.ContainerStatus) error {
-	if status.Name == "" {
-		return nil
-	}
 	if ended := status.LastTerminationState.Terminated; ended != nil {
 		return fmt.Errorf("the rehearsal's binder stopped: %s", observation.ErrorLine(ended.Message, ended.ExitCode))
 	}
-	_, err := containerState(status)
+	_, err := run.StateOf(status)
+	if _, hasStopped := run.AsStopped(err); hasStopped {
+		return nil // It is restarted, and then has a last state.
+	}
 	return err
-}
-
-// serveBinder runs the binder of a local scheduler's folder in this process, until the context ends.
-func serveBinder(ctx context.Context, dir string) error {
-	keys, err := binder.NewKeys()
-	if err != nil {
-		return err
-	}
-	for name, content := range keys {
-		if err := writePrivate(filepath.Join(dir, binderconfig.KeysSubdir, name), content); err != nil {
-			return err
-		}
-	}
-
-	server, err := binder.Listen(ctx, dir, binderTimeout)
-	if err != nil {
-		return fmt.Errorf("cannot start the rehearsal's binder: %w", err)
-	}
-	go func() { _ = server.Serve(ctx) }() // If it stops early, the canaries show that.
-	return nil
-}
-
-func writePrivate(file string, content []byte) error {
-	if err := os.MkdirAll(filepath.Dir(file), 0o700); err != nil {
-		return err
-	}
-	return os.WriteFile(file, content, 0o600)
 }

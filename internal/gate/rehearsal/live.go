@@ -14,6 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // leaderLimit gives a canary several attempts, so that one hiccup does not fail it.
@@ -21,15 +22,16 @@ const leaderLimit = 10 * time.Second
 
 // TestLeader gives the real scheduler a canary. It returns once that is bound or found unschedulable,
 // and otherwise with the last answer, which is the zero value if none came.
-func (r Rehearsal) TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error) {
-	name, labels := newRun(r.Layout, r.Owner)
-	defer cleanUp(ctx, r.Client, r.Layout, name)
+func (c *ControlPlane) TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error) {
+	group := c.NewGroup()
+	defer group.CleanUp(ctx)
 
-	pods := r.Client.CoreV1().Pods(r.Layout.Namespace)
+	name := group.Name
+	pods := c.Client.CoreV1().Pods(c.Layout.Namespace)
 	// A rollback may have taken the profile away.
-	canary := probe.Canary(r.Layout, name, running.ProfileOrDefault(profile), labels)
-	canary.Spec.PriorityClassName = r.Layout.UrgentCanaryPriorityClass
-	if err := r.createCanary(ctx, canary); err != nil {
+	canary := probe.Canary(c.Layout, name, running.ProfileOrDefault(profile), group.Labels)
+	canary.Spec.PriorityClassName = c.Layout.UrgentCanaryPriorityClass
+	if err := createCanary(ctx, c.Cluster, canary); err != nil {
 		return probe.Answer{}, err
 	}
 
@@ -38,7 +40,7 @@ func (r Rehearsal) TestLeader(ctx context.Context, running bundle.Bundle, profil
 	if running.HasBinder() {
 		deadline = deadline.Add(binderconfig.RetryFor) // Until it gives up, the error does not show.
 	}
-	err := wait.PollUntilContextCancel(ctx, probe.PollInterval, false, func(ctx context.Context) (bool, error) {
+	err := wait.PollUntilContextCancel(ctx, run.PollInterval, false, func(ctx context.Context) (bool, error) {
 		pod, err := pods.Get(ctx, name, metav1.GetOptions{})
 		if err != nil {
 			return false, fmt.Errorf("cannot read a canary pod: %w", err)

@@ -3,90 +3,24 @@ package rehearsal
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
-
-	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// LocalRunner runs a scheduler program on this machine.
-type LocalRunner struct {
-	Binary string
+// Binary is a scheduler program on this machine.
+type Binary struct {
+	Path   string
 	Layout *distribution.Layout
-	// Kubeconfig is a file that stands in for the Bundle's.
-	Kubeconfig string
-}
-
-// commandLimit bounds a run of the program that needs no cluster.
-const commandLimit = time.Minute
-
-// Inspect asks the program for its version and gates.
-func (r LocalRunner) Inspect(ctx context.Context) (bundle.Image, error) {
-	ctx, cancel := context.WithTimeout(ctx, commandLimit)
-	defer cancel()
-
-	var outputs []string
-	for _, flag := range []string{"--version", "--help"} {
-		output, err := exec.CommandContext(ctx, r.Binary, flag).Output()
-		if err != nil {
-			return bundle.Image{}, fmt.Errorf("cannot run %s %s: %w", r.Binary, flag, err)
-		}
-		outputs = append(outputs, string(output))
-	}
-
-	image, err := bundle.ReadImage(bundle.Program{Image: r.Binary}, outputs[0], outputs[1])
-	if err != nil {
-		return image, fmt.Errorf("%s is not a kube-scheduler: %w", r.Binary, err)
-	}
-	return image, nil
-}
-
-// APIServer returns the URL in r.Kubeconfig.
-func (r LocalRunner) APIServer() string {
-	config, err := clientcmd.BuildConfigFromFlags("", r.Kubeconfig)
-	if err != nil {
-		return ""
-	}
-	return config.Host
-}
-
-// Start runs the scheduler against the cluster in r.Kubeconfig.
-func (r LocalRunner) Start(ctx context.Context, launch Launch) (Process, error) {
-	port, err := freePort(ctx)
-	if err != nil {
-		return nil, err
-	}
-
-	process, err := r.start(ctx, launch.Bundle, launch.Config, privateFlags(port)...)
-	if err != nil {
-		return nil, err
-	}
-	process.compareInTwin = func(ctx context.Context) (harm.Report, error) { return r.compareInTwin(ctx, launch) }
-	readyPath := launch.Bundle.Scheduler().ReadinessProbe.HTTPGet.Path
-	process.readyURL = fmt.Sprintf("https://%s:%d%s", loopback, port, readyPath)
-	return process, nil
-}
-
-func freePort(ctx context.Context) (int, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", loopback+":0")
-	if err != nil {
-		return 0, err
-	}
-	return listener.Addr().(*net.TCPAddr).Port, listener.Close()
 }
 
 // offlineKubeconfig names a server that --write-config-to never calls.
@@ -94,38 +28,41 @@ const offlineKubeconfig = `{"apiVersion":"v1","kind":"Config","current-context":
 "contexts":[{"name":"none","context":{"cluster":"none"}}],
 "clusters":[{"name":"none","cluster":{"server":"https://127.0.0.1:1"}}]}`
 
-// Validate has the program load a Bundle with no cluster, and returns its complaint or "".
-func (r LocalRunner) Validate(ctx context.Context, rendered bundle.Bundle) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, commandLimit)
-	defer cancel()
-
+// Validate has the program load a Bundle with no cluster.
+func (b Binary) Validate(ctx context.Context, rendered bundle.Bundle) (Verdict, error) {
 	dir, err := os.MkdirTemp("", "scheduler-check-")
 	if err != nil {
-		return "", err
+		return Verdict{}, err
 	}
 	defer os.RemoveAll(dir)
 
-	r.Kubeconfig = filepath.Join(dir, "kubeconfig")
-	if err := os.WriteFile(r.Kubeconfig, []byte(offlineKubeconfig), 0o600); err != nil {
-		return "", err
-	}
-
-	writeConfig := "--write-config-to=" + filepath.Join(dir, "effective.yaml")
 	config := withoutSecretFiles(binderconfig.Without(rendered.Config()))
-	process, err := r.start(ctx, rendered, config, "--secure-port=0", writeConfig)
+	config.ClientConnection.Kubeconfig = filepath.Join(dir, "kubeconfig")
+	command, err := b.Command(dir, rendered, config)
+	err = errors.Join(err, os.WriteFile(config.ClientConnection.Kubeconfig, []byte(offlineKubeconfig), 0o600))
 	if err != nil {
-		return "", err
+		return Verdict{}, err
 	}
-	defer process.Stop()
 
-	<-process.done
-	if ctx.Err() != nil {
-		return "", ctx.Err()
+	command.Args = append(command.Args, loadOnlyFlags(filepath.Join(dir, "effective.yaml"))...)
+	return judgeLoading(command.Complete(ctx))
+}
+
+// Command writes a configuration where a revision's folder has it.
+// It has a Bundle's flags, with that file and the configuration's kubeconfig in place of a node's.
+func (b Binary) Command(dir string, rendered bundle.Bundle, config settingsv1.Configuration) (run.Command, error) {
+	file := filepath.Join(dir, bundle.ConfigSubdir, bundle.ConfigKey)
+	relocate := strings.NewReplacer(
+		b.Layout.Files.Config, file,
+		b.Layout.Files.Kubeconfig, config.ClientConnection.Kubeconfig)
+
+	command := run.Command{Program: b.Path}
+	for _, arg := range bundle.Arguments(rendered.Scheduler()) {
+		command.Args = append(command.Args, relocate.Replace(arg))
 	}
-	if process.command.ProcessState.Success() {
-		return ignoredGate(ctx, process)
-	}
-	return process.exit(), nil
+
+	text, err := yamldoc.Marshal(config)
+	return command, errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, text, 0o600))
 }
 
 // withoutSecretFiles leaves out the extenders' certificates that only a cluster has.
@@ -142,70 +79,4 @@ func withoutSecretFiles(config settingsv1.Configuration) settingsv1.Configuratio
 		}
 	}
 	return config
-}
-
-func (r LocalRunner) start(
-	ctx context.Context, rendered bundle.Bundle, config settingsv1.Configuration, extraFlags ...string,
-) (*localProcess, error) {
-	dir, err := os.MkdirTemp("", "scheduler-rehearsal-")
-	if err != nil {
-		return nil, err
-	}
-
-	configFile := filepath.Join(dir, bundle.ConfigSubdir, bundle.ConfigKey)
-	relocate := strings.NewReplacer(
-		r.Layout.Files.Config, configFile,
-		r.Layout.Files.Kubeconfig, r.Kubeconfig)
-	var args []string
-	for _, arg := range bundle.Arguments(rendered.Scheduler()) {
-		args = append(args, relocate.Replace(arg))
-	}
-
-	ctx, cancel := context.WithCancel(ctx)
-	p := &localProcess{
-		command: exec.CommandContext(ctx, r.Binary, append(args, extraFlags...)...),
-		dir:     dir,
-		cancel:  cancel,
-		done:    make(chan struct{}),
-	}
-	p.command.Stdout = &p.output
-	p.command.Stderr = &p.output
-	p.command.WaitDelay = time.Second
-
-	config.ClientConnection.Kubeconfig = r.Kubeconfig
-	err = prepareFolder(ctx, dir, config)
-	if err == nil {
-		err = p.command.Start()
-	}
-	if err != nil {
-		cancel()
-		return nil, errors.Join(err, os.RemoveAll(dir))
-	}
-
-	go func() {
-		_ = p.command.Wait() // The exit status is read from ProcessState.
-		close(p.done)
-	}()
-	return p, nil
-}
-
-// prepareFolder lays a folder out like a revision's, and runs any binder until the context ends.
-func prepareFolder(ctx context.Context, dir string, config settingsv1.Configuration) error {
-	if binderconfig.In(config) {
-		port, err := freePort(ctx)
-		if err != nil {
-			return err
-		}
-		config = withOwnBinder(config, port, dir)
-	}
-
-	text, err := yamldoc.Marshal(config)
-	if err != nil {
-		return err
-	}
-	err = writePrivate(filepath.Join(dir, bundle.ConfigSubdir, bundle.ConfigKey), text)
-	if err != nil || !binderconfig.In(config) {
-		return err
-	}
-	return serveBinder(ctx, dir)
 }

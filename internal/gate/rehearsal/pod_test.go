@@ -11,74 +11,20 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
-
-func TestWhoIsBlamed(t *testing.T) {
-	waiting := func(reason, message string) corev1.ContainerState {
-		return corev1.ContainerState{Waiting: &corev1.ContainerStateWaiting{Reason: reason, Message: message}}
-	}
-	ended := func(code int32, reason string) corev1.ContainerState {
-		return corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{ExitCode: code, Reason: reason}}
-	}
-
-	saying := func(message string) corev1.ContainerState {
-		state := ended(255, "Error")
-		state.Terminated.Message = message
-		return state
-	}
-
-	for _, test := range []struct {
-		state corev1.ContainerState
-		want  string
-	}{
-		{waiting("ContainerCreating", ""), "nobody"},
-		{ended(1, "Error"), "candidate"},
-		{waiting("ErrImagePull", "manifest unknown"), "candidate"},
-		{waiting("CreateContainerError", "executable file `hyperkube` not found"), "candidate"},
-		{waiting("ErrImagePull", "dial tcp: i/o timeout"), "surroundings"},
-		{waiting("CreateContainerError", "no space left on device"), "surroundings"},
-		{
-			waiting("ErrImagePull", "Mirrors also failed: [mirror: manifest unknown]: source: i/o timeout"),
-			"surroundings",
-		},
-		{ended(128, "StartError"), "surroundings"},
-		{ended(137, "OOMKilled"), "surroundings"},
-		{ended(255, "Unknown"), "surroundings"},
-
-		// These are CRI-O's.
-		{ended(255, "Error"), "surroundings"},
-		{ended(-1, "Error"), "surroundings"},
-		{saying("F0101 00:00:00.000000 1 plugin.go:7] no licence"), "candidate"},
-		{saying("exec /bin/kube-scheduler: exec format error"), "candidate"},
-		{waiting("RegistryUnavailable", ""), "surroundings"},
-		{waiting("SignatureValidationFailed", "a signature was required"), "candidate"},
-		{waiting("ErrImagePull", `no image found in manifest list for architecture "arm64"`), "candidate"},
-		{waiting("ImagePullBackOff", "no image found in image index for architecture s390x"), "candidate"},
-	} {
-		blamed := "nobody"
-		state, err := containerState(corev1.ContainerStatus{State: test.state})
-		if err != nil {
-			blamed = "surroundings"
-		} else if state.Exit != "" {
-			blamed = "candidate"
-		}
-		if blamed != test.want {
-			t.Errorf("%v is blamed on %s", test.state, blamed)
-		}
-	}
-}
 
 // The sandbox has no network policy and few taints, so it would not show these mistakes.
 func TestThePodSuitsARealCluster(t *testing.T) {
 	rendered, _ := bundle.Render(bundle.Inputs{Layout: openshift.Layout()})
 	client := fake.NewClientset()
-	name, labels := newRun(openshift.Layout(), Operator)
-	runner := PodRunner{Client: client, Layout: openshift.Layout(), Node: "n"}
-	if _, err := runner.Start(t.Context(), Launch{Name: name, Labels: labels, Bundle: rendered}); err != nil {
+	runner := PodRunner{Cluster: run.Cluster{Client: client, Layout: openshift.Layout()}, Node: "n"}
+	group := runner.NewGroup()
+	if _, err := runner.Start(t.Context(), Launch{Group: group, Bundle: rendered}); err != nil {
 		t.Fatal(err)
 	}
 
-	pod, err := client.CoreV1().Pods(openshift.OperandNamespace).Get(t.Context(), name, metav1.GetOptions{})
+	pod, err := client.CoreV1().Pods(openshift.OperandNamespace).Get(t.Context(), group.Name, metav1.GetOptions{})
 	if err != nil {
 		t.Fatal(err)
 	}

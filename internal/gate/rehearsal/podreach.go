@@ -5,18 +5,15 @@ import (
 	"sync"
 	"time"
 
-	corev1 "k8s.io/api/core/v1"
-
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // reachLimit keeps a slow node from holding a change up.
 const reachLimit = 30 * time.Second
 
 // Reach tries the addresses from every ready control-plane node, since any of them may come to lead.
-func (r PodRunner) Reach(ctx context.Context, owner Owner, addresses []string) []reach.Report {
+func (r PodRunner) Reach(ctx context.Context, addresses []string) []reach.Report {
 	ctx, cancel := context.WithTimeout(ctx, reachLimit)
 	defer cancel()
 
@@ -24,10 +21,8 @@ func (r PodRunner) Reach(ctx context.Context, owner Owner, addresses []string) [
 	reports := make([]reach.Report, len(nodes))
 	var checks sync.WaitGroup
 	for i, node := range nodes {
-		there := r
-		there.Node = node
 		checks.Go(func() {
-			report, err := there.reachFromNode(ctx, owner, addresses)
+			report, err := r.reachFrom(ctx, node, addresses)
 			reports[i] = reach.Report{From: node, Failures: report.Failures, Err: err}
 		})
 	}
@@ -35,25 +30,23 @@ func (r PodRunner) Reach(ctx context.Context, owner Owner, addresses []string) [
 	return reports
 }
 
-func (r PodRunner) reachFromNode(ctx context.Context, owner Owner, addresses []string) (reach.Report, error) {
-	name, labels := newRun(r.Layout, owner)
-	defer cleanUp(ctx, r.Client, r.Layout, name)
+func (r PodRunner) reachFrom(ctx context.Context, node string, addresses []string) (reach.Report, error) {
+	group := r.NewGroup()
+	defer group.CleanUp(ctx)
 
-	dialer := corev1.Container{
-		Name:                     reach.Command,
-		Image:                    r.OperatorImage,
-		ImagePullPolicy:          corev1.PullIfNotPresent,
-		Command:                  []string{r.Layout.Operator.Program, reach.Command, "--", r.Node},
-		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		SecurityContext:          probe.Confined(),
-	}
-	for _, address := range addresses {
-		dialer.Args = append(dialer.Args, bundle.Literal(address))
-	}
-
-	process, err := r.create(ctx, r.newPod(name, labels, dialer))
+	dialer := r.Subcommand(reach.Command, append([]string{"--", node}, addresses...)...)
+	pod, err := group.Start(ctx, group.NewPod(node, dialer))
 	if err != nil {
 		return reach.Report{}, err
 	}
-	return awaitReport[reach.Report](ctx, process, dialer.Name)
+	statuses, err := pod.Await(ctx, func(statuses run.Statuses) (bool, error) {
+		if statuses.HasSucceeded(dialer.Name) {
+			return true, nil
+		}
+		return false, statuses.FirstError(dialer.Name)
+	})
+	if err != nil {
+		return reach.Report{}, err
+	}
+	return run.Report[reach.Report](statuses, dialer.Name)
 }

@@ -16,74 +16,60 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
-	"k8s.io/client-go/kubernetes"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/reach"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Runner starts a scheduler: as a pod, or as a local process.
+// Runner starts a scheduler. In the product it is a PodRunner.
 type Runner interface {
-	Start(ctx context.Context, launch Launch) (Process, error)
+	Start(ctx context.Context, launch Launch) (Scheduler, error)
 	// Reach tries the addresses from wherever a scheduler may run.
-	Reach(ctx context.Context, owner Owner, addresses []string) []reach.Report
-	// APIServer is the URL that its schedulers ask, or "" if that is not known.
+	Reach(ctx context.Context, addresses []string) []reach.Report
+	// APIServer is the URL that its schedulers ask, where that is known.
 	APIServer() string
 }
 
-// Launch is a Bundle made harmless.
+// Launch is a Bundle made harmless. Whatever the Runner creates in the cluster belongs to its Group.
 type Launch struct {
-	// Name and Labels go on whatever the Runner creates in the cluster.
-	Name   string
-	Labels map[string]string
+	run.Group
 	Bundle bundle.Bundle
 	// Config replaces the Bundle's: every profile has a private name, and leader election is off.
 	Config settingsv1.Configuration
-	// Running is what a twin compares the Bundle with, or nil for no twin.
+	// Running is what a twin compares the Bundle with. Without it there is no twin.
 	Running bundle.Bundle
 }
 
-// Process is a started scheduler.
-type Process interface {
-	State(ctx context.Context) (State, error)
-	// FirstOutput is what the scheduler has printed, at least as it started.
-	FirstOutput(ctx context.Context) (string, error)
+// Scheduler is one that a Runner has started.
+type Scheduler interface {
+	// State returns a run.StoppedError once the scheduler has ended, or cannot start.
+	State(ctx context.Context) (run.State, error)
+	// Output is what the scheduler has printed, at least as it started.
+	Output(ctx context.Context) (string, error)
 	// TwinReport waits for the twin of a Launch that has one.
 	TwinReport(ctx context.Context) (harm.Report, error)
 	Stop()
 }
 
-// State is how far a Process has come.
-type State struct {
-	Running, Ready bool
-	// Exit is the scheduler's own error line, once it has stopped or cannot start.
-	Exit string
-}
-
 // Rehearsal judges candidates on one cluster.
 type Rehearsal struct {
-	Client kubernetes.Interface
-	Layout *distribution.Layout
+	run.Cluster
 	Runner Runner
-	// Owner tells the operator's rehearsals from the command line's.
-	Owner Owner
-	// OperatorImage is for the canaries. It may be "".
-	OperatorImage string
 }
 
-func (r Rehearsal) createCanary(ctx context.Context, canary *corev1.Pod) error {
-	pods := probe.Pods{Client: r.Client, Layout: r.Layout, OperatorImage: r.OperatorImage}
+func createCanary(ctx context.Context, cluster run.Cluster, canary *corev1.Pod) error {
+	pods := probe.Pods{Cluster: cluster}
 	if _, err := pods.Create(ctx, canary, metav1.CreateOptions{}); err != nil {
 		return fmt.Errorf("cannot create a canary pod: %w", err)
 	}
@@ -160,7 +146,7 @@ const portTaken = "address already in use"
 
 // Run rehearses a candidate, and leaves nothing behind.
 func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error) {
-	verdict, err := r.run(ctx, candidate)
+	verdict, err := r.rehearse(ctx, candidate)
 	if candidate.Secret == nil || ctx.Err() != nil {
 		return verdict, err
 	}
@@ -177,7 +163,7 @@ func (r Rehearsal) Run(ctx context.Context, candidate Candidate) (Verdict, error
 	return verdict, nil
 }
 
-func (r Rehearsal) run(ctx context.Context, candidate Candidate) (Verdict, error) {
+func (r Rehearsal) rehearse(ctx context.Context, candidate Candidate) (Verdict, error) {
 	config := candidate.Bundle.Config()
 	seen, err := r.runScheduler(ctx, runSpec{
 		bundle:      candidate.Bundle,
@@ -201,8 +187,8 @@ func (r Rehearsal) run(ctx context.Context, candidate Candidate) (Verdict, error
 	verdict.Warnings = append(verdict.Warnings, seen.twin.Warnings...)
 
 	scheduler := bundle.Image{Version: candidate.Bundle.SchedulerVersion()}.ParsedVersion()
-	if warning := check.LostBatching(candidate.Control.Config(), config, scheduler); warning != "" {
-		verdict.Warnings = append(verdict.Warnings, warning)
+	if check.LosesBatching(candidate.Control.Config(), config, scheduler) {
+		verdict.Warnings = append(verdict.Warnings, check.BatchingWarning)
 	}
 
 	extenders, err := r.judgeExtenders(ctx, candidate, seen.twin)
@@ -224,7 +210,7 @@ func (r Rehearsal) judgeExtenders(ctx context.Context, candidate Candidate, repo
 	if candidate.WithoutTwin {
 		change.Running = config // It runs on other nodes already, so nothing about it is new.
 	}
-	return change.Judge(r.Runner.Reach(ctx, r.Owner, addresses))
+	return change.Judge(r.Runner.Reach(ctx, addresses))
 }
 
 // twinControl is nil if the candidate differs in nothing that decides where pods go.
@@ -234,7 +220,7 @@ func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 		reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) &&
 		reflect.DeepEqual(binderconfig.Without(c.Bundle.Config()).Extenders,
 			binderconfig.Without(c.Control.Config()).Extenders)
-	if c.WithoutTwin || isSame && r.Owner == Operator {
+	if c.WithoutTwin || isSame && r.Owner == run.Operator {
 		return nil
 	}
 	return c.Control

@@ -15,26 +15,31 @@ func (o Objects) manifestOn(node string) *corev1.Pod {
 	return o.viewOf(node, report.Of(o.Reports, node)).manifest()
 }
 
-// Bases returns, by node, the manifests that overlays go on.
-func (o Objects) Bases() map[string]*corev1.Pod {
-	bases := map[string]*corev1.Pod{}
-	for _, node := range o.Nodes {
-		if base := overlay.BaseOf(o.Layout, o.manifestOn(node.Name)); base != nil {
-			bases[node.Name] = base
-		}
-	}
-	return bases
+// Bases are the manifests that another tool writes, and that overlays go on.
+type Bases struct {
+	// ByNode has each node's manifest without any overlay.
+	ByNode map[string]*corev1.Pod
+	// Foreign names the nodes whose scheduler's manifest no overlay can go on.
+	Foreign []string
+	// Mirrors has the pod that the kubelet of each node shows for its manifest.
+	Mirrors map[string]*corev1.Pod
 }
 
-// Foreign names the nodes whose scheduler's pod is no base.
-func (o Objects) Foreign() (nodes []string) {
+// Bases reads the nodes' manifests from their agents' reports, or else from their mirror pods.
+func (o Objects) Bases() Bases {
+	bases := Bases{ByNode: map[string]*corev1.Pod{}, Mirrors: map[string]*corev1.Pod{}}
 	for _, node := range o.Nodes {
-		if manifest := o.manifestOn(node.Name); manifest != nil && overlay.BaseOf(o.Layout, manifest) == nil {
-			nodes = append(nodes, node.Name)
+		view := o.viewOf(node.Name, report.Of(o.Reports, node.Name))
+		bases.Mirrors[node.Name] = view.mirror
+		manifest := view.manifest()
+		if base := overlay.BaseOf(o.Layout, manifest); base != nil {
+			bases.ByNode[node.Name] = base
+		} else if manifest != nil {
+			bases.Foreign = append(bases.Foreign, node.Name)
 		}
 	}
-	slices.Sort(nodes)
-	return nodes
+	slices.Sort(bases.Foreign)
+	return bases
 }
 
 // isManaged reports whether a node has a base, or had one when its manifest was last seen.

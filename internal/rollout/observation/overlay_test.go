@@ -40,8 +40,8 @@ func onKubeadm(t *testing.T, progress rollout.Progress) observation.Objects {
 func TestOnlyNodesWithABaseAreManaged(t *testing.T) {
 	objects := onKubeadm(t, rollout.Progress{})
 	nodes := objects.ClusterOverBases().Nodes
-	if len(nodes) != 1 || nodes[0].Name != "own" || fmt.Sprint(objects.Foreign()) != "[other]" {
-		t.Errorf("it manages %v, and not %v", nodes, objects.Foreign())
+	if len(nodes) != 1 || nodes[0].Name != "own" || fmt.Sprint(objects.Bases().Foreign) != "[other]" {
+		t.Errorf("it manages %v, and not %v", nodes, objects.Bases().Foreign)
 	}
 }
 
@@ -95,7 +95,7 @@ func TestASilentAgentsLastWordGivesWayToANewerMirrorPod(t *testing.T) {
 			Status:     corev1.PodStatus{ContainerStatuses: []corev1.ContainerStatus{{Name: "agent", State: running}}},
 		})
 
-		image := objects.Bases()["own"].Spec.Containers[0].Image
+		image := objects.Bases().ByNode["own"].Spec.Containers[0].Image
 		if (image == before.Spec.Containers[0].Image) != isBelieved {
 			t.Errorf("with the fault %q the base has %s", cause, image)
 		}

@@ -1,17 +1,21 @@
 package inpod
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"path"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/api/resource"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 )
@@ -65,8 +69,8 @@ func ForGate(layout *distribution.Layout, operatorImage string, candidate, runni
 	})
 }
 
-// ForTask waits for Send.
-func ForTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
+// forTask waits for Send.
+func forTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
 	endpoint := Endpoint{Container: CandidateContainer, Scheduler: scheduler}
 	parts, err := assemble(layout, operatorImage, request{Endpoints: []Endpoint{endpoint}})
 	parts.Twin.Stdin = true
@@ -113,20 +117,37 @@ func (p *Parts) addScheduler(endpoint *Endpoint, port int, layout *distribution.
 }
 
 func container(name, image string, memory int64) corev1.Container {
-	return corev1.Container{
-		Name:                     name,
-		Image:                    image,
-		ImagePullPolicy:          corev1.PullIfNotPresent,
-		TerminationMessagePolicy: corev1.TerminationMessageFallbackToLogsOnError,
-		Env: []corev1.EnvVar{
-			{Name: "GOMAXPROCS", Value: fmt.Sprint(cpus)},
-			{Name: "GOGC", Value: "50"},
-			{Name: "GOMEMLIMIT", Value: fmt.Sprint(memory * 3 / 4)},
-		},
-		Resources: corev1.ResourceRequirements{
-			// Left out, the request would be the limit, and a busy node would turn the pod away.
-			Requests: corev1.ResourceList{corev1.ResourceMemory: resource.Quantity{}},
-			Limits:   corev1.ResourceList{corev1.ResourceMemory: *resource.NewQuantity(memory, resource.BinarySI)},
-		},
+	limited := run.Container(name, image)
+	limited.Env = []corev1.EnvVar{
+		{Name: "GOMAXPROCS", Value: fmt.Sprint(cpus)},
+		{Name: "GOGC", Value: "50"},
+		{Name: "GOMEMLIMIT", Value: fmt.Sprint(memory * 3 / 4)},
 	}
+	limited.Resources = corev1.ResourceRequirements{
+		// Left out, the request would be the limit, and a busy node would turn the pod away.
+		Requests: corev1.ResourceList{corev1.ResourceMemory: resource.Quantity{}},
+		Limits:   corev1.ResourceList{corev1.ResourceMemory: *resource.NewQuantity(memory, resource.BinarySI)},
+	}
+	return limited
+}
+
+// AddTo puts the twin's containers around those of a Group's pod, and its files in a Secret.
+func (p Parts) AddTo(ctx context.Context, group run.Group, pod *corev1.Pod, owner *corev1.ConfigMap) error {
+	for i, secret := range p.FilesCopies {
+		if secret != "" {
+			run.Mount(pod, &p.Schedulers[i], check.FilesDir, run.SecretFiles(secret))
+		}
+	}
+
+	const volume = "twin"
+	withFiles := func(containers ...corev1.Container) []corev1.Container {
+		for i := range containers {
+			files := corev1.VolumeMount{Name: volume, MountPath: Dir, ReadOnly: true}
+			containers[i].VolumeMounts = append(slices.Clip(containers[i].VolumeMounts), files)
+		}
+		return containers
+	}
+	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{Name: volume, VolumeSource: run.SecretFiles(pod.Name)})
+	pod.Spec.Containers = slices.Concat(withFiles(p.Twin), pod.Spec.Containers, withFiles(p.Schedulers...))
+	return group.CreateSecret(ctx, pod.Name, p.Files, owner)
 }

@@ -28,7 +28,7 @@ type update struct {
 	Result *twin.Result `json:"result,omitempty"`
 }
 
-// Send writes a Task for the standard input of a twin from ForTask, which begins once that is closed.
+// Send writes a Task for the standard input of a twin from forTask, which begins once that is closed.
 func Send(w io.Writer, task twin.Task) error {
 	buffered := bufio.NewWriterSize(w, 32<<10)
 	return errors.Join(

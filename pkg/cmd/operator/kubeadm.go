@@ -12,11 +12,11 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/operator"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
@@ -124,7 +124,7 @@ func newKubeadmAgent() *cobra.Command {
 
 func newReadFile() *cobra.Command {
 	return &cobra.Command{
-		Use:    rehearsal.ReadFileCommand + " PATH",
+		Use:    run.ReadFileCommand + " PATH",
 		Short:  "Print a scheduler's file",
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),

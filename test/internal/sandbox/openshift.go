@@ -11,20 +11,18 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
+	_ "github.com/openshift/api/config/v1/zz_generated.crd-manifests"
 	"github.com/openshift/api/features"
+	_ "github.com/openshift/api/operator/v1/zz_generated.crd-manifests"
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 
-	// These packages hold no code. Importing them puts their CRDs in vendor/.
-	_ "github.com/openshift/api/config/v1/zz_generated.crd-manifests"
-	_ "github.com/openshift/api/operator/v1/zz_generated.crd-manifests"
-
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
 )
 
@@ -128,7 +126,7 @@ func (s *Sandbox) gateFilter(ctx context.Context, r Release) (func(gate string) 
 	if err != nil {
 		return nil, err
 	}
-	scheduler, err := rehearsal.LocalRunner{Binary: filepath.Join(programs, PlainScheduler)}.Inspect(ctx)
+	scheduler, err := run.InspectBinary(ctx, filepath.Join(programs, PlainScheduler))
 	return func(gate string) bool { return slices.Contains(scheduler.Gates, gate) }, err
 }
 

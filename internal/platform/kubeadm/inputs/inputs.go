@@ -28,8 +28,8 @@ type Source struct {
 // Managed is always true: the way to have the operator leave the schedulers alone is to delete the object.
 func (*Source) Managed() bool { return true }
 
-// Proposal returns what the object asks for.
-func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
+// Read returns what the object asks for.
+func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
 	object, err := s.Settings.Get()
 	proposal := objects.Proposal(state, object, s.View.ConfigMap(kubeadm.StatusConfigMap))
 	proposal.ObjectWasJustDeleted = object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
@@ -38,9 +38,6 @@ func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Propo
 		proposal.Unusable = proposal.SetSecret(s.View.Secret(name))
 	}
 
-	nodes := s.View.Objects()
-	proposal.Bases = nodes.Bases()
-	proposal.ForeignNodes = nodes.Foreign()
 	if !proposal.CanBeRendered() {
 		return proposal, nil
 	}

@@ -15,7 +15,6 @@ import (
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/installer"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/apiaccess"
@@ -23,6 +22,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // keptRevisions counts back from the latest, and from each that a node has.
@@ -103,7 +103,7 @@ func (n Nodes) installerPod(install rollout.Install, subcommand string, args ...
 	}
 	pod := installer.Pod(install, n.Image, dirs...)
 	if state := n.ConfigMap(rollout.StateConfigMap); state != nil {
-		pod.OwnerReferences = probe.ControlledBy(state)
+		pod.OwnerReferences = run.ControlledBy(state)
 	}
 	pod.Spec.ServiceAccountName = "installer"
 	pod.Spec.HostNetwork = true // It must work while the pod network does not.

@@ -52,7 +52,7 @@ func (o Objects) Observe(ctx context.Context, seen observation.Objects) inspect.
 			seen.Pods = append(seen.Pods, &agents.Items[i])
 		}
 	}
-	return inspect.Nodes{Cluster: seen.ClusterOverBases(), Bases: seen.Bases(), Foreign: seen.Foreign()}
+	return inspect.Nodes{Cluster: seen.ClusterOverBases(), Bases: seen.Bases()}
 }
 
 // LacksControlPlane is false for a caller who may not list nodes.

@@ -121,7 +121,7 @@ func (v *View) filesOf(revision int32) map[string][]byte {
 func (v *View) Observe() (rollout.Cluster, error) { return v.Objects().ClusterOverBases(), nil }
 
 // Bases returns each node's own manifest.
-func (v *View) Bases() map[string]*corev1.Pod { return v.Objects().Bases() }
+func (v *View) Bases() observation.Bases { return v.Objects().Bases() }
 
 // Mirror returns the scheduler that a node runs, or nil.
 func (v *View) Mirror(node string) *corev1.Pod {

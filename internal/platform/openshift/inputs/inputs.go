@@ -45,8 +45,8 @@ type Source struct {
 	renderer     pipeline.Renderer
 }
 
-// Proposal returns what the cluster's objects ask for.
-func (s *Source) Proposal(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
+// Read returns what the cluster's objects ask for.
+func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
 	// The generation is read first, so that it is never ahead of the spec.
 	meta, metaErr := s.Object.GetObjectMeta()
 	spec, _, _, specErr := s.Object.GetStaticPodOperatorState()

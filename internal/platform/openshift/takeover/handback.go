@@ -19,14 +19,13 @@ import (
 	"k8s.io/client-go/rest"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/controller/pipeline"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // HolderSuffix tells this operator's hold on the operators' lease from the stock operator's.
@@ -39,7 +38,7 @@ var ownObjects = []struct{ group, resource, namespace, name string }{
 	{"", "configmaps", openshift.OperandNamespace, rollout.StateConfigMap},
 	{"", "configmaps", openshift.OperandNamespace, report.ConfigMap},
 	{"", "configmaps", openshift.OperandNamespace, health.SummaryConfigMap},
-	{"", "serviceaccounts", openshift.OperandNamespace, probe.ServiceAccount},
+	{"", "serviceaccounts", openshift.OperandNamespace, run.ServiceAccount},
 	{"scheduling.k8s.io", "priorityclasses", "", openshift.CanaryPriorityClass},
 	{"scheduling.k8s.io", "priorityclasses", "", openshift.UrgentCanaryPriorityClass},
 	{"monitoring.coreos.com", "prometheusrules", openshift.OperatorNamespace, "kube-scheduler-operator-configuration"},
@@ -76,7 +75,7 @@ func HandBack(ctx context.Context, config *rest.Config, out io.Writer) error {
 	}
 	fmt.Fprintln(out, "Cleared this operator's conditions")
 
-	if err := rehearsal.Delete(ctx, kube, openshift.Layout(), ""); err != nil {
+	if err := (run.Cluster{Client: kube, Layout: openshift.Layout()}).DeleteAllGroups(ctx); err != nil {
 		return err
 	}
 

@@ -1,4 +1,4 @@
-package rehearsal_test
+package run_test
 
 import (
 	"errors"
@@ -12,9 +12,9 @@ import (
 	clienttesting "k8s.io/client-go/testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
 // A static pod has no pull Secrets, and a service account's would hide that a node cannot pull.
@@ -29,8 +29,8 @@ func TestAnImageIsPulledOnEachNodeAsAStaticPodsWouldBe(t *testing.T) {
 	})
 
 	bothNodes := func() []string { return []string{"a", "b"} }
-	runner := rehearsal.PodRunner{Client: client, Layout: kubeadm.Layout(), ReadyNodes: bothNodes}
-	if _, err := runner.PullEverywhere(t.Context(), rehearsal.Operator, bundle.Program{Image: "private"}); err == nil {
+	runner := run.Cluster{Client: client, Layout: kubeadm.Layout(), ReadyNodes: bothNodes}
+	if _, err := runner.InspectEverywhere(t.Context(), bundle.Program{Image: "private"}); err == nil {
 		t.Error("a pod that cannot be created passes")
 	}
 	close(created)

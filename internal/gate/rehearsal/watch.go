@@ -14,13 +14,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 const (
-	// pullLimit bounds the wait for a container to start. Passing it is never the candidate's fault.
-	pullLimit = 5 * time.Minute
 	// syncLimit allows for a large cluster's caches to fill.
 	syncLimit = 5 * time.Minute
 	// answerLimit applies once the caches are known to be full. It outlasts an extender's default time-out.
@@ -64,13 +63,13 @@ type canary struct {
 }
 
 // runScheduler starts one scheduler, gives it its canaries, and waits for its answers.
-func (r Rehearsal) runScheduler(ctx context.Context, a runSpec) (runResult, error) {
-	name, labels := newRun(r.Layout, r.Owner)
-	defer cleanUp(ctx, r.Client, r.Layout, name)
+func (r Rehearsal) runScheduler(ctx context.Context, spec runSpec) (runResult, error) {
+	group := r.NewGroup()
+	defer group.CleanUp(ctx)
 
-	prefix := name + "-"
-	config := privateConfig(a.bundle, prefix)
-	launch := Launch{Name: name, Labels: labels, Bundle: a.bundle, Config: config, Running: a.running}
+	prefix := group.Name + "-"
+	config := privateConfig(spec.bundle, prefix)
+	launch := Launch{Group: group, Bundle: spec.bundle, Config: config, Running: spec.running}
 	process, err := r.Runner.Start(ctx, launch)
 	if err != nil {
 		return runResult{}, err
@@ -78,27 +77,27 @@ func (r Rehearsal) runScheduler(ctx context.Context, a runSpec) (runResult, erro
 	defer process.Stop()
 
 	var pods []*corev1.Pod
-	for i, profile := range a.profiles {
-		pods = append(pods, probe.Canary(r.Layout, fmt.Sprint(prefix, "canary-", i), prefix+profile, labels))
+	for i, profile := range spec.profiles {
+		pods = append(pods, probe.Canary(r.Layout, fmt.Sprint(prefix, "canary-", i), prefix+profile, group.Labels))
 	}
-	if a.withProbe {
-		probePod := probe.SchedulerErrorPod(r.Layout, prefix+"probe", prefix+schedconfig.DefaultProfile, labels)
+	if spec.withProbe {
+		probePod := probe.SchedulerErrorPod(r.Layout, prefix+"probe", prefix+schedconfig.DefaultProfile, group.Labels)
 		pods = append(pods, probePod)
 	}
 	for _, pod := range pods {
-		if err := r.createCanary(ctx, pod); err != nil {
+		if err := createCanary(ctx, r.Cluster, pod); err != nil {
 			return runResult{}, err
 		}
 	}
 
 	// /healthz passes before the caches are full, so only /readyz says that an answer is due.
-	readiness := a.bundle.Scheduler().ReadinessProbe
+	readiness := spec.bundle.Scheduler().ReadinessProbe
 	isProbedOverHTTP := readiness != nil && readiness.HTTPGet != nil
 	readyMeansSynced := isProbedOverHTTP && readiness.HTTPGet.Path == "/readyz"
-	seen, answers, err := r.watch(ctx, process, name, pods, readyMeansSynced)
+	seen, answers, err := watch(ctx, process, group, pods, readyMeansSynced)
 
 	seen.exit = strings.ReplaceAll(seen.exit, prefix, "")
-	for i, profile := range a.profiles {
+	for i, profile := range spec.profiles {
 		answer := answers[pods[i].Name]
 		answer.Message = strings.ReplaceAll(answer.Message, prefix, "")
 		seen.canaries = append(seen.canaries, canary{profile, answer})
@@ -106,35 +105,39 @@ func (r Rehearsal) runScheduler(ctx context.Context, a runSpec) (runResult, erro
 	seen.probe = answers[prefix+"probe"]
 
 	hasRunWell := err == nil && seen.ready && seen.exit == ""
-	if hasRunWell && a.checksGates {
-		if seen.ignoredGate, err = ignoredGate(ctx, process); err != nil || seen.ignoredGate != "" {
+	if hasRunWell && spec.checksGates {
+		output, err := process.Output(ctx)
+		if seen.ignoredGate = unrecognizedGate.FindString(output); err != nil || seen.ignoredGate != "" {
 			return seen, err
 		}
 	}
-	if hasRunWell && a.running != nil {
+	if hasRunWell && spec.running != nil {
 		seen.twin, seen.twinError = process.TwinReport(ctx)
 	}
 	return seen, err
 }
 
 // watch returns when the scheduler has exited, or is ready and has answered every pod, or has run out of time.
-func (r Rehearsal) watch(
-	ctx context.Context, process Process, run string, pods []*corev1.Pod, readyMeansSynced bool,
+func watch(
+	ctx context.Context, process Scheduler, group run.Group, pods []*corev1.Pod, readyMeansSynced bool,
 ) (runResult, map[string]probe.Answer, error) {
 	var seen runResult
 	var started, lastProgress time.Time
 	answers := map[string]probe.Answer{}
 	begun := time.Now()
 
-	err := wait.PollUntilContextCancel(ctx, probe.PollInterval, false, func(ctx context.Context) (bool, error) {
+	err := wait.PollUntilContextCancel(ctx, run.PollInterval, false, func(ctx context.Context) (bool, error) {
 		state, err := process.State(ctx)
-		seen.exit = state.Exit
-		if err != nil || seen.exit != "" {
+		if stopped, isOwnFault := run.AsStopped(err); isOwnFault {
+			seen.exit = stopped.Line
+			return true, nil
+		}
+		if err != nil {
 			return true, err
 		}
 
 		before := len(answers)
-		if err := r.readAnswers(ctx, run, pods, answers); err != nil {
+		if err := readAnswers(ctx, group, pods, answers); err != nil {
 			return true, err
 		}
 
@@ -156,7 +159,7 @@ func (r Rehearsal) watch(
 		switch {
 		case seen.ready && len(answers) == len(pods):
 			return true, nil
-		case started.IsZero() && now.Sub(begun) > pullLimit:
+		case started.IsZero() && now.Sub(begun) > run.PullLimit:
 			return true, errors.New("the rehearsal's container has not started")
 		case started.IsZero():
 			return false, nil
@@ -168,11 +171,11 @@ func (r Rehearsal) watch(
 	return seen, answers, err
 }
 
-func (r Rehearsal) readAnswers(
-	ctx context.Context, run string, pods []*corev1.Pod, answers map[string]probe.Answer,
+func readAnswers(
+	ctx context.Context, group run.Group, pods []*corev1.Pod, answers map[string]probe.Answer,
 ) error {
-	ofThisRun := metav1.ListOptions{LabelSelector: runLabel(r.Layout) + "=" + run}
-	list, err := r.Client.CoreV1().Pods(r.Layout.Namespace).List(ctx, ofThisRun)
+	ofThisRun := metav1.ListOptions{LabelSelector: group.Selector()}
+	list, err := group.Client.CoreV1().Pods(group.Layout.Namespace).List(ctx, ofThisRun)
 	if err != nil {
 		return fmt.Errorf("cannot read the canary pods: %w", err)
 	}
