@@ -1,6 +1,7 @@
-// Package binderconfig defines the binder's place in a configuration, and its reports. internal/binder runs it.
+// Package binderconfig defines the binder's extender entry and its status. internal/binder implements the binder.
 //
-// A pod holds its room for as long as its binding is in flight, so an extender that retries keeps it.
+// The scheduler reserves a pod's room on a node while its binding is in flight.
+// The binder is an extender that retries a failed binding, which keeps that reservation.
 package binderconfig
 
 import (
@@ -16,32 +17,32 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Field switches the binder on, in SchedulerSettings.
+// Field is the field of SchedulerSettings that switches the binder on.
 const Field = "spec.keepRoomAfterBindingError"
 
 const (
-	// Verb tells the binder from other extenders. It is part of every error that comes from it.
+	// Verb is the binder's bindVerb, which distinguishes it from other extenders. It appears in all of its errors.
 	Verb = "keep-room"
-	// Port is on each node's loopback.
+	// Port is where the binder listens, on each node's loopback address.
 	Port = 10269
 	// KeysSubdir of a revision's folder holds the key pair that a scheduler and its binder share.
 	KeysSubdir = "secrets/binder"
 )
 
 const (
-	// RetryFor is how long a pod keeps its room after its first attempt.
+	// RetryFor is how long the binder retries a pod's binding after the first attempt.
 	RetryFor = 30 * time.Second
-	// QueueLimit is how long that attempt may wait for the scheduler's rate limit.
+	// QueueLimit is how long the first attempt may wait for the scheduler's rate limit.
 	QueueLimit = 80 * time.Second
-	// callLimit outlasts both.
+	// callLimit is the scheduler's timeout for a call to the binder. It must exceed QueueLimit plus RetryFor.
 	callLimit = QueueLimit + RetryFor + 10*time.Second
 )
 
-// Uncovered says when a pod loses its room all the same.
+// Uncovered lists, for messages, the cases in which a pod loses its room despite the binder.
 const Uncovered = "an error that lasts over 30 s, the next minute's errors on that node, one in PreBind, " +
 	"a backlog of over 80 s, or a change of leader"
 
-// Extender is the binder on a port, for a scheduler that finds its revision's folder at dir.
+// Extender returns the extender entry for a binder on a port. dir is the revision's folder as the scheduler sees it.
 func Extender(port int, dir string) settingsv1.Extender {
 	cert := path.Join(dir, KeysSubdir, corev1.TLSCertKey)
 	key := path.Join(dir, KeysSubdir, corev1.TLSPrivateKeyKey)

@@ -1,4 +1,4 @@
-// Package change names the fields in which two settings differ. It never tells their values, which may be secret.
+// Package change lists the fields in which two settings differ. It never reports their values, which may be secret.
 package change
 
 import (
@@ -26,7 +26,7 @@ const (
 
 // Change is one field that differs.
 type Change struct {
-	// Field is a path. A list's entry goes by its name, as in profiles[packer].plugins.
+	// Field is a path, in which a list entry is identified by its name, as in profiles[packer].plugins.
 	Field string `json:"field"`
 	Kind  Kind   `json:"kind"`
 }
@@ -34,15 +34,15 @@ type Change struct {
 // List is the changes between two values.
 type List []Change
 
-// Between compares two values as JSON has them.
+// Between returns the fields that differ between the JSON forms of two values.
 func Between[T any](from, to T) List {
-	// The settings' types hold nothing that JSON cannot.
+	// The settings' types always marshal.
 	before, _ := json.Marshal(from)
 	after, _ := json.Marshal(to)
 	return compare("", before, after)
 }
 
-// compare takes nil for a value that is absent.
+// compare returns the changes at and below a path. A nil value means that the field is absent.
 func compare(path string, before, after json.RawMessage) List {
 	if bytes.Equal(before, after) {
 		return nil
@@ -97,18 +97,18 @@ func whole(path string, before, after json.RawMessage) Change {
 	return Change{path, Changed}
 }
 
-// fieldsOf reads an absent value as an empty mapping.
+// fieldsOf decodes a value as a mapping. An absent value counts as an empty mapping.
 func fieldsOf(value json.RawMessage) (fields map[string]json.RawMessage, isMapping bool) {
 	return fields, value == nil || json.Unmarshal(value, &fields) == nil
 }
 
-// entries is a list in which every entry has a name of its own.
+// entries is a list in which every entry has a unique name.
 type entries struct {
 	names  []string
 	byName map[string]json.RawMessage
 }
 
-// entriesOf reads an absent value as an empty list.
+// entriesOf decodes a value as a list of uniquely named entries. An absent value counts as an empty list.
 func entriesOf(value json.RawMessage) (_ entries, isNamed bool) {
 	var list []json.RawMessage
 	if value != nil && json.Unmarshal(value, &list) != nil {
@@ -129,7 +129,7 @@ func entriesOf(value json.RawMessage) (_ entries, isNamed bool) {
 
 func nameOf(entry json.RawMessage) string {
 	var named struct{ Name, SchedulerName, URLPrefix string }
-	_ = json.Unmarshal(entry, &named) // Anything else has no name.
+	_ = json.Unmarshal(entry, &named) // An entry that is not a mapping has no name.
 
 	// An address may hold a password or a token.
 	address, err := url.Parse(named.URLPrefix)

@@ -25,7 +25,7 @@ func pluginArgs(path string, profile settingsv1.Profile, scheduler Scheduler) fi
 		runsByDefault := known && profile.Plugins.Runs(config.Name, settingsv1.MultiPoint)
 		runs := runsByDefault || profile.Plugins.Enables(config.Name)
 
-		// The scheduler reads these whether or not the plugin runs.
+		// The scheduler validates these arguments whether or not the plugin runs.
 		if schedconfig.TakesArgs(config.Name) && !seen[config.Name] {
 			findings = append(findings, argsHeader(entry+".args", config)...)
 			findings = append(findings, argsValues(entry+".args", config.Name, profile)...)
@@ -56,7 +56,7 @@ func pluginArgs(path string, profile settingsv1.Profile, scheduler Scheduler) fi
 			findings = append(findings, scoringStrategy(entry+".args.scoringStrategy", strategy, scheduler)...)
 			findings = append(findings, ignoredNames(entry+".args", profile)...)
 		default:
-			findings = append(findings, strandsPods(entry+".args", config.Name, profile)...)
+			findings = append(findings, implicitConstraints(entry+".args", config.Name, profile)...)
 		}
 		seen[config.Name] = true
 	}
@@ -120,7 +120,7 @@ func scoringStrategy(path string, strategy *schedulerv1.ScoringStrategy, schedul
 	return findings
 }
 
-// Merged finds what shows only once the preset lies under the user's configuration.
+// Merged finds the faults that appear only after the user's configuration has been merged over the preset.
 func Merged(user, merged settingsv1.Configuration) finding.List {
 	var findings finding.List
 	isFit := func(c settingsv1.PluginConfig) bool { return c.Name == fit }

@@ -11,13 +11,13 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// OneBindingExtender follows the name of binderconfig.Field, here and at admission.
+// OneBindingExtender is the message for binderconfig.Field when another extender binds. The admission policy shares it.
 const OneBindingExtender = "cannot be set beside an extender with a bindVerb, " +
 	"since the scheduler allows only one that binds; remove one of the two"
 
 const defaultBinder = "DefaultBinder"
 
-// Binder finds what stands against adding the binder to a configuration. The version is nil when it is not known.
+// Binder finds the reasons why the binder cannot be added to a configuration. The version is nil when it is not known.
 func Binder(config settingsv1.Configuration, scheduler *version.Version) finding.List {
 	var findings finding.List
 	refuse := func(format string, args ...any) {
@@ -38,7 +38,8 @@ func Binder(config settingsv1.Configuration, scheduler *version.Version) finding
 	return findings
 }
 
-// bindConflict goes by the scheduler's order: an extender binds first, for every profile, and then no plugin does.
+// bindConflict explains why a profile's bind plugins conflict with the binder, or returns "".
+// The scheduler asks a binding extender first, for every profile, and then calls no bind plugin.
 func bindConflict(plugins settingsv1.Plugins) string {
 	const passedOver = "has the plugin %q, which %s and would be passed over"
 	for _, plugin := range plugins[settingsv1.Bind].Enabled {

@@ -18,11 +18,11 @@ import (
 // maxProfiles bounds the canaries of one rehearsal.
 const maxProfiles = 64
 
-// Scheduler is what is known of the one that a configuration is for.
+// Scheduler describes the scheduler that a configuration is checked for.
 type Scheduler struct {
 	// Version is nil when it is not known.
 	Version *version.Version
-	// MayAddPlugins is set for one that an administrator has chosen.
+	// MayAddPlugins is set if an administrator chose the scheduler, which may then have plugins that are not built in.
 	MayAddPlugins bool
 }
 
@@ -34,7 +34,7 @@ func (s Scheduler) isInCatalogue() bool {
 // Config checks a user's configuration.
 func Config(config settingsv1.Configuration, scheduler Scheduler) finding.List {
 	findings := slices.Concat(
-		keptOff(config), ranges(config), pace(config), profileNames(config), extenders(config.Extenders))
+		keptOff(config), ranges(config), slowScheduling(config), profileNames(config), extenders(config.Extenders))
 	for i, profile := range config.Profiles[:min(len(config.Profiles), maxProfiles)] {
 		path := fmt.Sprintf("profiles[%d]", i)
 		findings = slices.Concat(findings,
@@ -99,7 +99,7 @@ func percentage(path string, value *int32) finding.List {
 	return nil
 }
 
-// profileNames must be strict: the rehearsal renames every profile, so it cannot see these faults.
+// profileNames checks the profiles' names. The rehearsal renames every profile, so it cannot catch these faults.
 func profileNames(config settingsv1.Configuration) finding.List {
 	names := config.ProfileNames()
 	if len(names) > maxProfiles {

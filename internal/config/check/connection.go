@@ -12,7 +12,8 @@ import (
 
 const overridden = "the operator owns this field and overrides it"
 
-// Connection checks the fields whose values the platform fixes. One that has that value already is no fault.
+// Connection checks leaderElection and the kubeconfig, which the operator overrides with the platform's values.
+// A field that already has the platform's value gets no warning.
 func Connection(config settingsv1.Configuration, layout *distribution.Layout) finding.List {
 	var findings finding.List
 	if layout.RunsFilesOnNodes {
@@ -33,7 +34,7 @@ func Connection(config settingsv1.Configuration, layout *distribution.Layout) fi
 	return findings
 }
 
-// withDefaults fills in what the scheduler would.
+// withDefaults fills in kube-scheduler's defaults.
 func withDefaults(e settingsv1.LeaderElection) settingsv1.LeaderElection {
 	e.LeaderElect = cmp.Or(e.LeaderElect, new(true))
 	e.LeaseDuration.Duration = cmp.Or(e.LeaseDuration.Duration, 15*time.Second)
@@ -45,7 +46,7 @@ func withDefaults(e settingsv1.LeaderElection) settingsv1.LeaderElection {
 	return e
 }
 
-// leaseTimings refuses what a scheduler exits on. Its --write-config-to does not find all of these.
+// leaseTimings refuses leader election timings that make a scheduler exit. --write-config-to misses some of them.
 func leaseTimings(election settingsv1.LeaderElection) finding.List {
 	const jitter = 1.2
 	e := withDefaults(election)

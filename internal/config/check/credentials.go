@@ -13,7 +13,7 @@ import (
 // FilesSecretName is the Secret that messages suggest, and that `migrate` and `adopt` write.
 const FilesSecretName = "extender-keys"
 
-// KeyDataRefusal follows the name of that field, at admission too.
+// KeyDataRefusal returns the message for a private key in keyData. The admission policy shares it.
 func KeyDataRefusal(layout *distribution.Layout) string {
 	return "is a private key, which would be copied into config maps. " +
 		"`" + layout.Client + " scheduler migrate -f FILE` writes a Secret for it, and the settings that use it. " +
@@ -21,14 +21,14 @@ func KeyDataRefusal(layout *distribution.Layout) string {
 		", and replace keyData with keyFile: " + FilesDir + "/tls.key"
 }
 
-// URLCredentialsRefusal is the same for urlPrefix.
+// URLCredentialsRefusal returns the message for credentials in urlPrefix. The admission policy shares it.
 func URLCredentialsRefusal(layout *distribution.Layout) string {
 	return "has a user, a password or a query, which would be copied into config maps and logs; remove it. " +
 		"To authenticate with a client certificate instead, " + storeInSecret(layout, "tls.crt,tls.key") +
 		", and set tlsConfig.certFile and keyFile to tls.crt and tls.key in " + FilesDir
 }
 
-// UnverifiedHTTPSRefusal is the same for enableHTTPS.
+// UnverifiedHTTPSRefusal is the message for enableHTTPS without a CA. The admission policy shares it.
 const UnverifiedHTTPSRefusal = "with no CA, this switches off the check of the extender's certificate; " +
 	"set tlsConfig.caFile or caData, or tlsConfig.insecure: true if that is meant"
 
@@ -38,7 +38,7 @@ func storeInSecret(layout *distribution.Layout, files string) string {
 		FilesSecretName, cmp.Or(layout.Namespace, "NAMESPACE"), files, layout.Client)
 }
 
-// Credentials refuses those that stand in a configuration itself.
+// Credentials refuses private keys and URL credentials that are written inline in a configuration.
 func Credentials(config settingsv1.Configuration, layout *distribution.Layout) finding.List {
 	var findings finding.List
 	for i, extender := range config.Extenders {

@@ -95,10 +95,10 @@ func hasCA(e settingsv1.Extender) bool {
 	return e.TLSConfig != nil && (e.TLSConfig.CAFile != "" || len(e.TLSConfig.CAData) > 0)
 }
 
-// privateDomains end the names of hosts that are not in the public DNS.
+// privateDomains are top-level domains that are common on private networks.
 var privateDomains = []string{"corp", "example", "home", "internal", "lan", "local", "localdomain", "localhost", "test"}
 
-// looksLikeService goes by the forms name.namespace.svc and name.namespace.
+// looksLikeService reports whether a host has the form of a Service's DNS name: name.namespace.svc or name.namespace.
 func looksLikeService(host string) bool {
 	labels := strings.Split(strings.TrimSuffix(strings.TrimSuffix(host, "."), ".cluster.local"), ".")
 	last := labels[len(labels)-1]

@@ -13,16 +13,16 @@ import (
 const (
 	// FilesDir is where a scheduler finds the keys of spec.filesSecret, on every platform.
 	FilesDir = ResourceDir + "/" + FilesSubdir
-	// ResourceDir is where it finds its revision's folder.
+	// ResourceDir is where the revision's folder is mounted in the scheduler's container.
 	ResourceDir = "/etc/kubernetes/static-pod-resources"
-	// FilesSubdir is where they lie in a revision's folder.
+	// FilesSubdir holds the keys of spec.filesSecret in a revision's folder.
 	FilesSubdir = "secrets/files"
 )
 
 const useFilesSecret = "put it in the Secret that spec.filesSecret of SchedulerSettings names, " +
 	"whose keys appear in " + FilesDir
 
-// namedFile is a path in a configuration.
+// namedFile is a file's path, and the configuration field that names it.
 type namedFile struct{ field, path string }
 
 func filesOf(at string, tls *settingsv1.ExtenderTLS) []namedFile {
@@ -33,7 +33,7 @@ func filesOf(at string, tls *settingsv1.ExtenderTLS) []namedFile {
 	return slices.DeleteFunc(all, func(file namedFile) bool { return file.path == "" })
 }
 
-// KeyOf returns the key of spec.filesSecret that a path stands for, if it does.
+// KeyOf returns the key of spec.filesSecret that a path refers to. isKey is false for a path outside FilesDir.
 func KeyOf(file string) (key string, isKey bool) {
 	return strings.CutPrefix(path.Clean(file), FilesDir+"/")
 }

@@ -18,14 +18,14 @@ import (
 // Flags maps a flag's name, without dashes, to its values.
 type Flags map[string][]string
 
-// Flags that the checks and the rendering both know.
+// Names of flags that both the checks and the rendering use.
 const (
 	FeatureGatesFlag = "feature-gates"
 	MinTLSFlag       = "tls-min-version"
 	CiphersFlag      = "tls-cipher-suites"
 	CertFileFlag     = "tls-cert-file"
 	KeyFileFlag      = "tls-private-key-file"
-	// MasterFlag is refused in SchedulerSettings alone, since OpenShift's tests set it as an override.
+	// MasterFlag is refused only in SchedulerSettings, since OpenShift's tests set it in unsupportedConfigOverrides.
 	MasterFlag = "master"
 )
 
@@ -34,7 +34,7 @@ const maxArgumentsSize = 32 << 10
 // FlagName matches what can be a flag's name.
 var FlagName = regexp.MustCompile(`^[a-zA-Z0-9][a-zA-Z0-9._-]*$`)
 
-// Arguments reads spec.arguments. Each finding's field is a flag's name, as it was typed.
+// Arguments parses and checks spec.arguments. Each finding's field is a flag's name, as it was typed.
 func Arguments(arguments map[string]apiextensionsv1.JSON) (Flags, finding.List) {
 	size := 0
 	for name, value := range arguments {

@@ -9,8 +9,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Loads finds what keeps a scheduler from starting with the file as it is, but which Config leaves alone:
-// the operator overrides the election, and certificates are judged in the rehearsal.
+// Loads finds faults that keep a scheduler from starting with the file as it is: bad leader election timings and
+// unusable certificates. Config skips these, since the operator overrides the timings and rehearses the certificates.
 func Loads(config settingsv1.Configuration) finding.List {
 	findings := leaseTimings(config.LeaderElection)
 	for i, e := range config.Extenders {

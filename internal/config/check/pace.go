@@ -10,12 +10,12 @@ import (
 const (
 	// lowestQPS is a tenth of the default. Each binding takes a request.
 	lowestQPS = 5
-	// A pod waits this many seconds after its first failure, and after any.
+	// These are the highest podInitialBackoffSeconds and podMaxBackoffSeconds that get no warning.
 	longestFirstBackoff, longestBackoff = 60, 600
 )
 
-// pace finds settings under which pods are placed rightly but late, which neither a canary nor a twin shows.
-func pace(config settingsv1.Configuration) finding.List {
+// slowScheduling warns of settings that place pods correctly but late, which neither a canary nor the twin detects.
+func slowScheduling(config settingsv1.Configuration) finding.List {
 	var findings finding.List
 	qps := config.ClientConnection.QPS
 	if qps > 0 && qps < lowestQPS {

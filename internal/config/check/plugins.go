@@ -18,13 +18,13 @@ import (
 
 var builtIn = schedconfig.BuiltIn()
 
-// KnownPlugins lists those that some version of upstream's scheduler has.
+// KnownPlugins lists the plugins that any version of the upstream scheduler has, removed ones included.
 func KnownPlugins() []string {
 	return append(slices.Clone(builtIn), slices.Sorted(maps.Keys(schedconfig.Removed))...)
 }
 
-// AddedPlugins refuses the plugins that only another image can have.
-// A scheduler that may be newer than the catalogue is left to judge them itself.
+// AddedPlugins refuses plugins that are not built in, since those need a custom image.
+// It refuses nothing if the scheduler's version is unknown, or newer than schedconfig.NewestMinor.
 func AddedPlugins(config settingsv1.Configuration, scheduler Scheduler) finding.List {
 	if !scheduler.isInCatalogue() {
 		return nil
@@ -46,7 +46,7 @@ func AddedPlugins(config settingsv1.Configuration, scheduler Scheduler) finding.
 	return findings
 }
 
-// NeedsAnImage follows the name of a plugin that AddedPlugins or admission refuses.
+// NeedsAnImage is the message after the name of a plugin that AddedPlugins or the admission policy refuses.
 const NeedsAnImage = "is not a built-in plugin; correct its name, or set spec.image to a scheduler that has it"
 
 func pluginLists(path string, profile settingsv1.Profile, scheduler Scheduler) finding.List {
@@ -62,7 +62,7 @@ func pluginLists(path string, profile settingsv1.Profile, scheduler Scheduler) f
 		for _, plugin := range set.Enabled {
 			enabled[plugin.Name]++
 		}
-		isMeant := func(name, near string) bool {
+		isIntended := func(name, near string) bool {
 			return scheduler.MayAddPlugins || enabled[near] > 0 || hasOwnArgs(configured[name], near)
 		}
 
@@ -75,7 +75,7 @@ func pluginLists(path string, profile settingsv1.Profile, scheduler Scheduler) f
 			case schedconfig.IsBuiltIn(name):
 				findings = append(findings, wrongPoint(entry+".name", point, name, scheduler)...)
 			default:
-				findings = append(findings, foreignName(entry+".name", name, scheduler, isMeant)...)
+				findings = append(findings, notBuiltIn(entry+".name", name, scheduler, isIntended)...)
 			}
 			findings = append(findings, weight(entry+".weight", point, plugin)...)
 			seen[plugin.Name] = true
@@ -120,8 +120,9 @@ func disabledName(path, point, name string, scheduler Scheduler) finding.List {
 	return nil
 }
 
-// foreignName judges an enabled plugin that is not built in. isMeant tells a name from a misspelling of a near one.
-func foreignName(path, name string, scheduler Scheduler, isMeant func(name, near string) bool) finding.List {
+// notBuiltIn checks the name of an enabled plugin that is not built in.
+// isIntended reports whether a name that is close to a built-in plugin's is deliberate, and not a misspelling.
+func notBuiltIn(path, name string, scheduler Scheduler, isIntended func(name, near string) bool) finding.List {
 	if gone, ok := schedconfig.Removed[name]; ok {
 		if !gone.IsGoneFrom(scheduler.Version) {
 			return nil
@@ -134,7 +135,7 @@ func foreignName(path, name string, scheduler Scheduler, isMeant func(name, near
 
 	near, ok := finding.Nearest(name, builtIn)
 	isClose := ok && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(near)) <= 2
-	if isClose && !isMeant(name, near) {
+	if isClose && !isIntended(name, near) {
 		return finding.List{finding.Errorf(path, "unknown plugin %q (did you mean %q?); "+
 			"if an image adds it, name that in spec.image, --image or --scheduler-binary", name, near)}
 	}
@@ -153,10 +154,10 @@ func goneMessage(name string) string {
 		name, gone.Minor, gone.Successor)
 }
 
-// hasOwnArgs reports whether arguments have a field that those of a built-in plugin lack.
+// hasOwnArgs reports whether args has a field that the given built-in plugin does not take.
 func hasOwnArgs(args json.RawMessage, plugin string) bool {
 	var given map[string]json.RawMessage
-	_ = json.Unmarshal(args, &given) // What is no mapping has no fields.
+	_ = json.Unmarshal(args, &given) // Arguments that are not a mapping have no fields.
 
 	var known map[string]reflect.Type
 	if schedconfig.TakesArgs(plugin) {

@@ -17,10 +17,12 @@ import (
 // PointName matches whatever could be the name of an extension point.
 var PointName = regexp.MustCompile(`^[a-z][a-zA-Z]*$`)
 
-// StemLength is how many letters another form of a point's name shares with it, as "scoring" does with "score".
+// StemLength is how many leading letters a word must share with an extension point to count as a misspelling of it, as
+// "scoring" does with "score".
 const StemLength = 4
 
-// extensionPoints refuses a misspelt one. It leaves any other to a scheduler that may be newer than the catalogue.
+// extensionPoints refuses unknown extension points. If the scheduler may be newer than schedconfig.NewestMinor, it
+// refuses only likely misspellings, and warns of the others.
 func extensionPoints(path string, profile settingsv1.Profile, scheduler Scheduler) (findings finding.List) {
 	known := schedconfig.ExtensionPoints()
 	for _, point := range slices.Sorted(maps.Keys(profile.Plugins)) {
@@ -47,7 +49,7 @@ func isMisspeltPoint(point string, known []string) bool {
 	return !PointName.MatchString(point) || len(point) > 100 || slices.ContainsFunc(known, resembles)
 }
 
-// BatchingWarning is for a change that LosesBatching.
+// BatchingWarning is the message for a change for which LosesBatching is true.
 const BatchingWarning = "from Kubernetes 1.35 on, any extender, the binder included, switches off the scheduler's " +
 	"batching, so a burst of like pods is placed more slowly"
 

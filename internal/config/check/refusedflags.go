@@ -2,7 +2,7 @@ package check
 
 import "regexp"
 
-// FlagRule refuses some flags. The checks and the admission policy are both made from these.
+// FlagRule refuses the flags that match Names. Both the checks and the admission policy are built from FlagRules.
 type FlagRule struct {
 	Names *regexp.Regexp
 	// Why is the rest of a sentence that begins with the flag.

@@ -11,7 +11,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// requiredSteps finds a profile that has not exactly one queue sort, which is that of the first, or nothing to bind.
+// requiredSteps checks that a profile has a bind plugin, and exactly one queue sort that matches the first profile's.
 func requiredSteps(path string, profile, first settingsv1.Profile) finding.List {
 	plugins := profile.Plugins
 	var findings finding.List
@@ -43,7 +43,8 @@ func isSameSet(a, b settingsv1.PluginSet) bool {
 	return slices.EqualFunc(a.Enabled, b.Enabled, isSame) && slices.EqualFunc(a.Disabled, b.Disabled, isSame)
 }
 
-// safetyFilters only warns, since the gate against harm lets an administrator accept the loss of one.
+// safetyFilters warns of each safety filter that a profile disables.
+// It does not refuse the profile, since the twin's gate lets an administrator accept the harm.
 func safetyFilters(path string, profile settingsv1.Profile) finding.List {
 	var findings finding.List
 	for _, filter := range schedconfig.SafetyFilters {

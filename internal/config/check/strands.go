@@ -11,8 +11,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// strandsPods finds arguments that rule nodes out for pods whose owners have not asked for that.
-func strandsPods(path, plugin string, profile settingsv1.Profile) (findings finding.List) {
+// implicitConstraints warns of arguments that exclude nodes for pods whose own specs have no such constraint.
+func implicitConstraints(path, plugin string, profile settingsv1.Profile) (findings finding.List) {
 	if !schedconfig.TakesArgs(plugin) || !profile.Plugins.Runs(plugin, settingsv1.Filter) {
 		return nil
 	}

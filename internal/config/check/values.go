@@ -16,7 +16,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// argsHeader finds the version and kind that a file keeps inside arguments when only its first line was changed.
+// argsHeader checks the apiVersion and kind inside a plugin's arguments.
+// An old apiVersion stays there when a user updates only the file's top-level one.
 func argsHeader(path string, config settingsv1.PluginConfig) finding.List {
 	var header metav1.TypeMeta
 	_ = json.Unmarshal(config.Args, &header) // Parsing has checked the types.

@@ -8,10 +8,10 @@ const (
 	maxShown = 100
 )
 
-// namesAndNumbers are what sets findings of one kind apart: names in quotes, and numbers.
+// namesAndNumbers matches quoted names and numbers. Findings that differ only in these are of the same kind.
 var namesAndNumbers = regexp.MustCompile(`"(\\.|[^"\\])*"|\d+`)
 
-// Capped keeps the first few findings of each kind in each source. The last that is kept counts the rest.
+// Capped keeps the first few findings of each kind in each source. The rest are counted in More of the last one kept.
 func (l List) Capped() List {
 	type tally struct{ shown, last int }
 	kinds := map[string]tally{}

@@ -7,10 +7,10 @@ import (
 
 const hidden = "[hidden]"
 
-// secretWord is long enough that hiding it does not garble a message.
+// secretWord matches a word that is long enough to be hidden without garbling the rest of a message.
 var secretWord = regexp.MustCompile(`[\w+/=-]{8,}`)
 
-// Conceal takes out of a program's message what it has quoted from secret files: a whole one, or its long words.
+// Conceal redacts what a program's message quotes from secret files: a file's whole content, or any long word in it.
 func Conceal(message string, files map[string][]byte) string {
 	for _, file := range files {
 		content := strings.TrimSpace(string(file))

@@ -30,31 +30,31 @@ type Finding struct {
 	Message string `json:"message"`
 	// More counts the findings like this one that Capped has left out.
 	More int `json:"more,omitempty"`
-	// Choices are what the message asks to choose from.
+	// Choices lists the options, if the message asks the user to choose one.
 	Choices []string `json:"choices,omitempty"`
 
 	needsMigration bool
 }
 
-// Errorf reports a fault that refuses the input.
+// Errorf returns a finding of severity Error.
 func Errorf(field, format string, args ...any) Finding {
 	return Finding{Severity: Error, Field: Clip(field, 200), Message: Clip(fmt.Sprintf(format, args...), 1000)}
 }
 
-// Warnf reports a fault that lets the input through.
+// Warnf returns a finding of severity Warning.
 func Warnf(field, format string, args ...any) Finding {
 	f := Errorf(field, format, args...)
 	f.Severity = Warning
 	return f
 }
 
-// NeedsMigration marks a finding whose remedy is the plugin's migrate command. WithRemedies words that.
+// NeedsMigration marks a finding that the plugin's migrate command fixes. WithRemedies adds the command to its message.
 func (f Finding) NeedsMigration() Finding {
 	f.needsMigration = true
 	return f
 }
 
-// MigrationRemedy follows a message about something that is out of date. The client is oc or kubectl.
+// MigrationRemedy returns the suffix that recommends the migrate command in a message. The client is oc or kubectl.
 func MigrationRemedy(client string) string {
 	return "; `" + client + " scheduler migrate -f FILE` converts it"
 }
@@ -90,7 +90,7 @@ func (f Finding) String() string {
 // List is the findings of one pass over the inputs.
 type List []Finding
 
-// From names the source of every finding that has none.
+// From returns a copy in which every finding without a Source has the given one.
 func (l List) From(source string) List {
 	out := slices.Clone(l)
 	for i := range out {
@@ -101,7 +101,7 @@ func (l List) From(source string) List {
 	return out
 }
 
-// WithRemedies adds to each message the command that helps, as it is run with a client, oc or kubectl.
+// WithRemedies returns a copy with MigrationRemedy appended to each finding that is marked with NeedsMigration.
 func (l List) WithRemedies(client string) List {
 	out := slices.Clone(l)
 	for i := range out {
@@ -163,7 +163,7 @@ func Suggest(word string, known []string) string {
 	return ""
 }
 
-// Clip makes foreign text fit for a message: one line, printable, and at most limit bytes.
+// Clip makes untrusted text safe for a message: one printable line, cut after limit bytes and then ended with "...".
 func Clip(text string, limit int) string {
 	if len(text) > limit {
 		for limit > 0 && !utf8.RuneStart(text[limit]) {

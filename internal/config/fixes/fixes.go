@@ -12,16 +12,16 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Scheduler is what decides which fixes are carried.
+// Scheduler holds the properties of a scheduler that decide which fixes it carries.
 type Scheduler struct {
 	Version  *version.Version
 	Gates    map[string]bool
 	Profiles []settingsv1.Profile
-	// HasBinder stands for binderconfig.Field.
+	// HasBinder is the value of spec.keepRoomAfterBindingError.
 	HasBinder bool
 }
 
-// Fix is one behaviour.
+// Fix is one failure-handling behaviour that a scheduler may carry.
 type Fix struct {
 	Name     string
 	Source   string
@@ -85,9 +85,9 @@ type Status struct {
 	Source   string `json:"source"`
 	Required bool   `json:"required"`
 	Carried  bool   `json:"carried"`
-	// ByBinder says that it is meant to be the binder's doing, and so holds only while that is up.
+	// ByBinder is set if the binder provides the fix, which then holds only while the binder is up.
 	ByBinder bool `json:"byBinder,omitempty"`
-	// Note is a phrase about what is left uncovered.
+	// Note describes the cases that the fix does not cover.
 	Note string `json:"note,omitempty"`
 }
 
@@ -123,7 +123,7 @@ func Missing(v *version.Version) (missing List) {
 	return missing
 }
 
-// Lacking is the end of a sentence about a scheduler without these fixes.
+// Lacking describes a scheduler without these fixes, as a sentence whose subject the caller supplies.
 func (l List) Lacking() string {
 	var phrases []string
 	for _, fix := range l {
@@ -132,7 +132,7 @@ func (l List) Lacking() string {
 	return strings.Join(phrases, "; and it ")
 }
 
-// Lacking is the end of a sentence about a scheduler without the fix.
+// Lacking describes a scheduler without the fix, as a sentence whose subject the caller supplies.
 func (f Fix) Lacking() string {
 	return fmt.Sprintf("lacks the %s fix (%s), without which %s; the first versions that have it are %s",
 		f.Name, f.Source, f.Without, f.Since)

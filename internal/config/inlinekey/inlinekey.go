@@ -1,4 +1,4 @@
-// Package inlinekey deals with credentials that stand in a configuration itself: a private key in keyData, and a
+// Package inlinekey handles credentials that are written inline in a configuration: a private key in keyData, and a
 // password in an extender's URL. The checks refuse both, but users' files and the stored history can have them.
 //
 // A key's placeholder is derived from the key, so that a changed key shows in a diff.
@@ -18,7 +18,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// placeholders are valid base64, so that a file which holds one can still be read.
+// placeholders matches the text that replaces a hidden key. That text is valid base64, so the file can still be parsed.
 var placeholders = regexp.MustCompile(`\bHIDDEN[0-9a-f]{10}\b`)
 
 func placeholderOf(encoded string) string {
@@ -27,25 +27,25 @@ func placeholderOf(encoded string) string {
 
 func withoutSpace(text string) string { return strings.Join(strings.Fields(text), "") }
 
-// IsPlaceholder judges the decoded value of keyData.
+// IsPlaceholder reports whether the decoded value of keyData is a placeholder, and not a real key.
 func IsPlaceholder(key []byte) bool {
 	encoded := base64.StdEncoding.EncodeToString(key)
 	return encoded != "" && placeholders.FindString(encoded) == encoded
 }
 
-// Hide returns a YAML or JSON document with a placeholder for each key and password.
+// Hide returns a YAML or JSON document with a placeholder for each key and password, or "" if it cannot be parsed.
 func Hide(text string) string {
 	text = HidePasswords(text)
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil {
-		root, _ := yamldoc.One([]byte(text)) // It also takes the JSON that is not YAML.
+		root, _ := yamldoc.One([]byte(text)) // One also accepts JSON that is not valid YAML.
 		if root == nil {
 			return ""
 		}
 		document = *root
 	}
 
-	// Replacing in the text keeps its layout, which a key that is spread over lines does not allow.
+	// Replacing in the text keeps its layout. If a key spans several lines, the document is encoded again instead.
 	hidden := text
 	isSpread := false
 	for _, key := range valuesOf(&document, keyField) {
@@ -65,12 +65,12 @@ func Hide(text string) string {
 // HasCredentials reports whether a document has anything to Hide.
 func HasCredentials(text string) bool { return Hide(text) != text }
 
-// commentedOut matches a key that is longer than a placeholder.
+// commentedOut matches a keyData value inside a comment, unless it is short enough to be a placeholder.
 var commentedOut = regexp.MustCompile(`(#.*keyData["']?:\s*["']?)[\w+/=]{17,}`)
 
 const keyField = "keyData"
 
-// valuesOf lists the text of a field wherever it is set. It has each node once, however many aliases that has.
+// valuesOf returns the value nodes of a field, at any depth. A node is listed once, however many aliases it has.
 func valuesOf(document *yaml.Node, field string) (values []*yaml.Node) {
 	for _, mapping := range mappingsWith(document, field) {
 		if value := yamldoc.Child(mapping, field); !slices.Contains(values, value) {
@@ -80,7 +80,7 @@ func valuesOf(document *yaml.Node, field string) (values []*yaml.Node) {
 	return values
 }
 
-// mappingsWith lists those in which a field has some text.
+// mappingsWith returns the mappings, at any depth, in which a field has a non-empty scalar value.
 func mappingsWith(node *yaml.Node, field string) (mappings []*yaml.Node) {
 	if node.Kind == yaml.MappingNode && yamldoc.Scalar(node, field) != "" {
 		mappings = append(mappings, node)
@@ -91,10 +91,10 @@ func mappingsWith(node *yaml.Node, field string) (mappings []*yaml.Node) {
 	return mappings
 }
 
-// Keys holds keys, in base64, by their placeholders. Stored settings keep their text with placeholders in it.
+// Keys maps placeholders to their private keys, in base64. The stored text of the settings has only the placeholders.
 type Keys map[string]string
 
-// Add takes the keys of a configuration.
+// Add records the private keys of a configuration's extenders.
 func (r Keys) Add(config settingsv1.Configuration) {
 	for _, extender := range config.Extenders {
 		if extender.TLSConfig != nil {
@@ -104,7 +104,7 @@ func (r Keys) Add(config settingsv1.Configuration) {
 	}
 }
 
-// Restore puts back the keys that the Ring has.
+// Restore replaces each known placeholder in a text with its key.
 func (r Keys) Restore(text string) string {
 	return placeholders.ReplaceAllStringFunc(text, func(placeholder string) string {
 		key, isKnown := r[placeholder]

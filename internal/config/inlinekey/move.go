@@ -12,13 +12,13 @@ import (
 )
 
 // MoveToFiles replaces each keyData of a document with a keyFile in a folder, and returns those files.
-// Their names come from their content, so that none replaces another key in a Secret that exists.
+// File names are derived from the content, so that adding them to an existing Secret overwrites no other key.
 func MoveToFiles(document *yaml.Node, dir string) map[string][]byte {
 	files := map[string][]byte{}
 	for _, tls := range mappingsWith(document, keyField) {
 		key, err := base64.StdEncoding.DecodeString(withoutSpace(yamldoc.Scalar(tls, keyField)))
 		if err != nil || IsPlaceholder(key) {
-			continue // The checks name it.
+			continue // The checks report this keyData.
 		}
 
 		name := fmt.Sprintf("extender-%.4x.key", sha256.Sum256(key))

@@ -11,19 +11,19 @@ import (
 
 // The parts of a URL that can hold credentials, each as the first group of its expression.
 var (
-	// userInfo also takes a password with a slash in it, which leaves something other than a port after the colon.
+	// userInfo also matches a password that contains a slash, if what follows the colon is not a port number.
 	userInfo = regexp.MustCompile(`^[^/]*//((?:[^/]*|[^/\[]*:[^/]*[^/0-9][^/]*/.*)@)`)
-	// query is of no other use, since the scheduler appends a path to it.
+	// query matches any query. The scheduler appends a path to the URL, so a query can only be meant as a credential.
 	query = regexp.MustCompile(`(\?.+)$`)
 )
 
-// URLWithCredentials matches a URL with either.
+// URLWithCredentials matches a URL that has user info or a query.
 var URLWithCredentials = regexp.MustCompile(userInfo.String() + "|" + query.String())
 
 // HidePasswords returns a YAML or JSON document without the credentials in its extenders' URLs.
-// A word stays in their place, so that the checks go on refusing the URL.
+// The word HIDDEN replaces them, so that the checks still refuse the URL.
 func HidePasswords(text string) string {
-	roots, _ := yamldoc.Documents([]byte(text)) // Hide drops what cannot be read.
+	roots, _ := yamldoc.Documents([]byte(text)) // Hide drops a text that cannot be parsed.
 	for _, root := range roots {
 		isEscaped := false
 		hide := func(url *yaml.Node, part *regexp.Regexp, placeholder string) {

@@ -17,7 +17,7 @@ var (
 	filtersAndScores = []string{settingsv1.PreFilter, settingsv1.Filter, settingsv1.PreScore, settingsv1.Score}
 )
 
-// points lists upstream's plugins. An image may have more.
+// points maps each upstream plugin to its extension points. A custom image may have more plugins.
 var points = map[string][]string{
 	"DefaultBinder":         {settingsv1.Bind},
 	"DefaultPreemption":     {"preEnqueue", "postFilter"},
@@ -49,13 +49,13 @@ var points = map[string][]string{
 	"VolumeZone":         filters,
 }
 
-// pointsAtTimes are those that a plugin has only in some versions.
-var pointsAtTimes = map[string][]string{
+// versionDependentPoints has the extension points that a plugin implements only in some versions.
+var versionDependentPoints = map[string][]string{
 	"DeferredPodScheduling": {settingsv1.Bind},
 	"DynamicResources":      {settingsv1.PreScore, settingsv1.Score, "postBind"},
 }
 
-// classicPoints leaves out the newest extension points, of whose plugins nothing is known here.
+// classicPoints are the extension points whose plugins are all listed here. The newest points are not among them.
 var classicPoints = []string{
 	"preEnqueue", settingsv1.QueueSort, settingsv1.PreFilter, settingsv1.Filter, "postFilter",
 	settingsv1.PreScore, settingsv1.Score, "reserve", "permit", "preBind", settingsv1.Bind,
@@ -73,19 +73,19 @@ func PointsOf(plugin string) []string { return points[plugin] }
 
 // NeverHad reports whether no version of a built-in plugin can be enabled at an extension point.
 func NeverHad(plugin, point string) bool {
-	hasHad := slices.Contains(points[plugin], point) || slices.Contains(pointsAtTimes[plugin], point)
+	hasHad := slices.Contains(points[plugin], point) || slices.Contains(versionDependentPoints[plugin], point)
 	return slices.Contains(classicPoints, point) && !hasHad
 }
 
-// Removal says what became of a plugin.
+// Removal says in which minor version upstream removed a plugin, and which plugin replaces it.
 type Removal struct {
 	Minor     uint
 	Successor string
-	// RefusesArgs is set if the scheduler exits on the plugin's arguments too. It ignores those of the others.
+	// RefusesArgs is set if the scheduler exits on a pluginConfig entry for the plugin. Otherwise it ignores the entry.
 	RefusesArgs bool
 }
 
-// IsGoneFrom takes nil for a version that is not known.
+// IsGoneFrom reports whether a scheduler version no longer has the plugin. A nil version counts as the newest.
 func (r Removal) IsGoneFrom(scheduler *version.Version) bool {
 	return scheduler == nil || scheduler.Minor() >= r.Minor
 }

@@ -20,7 +20,7 @@ const (
 	PolicyKey  = "policy.cfg"
 )
 
-// PolicyVersions are those that a Policy could have.
+// PolicyVersions are the values of apiVersion that a Policy could have.
 var PolicyVersions = []string{"v1", APIVersion}
 
 // Empty is a file that sets nothing.

@@ -9,9 +9,9 @@ import (
 // FilterPlugin is a built-in plugin that keeps a pod from being bound where it cannot, or must not, run.
 type FilterPlugin struct {
 	Name string
-	// Points are the extension points at which it must run for that.
+	// Points are the extension points at which the plugin must run to prevent that.
 	Points []string
-	// Refuses describes such a pod.
+	// Refuses describes, for messages, a pod that the plugin rejects.
 	Refuses string
 }
 
@@ -21,7 +21,7 @@ func (f FilterPlugin) RunsIn(profile settingsv1.Profile) bool {
 	return !slices.ContainsFunc(f.Points, isMissingAt)
 }
 
-// SafetyFilters are those that no cluster can do without, whatever it runs today.
+// SafetyFilters are the plugins that every cluster needs, whatever its current workloads.
 // NodeUnschedulable is not among them, since a cordon also taints its node.
 var SafetyFilters = []FilterPlugin{
 	{"NodeResourcesFit", []string{settingsv1.Filter}, "a pod that is too large for the node"},

@@ -11,8 +11,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Merge lays a user's configuration over a preset, and changes neither.
-// The preset keeps what the operator owns: leader election, the kubeconfig, profiling and when caches fill.
+// Merge returns a user's configuration merged over a preset, and modifies neither. Fields that the operator owns come
+// from the preset: leader election, the kubeconfig, profiling and delayCacheUntilActive.
 func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, error) {
 	merged := user
 	merged.APIVersion = preset.APIVersion
@@ -47,7 +47,8 @@ func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, err
 	return merged, nil
 }
 
-// QueueSortOf returns a default-scheduler profile that sorts as another does, since all profiles share one queue.
+// QueueSortOf returns a default-scheduler profile with the queue sort of another profile.
+// All profiles share one queue, so they must sort it in the same way.
 func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
 	profile := settingsv1.Profile{SchedulerName: DefaultProfile, Plugins: settingsv1.Plugins{}}
 	if set := other.Plugins[settingsv1.QueueSort]; len(set.Enabled)+len(set.Disabled) > 0 {
@@ -61,7 +62,7 @@ func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
 		everywhere.Disabled = []settingsv1.Plugin{{Name: builtInSort}}
 	}
 	if len(PluginsAt(other.Plugins, settingsv1.QueueSort)) == 0 {
-		everywhere.Enabled = addedPlugins(other.Plugins) // Only the image knows which of them sorts.
+		everywhere.Enabled = addedPlugins(other.Plugins) // Any of these may be the queue sort.
 	}
 	if len(everywhere.Enabled)+len(everywhere.Disabled) > 0 {
 		profile.Plugins[settingsv1.MultiPoint] = everywhere
@@ -74,7 +75,8 @@ func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
 	return profile
 }
 
-// mergePlugins keeps a preset's entry unless the user speaks of the same plugin, there or in multiPoint.
+// mergePlugins merges a user's plugin lists over a preset's.
+// A preset's entry is kept unless the user lists the same plugin, at the same extension point or in multiPoint.
 func mergePlugins(preset, user settingsv1.Plugins) settingsv1.Plugins {
 	merged := settingsv1.Plugins{}
 	maps.Copy(merged, user)

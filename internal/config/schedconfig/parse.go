@@ -32,7 +32,7 @@ func TakesArgs(plugin string) bool { return argsTypes[plugin] != nil }
 // ArgsTypes returns the type of each built-in plugin's arguments, by the plugin's name.
 func ArgsTypes() map[string]reflect.Type { return maps.Clone(argsTypes) }
 
-// Strictly has yamldoc check the arguments of built-in plugins too.
+// Strictly are the options with which yamldoc also checks the arguments of built-in plugins.
 var Strictly = yamldoc.Options{
 	RawType: func(parent *yaml.Node) reflect.Type { return argsTypes[yamldoc.Scalar(parent, "name")] },
 }
@@ -47,7 +47,7 @@ func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
 	var config settingsv1.Configuration
 	lines, findings := yamldoc.Decode(root, &config, Strictly)
 
-	// A file of another kind has no field right, and its kind is the one thing worth saying.
+	// In a file of another kind every field is unknown, so only the kind is reported.
 	wrong := checkKind(yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion"))
 	if wrong != nil {
 		if yamldoc.Child(root, "kind") == nil || yamldoc.Child(root, "apiVersion") == nil {
@@ -62,7 +62,8 @@ func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
 	return config, lines, nil
 }
 
-// Complete fills in what SchedulerSettings may leave out: the header, and the name of a lone profile.
+// Complete fills in what SchedulerSettings may leave out: apiVersion, kind and the name of a lone profile.
+// The findings report a wrong apiVersion or kind.
 func Complete(config settingsv1.Configuration) (settingsv1.Configuration, finding.List) {
 	config.APIVersion = cmp.Or(config.APIVersion, APIVersion)
 	config.Kind = cmp.Or(config.Kind, Kind)
@@ -95,5 +96,5 @@ func ExtensionPoints() (names []string) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		names = append(names, name)
 	}
-	return append(names, "podGroupPostFilter") // 1.37 has it, and is newer than the types.
+	return append(names, "podGroupPostFilter") // Added in 1.37, which is newer than the vendored types.
 }

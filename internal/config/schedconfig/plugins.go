@@ -20,7 +20,7 @@ func PluginsAt(p settingsv1.Plugins, point string) (names []string) {
 	return slices.Compact(names)
 }
 
-// MayAddAt reports whether an image's own plugin may run at an extension point, by way of multiPoint.
+// MayAddAt reports whether a plugin that is not built in may run at an extension point, because multiPoint enables it.
 func MayAddAt(p settingsv1.Plugins, point string) bool {
 	return len(addedPlugins(p)) > 0 && !p[point].Disabled.Has(settingsv1.AllPlugins)
 }
@@ -32,13 +32,13 @@ func addedPlugins(p settingsv1.Plugins) []settingsv1.Plugin {
 	})
 }
 
-// Preparation is a step without which some plugins fail at a later one.
+// Preparation says that some plugins fail at the extension point Then unless they also ran at First.
 type Preparation struct {
 	First, Then string
 	plugins     []string
 }
 
-// Preparations lists them all.
+// Preparations lists every such dependency among the built-in plugins.
 var Preparations = []Preparation{
 	{settingsv1.PreFilter, settingsv1.Filter, []string{
 		"DynamicResources", "InterPodAffinity", "NodePorts", "NodeResourcesFit", "PodTopologySpread", "VolumeBinding",
@@ -48,7 +48,7 @@ var Preparations = []Preparation{
 	{settingsv1.PreScore, settingsv1.Score, []string{"InterPodAffinity", "PodTopologySpread", "TaintToleration"}},
 }
 
-// MissingIn lists the plugins that would fail for lack of the step.
+// MissingIn lists the plugins that would fail, because they run at Then but not at First.
 func (step Preparation) MissingIn(p settingsv1.Plugins) []string {
 	return slices.DeleteFunc(slices.Clone(step.plugins), func(plugin string) bool {
 		return p.Runs(plugin, step.First) || !p.Runs(plugin, step.Then)

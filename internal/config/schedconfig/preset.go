@@ -7,7 +7,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Preset returns the configuration that spec.profile stands for.
+// Preset returns the configuration that a preset's name stands for.
 func Preset(
 	name settingsv1.PresetName, kubeconfig string, election settingsv1.LeaderElection,
 ) (settingsv1.Configuration, error) {

@@ -11,8 +11,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Check finds the faults that rendering does not look for.
-// A command with one of them must not be run, even to ask for its version.
+// Check validates the Spec's fields that rendering does not check: command, image, filesSecret and logLevel.
+// If it finds a fault, the Spec's command must not be run, not even to ask for its version.
 func Check(s *settingsv1.Spec) finding.List {
 	var findings finding.List
 	refuseIf := func(isFault bool, field, message string) {
@@ -34,7 +34,7 @@ func Check(s *settingsv1.Spec) finding.List {
 	return findings
 }
 
-// What both Check and admission say of spec.command.
+// These messages about spec.command are shared by Check and the admission policy.
 const (
 	CommandNeedsImage = "needs spec.image beside it"
 	CommandHoldsFlag  = "holds a flag; put flags under spec.arguments"

@@ -1,4 +1,4 @@
-// Package settingsobject reads the SchedulerSettings object strictly, from a file or as a cluster has it.
+// Package settingsobject decodes the SchedulerSettings object strictly, from a file or from the API server.
 package settingsobject
 
 import (
@@ -18,10 +18,10 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Stored is the object as a cluster has it.
+// Stored is the SchedulerSettings object as read from the API server.
 type Stored struct {
 	metav1.ObjectMeta
-	// Spec is empty if there are Faults, which an object that went around admission can have.
+	// Spec is empty if there are Faults. An object that bypassed admission can have some.
 	Spec   settingsv1.Spec
 	Faults finding.List
 	Status settingsv1.Status
@@ -29,7 +29,7 @@ type Stored struct {
 	RawSpec json.RawMessage
 }
 
-// document is the object with a spec that is yet to be judged.
+// document is the SchedulerSettings object with its spec still undecoded.
 type document struct {
 	metav1.TypeMeta `json:",inline"`
 	Metadata        metav1.ObjectMeta `json:"metadata"`
@@ -37,7 +37,8 @@ type document struct {
 	Status          settingsv1.Status `json:"status,omitzero"`
 }
 
-// Read returns nil for nil. The error is for an object that no API server would have stored.
+// Read decodes an object from the API server, and returns nil for a nil object. Faults in the spec go in Stored.Faults.
+// An error means that the object is too malformed for any API server to have stored it.
 func Read(object *unstructured.Unstructured) (*Stored, error) {
 	if object == nil {
 		return nil, nil
@@ -77,19 +78,19 @@ func parseSpec(raw json.RawMessage) (settingsv1.Spec, finding.List) {
 	}
 
 	for i := range findings {
-		findings[i].Line = 0 // The lines are not those of anyone's file.
+		findings[i].Line = 0 // The lines refer to generated JSON, not to a user's file.
 	}
 	return settingsv1.Spec{}, findings.From(settingsv1.Source)
 }
 
 func compact(text []byte) []byte {
 	var compacted bytes.Buffer
-	_ = json.Compact(&compacted, text) // It is valid.
+	_ = json.Compact(&compacted, text) // The text is valid JSON.
 	return compacted.Bytes()
 }
 
 // Text returns the object as YAML, with nothing but its settings.
-// That is the file in TextAnnotation, comments and all, for as long as the spec is the one in that file.
+// It prefers the file in TextAnnotation, which has the user's comments, as long as that file matches the spec.
 func (s *Stored) Text() string {
 	keys := inlinekey.Keys{}
 	keys.Add(ptr.Deref(s.Spec.Configuration, settingsv1.Configuration{}))
@@ -109,7 +110,7 @@ func (s *Stored) Text() string {
 	return string(plain)
 }
 
-// sameJSON takes an empty list for none, as the API server does.
+// sameJSON compares two Specs as JSON, so that an empty list equals an absent one, as it does for the API server.
 func sameJSON(a, b settingsv1.Spec) bool {
 	first, firstErr := json.Marshal(a)
 	second, secondErr := json.Marshal(b)

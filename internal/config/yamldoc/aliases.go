@@ -3,20 +3,20 @@ package yamldoc
 import "go.yaml.in/yaml/v3"
 
 const (
-	// maxAliased bounds the bytes that a file's aliases stand for, so that reading it takes linear time and memory.
+	// maxAliased limits the bytes that a file's aliases expand to, so that reading takes linear time and memory.
 	maxAliased = 16 << 20
-	// nodeSize is what a node counts for beside its text.
+	// nodeSize is the number of bytes counted for each node, in addition to its text.
 	nodeSize       = 16
 	tooManyAliases = "the file is too large once every alias is expanded; use fewer aliases"
 )
 
-// aliasCount adds up what aliases stand for, without expanding them.
+// aliasCount adds up the expanded size of a file's aliases, without expanding them.
 type aliasCount struct {
 	anchored map[*yaml.Node]int
 	total    int
 }
 
-// size counts the bytes of a node and of all that is in it. It means nothing once the total is past the limit.
+// size returns the expanded size of a node and its children. The result is invalid once total exceeds maxAliased.
 func (c *aliasCount) size(node *yaml.Node) int {
 	if node.Kind == yaml.AliasNode && c.total <= maxAliased {
 		c.total += c.anchored[node.Alias]

@@ -33,7 +33,8 @@ type Options struct {
 	AnyCase func(path string) bool
 	// Ignores says at which paths an unknown field is dropped with a warning.
 	Ignores func(path string) bool
-	// RawType gives the type that a json.RawMessage field must fit, from the mapping that holds it. Nil means any.
+	// RawType returns the type to check a json.RawMessage field against, given the mapping that holds the field.
+	// A nil type accepts any value.
 	RawType func(parent *yaml.Node) reflect.Type
 }
 
@@ -49,12 +50,12 @@ func Decode[T any](root *yaml.Node, target *T, options Options) (Lines, finding.
 	return lines, findings
 }
 
-// Expand returns a copy of a node that can stand alone, since it has no aliases.
+// Expand returns a copy of a node with every alias expanded, so that it can be written as a document of its own.
 func Expand(node *yaml.Node) (*yaml.Node, Lines, finding.List) {
 	return inspect(node, anyType, Options{})
 }
 
-// unmarshal goes by way of JSON, as Kubernetes does.
+// unmarshal decodes a node by converting it to JSON first, as Kubernetes does.
 func unmarshal(node *yaml.Node, target any) error {
 	var value any
 	if err := node.Decode(&value); err != nil {

@@ -8,18 +8,19 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Write turns a node that has been read back into YAML, with its comments.
+// Write encodes a parsed node as YAML, with its comments.
 func Write(node *yaml.Node) string {
 	var text strings.Builder
 	encoder := yaml.NewEncoder(&text)
 	encoder.SetIndent(2)
 	encoder.CompactSeqIndent()
 
-	_ = errors.Join(encoder.Encode(node), encoder.Close()) // What was read can be written.
+	_ = errors.Join(encoder.Encode(node), encoder.Close()) // A parsed node always encodes.
 	return text.String()
 }
 
-// With returns a copy of a mapping, which may be nil, with another value for a key. A nil value removes the key.
+// With returns a copy of a mapping in which key has the given value, or is removed if the value is nil.
+// A nil mapping counts as empty.
 func With(mapping *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	result := yaml.Node{Kind: yaml.MappingNode}
 	if mapping != nil && mapping.Kind == yaml.MappingNode {
@@ -43,9 +44,9 @@ func With(mapping *yaml.Node, key string, value *yaml.Node) *yaml.Node {
 	return &result
 }
 
-// HasComments reports whether a text has any.
+// HasComments reports whether a YAML text has any comments.
 func HasComments(text string) bool {
-	roots, _ := Documents([]byte(text)) // What cannot be read has none to keep.
+	roots, _ := Documents([]byte(text)) // Invalid YAML counts as having no comments.
 	return slices.ContainsFunc(roots, isCommented)
 }
 

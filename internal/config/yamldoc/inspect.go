@@ -31,7 +31,8 @@ var (
 	unmarshalerType = reflect.TypeFor[json.Unmarshaler]()
 )
 
-// inspector adds what the libraries lack: every fault and not only the first, each with its path and line.
+// inspector checks a YAML tree against a Go type.
+// Unlike the YAML and JSON libraries, it reports every fault and not only the first, each with its path and line.
 type inspector struct {
 	Options
 	lines    Lines
@@ -39,7 +40,7 @@ type inspector struct {
 	budget   int
 }
 
-// inspect returns a copy of a node, without aliases, that the libraries read as the type means it.
+// inspect checks a node against t. It returns a copy of the node that has no aliases and is ready for unmarshal.
 func inspect(node *yaml.Node, t reflect.Type, options Options) (*yaml.Node, Lines, finding.List) {
 	in := &inspector{Options: options, lines: Lines{}, budget: maxExpanded}
 	return in.visit(node, t, "", 0), in.lines, in.findings
@@ -54,8 +55,9 @@ func (in *inspector) fail(node *yaml.Node, path, format string, args ...any) {
 	}
 }
 
-// admits charges a node to the budget. It is false for all that follow one which is past a limit.
-func (in *inspector) admits(node *yaml.Node, depth int) bool {
+// withinLimits deducts a node's size from the budget, and reports whether the node is within every limit.
+// Once one node has exceeded a limit, it returns false for all later nodes.
+func (in *inspector) withinLimits(node *yaml.Node, depth int) bool {
 	cost := 16 + len(node.Value)
 	switch {
 	case depth > maxDepth:
@@ -77,7 +79,7 @@ func (in *inspector) visit(node *yaml.Node, t reflect.Type, path string, depth i
 	out := *node
 	out.Anchor = ""
 	out.Content = nil
-	if !in.admits(node, depth) || isNull(node) {
+	if !in.withinLimits(node, depth) || isNull(node) {
 		return &out
 	}
 
@@ -93,7 +95,7 @@ func (in *inspector) visit(node *yaml.Node, t reflect.Type, path string, depth i
 		earlier := len(in.findings)
 		out = *in.visit(node, anyType, path, depth)
 		if len(in.findings) == earlier {
-			in.try(&out, t, path)
+			in.checkValue(&out, t, path)
 		}
 	case isMapping && (t == anyType || t.Kind() == reflect.Struct || t.Kind() == reflect.Map):
 		out.Content = in.fields(node, t, path, depth)
@@ -101,12 +103,13 @@ func (in *inspector) visit(node *yaml.Node, t reflect.Type, path string, depth i
 		out.Content = in.items(node, t, path, depth)
 	default:
 		retag(&out, t)
-		in.try(&out, t, path)
+		in.checkValue(&out, t, path)
 	}
 	return &out
 }
 
-// retag has the YAML library read a scalar as Kubernetes does: a date is text, and yes or off may be a boolean.
+// retag changes a scalar's tag so that the YAML library reads it as Kubernetes does: a date is a string, and yes or off
+// is a boolean if t is one.
 func retag(node *yaml.Node, t reflect.Type) {
 	var value bool
 	switch {
@@ -118,12 +121,12 @@ func retag(node *yaml.Node, t reflect.Type) {
 	}
 }
 
-// try asks the libraries whether a value fits its type.
-func (in *inspector) try(node *yaml.Node, t reflect.Type, path string) {
+// checkValue adds a finding if a value cannot be decoded into t.
+func (in *inspector) checkValue(node *yaml.Node, t reflect.Type, path string) {
 	switch {
 	case unmarshal(node, reflect.New(t).Interface()) == nil:
 	case t == reflect.TypeFor[[]byte]():
-		in.fail(node, path, "must be base64 text") // The value is not quoted: it may be a private key.
+		in.fail(node, path, "must be base64 text") // The value is left out: it may be a private key.
 	default:
 		in.fail(node, path, "must be %s, but is %s", expected(t), describe(node))
 	}
@@ -147,7 +150,7 @@ func (in *inspector) items(list *yaml.Node, t reflect.Type, path string, depth i
 }
 
 func (in *inspector) fields(mapping *yaml.Node, t reflect.Type, path string, depth int) (pairs []*yaml.Node) {
-	// What is inherited comes first, so that the lines that are kept are those of the fields that count.
+	// Mappings merged with "<<" are visited first, so that a field that overrides them records its own line.
 	inherited := in.inherited(mapping, t, path, depth+1)
 	if inherited != nil {
 		merge := &yaml.Node{Kind: yaml.ScalarNode, Value: "<<"}
@@ -155,7 +158,7 @@ func (in *inspector) fields(mapping *yaml.Node, t reflect.Type, path string, dep
 	}
 
 	seen := map[string]bool{}
-	for i := 0; i < len(mapping.Content) && in.admits(Child(mapping.Content[i]), depth); i += 2 {
+	for i := 0; i < len(mapping.Content) && in.withinLimits(Child(mapping.Content[i]), depth); i += 2 {
 		key := *Child(mapping.Content[i])
 		value := mapping.Content[i+1]
 		fieldPath := strings.TrimPrefix(path+"."+shownName(key.Value, t), ".")
@@ -171,7 +174,7 @@ func (in *inspector) fields(mapping *yaml.Node, t reflect.Type, path string, dep
 			key.Tag = "!!str"
 			key.Anchor = ""
 			fieldType := in.typeOf(mapping, t, &key, fieldPath)
-			// In a plugin's arguments, a null would delete what the preset says.
+			// A null field is dropped. Plugin arguments are a merge patch, in which null deletes the preset's value.
 			isUnset := t != anyType && isNull(Child(value)) && inherited == nil
 			if fieldType != nil && !isUnset {
 				pairs = append(pairs, &key, in.visit(value, fieldType, fieldPath, depth+1))
@@ -182,7 +185,7 @@ func (in *inspector) fields(mapping *yaml.Node, t reflect.Type, path string, dep
 	return pairs
 }
 
-// shownName hides the value in "keyData:abc", which YAML reads as one name.
+// shownName returns a key as findings show it. YAML reads "keyData:abc" as one key, so what follows a colon is hidden.
 func shownName(name string, t reflect.Type) string {
 	field, _, hasValue := strings.Cut(name, ":")
 	if hasValue && t.Kind() == reflect.Struct {
@@ -193,7 +196,7 @@ func shownName(name string, t reflect.Type) string {
 
 func isMerge(key *yaml.Node) bool { return Child(key).ShortTag() == "!!merge" }
 
-// inherited visits the mappings that follow each "<<". Of several that have a field, the first counts.
+// inherited visits the mappings that are merged in with "<<". If several have the same field, the first one wins.
 func (in *inspector) inherited(mapping *yaml.Node, t reflect.Type, path string, depth int) []*yaml.Node {
 	var sources []*yaml.Node
 	for pair := range slices.Chunk(mapping.Content, 2) {
@@ -212,7 +215,7 @@ func (in *inspector) inherited(mapping *yaml.Node, t reflect.Type, path string, 
 	return sources
 }
 
-// typeOf returns nil for a field that t lacks.
+// typeOf returns the type of the field that key names. If t has no such field, it adds a finding and returns nil.
 func (in *inspector) typeOf(mapping *yaml.Node, t reflect.Type, key *yaml.Node, path string) reflect.Type {
 	switch {
 	case t == anyType:

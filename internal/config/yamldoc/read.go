@@ -1,4 +1,5 @@
-// Package yamldoc reads YAML and JSON as people save it, strictly, and remembers each field's line.
+// Package yamldoc decodes YAML and JSON strictly, and records each field's line.
+// It accepts UTF-16, byte-order marks and Windows line ends.
 package yamldoc
 
 import (
@@ -33,7 +34,7 @@ func Text(raw []byte) ([]byte, finding.List) {
 	return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), nil
 }
 
-// Documents returns the root of every document that holds something.
+// Documents parses a YAML stream or JSON, and returns the root of every document that is not empty.
 func Documents(raw []byte) ([]*yaml.Node, finding.List) {
 	text, findings := Text(raw)
 	if findings != nil {
@@ -67,14 +68,14 @@ func Documents(raw []byte) ([]*yaml.Node, finding.List) {
 	}
 }
 
-// asYAML rewrites what JSON allows and YAML does not: a tab, \/, and a character that is escaped as two halves.
+// asYAML rewrites what JSON allows and YAML does not: a tab, \/, and an escaped UTF-16 surrogate pair.
 func asYAML(match []byte) []byte {
 	var character string
 	switch {
 	case string(match) == "\t":
 		return []byte(" ")
 	case string(match) == `\/` || len(match) > 2:
-		_ = json.Unmarshal(fmt.Appendf(nil, `"%s"`, match), &character) // It is part of valid JSON.
+		_ = json.Unmarshal(fmt.Appendf(nil, `"%s"`, match), &character) // The match comes from valid JSON.
 		return []byte(character)
 	}
 	return match

@@ -2,7 +2,8 @@ package yamldoc
 
 import "go.yaml.in/yaml/v3"
 
-// RepeatedKey finds the second use of a key in one mapping, at any depth. Kubernetes' own reader would drop the first.
+// RepeatedKey returns the second occurrence of a key that is repeated in a mapping, at any depth.
+// Kubernetes' own decoder would silently drop the first value.
 func RepeatedKey(node *yaml.Node) (key *yaml.Node, isFound bool) {
 	if node.Kind == yaml.MappingNode {
 		isUsed := map[string]bool{}
