@@ -21,7 +21,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// A Bundle's config maps, and the files in them. These names are stored.
+// The names of a Bundle's config maps, and of the files in them. They are stored in clusters, so they must not change.
 const (
 	PodConfigMap              = "kube-scheduler-pod"
 	ConfigConfigMap           = "config"
@@ -53,10 +53,11 @@ var ConfigMaps = []string{
 }
 
 // Bundle is all that is rendered for one revision: the data of each of ConfigMaps. Certificates are not part of it.
-// It holds files, not fields, so that a revision from any release, or from the stock operator, can return unchanged.
+// It holds files and not parsed fields, so that a rollback can restore unchanged a revision that another release, or
+// the stock operator, made.
 type Bundle map[string]map[string]string
 
-// Hash identifies the Bundle, with or without a serving certificate. It is "" for no Bundle.
+// Hash identifies the Bundle, and is the same with or without a serving certificate. It is "" for an empty Bundle.
 func (b Bundle) Hash() string {
 	hash := b[PodConfigMap][HashKey]
 	if hash != "" || len(b) == 0 {
@@ -92,10 +93,10 @@ func (b Bundle) Stock() bool { return len(b) > 0 && b[PodConfigMap][HashKey] == 
 // Release is the version of the release that rendered the Bundle.
 func (b Bundle) Release() string { return b[PodConfigMap][releaseKey] }
 
-// SchedulerVersion is what the image's program said. It is "" in a stock Bundle.
+// SchedulerVersion is the Kubernetes version that the scheduler's image reported. It is "" in a stock Bundle.
 func (b Bundle) SchedulerVersion() string { return b[PodConfigMap][schedulerKey] }
 
-// ForceRedeploymentReason is the administrator's text of that name.
+// ForceRedeploymentReason is the value of spec.forceRedeploymentReason that the Bundle was rendered with.
 func (b Bundle) ForceRedeploymentReason() string { return b[PodConfigMap][forceKey] }
 
 // PodText is the static pod's manifest.
@@ -104,7 +105,8 @@ func (b Bundle) PodText() string { return b[PodConfigMap][PodKey] }
 // ConfigText is the scheduler's configuration file.
 func (b Bundle) ConfigText() string { return b[ConfigConfigMap][ConfigKey] }
 
-// Config reads as much of the configuration as it can: a stock Bundle may hold an older format.
+// Config parses as much of the configuration as it can, since a stock Bundle may hold an older format.
+// The result has at least one profile.
 func (b Bundle) Config() settingsv1.Configuration {
 	var config settingsv1.Configuration
 	_ = yaml.Unmarshal([]byte(b.ConfigText()), &config)
@@ -115,10 +117,10 @@ func (b Bundle) Config() settingsv1.Configuration {
 	return config
 }
 
-// HasBinder reports whether the Bundle is for spec.keepRoomAfterBindingError.
+// HasBinder reports whether the configuration has the binder, which spec.keepRoomAfterBindingError adds.
 func (b Bundle) HasBinder() bool { return binderconfig.In(b.Config()) }
 
-// SharesConfigWith compares two Bundles' configurations, the binder aside.
+// SharesConfigWith reports whether two Bundles have the same configuration, apart from the binder.
 func (b Bundle) SharesConfigWith(other Bundle) bool {
 	if b.HasBinder() == other.HasBinder() {
 		return b.ConfigText() == other.ConfigText()
@@ -145,7 +147,7 @@ func (b Bundle) pod() *corev1.Pod {
 
 var gatesFlag = regexp.MustCompile(`--feature-gates=(\S+)`)
 
-// Fixes says what the Bundle's scheduler carries, or nil when its version is not known.
+// Fixes returns the status of each failure-handling fix in the Bundle's scheduler, or nil if its version is not known.
 func (b Bundle) Fixes() []fixes.Status {
 	version := Image{Version: b.SchedulerVersion()}.ParsedVersion()
 	if version == nil {
@@ -171,7 +173,7 @@ func (b Bundle) ProfileOrDefault(name string) string {
 // Revisioned names one revision's copy of a config map or secret.
 func Revisioned(name string, revision int32) string { return fmt.Sprintf("%s-%d", name, revision) }
 
-// ReadBundle collects a Bundle from its config maps: those of a revision, or the sources for revision 0.
+// ReadBundle reads a Bundle from a revision's config maps. Revision 0 means those that revisions are copied from.
 func ReadBundle(revision int32, get func(name string) (*corev1.ConfigMap, error)) (Bundle, error) {
 	bundle := Bundle{}
 	for _, name := range ConfigMaps {

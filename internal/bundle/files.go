@@ -9,27 +9,28 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// FilesKey in the pod's config map, names the Secret that holds the Bundle's files. The Bundle has no more of them.
+// FilesKey is the key, in the pod's config map, for the name of the operator's copy of spec.filesSecret.
+// A Bundle holds only that name, never the content.
 const FilesKey = "files-secret"
 
 // Files describes the Secret of spec.filesSecret, without its content. The zero value stands for no Secret.
 type Files struct {
 	// Copy names the immutable Secret in which the operator keeps this content, so that a rollback can bring it back.
 	Copy string
-	// Keys is nil beside a Copy for a reader who may not see the Secret.
+	// Keys lists the Secret's keys. It is nil, although Copy is set, if the reader is not allowed to read the Secret.
 	Keys []string
 }
 
-// areKnown takes nil.
+// areKnown reports whether the Secret's keys are known. f may be nil.
 func (f *Files) areKnown() bool { return f != nil && (f.Copy == "" || f.Keys != nil) }
 
-// FilesOf takes nil for no Secret.
+// FilesOf describes a Secret, which is nil if spec.filesSecret names none.
 func FilesOf(secret *corev1.Secret) *Files {
 	if secret == nil {
 		return &Files{}
 	}
 
-	// The name reaches config maps. Without the UID, their readers could try passwords against it.
+	// The digest is stored in config maps. The UID salts it, so that their readers cannot test guessed passwords.
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q", secret.UID, secret.Data))
 	return &Files{Copy: fmt.Sprintf("scheduler-files-%.8x", digest), Keys: slices.Sorted(maps.Keys(secret.Data))}
 }

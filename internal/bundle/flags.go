@@ -62,9 +62,10 @@ func renderFlags(in Inputs, spec settingsv1.Spec) ([]string, finding.List) {
 	return args, findings
 }
 
-// gateList lays the administrator's gates over those of the cluster's that the image knows.
+// gateList returns the value of --feature-gates: those of the cluster's gates that the image knows, and over them the
+// administrator's.
 func gateList(in Inputs, overrides []string) string {
-	// With no image to ask, the gates are from a snapshot of the nodes' own scheduler.
+	// If no image was inspected, the gates come from a snapshot of the nodes' own scheduler, so all of them apply.
 	isNodesOwn := in.Program().Image == "" && in.Image.Name == ""
 	gates := map[string]bool{}
 	for name, on := range in.Gates {
@@ -94,7 +95,7 @@ func verbosity(level string) string {
 	}
 }
 
-// FeatureGates returns those that the Bundle's scheduler is given.
+// FeatureGates returns the feature gates that are set in the flags of the Bundle's scheduler.
 func (b Bundle) FeatureGates() map[string]bool {
 	var values []string
 	for _, argument := range Arguments(b.Scheduler()) {
@@ -102,6 +103,6 @@ func (b Bundle) FeatureGates() map[string]bool {
 			values = append(values, value)
 		}
 	}
-	gates, _ := check.Gates(values) // They have been checked.
+	gates, _ := check.Gates(values) // The values were checked when the Bundle was rendered.
 	return gates
 }

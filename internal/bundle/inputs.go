@@ -26,12 +26,12 @@ type Inputs struct {
 	Layout  *distribution.Layout
 	Release Release
 	Image   Image
-	// SchedulerIsChosen is set when Image is a program that a user has named on the command line.
+	// SchedulerIsChosen is set when Image describes a scheduler that a user has named on the command line.
 	SchedulerIsChosen bool
 
-	// Parts are the settings, by the objects that hold them. With keeps them sorted by their Source.
+	// Parts has one Part for each object that holds settings. The method With keeps them sorted by Source.
 	Parts []Part
-	// Files is nil where the Secret of spec.filesSecret cannot be seen.
+	// Files is nil if the Secret of spec.filesSecret could not be read.
 	Files *Files
 
 	TLS          TLSProfile
@@ -39,13 +39,13 @@ type Inputs struct {
 	APIServerURL string
 }
 
-// TLSProfile is observedConfig.servingInfo.
+// TLSProfile is the cluster's TLS settings, in the form of OpenShift's observedConfig.servingInfo.
 type TLSProfile struct {
 	MinVersion string   `json:"minTLSVersion"`
 	Ciphers    []string `json:"cipherSuites"`
 }
 
-// Spec joins the Parts. Render refuses a setting that two of them make.
+// Spec merges the Parts into one Spec. If two Parts set the same setting, Render refuses the inputs.
 func (in Inputs) Spec() settingsv1.Spec {
 	object, _ := in.Object()
 	spec := object.Spec
@@ -63,7 +63,7 @@ func (in Inputs) Spec() settingsv1.Spec {
 	return spec
 }
 
-// Part returns that of one object.
+// Part returns the Part of the object that source names.
 func (in Inputs) Part(source string) (_ Part, exists bool) {
 	i := slices.IndexFunc(in.Parts, func(part Part) bool { return part.Source == source })
 	if i < 0 {
@@ -72,7 +72,7 @@ func (in Inputs) Part(source string) (_ Part, exists bool) {
 	return in.Parts[i], true
 }
 
-// Object returns the Part of the SchedulerSettings object, or an empty one for it.
+// Object returns the Part of the SchedulerSettings object, which is empty if the object does not exist.
 func (in Inputs) Object() (_ Part, exists bool) {
 	if object, exists := in.Part(settingsv1.Source); exists {
 		return object, true
@@ -80,7 +80,7 @@ func (in Inputs) Object() (_ Part, exists bool) {
 	return ObjectPart(settingsv1.Spec{}), false
 }
 
-// With returns the inputs with some Parts in place of any that are of the same objects.
+// With returns the inputs with the given Parts added. Each replaces any Part with the same Source.
 func (in Inputs) With(parts ...Part) Inputs {
 	for _, part := range parts {
 		in = in.Without(part.Source)
@@ -96,7 +96,7 @@ func (in Inputs) Without(source string) Inputs {
 	return in
 }
 
-// Unset returns the inputs with some settings taken out of whichever objects can hold them.
+// Unset returns the inputs with some settings cleared in every Part that can hold them. Those Parts lose their Faults.
 func (in Inputs) Unset(settings ...Setting) Inputs {
 	in.Parts = slices.Clone(in.Parts)
 	for i := range in.Parts {
@@ -111,7 +111,7 @@ func (in Inputs) Unset(settings ...Setting) Inputs {
 	return in
 }
 
-// WithPreset returns the inputs with another preset, wherever theirs was set.
+// WithPreset returns the inputs with the given preset, in place of the one that any Part sets.
 func (in Inputs) WithPreset(preset settingsv1.PresetName) Inputs {
 	in = in.Unset(PresetSetting)
 	object, _ := in.Object()
@@ -119,7 +119,8 @@ func (in Inputs) WithPreset(preset settingsv1.PresetName) Inputs {
 	return in.With(object)
 }
 
-// WithoutCustomSettings leaves out the configuration, the binder and the flags. Any scheduler takes the rest.
+// WithoutCustomSettings returns the inputs without the configuration, the binder and the flags.
+// Any scheduler accepts the settings that remain.
 func (in Inputs) WithoutCustomSettings() Inputs {
 	in = in.Unset(ConfigSetting, ArgumentsSetting)
 	if object, exists := in.Object(); exists {
@@ -142,7 +143,7 @@ func (in Inputs) Policy() string {
 	return ""
 }
 
-// WithoutPolicy returns the inputs as they are once that Policy has been cleared.
+// WithoutPolicy returns the inputs as they would be if no object named a Policy.
 func (in Inputs) WithoutPolicy() Inputs {
 	in.Parts = slices.Clone(in.Parts)
 	for i := range in.Parts {
@@ -151,15 +152,15 @@ func (in Inputs) WithoutPolicy() Inputs {
 	return in
 }
 
-// IsManaged reports whether no object tells the operator to change nothing.
+// IsManaged reports whether the operator may make changes, which it may unless a Part has IsUnmanaged set.
 func (in Inputs) IsManaged() bool {
 	return !slices.ContainsFunc(in.Parts, func(part Part) bool { return part.IsUnmanaged })
 }
 
-// Sets reports whether a setting is made anywhere.
+// Sets reports whether any Part sets the setting.
 func (in Inputs) Sets(setting Setting) bool { return in.partFor(setting).Sets(setting) }
 
-// PlaceOf says where a setting is made, or else where it would be.
+// PlaceOf returns the object and field in which a setting is set or, if it is unset, in which it would be set.
 func (in Inputs) PlaceOf(setting Setting) Place { return in.partFor(setting).placeOf(setting) }
 
 func (in Inputs) partFor(setting Setting) Part {
@@ -176,8 +177,8 @@ func (in Inputs) partFor(setting Setting) Part {
 	return object
 }
 
-// Faults are those of the Parts, and the settings that are made twice.
-// If either of two places won, edits to the other would do nothing.
+// Faults returns the Parts' own faults, and an error for each setting that is set both in SchedulerSettings and in
+// another object. Neither takes precedence, since edits to the other would then silently do nothing.
 func (in Inputs) Faults() (faults finding.List) {
 	object, _ := in.Object()
 	for _, part := range in.Parts {

@@ -21,20 +21,20 @@ const ConfigSubdir = "configmaps/" + ConfigConfigMap
 
 const noSettingsKey = "plain"
 
-// NoSettings is the Bundle that lays nothing over a node's own manifest.
+// NoSettings returns the Bundle that leaves a node's own manifest unchanged.
 func NoSettings() Bundle {
 	plain := Bundle{PodConfigMap: {noSettingsKey: "true"}}
 	plain[PodConfigMap][HashKey] = plain.contentHash()
 	return plain
 }
 
-// NoSettingsHash is its hash.
+// NoSettingsHash is the hash of the NoSettings Bundle.
 var NoSettingsHash = NoSettings().Hash()
 
-// HasNoSettings reports whether the Bundle is that one.
+// HasNoSettings reports whether the Bundle is the NoSettings Bundle.
 func (b Bundle) HasNoSettings() bool { return b[PodConfigMap][noSettingsKey] != "" }
 
-// Wanted is Render, except that an overlay needs a SchedulerSettings object.
+// Wanted returns the Bundle to roll out: NoSettings if the inputs have no settings, and otherwise what Render returns.
 func Wanted(in Inputs) (Bundle, finding.List) {
 	if in.HasNoSettings() {
 		return NoSettings(), nil
@@ -42,7 +42,7 @@ func Wanted(in Inputs) (Bundle, finding.List) {
 	return Render(in)
 }
 
-// OfNodeFile stands in for a scheduler that reads a file on its node. It is for trials, and never stored.
+// OfNodeFile returns a Bundle whose configuration is a node's own --config file. It is for rehearsals, never stored.
 func OfNodeFile(layout *distribution.Layout, file []byte) (Bundle, error) {
 	if err := yaml.Unmarshal(file, &settingsv1.Configuration{}); err != nil {
 		return nil, fmt.Errorf("it is not a scheduler's configuration: %w", err)
@@ -52,7 +52,8 @@ func OfNodeFile(layout *distribution.Layout, file []byte) (Bundle, error) {
 	return b, nil
 }
 
-// WithPod returns the Bundle with a pod that names its own image and command. It is for trials, and never stored.
+// WithPod returns a copy of the Bundle with the given pod, whose image and command count as a custom Program.
+// The result is for rehearsals, and is never stored.
 func (b Bundle) WithPod(pod *corev1.Pod, version string) Bundle {
 	result := maps.Clone(b)
 	result[PodConfigMap] = maps.Clone(b[PodConfigMap])
@@ -60,7 +61,7 @@ func (b Bundle) WithPod(pod *corev1.Pod, version string) Bundle {
 	return result
 }
 
-// Volumes returns those of the Bundle's pod.
+// Volumes returns the volumes of the Bundle's pod.
 func (b Bundle) Volumes() []corev1.Volume {
 	pod := b.pod()
 	if pod == nil {
@@ -69,14 +70,14 @@ func (b Bundle) Volumes() []corev1.Volume {
 	return pod.Spec.Volumes
 }
 
-// RevisionData returns an overlay's files by their keys alone, which is how a revision stores them.
+// RevisionData flattens an overlay's Bundle into the data of the one config map that stores its revision.
 func (b Bundle) RevisionData() map[string]string {
 	data := maps.Clone(b[PodConfigMap])
 	maps.Copy(data, b[ConfigConfigMap])
 	return data
 }
 
-// FromRevisionData undoes RevisionData. It returns nil for what is not a whole Bundle.
+// FromRevisionData undoes RevisionData. It returns nil if the data has no hash, or does not match its hash.
 func FromRevisionData(data map[string]string) Bundle {
 	b := Bundle{PodConfigMap: maps.Clone(data)}
 	if config, hasConfig := data[ConfigKey]; hasConfig {
@@ -90,5 +91,5 @@ func FromRevisionData(data map[string]string) Bundle {
 	return b
 }
 
-// RevisionConfigMap is the name, before its number, of the one config map that holds an overlay's revision.
+// RevisionConfigMap is the name, without the revision number, of the config map that holds an overlay's revision.
 const RevisionConfigMap = "revision"

@@ -35,7 +35,7 @@ type Part struct {
 	Spec   settingsv1.Spec
 	// Fields has the object's own path for each Setting that it can hold. The empty path is the whole object.
 	Fields map[Setting]string
-	// Faults say why some of the object is missing from the Spec. They refuse the settings.
+	// Faults are the errors that kept some of the object from being read into Spec. Any of them refuses the settings.
 	Faults finding.List
 
 	// Text is a configuration file as it was written, and Lines has the line of each of its fields.
@@ -47,7 +47,7 @@ type Part struct {
 	IsUnmanaged bool
 }
 
-// ObjectPart is that of the SchedulerSettings object.
+// ObjectPart returns the Part of a SchedulerSettings object.
 func ObjectPart(spec settingsv1.Spec) Part {
 	part := Part{Source: settingsv1.Source, Spec: spec, Fields: map[Setting]string{}}
 	for _, setting := range SharedSettings {
@@ -56,7 +56,7 @@ func ObjectPart(spec settingsv1.Spec) Part {
 	return part
 }
 
-// ConfigMapPart is that of a config map with a configuration file.
+// ConfigMapPart returns the Part of a config map that holds a configuration file.
 func ConfigMapPart(source string, configMap *corev1.ConfigMap) Part {
 	raw, faults := FileIn(configMap, ConfigKey)
 	if faults != nil {
@@ -65,10 +65,10 @@ func ConfigMapPart(source string, configMap *corev1.ConfigMap) Part {
 	return FilePart(source, raw)
 }
 
-// FilePart is that of a configuration file. One with only a header sets nothing.
+// FilePart returns the Part of a configuration file. A file with only apiVersion and kind sets nothing.
 func FilePart(source string, raw []byte) Part {
 	config, lines, faults := schedconfig.Parse(raw)
-	text, _ := yamldoc.Text(raw) // Parse has reported what is not text.
+	text, _ := yamldoc.Text(raw) // Parse has reported an invalid encoding.
 	part := Part{
 		Source: source,
 		Fields: map[Setting]string{ConfigSetting: ""},
@@ -84,7 +84,8 @@ func FilePart(source string, raw []byte) Part {
 	return part
 }
 
-// FileIn returns one key of a config map. `kubectl create configmap` puts a UTF-16 file in binaryData.
+// FileIn returns the file under one key of a config map.
+// It also looks in binaryData, where `kubectl create configmap` puts a UTF-16 file.
 func FileIn(configMap *corev1.ConfigMap, key string) ([]byte, finding.List) {
 	if text, ok := configMap.Data[key]; ok {
 		return []byte(text), nil
@@ -98,7 +99,7 @@ func FileIn(configMap *corev1.ConfigMap, key string) ([]byte, finding.List) {
 	return nil, finding.List{missing}
 }
 
-// ConfigMapOf wraps a configuration's text.
+// ConfigMapOf returns a config map that holds a configuration's text under ConfigKey.
 func ConfigMapOf(text string) *corev1.ConfigMap {
 	return &corev1.ConfigMap{Data: map[string]string{ConfigKey: text}}
 }
@@ -106,7 +107,7 @@ func ConfigMapOf(text string) *corev1.ConfigMap {
 // IsObject reports whether the Part is that of the SchedulerSettings object.
 func (p Part) IsObject() bool { return p.Source == settingsv1.Source }
 
-// Sets reports whether the Part makes a setting.
+// Sets reports whether the Part gives the setting a value.
 func (p Part) Sets(setting Setting) bool {
 	var only settingsv1.Spec
 	setting.copy(&only, p.Spec)

@@ -16,9 +16,9 @@ const (
 )
 
 const (
-	// SchedulerContainer is the pod's first.
+	// SchedulerContainer names the pod's first container, which runs the scheduler.
 	SchedulerContainer = "kube-scheduler"
-	// AgentContainer also runs the node's agent, which saves a process.
+	// AgentContainer names the certificate recovery sidecar. It also runs the node's agent, which saves a process.
 	AgentContainer = "kube-scheduler-recovery-controller"
 )
 
@@ -58,7 +58,7 @@ func eachOf(words []string, convert func(string) string) (converted []string) {
 	return converted
 }
 
-// InstallOf reads from a scheduler's pod which install it came from. A number that is missing reads as 0.
+// InstallOf returns the revision and install attempt that a scheduler's pod is marked with. A missing number is 0.
 func InstallOf(pod *corev1.Pod) (revision int32, attempt int) {
 	number, _ := strconv.ParseInt(pod.Labels[RevisionLabel], 10, 32)
 	attempt, _ = strconv.Atoi(pod.Annotations[AttemptAnnotation])
@@ -68,7 +68,7 @@ func InstallOf(pod *corev1.Pod) (revision int32, attempt int) {
 // PodText writes a pod as a Bundle holds it.
 func PodText(pod *corev1.Pod) string { return mustYAML(pod) }
 
-// Literal makes an argument reach its program as typed. The kubelet expands $(VAR), and reads $$ as $.
+// Literal escapes an argument so that the program gets it unchanged. The kubelet expands $(VAR), and reads $$ as $.
 func Literal(argument string) string { return strings.ReplaceAll(argument, "$", "$$") }
 
 func asReceived(argument string) string { return strings.ReplaceAll(argument, "$$", "$") }

@@ -15,13 +15,13 @@ import (
 
 // Program is a scheduler's image, and the way to start it.
 type Program struct {
-	// Image is "" for whichever each node's own manifest has.
+	// Image is "" if each node runs the image in its own manifest.
 	Image string
-	// Command is nil for the release's image, which is started as its platform has it.
+	// Command is nil for the release's image, which is started with the Layout's command.
 	Command []string
 }
 
-// CustomProgram is an administrator's choice. Without a command, it is kube-scheduler on the image's PATH.
+// CustomProgram returns a Program that an administrator chose. The default command is kube-scheduler, from PATH.
 func CustomProgram(image string, command []string) Program {
 	if len(command) == 0 {
 		command = []string{"kube-scheduler"}
@@ -37,7 +37,7 @@ func (p Program) Equal(other Program) bool {
 	return p.Image == other.Image && slices.Equal(p.Command, other.Command)
 }
 
-// ContainerCommand is what a container's command must be.
+// ContainerCommand returns the command of the container that runs the Program.
 func (p Program) ContainerCommand(layout *distribution.Layout) []string {
 	if !p.IsCustom() {
 		return slices.Clone(layout.Command)
@@ -68,9 +68,9 @@ func (in Inputs) WithProgram(program Program) Inputs {
 	return in
 }
 
-// IsInspected reports whether Image is what the wanted Program has said of itself.
+// IsInspected reports whether in.Image describes the Program that the inputs ask for, or no inspection is needed.
 func (in Inputs) IsInspected() bool {
-	isNodesOwn := in.Program().Image == "" // Those are inspected when they are rehearsed.
+	isNodesOwn := in.Program().Image == "" // The nodes' own images are inspected when they are rehearsed.
 	return isNodesOwn || in.SchedulerIsChosen || in.Program().Equal(Program{in.Image.Name, in.Image.Command})
 }
 
@@ -83,11 +83,11 @@ func (b Bundle) Program() Program {
 	return Program{scheduler.Image, eachOf(scheduler.Command, asReceived)}
 }
 
-// Image is what a scheduler's Program says of itself.
+// Image is what a Program's --version and --help report.
 type Image struct {
 	Name    string   `json:"name"`
 	Command []string `json:"command,omitempty"`
-	// Version is that of Kubernetes, whatever the program calls itself.
+	// Version is the Kubernetes version that the program is built from, even if the program has its own numbering.
 	Version string   `json:"version"`
 	Gates   []string `json:"gates"`
 }
@@ -135,7 +135,7 @@ func versionIn(versionOutput, helpOutput string) string {
 		return fmt.Sprintf("1.%s.%d", minor, patch)
 	}
 
-	// Its builds without a tag say v0.0.DATE. From 1.31 on, the help text still tells the minor version.
+	// Untagged scheduler-plugins builds report v0.0.DATE. From 1.31 on, the help text still has the minor version.
 	emulated := emulationLine.FindStringSubmatch(helpOutput)
 	if emulated == nil {
 		return ""
@@ -143,7 +143,7 @@ func versionIn(versionOutput, helpOutput string) string {
 	return emulated[1] + ".0"
 }
 
-// ParsedVersion returns nil when the image has not been asked.
+// ParsedVersion returns Version in parsed form, or nil if the image has not been inspected.
 func (i Image) ParsedVersion() *version.Version {
 	v, _ := version.ParseGeneric(i.Version)
 	return v

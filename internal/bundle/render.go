@@ -46,7 +46,7 @@ func Render(in Inputs) (Bundle, finding.List) {
 	return bundle, findings
 }
 
-// Check returns what Render finds, in a fraction of the time.
+// Check returns the same findings as Render. It is much faster, since it does not build the pod.
 func Check(in Inputs) finding.List {
 	_, _, findings := renderSettings(in)
 	return findings
@@ -76,7 +76,7 @@ func renderSettings(in Inputs) (config string, flags []string, findings finding.
 	return config, flags, findings.WithRemedies(in.Layout.Client)
 }
 
-// imageFindings are about what SchedulerSettings says of the image, or leaves unsaid.
+// imageFindings warns of a spec.image without a fixed tag, and refuses plugins that need a spec.image if none is set.
 func imageFindings(in Inputs) finding.List {
 	program := in.Program()
 	object, _ := in.Object()

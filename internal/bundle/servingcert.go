@@ -16,7 +16,8 @@ const (
 )
 
 // WithServingCert returns the Bundle with flags for the certificate in a folder, under the same hash.
-// service-ca issues it only after a scheduler runs, and its coming is a rotation, not a new candidate.
+// service-ca issues the certificate only after a scheduler runs, so adding it must count as a certificate rotation, and
+// not as new settings.
 func (b Bundle) WithServingCert(dir string) Bundle {
 	return b.WithoutServingCert().withArguments(func(args []string) []string {
 		isOverridden := slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, certFlag) })
@@ -27,7 +28,8 @@ func (b Bundle) WithServingCert(dir string) Bundle {
 	})
 }
 
-// WithoutServingCert undoes WithServingCert. Rendered flags are sorted and include --v, so they never end in these two.
+// WithoutServingCert undoes WithServingCert, by removing the two flags from the end of the arguments.
+// An administrator's own certificate flags are never last, since rendered flags are sorted and include --v.
 func (b Bundle) WithoutServingCert() Bundle {
 	return b.withArguments(func(args []string) []string {
 		rest := len(args) - 2

@@ -19,11 +19,11 @@ type SettingsObject struct {
 	// Source names it in messages.
 	Source string
 	metav1.Object
-	// Fields are the names of those that are settings.
+	// Fields names the object's fields that hold settings.
 	Fields []string
 }
 
-// VersionOf changes with an object's settings, and not with its status.
+// VersionOf returns a string that changes with an object's settings, and not with its status.
 func VersionOf(object metav1.Object) string {
 	if object.GetGeneration() == 0 {
 		return object.GetResourceVersion()
@@ -32,7 +32,7 @@ func VersionOf(object metav1.Object) string {
 }
 
 // AppliedAnnotation holds the time of the last `apply`.
-// The API server does not record who only removes a field, so each `apply` changes this too.
+// managedFields does not record a manager that only removes a field, so each `apply` also changes this annotation.
 const AppliedAnnotation = settingsv1.Group + "/applied-at"
 
 const managerPrefix = "kubectl-scheduler:"
@@ -49,12 +49,12 @@ type Write struct {
 	Time            time.Time
 }
 
-// ID tells the Write from every other.
+// ID returns a short digest that identifies the Write.
 func (w Write) ID() string {
 	return fmt.Sprintf("%.6x", sha256.Sum256(fmt.Appendf(nil, "%q %q %d", w.Source, w.Manager, w.Time.Unix())))
 }
 
-// Writes returns what the API server remembers of writes to the settings.
+// Writes returns the writes to the settings that the objects' managedFields record.
 func Writes(objects []SettingsObject) []Write {
 	var writes []Write
 	for _, object := range objects {
@@ -76,7 +76,8 @@ func touches(entry metav1.ManagedFieldsEntry, fields []string) bool {
 	return owns(AppliedAnnotation) || slices.ContainsFunc(fields, owns)
 }
 
-// Author names whoever made the newest Write that has not been seen. It is "" if there is none, as after a deletion.
+// Author returns the user or field manager of the newest Write whose ID is not in seen.
+// It returns "" if there is none, as after a deletion.
 func Author(writes []Write, seen []string) string {
 	fresh := slices.DeleteFunc(slices.Clone(writes), func(w Write) bool { return slices.Contains(seen, w.ID()) })
 	if len(fresh) == 0 {

@@ -15,29 +15,29 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// ComparedSettings is a Spec in a form in which the same settings are equal, however and wherever they were written.
+// ComparedSettings is a normalized Spec: the same settings compare equal, however and wherever they were written.
 type ComparedSettings struct {
 	settingsv1.Spec
-	// FilesSecret takes the place of the Spec's field. Records of format 1 have the name alone.
+	// FilesSecret shadows the Spec's field, because format 1 of a Record stores the Secret's name as a plain string.
 	FilesSecret string `json:"filesSecret,omitempty"`
 
-	// Only a Record has these two.
+	// Files and Release are set only in a Record.
 	Files   string `json:"filesSecret content,omitempty"`
 	Release string `json:"release"`
 }
 
-// SettingsOf leaves out what cannot be read.
+// SettingsOf returns the inputs' settings in normalized form. Settings that cannot be parsed are left out.
 func SettingsOf(in bundle.Inputs) ComparedSettings {
 	spec := in.Spec()
 
 	flags, _ := check.Arguments(spec.Arguments)
 	spec.Arguments = map[string]apiextensionsv1.JSON{}
 	for name, values := range flags {
-		list, _ := json.Marshal(values) // They are text.
+		list, _ := json.Marshal(values) // Strings always marshal.
 		spec.Arguments[name] = apiextensionsv1.JSON{Raw: list}
 	}
 
-	// The format is fixed, and the default profile is always there, so neither makes a difference.
+	// apiVersion and kind are fixed, and the default profile always exists, so writing them out is not a change.
 	config, _ := schedconfig.Complete(ptr.Deref(spec.Configuration, settingsv1.Configuration{}))
 	config.APIVersion = ""
 	config.Kind = ""
@@ -49,12 +49,12 @@ func SettingsOf(in bundle.Inputs) ComparedSettings {
 	return ComparedSettings{Spec: spec, FilesSecret: spec.FilesSecret.Name}
 }
 
-// ChangesTo lists what an administrator has chosen differently. A forced redeployment is no such choice.
+// ChangesTo lists the settings that differ in later. It ignores Files, Release and forceRedeploymentReason.
 func (s ComparedSettings) ChangesTo(later ComparedSettings) change.List {
 	return change.Between(s.choices(), later.choices())
 }
 
-// HasSameChoices takes no preset for the default one.
+// HasSameChoices reports whether ChangesTo finds nothing, with an empty preset counted as the default one.
 func (s ComparedSettings) HasSameChoices(other ComparedSettings) bool {
 	s.Preset = cmp.Or(s.Preset, settingsv1.LowNodeUtilization)
 	other.Preset = cmp.Or(other.Preset, settingsv1.LowNodeUtilization)

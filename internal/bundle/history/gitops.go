@@ -7,7 +7,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
-// tools are known by a field manager, or by a label or an annotation. Helm is last, since the others may drive it.
+// tools lists the deployment tools, each with the field managers, labels and annotations that identify it.
+// Helm is last, since Argo CD and Flux may run it.
 var tools = []struct {
 	name            string
 	managers, marks []string
@@ -25,7 +26,7 @@ var tools = []struct {
 	{"Helm", nil, []string{"meta.helm.sh/release-name"}},
 }
 
-// ManagedBy names the tool that keeps an object as a repository has it, or returns "".
+// ManagedBy returns the name of the tool, such as Argo CD or Helm, that manages an object, or "".
 func ManagedBy(object metav1.Object) string {
 	for _, tool := range tools {
 		isManager := func(entry metav1.ManagedFieldsEntry) bool { return slices.Contains(tool.managers, entry.Manager) }

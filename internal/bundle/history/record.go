@@ -17,19 +17,19 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Written is the settings in the places where they were made, and in their authors' words.
+// Written holds the settings as their authors wrote them, by the object that they were written in.
 type Written struct {
 	// Object is the SchedulerSettings object in YAML, and Config the config map's file. Either is "" if there is none.
 	Object string `json:"object,omitempty"`
 	Config string `json:"config,omitempty"`
 
-	// These are in the platform's own objects.
+	// The remaining fields come from the platform's own objects.
 	Preset    settingsv1.PresetName `json:"preset,omitempty"`
 	LogLevel  string                `json:"logLevel,omitempty"`
 	Overrides json.RawMessage       `json:"overrides,omitempty"`
 }
 
-// WrittenIn takes nil for no object.
+// WrittenIn returns the inputs' settings as they were written. object is nil if there is no SchedulerSettings object.
 func WrittenIn(in bundle.Inputs, object *settingsobject.Stored) Written {
 	var written Written
 	if object != nil {
@@ -40,7 +40,7 @@ func WrittenIn(in bundle.Inputs, object *settingsobject.Stored) Written {
 		written.Preset += part.Spec.Preset
 		written.LogLevel += part.Spec.LogLevel
 		if part.Sets(bundle.ArgumentsSetting) {
-			// These were read from JSON.
+			// The arguments were decoded from JSON, so they always marshal.
 			written.Overrides, _ = json.Marshal(map[string]map[string]apiextensionsv1.JSON{
 				"arguments": part.Spec.Arguments,
 			})
@@ -86,18 +86,19 @@ func (r Record) HasNoSettings() bool { return r.Config == "" }
 func (r Record) Since(earlier Record) change.List {
 	before := earlier.Settings
 	if before.FilesSecret != r.Settings.FilesSecret {
-		before.Files = r.Settings.Files // Another Secret has other content, which goes without saying.
+		before.Files = r.Settings.Files // The changed name already implies changed content.
 	}
 	return change.Between(before, r.Settings)
 }
 
-// Name is that of the Secret that holds the Record. It is a Secret because a configuration can hold a key.
+// Name returns the name of the Secret that holds the Record. It is a Secret because a configuration can hold a key.
 func (r Record) Name() string {
-	text, _ := json.Marshal(r) // It holds nothing that JSON cannot.
+	text, _ := json.Marshal(r) // A Record always marshals.
 	return fmt.Sprintf("scheduler-history-%.8x", sha256.Sum256(text))
 }
 
-// Encode returns that Secret's data. Compression keeps three forms of the largest configuration within its limit.
+// Encode returns the data of the Record's Secret.
+// It is compressed, so that the Record's three copies of the largest configuration stay within a Secret's size limit.
 func (r Record) Encode() (map[string][]byte, error) {
 	var packed bytes.Buffer
 	packer := gzip.NewWriter(&packed)

@@ -18,7 +18,7 @@ import (
 )
 
 // BaseOf returns the base of a manifest or a mirror pod.
-// It is nil for no pod, and for a scheduler that is not started as the platform does it.
+// It returns nil for a nil pod, and for a pod without the platform's container name and kubeconfig.
 func BaseOf(layout *distribution.Layout, pod *corev1.Pod) *corev1.Pod {
 	if pod == nil || len(pod.Spec.Containers) == 0 || pod.Spec.Containers[0].Name != bundle.SchedulerContainer {
 		return nil
@@ -32,7 +32,8 @@ func BaseOf(layout *distribution.Layout, pod *corev1.Pod) *corev1.Pod {
 	return base
 }
 
-// Key identifies what a rehearsal on a base has shown. A manifest and its mirror pod have the same one.
+// Key returns a digest of a base's image, command line, mount paths and user.
+// A rehearsal on one base holds for every base with the same Key. A manifest and its mirror pod have the same Key.
 func Key(base *corev1.Pod) string {
 	scheduler := base.Spec.Containers[0]
 	words := slices.Concat([]string{scheduler.Image}, scheduler.Command, scheduler.Args)
@@ -46,7 +47,7 @@ func Key(base *corev1.Pod) string {
 }
 
 // UnconfirmedPaths are the host paths of a base that its mirror pod, which may be nil, does not have.
-// Any agent's token can write a base, and only the node's kubelet a mirror pod.
+// The mirror pod is trusted because only the node's kubelet can write it, while any agent's token can report a base.
 func UnconfirmedPaths(layout *distribution.Layout, base, mirror *corev1.Pod) (paths []string) {
 	confirmed := []string{layout.Files.Kubeconfig}
 	if mirror != nil {
@@ -75,7 +76,7 @@ func ProgramOf(base *corev1.Pod) bundle.Program {
 	return bundle.CustomProgram(own.Image, own.Words)
 }
 
-// Flags returns a pod's, each in the form --name=value if it has a value.
+// Flags returns the flags of a pod's scheduler, each in the form --name=value if it has a value.
 func Flags(pod *corev1.Pod) (flags []string) {
 	scheduler := &pod.Spec.Containers[0]
 	for _, word := range slices.Concat(scheduler.Command, scheduler.Args)[len(programOf(scheduler).Words):] {
@@ -89,7 +90,7 @@ func Flags(pod *corev1.Pod) (flags []string) {
 	return flags
 }
 
-// Flag returns the value of one, or "".
+// Flag returns the last value of one of the scheduler's flags, or "" if it is not set.
 func Flag(pod *corev1.Pod, name string) string {
 	for _, flag := range slices.Backward(Flags(pod)) {
 		if value, isIt := strings.CutPrefix(flag, "--"+name+"="); isIt {
@@ -99,8 +100,8 @@ func Flag(pod *corev1.Pod, name string) string {
 	return ""
 }
 
-// EffectiveBundle returns the whole scheduler that an overlay gives on one base, for a rehearsal or a twin.
-// NoSettings gets the default configuration. For a base with a --config, pass bundle.OfNodeFile in its place.
+// EffectiveBundle returns a Bundle with the complete pod that results from overlaying files on a base, for a rehearsal
+// or a twin. NoSettings gets the default configuration, so for a base with a --config, pass bundle.OfNodeFile instead.
 func EffectiveBundle(layout *distribution.Layout, files bundle.Bundle, base *corev1.Pod, version string) bundle.Bundle {
 	if files.HasNoSettings() {
 		files, _ = bundle.Render(bundle.Inputs{Layout: layout})
@@ -130,7 +131,7 @@ func EffectiveBundle(layout *distribution.Layout, files bundle.Bundle, base *cor
 func Address(pod *corev1.Pod) string {
 	host := Flag(pod, "bind-address")
 	if ip := net.ParseIP(host); ip == nil || ip.IsUnspecified() {
-		host = "127.0.0.1" // It listens on every address.
+		host = "127.0.0.1" // The scheduler listens on every address.
 	}
 	return net.JoinHostPort(host, strconv.Itoa(port(pod)))
 }
@@ -141,7 +142,7 @@ func port(pod *corev1.Pod) int {
 	return port
 }
 
-// ReadyPath is that of a pod's readiness probe, which kubeadm has written only since 1.31.
+// ReadyPath returns the path of a pod's readiness probe, or /healthz if it has none, as with kubeadm before 1.31.
 func ReadyPath(pod *corev1.Pod) string {
 	probe := pod.Spec.Containers[0].ReadinessProbe
 	if probe == nil || probe.HTTPGet == nil {
@@ -150,7 +151,7 @@ func ReadyPath(pod *corev1.Pod) string {
 	return probe.HTTPGet.Path
 }
 
-// UserOf returns the user that a pod's scheduler is made to run as. It is 0 for root, and for the image's own.
+// UserOf returns the runAsUser of a pod's scheduler. It returns 0 both for root and if none is set.
 func UserOf(pod *corev1.Pod) int64 {
 	ofPod := ptr.Deref(pod.Spec.SecurityContext, corev1.PodSecurityContext{}).RunAsUser
 	ofContainer := ptr.Deref(pod.Spec.Containers[0].SecurityContext, corev1.SecurityContext{}).RunAsUser

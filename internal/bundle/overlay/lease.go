@@ -11,9 +11,9 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// All of a cluster's schedulers have one identity at the API server. So an overlay marks its scheduler's requests
-// for the lease, by the one number in them that a flag sets: it asks for 16 s in place of 15, or 31 in place of 30.
-// The chart's admission policy goes by that mark.
+// All of a cluster's schedulers authenticate as the same user, so the chart's admission policy needs another way to
+// tell which of them have the settings. An overlay therefore marks its scheduler's Lease requests by their duration,
+// the only number in them that a flag sets: it asks for 16 s instead of 15, or 31 s instead of 30.
 const (
 	electionFlag      = "leader-elect"
 	LeaseDurationFlag = "leader-elect-lease-duration"
@@ -31,7 +31,7 @@ func leaseDuration(pod *corev1.Pod) time.Duration {
 	return duration
 }
 
-// markedLeaseFlag asks for the shortest marked lease that is no shorter than a base's own.
+// markedLeaseFlag returns the flag for the shortest marked lease duration that is no shorter than the base's own.
 func markedLeaseFlag(base *corev1.Pod) string {
 	seconds := int(math.Ceil(leaseDuration(base).Seconds()))
 	for !isMarked(seconds) {
@@ -40,14 +40,15 @@ func markedLeaseFlag(base *corev1.Pod) string {
 	return fmt.Sprintf("--%s=%ds", LeaseDurationFlag, seconds)
 }
 
-// leaseMark is the flag that an overlay has put in, and the base's own words for it, if any.
+// leaseMark records the lease duration flag that an overlay has added, and the base's arguments that it replaced.
 type leaseMark struct {
 	Flag     string   `json:"flag"`
 	Replaced []string `json:"replaced,omitempty"`
 }
 
-// markLease puts the flag in place of the base's own, or else before all others. So a hand edit of the duration counts
-// at once. Hidden under ours, it could leave a renew deadline that is longer than the lease, which no scheduler takes.
+// markLease replaces the base's lease duration flag with the marked one or, if there is none, inserts that as the first
+// flag. A duration that someone edits or adds by hand thus takes effect at once. If ours overrode it, a renew deadline
+// that was raised with it could exceed the lease duration, and the scheduler would not start.
 func markLease(pod *corev1.Pod) *leaseMark {
 	const name = "--" + LeaseDurationFlag
 	scheduler := &pod.Spec.Containers[0]
@@ -76,8 +77,8 @@ func markLease(pod *corev1.Pod) *leaseMark {
 	return mark
 }
 
-// takeOff leaves a flag that someone has edited, which is then the base's.
-func (m *leaseMark) takeOff(scheduler *corev1.Container) {
+// removeFrom undoes markLease. If someone has edited the flag, it stays and counts as part of the base.
+func (m *leaseMark) removeFrom(scheduler *corev1.Container) {
 	for _, words := range []*[]string{&scheduler.Command, &scheduler.Args} {
 		if i := slices.Index(*words, m.Flag); i >= 0 {
 			*words = slices.Replace(*words, i, i+1, m.Replaced...)
@@ -86,7 +87,7 @@ func (m *leaseMark) takeOff(scheduler *corev1.Container) {
 	}
 }
 
-// HasMarkedLease reports whether the API server takes a pod's scheduler for one with the settings.
+// HasMarkedLease reports whether a pod's lease duration tells the admission policy that its scheduler has the settings.
 func HasMarkedLease(pod *corev1.Pod) bool { return isMarked(int(leaseDuration(pod).Seconds())) }
 
 // SkipsElection reports whether a pod's flags let its scheduler bind pods without the lease.

@@ -1,7 +1,7 @@
-// Package overlay lays a Bundle over a manifest that is another tool's, and takes it off again. It does no I/O.
+// Package overlay applies a Bundle to a static pod manifest that another tool owns, and removes it again, without I/O.
 //
-// A base is that tool's pod. The overlay adds flags after the base's own, one read-only mount and a marker.
-// It has a failure's last output kept, and replaces the image and the program only if the Bundle has its own.
+// A base is that tool's pod. The overlay adds flags after the base's own, one read-only mount and a marker annotation.
+// It also sets the termination message policy, and replaces the image and command if the Bundle has its own.
 package overlay
 
 import (
@@ -20,29 +20,30 @@ import (
 
 const (
 	markerAnnotation = settingsv1.Group + "/overlay"
-	// NudgeAnnotation goes on a mirror pod, to have the kubelet look at it again. Overlays of format 0 have it too.
+	// NudgeAnnotation is changed on a mirror pod to make the kubelet sync the pod again.
+	// Overlays of format 0 also have it in the manifest.
 	NudgeAnnotation = settingsv1.Group + "/nudge"
 	volume          = "scheduler-settings"
 
-	// format 1 leaves the pod's UID to the kubelet, and marks the lease.
-	// It keeps its files where `kubeadm reset` finds them.
+	// format is the version of the overlay's layout. In format 1 the manifest sets no UID, the lease duration is
+	// marked, and the files are in a folder that `kubeadm reset` cleans.
 	format = 1
 )
 
-// Marker says what an overlay is, and how to take it off. It is stored on nodes, so fields are only ever added.
+// Marker describes an overlay, and records how to remove it. It is stored on nodes, so fields are only ever added.
 type Marker struct {
 	Format   int    `json:"format,omitempty"`
 	Revision int32  `json:"revision"`
 	Attempt  int    `json:"attempt"`
 	Hash     string `json:"hash"`
-	// Args are those that were added.
+	// Args are the arguments that the overlay appended.
 	Args []string `json:"args"`
-	// Lease is the one flag that goes among the base's own.
+	// Lease is the lease duration flag, which is placed among the base's own flags and not appended.
 	Lease *leaseMark `json:"lease,omitempty"`
 	// Custom is the Bundle's own scheduler, if it has one, and Replaced is the base's.
 	Custom   *program `json:"custom,omitempty"`
 	Replaced *program `json:"replaced,omitempty"`
-	// MessagePolicy and UID are the base's.
+	// MessagePolicy and UID are the base's values, which Strip restores.
 	MessagePolicy corev1.TerminationMessagePolicy `json:"messagePolicy,omitempty"`
 	UID           types.UID                       `json:"uid,omitempty"`
 	// Waits marks an overlay that has no settings, and only switches leader election on.
@@ -63,13 +64,13 @@ func programOf(container *corev1.Container) *program {
 	return &program{container.Image, container.Command[:end]}
 }
 
-func (p *program) putIn(container *corev1.Container) {
+func (p *program) applyTo(container *corev1.Container) {
 	flags := container.Command[len(programOf(container).Words):]
 	container.Image = p.Image
 	container.Command = slices.Concat(p.Words, flags)
 }
 
-// MarkerOf returns nil for a pod without an overlay.
+// MarkerOf returns the Marker in a pod's annotation, or nil if it is missing or cannot be parsed.
 func MarkerOf(pod *corev1.Pod) *Marker {
 	marker := &Marker{}
 	if json.Unmarshal([]byte(pod.Annotations[markerAnnotation]), marker) != nil {
@@ -78,13 +79,13 @@ func MarkerOf(pod *corev1.Pod) *Marker {
 	return marker
 }
 
-// ID tells one install of settings from another. It is the zero value for a pod without settings.
+// ID identifies one install of settings on a node. It is the zero value for a pod without settings.
 type ID struct {
 	Revision int32
 	Attempt  int
 }
 
-// InstallOf reads a manifest or a mirror pod.
+// InstallOf returns the ID of the overlay in a manifest or a mirror pod.
 func InstallOf(pod *corev1.Pod) ID {
 	marker := MarkerOf(pod)
 	if marker == nil {
@@ -100,7 +101,7 @@ type Install struct {
 	Dir      string
 }
 
-// Apply returns a base with a Bundle over it.
+// Apply returns a copy of a base with a Bundle overlaid on it.
 func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 	pod := base.DeepCopy()
 	wanted := files.Scheduler()
@@ -111,7 +112,7 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 	if files.Program().IsCustom() {
 		marker.Custom = programOf(&wanted)
 		marker.Replaced = programOf(scheduler)
-		marker.Custom.putIn(scheduler)
+		marker.Custom.applyTo(scheduler)
 	}
 
 	scheduler.VolumeMounts = append(scheduler.VolumeMounts,
@@ -121,27 +122,28 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 		VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: install.Dir}},
 	})
 
-	marker.putOn(pod)
+	marker.applyTo(pod)
 	return pod
 }
 
-// Wait returns a base that asks for the lease, and so waits while that is reserved for a scheduler with the settings.
+// Wait returns a copy of a base with leader election switched on.
+// Its scheduler then binds no pods while the lease is reserved for a scheduler with the settings.
 func Wait(base *corev1.Pod) *corev1.Pod {
 	pod := base.DeepCopy()
 	marker := Marker{Hash: bundle.NoSettingsHash, Args: []string{"--" + electionFlag + "=true"}, Waits: true}
-	marker.putOn(pod)
+	marker.applyTo(pod)
 	return pod
 }
 
-// putOn adds the Marker's arguments to a pod, and then the Marker itself.
-func (m Marker) putOn(pod *corev1.Pod) {
+// applyTo adds the Marker's arguments to a pod, and then stores the Marker in the pod's annotation.
+func (m Marker) applyTo(pod *corev1.Pod) {
 	scheduler := &pod.Spec.Containers[0]
 	m.Format = format
 
 	// Where a flag is given twice, the later one counts.
 	scheduler.Args = append(scheduler.Args, m.Args...)
 
-	// Without its last words, a scheduler that has lost the API server could not be told from one that has crashed.
+	// The end of the log shows whether a scheduler exited because it lost the API server, or because it crashed.
 	m.MessagePolicy = scheduler.TerminationMessagePolicy
 	scheduler.TerminationMessagePolicy = corev1.TerminationMessageFallbackToLogsOnError
 
@@ -149,11 +151,11 @@ func (m Marker) putOn(pod *corev1.Pod) {
 	m.UID = pod.UID
 	pod.UID = ""
 
-	text, _ := json.Marshal(m) // It holds only numbers and text.
+	text, _ := json.Marshal(m) // A Marker always marshals.
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, markerAnnotation, string(text))
 }
 
-// Strip returns the base under a pod, with whatever others have changed since the overlay was made.
+// Strip returns a copy of a pod without its overlay. Changes that others have made since the overlay are kept.
 func Strip(pod *corev1.Pod) *corev1.Pod {
 	base := pod.DeepCopy()
 	marker := MarkerOf(pod)
@@ -175,10 +177,10 @@ func Strip(pod *corev1.Pod) *corev1.Pod {
 	}
 
 	if marker.Lease != nil {
-		marker.Lease.takeOff(scheduler)
+		marker.Lease.removeFrom(scheduler)
 	}
 	if marker.Custom != nil && marker.Replaced != nil && scheduler.Image == marker.Custom.Image {
-		marker.Replaced.putIn(scheduler)
+		marker.Replaced.applyTo(scheduler)
 	}
 	scheduler.TerminationMessagePolicy = marker.MessagePolicy
 	delete(base.Annotations, markerAnnotation)
@@ -187,7 +189,8 @@ func Strip(pod *corev1.Pod) *corev1.Pod {
 	return base
 }
 
-// addedArgs also knows the one flag that every overlay has, in case someone has deleted its marker.
+// addedArgs returns the arguments that an overlay appended.
+// If someone has deleted the marker, it returns the --config flag that every overlay with settings has.
 func addedArgs(marker *Marker) []string {
 	if marker == nil {
 		return []string{"--config=" + bundle.OverlayConfigFile}
@@ -198,7 +201,7 @@ func addedArgs(marker *Marker) []string {
 // IsOutdated reports whether an earlier release made the overlay.
 func (m *Marker) IsOutdated() bool { return m.Format < format }
 
-// IsWhole reports whether a pod has all that its marker says, and no edit has taken the mark off its lease.
+// IsWhole reports whether a pod still has the overlay's arguments, image, mount and marked lease duration.
 func (m *Marker) IsWhole(pod *corev1.Pod) bool {
 	scheduler := &pod.Spec.Containers[0]
 	own := len(scheduler.Args) - len(m.Args)

@@ -9,8 +9,8 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// Rewrite makes in a manifest's text the changes that lead from one pod to another.
-// It keeps the fields that are newer than the types here.
+// Rewrite applies the difference between two pods to a manifest's text, as a strategic merge patch.
+// That keeps the manifest's fields that are newer than the vendored Pod type.
 func Rewrite(manifest []byte, from, to *corev1.Pod) ([]byte, error) {
 	original, originalErr := yaml.YAMLToJSON(manifest)
 	before, beforeErr := json.Marshal(from)
