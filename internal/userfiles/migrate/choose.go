@@ -7,8 +7,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
 )
 
-// OneOf converts the candidate that a selector names. Without one it takes the only candidate that is not current,
-// or a Policy together with the configuration that loads it.
+// OneOf converts the candidate that a selector names. Without a selector it converts the only outdated candidate, or a
+// Policy together with the configuration that loads it.
 func OneOf(candidates []wrapper.Candidate, selector string) Result {
 	outdated := slices.DeleteFunc(slices.Clone(candidates), func(c wrapper.Candidate) bool {
 		return c.Kind == schedconfig.Kind && c.APIVersion == schedconfig.APIVersion

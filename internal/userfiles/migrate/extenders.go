@@ -7,13 +7,14 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// legacyExtender is that of a Policy and of v1alpha2.
+// legacyExtender is an extender in a Policy or in v1alpha2, where httpTimeout is a number of nanoseconds.
 type legacyExtender struct {
 	settingsv1.Extender
 	HTTPTimeout time.Duration `json:"httpTimeout"`
 }
 
-// inExtender says where schedulers took names in any letter case, and ignored those that they did not know.
+// inExtender reports whether a path is inside an extender.
+// There, old schedulers accepted field names in any letter case, and ignored unknown fields.
 func inExtender(path string) bool { return strings.HasPrefix(path, "extenders[") }
 
 func (m *migration) extenders(old []legacyExtender) (converted []settingsv1.Extender) {

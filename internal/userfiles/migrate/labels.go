@@ -71,7 +71,7 @@ func (m *migration) requireLabels(profile *settingsv1.Profile, rules labelRules)
 	return true
 }
 
-// requiredTerms makes a first one if there is none.
+// requiredTerms returns the required terms of addedAffinity, after adding one empty term if it has no node selector.
 func requiredTerms(args *schedulerv1.NodeAffinityArgs) []corev1.NodeSelectorTerm {
 	if args.AddedAffinity == nil {
 		args.AddedAffinity = &corev1.NodeAffinity{}

@@ -10,7 +10,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// policyLocation is where a v1alpha1 configuration has the scheduler find a Policy.
+// policyLocation is the file or config map from which a v1alpha1 configuration loads a Policy.
 type policyLocation struct {
 	File *struct {
 		Path string `json:"path"`
@@ -31,9 +31,9 @@ func (l policyLocation) String() string {
 	return "an unknown place"
 }
 
-// isLoader reports whether a configuration leaves the choice of plugins to a Policy.
+// isLoader reports whether a configuration is a loader: one that names a Policy in algorithmSource.
 func isLoader(candidate wrapper.Candidate) bool {
-	// What cannot be read names no Policy.
+	// A candidate that cannot be parsed is not a loader.
 	unwrapped, _ := candidate.Unwrap()
 	root, _ := yamldoc.One([]byte(unwrapped.Text))
 	return yamldoc.Child(root, "algorithmSource", "policy") != nil
@@ -46,7 +46,7 @@ func convertLoader(raw []byte) Result {
 	return m.result()
 }
 
-// join returns one configuration for a loader and its Policy.
+// join merges a converted loader and its converted Policy into one configuration.
 func join(loader, policy Result) Result {
 	joined := Result{
 		Config: loader.Config,
@@ -64,13 +64,14 @@ func join(loader, policy Result) Result {
 	name := own.SchedulerName
 	own.SchedulerName = schedconfig.DefaultProfile
 
-	// The Policy's arguments won over the loader's. But a strategy goes with its weight, which is the loader's.
+	// Old schedulers preferred the Policy's arguments to the loader's.
+	// But if the loader sets the weight of NodeResourcesFit, its scoring strategy must come from the loader too.
 	if lists(own.Plugins[settingsv1.Score].Enabled, fit) {
 		its.PluginConfig = withoutArgs(its.PluginConfig, []settingsv1.PluginConfig{{Name: fit}})
 	}
 	own.PluginConfig = withoutArgs(own.PluginConfig, its.PluginConfig)
 
-	// Merge fails only on arguments that both have.
+	// Merge can fail only if both have arguments for the same plugin, and those have been removed above.
 	merged, _ := schedconfig.Merge(policy.Config, settingsv1.Configuration{Profiles: []settingsv1.Profile{own}})
 	merged.Profiles[0].SchedulerName = name
 	joined.Config.Profiles = merged.Profiles
@@ -78,7 +79,7 @@ func join(loader, policy Result) Result {
 	return joined
 }
 
-// withoutArgs leaves out the arguments of the plugins that others name.
+// withoutArgs returns configs without the entries for plugins that also have an entry in others.
 func withoutArgs(configs, others []settingsv1.PluginConfig) []settingsv1.PluginConfig {
 	return slices.DeleteFunc(slices.Clone(configs), func(c settingsv1.PluginConfig) bool {
 		return slices.ContainsFunc(others, func(other settingsv1.PluginConfig) bool { return other.Name == c.Name })

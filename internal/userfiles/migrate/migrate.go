@@ -14,24 +14,25 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Result is unusable if a finding refuses it.
+// Result is a converted configuration and the findings about it. Config is unusable if Notes has an error.
 type Result struct {
 	Config settingsv1.Configuration
-	// Lost names what the input did and Config does not. Notes name what it does in another way, and errors.
+	// Lost lists the input's behaviour that Config cannot express.
+	// Notes lists what Config expresses differently, and any errors.
 	Lost, Notes finding.List
-	// Advice is what check says of Config.
+	// Advice has the warnings of check.Config about the converted configuration.
 	Advice finding.List
 }
 
-// Findings lists them all, with what is lost last.
+// Findings returns Notes, Advice and Lost, in that order.
 func (r Result) Findings() finding.List { return slices.Concat(r.Notes, r.Advice, r.Lost) }
 
-// Placed passes each list of findings through a function.
+// Placed returns a copy of the Result in which each list of findings has been passed through place.
 func (r Result) Placed(place func(finding.List) finding.List) Result {
 	return Result{Config: r.Config, Lost: place(r.Lost), Notes: place(r.Notes), Advice: place(r.Advice)}
 }
 
-// Convert takes a Policy or a configuration, in YAML or JSON.
+// Convert converts a Policy or a configuration, in YAML or JSON, to a v1 configuration.
 func Convert(raw []byte) Result {
 	root, findings := yamldoc.One(raw)
 	if findings != nil {
@@ -51,7 +52,7 @@ func Convert(raw []byte) Result {
 	return m.result()
 }
 
-// migration is a Result in the making.
+// migration holds the state of one conversion, and builds its Result.
 type migration struct {
 	Result
 	lines yamldoc.Lines
@@ -83,7 +84,8 @@ func (m *migration) result() Result {
 	return m.Placed(func(findings finding.List) finding.List { return m.lines.Locate(findings).Capped() })
 }
 
-// checkResult refuses what a scheduler would. What only the operator refuses can be mended in the result.
+// checkResult checks the converted configuration. What a scheduler would refuse is an error.
+// An extender that only the operator refuses is a warning, since the user can correct it in the output.
 func (m *migration) checkResult() {
 	m.Notes = slices.Concat(m.Notes, check.ExtenderRules(m.Config.Extenders), check.Loads(m.Config))
 	if m.Notes.Refuses() {
@@ -96,7 +98,7 @@ func (m *migration) checkResult() {
 			f.Message = "the operator will refuse this: it " + f.Message
 		}
 		if strings.Contains(f.Field, ".plugin") {
-			// These lists have been rewritten, so their places are not the input's.
+			// The plugin lists have been rewritten, so these paths do not exist in the input.
 			profile, inProfile, _ := strings.Cut(f.Field, ".")
 			f.Field = profile
 			f.Message = fmt.Sprintf("once converted, %s: %s", inProfile, f.Message)
@@ -110,12 +112,12 @@ func (m *migration) checkResult() {
 	}
 }
 
-// Comments returns what is lost and noted, as the head of a YAML file.
+// Comments returns Lost and Notes as YAML comments, for the top of the converted file.
 func (r Result) Comments() string {
 	var text strings.Builder
 	write := func(label string, findings finding.List) {
 		for _, f := range findings {
-			// A field's name is not followed by a colon, so that a search for a setting finds no comment.
+			// The field's name goes in parentheses, so that a search of the file for "field:" matches no comment.
 			if f.Field != "" {
 				f.Message = "(" + f.Field + ") " + f.Message
 				f.Field = ""

@@ -24,7 +24,7 @@ type resourceScorerArgs struct {
 	ratioArgs
 }
 
-// argsType returns nil for a plugin whose arguments are not read here.
+// argsType returns the type of a plugin's arguments, or nil if the conversion does not read them.
 func argsType(plugin string) reflect.Type {
 	switch {
 	case plugin == nodeLabel:
@@ -35,7 +35,7 @@ func argsType(plugin string) reflect.Type {
 	return schedconfig.ArgsTypes()[plugin]
 }
 
-// convertArgs sets those of removed plugins aside, and takes the old version out of the others.
+// convertArgs moves the arguments of removed plugins to goneArgs, and strips the old apiVersion from the others.
 func (p *oldProfile) convertArgs() {
 	old := p.PluginConfig
 	p.PluginConfig = nil
@@ -66,7 +66,8 @@ func inTodaysLetterCase(config settingsv1.PluginConfig) json.RawMessage {
 	return marshalArgs(args)
 }
 
-// withoutVersion returns nil if nothing else is left. An added plugin's arguments may have a version of their own.
+// withoutVersion returns a plugin's arguments without apiVersion and kind, or nil if nothing else is left.
+// A plugin that is not built in keeps both, unless the apiVersion is one of the scheduler's.
 func withoutVersion(config settingsv1.PluginConfig) json.RawMessage {
 	var fields map[string]json.RawMessage
 	var header metav1.TypeMeta
@@ -81,6 +82,6 @@ func withoutVersion(config settingsv1.PluginConfig) json.RawMessage {
 	if len(fields) == 0 {
 		return nil
 	}
-	raw, _ := json.Marshal(fields) // It has been read from JSON.
+	raw, _ := json.Marshal(fields) // Decoded JSON always marshals.
 	return raw
 }

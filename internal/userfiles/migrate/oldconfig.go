@@ -55,7 +55,7 @@ type oldConfig struct {
 	DisablePreemption  bool   `json:"disablePreemption"`
 	BindTimeoutSeconds *int64 `json:"bindTimeoutSeconds"`
 
-	// These are v1alpha1's, which had no profiles.
+	// The remaining fields exist only in v1alpha1, which had no profiles.
 	SchedulerName                  string                    `json:"schedulerName"`
 	Plugins                        settingsv1.Plugins        `json:"plugins"`
 	PluginConfig                   []settingsv1.PluginConfig `json:"pluginConfig"`
@@ -70,7 +70,7 @@ var onlyInV1alpha1 = []string{
 	"schedulerName", "plugins", "pluginConfig", "hardPodAffinitySymmetricWeight", "algorithmSource",
 }
 
-// decoding is as strict as the version's schedulers were.
+// decoding returns options that decode a file as strictly as the schedulers of its version did.
 func (v apiVersion) decoding() yamldoc.Options {
 	isLoose := func(path string) bool { return v <= v1alpha2 && (inExtender(path) || strings.Contains(path, ".args.")) }
 	return yamldoc.Options{
@@ -96,7 +96,7 @@ func (m *migration) configuration(root *yaml.Node) {
 	m.lines, m.Notes = yamldoc.Decode(root, &old, version.decoding())
 	maps.Copy(m.lines, unread)
 	if version == 0 {
-		m.Notes = nil // Nothing else can be judged.
+		m.Notes = nil // Without a known version, the other findings mean nothing.
 		m.fail("apiVersion", "must be %s and one of v1alpha1, v1alpha2, v1beta1, v1beta2, v1beta3 and v1, but is %q",
 			group, yamldoc.Scalar(root, "apiVersion"))
 		return
@@ -121,7 +121,8 @@ func (m *migration) configuration(root *yaml.Node) {
 	m.bindAddress("metricsBindAddress", old.MetricsBindAddress)
 }
 
-// withoutUnread takes out what a later version would read and v1alpha1 did not.
+// withoutUnread removes profiles and extenders from a v1alpha1 file, since that version ignored them.
+// It also returns the lines of the removed fields.
 func withoutUnread(root *yaml.Node, version apiVersion) (*yaml.Node, yamldoc.Lines) {
 	unread := yamldoc.Lines{}
 	for _, field := range []string{"profiles", "extenders"} {
@@ -168,7 +169,7 @@ func (m *migration) bindAddress(field, address string) {
 	}
 }
 
-// profiles also moves into each profile what older versions set for all.
+// profiles converts the profiles, and copies into each the settings that older versions had at the top level.
 func (m *migration) profiles(old oldConfig, version apiVersion) []settingsv1.Profile {
 	profiles := old.Profiles
 	if len(profiles) == 0 {

@@ -71,8 +71,8 @@ func (p *oldProfile) renamePoints() {
 	}
 }
 
-// lastName gives SelectorSpread for the name that it had until Kubernetes 1.18.
-func lastName(plugin string) string {
+// canonicalName maps DefaultPodTopologySpread, the plugin's name until Kubernetes 1.18, to SelectorSpread.
+func canonicalName(plugin string) string {
 	if plugin == "DefaultPodTopologySpread" {
 		return selectorSpread
 	}
@@ -80,10 +80,11 @@ func lastName(plugin string) string {
 }
 
 func isGone(plugin string) bool {
-	return plugin == resourceLimits || schedconfig.Removed[lastName(plugin)].Successor != ""
+	return plugin == resourceLimits || schedconfig.Removed[canonicalName(plugin)].Successor != ""
 }
 
-// enabledAt drops removed plugins, or names their successors. Scores are settled by convertScores.
+// enabledAt converts the list of enabled plugins at an extension point.
+// It drops removed plugins, or replaces them with their successors. convertScores deals with weights.
 func (p *oldProfile) enabledAt(point string, old []settingsv1.Plugin) (enabled []settingsv1.Plugin) {
 	var successors []string
 	for i, plugin := range old {
@@ -98,7 +99,7 @@ func (p *oldProfile) enabledAt(point string, old []settingsv1.Plugin) (enabled [
 				"or the PodTopologySpread plugin's defaultConstraints", plugin.Name)
 		case !isGone(plugin.Name):
 			if plugin.Weight != nil && *plugin.Weight == 0 {
-				plugin.Weight = nil // --write-config-to writes it for every plugin.
+				plugin.Weight = nil // --write-config-to writes weight 0 for plugins that have none.
 			}
 			enabled = append(enabled, plugin)
 		}
@@ -126,7 +127,7 @@ func (p *oldProfile) disabledAt(point string, old []settingsv1.Plugin) (disabled
 	return disabled
 }
 
-// convertLabels carries over what NodeLabel ruled out.
+// convertLabels converts the filter of the NodeLabel plugin to the addedAffinity of NodeAffinity.
 func (p *oldProfile) convertLabels(old settingsv1.Plugins) {
 	enablesAt := func(point string) bool {
 		return lists(old[point].Enabled, nodeLabel) || lists(old[settingsv1.MultiPoint].Enabled, nodeLabel)
@@ -150,7 +151,7 @@ func (p *oldProfile) convertLabels(old settingsv1.Plugins) {
 	}
 }
 
-// addSteps enables what plugins have come to need since, where a list of the old ones would leave it out.
+// addSteps enables plugins at the extension points that they need in v1, if an older file's lists leave those out.
 func (p *oldProfile) addSteps() {
 	add := func(point, plugin string) {
 		enable(p.Profile, point, plugin)

@@ -12,7 +12,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// defaultWeights are those of the last scheduler that read each version.
+// defaultWeights returns the default score weights of the last scheduler that read a configuration version.
 func defaultWeights(version apiVersion) map[string]int32 {
 	weights := map[string]int32{balanced: 1, imageLocality: 1, nodeAffinity: 1, podAffinity: 1, taints: 1, spread: 2}
 	switch version {
@@ -35,13 +35,14 @@ func scorersOf(weights map[string]int32) (scorers []scorer) {
 	return scorers
 }
 
-// defaultScorers goes by the version, and by the provider or Policy that v1alpha1 could name.
+// defaultScorers returns the plugins that scored by default.
+// They depend on the version, and in v1alpha1 on algorithmSource.
 func (m *migration) defaultScorers(old oldConfig, version apiVersion) []scorer {
 	source := old.AlgorithmSource
 	scorers := scorersOf(defaultWeights(version))
 	switch {
 	case m.policyFollows:
-		return scorersOf(defaultWeights(v1)) // They change nothing, which leaves it to the Policy.
+		return scorersOf(defaultWeights(v1)) // v1's defaults add no entries, so the Policy decides.
 	case source.Policy != nil:
 		m.lose("algorithmSource.policy", "names a Policy in %s, which is not part of the result; "+
 			"give both files to migrate", source.Policy)
@@ -55,13 +56,14 @@ func (m *migration) defaultScorers(old oldConfig, version apiVersion) []scorer {
 	return scorers
 }
 
-// scorersUnder applies a profile's lists to the defaults, as a scheduler does. What the profile lists comes first.
+// scorersUnder returns the plugins that score once a profile's lists are applied to the defaults, as a scheduler
+// applies them. Those that the profile lists come first.
 func (p *oldProfile) scorersUnder(plugins settingsv1.Plugins, scorers []scorer) []scorer {
 	for _, point := range []string{settingsv1.MultiPoint, settingsv1.Score} {
 		var listed []scorer
 		replaced := map[string]bool{}
 		for i, plugin := range plugins[point].Enabled {
-			name := lastName(plugin.Name)
+			name := canonicalName(plugin.Name)
 			if point == settingsv1.Score || isKnownToScore(name) {
 				weight := cmp.Or(ptr.Deref(plugin.Weight, 0), 1)
 				listed = append(listed, scorer{name, weight, entry(p.path(point)+".enabled", i), plugin.Name})
@@ -69,10 +71,10 @@ func (p *oldProfile) scorersUnder(plugins settingsv1.Plugins, scorers []scorer) 
 			}
 		}
 		for _, plugin := range plugins[point].Disabled {
-			replaced[lastName(plugin.Name)] = true
+			replaced[canonicalName(plugin.Name)] = true
 		}
 
-		// A file may have had only its version changed, and still swap the plugin that once was the default.
+		// A file whose apiVersion alone was updated may still replace NodeResourcesLeastAllocated, the old default.
 		swapsStrategy := replaced[leastAllocated] &&
 			slices.ContainsFunc(listed, func(s scorer) bool { return strategyOf[s.plugin] != "" })
 		scorers = slices.Concat(listed, slices.DeleteFunc(slices.Clone(scorers), func(s scorer) bool {
@@ -88,7 +90,7 @@ func isKnownToScore(plugin string) bool {
 	return isGoneScorer || defaultWeights(v1)[plugin] > 0
 }
 
-// convertScores lists under score whatever must differ from today's defaults for the same plugins to weigh the same.
+// convertScores adds to plugins.score the entries that make a v1 scheduler use the old plugins and weights.
 func (p *oldProfile) convertScores(old settingsv1.Plugins, defaults []scorer) {
 	scorers := p.scorersUnder(old, defaults)
 	args := map[string]ratioArgs{}
@@ -129,7 +131,8 @@ func (p *oldProfile) convertScores(old settingsv1.Plugins, defaults []scorer) {
 	p.convertDefaultSpread(scorers, wanted[spread] > 0)
 }
 
-// convertDefaultSpread keeps the replicas of a workload spread exactly where they were.
+// convertDefaultSpread sets the defaultingType of PodTopologySpread, so that pods without constraints of their own are
+// spread if, and only if, the old scheduler spread them.
 func (p *oldProfile) convertDefaultSpread(scorers []scorer, spreadScores bool) {
 	spreadsReplicas := slices.ContainsFunc(scorers, func(s scorer) bool { return s.plugin == selectorSpread })
 	hadNoDefaultSpread := p.version <= v1alpha2 && !p.policyFollows && spreadScores && !spreadsReplicas

@@ -62,7 +62,7 @@ func (m *migration) policy(root *yaml.Node) {
 	m.Config = settingsv1.Configuration{Profiles: []settingsv1.Profile{*profile}, Extenders: m.extenders(old.Extenders)}
 }
 
-// checkArgumentsAreGiven finds entries that name a plugin and leave its arguments to others, of which there are none.
+// checkArgumentsAreGiven refuses an entry whose plugin needs an argument, if no other entry supplies one.
 func (m *migration) checkArgumentsAreGiven(old policy) {
 	given := map[string]bool{}
 	for _, p := range old.Predicates {

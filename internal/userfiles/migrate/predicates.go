@@ -44,13 +44,13 @@ var filtersOf = map[string][]string{
 	"PodToleratesNodeTaints":  {"TaintToleration"},
 }
 
-// predicatesWithArgument name the plugins behind the two kinds of argument.
+// predicatesWithArgument maps the two built-in predicates that need an argument to their plugins.
 var predicatesWithArgument = map[string]string{
 	"CheckNodeLabelPresence": nodeLabel,
 	"CheckServiceAffinity":   serviceAffinity,
 }
 
-// successors are for names that stand in older Policies and manuals, and that Kubernetes 1.22 refused.
+// successors maps predicates from older Policies and manuals, which Kubernetes 1.22 refused, to their replacements.
 var successors = map[string]string{
 	"PodFitsHost":                     "HostName",
 	"PodMatchNodeSelector":            "MatchNodeSelector",
@@ -63,17 +63,19 @@ var successors = map[string]string{
 	"CheckNodePIDPressure":            "PodToleratesNodeTaints",
 }
 
-// optionalFilters do today what they did for the Policy, so leaving one out is respected.
+// optionalFilters still do only what their predicates did, so one that a Policy leaves out is disabled.
 var optionalFilters = []string{podAffinity, nodeAffinity, "NodeName", "NodePorts", fit, "VolumeZone"}
 
-// safetyFilters guard things that are newer than most Policies, such as CSI attach limits and ReadWriteOncePod.
+// safetyFilters stay enabled even if a Policy leaves them out.
+// They enforce features that are newer than most Policies, such as CSI attach limits and ReadWriteOncePod.
 var safetyFilters = []string{"NodeVolumeLimits", spread, volumeBinding, "VolumeRestrictions"}
 
 func (p predicate) isBuiltIn() bool {
 	return filtersOf[p.Name] != nil || predicatesWithArgument[p.Name] != ""
 }
 
-// configures returns the plugin that the argument went to, or "". A built-in name made the scheduler ignore it.
+// configures returns the plugin that the predicate's argument configures, or "".
+// The scheduler ignored the argument of a predicate with a built-in name.
 func (p predicate) configures() string {
 	switch {
 	case p.Argument == nil || p.isBuiltIn():
@@ -84,7 +86,8 @@ func (p predicate) configures() string {
 	return serviceAffinity
 }
 
-// predicates disables filters one by one and never with "*", so that filters newer than the Policy stay on.
+// predicates converts a Policy's predicates.
+// It disables filters one by one and never with "*", so that filters newer than the Policy stay on.
 func (m *migration) predicates(profile *settingsv1.Profile, predicates []predicate) {
 	wanted := map[string]bool{}
 	var labels labelRules

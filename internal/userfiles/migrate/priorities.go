@@ -29,7 +29,7 @@ type priorityArgument struct {
 	Ratio *ratioArgs `json:"requestedToCapacityRatioArguments"`
 }
 
-// plugins lists those that the argument is for. A sound one is for one.
+// plugins lists the plugins that the argument configures. A valid argument configures exactly one.
 func (a *priorityArgument) plugins() (names []string) {
 	if a != nil && a.LabelPreference != nil {
 		names = append(names, nodeLabel)
@@ -45,11 +45,11 @@ func (a *priorityArgument) plugins() (names []string) {
 
 const (
 	equalPriority = "EqualPriority"
-	// maxPriorityWeight is the first that Kubernetes 1.22 refused.
+	// maxPriorityWeight is the lowest weight that Kubernetes 1.22 refused as too large.
 	maxPriorityWeight = math.MaxInt64 / 10
 )
 
-// scorerOf maps each priority of Kubernetes 1.22 to its plugin there.
+// scorerOf maps each priority of Kubernetes 1.22 to the plugin that implemented it in that version.
 var scorerOf = map[string]string{
 	"BalancedResourceAllocation":  balanced,
 	"EvenPodsSpreadPriority":      spread,
@@ -64,14 +64,16 @@ var scorerOf = map[string]string{
 	"TaintTolerationPriority":     taints,
 }
 
-// prioritiesWithArgument are the plugins behind the three kinds of argument. Their own names were priorities too.
+// prioritiesWithArgument are the three plugins that a priority's argument can configure.
+// Their names were also built-in priorities.
 var prioritiesWithArgument = []string{nodeLabel, serviceAffinity, capacityRatio}
 
 func (p priority) isBuiltIn() bool {
 	return scorerOf[p.Name] != "" || p.Name == equalPriority || slices.Contains(prioritiesWithArgument, p.Name)
 }
 
-// configures returns the plugin that the argument went to, or "". A built-in name made the scheduler ignore it.
+// configures returns the plugin that the priority's argument configures, or "".
+// The scheduler ignored the argument of a priority with a built-in name.
 func (p priority) configures() string {
 	plugins := p.Argument.plugins()
 	if len(plugins) == 0 || p.isBuiltIn() {
@@ -135,14 +137,14 @@ func (m *migration) priorities(profile *settingsv1.Profile, priorities []priorit
 	profile.Plugins[settingsv1.Score] = set
 }
 
-// spreadOnlyOnRequest has PodTopologySpread heed only a pod's own constraints, as an empty list of defaults does.
+// spreadOnlyOnRequest sets defaultingType to List, which switches off the built-in constraints of PodTopologySpread.
 func spreadOnlyOnRequest(profile *settingsv1.Profile) {
 	editArgs(profile, spread, func(args *schedulerv1.PodTopologySpreadArgs) {
 		args.DefaultingType = schedulerv1.ListDefaulting
 	})
 }
 
-// checkPriorities refuses what Kubernetes 1.22 did.
+// checkPriorities refuses the priorities that Kubernetes 1.22 refused.
 func (m *migration) checkPriorities(priorities []priority) {
 	firstWeight := map[string]int64{}
 	var preferred labelRules

@@ -36,7 +36,7 @@ const (
 
 func entry(list string, i int) string { return fmt.Sprintf("%s[%d]", list, i) }
 
-// editArgs changes a plugin's arguments, which need not be there yet.
+// editArgs changes a plugin's arguments, and adds its pluginConfig entry if there is none.
 func editArgs[T any](profile *settingsv1.Profile, plugin string, edit func(*T)) {
 	args := schedconfig.ArgsOf[T](*profile, plugin)
 	edit(&args)
@@ -49,9 +49,9 @@ func editArgs[T any](profile *settingsv1.Profile, plugin string, edit func(*T)) 
 	profile.PluginConfig[i].Args = marshalArgs(args)
 }
 
-// marshalArgs leaves out the fields that are not set, some of which upstream's types would write.
+// marshalArgs encodes arguments without false and null fields, which upstream's types write even when they are unset.
 func marshalArgs[T any](args T) json.RawMessage {
-	// Those types are structs that can always be written.
+	// Upstream's argument types are structs that always marshal.
 	var fields map[string]json.RawMessage
 	raw, _ := json.Marshal(args)
 	_ = json.Unmarshal(raw, &fields)

@@ -13,7 +13,7 @@ import (
 
 const maxResourceWeight = 100
 
-// ratioArgs are those of RequestedToCapacityRatio. The plugins for least and most allocated had only the resources.
+// ratioArgs are the arguments of RequestedToCapacityRatio. The least and most allocated plugins had only Resources.
 type ratioArgs struct {
 	Shape     []schedulerv1.UtilizationShapePoint `json:"shape"`
 	Resources []schedulerv1.ResourceSpec          `json:"resources"`
@@ -27,7 +27,7 @@ func (r ratioArgs) strategy(kind schedulerv1.ScoringStrategyType) *schedulerv1.S
 	return strategy
 }
 
-// fitScore is one way of scoring resources. NodeResourcesFit has room for a single one.
+// fitScore is one old plugin's way of scoring resources. NodeResourcesFit supports only one at a time.
 type fitScore struct {
 	path, name string
 	weight     int32
@@ -35,7 +35,8 @@ type fitScore struct {
 	strategy *schedulerv1.ScoringStrategy
 }
 
-// scoreResources keeps the heaviest, or the first of several as heavy, and returns its weight.
+// scoreResources gives NodeResourcesFit the strategy with the highest weight, and returns that weight.
+// In a tie the first one wins. The others are reported as lost.
 func (m *migration) scoreResources(profile *settingsv1.Profile, fits []fitScore) int32 {
 	kept := slices.MaxFunc(fits, func(a, b fitScore) int { return cmp.Compare(a.weight, b.weight) })
 	for _, other := range fits {
@@ -57,7 +58,7 @@ func (m *migration) scoreResources(profile *settingsv1.Profile, fits []fitScore)
 	return kept.weight
 }
 
-// scaleWeights brings weights under today's limit. Only their ratio counts.
+// scaleWeights scales resource weights down to at most maxResourceWeight. Only their ratio matters.
 func (m *migration) scaleWeights(path string, resources []schedulerv1.ResourceSpec) {
 	var heaviest, divisor int64
 	for _, resource := range resources {

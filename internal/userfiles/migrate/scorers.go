@@ -27,7 +27,7 @@ var strategyOf = map[string]schedulerv1.ScoringStrategyType{
 const avoidIsGone = "has no equivalent, so the nodes' preferAvoidPods annotation is ignored; " +
 	"the nearest is a PreferNoSchedule taint on the nodes to avoid"
 
-// todaysWeights returns the plugins that do the scorers' work now, and puts their arguments in the profile.
+// todaysWeights returns the weights of the v1 plugins that replace the scorers, and puts their arguments in profile.
 func (m *migration) todaysWeights(
 	profile *settingsv1.Profile, scorers []scorer, args map[string]ratioArgs,
 ) map[string]int32 {
@@ -55,7 +55,7 @@ func (m *migration) todaysWeights(
 			}
 		case resourceLimits:
 			m.lose(s.path, "%s has no equivalent and is left out; the nearest is requests close to limits", s.name)
-		case nodeLabel, serviceAffinity: // These are named where they are enabled.
+		case nodeLabel, serviceAffinity: // convertLabels and enabledAt report these as lost.
 		default:
 			weights[s.plugin] = s.weight
 		}

@@ -10,7 +10,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Under lays a converted Policy under a configuration that is in use, which wins wherever the two disagree.
+// Under merges an existing configuration over a converted Policy. The existing one wins wherever the two disagree.
 func (r Result) Under(existing settingsv1.Configuration, source string) Result {
 	converted := r.Config
 	notes := finding.List{finding.Warnf("", "its configuration is kept in the result, without its comments")}
@@ -43,7 +43,8 @@ func (r Result) Under(existing settingsv1.Configuration, source string) Result {
 	}
 }
 
-// keepScoring lists under score what scores through multiPoint, which a Policy's own list of priorities would end.
+// keepScoring copies the default profile's weighted multiPoint plugins to plugins.score.
+// A Policy's priorities disable "*" there, which would otherwise stop those plugins from scoring.
 func keepScoring(config *settingsv1.Configuration) (notes finding.List) {
 	i := slices.Index(config.ProfileNames(), schedconfig.DefaultProfile)
 	if i < 0 {

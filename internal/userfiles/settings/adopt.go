@@ -24,22 +24,23 @@ type NodeSettings struct {
 	Config *File
 }
 
-// Adoption is one node's configuration as an object. Its JSON form is public.
+// Adoption is one node's configuration, converted to a SchedulerSettings object. Its JSON form is a public format.
 type Adoption struct {
 	Node string `json:"node"`
 	// Settings is a file for `apply`. It is "" if the configuration cannot be read.
 	Settings string `json:"settings"`
-	// Secret holds the private keys that stood in the configuration. It is nil if none did.
+	// Secret holds the private keys that were inline in the configuration. It is nil if there were none.
 	Secret   *corev1.Secret `json:"-"`
 	Findings finding.List   `json:"findings"`
 	// Differences say how each other node is unlike Node.
 	Differences finding.List `json:"differences"`
 }
 
-// Adopt takes the chosen node's configuration, or for "" the one that most nodes have.
+// Adopt converts the chosen node's configuration to a SchedulerSettings object.
+// If chosen is "", it takes the configuration that most nodes have.
 func Adopt(layout *distribution.Layout, nodes []NodeSettings, chosen string) Adoption {
-	byClaim := func(a, b NodeSettings) int { return a.claim(nodes, chosen) - b.claim(nodes, chosen) }
-	source := slices.MaxFunc(nodes, byClaim)
+	byRank := func(a, b NodeSettings) int { return a.rank(nodes, chosen) - b.rank(nodes, chosen) }
+	source := slices.MaxFunc(nodes, byRank)
 	adoption := Adoption{Node: source.Node, Findings: finding.List{}, Differences: finding.List{}}
 	for _, node := range nodes {
 		adoption.Differences = append(adoption.Differences, node.differencesFrom(source).From(node.Node)...)
@@ -69,8 +70,9 @@ func Adopt(layout *distribution.Layout, nodes []NodeSettings, chosen string) Ado
 	return adoption
 }
 
-// claim ranks a node as the source: the chosen one, then one with a file, then by how many agree with it.
-func (n NodeSettings) claim(all []NodeSettings, chosen string) int {
+// rank scores a node as the one to adopt from. The chosen node ranks highest and a node without a configuration lowest.
+// The others rank by how many nodes have the same configuration.
+func (n NodeSettings) rank(all []NodeSettings, chosen string) int {
 	switch {
 	case n.Node == chosen:
 		return len(all) + 1
@@ -101,7 +103,7 @@ func (n NodeSettings) differencesFrom(source NodeSettings) (differences finding.
 	return differences
 }
 
-// configDifference is "" for files that mean the same, however they are written.
+// configDifference describes how two nodes' configurations differ. It returns "" if at most their formatting does.
 func (n NodeSettings) configDifference(source NodeSettings) string {
 	switch {
 	case n.Config == nil && source.Config == nil:
@@ -126,12 +128,13 @@ func (n NodeSettings) configDifference(source NodeSettings) string {
 	return fmt.Sprintf("its configuration differs from that of %s in %s", source.Node, fields.Summary(20))
 }
 
-// fromFlags keeps what flags have set that a scheduler ignores beside a configuration. It is nil if there are none.
+// fromFlags converts the --kube-api-* flags to a configuration, since a scheduler ignores them once it has a --config.
+// It returns nil if none is set.
 func fromFlags(flags []string) *settingsv1.Configuration {
 	var connection settingsv1.ClientConnection
 	for _, flag := range flags {
 		name, value, _ := strings.Cut(flag, "=")
-		number, _ := strconv.ParseFloat(value, 32) // The scheduler has not started with any other.
+		number, _ := strconv.ParseFloat(value, 32) // The scheduler would not start with an invalid number.
 		switch name {
 		case "--kube-api-qps":
 			connection.QPS = float32(number)

@@ -31,10 +31,10 @@ type Edit struct {
 	// Wanted is the object as it would be created. Only its name counts if Deletes is set.
 	Wanted  *unstructured.Unstructured
 	Deletes bool
-	// AddsData keeps the data that the object has, whoever wrote it.
+	// AddsData merges Wanted's data into the object's existing data, instead of replacing it.
 	AddsData bool
 
-	// settings are the fields of a spec that also holds what is none of our business. It is nil if all of it is.
+	// settings names the fields to replace in a spec that also has unrelated ones. If nil, the whole spec is replaced.
 	settings []string
 }
 
@@ -43,8 +43,8 @@ const maxAnnotation = 100 << 10
 
 // Edits returns the writes that store a Set which has passed the checks.
 //
-// Those that give up a setting come last. If a write between fails, a setting that moves is then
-// in two places, which is refused, and not in none, which would be rolled out.
+// Edits that remove a setting from an object come last. If a write fails part of the way, a setting that is moving is
+// then in two objects, which the operator refuses, and not in none, which it would roll out.
 func (s Set) Edits(cluster bundle.Inputs, object *settingsobject.Stored) ([]Edit, error) {
 	var first, last []Edit
 	for _, item := range s {
@@ -53,7 +53,7 @@ func (s Set) Edits(cluster bundle.Inputs, object *settingsobject.Stored) ([]Edit
 		case err != nil:
 			return nil, fmt.Errorf("%s cannot be stored: %w", item.File, err)
 		case item.Secret != nil:
-			first = slices.Insert(first, 0, edit) // The settings need it.
+			first = slices.Insert(first, 0, edit) // The Secret must exist before the settings name it.
 		case s.takesSettingFrom(edit.Source, cluster):
 			last = append(last, edit)
 		default:
@@ -79,7 +79,7 @@ func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.St
 		}
 		text = withConfiguration(text, item.Config)
 		if filesSecret != cluster.FilesSecret() {
-			root, _ := yamldoc.One([]byte(text)) // It has just been written.
+			root, _ := yamldoc.One([]byte(text)) // withConfiguration returns valid YAML.
 			text = yamldoc.Write(withFilesSecret(root, filesSecret))
 		}
 		return objectEdit(text)
@@ -91,7 +91,7 @@ func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.St
 	return ownObjectEdit(item)
 }
 
-// takesSettingFrom reports whether an object that makes some setting now will no longer make it.
+// takesSettingFrom reports whether applying the Set removes a setting from the object that source names.
 func (s Set) takesSettingFrom(source string, cluster bundle.Inputs) bool {
 	if source == settingsv1.Source && s.sendsConfigToObject(cluster) {
 		return false
@@ -104,16 +104,16 @@ func (s Set) takesSettingFrom(source string, cluster bundle.Inputs) bool {
 	})
 }
 
-// Removal deletes the config map.
+// Removal returns the Edit that deletes the config map in which administrators keep their configuration.
 func Removal(layout *distribution.Layout) Edit {
 	edit := configEdit(layout, &corev1.ConfigMap{})
 	edit.Deletes = true
 	return edit
 }
 
-// ObjectRemoval deletes SchedulerSettings.
+// ObjectRemoval returns the Edit that deletes the SchedulerSettings object.
 func ObjectRemoval() Edit {
-	edit, _ := objectEdit(emptyObject()) // It is well formed.
+	edit, _ := objectEdit(emptyObject()) // The empty object always parses.
 	edit.Deletes = true
 	return edit
 }
@@ -139,7 +139,8 @@ func configEdit(layout *distribution.Layout, config *corev1.ConfigMap) Edit {
 	}
 }
 
-// objectEdit stores the values that the checks have seen. A YAML 1.1 reader would take an unquoted "off" for false.
+// objectEdit returns the Edit that stores a SchedulerSettings object. It uses the same parser as the checks, so the
+// stored values are the checked ones. A YAML 1.1 parser would read an unquoted "off" as false.
 func objectEdit(text string) (Edit, error) {
 	object, faults := settingsobject.Parse([]byte(text))
 	if faults != nil {
@@ -149,7 +150,7 @@ func objectEdit(text string) (Edit, error) {
 	object.Status = settingsv1.Status{}
 	delete(object.Annotations, settingsv1.TextAnnotation)
 	if yamldoc.HasComments(text) && len(text) <= maxAnnotation {
-		// A key may be left in a comment.
+		// Hide also removes a private key that was left in a comment.
 		metav1.SetMetaDataAnnotation(&object.ObjectMeta, settingsv1.TextAnnotation, inlinekey.Hide(text))
 	}
 
@@ -189,7 +190,7 @@ func specOf(object *unstructured.Unstructured) map[string]any {
 	return spec
 }
 
-// Over returns an existing object with the Edit made.
+// Over returns a copy of an existing object with the Edit applied.
 func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructured {
 	result := existing.DeepCopy()
 	maps.Copy(result.Object, e.Wanted.Object)
@@ -208,7 +209,7 @@ func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructur
 		_ = unstructured.SetNestedStringMap(result.Object, labels.Merge(kept, added), "data")
 	}
 
-	// kubectl's copy of earlier settings would keep a key long after the spec has lost it.
+	// kubectl's last-applied annotation would keep a private key long after it has been removed from the spec.
 	if applied, isSet := result.GetAnnotations()[corev1.LastAppliedConfigAnnotation]; isSet && !e.AddsData {
 		hidden := labels.Set{corev1.LastAppliedConfigAnnotation: inlinekey.Hide(applied)}
 		result.SetAnnotations(labels.Merge(result.GetAnnotations(), hidden))
@@ -219,7 +220,7 @@ func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructur
 	return result
 }
 
-// isFromServer reports whether the object is as `oc get` prints it, with much that nobody wrote.
+// isFromServer reports whether the object has fields that the API server sets, as in the output of `oc get`.
 func (i Item) isFromServer() bool {
 	metadata := yamldoc.Child(i.node, "metadata")
 	return cmp.Or(yamldoc.Child(i.node, "status"), yamldoc.Child(metadata, "resourceVersion")) != nil
@@ -241,7 +242,7 @@ func (i Item) asWritten() string {
 
 // withConfiguration returns a SchedulerSettings object with another spec.configuration, and the comments of both.
 func withConfiguration(object string, config *corev1.ConfigMap) string {
-	// Both have passed the checks.
+	// The object and the configuration have passed the checks, so they parse.
 	raw, _ := bundle.FileIn(config, bundle.ConfigKey)
 	configuration, _ := yamldoc.One(raw)
 	root, _ := yamldoc.One([]byte(object))

@@ -19,34 +19,34 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Format is the objects in which a platform's administrators keep settings.
+// Format describes the kinds of object in which a platform's administrators keep settings.
 type Format struct {
 	Layout *distribution.Layout
 	// Kinds are the platform's own, beside SchedulerSettings. ForeignKinds are those of other platforms.
 	Kinds, ForeignKinds []Kind
 }
 
-// Kind is a kind of which one object, named cluster, holds some settings.
+// Kind describes a platform's resource whose single object, named cluster, holds some settings.
 type Kind struct {
 	Name     string
 	Resource schema.GroupVersionResource
 	// Source names that object in messages.
 	Source string
-	// SettingsFields are those of its spec that a file replaces, whether it has them or not.
+	// SettingsFields names the spec's fields that applying a file replaces. Any that the file omits are removed.
 	SettingsFields []string
 
 	Decode func(*yaml.Node) (Decoded, finding.List)
-	// SpecFor returns the fields of its spec that bring earlier settings back.
+	// SpecFor returns the spec's fields that restore the settings of an earlier revision.
 	SpecFor func(history.Written) map[string]json.RawMessage
 }
 
-// Decoded is an object of a Kind, as a file has it.
+// Decoded is an object of a Kind, decoded from a file.
 type Decoded struct {
 	Object runtime.Object
 	Lines  yamldoc.Lines
 	// PartOver returns the object's settings once the file has been applied over the current ones.
 	PartOver func(current bundle.Part) bundle.Part
-	// OperatorsFields are those of its spec that only the operator writes.
+	// OperatorsFields names the spec's fields that only the operator writes.
 	OperatorsFields []string
 }
 
@@ -58,7 +58,8 @@ func kindNamed(kinds []Kind, name string) (_ Kind, isFound bool) {
 	return kinds[i], true
 }
 
-// isOfKinds tells an object of one of some Kinds from another vendor's of that name, which wraps a configuration.
+// isOfKinds reports whether an object is of one of the kinds. An object of another API group does not count if it
+// embeds a configuration, since other vendors use the same kind names.
 func isOfKinds(object *yaml.Node, kinds []Kind) bool {
 	kind, isFound := kindNamed(kinds, yamldoc.Scalar(object, "kind"))
 	if !isFound {
@@ -90,6 +91,6 @@ func (f Format) Recognizes(file File) bool {
 	roots, _ := yamldoc.Documents(file.Content) // Read reports a file's faults.
 	return slices.ContainsFunc(yamldoc.Objects(roots), func(object *yaml.Node) bool {
 		isInOwnNamespace := yamldoc.Scalar(object, "metadata", "namespace") == f.Layout.UserConfig.Namespace
-		return isOfKinds(object, f.Kinds) || isInOwnNamespace && isOwnMap(object, f.Layout)
+		return isOfKinds(object, f.Kinds) || isInOwnNamespace && isUserConfigMap(object, f.Layout)
 	})
 }

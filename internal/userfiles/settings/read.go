@@ -16,12 +16,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
 )
 
-// contents are a file's objects, sorted by what they are to the operator.
+// contents holds a file's objects, grouped by whether the operator reads them.
 type contents struct {
 	File
 	text    string
 	isEmpty bool
-	// isOneObject tells an object that is the whole file from one in a List or among others.
+	// isOneObject is set if the file is a single object, and not a List or several documents.
 	isOneObject bool
 
 	// own are the objects that the operator reads. foreign are the others, if they hold no candidate.
@@ -35,7 +35,7 @@ func contentsOf(file File, isOwn func(*yaml.Node) bool) (contents, finding.List)
 		return contents{}, findings.From(file.Name)
 	}
 
-	text, _ := yamldoc.Text(file.Content) // It has been read.
+	text, _ := yamldoc.Text(file.Content) // Documents has checked the encoding.
 	objects := yamldoc.Objects(roots)
 	c := contents{File: file, text: string(text), isEmpty: len(roots) == 0}
 	c.isOneObject = len(roots) == 1 && slices.Equal(roots, objects)
@@ -60,9 +60,9 @@ func contentsOf(file File, isOwn func(*yaml.Node) bool) (contents, finding.List)
 	return c, nil
 }
 
-// orWhole stands in for a file in which nothing was found. One that may be a faulty configuration is taken as one,
-// so that its fault is named.
-func (c contents) orWhole(wanted string) ([]wrapper.Candidate, finding.List) {
+// wholeAsCandidate handles a file in which no candidate was found. A file that may be a faulty configuration becomes a
+// candidate itself, so that the checks name its fault. Any other file is an error.
+func (c contents) wholeAsCandidate(wanted string) ([]wrapper.Candidate, finding.List) {
 	if c.isEmpty || c.isOneObject && yamldoc.Child(c.foreign[0], "metadata") == nil {
 		return []wrapper.Candidate{wrapper.Whole(c.Name, c.text)}, nil
 	}
@@ -76,17 +76,17 @@ func Candidates(file File) ([]wrapper.Candidate, finding.List) {
 	if findings != nil || len(c.candidates) > 0 {
 		return c.candidates, findings
 	}
-	return c.orWhole(schedconfig.Kind + " or " + schedconfig.PolicyKind)
+	return c.wholeAsCandidate(schedconfig.Kind + " or " + schedconfig.PolicyKind)
 }
 
 // Read returns a file's items. The selector, which may be empty, chooses among its configurations.
 func (f Format) Read(file File, selector string) ([]Item, finding.List) {
 	layout := f.Layout
 	c, findings := contentsOf(file, func(object *yaml.Node) bool {
-		return f.isSettingsObject(object) || isOwnMap(object, layout) || isFilesSecret(object)
+		return f.isSettingsObject(object) || isUserConfigMap(object, layout) || isFilesSecret(object)
 	})
 	if findings == nil && len(c.own)+len(c.candidates) == 0 {
-		c.candidates, findings = c.orWhole(schedconfig.Kind)
+		c.candidates, findings = c.wholeAsCandidate(schedconfig.Kind)
 	}
 	policies := wrapper.OfKind(c.candidates, schedconfig.PolicyKind)
 	if findings == nil {
@@ -116,18 +116,20 @@ func (f Format) Read(file File, selector string) ([]Item, finding.List) {
 		add(readCandidate(candidate, layout))
 	}
 
-	return items, append(findings, c.passedOver(policies, f.kindNames())...).From(file.Name).WithRemedies(layout.Client)
+	findings = append(findings, c.ignoredObjects(policies, f.kindNames())...)
+	return items, findings.From(file.Name).WithRemedies(layout.Client)
 }
 
-// passedOver warns of what was probably meant to count, and does not. policies are all that the file has.
-func (c contents) passedOver(policies []wrapper.Candidate, kinds []string) (warnings finding.List) {
+// ignoredObjects warns of objects that are ignored, although the user probably meant them to apply.
+// policies lists every Policy in the file.
+func (c contents) ignoredObjects(policies []wrapper.Candidate, kinds []string) (warnings finding.List) {
 	isPolicyChosen := len(wrapper.OfKind(c.candidates, schedconfig.PolicyKind)) > 0
 	if len(policies) > 0 && !isPolicyChosen {
 		removed := finding.Warnf("", "this Policy is passed over, since Kubernetes 1.23 removed Policies")
 		warnings = append(warnings, removed.NeedsMigration().At(policies[0].Line))
 	}
 
-	// Another tool's file is full of other objects. Only a file of settings, or a misspelt kind, is worth a word.
+	// Another tool's file is full of unrelated objects, so warn only in a file of settings, or of a misspelt kind.
 	for _, object := range c.foreign {
 		hint := finding.Suggest(yamldoc.Scalar(object, "kind"), kinds)
 		if len(c.own) > 0 || hint != "" {
@@ -138,8 +140,9 @@ func (c contents) passedOver(policies []wrapper.Candidate, kinds []string) (warn
 	return warnings
 }
 
-// isOwnMap tells the config map that the operator reads from one that only wraps a configuration.
-func isOwnMap(object *yaml.Node, layout *distribution.Layout) bool {
+// isUserConfigMap reports whether an object is the config map that the operator reads, and not another one that embeds
+// a configuration.
+func isUserConfigMap(object *yaml.Node, layout *distribution.Layout) bool {
 	hasOwnName := yamldoc.Scalar(object, "metadata", "name") == layout.UserConfig.Name
 	if !layout.HasUserConfig() || yamldoc.Scalar(object, "kind") != "ConfigMap" || !hasOwnName {
 		return false
@@ -154,13 +157,13 @@ func isOwnMap(object *yaml.Node, layout *distribution.Layout) bool {
 	return hasOwnKey || len(wrapper.OfKind(wrapper.Find(object), schedconfig.Kind)) == 0
 }
 
-// keepOneConfiguration drops all but the chosen one. Copies of the operator's own map alone need no choice:
-// check takes them one by one.
+// keepOneConfiguration drops every configuration but the one that the selector chooses. Without a selector, a file that
+// has only copies of the operator's config map keeps them all, since `check` checks each on its own.
 func (c *contents) keepOneConfiguration(selector string, layout *distribution.Layout) finding.List {
 	var objects, maps []*yaml.Node
 	var choices []wrapper.Candidate
 	for _, object := range c.own {
-		if !isOwnMap(object, layout) {
+		if !isUserConfigMap(object, layout) {
 			objects = append(objects, object)
 			continue
 		}
@@ -171,7 +174,7 @@ func (c *contents) keepOneConfiguration(selector string, layout *distribution.La
 		})
 	}
 
-	// A Policy is refused in any case, so it counts only where there is nothing else.
+	// A Policy is always refused, so it stays a candidate only if the file has nothing else.
 	if configs := wrapper.OfKind(c.candidates, schedconfig.Kind); len(c.own)+len(configs) > 0 {
 		c.candidates = configs
 	}

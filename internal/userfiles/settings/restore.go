@@ -29,12 +29,12 @@ func emptyObject() string {
 }
 
 func textOf[Spec any](object document[Spec]) string {
-	text, _ := yamldoc.Marshal(object) // It holds only text, and what was read from JSON.
+	text, _ := yamldoc.Marshal(object) // Strings and decoded JSON always marshal.
 	return string(text)
 }
 
-// FileFor returns a file that brings earlier settings back when it is applied to a cluster as it is now.
-// So an object that has settings now and had none then is in it too, empty.
+// FileFor returns a file that restores earlier settings when it is applied to the cluster in its current state.
+// An object that has gained settings since then is included empty, so that applying the file clears them.
 func (f Format) FileFor(then history.Written, now bundle.Inputs) string {
 	if len(f.Kinds) == 0 && !f.Layout.HasUserConfig() {
 		return cmp.Or(then.Object, "# There was no SchedulerSettings object. `undo --to-revision` deletes it again.\n")

@@ -16,10 +16,10 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// filesLabel marks a Secret in a file as that of spec.filesSecret. Any other Secret there is none of our business.
+// filesLabel marks a Secret in a file as the one for spec.filesSecret. A Secret without it is never stored.
 const filesLabel = settingsv1.Group + "/files"
 
-// secretSource stands for that Secret, whatever its name turns out to be.
+// secretSource is the Source of that Secret's Item, since the Secret's final name is not known when the file is read.
 const secretSource = "Secret of spec.filesSecret"
 
 // WithSecret is a configuration or a SchedulerSettings object, and the Secret that its private keys have moved to.
@@ -29,7 +29,7 @@ type WithSecret struct {
 	Secret *corev1.Secret
 }
 
-// MoveCredentials takes the private keys out of a document, and hides any password, for which there is no other place.
+// MoveCredentials moves a document's private keys to a Secret. Passwords in URLs cannot be moved, so it hides them.
 func MoveCredentials(text string, layout *distribution.Layout) WithSecret {
 	text = inlinekey.HidePasswords(text)
 	root, faults := yamldoc.One([]byte(text))
@@ -53,12 +53,12 @@ func MoveCredentials(text string, layout *distribution.Layout) WithSecret {
 	}}
 }
 
-// Text is one file for `apply`.
+// Text returns the settings and the Secret as one file for `apply`.
 func (w WithSecret) Text() string {
 	if w.Secret == nil {
 		return w.Settings
 	}
-	secret, _ := yamldoc.Marshal(w.Secret) // It holds only names and bytes.
+	secret, _ := yamldoc.Marshal(w.Secret) // A Secret always marshals.
 	return w.Settings + "---\n# This holds a private key. Keep it out of version control.\n" + string(secret)
 }
 
@@ -68,7 +68,7 @@ func ObjectIn(file File) (_ string, isObject bool) {
 	if faults != nil || yamldoc.Scalar(root, "kind") != settingsv1.Kind {
 		return "", false
 	}
-	// kubectl's copy of the spec has the same credentials.
+	// kubectl's last-applied annotation repeats any credentials in the spec.
 	if annotations := yamldoc.Child(root, "metadata", "annotations"); annotations != nil {
 		*annotations = *yamldoc.With(annotations, corev1.LastAppliedConfigAnnotation, nil)
 	}
@@ -88,14 +88,15 @@ func readSecret(node *yaml.Node) (Item, finding.List) {
 	item := Item{Secret: &corev1.Secret{}, Source: secretSource}
 	_, faults := yamldoc.Decode(node, item.Secret, yamldoc.Options{})
 	if faults.Refuses() || item.Secret.StringData != nil {
-		// The usual finding could quote a key.
+		// Decode's own findings could quote a private key.
 		return item, finding.List{finding.Errorf("", "this Secret cannot be read; "+
 			"give its files under data, in base64").At(node.Line)}
 	}
 	return item, nil
 }
 
-// SecretOver returns the Secret of spec.filesSecret with the set's files added to those that it has, if it exists.
+// SecretOver returns the Secret of spec.filesSecret as it will be once the set's files are added. existing may be nil.
+// If the set has no Secret or name is "", it returns existing and false.
 func (s Set) SecretOver(existing *corev1.Secret, name string) (_ *corev1.Secret, hasFiles bool) {
 	added := s.secret()
 	if added == nil || name == "" {
@@ -111,7 +112,7 @@ func (s Set) SecretOver(existing *corev1.Secret, name string) (_ *corev1.Secret,
 	return merged, true
 }
 
-// secret returns nil if the set has none.
+// secret returns the set's Secret, or nil.
 func (s Set) secret() *corev1.Secret {
 	for _, item := range s {
 		if item.Secret != nil {

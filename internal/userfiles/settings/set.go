@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
-// Set is items that belong together: at most one for each cluster object.
+// Set is a group of items that are applied together, with at most one for each cluster object.
 type Set []Item
 
 // Sets returns one Set if the items can apply together, and otherwise one for each item.
@@ -26,7 +26,7 @@ func Sets(items []Item) []Set {
 	return sets
 }
 
-// Conflict names two items for the same object.
+// Conflict returns an error if two items are for the same cluster object.
 func (s Set) Conflict() error {
 	files := map[string]string{}
 	for _, item := range s {
@@ -69,7 +69,7 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 
 	namesAnotherSecret := in.FilesSecret() != "" && in.FilesSecret() != earlierSecret
 	if namesAnotherSecret || s.secret() != nil {
-		in.Files = nil // Which files there will be depends on those that the cluster has.
+		in.Files = nil // The files are unknown until the cluster's Secret has been read.
 	}
 	return in
 }
@@ -84,14 +84,14 @@ func (s Set) Annotations(source string) map[string]string {
 	annotations := map[string]string{}
 	for _, item := range s {
 		if node := yamldoc.Child(item.node, "metadata", "annotations"); item.Source == source && node != nil {
-			_ = node.Decode(annotations) // Reading has checked their type.
+			_ = node.Decode(annotations) // Read has checked the annotations' type.
 		}
 	}
 	return annotations
 }
 
 // sendsConfigToObject reports whether a configuration belongs in the cluster's SchedulerSettings.
-// A set that has SchedulerSettings of its own has already said where everything goes.
+// It is false for a set with a SchedulerSettings object of its own, whose items are all stored as they are given.
 func (s Set) sendsConfigToObject(cluster bundle.Inputs) bool {
 	hasConfig := slices.ContainsFunc(s, func(i Item) bool { return i.Config != nil })
 	hasObject := slices.ContainsFunc(s, func(i Item) bool { return i.Object != nil })
@@ -100,7 +100,7 @@ func (s Set) sendsConfigToObject(cluster bundle.Inputs) bool {
 	return needsObject && hasConfig && !hasObject
 }
 
-// Place moves findings about the cluster's objects to the files that stand for those.
+// Place converts findings about the cluster's objects into findings about the files that the set's items came from.
 func (s Set) Place(findings finding.List) finding.List {
 	placed := slices.Clone(findings)
 	for i, f := range placed {
@@ -110,7 +110,7 @@ func (s Set) Place(findings finding.List) finding.List {
 			}
 		}
 
-		// One with no Source is about the set as a whole.
+		// A finding with no Source is about the whole set, so it gets a file's name only if all items share the file.
 		isElsewhere := func(item Item) bool { return item.File != s[0].File }
 		if f.Source == "" && len(s) > 0 && !slices.ContainsFunc(s, isElsewhere) {
 			placed[i].Source = s[0].File

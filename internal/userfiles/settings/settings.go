@@ -1,4 +1,4 @@
-// Package settings reads the files that administrators hand to the command line, and places findings in them.
+// Package settings reads the files that administrators pass to the commands, and maps findings back to their lines.
 package settings
 
 import (
@@ -23,22 +23,23 @@ type File struct {
 	Content []byte
 }
 
-// Item is one setting in a file: exactly one of its four objects is set.
+// Item is one object or configuration from a file. Exactly one of Config, Object, own and Secret is set.
 type Item struct {
 	Config *corev1.ConfigMap
 	Object *settingsv1.SchedulerSettings
 	// own is an object of one of the platform's Kinds.
 	own *ownObject
-	// Secret has files to add to that of spec.filesSecret.
+	// Secret has files to add to the Secret of spec.filesSecret.
 	Secret *corev1.Secret
 
 	// Source is the cluster object that the item stands for.
 	Source string
-	// keptIn is set where the only place for a configuration is SchedulerSettings.
+	// keptIn is the object that stores the item if that is not Source: SchedulerSettings, for a configuration on a
+	// platform that has no config map for one.
 	keptIn string
 	File   string
 	lines  yamldoc.Lines
-	// text is where a config map's file is written, or nil.
+	// text is the node that holds the configuration in a config map's data. It is nil for other items.
 	text *yaml.Node
 	// unwrapped is set for a configuration that is not in the operator's own config map.
 	unwrapped *wrapper.Unwrapped
@@ -108,7 +109,7 @@ func (f Format) readObject(node *yaml.Node) (item Item, findings finding.List) {
 	return item, item.lines.Locate(findings)
 }
 
-// Place moves a finding about the item's cluster object to the item's file and line.
+// Place converts a finding about the item's cluster object into one with the item's file and line.
 func (i Item) Place(f finding.Finding) finding.Finding {
 	f.Source = i.File
 	switch {

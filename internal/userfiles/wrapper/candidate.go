@@ -15,34 +15,36 @@ import (
 // Candidate is a configuration or a Policy, somewhere in a file.
 type Candidate struct {
 	Kind, APIVersion string
-	// File is the caller's to set.
+	// File is the file's name. Find leaves it for the caller to set.
 	File string
 	Line int
 	// Owner is the object that holds the candidate, and Path the field there. Either may be empty.
 	Owner, Path string
 
-	// A candidate is either a whole text, or a node of one.
+	// A candidate has either text, if it is a whole file or string, or node, if it is a mapping inside a document.
 	text   string
 	node   *yaml.Node
 	origin origin
 }
 
-// Whole is a file that is taken as it is, whatever its kind.
+// Whole returns a Candidate for an entire file, whatever its kind.
 func Whole(file, text string) Candidate {
 	return Candidate{File: file, Line: 1, text: text, origin: origin{hasOwnLines: true}}
 }
 
-// AsWhole returns a candidate that is its file's only document with the file's own text, which keeps its layout.
+// AsWhole returns the candidate with its file's text in place of its node, which preserves the formatting.
+// The candidate must be the file's only document.
 func (c Candidate) AsWhole(text string) Candidate {
 	c.text = text
 	c.node = nil
 	return c
 }
 
-// origin says where a text lies in the file.
+// origin locates an embedded text in the file that contains it.
 type origin struct {
 	offset int
-	// hasOwnLines is false for a text whose lines are not the file's, such as one in quotes. It lies on one line.
+	// hasOwnLines is false if the text's lines are not lines of the file, as in a quoted or base64 string.
+	// All of the text then counts as being on the line offset.
 	hasOwnLines bool
 	depth       int
 }
@@ -59,7 +61,7 @@ func (o origin) enter(scalar *yaml.Node) origin {
 	return origin{offset: o.line(scalar.Line), hasOwnLines: o.hasOwnLines && isLiteral, depth: o.depth + 1}
 }
 
-// Unwrapped is a candidate as a file of its own.
+// Unwrapped is a candidate that has been extracted into a standalone document.
 type Unwrapped struct {
 	Text string
 
@@ -68,7 +70,7 @@ type Unwrapped struct {
 	lines yamldoc.Lines
 }
 
-// Unwrap returns findings that are already placed.
+// Unwrap extracts the candidate into a standalone document. The findings refer to lines of the original file.
 func (c Candidate) Unwrap() (Unwrapped, finding.List) {
 	whole := Unwrapped{Text: c.text, from: c}
 	if c.node == nil {
@@ -82,7 +84,7 @@ func (c Candidate) Unwrap() (Unwrapped, finding.List) {
 	return Unwrapped{Text: yamldoc.Write(alone), from: c, lines: lines}, nil
 }
 
-// Place moves a finding from the text to the file as it was given.
+// Place converts a finding about Text into one with the name and line of the original file.
 func (u Unwrapped) Place(f finding.Finding) finding.Finding {
 	if u.lines != nil {
 		f = u.lines.Locate(finding.List{f.At(0)})[0]
@@ -103,7 +105,7 @@ func (u Unwrapped) PlaceAll(findings finding.List) finding.List {
 	return placed
 }
 
-// String says what the candidate is and where, in the words that a selector is matched with.
+// String describes the candidate's kind and location. Choose matches a selector against this description.
 func (c Candidate) String() string {
 	what := strings.TrimSpace(c.Kind + " " + finding.Clip(c.APIVersion[strings.LastIndex(c.APIVersion, "/")+1:], 20))
 	switch {
@@ -115,7 +117,7 @@ func (c Candidate) String() string {
 	return what + " in " + c.Owner + ", " + c.Path
 }
 
-// maxListed bounds a list of candidates.
+// maxListed is the most candidates that a finding lists.
 const maxListed = 20
 
 // Choose returns the index of the only candidate, or of the one that a selector names by its number or by a part

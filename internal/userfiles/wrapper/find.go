@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// maxTexts is how many files deep the search goes, as in a chart's values in a config map in a Secret.
-	maxTexts = 4
-	maxDepth = 64
+	// maxEmbedding limits how deeply files may be embedded in strings, as with a config map in a Secret.
+	maxEmbedding = 4
+	maxDepth     = 64
 )
 
 // Find returns the candidates in one object of a file, in the file's order.
@@ -39,7 +39,7 @@ type search struct {
 	found []Candidate
 }
 
-// visit follows no alias, since what one stands for is visited at its anchor.
+// visit collects the candidates in a node. It skips aliases, since their content is visited at the anchor.
 func (s *search) visit(node *yaml.Node, path []string, in origin) {
 	switch {
 	case len(path) > maxDepth:
@@ -64,7 +64,7 @@ func (s *search) visit(node *yaml.Node, path []string, in origin) {
 
 var (
 	mayHoldOne = regexp.MustCompile(schedconfig.Kind + `|Policy|predicates|priorities|extenders`)
-	// These tell what a text with a syntax error was meant to be.
+	// These recognize a configuration or a Policy in a text that has a syntax error.
 	configLine = regexp.MustCompile(`(?m)(^|[{,])\s*"?kind"?\s*:\s*["']?` + schedconfig.Kind + `\b`)
 	policyLine = regexp.MustCompile(`(?m)(^|[{,])\s*"?kind"?\s*:\s*["']?Policy\b`)
 	policyList = regexp.MustCompile(`\b(predicates|priorities|extenders)"?\s*:`)
@@ -74,12 +74,12 @@ func (s *search) visitText(scalar *yaml.Node, path []string, outer origin) {
 	text := scalar.Value
 	in := outer.enter(scalar)
 	if decoded, err := base64.StdEncoding.DecodeString(text); err == nil {
-		asText, _ := yamldoc.Text(decoded) // What is not text holds nothing.
+		asText, _ := yamldoc.Text(decoded) // Binary data holds no candidate.
 		text = string(asText)
 		in.hasOwnLines = false
 		in.offset = outer.line(scalar.Line)
 	}
-	if in.depth > maxTexts || !mayHoldOne.MatchString(text) {
+	if in.depth > maxEmbedding || !mayHoldOne.MatchString(text) {
 		return
 	}
 
@@ -101,7 +101,7 @@ func (s *search) visitText(scalar *yaml.Node, path []string, outer origin) {
 	}
 }
 
-// add takes nil for the root of a text that cannot be read.
+// add records a candidate. root is nil if the candidate's text cannot be parsed.
 func (s *search) add(c Candidate, root *yaml.Node, path []string) {
 	c.Line = c.origin.line(1)
 	if root != nil {
@@ -114,7 +114,8 @@ func (s *search) add(c Candidate, root *yaml.Node, path []string) {
 	s.found = append(s.found, c)
 }
 
-// kindOf returns "" for what is not a scheduler's file. Audit logs, Kyverno and others have a kind Policy too.
+// kindOf returns the kind of a scheduler configuration or Policy, and "" for anything else.
+// The kind field is not enough, since audit policies, Kyverno and others use the kind Policy too.
 func kindOf(node *yaml.Node) string {
 	kind := yamldoc.Scalar(node, "kind")
 	version := yamldoc.Scalar(node, "apiVersion")
@@ -128,7 +129,7 @@ func kindOf(node *yaml.Node) string {
 	case kind == schedconfig.PolicyKind && (hasPolicyVersion || hasPolicyList):
 		return kind
 	case kind == "" && version == "v1" && hasPolicyList:
-		return schedconfig.PolicyKind // A scheduler did not need the kind.
+		return schedconfig.PolicyKind // Schedulers accepted a Policy without a kind.
 	}
 	return ""
 }
