@@ -1,4 +1,4 @@
-// Package selfsigned makes key pairs for programs that meet on one machine's loopback.
+// Package selfsigned makes key pairs for programs that talk to each other over one machine's loopback interface.
 package selfsigned
 
 import (
@@ -16,10 +16,11 @@ import (
 	"k8s.io/client-go/util/keyutil"
 )
 
-// leeway allows for a pair that is made on one machine and used on another, whose clock differs.
+// leeway extends the validity at both ends, since a certificate may be used on a machine whose clock differs.
 const leeway = 7 * 24 * time.Hour
 
-// New returns a certificate for 127.0.0.1 and its key, as PEM. It serves as server, client and its own authority.
+// New returns a self-signed certificate for 127.0.0.1 and its key, as PEM.
+// The certificate serves as server certificate, client certificate and CA.
 func New(name string, validFor time.Duration) (cert, key []byte, _ error) {
 	private, err := ecdsa.GenerateKey(elliptic.P256(), rand.Reader)
 	if err != nil {

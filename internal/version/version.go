@@ -4,8 +4,8 @@ package version
 // Version is set by the Makefile through the linker.
 var Version = "0.0.0-dev"
 
-// protocol rises when an operator and a plugin can no longer work together: when they would render other Bundles,
-// compute another digest of the settings, or run other containers in a rehearsal.
+// protocol must be raised when an operator and a plugin can no longer work together: when they would render different
+// Bundles, compute different digests of the settings, or run different containers in a rehearsal.
 const protocol = 1
 
 // Program is a build of the operator or the plugin.
@@ -14,7 +14,7 @@ type Program struct {
 	Protocol int    `json:"protocol"`
 }
 
-// Own returns the running one.
+// Own returns the version and protocol of the running program.
 func Own() Program { return Program{Version, protocol} }
 
 // Matches reports whether two programs can work together.

@@ -27,7 +27,7 @@ func Write(
 	}
 
 	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
-		return nil // The watch brings the newer state, and with it another Sync.
+		return nil // The cache was stale. The caller's watch will deliver the newer object and trigger another Sync.
 	}
 	return err
 }

@@ -11,13 +11,13 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// Selection limits what an informer is sent.
+// Selection is the field selector and the label selector of an informer.
 type Selection struct{ Fields, Labels string }
 
 // Named selects the object of one name.
 func Named(name string) Selection { return Selection{Fields: "metadata.name=" + name} }
 
-// Apply is an informer's tweak for its list options.
+// Apply sets the selectors in an informer's list options, and lengthens its watch timeout.
 func (s Selection) Apply(options *metav1.ListOptions) {
 	options.FieldSelector = s.Fields
 	options.LabelSelector = s.Labels
@@ -29,7 +29,7 @@ func (s Selection) Apply(options *metav1.ListOptions) {
 	}
 }
 
-// Informers watches built-in kinds in a namespace, or cluster-scoped ones for "".
+// Informers returns an informer factory for the selected objects in a namespace. Pass "" for cluster-scoped kinds.
 func Informers(client kubernetes.Interface, namespace string, selection Selection) informers.SharedInformerFactory {
 	return informers.NewSharedInformerFactoryWithOptions(client, 0,
 		informers.WithNamespace(namespace),
@@ -49,7 +49,7 @@ func WithoutBulk(object any) (any, error) {
 	return object, nil
 }
 
-// NameOnly is the transform for an object of which it only matters whether it exists.
+// NameOnly is an informer's transform that keeps only the name and resource version, for when only existence matters.
 func NameOnly(object any) (any, error) {
 	whole, isObject := object.(metav1.Object)
 	if !isObject {
@@ -63,10 +63,11 @@ func NameOnly(object any) (any, error) {
 // LeaseInformer passes on a change of a lease's holder, but not each renewal.
 type LeaseInformer struct{ cache.SharedIndexInformer }
 
-// LeaderChanges wraps the informer of a lease that is renewed every few seconds. A resync then sees the renewals.
+// LeaderChanges wraps the informer of a lease, so that its frequent renewals trigger no event.
+// A controller still sees them in the cache at its next periodic sync.
 func LeaderChanges(leases cache.SharedIndexInformer) LeaseInformer { return LeaseInformer{leases} }
 
-// AddEventHandler is the informer's own, less the renewals.
+// AddEventHandler registers a handler for adds, deletes, and updates that change the lease's holder.
 func (l LeaseInformer) AddEventHandler(
 	handler cache.ResourceEventHandler,
 ) (cache.ResourceEventHandlerRegistration, error) {

@@ -8,13 +8,13 @@ const (
 	APIVersion = Group + "/v1"
 	Kind       = "SchedulerSettings"
 	Name       = "cluster"
-	// CRD is the name of the object's definition.
+	// CRD is the name of the CustomResourceDefinition.
 	CRD = "schedulersettings." + Group
 	// Source names the object in messages, in a form that `oc get` takes.
 	Source = "schedulersettings/" + Name
 )
 
-// Resource is where the API server has the object.
+// Resource is the group, version and resource of SchedulerSettings.
 var Resource = schema.GroupVersionResource{Group: Group, Version: "v1", Resource: "schedulersettings"}
 
 // The types of the conditions.

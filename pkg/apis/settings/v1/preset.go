@@ -11,5 +11,5 @@ const (
 	NoScoring           PresetName = "NoScoring"
 )
 
-// Presets lists them.
+// Presets lists every PresetName.
 var Presets = []PresetName{LowNodeUtilization, HighNodeUtilization, NoScoring}

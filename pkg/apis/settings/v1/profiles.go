@@ -20,12 +20,12 @@ const (
 // AllPlugins stands for every default plugin in a list of disabled ones.
 const AllPlugins = "*"
 
-// HasVerb reports whether the scheduler ever calls the extender.
+// HasVerb reports whether the extender has any verb. Without one, the scheduler never calls it.
 func (e Extender) HasVerb() bool {
 	return cmp.Or(e.FilterVerb, e.PrioritizeVerb, e.PreemptVerb, e.BindVerb) != ""
 }
 
-// ProfileNames lists the scheduler names that are served.
+// ProfileNames lists the schedulerName of each profile.
 func (c Configuration) ProfileNames() []string {
 	var names []string
 	for _, profile := range c.Profiles {
@@ -34,7 +34,7 @@ func (c Configuration) ProfileNames() []string {
 	return names
 }
 
-// Profile returns the one of a name.
+// Profile returns the profile with the given schedulerName.
 func (c Configuration) Profile(name string) (_ Profile, isServed bool) {
 	i := slices.Index(c.ProfileNames(), name)
 	if i < 0 {
@@ -43,14 +43,14 @@ func (c Configuration) Profile(name string) (_ Profile, isServed bool) {
 	return c.Profiles[i], true
 }
 
-// ArgsMention reports whether some plugin's arguments hold a text.
+// ArgsMention reports whether the JSON arguments of any plugin contain the text.
 func (c Configuration) ArgsMention(text string) bool {
 	mentions := func(config PluginConfig) bool { return bytes.Contains(config.Args, []byte(text)) }
 	hasMention := func(profile Profile) bool { return slices.ContainsFunc(profile.PluginConfig, mentions) }
 	return slices.ContainsFunc(c.Profiles, hasMention)
 }
 
-// Extension points beside Filter that a filter's promise can rest on.
+// Extension points other than Filter at which a plugin may have to run to keep pods off unsuitable nodes.
 const (
 	PreEnqueue = "preEnqueue"
 	PostFilter = "postFilter"
