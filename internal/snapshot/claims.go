@@ -15,7 +15,7 @@ type Claims struct {
 	deviceClaims map[string]*resourcev1.ResourceClaim
 }
 
-// Claims indexes them.
+// Claims indexes the snapshot's PersistentVolumeClaims, PersistentVolumes and ResourceClaims.
 func (s *Snapshot) Claims() Claims {
 	return Claims{
 		volumeClaims: Index[*corev1.PersistentVolumeClaim](s),
@@ -24,14 +24,14 @@ func (s *Snapshot) Claims() Claims {
 	}
 }
 
-// ClaimedVolume is what one of a pod's volumes asks for.
+// ClaimedVolume is the claim behind one of a pod's volumes, and the PersistentVolume that it is bound to.
 type ClaimedVolume struct {
 	Claim corev1.PersistentVolumeClaimSpec
 	// Volume is nil unless the claim is bound.
 	Volume *corev1.PersistentVolume
 }
 
-// VolumesOf goes by the template where a claim has yet to be made.
+// VolumesOf returns a pod's claimed volumes. If an ephemeral volume has no claim yet, its template is used.
 func (c Claims) VolumesOf(pod *corev1.Pod) (claimed []ClaimedVolume) {
 	for _, volume := range pod.Spec.Volumes {
 		claim := c.volumeClaims[KeyOf(pod.Namespace, ClaimName(pod, &volume))]
@@ -45,10 +45,11 @@ func (c Claims) VolumesOf(pod *corev1.Pod) (claimed []ClaimedVolume) {
 	return claimed
 }
 
-// WithoutUnknown returns the pod without the volumes and devices that the snapshot knows too little of.
+// WithoutUnknown returns the pod without the volumes and devices whose claim or PersistentVolume the snapshot lacks.
 func (c Claims) WithoutUnknown(pod *corev1.Pod) *corev1.Pod { return c.withoutUnknown(pod, false) }
 
-// withoutUnknown returns the same pod if there is nothing to take away.
+// withoutUnknown is WithoutUnknown, except that mayWaitForClaim keeps a volume whose claim does not exist.
+// It returns the same pointer if there is nothing to remove.
 func (c Claims) withoutUnknown(pod *corev1.Pod, mayWaitForClaim bool) *corev1.Pod {
 	isUnknownVolume := func(volume corev1.Volume) bool {
 		name := ClaimName(pod, &volume)
@@ -73,7 +74,7 @@ func (c Claims) withoutUnknown(pod *corev1.Pod, mayWaitForClaim bool) *corev1.Po
 	return &known
 }
 
-// DefaultClass names the storage class of claims that name none, or is "" if there is no such class.
+// DefaultClass returns the name of the default storage class, or "" if there is none.
 func DefaultClass(classes map[string]*storagev1.StorageClass) (name string) {
 	for _, class := range classes {
 		if class.Annotations[defaultClassAnnotation] == "true" {

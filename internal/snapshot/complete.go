@@ -11,7 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// Complete makes up for objects that the pods refer to and the snapshot lacks, as one of only nodes and pods does.
+// Complete adds the namespaces and owners that the pods refer to and the snapshot lacks, and removes references to
+// missing claims. A snapshot of only nodes and pods needs this.
 func (s *Snapshot) Complete() {
 	s.addNamespaces()
 	s.addOwners()
@@ -29,7 +30,8 @@ func (s *Snapshot) addNamespaces() {
 	}
 }
 
-// addOwners matters because default spreading goes by an owner's selector. It takes the labels that its pods share.
+// addOwners adds each missing owner, because default topology spreading uses the owner's selector.
+// The selector is inferred from the labels that the owner's pods share.
 func (s *Snapshot) addOwners() {
 	known := sets.New[owner]()
 	for _, object := range s.Others {
@@ -67,7 +69,7 @@ func (s *Snapshot) addOwners() {
 	}
 }
 
-// dropUnknownClaims frees pods of the volumes and devices that the snapshot knows too little of, and says so.
+// dropUnknownClaims removes from the pods the volumes and devices that the snapshot lacks, and adds a note about it.
 func (s *Snapshot) dropUnknownClaims() {
 	claims := s.Claims()
 	var changed []string

@@ -14,13 +14,13 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// DeviceTaintRules are served in another version by almost every release. So a snapshot holds none,
-// and writes their taints into the devices that they select, as the scheduler does in its own cache.
+// DeviceTaintRules is the name of a resource whose API version changes with almost every release. A snapshot therefore
+// holds no rules, and writes their taints into the devices that they select, as the scheduler does in its own cache.
 const DeviceTaintRules = "devicetaintrules"
 
 type deviceTaintRules []resourcev1beta2.DeviceTaintRule
 
-// listDeviceTaintRules reads whichever version the cluster serves first. All have the same fields.
+// listDeviceTaintRules lists the rules in the first API version that the cluster serves. All have the same fields.
 func listDeviceTaintRules(
 	ctx context.Context, client kubernetes.Interface, served []*metav1.APIResourceList,
 ) (deviceTaintRules, error) {
@@ -43,7 +43,7 @@ func listDeviceTaintRules(
 	return list.Items, err
 }
 
-// applyTo changes a ResourceSlice, and leaves any other object as it is.
+// applyTo adds the rules' taints to the devices that they select in a ResourceSlice. It ignores other objects.
 func (rules deviceTaintRules) applyTo(object Object) {
 	slice, isSlice := object.(*resourcev1.ResourceSlice)
 	if !isSlice {

@@ -15,8 +15,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/yamldoc"
 )
 
-// eachDocument visits the documents of a file, each as JSON. JSON objects are read one at a time, since a file of
-// them can be large. From the first document that is not one, the rest is read as YAML.
+// eachDocument visits the documents of a file, each as JSON. JSON objects are read one at a time, since the file can be
+// large. From the first document that is not a JSON object, the rest of the file is read as YAML.
 func eachDocument(r io.Reader, visit func(document []byte) error) error {
 	text := transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 	objects := json.NewDecoder(text)
@@ -62,7 +62,7 @@ func eachYAMLDocument(r io.Reader, visit func(document []byte) error) error {
 	}
 }
 
-// checkYAML refuses what Kubernetes' reader would take: aliases that fill the memory, and a key that hides another.
+// checkYAML refuses two things that Kubernetes' decoder accepts: aliases that expand too far, and duplicate keys.
 func checkYAML(text []byte) error {
 	roots, faults := yamldoc.Documents(text)
 	if faults != nil {

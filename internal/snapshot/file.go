@@ -12,7 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// Read takes one file for a whole snapshot.
+// Read reads a snapshot from a single file.
 func Read(r io.Reader) (*Snapshot, error) {
 	files := NewFiles()
 	err := files.Read(r)
@@ -26,10 +26,10 @@ type Files struct {
 	passedOver PassedOver
 }
 
-// NewFiles has read none.
+// NewFiles returns an empty Files.
 func NewFiles() *Files { return &Files{newWhole(), sets.New[string](), PassedOver{}} }
 
-// Read takes what Write, WriteStream or `kubectl get` wrote, and passes over the kinds that scheduling does not need.
+// Read adds a file from Write, WriteStream or `kubectl get`. It skips the kinds that scheduling does not need.
 func (f *Files) Read(r io.Reader) error { return EachItem(r, f.add) }
 
 func (f *Files) add(item Item) error {
@@ -48,7 +48,7 @@ func (f *Files) add(item Item) error {
 	return f.markAsSeen(item.Kind + " " + Key(object))
 }
 
-// objectIn also takes a Deployment, since a file need not have its ReplicaSets.
+// objectIn is like Item.Object, but turns a Deployment into a ReplicaSet, since the file may lack its ReplicaSets.
 func objectIn(item Item) (Object, error) {
 	if item.GroupVersionKind() != deploymentKind {
 		return item.Object()
@@ -82,7 +82,7 @@ func (s *Snapshot) Write(w io.Writer) error {
 		objects = append(objects, s.Settings)
 	}
 
-	out := bufio.NewWriter(w) // It keeps its first error for Flush.
+	out := bufio.NewWriter(w) // Flush returns the first error of any write.
 	fmt.Fprint(out, `{"apiVersion":"v1","kind":"List","items":[`)
 	separator := ""
 	for _, object := range objects {

@@ -12,15 +12,15 @@ import (
 )
 
 const (
-	// maxIdleReplicas bounds the pods that are made up for one workload.
+	// maxIdleReplicas limits the pods that are generated for one workload.
 	maxIdleReplicas = 100
-	// maxIdlePods is the total beyond which each further workload gets only one.
+	// maxIdlePods is the total beyond which each further workload gets only one pod.
 	maxIdlePods = 5000
 )
 
-// IdlePods returns the next pods of the workloads that have none now: CronJobs, suspended Jobs, and whatever is scaled
-// to zero. A Deployment's old revisions have none.
-// A workload whose template names another scheduler than its pods do has none on that scheduler, and so counts too.
+// IdlePods generates the next pods of the workloads that have none now: CronJobs, suspended Jobs, and whatever is
+// scaled to zero, but not a Deployment's old revisions.
+// A workload also counts if none of its pods has the schedulerName that its template has.
 func (s *Snapshot) IdlePods() []*corev1.Pod {
 	type onProfile struct{ workload, profile string }
 	withPods := sets.New[onProfile]()
@@ -50,7 +50,7 @@ func (s *Snapshot) IdlePods() []*corev1.Pod {
 	return idle
 }
 
-// nextPodsOf returns at least one pod for an object that has a template, unless that names its own node.
+// nextPodsOf generates at least one pod from an owner's template, or none if the template is absent or sets nodeName.
 func nextPodsOf(object Object, claimExists func(key string) bool) (pods []*corev1.Pod) {
 	source, makesPods := podSourceOf(object)
 	if !makesPods || !source.hasTemplate() || source.template.Spec.NodeName != "" {

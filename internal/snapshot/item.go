@@ -24,7 +24,7 @@ type Item struct {
 	JSON            []byte
 }
 
-// Into decodes the item. It passes over unknown fields, which a newer cluster may have written.
+// Into decodes the item. It ignores unknown fields, which a newer cluster may have written.
 func (i Item) Into(object Object) error {
 	if err := utiljson.Unmarshal(i.JSON, object); err != nil {
 		return fmt.Errorf("the %s %q cannot be read: %w", i.Kind, i.Name, err)
@@ -52,7 +52,8 @@ func (i Item) Object() (Object, error) {
 	return Trim(object), nil
 }
 
-// checkSpelling tells a misspelt kind or apiVersion from an object that scheduling does not need.
+// checkSpelling returns an error if the item's kind or apiVersion looks misspelt.
+// It returns nil for a real kind that scheduling does not need.
 func (i Item) checkSpelling() error {
 	kind := i.GroupVersionKind()
 	if scheme.Scheme.Recognizes(kind) {
@@ -120,14 +121,14 @@ func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) er
 	return nil
 }
 
-// hasItemsField tells `items: null`, which is an empty list, from a list without the field.
+// hasItemsField distinguishes `items: null`, which is an empty list, from a list without the field.
 func hasItemsField(document []byte) bool {
 	var fields map[string]json.RawMessage
-	_ = utiljson.Unmarshal(document, &fields) // The header has been read from it.
+	_ = utiljson.Unmarshal(document, &fields) // The caller has already parsed the document.
 	return fields["items"] != nil
 }
 
-// PassedOver has the kinds of a file that were not read.
+// PassedOver is the set of kinds that were skipped while reading a file.
 type PassedOver map[string]struct{}
 
 // Add notes an item's kind.
@@ -135,7 +136,7 @@ func (p PassedOver) Add(item Item) {
 	p[finding.Clip(item.Kind+" ("+item.APIVersion+")", 80)] = struct{}{}
 }
 
-// Notes is one sentence, or none.
+// Notes returns one sentence that lists the skipped kinds, or nil if there are none.
 func (p PassedOver) Notes(file string) []string {
 	const most = 8
 	kinds := slices.Sorted(maps.Keys(p))

@@ -20,8 +20,8 @@ type Kind struct {
 	Namespaced bool
 }
 
-// Kinds are in an order in which each can be narrowed down by those before it.
-// Volume attachments are left out: they would go on counting on the nodes that pods have left.
+// Kinds are the kinds that a snapshot holds, in an order in which each can be filtered by the objects listed before it.
+// VolumeAttachments are left out, since they would still count against a node after the twin has moved their pod.
 var Kinds = []Kind{
 	{corev1.SchemeGroupVersion.WithKind("Node"), "nodes", false},
 	{corev1.SchemeGroupVersion.WithKind("Pod"), "pods", true},
@@ -52,7 +52,7 @@ func findKind(wanted schema.GroupVersionKind) (Kind, bool) {
 	return Kinds[i], true
 }
 
-// path lists the kind in all namespaces.
+// path returns the URL path that lists the kind in all namespaces.
 func (k Kind) path() string {
 	if k.Group == "" {
 		return path.Join("/api", k.Version, k.Resource)

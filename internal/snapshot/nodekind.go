@@ -10,7 +10,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// maxLabelValues tells a label that sorts nodes, such as a zone, from one that names them.
+// maxLabelValues is the most values that a label has if it groups nodes, as a zone does.
+// A label with more is taken to identify single nodes, and its values are ignored.
 const maxLabelValues = 16
 
 // LabelValues returns the values that the nodes have for each label.
@@ -27,7 +28,7 @@ func LabelValues(nodes []*corev1.Node) map[string]sets.Set[string] {
 	return values
 }
 
-// NodeKinds gives the same text to nodes that are alike in labels, taints and kinds of resources.
+// NodeKinds maps each node's name to a key that is equal for nodes with the same labels, taints and resource names.
 func NodeKinds(nodes []*corev1.Node) map[string]string {
 	values := LabelValues(nodes)
 	kinds := map[string]string{}

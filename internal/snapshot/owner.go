@@ -14,12 +14,12 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// podSource is the part of a ReplicaSet, ReplicationController, StatefulSet, CronJob or Job
-// that it makes pods from. It points into that object.
+// podSource is the part of a ReplicaSet, ReplicationController, StatefulSet, CronJob or Job from which its pods are
+// created. It points into that object.
 type podSource struct {
 	template *corev1.PodTemplateSpec
 	replicas *int32
-	// claims are made for each replica, which are numbered from firstOrdinal.
+	// claims are a StatefulSet's volumeClaimTemplates. Its replicas are numbered from firstOrdinal.
 	claims       []corev1.PersistentVolumeClaim
 	firstOrdinal int32
 }
@@ -103,7 +103,8 @@ func trimClaimTemplates(claims []corev1.PersistentVolumeClaim) (trimmed []corev1
 
 var deploymentKind = appsv1.SchemeGroupVersion.WithKind("Deployment")
 
-// replicaSetOf stands for a Deployment's current revision. It has no number, so any real one counts as newer.
+// replicaSetOf builds a ReplicaSet that represents a Deployment's current revision.
+// It has no revision number, so any real ReplicaSet of the Deployment counts as newer.
 func replicaSetOf(deployment *appsv1.Deployment) *appsv1.ReplicaSet {
 	const hash = "current"
 	template := deployment.Spec.Template
@@ -138,8 +139,8 @@ func revisionOf(object Object) int {
 	return 0
 }
 
-// currentRevisions keeps the newest of the owners that have one controller, such as a Deployment's ReplicaSets.
-// That needs no right to read the controllers themselves.
+// currentRevisions keeps only the newest of the owners that share a controller, such as a Deployment's ReplicaSets.
+// This needs no permission to read the controllers themselves.
 type currentRevisions map[owner]Object
 
 func (c currentRevisions) add(object Object) {

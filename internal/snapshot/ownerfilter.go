@@ -7,13 +7,13 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// ownerFilter stands before a collector. It drops what says nothing of any present or future pod:
-// a Deployment's history, which is most of a cluster's ReplicaSets, and the Jobs that do not wait.
+// ownerFilter wraps a collector, and drops the owners that describe no present or future pod: a Deployment's old
+// revisions, which are most of a cluster's ReplicaSets, and the Jobs that are not waiting to start.
 type ownerFilter struct {
 	into collector
 	// profiles has the schedulerNames of each owner's pods, by the owner's UID.
 	profiles map[types.UID]sets.Set[string]
-	// current is of the kind that is being listed.
+	// current has the newest revisions of the kind that is being listed.
 	current currentRevisions
 }
 
@@ -21,7 +21,7 @@ func newOwnerFilter(into collector) ownerFilter {
 	return ownerFilter{into, map[types.UID]sets.Set[string]{}, currentRevisions{}}
 }
 
-// add takes all pods before any owner.
+// add filters one object. All pods must be added before any owner.
 func (f ownerFilter) add(object Object) {
 	if pod, isPod := object.(*corev1.Pod); isPod && !hasEnded(pod) {
 		f.notePod(pod)
@@ -38,7 +38,7 @@ func (f ownerFilter) add(object Object) {
 	f.current.add(object)
 	profiles, hasPods := f.profiles[object.GetUID()]
 	if profiles.Has(source.template.Spec.SchedulerName) {
-		*source.template = corev1.PodTemplateSpec{} // Its pods say the same.
+		*source.template = corev1.PodTemplateSpec{} // The owner's pods already carry the same information.
 	}
 	if hasPods {
 		f.into.add(object)
@@ -53,14 +53,14 @@ func (f ownerFilter) notePod(pod *corev1.Pod) {
 		if f.profiles[owner.UID] == nil {
 			f.profiles[owner.UID] = sets.New[string]()
 		}
-		// A Terminating pod is not judged, so it cannot stand for its owner's template.
+		// The twin ignores a Terminating pod, so the pod cannot represent its owner's template.
 		if pod.DeletionTimestamp == nil {
 			f.profiles[owner.UID].Insert(pod.Spec.SchedulerName)
 		}
 	}
 }
 
-// flush hands on the current revisions that have no pod, once a whole kind has been listed.
+// flush passes on the current revisions that have no pod. It must be called after each kind has been listed.
 func (f ownerFilter) flush() {
 	for _, object := range f.current.list() {
 		if _, hasPods := f.profiles[object.GetUID()]; !hasPods {

@@ -13,7 +13,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// pinnedAnnotation is a snapshot's own mark, in place of the managed fields that it drops.
+// pinnedAnnotation marks a pod that was created with a nodeName. Only managedFields show that, and Trim drops them.
 const pinnedAnnotation = settingsv1.Group + "/pinned"
 
 // Workload names what a pod belongs to, such as "Deployment default/web".
@@ -46,7 +46,8 @@ func IsStatic(pod *corev1.Pod) bool {
 	return metav1.HasAnnotation(pod.ObjectMeta, corev1.MirrorPodAnnotationKey) || isOwnedBy(pod, "Node")
 }
 
-// IsBare reports whether nothing would create a pod again. A ConfigMap controls the operator's own short-lived pods.
+// IsBare reports whether no controller would create a pod again.
+// That includes the operator's own short-lived pods, whose controller reference names a ConfigMap.
 func IsBare(pod *corev1.Pod) bool {
 	return metav1.GetControllerOfNoCopy(pod) == nil || isOwnedBy(pod, "ConfigMap")
 }
@@ -57,7 +58,7 @@ func IsDaemon(pod *corev1.Pod) bool { return isOwnedBy(pod, "DaemonSet") }
 // BelongsToNode reports whether a pod is static or a DaemonSet's, and so has no other node to go to.
 func BelongsToNode(pod *corev1.Pod) bool { return IsStatic(pod) || IsDaemon(pod) }
 
-// systemPriority is the lowest of the classes system-cluster-critical and system-node-critical.
+// systemPriority is the value of system-cluster-critical, the lower of the two system priority classes.
 const systemPriority = 2_000_000_000
 
 // IsSystemCritical reports whether the cluster itself depends on a pod.
@@ -65,16 +66,16 @@ func IsSystemCritical(pod *corev1.Pod) bool {
 	return corev1helpers.PodPriority(pod) >= systemPriority || strings.HasPrefix(pod.Spec.PriorityClassName, "system-")
 }
 
-// IsPinned reports whether a pod was created with its node's name, and so never met a scheduler.
+// IsPinned reports whether a trimmed pod was created with a nodeName, so that no scheduler placed it.
 func IsPinned(pod *corev1.Pod) bool { return metav1.HasAnnotation(pod.ObjectMeta, pinnedAnnotation) }
 
-// IsPinnedByController reports whether the pod that replaces this one would get the same node's name.
-// It takes a pod as the API server has it.
+// IsPinnedByController reports whether a pod's controller set its nodeName, and so would set it on a replacement too.
+// It reads managedFields, so the pod must not have been trimmed.
 func IsPinnedByController(pod *corev1.Pod) bool {
 	controller := metav1.GetControllerOfNoCopy(pod)
 	isCustom := controller != nil && strings.Contains(controller.APIVersion, ".")
 	return slices.ContainsFunc(pod.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
-		// A custom controller's name as a manager is not known.
+		// The field manager name of a custom controller is unknown, so any manager counts.
 		return (isCustom || entry.Manager == "kube-controller-manager") && namesTheNode(entry)
 	})
 }
@@ -96,10 +97,10 @@ func hasEnded(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
 
-// IsExtended tells a device, such as nvidia.com/gpu, from what every node has.
+// IsExtended reports whether a resource is an extended one, such as nvidia.com/gpu.
 func IsExtended(name corev1.ResourceName) bool { return strings.Contains(string(name), "/") }
 
-// ClaimName is that of a volume's claim, or "" if it has none.
+// ClaimName returns the name of a volume's PersistentVolumeClaim, or "" if it has none.
 func ClaimName(pod *corev1.Pod, volume *corev1.Volume) string {
 	switch {
 	case volume.PersistentVolumeClaim != nil:
@@ -110,7 +111,7 @@ func ClaimName(pod *corev1.Pod, volume *corev1.Volume) string {
 	return ""
 }
 
-// DeviceClaimName is that of the ResourceClaim behind a pod's entry, or "" if none has been made.
+// DeviceClaimName returns the name of the ResourceClaim for an entry of spec.resourceClaims, or "" if it has none yet.
 func DeviceClaimName(pod *corev1.Pod, entry corev1.PodResourceClaim) string {
 	if entry.ResourceClaimName != nil {
 		return *entry.ResourceClaimName
@@ -123,7 +124,7 @@ func DeviceClaimName(pod *corev1.Pod, entry corev1.PodResourceClaim) string {
 	return ""
 }
 
-// ExtendedClaimName is that of the ResourceClaim that a scheduler has made for a pod's extended resources, or "".
+// ExtendedClaimName returns the name of the ResourceClaim that a scheduler made for a pod's extended resources, or "".
 func ExtendedClaimName(pod *corev1.Pod) string {
 	if pod.Status.ExtendedResourceClaimStatus == nil {
 		return ""
@@ -136,7 +137,7 @@ func HasDeviceClaim(pod *corev1.Pod) bool {
 	return len(pod.Spec.ResourceClaims) > 0 || ExtendedClaimName(pod) != ""
 }
 
-// OnNode returns a shallow copy of a pod with another node, or with none for "".
+// OnNode returns a shallow copy of a pod with its nodeName set to node, which may be "".
 func OnNode(pod *corev1.Pod, node string) *corev1.Pod {
 	moved := *pod
 	moved.Spec.NodeName = node

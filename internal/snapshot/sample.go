@@ -15,21 +15,22 @@ import (
 	"k8s.io/utils/ptr"
 )
 
-// maxPending keeps a backlog from crowding the nodes out of a sample.
+// maxPending limits a sample's pending pods, and separately its idle workloads, so that they leave room for nodes.
 const maxPending = 5000
 
-// Bounds limit a snapshot that is only asked where pods can go, and not where they would go.
+// Bounds limit the size of a snapshot.
+// The result is a sample without the nodes' images, so it can show whether pods fit, but not which node they would get.
 type Bounds struct {
 	// Weight is the most that Snapshot.Weight may be.
 	Weight int64
-	// Affordable may lower that, given how many pods have been seen so far. It may be nil.
+	// Affordable may lower Weight, given how many pods have been seen so far. It may be nil.
 	Affordable func(pods int) int64
 	// KeptLabel marks the nodes that are never left out.
 	KeptLabel string
 }
 
 // TakeWithin reads as many of a cluster's nodes as the Bounds allow, each with all its pods and their claims.
-// It drops nodes as it reads. The kept nodes, and what belongs to no node, stay whatever they weigh.
+// Nodes with the KeptLabel, and objects that belong to no node, are kept even if they exceed the Bounds.
 func TakeWithin(ctx context.Context, client kubernetes.Interface, bounds Bounds) (*Snapshot, error) {
 	return take(ctx, client, newSample(bounds))
 }
@@ -43,16 +44,16 @@ type nodeContents struct {
 	isDropped bool
 }
 
-// sample is the collector that drops nodes, the least telling first, whenever it has grown too heavy.
+// sample is a collector that drops whole nodes whenever it exceeds its Bounds. See order for which go first.
 type sample struct {
 	Bounds
 	templates templates
 
 	held   []*nodeContents
 	byNode map[string]*nodeContents
-	// shared belongs to no node.
+	// shared has the objects that belong to no single node. It is never dropped.
 	shared nodeContents
-	// claims has the holder of the pods that use each claim.
+	// claims maps each claim to the node whose pods use it, or to shared if there is no single such node.
 	claims map[claim]*nodeContents
 	weight int64
 
@@ -77,7 +78,7 @@ func (s *sample) add(object Object) {
 	switch o := object.(type) {
 	case *corev1.Node:
 		s.addNode(o)
-		return // None is dropped before all are known.
+		return // No node is dropped until all have been listed.
 	case *corev1.Pod:
 		s.addPod(o)
 	default:
@@ -87,7 +88,7 @@ func (s *sample) add(object Object) {
 }
 
 func (s *sample) addNode(node *corev1.Node) {
-	node.Status.Images = nil // They only score, and are most of a node.
+	node.Status.Images = nil // Images only affect scoring, and make up most of a Node's size.
 	held := &nodeContents{node: node}
 	s.held = append(s.held, held)
 	s.byNode[node.Name] = held
@@ -157,7 +158,8 @@ func (s *sample) addOther(object Object) {
 	}
 }
 
-// holderOf returns nil for an object that no kept pod or node needs.
+// holderOf returns the node that an object is kept and dropped with, or shared.
+// It returns nil if no pod or node in the sample needs the object.
 func (s *sample) holderOf(object Object) *nodeContents {
 	switch o := object.(type) {
 	case *storagev1.CSINode:
@@ -209,7 +211,8 @@ func (s *sample) isKept(node *corev1.Node) bool {
 	return hasLabel
 }
 
-// order puts the kept nodes first, then one of each kind, then the rest in an order that favours no kind.
+// order sorts the nodes with the KeptLabel first, then one node of each of the NodeKinds, then the rest in a
+// pseudo-random order. Nodes are dropped from the end.
 func (s *sample) order() {
 	shuffled := func(h *nodeContents) uint32 { return crc32.ChecksumIEEE([]byte(h.node.Name)) }
 	slices.SortFunc(s.held, func(a, b *nodeContents) int { return cmp.Compare(shuffled(a), shuffled(b)) })

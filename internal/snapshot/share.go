@@ -10,13 +10,13 @@ import (
 // Digest identifies a pod's content.
 type Digest [sha256.Size]byte
 
-// DigestOf hashes the protobuf encoding, which has its maps in order.
+// DigestOf hashes a pod's protobuf encoding, which is deterministic because it sorts map keys.
 func DigestOf(pod *corev1.Pod) Digest {
 	encoded, _ := pod.Marshal() // It fails only on a buffer that is too small.
 	return sha256.Sum256(encoded)
 }
 
-// templates lets replicas share what they have in common, which is most of a pod.
+// templates saves memory by letting replicas share their identical fields, which make up most of a pod.
 type templates map[Digest]*corev1.Pod
 
 func templateOf(pod *corev1.Pod) Digest {
@@ -47,7 +47,7 @@ func (t templates) share(pod *corev1.Pod) {
 	pod.Spec.NodeSelector = first.Spec.NodeSelector
 }
 
-// forget lets a pod's memory go.
+// forget drops any reference to a pod, so that it can be garbage collected.
 func (t templates) forget(pod *corev1.Pod) {
 	digest := templateOf(pod)
 	if t[digest] == pod {

@@ -9,30 +9,31 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// Object is of one of the Kinds.
+// Object is an object of one of the Kinds.
 type Object interface {
 	runtime.Object
 	metav1.Object
-	// Size is the length of its protobuf encoding.
+	// Size returns the length of the object's protobuf encoding.
 	Size() int
 }
 
-// Snapshot is a cluster at one moment. Its objects share memory, and several twins read them: copy one to change it.
+// Snapshot is a cluster at one moment.
+// Its objects share memory and are read by several twins at once, so an object must be copied before it is changed.
 type Snapshot struct {
 	Nodes []*corev1.Node
-	// Pods leaves out those that have ended.
+	// Pods does not include those that have succeeded or failed.
 	Pods   []*corev1.Pod
 	Others []Object
 
 	// Settings is the config map SettingsName, or nil.
 	Settings *corev1.ConfigMap
-	// Served is the cluster's discovery, for plugins that watch kinds of their own. A file does not keep it.
+	// Served is the cluster's API discovery, for plugins that watch kinds of their own. It is not written to files.
 	Served []*metav1.APIResourceList
-	// Notes say what is missing.
+	// Notes tell the user what the snapshot lacks.
 	Notes []string
 }
 
-// SettingsName is that of the config map in which a snapshot keeps the scheduler's settings.
+// SettingsName is the name of the config map in which a snapshot keeps the scheduler's settings.
 const SettingsName = "scheduler-snapshot-settings"
 
 // Key is namespace/name, or the name of an object that has no namespace.
@@ -47,7 +48,7 @@ func Keys(pods []*corev1.Pod) []string {
 	return keys
 }
 
-// KeyOf is the Key of an object that is not at hand.
+// KeyOf returns the Key for a namespace and a name.
 func KeyOf(namespace, name string) string {
 	if namespace == "" {
 		return name
@@ -67,7 +68,7 @@ func Index[T Object](s *Snapshot) map[string]T {
 	return index
 }
 
-// Add puts an object that is as Trim returns it in its place.
+// Add appends an object to Nodes, Pods or Others. The object must have been through Trim.
 func (s *Snapshot) Add(object Object) {
 	switch o := object.(type) {
 	case *corev1.Node:
@@ -79,14 +80,14 @@ func (s *Snapshot) Add(object Object) {
 	}
 }
 
-// WithPods returns a snapshot that shares all else with this one.
+// WithPods returns a shallow copy of the snapshot with other pods.
 func (s *Snapshot) WithPods(pods []*corev1.Pod) *Snapshot {
 	other := *s
 	other.Pods = pods
 	return &other
 }
 
-// WithoutTerminatingPods is the cluster as it is about to be.
+// WithoutTerminatingPods returns a shallow copy of the snapshot without the pods that are being deleted.
 func (s *Snapshot) WithoutTerminatingPods() *Snapshot {
 	isTerminating := func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil }
 	return s.WithPods(slices.DeleteFunc(slices.Clone(s.Pods), isTerminating))
@@ -112,7 +113,8 @@ func (s *Snapshot) Weight() (total int64) {
 	return total
 }
 
-// weight is fitted to the heap of kube-scheduler 1.34: Go's structs and maps dwarf what they hold.
+// weight estimates the bytes that a scheduler needs for one object. The constants are fitted to the heap of
+// kube-scheduler 1.34, where Go's structs and maps take far more room than the encoded data.
 func weight(object Object) int64 {
 	const overhead, inflation = 2200, 4
 	return overhead + inflation*int64(object.Size())

@@ -14,7 +14,7 @@ import (
 	"k8s.io/client-go/tools/pager"
 )
 
-// collector keeps what it wants of the objects, which it is given in the order of the Kinds.
+// collector builds a snapshot from objects that arrive in the order of the Kinds. It may leave some out.
 type collector interface {
 	add(object Object)
 	result() *Snapshot
@@ -28,7 +28,7 @@ func Take(ctx context.Context, client kubernetes.Interface) (*Snapshot, error) {
 func take(ctx context.Context, client kubernetes.Interface, into collector) (*Snapshot, error) {
 	owners := newOwnerFilter(into)
 
-	// An error names groups that are away, and comes with all the others.
+	// If some groups are unavailable, discovery returns an error along with all the other groups.
 	_, served, _ := client.Discovery().ServerGroupsAndResources()
 	var notes []string
 	taintRules, err := listDeviceTaintRules(ctx, client, served)
@@ -64,7 +64,8 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 	return snapshot, nil
 }
 
-// isAbsent goes by discovery, since listing a kind that a cluster lacks is mostly answered with Forbidden.
+// isAbsent reports whether discovery shows that the cluster does not serve a kind's group and version.
+// Listing the kind would not show that, since the answer is usually Forbidden.
 func isAbsent(kind Kind, served []*metav1.APIResourceList) bool {
 	isItsGroup := func(list *metav1.APIResourceList) bool { return list.GroupVersion == kind.GroupVersion().String() }
 	return len(served) > 0 && kind.Group != "" && !slices.ContainsFunc(served, isItsGroup)

@@ -17,7 +17,7 @@ import (
 
 const defaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"
 
-// neededAnnotations are the only ones kept. Any other may hold a whole manifest, with its secrets.
+// neededAnnotations are the only annotations that Trim keeps. Any other may hold a whole manifest, with its secrets.
 var neededAnnotations = append([]string{
 	corev1.MirrorPodAnnotationKey,
 	corev1.BetaStorageClassAnnotation,
@@ -30,7 +30,7 @@ var neededAnnotations = append([]string{
 }, revisionAnnotations...)
 
 // Trim returns what scheduling needs of an object of the Kinds, with the defaults that an API server would fill in.
-// It names what it keeps, so that a new field stays out. The result shares memory with the argument.
+// It copies only known fields, so a field that is new to the API stays out. The result shares memory with the argument.
 func Trim[T Object](object T) T {
 	trimmed := trimContent(object, trimMeta(object))
 	kinds, _, _ := scheme.Scheme.ObjectKinds(trimmed) // All Kinds are in the scheme.
@@ -44,7 +44,7 @@ func Trim[T Object](object T) T {
 	}
 	trimmed.SetUID(cmp.Or(trimmed.GetUID(), types.UID(kind.Resource+"/"+Key(trimmed))))
 
-	// A quantity stores its text when it is first encoded, which must not be while several twins read it.
+	// A Quantity caches its string when it is first encoded. Trigger that here, before several twins read the object.
 	trimmed.Size()
 	return trimmed.(T)
 }
@@ -152,7 +152,7 @@ func trimClaimSpec(spec corev1.PersistentVolumeClaimSpec) corev1.PersistentVolum
 	return spec
 }
 
-// trimVolume keeps of the source what tells one disk from another, for attach limits.
+// trimVolume keeps of a volume's source only what identifies the disk, which attach limits need.
 func trimVolume(pv *corev1.PersistentVolume, meta metav1.ObjectMeta) *corev1.PersistentVolume {
 	source := corev1.PersistentVolumeSource{
 		AWSElasticBlockStore: pv.Spec.AWSElasticBlockStore,
@@ -182,7 +182,7 @@ func trimVolume(pv *corev1.PersistentVolume, meta metav1.ObjectMeta) *corev1.Per
 	}
 }
 
-// trimDeviceClaim drops the drivers' own parameters.
+// trimDeviceClaim keeps a claim's requests, allocation and consumers, without the drivers' opaque configuration.
 func trimDeviceClaim(claim *resourcev1.ResourceClaim, meta metav1.ObjectMeta) *resourcev1.ResourceClaim {
 	trimmed := &resourcev1.ResourceClaim{ObjectMeta: meta, Spec: claim.Spec}
 	trimmed.Spec.Devices.Config = nil

@@ -45,7 +45,7 @@ func trimPod(pod *corev1.Pod, meta metav1.ObjectMeta) *corev1.Pod {
 	}
 }
 
-// namesTheNode tells a pod's author from a scheduler, whose binding leaves no such entry.
+// namesTheNode reports whether a field manager set the pod's nodeName. A scheduler's binding leaves no such entry.
 func namesTheNode(entry metav1.ManagedFieldsEntry) bool {
 	return entry.FieldsV1 != nil && bytes.Contains(entry.FieldsV1.GetRawBytes(), []byte(`"f:nodeName"`))
 }
@@ -68,7 +68,7 @@ func trimContainers(containers []corev1.Container, isOnHostNetwork bool) []corev
 	return trimmed
 }
 
-// requestsOnly takes a limit for a request that is not stated.
+// requestsOnly drops the limits. As in the API server, a missing request defaults to its limit.
 func requestsOnly(resources corev1.ResourceRequirements) corev1.ResourceRequirements {
 	requests := resources.Requests
 	if len(resources.Limits) > 0 {

@@ -10,11 +10,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 )
 
-// retry promises no time, since a back-off can be configured to be of any length.
+// retry is the advice for a pod that the scheduler will try again. It names no time, since back-off is configurable.
 const retry = "The scheduler tries it again only after a back-off, which grows with each failure. " +
 	"A new pod is tried at once."
 
-// WithCause adds to the Explanation of a pod that fits nowhere. What the scheduler says outranks what is computed.
+// WithCause adds a Diagnosis to the Explanation of a pod that fits nowhere.
+// Where the scheduler's message and the computed diagnosis disagree, the message wins.
 func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanation {
 	if e.Verdict != FitsNowhere {
 		return e
@@ -37,7 +38,7 @@ func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanatio
 	return e
 }
 
-// passedOverResource reports whether the scheduler came as far as to count resources, and found no lack of this one.
+// passedOverResource reports whether the scheduler checked resources, and did not find this one insufficient.
 func (e Explanation) passedOverResource(name corev1.ResourceName) bool {
 	hasCounted := false
 	lacksIt := false
@@ -68,7 +69,8 @@ func (e Explanation) schedulerAgrees() bool {
 	return slices.ContainsFunc(e.Reasons, func(r Reason) bool { return kindOf(r.Text).cause == cause })
 }
 
-// fromReasons takes the reason of the nodes that came furthest through the filters.
+// fromReasons builds a Diagnosis from the scheduler's message, using the reason that comes last in the filter order.
+// The nodes with that reason passed the most filters.
 func fromReasons(reasons []Reason, pod *corev1.Pod, cluster *fit.Cluster) fit.Diagnosis {
 	last := slices.MaxFunc(reasons, func(a, b Reason) int { return rankOf(a.Text) - rankOf(b.Text) })
 	d := fit.Diagnosis{Cause: kindOf(last.Text).cause, Detail: "By the scheduler's message: " + last.Text + "."}

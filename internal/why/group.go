@@ -13,17 +13,17 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 )
 
-// Report is about any number of pods.
+// Report explains the unplaced pods among those that the user asked about.
 type Report struct {
-	// Pods leaves out those that have ended, unless they were named.
+	// Pods counts the pods asked about. Those that have ended count only if they were asked for by name.
 	Pods     int     `json:"pods"`
 	Unplaced int     `json:"unplaced"`
 	Groups   []Group `json:"groups"`
-	// NotRead names the kinds that could not be listed, with the error unless that is a lack of rights.
+	// NotRead names the kinds that could not be listed, each with its error unless that was Forbidden.
 	NotRead []string `json:"notRead,omitempty"`
 }
 
-// Group is the pods with one Explanation.
+// Group is a set of pods that share one Explanation.
 type Group struct {
 	Count     int        `json:"count"`
 	Workloads []Workload `json:"workloads"`
@@ -34,24 +34,24 @@ type Group struct {
 	Variants []Variant `json:"variants,omitempty"`
 }
 
-// Variant is a pod with a Detail of its own.
+// Variant is a pod whose Detail differs from that of its Group.
 type Variant struct {
 	Pod    string `json:"pod"`
 	Detail string `json:"detail"`
 }
 
-// Workload has those of its pods that are in a Group.
+// Workload lists the pods of one workload that are in a Group.
 type Workload struct {
 	Name string   `json:"name"`
 	Pods []string `json:"pods"`
 }
 
-// Groups explains unplaced pods, by cause and workload, the largest first. served is as for Explain.
+// Groups explains unplaced pods, grouped by cause and workload, the largest group first. See Explain for served.
 func Groups(pods []*corev1.Pod, served []string, cluster *fit.Cluster) []Group {
 	groups := []Group{}
 	positions := map[string]int{}
 	for _, part := range byWorkloadAndCause(pods, served, cluster) {
-		// The message counts nodes at the time of each attempt, so only the words made of it must be the same.
+		// The node counts in a message vary between attempts, so compare only what was derived from the message.
 		words := part.Explanation
 		if words.Cause != "" {
 			words.Message = ""
@@ -113,7 +113,7 @@ func byWorkloadAndCause(pods []*corev1.Pod, served []string, cluster *fit.Cluste
 	return parts
 }
 
-// digestOf is the same for replicas that have had the same answer.
+// digestOf returns a digest that is equal for replicas with the same scheduling result, so they are explained once.
 func digestOf(pod *corev1.Pod) snapshot.Digest {
 	alike := snapshot.Trim(pod)
 	alike.ObjectMeta = *pod.ObjectMeta.DeepCopy()

@@ -19,7 +19,7 @@ type Reason struct {
 
 var (
 	countedReason = regexp.MustCompile(`(?:^|, )(\d+) `)
-	// afterFilters is where the words of preemption and of other post-filters begin.
+	// afterFilters matches where the text from preemption and other PostFilter plugins begins.
 	afterFilters = regexp.MustCompile(`\. (preemption: |no new claims|still not schedulable)`)
 )
 
@@ -52,7 +52,7 @@ func reasons(message string) []Reason {
 	return all
 }
 
-// Undoubled drops each sentence that only repeats the end of the one before, as a post-filter's error may.
+// Undoubled drops each sentence that only repeats the end of the one before, as a PostFilter plugin's error may.
 func Undoubled(text string) string {
 	var kept []string
 	for sentence := range strings.SplitSeq(text, ". ") {
@@ -64,11 +64,11 @@ func Undoubled(text string) string {
 	return strings.Join(kept, ". ")
 }
 
-// kind is what is known of one of the scheduler's phrases.
+// kind classifies one of the phrases in the scheduler's messages.
 type kind struct {
 	phrase string
 	cause  fit.Cause
-	// isComputed says that the package fit follows the same rule.
+	// isComputed says that package fit implements the same filter.
 	isComputed bool
 	meaning    string
 }

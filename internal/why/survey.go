@@ -19,9 +19,9 @@ import (
 type Scope struct {
 	// Namespace is "" for all.
 	Namespace string
-	// Named have been read already.
+	// Named are the pods that were asked for by name. The caller has already read them.
 	Named []*corev1.Pod
-	// Selects tests the others. It is nil if there are none.
+	// Selects chooses further pods from a list. It is nil if only the Named pods are asked about.
 	Selects func(*corev1.Pod) bool
 }
 
@@ -40,7 +40,8 @@ type reader struct {
 	client kubernetes.Interface
 }
 
-// TakeSurvey passes over what cannot be listed, other than the pods that are asked about.
+// TakeSurvey reads the pods in a Scope, and as much of the cluster as is needed to explain them.
+// A failure to list the pods in the Scope is an error. Any other kind that cannot be listed is noted in NotRead.
 func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (Survey, error) {
 	s := &reader{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
 	for _, pod := range scope.Named {
@@ -115,7 +116,7 @@ func (s *reader) readRest(ctx context.Context) {
 	permissions := &s.Cluster.Permissions
 	claimsIn := s.Namespace
 	if permissions.AllPods {
-		claimsIn = "" // A pod that is to move takes its volumes along.
+		claimsIn = "" // A pod in any namespace might be moved, and its claims limit where to.
 	}
 
 	for _, kind := range []struct {
@@ -149,7 +150,7 @@ func (s *reader) readRest(ctx context.Context) {
 	}
 }
 
-// readBudgets matters only to moves, so it leaves no gap in what is known of where a pod fits.
+// readBudgets lists the disruption budgets. They only affect advice to move pods, so a failure does not set HasGaps.
 func (s *reader) readBudgets(ctx context.Context) {
 	if !s.Cluster.Permissions.AllPods {
 		return

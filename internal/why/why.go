@@ -33,7 +33,7 @@ const (
 type Explanation struct {
 	Verdict Verdict `json:"verdict"`
 	Summary string  `json:"summary"`
-	// Message is the scheduler's own.
+	// Message is the scheduler's message, unchanged.
 	Message string   `json:"message,omitempty"`
 	Reasons []Reason `json:"reasons,omitempty"`
 	Advice  string   `json:"advice,omitempty"`
@@ -41,7 +41,8 @@ type Explanation struct {
 	fit.Diagnosis
 }
 
-// Explain reads a pod. served lists the scheduler's profiles, or is nil if the caller may not know them.
+// Explain says why a pod has no node, from the pod's spec and status alone.
+// served lists the scheduler's profiles, or is nil if they are unknown.
 func Explain(pod *corev1.Pod, served []string) Explanation {
 	answer := probe.AnswerTo(pod)
 	name := pod.Spec.SchedulerName
@@ -97,10 +98,11 @@ func Explain(pod *corev1.Pod, served []string) Explanation {
 	}
 }
 
-// preemptionFailed matches the end of a message after which no pod was evicted.
+// preemptionFailed matches a scheduler's message that says that preemption evicted no pod.
 var preemptionFailed = regexp.MustCompile(`preemption: (0/|not eligible due to preemptionPolicy)`)
 
-// hasPreempted tells what a nomination means. From 1.35 on, a pod also has one while PreBind or Permit has work.
+// hasPreempted reports whether a pod's nominated node comes from preemption.
+// From 1.35 on, a pod is also nominated while it waits in Permit or PreBind.
 func hasPreempted(answer probe.Answer) bool {
 	return answer.Reason == corev1.PodReasonUnschedulable && !preemptionFailed.MatchString(answer.Message)
 }
@@ -126,7 +128,7 @@ func fitsNowhere(pod *corev1.Pod, message string, served []string) Explanation {
 	return explanation
 }
 
-// ofOwnNode drops the reason for which a DaemonSet's pod passes over every other node.
+// ofOwnNode drops the node affinity reason, which for a DaemonSet's pod only counts all the other nodes.
 func ofOwnNode(all []Reason) []Reason {
 	own := slices.DeleteFunc(slices.Clone(all), func(r Reason) bool { return kindOf(r.Text).cause == fit.NodeAffinity })
 	if len(own) == 0 {

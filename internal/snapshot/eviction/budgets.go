@@ -9,7 +9,7 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 )
 
-// Pod is the little that must be kept of a pod to judge its eviction.
+// Pod has only the fields of a pod that decide whether it can be evicted.
 type Pod struct {
 	Namespace, Name string
 	Labels          labels.Set
@@ -22,15 +22,15 @@ type Budgets map[string][]budget
 type budget struct {
 	name     string
 	selector labels.Selector
-	// allowed is how many of its pods may be evicted now.
+	// allowed is how many of the budget's pods may be evicted now.
 	allowed int32
 }
 
-// Add takes one. As for the API server, a budget whose status is out of date allows nothing.
+// Add records a budget. As in the API server, a budget whose status is out of date allows no disruption.
 func (b Budgets) Add(object *policyv1.PodDisruptionBudget) {
 	selector, err := metav1.LabelSelectorAsSelector(object.Spec.Selector)
 	if err != nil {
-		return // The API server passes over it too.
+		return // The API server ignores such a budget too.
 	}
 	added := budget{name: object.Name, selector: selector}
 	if object.Status.ObservedGeneration >= object.Generation {
@@ -48,7 +48,7 @@ func (b Budgets) of(pod Pod) (selecting []budget) {
 	return selecting
 }
 
-// Obstacle says why a pod is not safe to move, in words that follow its name.
+// Obstacle reports whether a pod is unsafe to evict. The reason completes a sentence that begins with the pod's name.
 func (b Budgets) Obstacle(pod Pod) (_ string, isInTheWay bool) {
 	if pod.Risk != NoRisk {
 		return pod.Risk.String(), true
@@ -70,17 +70,18 @@ func (b Budgets) Obstacle(pod Pod) (_ string, isInTheWay bool) {
 // Step is one eviction.
 type Step struct {
 	Pod Pod
-	// After is nil unless earlier steps have used up the pod's budget.
+	// After is what to wait for before the eviction. It is nil unless earlier steps have used up the pod's budget.
 	After *Recovery
 }
 
-// Recovery is a budget's return to the disruptions that it allowed at first, once the new pods are ready.
+// Recovery is a wait until a budget allows its original number of disruptions again, once the new pods are ready.
 type Recovery struct {
 	Budget  string
 	Allowed int32
 }
 
-// Steps evicts pods that have no Obstacle in their order, with the waits that their budgets need.
+// Steps plans the evictions of pods in the given order, with the waits that their budgets need.
+// None of the pods may have an Obstacle.
 func (b Budgets) Steps(pods []Pod) (steps []Step) {
 	used := map[string]int32{}
 	for _, pod := range pods {

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Client is how an administrator calls the cluster.
+// Client is the command-line client with which an administrator calls the cluster.
 type Client struct {
 	// Program is kubectl or oc.
 	Program string
@@ -15,13 +15,13 @@ type Client struct {
 	Flags []string
 }
 
-// Node is the one that pods are taken off.
+// Node is the node that the pods are evicted from.
 type Node struct {
 	Name       string
 	IsCordoned bool
 }
 
-// Commands carry out the steps. Each is one line for a shell, and the next is run only if it succeeds.
+// Commands returns the shell commands that carry out the steps. Each must succeed before the next is run.
 // The node is cordoned meanwhile, since the new pods could otherwise take the room that is being freed.
 func (c Client) Commands(node Node, steps []Step) []string {
 	const timeout = "--timeout=10m"

@@ -1,5 +1,5 @@
 // Package eviction decides whether a pod is safe to move: whether evicting it loses nothing, and is allowed.
-// Whatever advises a move asks here. It does no I/O.
+// All advice to move a pod is checked here. The package does no I/O.
 package eviction
 
 import (
@@ -19,7 +19,7 @@ const (
 	doNotDisrupt            = "karpenter.sh/do-not-disrupt"
 )
 
-// Risk is what speaks against evicting a pod, whatever its budgets allow.
+// Risk is a reason not to evict a pod, whatever its disruption budgets allow.
 type Risk uint8
 
 // A pod with several risks has the first of them.
@@ -50,7 +50,8 @@ func (r Risk) String() string {
 	}[r]
 }
 
-// RiskOf takes a pod as the API server has it. With safe-to-evict: true, its owner has accepted what it would lose.
+// RiskOf returns the Risk of evicting a pod, which must not have been trimmed.
+// With safe-to-evict: true, the pod's owner has accepted the loss of progress and of local data.
 func RiskOf(pod *corev1.Pod) Risk {
 	controller := metav1.GetControllerOfNoCopy(pod)
 	disruption, isMarked := pod.Annotations[doNotDisrupt]
@@ -77,13 +78,14 @@ func RiskOf(pod *corev1.Pod) Risk {
 	return NoRisk
 }
 
-// runsToCompletion also tells the pods of Spark, Argo Workflows, Tekton and their like.
+// runsToCompletion recognizes batch pods by their restart policy, such as those of Spark, Argo Workflows and Tekton.
 func runsToCompletion(pod *corev1.Pod) bool {
 	policy := pod.Spec.RestartPolicy
 	return policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
 }
 
-// hasLocalData leaves out an emptyDir in memory, which outlasts no reboot either.
+// hasLocalData reports whether evicting a pod would lose the data in one of its volumes.
+// An emptyDir in memory does not count, since a reboot would lose it too.
 func hasLocalData(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		isOnDisk := volume.EmptyDir != nil && volume.EmptyDir.Medium != corev1.StorageMediumMemory

@@ -13,12 +13,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// admission fills in what an API server would, as far as a snapshot tells.
+// admission fills in the defaults that an API server's admission would, as far as they follow from a snapshot.
 type admission struct {
 	cluster      *snapshot.Snapshot
 	classes      map[string]*storagev1.StorageClass
 	defaultClass string
-	// byPriorityClass has a pod of each. A snapshot holds no priority classes, since a scheduler cannot read them.
+	// byPriorityClass has one pod of each priority class, from which to copy the priority.
+	// A snapshot holds no PriorityClasses, since a scheduler cannot read them.
 	byPriorityClass map[string]*corev1.Pod
 
 	droppedClaims, unknownPriorities sets.Set[string]
@@ -41,7 +42,8 @@ func newAdmission(cluster *snapshot.Snapshot) *admission {
 	return a
 }
 
-// addClaim takes only a claim that waits for the scheduler. Where any other gets its volume cannot be foreseen.
+// addClaim adds a claim if it is unbound and its class is WaitForFirstConsumer.
+// It drops any other claim, because the location of its volume cannot be predicted.
 func (a *admission) addClaim(claim *corev1.PersistentVolumeClaim) {
 	claim.Spec.StorageClassName = new(ptr.Deref(claim.Spec.StorageClassName, a.defaultClass))
 	class := a.classes[*claim.Spec.StorageClassName]

@@ -1,4 +1,4 @@
-// Package planned makes pods of workloads that are not on a cluster yet, as their controllers would.
+// Package planned generates the pods of workloads that are not on a cluster yet, as their controllers would.
 package planned
 
 import (
@@ -16,12 +16,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// MaxPods bounds a Plan.
+// MaxPods is the most pods that a Plan may have.
 const MaxPods = 10000
 
 // Plan is what some files would add to a cluster.
 type Plan struct {
-	// Namespace is for the objects that name none.
+	// Namespace is the default for objects that have none.
 	Namespace string
 
 	pods       []*corev1.Pod
@@ -30,7 +30,7 @@ type Plan struct {
 	passedOver snapshot.PassedOver
 }
 
-// Read takes a file's workloads, and what else in it bears on scheduling, such as claims and Services.
+// Read adds a file's workloads, and its other objects that affect scheduling, such as claims and Services.
 func (p *Plan) Read(file io.Reader) error {
 	if p.passedOver == nil {
 		p.passedOver = snapshot.PassedOver{}
@@ -85,7 +85,8 @@ func (p *Plan) addWorkload(w *workload) error {
 	return nil
 }
 
-// AddTo puts the planned pods after a cluster's own, and returns them. What else the cluster already has stays.
+// AddTo appends the planned pods to a cluster's own, and returns them.
+// It adds the plan's other objects only if the cluster does not already have them.
 func (p *Plan) AddTo(cluster *snapshot.Snapshot) ([]*corev1.Pod, error) {
 	existing := sets.New[string]()
 	isNew := func(object snapshot.Object) bool {

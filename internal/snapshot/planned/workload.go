@@ -24,13 +24,13 @@ type workload struct {
 	template corev1.PodTemplateSpec
 	// owner is nil for a bare pod.
 	owner []metav1.OwnerReference
-	// claims are made for each replica.
+	// claims are a StatefulSet's volumeClaimTemplates.
 	claims []corev1.PersistentVolumeClaim
 }
 
 var (
 	workloadKinds = []string{"Deployment", "ReplicaSet", "StatefulSet", "Job", "Pod"}
-	// Passing over one of these would show a plan as smaller than it is.
+	// otherWorkloadKinds are refused, because skipping one would make the plan look smaller than it is.
 	otherWorkloadKinds = []string{"CronJob", "DaemonSet", "DeploymentConfig", "ReplicationController"}
 	// strict refuses a misspelt field, which would make a pod look as if it asked for nothing.
 	strict = serializer.NewCodecFactory(scheme.Scheme, serializer.EnableStrict).UniversalDeserializer()

@@ -9,9 +9,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
 )
 
-// obstacleTo says why a pod must not be moved, in words that follow its name.
+// obstacleTo reports whether a pod is unsafe to move. The reason completes a sentence that begins with the pod's name.
 func (h evaluation) obstacleTo(r *placedPod) (_ string, isInTheWay bool) {
-	// The waiting pod's scheduler has just answered, and every cluster has the default one.
+	// Only two schedulers are known to run: the one that has just tried the pending pod, and the default one.
 	isServed := r.scheduler == h.pod.Spec.SchedulerName || r.scheduler == corev1.DefaultSchedulerName
 	if !isServed {
 		return "names the scheduler " + r.scheduler + ", which may not place it again", true
@@ -19,7 +19,7 @@ func (h evaluation) obstacleTo(r *placedPod) (_ string, isInTheWay bool) {
 	return h.Budgets.Obstacle(r.forEviction())
 }
 
-// obstacles has a clause for each chosen pod that is not safe to move.
+// obstacles returns a clause for each chosen pod that is not safe to move.
 func (e *moveSearch) obstacles() (clauses []string) {
 	for _, r := range e.chosen {
 		if obstacle, isInTheWay := e.obstacleTo(r); isInTheWay {
@@ -29,7 +29,7 @@ func (e *moveSearch) obstacles() (clauses []string) {
 	return clauses
 }
 
-// advice is for moves that have no obstacles. The largest pod goes first, while there is most room for it.
+// advice describes the chosen moves, with the commands that carry them out. The moves must have no obstacles.
 func (e *moveSearch) advice() Help {
 	help := Help{Action: MovePods, Node: e.from.Name}
 	var moves []string

@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/resource"
 )
 
-// amounts has a number for each of the cluster's resources, by its index. CPU is in thousandths.
+// amounts has a quantity for each resource, at the resource's index in resources. CPU is in millicores.
 type amounts []int64
 
 func (a amounts) at(resource int) int64 {
@@ -20,7 +20,7 @@ func (a amounts) at(resource int) int64 {
 	return a[resource]
 }
 
-// indexes yields those of the resources that are above zero.
+// indexes yields the index of each resource whose amount is above zero.
 func (a amounts) indexes(yield func(int) bool) {
 	for resource, amount := range a {
 		if amount > 0 && !yield(resource) {
@@ -29,7 +29,7 @@ func (a amounts) indexes(yield func(int) bool) {
 	}
 }
 
-// with, plus and atLeast may change their receiver, as append does.
+// with sets the amount of one resource. Like append, it may change its receiver, and so may plus and atLeast.
 func (a amounts) with(resource int, amount int64) amounts {
 	for len(a) <= resource {
 		a = append(a, 0)
@@ -52,7 +52,7 @@ func (a amounts) atLeast(other amounts) amounts {
 	return a
 }
 
-// less is what remains to be covered once other is taken from it.
+// less returns a minus other, with no amount below zero.
 func (a amounts) less(other amounts) amounts {
 	rest := slices.Clone(a)
 	for resource := range rest {
@@ -65,7 +65,7 @@ func (a amounts) isZero() bool {
 	return !slices.ContainsFunc(a, func(amount int64) bool { return amount > 0 })
 }
 
-// resources numbers the names as they are met.
+// resources gives each resource name an index, in the order in which the names are first seen.
 type resources struct {
 	names []corev1.ResourceName
 	index map[corev1.ResourceName]int
@@ -108,7 +108,7 @@ func (r *resources) format(index int, amount int64) string {
 	return strconv.FormatInt(amount, 10)
 }
 
-// list words the amounts that are above zero, as in "2 cpu and 1Gi memory".
+// list describes the amounts that are above zero, as in "2 cpu and 1Gi memory".
 func (r *resources) list(a amounts) string {
 	var parts []string
 	for index, amount := range a {
@@ -119,7 +119,7 @@ func (r *resources) list(a amounts) string {
 	return and(parts)
 }
 
-// and joins the parts of a sentence.
+// and joins items as in "a, b and c".
 func and(parts []string) string {
 	if len(parts) < 2 {
 		return strings.Join(parts, "")

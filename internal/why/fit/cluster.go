@@ -17,16 +17,16 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
 )
 
-// Cluster keeps little of each object, so that the largest clusters fit in a laptop's memory.
-// It takes all objects before the first Diagnose.
+// Cluster is the state that a pod is diagnosed against. It keeps only a few fields of each object, so that the largest
+// clusters fit in a laptop's memory. All objects must be added before the first call of Diagnose.
 type Cluster struct {
 	Permissions Permissions
 	Budgets     eviction.Budgets
-	// Client is for the commands in advice.
+	// Client formats the commands that a Help suggests.
 	Client eviction.Client
 
 	resources resources
-	// nodes are those that exist. byName also has those that only pods have named.
+	// nodes are the nodes that have been added. byName also has placeholders for nodes that only a pod refers to.
 	nodes  []*node
 	byName map[string]*node
 
@@ -34,16 +34,17 @@ type Cluster struct {
 	podGroups           map[podGroupKey]*podGroup
 	antiAffinityTerms   []*antiAffinityTerm
 	antiAffinityTermsOf map[antiAffinityKey][]*antiAffinityTerm
-	// byLabel is filled in for each label's key when that is first asked for.
+	// byLabel indexes the podGroups by label key and value. Each key is indexed on first use.
 	byLabel map[string]map[string][]*podGroup
 
 	namespaces map[string]labels.Set
 	storage    storage
 	// backedByDevices are the extended resources that some pod has got through a device claim.
 	backedByDevices sets.Set[corev1.ResourceName]
-	// destinations remembers where pods could move.
+	// destinations caches the results of destinationsOf.
 	destinations map[moverKey][]*node
-	// These say whether any pod's place depends on volumes, or on the labels of namespaces.
+	// HasClaims and SelectsNamespaces say whether any pod has a volume claim, or an affinity term that selects
+	// namespaces by label. The caller needs to list volumes and namespaces only then.
 	HasClaims, SelectsNamespaces bool
 }
 
@@ -52,7 +53,7 @@ type Permissions struct {
 	Nodes, AllPods                  bool
 	Claims, Volumes, StorageClasses bool
 	Budgets                         bool
-	// HasGaps says that something which matters could not be read, so no pod is known to fit.
+	// HasGaps says that some kind which affects scheduling could not be read, so no pod is known to fit.
 	HasGaps bool
 }
 
@@ -60,16 +61,16 @@ type node struct {
 	// Node has only the name, the labels, the taints and the cordon.
 	corev1.Node
 	allocatable, requested amounts
-	// fixed is what DaemonSets' and static pods request, and ending what those do that are being deleted.
+	// fixed is the total request of DaemonSet and static pods, and ending is that of Terminating pods.
 	fixed, ending amounts
 	placedPods    []*placedPod
-	// nominees are pods that wait for room here, which is kept from pods of no higher priority.
+	// nominees are the pods nominated for this node. Their room is reserved against pods of the same or lower priority.
 	nominees []*placedPod
 	// largest is the most that one movable pod requests of each resource.
 	largest amounts
 }
 
-// NewCluster is empty.
+// NewCluster returns an empty Cluster.
 func NewCluster() *Cluster {
 	return &Cluster{
 		Budgets:             eviction.Budgets{},
@@ -97,7 +98,7 @@ func (c *Cluster) node(name string) *node {
 	return c.byName[name]
 }
 
-// AddNode may come before or after its pods.
+// AddNode records a node. It may be called before or after the node's pods are added.
 func (c *Cluster) AddNode(object *corev1.Node) {
 	n := c.node(object.Name)
 	n.ObjectMeta = metav1.ObjectMeta{Name: object.Name, Labels: object.Labels}
@@ -106,12 +107,12 @@ func (c *Cluster) AddNode(object *corev1.Node) {
 	c.nodes = append(c.nodes, n)
 }
 
-// AddNamespace keeps its labels.
+// AddNamespace records a namespace's labels.
 func (c *Cluster) AddNamespace(namespace *corev1.Namespace) {
 	c.namespaces[namespace.Name] = namespace.Labels
 }
 
-// AddPod takes any pod, and counts it if it holds room.
+// AddPod records a pod. Its requests count against a node only if it is bound to the node or nominated for it.
 func (c *Cluster) AddPod(pod *corev1.Pod) {
 	if HasEnded(pod) {
 		return
@@ -149,7 +150,7 @@ func HasEnded(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
 }
 
-// free is what is left of a resource for a pod of some priority. It is below zero on a node that is overfull.
+// free returns how much of a resource is left for a pod of some priority. It is negative on an overcommitted node.
 func (n *node) free(resource int, priority int32) int64 {
 	free := n.allocatable.at(resource) - n.requested.at(resource)
 	for _, nominee := range n.nominees {
@@ -160,7 +161,7 @@ func (n *node) free(resource int, priority int32) int64 {
 	return free
 }
 
-// lacks is what a node is short of, or nil.
+// lacks returns how much more of each resource the node would need for the requests, or nil if they fit.
 func (n *node) lacks(requests amounts, priority int32) (short amounts) {
 	for resource := range requests.indexes {
 		if missing := requests[resource] - n.free(resource, priority); missing > 0 {
@@ -179,7 +180,7 @@ func (n *node) hasRoomFor(requests amounts, priority int32) bool {
 	return true
 }
 
-// size is what a node has of a resource when it is as empty as it gets.
+// size returns how much of a resource the node would have free with only its DaemonSet and static pods.
 func (n *node) size(resource int) int64 {
 	return max(0, n.allocatable.at(resource)-n.fixed.at(resource))
 }
@@ -210,7 +211,8 @@ func (c *Cluster) selected(selector *metav1.LabelSelector, inNamespace func(stri
 	}
 }
 
-// podGroupsMatching narrows the search down by one of a selector's labels.
+// podGroupsMatching yields the groups that may match a selector.
+// It checks at most one of the selector's labels, so the caller must still match the rest.
 func (c *Cluster) podGroupsMatching(selector *metav1.LabelSelector) iter.Seq[*podGroup] {
 	if selector == nil || len(selector.MatchLabels) == 0 {
 		return maps.Values(c.podGroups)
@@ -228,7 +230,7 @@ func (c *Cluster) podGroupsMatching(selector *metav1.LabelSelector) iter.Seq[*po
 	return slices.Values(c.byLabel[key][selector.MatchLabels[key]])
 }
 
-// matcherOf matches nothing for a selector that is absent or faulty.
+// matcherOf converts a label selector. The result matches nothing if the selector is nil or invalid.
 func matcherOf(selector *metav1.LabelSelector) labels.Selector {
 	matcher, err := metav1.LabelSelectorAsSelector(selector)
 	if err != nil {

@@ -7,59 +7,62 @@ import (
 	schedulinghelper "k8s.io/component-helpers/scheduling/corev1"
 )
 
-// constraint is one rule, other than room, that keeps a pod off nodes.
+// constraint is one rule, other than resource requests, that keeps a pod off some nodes.
 type constraint struct {
 	cause Cause
-	// subject names it, as in "the node selector disk=ssd".
+	// subject names the constraint, as in "the node selector disk=ssd".
 	subject string
 	admits  func(*node) bool
 
-	// remedy ends it, as in "Remove the node selector disk=ssd". It is "" if no one change does.
+	// remedy says how to remove the constraint, as in "Remove the node selector disk=ssd".
+	// It is "" if no single change would.
 	remedy string
-	// lift takes it out of a copy of the pod. It is set where that changes which nodes a spread counts.
+	// lift removes the constraint from a copy of the pod.
+	// It is set only if that can change what a topology spread counts.
 	lift   func(*corev1.Pod)
 	weight weight
 
-	// ofNewNode is what a new node must have to meet it, as in "the label disk=ssd".
+	// ofNewNode is what a new node needs to satisfy the constraint, as in "the label disk=ssd".
 	ofNewNode        string
 	excludesNewNodes bool
-	// fault is set for one that holds on every node alike, and says what is wrong.
+	// fault says what is wrong if the constraint rules out every node, as a missing claim does. Otherwise it is "".
 	fault string
 }
 
-// weight says how far a constraint puts a node from the pod. The nearest node's is the one at fault.
+// weight says how hard a constraint is to remove.
+// The node whose failed constraints weigh least in total is the nearest, and the diagnosis blames the heaviest of them.
 type weight int
 
 const (
-	// passing is a node's state, which is meant to end.
+	// passing is for a taint that marks a temporary state of the node, such as not-ready.
 	passing  weight = 7
 	cordoned weight = 8
-	// amongPods is a rule about other pods, which binds on the very nodes that the pod is meant for.
+	// amongPods is for rules about other pods. Such a rule fails on the very nodes that the pod is meant for.
 	amongPods weight = 9
 	dedicated weight = 10
-	// selected is the pod's own choice of nodes. A lack of room weighs as much.
+	// selected is for the pod's node selector and node affinity. Insufficient resources weigh the same.
 	selected weight = 11
-	// These two are not to be got round while anything else helps.
+	// Giving up a volume, or using a control-plane node, is advised only if nothing else helps.
 	holdsData    weight = 40
 	controlPlane weight = 100
 )
 
-// isOrdinary reports whether it is reasonable to lift a constraint for the sake of room.
+// isOrdinary reports whether it is reasonable to advise removing the constraint so that the pod finds room.
 func (c *constraint) isOrdinary() bool { return c.weight > passing && c.weight < holdsData }
 
-// podCheck is about one pod.
+// podCheck holds one pod's requests and constraints, ready to be tried against each node.
 type podCheck struct {
 	*Cluster
 	pod      *corev1.Pod
 	requests amounts
 	priority int32
-	// self is the pod itself, if it is on a node and is to move.
+	// self is the pod's own entry in the cluster, if the check is for moving a pod that already has a node.
 	self *placedPod
 
 	constraints []*constraint
-	// taints has nil for one that the pod tolerates.
+	// taints caches the constraint for each taint. The value is nil for a taint that the pod tolerates.
 	taints map[corev1.Taint]*constraint
-	// watched are the pods that the constraints depend on, which therefore must not move.
+	// watched are the pods that the pod's affinity and topology spread count. Moving them is never advised.
 	watched map[*podGroup]bool
 }
 
@@ -81,11 +84,11 @@ func (c *Cluster) newPodCheck(pod *corev1.Pod, self *placedPod) *podCheck {
 	return q
 }
 
-// nodeResult is how a pod fares on one node.
+// nodeResult is the result of a podCheck on one node.
 type nodeResult struct {
 	*node
 	failed []*constraint
-	// short is nil if there is room, or if that is not known.
+	// short is what the node lacks for the pod's requests. It is nil if they fit, or if that is not known.
 	short amounts
 }
 
@@ -105,7 +108,7 @@ func (q *podCheck) try(n *node) nodeResult {
 func (t nodeResult) isAllowed() bool { return len(t.failed) == 0 }
 func (t nodeResult) fits() bool      { return t.isAllowed() && t.short == nil }
 
-// distance adds up what stands between the pod and the node.
+// distance adds up the weights of everything that keeps the pod off the node.
 func (t nodeResult) distance() (distance weight) {
 	for _, failed := range t.failed {
 		distance += failed.weight

@@ -14,7 +14,7 @@ import (
 
 // From 1.36 on, a device class can stand behind an extended resource. No node then has it as allocatable.
 
-// noteDeviceRequests learns of such resources from a pod that has been given a claim for them.
+// noteDeviceRequests records the extended resources for which a pod has been given a ResourceClaim.
 func (c *Cluster) noteDeviceRequests(pod *corev1.Pod) {
 	if status := pod.Status.ExtendedResourceClaimStatus; status != nil {
 		for _, mapping := range status.RequestMappings {
@@ -23,8 +23,8 @@ func (c *Cluster) noteDeviceRequests(pod *corev1.Pod) {
 	}
 }
 
-// WithoutDeviceRequests returns a pod without the requests that are not for any node's allocatable resources.
-// isPassedOver tells of a resource that the scheduler has not held against the pod.
+// WithoutDeviceRequests returns a copy of a pod without its requests for extended resources that DRA provides.
+// A resource that no node offers counts as one if isPassedOver reports that the scheduler did not find it insufficient.
 func (c *Cluster) WithoutDeviceRequests(pod *corev1.Pod, isPassedOver func(corev1.ResourceName) bool) *corev1.Pod {
 	isForDevices := func(name corev1.ResourceName, _ resource.Quantity) bool {
 		if !snapshot.IsExtended(name) {

@@ -8,10 +8,10 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// maxNearest is how many nodes are named.
+// maxNearest is how many of the nearest nodes a Diagnosis lists.
 const maxNearest = 3
 
-// evaluation is a podCheck with its result on every node that the pod could be meant for.
+// evaluation is a podCheck with its result on every node, or for a DaemonSet's pod only on its own node.
 type evaluation struct {
 	*podCheck
 	// ownNode is "" unless the pod is a DaemonSet's.
@@ -96,7 +96,7 @@ func (h evaluation) tooLarge() Diagnosis {
 		d.Detail += " DaemonSets' and static pods take the rest."
 	}
 
-	// Where no one resource is beyond every node, it is their mix.
+	// If no single resource is too large for every node, the combination is, so list each that is too large for some.
 	exceeds := func(resource int) func(nodeResult) bool {
 		return func(t nodeResult) bool { return h.requests[resource] > t.size(resource) }
 	}
@@ -193,7 +193,7 @@ func (h evaluation) freeOn(results []nodeResult, resource int) (total, most int6
 	return total, most
 }
 
-// numbers describes the requested resources that are of interest, over some nodes.
+// numbers returns the figures, across the given nodes, of each requested resource that isOfInterest accepts.
 func (h evaluation) numbers(results []nodeResult, isOfInterest func(resource int) bool) (numbers []Resource) {
 	for resource, request := range h.requests {
 		if request == 0 || !isOfInterest(resource) {
@@ -221,7 +221,7 @@ func (h evaluation) numbers(results []nodeResult, isOfInterest func(resource int
 	return numbers
 }
 
-// Request is what a pod asks for of one resource, for a caller with no view of the nodes.
+// Request returns what a pod requests of one resource, with no figures about nodes. It is false if that is nothing.
 func (c *Cluster) Request(pod *corev1.Pod, name corev1.ResourceName) (Resource, bool) {
 	requests := c.resources.amountsOf(requestsOf(pod))
 	resource, isKnown := c.resources.index[name]
@@ -231,7 +231,7 @@ func (c *Cluster) Request(pod *corev1.Pod, name corev1.ResourceName) (Resource, 
 	return Resource{Name: string(name), Request: c.resources.format(resource, requests[resource])}, true
 }
 
-// Subjects names a pod's constraints of some causes, for a caller who cannot tell which of them is at fault.
+// Subjects names a pod's constraints that have one of the causes, for a caller who cannot tell which is at fault.
 func (c *Cluster) Subjects(pod *corev1.Pod, causes ...Cause) (subjects []string) {
 	q := c.newPodCheck(pod, nil)
 	own := slices.Concat(q.nodeSelector(), q.nodeAffinity(), q.hostPorts(), q.spreads(), q.podAffinity(),

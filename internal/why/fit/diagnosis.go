@@ -8,7 +8,7 @@ const (
 	TooLarge   Cause = "TooLarge"
 	Fragmented Cause = "Fragmented"
 	Full       Cause = "Full"
-	// Insufficient is one of those three, for a caller who may not see enough to tell which.
+	// Insufficient means TooLarge, Fragmented or Full, when too little could be read to tell which.
 	Insufficient Cause = "Insufficient"
 
 	Cordoned        Cause = "Cordoned"
@@ -23,14 +23,14 @@ const (
 	PodAntiAffinity Cause = "PodAntiAffinity"
 	NoNodes         Cause = "NoNodes"
 
-	// These are known only from the scheduler's message.
+	// AttachLimit and Other are known only from the scheduler's message.
 	AttachLimit Cause = "AttachLimit"
 	Other       Cause = "Other"
 	// FitsNow is for a pod whose obstacle has gone since the scheduler last tried it.
 	FitsNow Cause = "FitsNow"
 )
 
-// Diagnosis is the zero value where too little could be read.
+// Diagnosis says why a pod fits on no node, and what would help. It is the zero value if too little could be read.
 type Diagnosis struct {
 	Cause Cause `json:"cause,omitempty"`
 	// Detail is the cause in a sentence.
@@ -42,19 +42,19 @@ type Diagnosis struct {
 	Help       []Help     `json:"help,omitempty"`
 }
 
-// Resource has the numbers of one that is scarce, as quantities. Those that are not known are empty.
+// Resource has the figures of a scarce resource, formatted as quantities. Figures that are not known are empty.
 type Resource struct {
 	Name    string `json:"name"`
 	Request string `json:"request"`
-	// Nodes is how many the other numbers are about.
+	// Nodes is how many nodes the figures below cover.
 	Nodes     int    `json:"nodes,omitempty"`
 	TotalFree string `json:"totalFree,omitempty"`
 	MostFree  string `json:"mostFree,omitempty"`
-	// Largest is the most that one of them has beside its DaemonSets' and static pods.
+	// Largest is the most that one of the nodes would have free with only its DaemonSet and static pods.
 	Largest string `json:"largest,omitempty"`
 }
 
-// Near is a node with little in the pod's way.
+// Near is a node on which the pod nearly fits, with what keeps the pod off it.
 type Near struct {
 	Node      string   `json:"node"`
 	Obstacles []string `json:"obstacles"`
@@ -63,7 +63,7 @@ type Near struct {
 // Action is the kind of Help.
 type Action string
 
-// The actions are public too.
+// The actions are public: they appear in the JSON output.
 const (
 	MovePods       Action = "MovePods"
 	NoSafeMove     Action = "NoSafeMove"
@@ -74,8 +74,8 @@ const (
 	PreviewPacking Action = "PreviewPacking"
 )
 
-// Help is one thing that would let the pod fit. PreviewPacking is for the future alone,
-// and NoSafeMove says what keeps MovePods from being advised.
+// Help is one change that would let the pod fit.
+// There are two exceptions: PreviewPacking helps only future pods, and NoSafeMove says why MovePods is not advised.
 type Help struct {
 	Action Action `json:"action"`
 	Text   string `json:"text"`
@@ -87,7 +87,7 @@ type Help struct {
 	Commands []string `json:"commands,omitempty"`
 }
 
-// Move is a pod, with its namespace, and a node that has room for it.
+// Move is a pod, as namespace/name, and another node that has room for it.
 type Move struct {
 	Pod string `json:"pod"`
 	To  string `json:"to"`

@@ -8,7 +8,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// waiting names a node on which pods that are being deleted will leave enough room.
+// waiting advises waiting, if the Terminating pods on some node will leave enough room.
 func (h evaluation) waiting() []Help {
 	for _, t := range h.large {
 		if t.isAllowed() && t.short.less(t.ending).isZero() {
@@ -19,7 +19,7 @@ func (h evaluation) waiting() []Help {
 	return nil
 }
 
-// oneToRemove finds an ordinary constraint that alone keeps the pod off a node with room.
+// oneToRemove advises removing an ordinary constraint, if that alone keeps the pod off a node with room.
 func (h evaluation) oneToRemove() []Help {
 	var tried []*constraint
 	for _, t := range h.large {
@@ -37,13 +37,13 @@ func (h evaluation) oneToRemove() []Help {
 	return nil
 }
 
-// withoutConstraint reports whether the pod would fit without one constraint.
+// withoutConstraint reports whether the pod would fit without one constraint, and if so advises removing it.
 func (h evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough bool) {
 	if removed.remedy == "" || h.Permissions.HasGaps {
 		return Help{}, false
 	}
 
-	// A spread counts other nodes once the pod may use them, and may then rule those out.
+	// Removing the constraint changes which nodes a topology spread counts, so the spread must be evaluated again.
 	if removed.lift != nil && len(hardSpreads(h.pod)) > 0 {
 		changed := h.pod.DeepCopy()
 		removed.lift(changed)
@@ -64,7 +64,8 @@ func (h evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough boo
 	return Help{Action: LiftConstraint, Constraint: removed.subject, Node: opened[0].Name, Text: text}, true
 }
 
-// requestingLess names the allowed node that lacks least. It is for when no other change to the pod helps.
+// requestingLess advises lower requests that would fit on the allowed node that lacks least.
+// It is the last resort among changes to the pod.
 func (h evaluation) requestingLess() []Help {
 	slot, hasSlots := h.resources.index[corev1.ResourcePods]
 	var best *nodeResult
@@ -93,8 +94,8 @@ func (h evaluation) requestingLess() []Help {
 	return []Help{{Action: RequestLess, Node: best.Name, Text: text}}
 }
 
-// newNode is empty if none could meet the pod's constraints, or if more may be in the way than could be read.
-// isOnlyWay is false if moving pods might do as well.
+// newNode advises adding a node, and says what the node needs. It returns nil if no new node could satisfy the pod's
+// constraints, or if an obstacle may not have been read. isOnlyWay is false if moving pods might also help.
 func (h evaluation) newNode(isOnlyWay bool) []Help {
 	excludesNewNodes := slices.ContainsFunc(h.constraints, func(c *constraint) bool { return c.excludesNewNodes })
 	if excludesNewNodes || h.ownNode != "" || h.Permissions.HasGaps && len(h.large) > 0 {

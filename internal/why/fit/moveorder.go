@@ -5,7 +5,8 @@ import "slices"
 // The scheduler, and not the advice, chooses where an evicted pod goes. So each pod must find a node
 // wherever those before it have gone.
 
-// orderSafely puts the chosen pods with the fewest destinations first. It is false if one could still be crowded out.
+// orderSafely sorts the chosen pods so that those with the fewest destinations are evicted first.
+// It returns false if the earlier pods could still take all the room that a later one needs.
 func (e *moveSearch) orderSafely() bool {
 	ordered := slices.Clone(e.chosen)
 	slices.SortStableFunc(ordered, func(a, b *placedPod) int {
@@ -24,7 +25,7 @@ func (e *moveSearch) orderSafely() bool {
 	return true
 }
 
-// canLoseEveryDestination reports whether there are enough earlier pods to close all of a pod's destinations.
+// canLoseEveryDestination reports whether the pods that are evicted earlier could fill all of a pod's destinations.
 func (e *moveSearch) canLoseEveryDestination(mover *placedPod, earlier []*placedPod) bool {
 	needed := 0
 	for _, destination := range e.destinationsOf(mover) {
@@ -49,7 +50,8 @@ func (e *moveSearch) mayGoTo(mover *placedPod, destination *node) bool {
 	return hasFurtherOnes || slices.Contains(known, destination)
 }
 
-// fewestToClose is a lower bound on the rivals that leave a node unable to take the mover.
+// fewestToClose returns a lower bound on how many competitors must land on a node before the mover no longer fits.
+// It returns never if the mover fits beside all of them.
 func fewestToClose(destination *node, mover *placedPod, competitors []*placedPod) int {
 	withAll := slices.Clone(mover.requests)
 	var largest amounts

@@ -6,7 +6,7 @@ import (
 	"slices"
 )
 
-// These bound the search, whose exact form takes exponential time.
+// These limit the search for moves, since an exhaustive one takes exponential time.
 const (
 	maxMoves        = 10
 	maxNodesToFree  = 20
@@ -14,8 +14,8 @@ const (
 	maxDestinations = 16
 )
 
-// moving advises the fewest safe moves that free a node, or else says what is in the way of any.
-// isExhaustive is false if there may be some that the search did not come to.
+// moving advises the fewest safe moves that make room on a node, or says why the moves that it found are not safe.
+// isExhaustive is false if the search stopped at a limit, so that other moves may exist.
 func (h evaluation) moving() (_ []Help, isExhaustive bool) {
 	anyMoves, isExhaustive := h.fewestMoves(func(*placedPod) bool { return true })
 	switch {
@@ -38,7 +38,8 @@ func (h evaluation) moving() (_ []Help, isExhaustive bool) {
 	return []Help{safeMoves.advice()}, isExhaustive
 }
 
-// fewestMoves finds the fewest pods whose moving frees a node, each with another node that would take it, or nil.
+// fewestMoves finds the fewest pods whose eviction makes room on one node, and which all fit on other nodes.
+// It returns nil if it finds none.
 func (h evaluation) fewestMoves(mayMove func(*placedPod) bool) (best *moveSearch, isExhaustive bool) {
 	type candidateNode struct {
 		nodeResult
@@ -69,10 +70,10 @@ func (h evaluation) fewestMoves(mayMove func(*placedPod) bool) (best *moveSearch
 	return best, isExhaustive
 }
 
-// never is more pods than any node has.
+// never is the count of pods that means that no number is enough.
 const never = math.MaxInt32
 
-// fewestToCover is a lower bound on the pods, none above largest, that make up for what is short.
+// fewestToCover returns a lower bound on how many pods must leave to free short, if none requests more than largest.
 func fewestToCover(short, largest amounts) int {
 	fewest := int64(0)
 	for resource := range short.indexes {
@@ -90,7 +91,8 @@ type moveSearch struct {
 	evaluation
 	from    nodeResult
 	mayMove func(*placedPod) bool
-	// movers would each free something that is short, the most useful first. largestFrom[i] is over movers[i:].
+	// movers are the pods that would free some of what the node lacks, the most useful first.
+	// largestFrom[i] is the largest request for each resource among movers[i:].
 	movers      []*placedPod
 	largestFrom []amounts
 	steps       int
@@ -111,7 +113,7 @@ func (e *moveSearch) find(fewest, most int) bool {
 			e.movers = append(e.movers, r)
 		}
 	}
-	// Of pods that are as useful, the less important and the smaller one goes.
+	// Among equally useful pods, prefer to move the one of lower priority, and then the smaller one.
 	slices.SortStableFunc(e.movers, func(a, b *placedPod) int {
 		return cmp.Or(cmp.Compare(use(b), use(a)), cmp.Compare(a.priority, b.priority),
 			slices.Compare(a.requests, b.requests))
@@ -130,7 +132,7 @@ func (e *moveSearch) find(fewest, most int) bool {
 	return false
 }
 
-// choose adds up to some number of movers, from the first one on, until nothing is short.
+// choose picks at most number pods from movers[first:] that together free short, and reports whether it succeeded.
 func (e *moveSearch) choose(first int, short amounts, number int) bool {
 	if short.isZero() {
 		return e.orderSafely()
@@ -157,9 +159,10 @@ func (e *moveSearch) choose(first int, short amounts, number int) bool {
 	return false
 }
 
-// destinationFor allows for the pods that are chosen already.
+// destinationFor returns a node that has room for the mover beside the pods that are already chosen, or nil.
 func (e *moveSearch) destinationFor(mover *placedPod) *node {
-	// Whether pods that care about each other's places can all move is not worked out, so they are kept apart.
+	// How moved pods affect each other's affinity, spread and host ports is not computed.
+	// So at most one pod of a group with such rules moves, and it shares its destination with no other moved pod.
 	isOfSameGroup := func(r *placedPod) bool { return r.podGroup == mover.podGroup }
 	if mover.dependsOnOtherPods && slices.ContainsFunc(e.chosen, isOfSameGroup) {
 		return nil
@@ -185,11 +188,11 @@ func (e *moveSearch) destinationFor(mover *placedPod) *node {
 type moverKey struct {
 	group    *podGroup
 	priority int32
-	// pod is set where the answer depends on its own claims or place.
+	// pod is set only if the destinations depend on the pod's own claims or its current node.
 	pod *placedPod
 }
 
-// destinationsOf lists the first few nodes that would take a pod, its own perhaps among them.
+// destinationsOf returns up to maxDestinations nodes on which a pod fits. They may include its current node.
 func (c *Cluster) destinationsOf(mover *placedPod) []*node {
 	key := moverKey{group: mover.podGroup, priority: mover.priority}
 	if mover.dependsOnOtherPods || len(mover.claims) > 0 {
@@ -200,7 +203,7 @@ func (c *Cluster) destinationsOf(mover *placedPod) []*node {
 	}
 
 	var found []*node
-	var q *podCheck // Most pods of a full cluster find no room, and so need none.
+	var q *podCheck // Built lazily, since most pods of a full cluster find no node with room.
 	claimsAreKnown := len(mover.claims) == 0 || c.Permissions.Claims && c.Permissions.Volumes
 	for i := 0; claimsAreKnown && i < len(c.nodes) && len(found) < maxDestinations; i++ {
 		if !c.nodes[i].hasRoomFor(mover.requests, mover.priority) {

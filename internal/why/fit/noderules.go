@@ -53,7 +53,7 @@ func (q *podCheck) untolerated(n *node) (failed []*constraint) {
 }
 
 var (
-	// passingTaint matches those of a node that is unwell, not yet ready or on its way out.
+	// passingTaint matches the taint keys of a node that is unhealthy, not yet ready or about to be removed.
 	passingTaint = regexp.MustCompile(
 		`^node\.(cloudprovider\.)?kubernetes\.io/|^ToBeDeletedBy|^karpenter\.sh/|(?i)not-?ready|uninitialized`)
 	controlPlaneTaints = []string{"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}
@@ -64,7 +64,7 @@ func (q *podCheck) taintConstraint(taint corev1.Taint) *constraint {
 		return nil
 	}
 
-	// A node that is down has one key with two effects, which go together.
+	// A node that is down has the same key as NoSchedule and as NoExecute. Report the two as one constraint.
 	if passingTaint.MatchString(taint.Key) {
 		byKey := corev1.Taint{Key: taint.Key}
 		subject := "the taint " + taint.Key
@@ -114,7 +114,7 @@ func requiredNodeAffinity(pod *corev1.Pod) *corev1.NodeSelector {
 	return ptr.Deref(affinity.NodeAffinity, corev1.NodeAffinity{}).RequiredDuringSchedulingIgnoredDuringExecution
 }
 
-// OwnNode is the one node that a DaemonSet's pod is for, or "" for any other pod.
+// OwnNode returns the node that a DaemonSet's pod is for, or "" for any other pod.
 func OwnNode(pod *corev1.Pod) string {
 	required := requiredNodeAffinity(pod)
 	if !snapshot.IsDaemon(pod) || required == nil || len(required.NodeSelectorTerms) == 0 {
@@ -128,7 +128,8 @@ func OwnNode(pod *corev1.Pod) string {
 	return ""
 }
 
-// nodeAffinity takes a lone term apart, so that the one label at fault can be named.
+// nodeAffinity returns the constraints of the pod's required node affinity.
+// A single term is split into one constraint for each expression, so that the label at fault can be named.
 func (q *podCheck) nodeAffinity() (constraints []*constraint) {
 	required := requiredNodeAffinity(q.pod)
 	if required == nil {
@@ -170,12 +171,12 @@ func affinityConstraint(selector *corev1.NodeSelector, lift func(*corev1.Pod)) *
 func matchesSelector(selector *corev1.NodeSelector) func(*node) bool {
 	matcher := nodeaffinity.NewLazyErrorNodeSelector(selector)
 	return func(n *node) bool {
-		matches, _ := matcher.Match(&n.Node) // The scheduler also takes a faulty term for one that does not match.
+		matches, _ := matcher.Match(&n.Node) // The scheduler also treats an invalid term as not matching.
 		return matches
 	}
 }
 
-// namesNodes reports whether every term is for particular nodes.
+// namesNodes reports whether every term selects nodes by name, so that no new node could match.
 func namesNodes(selector *corev1.NodeSelector) bool {
 	isName := func(r corev1.NodeSelectorRequirement) bool {
 		isOfName := r.Key == corev1.LabelHostname || r.Key == metav1.ObjectNameField

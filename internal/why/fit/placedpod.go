@@ -23,7 +23,7 @@ type placedPod struct {
 	risk          eviction.Risk
 }
 
-// podGroup are the pods that no selector and no filter tells apart, such as a ReplicaSet's.
+// podGroup is a set of pods that no selector and no filter can tell apart, such as a ReplicaSet's.
 type podGroup struct {
 	*shape
 	namespace string
@@ -36,21 +36,21 @@ type podGroupKey struct {
 	namespace, labels string
 }
 
-// shape is what a pod asks of a node.
+// shape is a pod's requests and scheduling rules. Pods that have the same ones share one shape.
 type shape struct {
 	scheduler string
 	requests  amounts
 	ports     []corev1.ContainerPort
 	matches   []corev1.PodAffinityTerm
-	// dependsOnOtherPods says that where it can go depends on which pods are there.
+	// dependsOnOtherPods is set for a pod with host ports, required pod affinity or anti-affinity, or a hard spread.
 	dependsOnOtherPods bool
-	// rules is a pod with the rest of it, encoded to save memory. It is "" for a pod that must stay where it is.
+	// rules is a pod with only the scheduling fields, as protobuf to save memory. It is "" if the pod cannot move.
 	rules string
 }
 
 func (r *placedPod) key() string { return snapshot.KeyOf(r.namespace, r.name) }
 
-// isMovable reports whether another node could take the pod. Whether it is safe to move is another matter.
+// isMovable reports whether the search for moves considers the pod at all. obstacleTo says whether a move is safe.
 func (r *placedPod) isMovable() bool {
 	return r.rules != "" && !r.isTerminating && r.risk != eviction.SystemCritical
 }
@@ -62,7 +62,7 @@ func (r *placedPod) forEviction() eviction.Pod {
 // pod rebuilds enough of a movable pod to ask where else it fits.
 func (r *placedPod) pod() *corev1.Pod {
 	pod := &corev1.Pod{}
-	_ = pod.Unmarshal([]byte(r.rules)) // shapeOf has written it.
+	_ = pod.Unmarshal([]byte(r.rules)) // shapeOf encoded it, so it is valid.
 	pod.Namespace = r.namespace
 	pod.Labels = r.labels
 	pod.Spec.Priority = &r.priority
@@ -102,10 +102,10 @@ func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 		},
 	}}
 
-	// Where a device claim could go is beyond this package.
+	// This package cannot work out on which other nodes a ResourceClaim could be allocated.
 	mustStay := snapshot.IsDaemon(pod) || snapshot.IsStatic(pod) || snapshot.HasDeviceClaim(pod)
 	if mustStay {
-		rules.Spec.RestartPolicy = corev1.RestartPolicyNever // This only sets the two kinds' encodings apart.
+		rules.Spec.RestartPolicy = corev1.RestartPolicyNever // Only keeps the encoding distinct from a movable pod's.
 	} else {
 		rules.Spec.NodeSelector = pod.Spec.NodeSelector
 		rules.Spec.Affinity = pod.Spec.Affinity
@@ -129,14 +129,15 @@ func (c *Cluster) shapeOf(pod *corev1.Pod) *shape {
 	return s
 }
 
-// requestsOf counts init containers, sidecars, overhead and resizes as the scheduler does, and the pod itself.
+// requestsOf returns a pod's requests as the scheduler counts them: with init containers, sidecars, overhead and
+// resizes, and with 1 for the resource "pods".
 func requestsOf(pod *corev1.Pod) corev1.ResourceList {
 	requests := resourcehelper.PodRequests(pod, resourcehelper.PodResourcesOptions{UseStatusResources: true})
 	requests[corev1.ResourcePods] = *resource.NewQuantity(1, resource.DecimalSI)
 	return requests
 }
 
-// hostPorts are those of containers that run for as long as the pod.
+// hostPorts returns the host ports of a pod's containers and sidecars, but not of its other init containers.
 func hostPorts(pod *corev1.Pod) (ports []corev1.ContainerPort) {
 	add := func(container *corev1.Container) {
 		for _, port := range container.Ports {

@@ -29,7 +29,7 @@ func selectsNamespaces(term corev1.PodAffinityTerm) bool {
 	return selector != nil && len(selector.MatchLabels)+len(selector.MatchExpressions) > 0
 }
 
-// namespacesOf tests for those that a term is about. own is that of the pod which has the term.
+// namespacesOf returns a test for the namespaces that a term selects. own is the namespace of the pod with the term.
 func (c *Cluster) namespacesOf(term corev1.PodAffinityTerm, own string) func(string) bool {
 	if len(term.Namespaces) == 0 && term.NamespaceSelector == nil {
 		return func(namespace string) bool { return namespace == own }
@@ -44,7 +44,7 @@ func (c *Cluster) termMatches(term corev1.PodAffinityTerm, own, namespace string
 	return c.namespacesOf(term, own)(namespace) && matcherOf(term.LabelSelector).Matches(podLabels)
 }
 
-// domains are some values of one node label.
+// domains is a set of topology domains: values of the node label key.
 type domains struct {
 	key    string
 	values sets.Set[string]
@@ -67,7 +67,7 @@ func describeTerm(term corev1.PodAffinityTerm) string {
 	return fmt.Sprintf("%s by %s", metav1.FormatLabelSelector(term.LabelSelector), term.TopologyKey)
 }
 
-// podAffinity is one constraint, since only a pod that matches every term counts for any.
+// podAffinity returns one constraint for all required terms, since the scheduler counts only pods that match them all.
 func (q *podCheck) podAffinity() []*constraint {
 	terms := affinityTerms(q.pod)
 	if len(terms) == 0 {
@@ -95,7 +95,7 @@ func (q *podCheck) podAffinity() []*constraint {
 		}
 	}
 
-	// The first of a group that wants to be together may go anywhere.
+	// A pod that matches its own terms may go to any domain while no other pod matches them.
 	hasPeer := slices.ContainsFunc(near, func(d domains) bool { return d.values.Len() > 0 })
 	isFirst := !hasPeer && matchesAll(q.pod.Namespace, q.pod.Labels)
 	subject := "the pod affinity to " + and(texts)
@@ -141,7 +141,7 @@ func (c *Cluster) addAntiAffinityTerm(r *placedPod, pod *corev1.Pod) {
 	}
 }
 
-// podAntiAffinity has the pod's own terms, and those of placed pods that match it.
+// podAntiAffinity returns a constraint for each of the pod's own terms, and for each placed pod's term that matches it.
 func (q *podCheck) podAntiAffinity() (constraints []*constraint) {
 	own := snapshot.RequiredAntiAffinity(q.pod)
 	for _, term := range own {
@@ -167,7 +167,8 @@ func (q *podCheck) podAntiAffinity() (constraints []*constraint) {
 			}
 		}
 
-		// Replicas keep each other out with one term, which it is of no use to remove from one of them.
+		// Replicas share the same term, and removing it from only this pod would not help.
+		// So merge the two constraints, and offer no remedy.
 		same := slices.IndexFunc(own, func(term corev1.PodAffinityTerm) bool {
 			return equality.Semantic.DeepEqual(term, other.PodAffinityTerm)
 		})

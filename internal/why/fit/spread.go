@@ -60,7 +60,8 @@ func (q *podCheck) spread(spread corev1.TopologySpreadConstraint, all []corev1.T
 	return c
 }
 
-// emptiest ends a label with a value that has the fewest pods.
+// emptiest returns the text that follows a label key in advice: "=value" for the domain with the fewest pods, or " with
+// a new value".
 func emptiest(counts map[string]int, fewest int) string {
 	for _, value := range slices.Sorted(maps.Keys(counts)) {
 		if counts[value] == fewest {
@@ -80,7 +81,7 @@ func (q *podCheck) spreadSelector(spread corev1.TopologySpreadConstraint) *metav
 	return selector
 }
 
-// spreadCounts has the number of matching pods in each domain that takes part.
+// spreadCounts returns the number of matching pods in each eligible domain.
 func (q *podCheck) spreadCounts(
 	spread corev1.TopologySpreadConstraint, selector *metav1.LabelSelector, all []corev1.TopologySpreadConstraint,
 ) map[string]int {

@@ -14,9 +14,9 @@ import (
 
 type storage struct {
 	claims map[string]claim
-	// volumes has the node affinity of those that have one.
+	// volumes has the node affinity of each PersistentVolume that has one.
 	volumes map[string]*corev1.NodeSelector
-	// waitsFor has the classes that bind a claim only once its pod has a node.
+	// waitsFor names the storage classes whose volumeBindingMode is WaitForFirstConsumer.
 	waitsFor sets.Set[string]
 }
 
@@ -25,7 +25,7 @@ type claim struct {
 	isBound, isDeleted, isLost bool
 }
 
-// AddClaim keeps what decides where its pod can go.
+// AddClaim records the fields of a claim that decide where its pod can go.
 func (c *Cluster) AddClaim(object *corev1.PersistentVolumeClaim) {
 	c.storage.claims[snapshot.Key(object)] = claim{
 		volume:    object.Spec.VolumeName,
@@ -36,14 +36,14 @@ func (c *Cluster) AddClaim(object *corev1.PersistentVolumeClaim) {
 	}
 }
 
-// AddVolume keeps its node affinity.
+// AddVolume records a volume's node affinity.
 func (c *Cluster) AddVolume(volume *corev1.PersistentVolume) {
 	if affinity := volume.Spec.NodeAffinity; affinity != nil && affinity.Required != nil {
 		c.storage.volumes[volume.Name] = affinity.Required
 	}
 }
 
-// AddStorageClass keeps when it binds.
+// AddStorageClass records a class's volume binding mode.
 func (c *Cluster) AddStorageClass(class *storagev1.StorageClass) {
 	if ptr.Deref(class.VolumeBindingMode, "") == storagev1.VolumeBindingWaitForFirstConsumer {
 		c.storage.waitsFor.Insert(class.Name)
@@ -69,7 +69,7 @@ func (q *podCheck) claimConstraints() (constraints []*constraint) {
 		}
 
 		stored, exists := q.storage.claims[snapshot.KeyOf(q.pod.Namespace, name)]
-		// Without a class a claim binds at once, so that much is known with no right to read the classes.
+		// A claim without a class binds immediately, which is known even without permission to read the classes.
 		bindsAtOnce := stored.class == "" || q.Permissions.StorageClasses && !q.storage.waitsFor.Has(stored.class)
 		switch affinity := q.storage.volumes[stored.volume]; {
 		case !exists && isEphemeral(q.pod, name):
@@ -98,7 +98,7 @@ func (q *podCheck) claimConstraints() (constraints []*constraint) {
 	return constraints
 }
 
-// isEphemeral reports whether a claim is one that a controller must make for the pod.
+// isEphemeral reports whether a claim belongs to one of the pod's generic ephemeral volumes.
 func isEphemeral(pod *corev1.Pod, claim string) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return volume.Ephemeral != nil && snapshot.ClaimName(pod, &volume) == claim
