@@ -14,7 +14,7 @@ import (
 
 // accounting turns a replay's answers into figures.
 type accounting struct {
-	// nodes are in the order of their names.
+	// nodes are sorted by name.
 	nodes     []*corev1.Node
 	pods      []*corev1.Pod
 	requests  map[*corev1.Pod]Amounts

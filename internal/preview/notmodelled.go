@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
-// notModelled names what the twin leaves out of this cluster and these configurations.
+// notModelled returns notes on what the twin does not simulate for this cluster and these configurations.
 func (p Preview) notModelled(results []twin.Result) []string {
 	notes := append([]string{}, p.Cluster.Notes...)
 	noteAny := func(format string, names []string) {

@@ -20,16 +20,17 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// The keys of a snapshot's settings. docs/twin.md describes them.
+// The keys of the settings config map in a snapshot. docs/twin.md describes them.
 const (
 	runningKey = "running.yaml"
 	gatesKey   = "feature-gates"
 	presetKey  = "preset"
-	// objectKey lists those of the settings above that are in SchedulerSettings. It is absent without that object.
+	// objectKey lists which of the preset and the configuration came from SchedulerSettings.
+	// The key is absent if that object does not exist.
 	objectKey = "in-object"
 )
 
-// SettingsOf keeps what a preview needs of a cluster's settings, without the extenders' addresses and keys.
+// SettingsOf builds the settings config map for a snapshot, without the extenders' addresses and keys.
 func SettingsOf(running bundle.Bundle, in bundle.Inputs) (*corev1.ConfigMap, error) {
 	scheduler := twin.SchedulerOf(running)
 	runningText, err := yamldoc.Marshal(scheduler.Config)
@@ -69,7 +70,8 @@ func settingsIn(object bundle.Part) string {
 	return strings.Join(names, ",")
 }
 
-// Redact drops from settings the arguments of an image's own plugins, which may hold a token. It names those plugins.
+// Redact removes from settings the arguments of out-of-tree plugins, which may hold a token.
+// It returns the names of those plugins.
 func Redact(settings *corev1.ConfigMap) (plugins []string, _ error) {
 	isForeign := func(entry settingsv1.PluginConfig) bool {
 		if !schedconfig.TakesArgs(entry.Name) && !slices.Contains(plugins, entry.Name) {
@@ -94,7 +96,8 @@ func Redact(settings *corev1.ConfigMap) (plugins []string, _ error) {
 	return plugins, nil
 }
 
-// ReadSettings returns the configuration that was running, and the inputs with the snapshot's in their place.
+// ReadSettings returns the configuration that was running when a snapshot was taken, and the inputs with their preset,
+// configuration and feature gates replaced by the snapshot's.
 func ReadSettings(settings *corev1.ConfigMap, in bundle.Inputs) (settingsv1.Configuration, bundle.Inputs, error) {
 	running, _, faults := schedconfig.Parse([]byte(settings.Data[runningKey]))
 	gates, gateFaults := check.Gates([]string{settings.Data[gatesKey]})

@@ -1,4 +1,4 @@
-// Package preview places a cluster's pods afresh under several configurations, and compares the outcomes.
+// Package preview places all of a cluster's pods again under several configurations, and compares the outcomes.
 package preview
 
 import (
@@ -22,9 +22,9 @@ type Configuration struct {
 	twin.Scheduler
 }
 
-// Preview is a question about one cluster.
+// Preview compares scheduler configurations on one cluster.
 type Preview struct {
-	// Cluster is complete, and has the Planned pods as its last.
+	// Cluster must have been through Snapshot.Complete, and its Pods must end with the Planned ones.
 	Cluster *snapshot.Snapshot
 	Planned []*corev1.Pod
 	// Configurations has the baseline first.
@@ -34,11 +34,11 @@ type Preview struct {
 	Runner twin.Runner
 	// AtOnce is how many schedulers may run side by side.
 	AtOnce int
-	// Progress counts the pods of all replays. One goroutine calls it at a time.
+	// Progress is told the total progress of all replays. It is never called concurrently.
 	Progress twin.Progress
 }
 
-// ErrNoWorkloads keeps a cluster with nothing to judge from being called unharmed.
+// ErrNoWorkloads is returned for a cluster with no pod to place, so that no candidate is reported as harmless there.
 var ErrNoWorkloads = errors.New("there is no pod that this scheduler places, so there is nothing to judge")
 
 // Error is a failure under one of the Configurations.
@@ -99,7 +99,7 @@ func (p Preview) replay(ctx context.Context, order []string) ([][]twin.Result, e
 	for i := range results {
 		results[i] = make([]twin.Result, p.Repetitions)
 	}
-	// Every configuration starts early, so that one that the scheduler refuses costs no long wait.
+	// Start every configuration before repeating any, so that one that the scheduler refuses fails early.
 	for repetition := range p.Repetitions {
 		for i, configuration := range p.Configurations {
 			replays.Go(func() (err error) {

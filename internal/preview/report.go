@@ -15,7 +15,7 @@ const Caveat = "A rollout moves no running pod. This is where pods would land if
 type Report struct {
 	Nodes int `json:"nodes"`
 	Pods  int `json:"pods"`
-	// Replayed is how many of the Pods were placed afresh.
+	// Replayed is how many of the Pods were offered to the scheduler again.
 	Replayed    int `json:"replayed"`
 	Repetitions int `json:"repetitions"`
 	// Runs has the baseline first.
@@ -28,18 +28,18 @@ func (r Report) IsHarmful() bool {
 	return slices.ContainsFunc(r.Runs, func(run Run) bool { return run.Harm.IsHarmful() })
 }
 
-// HasWarnings reports whether anything short of harm is held against any candidate.
+// HasWarnings reports whether any candidate has a warning.
 func (r Report) HasWarnings() bool {
 	return slices.ContainsFunc(r.Candidates(), func(run Run) bool { return len(run.AllWarnings()) > 0 })
 }
 
-// Candidates are the Runs but for the baseline.
+// Candidates returns the Runs without the baseline.
 func (r Report) Candidates() []Run { return r.Runs[min(1, len(r.Runs)):] }
 
-// Run is what one configuration does. All but the Range and the Verdict is from its first repetition.
+// Run is the outcome under one configuration. All but the Range and the Verdict is from its first repetition.
 type Run struct {
 	Name string `json:"name"`
-	// Placements has a node, or "", for every pod.
+	// Placements maps every pod's namespace/name to its node, or to "" if it has none.
 	Placements map[string]string `json:"placements"`
 	Totals
 	// Range is nil for one repetition.
@@ -51,10 +51,10 @@ type Run struct {
 	Planned []PlannedWorkload `json:"planned,omitempty"`
 	// Verdict has only Warnings for the baseline.
 	harm.Verdict
-	// HasExtenders limits the verdict, since a preview calls none.
+	// HasExtenders says that the verdict is incomplete, since a preview calls no extender.
 	HasExtenders bool `json:"-"`
 
-	// NodeUse is in the order of the nodes' names.
+	// NodeUse is sorted by node name.
 	NodeUse []NodeUse `json:"-"`
 }
 
@@ -66,21 +66,21 @@ type Totals struct {
 	// An empty node has only static and DaemonSet pods.
 	NodesInUse int `json:"nodesInUse"`
 	NodesEmpty int `json:"nodesEmpty"`
-	// These count the workloads that have all their replicas there.
+	// OnOneNode and InOneZone count the workloads that have all their replicas on one node, or in one zone.
 	OnOneNode int `json:"onOneNode"`
 	InOneZone int `json:"inOneZone"`
 
 	Resources []ResourceUse `json:"resources"`
 }
 
-// ResourceUse is in the resource's own unit: cores, bytes or a count.
+// ResourceUse is the use of one resource across the cluster, in the resource's own unit: cores, bytes or a count.
 type ResourceUse struct {
 	Name        corev1.ResourceName `json:"name"`
 	Allocatable float64             `json:"allocatable"`
 	Requested   float64             `json:"requested"`
 	// LargestFit is the most that one more pod could ask for.
 	LargestFit float64 `json:"largestFit"`
-	// FreeNodes have the resource, and no pod that asks for it.
+	// FreeNodes counts the nodes that have the resource, and no pod that requests it.
 	FreeNodes int `json:"freeNodes"`
 }
 
@@ -90,7 +90,7 @@ type Range struct {
 	Highest Totals `json:"highest"`
 }
 
-// PlannedWorkload is one that is not on the cluster yet.
+// PlannedWorkload says how many pods were placed of a workload that is not on the cluster yet.
 type PlannedWorkload struct {
 	Workload string `json:"workload"`
 	Pods     int    `json:"pods"`
@@ -104,7 +104,7 @@ type NodeUse struct {
 	IsInUse                bool
 }
 
-// Amounts are in thousandths, which floats add up without error.
+// Amounts holds resource quantities in thousandths of their unit, so that they are whole numbers and add up exactly.
 type Amounts map[corev1.ResourceName]float64
 
 // Of returns an amount in the resource's own unit.

@@ -77,7 +77,7 @@ func (r Report) row(label string, figure func(Totals) string) Row {
 	return row
 }
 
-// Percent is a share in words.
+// Percent formats part as a percentage of whole, or as "-" if whole is 0.
 func Percent(part, whole float64) string {
 	if whole == 0 {
 		return "-"
@@ -85,7 +85,7 @@ func Percent(part, whole float64) string {
 	return fmt.Sprintf("%.1f%%", 100*part/whole)
 }
 
-// Amount is written as a pod would ask for it. It is rounded down, so that a pod of that size does fit.
+// Amount formats a quantity as in a pod's requests. Bytes are rounded down, so that a pod of that size does fit.
 func Amount(name corev1.ResourceName, amount float64) string {
 	isBytes := name == corev1.ResourceMemory || name == corev1.ResourceEphemeralStorage ||
 		strings.HasPrefix(string(name), corev1.ResourceHugePagesPrefix)
@@ -103,7 +103,7 @@ func Amount(name corev1.ResourceName, amount float64) string {
 	return strconv.FormatFloat(math.Floor(amount*10)/10, 'f', -1, 64) + unit
 }
 
-// Details are a Run's lists as sentences, with at most so many workloads in each.
+// Details describes the planned, unplaced and concentrated workloads. most limits each of the last two lists.
 func (r Run) Details(most int) (lines []string) {
 	for _, planned := range r.Planned {
 		lines = append(lines, fmt.Sprintf("Planned: %s gets a node for %d of %s.",

@@ -9,7 +9,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
-// judge gives each candidate the gate's verdict. It is not limited in time, and goes by the replays that are shown.
+// judge gives each candidate the verdict that the operator's gate would.
+// Unlike the gate, it has no time limit, and it reuses the replays that the report shows.
 func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result) error {
 	baseline := p.Configurations[0]
 	runs[0].Warnings = harm.AbsentNames(baseline.Config, p.Cluster)
@@ -31,7 +32,7 @@ func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result)
 	return comparisons.Wait()
 }
 
-// OKText follows the name of a candidate with no harm and no warning.
+// OKText returns the text that follows the name of a candidate with no harm and no warning.
 func (r Run) OKText() string {
 	if r.HasExtenders {
 		return "harms no workload, provided that its extenders answer and pass the pods."

@@ -22,7 +22,8 @@ func newWorkloads(cluster *snapshot.Snapshot, planned []*corev1.Pod) workloads {
 	return workloads{snapshot.ByWorkload(cluster.Pods), snapshot.ByWorkload(planned), harm.TopologyOf(cluster.Nodes)}
 }
 
-// describe adds to a Run that has its Placements. Its lists have the largest workloads first.
+// describe adds the unplaced, concentrated and planned workloads to a Run whose Placements are set.
+// The unplaced and the concentrated ones are sorted with the most pods first.
 func (w workloads) describe(run *Run, result twin.Result) {
 	run.UnplacedWorkloads = []harm.Unplaced{}
 	run.Concentrated = []harm.Concentration{}
@@ -47,7 +48,7 @@ func (w workloads) describe(run *Run, result twin.Result) {
 	}
 }
 
-// nodesOf returns the node of each placed pod, and the key of each other.
+// nodesOf returns the node of each placed pod, and the key of each unplaced pod.
 func nodesOf(pods []*corev1.Pod, placements map[string]string) (nodes, unplaced []string) {
 	for _, pod := range pods {
 		key := snapshot.Key(pod)

@@ -13,16 +13,17 @@ import (
 )
 
 const (
-	// quietTime without a write makes the session ask whether the scheduler has anything left to do.
-	// It outlasts the scheduler's backoff, and the second for which it waits on a volume.
+	// quietTime is how long the session waits for a write before it checks whether the scheduler is idle.
+	// It is longer than the scheduler's backoff, and than the second for which the scheduler waits on a volume.
 	quietTime = 2500 * time.Millisecond
-	// pingLimit allows for a large cluster's caches to fill.
+	// pingLimit is the timeout of a ping, long enough for the scheduler to fill its caches in a large cluster.
 	pingLimit = 3 * time.Minute
 )
 
 const heldBack = "the scheduler holds it back without an answer"
 
-// await returns when each offer is answered, or is held back by a scheduler that has nothing else to do.
+// await waits until the scheduler has answered every offer.
+// If the scheduler goes idle first, the remaining offers get the answer heldBack.
 func (s *session) await(ctx context.Context, offers ...*offer) error {
 	open := offers
 	areAnswered := func() bool {
@@ -65,7 +66,7 @@ func countAnswered(offers []*offer) (count int) {
 	return count
 }
 
-// follow takes the scheduler's writes until a condition holds, or none has come for a while.
+// follow handles the scheduler's writes until isDone reports true, or no write has come for the timeout.
 func (s *session) follow(ctx context.Context, timeout time.Duration, isDone func() bool) error {
 	quiet := time.NewTimer(timeout)
 	defer quiet.Stop()
@@ -83,7 +84,8 @@ func (s *session) follow(ctx context.Context, timeout time.Duration, isDone func
 	return nil
 }
 
-// ping returns once the scheduler has answered a pod that is the last in its queue.
+// ping waits until the scheduler has worked through its queue.
+// It creates an unschedulable pod of the lowest priority, and waits for the answer.
 func (s *session) ping(ctx context.Context) error {
 	o := s.put(snapshot.Trim(&corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: "ping", Namespace: "twin.invalid"},
@@ -91,7 +93,7 @@ func (s *session) ping(ctx context.Context) error {
 			SchedulerName:    s.Scheduler.Config.Profiles[0].SchedulerName,
 			Priority:         new(int32(math.MinInt32)),
 			PreemptionPolicy: new(corev1.PreemptNever),
-			// For a pod that names its node, the scheduler looks at no other.
+			// With an affinity to one node name, the scheduler evaluates no other node, so a ping is cheap.
 			Affinity:   onlyOn("absent.twin.invalid"),
 			Containers: []corev1.Container{{Name: "none"}},
 		},

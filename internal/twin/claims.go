@@ -13,7 +13,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 )
 
-// handOverClaims gives a fresh pod the claims of the one that it replaces. Those that a pod owns go by its UID.
+// handOverClaims gives a fresh pod the claims of the pod that it replaces.
+// A claim that a pod owns is tied to the pod's UID, so the fresh pod could not otherwise use it.
 func (s *session) handOverClaims(old, fresh *corev1.Pod) {
 	fresh.Spec.Volumes = slices.Clone(old.Spec.Volumes)
 	for i := range fresh.Spec.Volumes {
@@ -26,7 +27,7 @@ func (s *session) handOverClaims(old, fresh *corev1.Pod) {
 
 	key := snapshot.Key(old)
 	isOld := func(pod string) bool { return pod == key || originalName(pod) == key }
-	// The scheduler makes each pod a claim of its own for extended resources. That of the pod before goes with it.
+	// The scheduler makes a new claim for each pod's extended resources, so delete that of the replaced pod.
 	fresh.Status.ExtendedResourceClaimStatus = nil
 	for _, name := range []string{snapshot.ExtendedClaimName(old), s.extendedClaims[key]} {
 		if claim := api.Get[*resourcev1.ResourceClaim](s.store, snapshot.KeyOf(old.Namespace, name)); claim != nil {
@@ -49,7 +50,8 @@ func (s *session) handOverClaims(old, fresh *corev1.Pod) {
 	}
 }
 
-// withoutConsumers does for a device claim what its controller does when pods go. It leaves other objects as they are.
+// withoutConsumers returns a copy of a ResourceClaim without the consumers that have gone.
+// Like the claim's controller, it deallocates the claim when the last one goes. Any other object is returned as it is.
 func withoutConsumers(object snapshot.Object, hasGone func(podKey string) bool) snapshot.Object {
 	claim, isDeviceClaim := object.(*resourcev1.ResourceClaim)
 	if !isDeviceClaim {
@@ -114,7 +116,7 @@ func (s *session) provision(claim *corev1.PersistentVolumeClaim) {
 	}))
 }
 
-// reachOf is the part of the cluster that can use a driver's volume on a node, or nil for all of it.
+// reachOf returns the node affinity of a volume that a driver provisions for a node, or nil if any node can use it.
 func (s *session) reachOf(driver string, node *corev1.Node) *corev1.VolumeNodeAffinity {
 	csiNode := api.Get[*storagev1.CSINode](s.store, node.Name)
 	if csiNode == nil {

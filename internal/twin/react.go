@@ -51,7 +51,7 @@ func (s *session) noteAnswer(pod *corev1.Pod) {
 	isError := condition.Reason != corev1.PodReasonUnschedulable
 	isPreempting := !isError && pod.Status.NominatedNodeName != "" && mayPreempt(pod)
 	if !isPreempting {
-		// What follows is about preemption, and is the same for nearly every pod.
+		// Drop the part about preemption, which is the same for nearly every pod.
 		message, _, _ := strings.Cut(condition.Message, " preemption: ")
 		message = strings.TrimSuffix(message, " no new claims to deallocate,")
 		s.settle(o, Answer{Message: strings.ReplaceAll(message, pod.Name, o.original.Name), IsError: isError})
@@ -62,7 +62,7 @@ func mayPreempt(pod *corev1.Pod) bool {
 	return pod.Spec.PreemptionPolicy == nil || *pod.Spec.PreemptionPolicy != corev1.PreemptNever
 }
 
-// settle takes an unplaced pod away, since the scheduler would try it again at a moment of its own choosing.
+// settle records the answer to an offer. It deletes an unplaced pod, which the scheduler would retry at any moment.
 func (s *session) settle(o *offer, answer Answer) {
 	o.answer = answer
 	o.isAnswered = true
@@ -79,7 +79,7 @@ func (s *session) noteEviction(victim *corev1.Pod) {
 		victim = o.original
 		s.settle(o, preempted)
 	case strings.HasPrefix(string(victim.UID), "twin-"):
-		return // It was withdrawn meanwhile.
+		return // The victim is an offer that has already been withdrawn.
 	}
 
 	s.result.Preempted++

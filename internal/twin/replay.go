@@ -14,13 +14,14 @@ import (
 )
 
 const (
-	// maxBatch keeps the scheduler busy, and progress in sight.
+	// maxBatch is the most pods offered at once: enough to keep the scheduler busy, few enough to report progress.
 	maxBatch = 250
-	// maxRounds ends a chain of pods that wait for one another, or evict one another.
+	// maxRounds limits a replay in which pods keep waiting for one another, or evicting one another.
 	maxRounds = 10
 )
 
-// replay offers what found no place again after all the others, as a real scheduler would when the cluster changes.
+// replay places the pods of the Task's Replay in order. Pods that found no node are offered again after all the others,
+// as a real scheduler would retry them when the cluster changes.
 func (s *session) replay(ctx context.Context) error {
 	if len(s.Replay) == 0 {
 		return nil
@@ -48,7 +49,7 @@ func (s *session) replay(ctx context.Context) error {
 	return nil
 }
 
-// takeReplayOffNodes also removes the pods that Trials have put in their place, and frees the devices of both.
+// takeReplayOffNodes deletes the Replay's pods and any replacements that Trials created, and frees their devices.
 func (s *session) takeReplayOffNodes(ctx context.Context) error {
 	replayed := sets.New(s.Replay...)
 	isReplayed := func(key string) bool { return replayed.Has(key) || replayed.Has(originalName(key)) }
@@ -64,12 +65,12 @@ func (s *session) takeReplayOffNodes(ctx context.Context) error {
 	return s.ping(ctx)
 }
 
-// placeInOrder returns the pods that are worth another try.
+// placeInOrder offers the pods in batches, and returns those that are worth another try.
 func (s *session) placeInOrder(
 	ctx context.Context, pods []*corev1.Pod, end deadline, report func(done int),
 ) ([]*corev1.Pod, error) {
 	var unplaced []*corev1.Pod
-	// Nothing has changed for the pods that failed after the last one was placed.
+	// failedEarly counts the pods that failed before the last one was placed. Only for them has the cluster changed.
 	var failedEarly int
 
 	for done := 0; done < len(pods); {
@@ -106,7 +107,8 @@ func (s *session) placeInOrder(
 	return append(unplaced, evicted...), nil
 }
 
-// nextBatch ends before a rise in priority, where the scheduler's queue would let a later pod go first.
+// nextBatch returns the first pods that can be offered together.
+// A batch ends before a rise in priority, since the scheduler's queue would let the later pod go first.
 func nextBatch(pods []*corev1.Pod) []*corev1.Pod {
 	rises := func(i int) bool { return corev1helpers.PodPriority(pods[i]) > corev1helpers.PodPriority(pods[i-1]) }
 	end := 1

@@ -8,7 +8,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// ReplayOrder names the pods that would meet a scheduler if the whole cluster were filled again, oldest first.
+// ReplayOrder returns the keys of the pods that a replay of the whole cluster places, oldest first.
 // Static and DaemonSet pods stay on their nodes, and so do the pods of other schedulers.
 func ReplayOrder(pods []*corev1.Pod, scheduler Scheduler) []string {
 	var daemons, others []*corev1.Pod
@@ -17,7 +17,7 @@ func ReplayOrder(pods []*corev1.Pod, scheduler Scheduler) []string {
 		switch {
 		case pod.Spec.NodeName != "" && mustStay:
 		case snapshot.IsDaemon(pod):
-			// It has only its one node, which it would have reached before any other pod.
+			// A pending DaemonSet pod goes first, since it would have reached its node before any other pod.
 			daemons = append(daemons, pod)
 		default:
 			others = append(others, pod)

@@ -17,20 +17,21 @@ import (
 type Scheduler struct {
 	Image   string   `json:"image"`
 	Command []string `json:"command,omitempty"`
-	// Config has no way to an extender.
+	// Config has no real extender address. See WithoutExtenderAddresses.
 	Config settingsv1.Configuration `json:"config"`
 	// Flags are those that switch features on and off.
 	Flags []string `json:"flags,omitempty"`
-	// FilesCopy names the secret files, only if a plugin could not start without them. They may hold credentials.
+	// FilesCopy names the Secret with the scheduler's files.
+	// They may hold credentials, so it is set only if a plugin's arguments refer to them.
 	FilesCopy string `json:"filesCopy,omitempty"`
 }
 
-// GatesFlag is one of a Scheduler's Flags.
+// GatesFlag is the scheduler's flag for feature gates.
 const GatesFlag = "--feature-gates"
 
 var featureFlags = []string{GatesFlag, "--emulated-version", "--min-compatibility-version"}
 
-// SchedulerOf returns a Bundle's.
+// SchedulerOf returns the Scheduler that a Bundle runs.
 func SchedulerOf(rendered bundle.Bundle) Scheduler {
 	container := rendered.Scheduler()
 	flags := slices.DeleteFunc(bundle.Arguments(container), func(arg string) bool {
@@ -47,7 +48,7 @@ func SchedulerOf(rendered bundle.Bundle) Scheduler {
 	return scheduler
 }
 
-// Program returns what runs the Scheduler in a pod.
+// Program returns the image and the command that run the Scheduler in a pod.
 func (s Scheduler) Program() bundle.Program {
 	return bundle.Program{Image: s.Image, Command: s.Command}
 }
@@ -79,12 +80,12 @@ func (s Scheduler) SwitchesOff(gate string) bool {
 			values = append(values, value)
 		}
 	}
-	gates, _ := check.Gates(values) // The checks have passed them.
+	gates, _ := check.Gates(values) // The flags have already been validated.
 	isOn, isSet := gates[gate]
 	return isSet && !isOn
 }
 
-// ConfigFile is the configuration for a twin. It drops whatever only sets the pace.
+// ConfigFile returns the configuration file for running in a twin, with the twin's own QPS, backoff and parallelism.
 func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	// No extender is called: a bind verb would bind real pods, and some extenders reserve devices while they filter.
 	config := WithoutExtenderAddresses(s.Config)
@@ -105,7 +106,7 @@ func (s Scheduler) ConfigFile(kubeconfig string, cpus int) ([]byte, error) {
 	return yamldoc.Marshal(config)
 }
 
-// Args start the scheduler with a file from ConfigFile, and with no port of its own.
+// Args returns the arguments that start the scheduler with a file from ConfigFile, and with no port of its own.
 func (s Scheduler) Args(configFile string) []string {
 	return append([]string{"--config=" + configFile, "--secure-port=0"}, s.Flags...)
 }

@@ -13,13 +13,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 )
 
-// session plays the rest of the cluster for one scheduler. It runs on one goroutine.
+// session runs one Task, and acts as the cluster's controllers towards the scheduler. It runs on one goroutine.
 type session struct {
 	Task
 	server   *api.Server
 	store    *api.Store
 	progress Progress
-	// pods are the Cluster's, by their keys.
+	// pods indexes the Cluster's pods by snapshot.Key.
 	pods map[string]*corev1.Pod
 
 	// offers are the pods that the session has put in the store, until they are gone again.
@@ -32,7 +32,8 @@ type session struct {
 	evicted []*corev1.Pod
 }
 
-// offer is one attempt to place a pod. Each has a name of its own, so that no late answer is taken for the next one's.
+// offer is one attempt to place a pod. The offered copy has a unique name and UID, so that a late answer is never
+// mistaken for the answer to a later attempt.
 type offer struct {
 	original, offered *corev1.Pod
 	answer            Answer
@@ -56,7 +57,7 @@ func Perform(ctx context.Context, server *api.Server, task Task, progress Progre
 	}
 	server.Open(s.initialObjects(), task.Cluster.Served)
 
-	// Pods that were there before the scheduler's caches are full would be queued in any order.
+	// Wait for the scheduler's caches to fill. Pods that were created before that would be queued in any order.
 	if err := s.ping(ctx); err != nil {
 		return Result{}, err
 	}
@@ -68,8 +69,8 @@ func Perform(ctx context.Context, server *api.Server, task Task, progress Progre
 	return s.result, err
 }
 
-// initialObjects leaves out the pods with no node, and frees the devices that they held.
-// Without Trials, it spares the scheduler the pods of the Replay too.
+// initialObjects returns the objects that the twin starts with.
+// It leaves out the pods with no node, and those of the Replay if there are no Trials, and frees the devices of both.
 func (s *session) initialObjects() []snapshot.Object {
 	absent := sets.New[string]()
 	if len(s.Trials) == 0 {
@@ -93,7 +94,7 @@ func (s *session) initialObjects() []snapshot.Object {
 
 const offerSuffix = "-twin-"
 
-// originalName undoes what put does to a name.
+// originalName strips the suffix that put adds to a pod's name.
 func originalName(name string) string {
 	end := strings.LastIndex(name, offerSuffix)
 	if end < 0 {
@@ -102,7 +103,7 @@ func originalName(name string) string {
 	return name[:end]
 }
 
-// put creates the pod anew, as its controller would.
+// put creates an unbound copy of a pod in the store, as the pod's controller would create a replacement.
 func (s *session) put(pod *corev1.Pod) *offer {
 	s.serial++
 	fresh := snapshot.OnNode(pod, "")
@@ -117,7 +118,7 @@ func (s *session) put(pod *corev1.Pod) *offer {
 	return o
 }
 
-// offer puts a pod to the scheduler, unless it is known that the scheduler would pass over it in silence.
+// offer gives a pod to the scheduler. If the scheduler would ignore the pod, the offer is answered at once instead.
 func (s *session) offer(pod *corev1.Pod) *offer {
 	var message string
 	switch {

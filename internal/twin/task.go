@@ -1,4 +1,4 @@
-// Package twin puts questions to a real, unmodified scheduler that runs against a snapshot in memory.
+// Package twin runs a real, unmodified scheduler against a snapshot in memory, to find out where it places pods.
 // Nothing here can reach the cluster that the snapshot came from.
 package twin
 
@@ -20,7 +20,7 @@ type Task struct {
 	// Replay names pods that are all taken off their nodes, and then placed in this order.
 	Replay []string `json:"replay,omitempty"`
 
-	// These limit the time for each of the two. Zero sets no limit.
+	// TrialTime and ReplayTime limit the time for the Trials and for the Replay. Zero sets no limit.
 	TrialTime  time.Duration `json:"trialTime,omitempty"`
 	ReplayTime time.Duration `json:"replayTime,omitempty"`
 }
@@ -28,9 +28,9 @@ type Task struct {
 // Trial creates some pods again, while all others stay where they are. None of them may preempt another pod.
 // If one finds no node, the cluster goes back to how it was before the Trial.
 type Trial struct {
-	// Pods each get the Node that is named if the scheduler allows it, and otherwise the one that it chooses.
+	// Pods each get the named Node if the scheduler allows it, and otherwise a node that the scheduler chooses.
 	Pods []Placement `json:"pods"`
-	// IsTemporary has the cluster go back even if all get a node. Otherwise the Trial is kept.
+	// IsTemporary undoes the Trial even if all its pods get a node. Otherwise a successful Trial is kept.
 	IsTemporary bool `json:"isTemporary,omitempty"`
 }
 
@@ -40,9 +40,9 @@ type Placement struct {
 	Node string `json:"node,omitempty"`
 }
 
-// Outcome is that of one Trial.
+// Outcome is the result of one Trial.
 type Outcome struct {
-	// Trial is its index in the Task.
+	// Trial is the index in Task.Trials.
 	Trial int `json:"trial"`
 	// Placed is in the order in which the pods got their nodes.
 	Placed   []Placement `json:"placed,omitempty"`
@@ -51,10 +51,10 @@ type Outcome struct {
 	Message string `json:"message,omitempty"`
 }
 
-// Answer is what became of a pod.
+// Answer is the result of scheduling one pod.
 type Answer struct {
 	Node string `json:"node,omitempty"`
-	// Message says why there is no Node, in the scheduler's words where it had any.
+	// Message says why there is no Node. It is the scheduler's own message if there was one.
 	Message string `json:"message,omitempty"`
 	// IsError says that the scheduler failed on the pod, rather than found no node for it.
 	IsError bool `json:"isError,omitempty"`
@@ -69,7 +69,7 @@ type Result struct {
 	// Failed are the Trials that left some pod without a node. The pods of Moved were on their new nodes then.
 	Failed []Outcome `json:"failed,omitempty"`
 
-	// Answers are the Replay's, by snapshot.Key.
+	// Answers has the result for each pod of the Replay and each victim of preemption, by snapshot.Key.
 	Answers map[string]Answer `json:"answers"`
 	// IsCutShort says that the Replay ran out of time.
 	IsCutShort bool `json:"isCutShort,omitempty"`
@@ -96,15 +96,15 @@ func (d deadline) isWithin(margin time.Duration) bool {
 	return !d.IsZero() && time.Until(d.Time) < margin
 }
 
-// Progress is told how many of a replay's pods have had their turn.
+// Progress is told how many of a replay's pods have been tried.
 type Progress func(done, total int)
 
-// Runner gives a Task a scheduler of its own.
+// Runner runs a Task, with a scheduler process for that Task alone.
 type Runner interface {
 	Run(ctx context.Context, task Task, progress Progress) (Result, error)
 }
 
-// ExitError is a scheduler that stopped by itself, with its own error line.
+// ExitError reports that the scheduler exited by itself. Line is the error from its log.
 type ExitError struct{ Line string }
 
 func (e *ExitError) Error() string { return "the scheduler stopped: " + e.Line }

@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// refusalsInARow is how many rounds must place no pod before a Trial has failed. A scheduler learns of a new pod,
-	// a vacated place and a freed device on different goroutines, and so may refuse a pod too early.
+	// refusalsInARow is how many rounds in a row must place no pod before a Trial has failed. A scheduler learns of a
+	// new pod, a deleted pod and a freed device on different goroutines, and so may refuse a pod too early.
 	refusalsInARow = 2
 	// maxTrialBatch keeps a large workload from running far past a time limit.
 	maxTrialBatch = 50
@@ -44,7 +44,7 @@ func (s *session) runTrial(ctx context.Context, trial int, end deadline) (run tr
 
 	refusals := 0
 	for round := 0; len(run.Unplaced) > 0 && refusals < refusalsInARow; round++ {
-		// This gives the scheduler time to see the places that have been vacated.
+		// Give the scheduler time to see that the old pods are gone.
 		if err := s.ping(ctx); err != nil {
 			return run, err
 		}
@@ -61,7 +61,8 @@ func (s *session) runTrial(ctx context.Context, trial int, end deadline) (run tr
 	return run, nil
 }
 
-// runRound offers each unplaced pod once. With nominates, the scheduler tries the node that the Trial names first.
+// runRound offers each unplaced pod once.
+// If nominates is set, each pod is nominated for the node in its Placement, which the scheduler tries first.
 func (s *session) runRound(ctx context.Context, run *trialRun, nominates bool, end deadline) error {
 	waiting := run.Unplaced
 	run.Unplaced = nil
@@ -85,7 +86,7 @@ func (s *session) runRound(ctx context.Context, run *trialRun, nominates bool, e
 			run.note(batch[i], o.answer)
 		}
 
-		// The rest of a backlog would only be refused in the same way.
+		// If a full batch of pending pods is refused, the rest would be refused in the same way.
 		isBacklog := s.Trials[run.Trial].IsTemporary && len(batch) == maxTrialBatch
 		if isBacklog && len(run.Placed) == placedBefore {
 			return nil
@@ -106,8 +107,8 @@ func (run *trialRun) note(wanted Placement, answer Answer) {
 	run.Unplaced = append(run.Unplaced, wanted)
 }
 
-// nextTrialBatch names no node twice. The scheduler counts a nominated pod as if it were on its node already,
-// so a hard spread would hold it against the other replicas there.
+// nextTrialBatch returns the first placements, up to one that repeats a node. The scheduler counts a nominated pod as
+// if it were on its node already, so a hard topology spread would refuse other replicas for that node.
 func nextTrialBatch(waiting []Placement) []Placement {
 	named := sets.New[string]()
 	for i, wanted := range waiting {
@@ -119,7 +120,8 @@ func nextTrialBatch(waiting []Placement) []Placement {
 	return waiting
 }
 
-// trialPod is a pod as a Trial offers it. Its scheduling gates are lifted, since one day they will be.
+// trialPod returns a pod as a Trial offers it: unable to preempt, and without its scheduling gates, which will be
+// removed sooner or later.
 func (s *session) trialPod(wanted Placement, nominates bool) *corev1.Pod {
 	pod := *s.pods[wanted.Pod]
 	pod.Spec.PreemptionPolicy = new(corev1.PreemptNever)
@@ -127,7 +129,7 @@ func (s *session) trialPod(wanted Placement, nominates bool) *corev1.Pod {
 	if nominates {
 		pod.Status.NominatedNodeName = wanted.Node
 	}
-	// A file that was written by hand may lack what the controller would have added.
+	// A handwritten snapshot may lack the node affinity that the DaemonSet controller adds.
 	if snapshot.IsDaemon(&pod) && pod.Spec.NodeName != "" && pod.Spec.Affinity == nil {
 		pod.Spec.Affinity = onlyOn(pod.Spec.NodeName)
 	}

@@ -9,7 +9,7 @@ import (
 // maxOrders is how many orders of the kept Trials are tried, in search of one that places every pod.
 const maxOrders = 3
 
-// runTrials gives a quarter of the time to the temporary Trials, so that they are not crowded out.
+// runTrials runs the kept Trials, and then the temporary ones, for which it reserves a quarter of the time.
 func (s *session) runTrials(ctx context.Context) error {
 	var kept, temporary []int
 	for i, trial := range s.Trials {
@@ -29,8 +29,8 @@ func (s *session) runTrials(ctx context.Context) error {
 	return err
 }
 
-// runKept starts again with the failed Trials first, in case the others took the only room that those could use.
-// Trials whose pods all stayed on their nodes took nobody's room, and run only once.
+// runKept runs the Trials that are not temporary. If some fail, it starts again with those first, in case the others
+// took the only room that they could use. Trials whose pods all stayed on their nodes took no room, and run only once.
 func (s *session) runKept(ctx context.Context, trials []int, end deadline) error {
 	last, err := s.runPass(ctx, trials, end)
 	if err != nil {
@@ -42,7 +42,7 @@ func (s *session) runKept(ctx context.Context, trials []int, end deadline) error
 		for _, run := range slices.Backward(last.moved) {
 			s.undo(run)
 		}
-		// A pass that stopped halfway would forget the failures that it had not come to.
+		// This pass has no deadline, since stopping halfway would lose the failures that it had not yet repeated.
 		last, err = s.runPass(ctx, last.failedFirst(), deadline{})
 		if err != nil {
 			return err
@@ -56,7 +56,7 @@ func (s *session) runKept(ctx context.Context, trials []int, end deadline) error
 	return nil
 }
 
-// pass is what came of running some Trials in one order.
+// pass is the result of running some Trials in one order.
 type pass struct {
 	tried  int
 	moved  []trialRun
@@ -73,7 +73,7 @@ func (p pass) failedFirst() (trials []int) {
 	return trials
 }
 
-// runPass gives each failed Trial a second run after all the others, which may have made room for it.
+// runPass runs the Trials in order, and then each failed one a second time, since the others may have made room for it.
 func (s *session) runPass(ctx context.Context, trials []int, end deadline) (pass, error) {
 	var p pass
 	for _, trial := range trials {
@@ -104,7 +104,7 @@ func (s *session) runPass(ctx context.Context, trials []int, end deadline) (pass
 	return p, nil
 }
 
-// runInto runs one Trial, and undoes it unless it is kept.
+// runInto runs one Trial, and records the result in p. It undoes a Trial that has failed or is temporary.
 func (s *session) runInto(ctx context.Context, p *pass, trial int, end deadline) error {
 	run, err := s.runTrial(ctx, trial, end)
 	switch {

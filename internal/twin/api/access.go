@@ -15,7 +15,8 @@ import (
 // loopback is the only address that a twin listens on.
 const loopback = "127.0.0.1"
 
-// Access lets one scheduler and one twin recognise each other. Others may share their loopback.
+// Access is the port and the credentials with which one scheduler and its twin authenticate each other.
+// They need credentials because other processes may share the loopback interface.
 type Access struct {
 	Port  int    `json:"port"`
 	Token string `json:"token"`
@@ -23,7 +24,7 @@ type Access struct {
 	Key   []byte `json:"key"`
 }
 
-// NewAccess makes up a token and a certificate. The port 0 lets Listen choose one.
+// NewAccess generates a token and a certificate. With port 0, Listen chooses a port.
 func NewAccess(port int) (Access, error) {
 	cert, key, err := selfsigned.New("twin", 24*time.Hour)
 	return Access{Port: port, Token: rand.Text(), Cert: cert, Key: key}, err
@@ -31,7 +32,7 @@ func NewAccess(port int) (Access, error) {
 
 func (a Access) address() string { return net.JoinHostPort(loopback, strconv.Itoa(a.Port)) }
 
-// Kubeconfig leads to the twin, and nowhere else.
+// Kubeconfig returns a kubeconfig whose only cluster is the twin.
 func (a Access) Kubeconfig() ([]byte, error) {
 	const name = "twin"
 	cluster := &clientcmdapi.Cluster{Server: "https://" + a.address(), CertificateAuthorityData: a.Cert}

@@ -33,7 +33,7 @@ func (c *call) reply(object runtime.Object) { c.replyAs(c.format(), http.StatusO
 func (c *call) replyAs(format runtime.SerializerInfo, code int, object runtime.Object) {
 	c.w.Header().Set("Content-Type", format.MediaType)
 	c.w.WriteHeader(code)
-	_ = format.Serializer.Encode(object, c.w) // The client has gone.
+	_ = format.Serializer.Encode(object, c.w) // An error means that the client has gone.
 }
 
 var statusType = metav1.TypeMeta{APIVersion: "v1", Kind: "Status"}

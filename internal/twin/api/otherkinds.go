@@ -13,11 +13,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// serveOtherKind lets a plugin start that watches a kind of its own. It finds none.
+// serveOtherKind serves a kind that snapshots do not hold as empty, so that a plugin which watches it can start.
 func (s *Server) serveOtherKind(c *call) error {
 	switch {
 	case c.Resource == "events" && (c.Verb == "create" || c.Verb == "patch"):
-		// The scheduler sends one event at a time, and drops those that queue up. That saves half of all requests.
+		// Never answer.
+		// The scheduler sends one event at a time and drops those that queue up, so this saves half of all requests.
 		_, _ = io.Copy(io.Discard, c.r.Body)
 		<-c.r.Context().Done()
 	case c.Verb == "list":
@@ -28,7 +29,7 @@ func (s *Server) serveOtherKind(c *call) error {
 			Items:    []runtime.RawExtension{},
 		})
 	case c.Verb == "watch" && c.asksForInitialEvents():
-		return apierrors.NewBadRequest("list first") // Every client then does.
+		return apierrors.NewBadRequest("list first") // The client then falls back to a list.
 	case c.Verb == "watch":
 		c.stream(asJSON).flush()
 		<-c.r.Context().Done()
@@ -39,7 +40,7 @@ func (s *Server) serveOtherKind(c *call) error {
 }
 
 func (s *Server) noteEmpty(c *call) {
-	// The pods' own volumes stand for the one, and the devices' own taints for the other.
+	// These are not missing: attachments are counted from the pods' volumes, and rules' taints are on the devices.
 	if c.Resource == "volumeattachments" || c.Resource == snapshot.DeviceTaintRules {
 		return
 	}
@@ -48,7 +49,8 @@ func (s *Server) noteEmpty(c *call) {
 	s.empty.Insert(c.resource().GroupResource().String())
 }
 
-// listKind is empty for a kind that the cluster is not known to serve. A typed client then assumes its own.
+// listKind returns the TypeMeta for a list of a resource.
+// It is empty if the cluster is not known to serve the resource, and a typed client then assumes its own type.
 func (s *Server) listKind(wanted schema.GroupVersionResource) metav1.TypeMeta {
 	for _, group := range s.served {
 		for _, resource := range group.APIResources {
@@ -60,7 +62,7 @@ func (s *Server) listKind(wanted schema.GroupVersionResource) metav1.TypeMeta {
 	return metav1.TypeMeta{}
 }
 
-// discover tells of the real cluster's kinds, which a plugin may look up before it watches them.
+// discover serves the real cluster's API discovery, which a plugin may consult before it watches a kind.
 func (s *Server) discover(c *call) error {
 	groups := &metav1.APIGroupList{TypeMeta: metav1.TypeMeta{APIVersion: "v1", Kind: "APIGroupList"}}
 	for _, resources := range s.served {

@@ -82,7 +82,7 @@ func (s *Server) selected(c *call, wanted selection) listing {
 	return listing{slices.DeleteFunc(objects, func(o snapshot.Object) bool { return !wanted.has(o) }), version}
 }
 
-// list gives pages, so that neither side holds a large cluster's pods twice.
+// list serves a list in pages, so that neither side holds a large cluster's pods twice.
 func (s *Server) list(c *call) error {
 	page, err := s.restOfList(c)
 	if err != nil {

@@ -24,11 +24,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// Server is the API of one twin. It holds its client's requests until Open, and has no way to any other server.
+// Server is the API server of one twin. It blocks requests until Open is called, and never contacts another server.
 type Server struct {
 	Access Access
 	Store  *Store
-	// Writes has what the client changes. A request waits while it is full.
+	// Writes receives each change that the client makes. A write request blocks while the channel is full.
 	Writes chan Change
 
 	http     *http.Server
@@ -79,20 +79,20 @@ func Listen(ctx context.Context, access Access) (*Server, error) {
 // Open begins to serve the objects. Any other kind is served as an empty list. It may be called once.
 func (s *Server) Open(objects []snapshot.Object, served []*metav1.APIResourceList) {
 	s.Store.load(objects)
-	// Without the newer API for events, a scheduler falls back on one that can be held up.
+	// Hide events.k8s.io, so that the scheduler uses core events, which serveOtherKind can block.
 	s.served = slices.DeleteFunc(slices.Clone(served), func(list *metav1.APIResourceList) bool {
 		return list.GroupVersion == eventsv1.SchemeGroupVersion.String()
 	})
 	close(s.opened)
 }
 
-// Called is closed by the client's first request.
+// Called returns a channel that is closed when the client's first request arrives.
 func (s *Server) Called() <-chan struct{} { return s.called }
 
 // Close ends every request.
 func (s *Server) Close() { _ = s.http.Close() }
 
-// EmptyKinds names what the client has asked for beyond the snapshot.Kinds, such as podgroups.scheduling.x-k8s.io.
+// EmptyKinds names the kinds that were served empty because no snapshot holds them, like podgroups.scheduling.x-k8s.io.
 func (s *Server) EmptyKinds() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -109,7 +109,7 @@ type call struct {
 	*request.RequestInfo
 	w http.ResponseWriter
 	r *http.Request
-	// kind is set for the snapshot.Kinds.
+	// kind is set only for a request about one of the snapshot.Kinds.
 	kind schema.GroupVersionKind
 }
 

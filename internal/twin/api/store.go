@@ -20,7 +20,7 @@ type Change struct {
 	version  int
 }
 
-// Object is New, or Old for a deleted one.
+// Object returns New, or Old if the object was deleted.
 func (c Change) Object() snapshot.Object {
 	if c.New != nil {
 		return c.New
@@ -33,7 +33,7 @@ type Store struct {
 	mu          sync.Mutex
 	version     int
 	collections map[schema.GroupVersionKind]*collection
-	// journal is nil unless one has been started.
+	// journal is nil except between StartJournal and EndJournal.
 	journal Journal
 }
 
@@ -41,7 +41,7 @@ type collection struct {
 	objects  map[string]snapshot.Object
 	watchers map[*watcher]struct{}
 	recent   []Change
-	// forgotten is the version of the last change that recent has lost.
+	// forgotten is the version of the last change that was dropped from recent.
 	forgotten int
 }
 
@@ -97,7 +97,7 @@ func List[T snapshot.Object](s *Store) (found []T) {
 	return found
 }
 
-// Put adds or replaces an object, which must have its kind set and is the Store's from then on.
+// Put adds or replaces an object, which must have its kind set. The Store takes ownership of it.
 func (s *Store) Put(object snapshot.Object) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -134,8 +134,8 @@ func (s *Store) EndJournal() Journal {
 	return journal
 }
 
-// Undo gives each object of a Journal its earlier content, in the order of their first changes.
-// So a pod that was taken away is back before its replacement goes, and no watcher ever sees room that is not there.
+// Undo restores each object that a Journal changed, in the order of their first changes.
+// A deleted pod is thus back before its replacement is deleted, so a watcher never sees its room as free.
 func (s *Store) Undo(journal Journal) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -167,7 +167,7 @@ func deepCopy(object snapshot.Object) snapshot.Object {
 	return object.DeepCopyObject().(snapshot.Object)
 }
 
-// apply needs the lock.
+// apply stores a change and passes it to the watchers. The caller must hold the lock.
 func (s *Store) apply(change Change) {
 	object := change.Object()
 	if object == nil {
@@ -197,7 +197,7 @@ func (s *Store) apply(change Change) {
 	}
 }
 
-// edit makes of a stored object, or of nil, its successor or nil.
+// edit returns the new version of a stored object. old is nil if there is none, and a nil result deletes the object.
 type edit func(old snapshot.Object) (snapshot.Object, error)
 
 func (s *Store) modify(kind schema.GroupVersionKind, key string, successor edit) (change Change, err error) {

@@ -64,7 +64,7 @@ func (c *call) endOfInitialEvents(version int) snapshot.Object {
 	return bookmark
 }
 
-// stream drops its errors: they mean that the client has gone, which ends the request's context.
+// stream writes watch events. It ignores errors: they mean that the client has gone, which ends the request's context.
 type stream struct {
 	w       http.ResponseWriter
 	objects runtime.Encoder
@@ -86,7 +86,7 @@ func (s *stream) send(kind watch.EventType, object runtime.Object) {
 	_ = s.events.Encode(&metav1.WatchEvent{Type: string(kind), Object: runtime.RawExtension{Raw: s.buffer.Bytes()}})
 }
 
-// sendChange tells of an object that enters or leaves the selection as of one that is added or deleted.
+// sendChange sends the event for a change. An object that enters the selection is Added, and one that leaves Deleted.
 func (s *stream) sendChange(change Change, wanted selection) {
 	wasSelected := wanted.has(change.Old)
 	isSelected := wanted.has(change.New)

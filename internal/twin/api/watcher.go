@@ -16,7 +16,7 @@ func (w *watcher) push(change Change) {
 	}
 }
 
-// watch returns nil if the changes since that version are no longer known.
+// watch starts a watcher for the changes after a version. It returns nil if those are no longer known.
 func (s *Store) watch(kind schema.GroupVersionKind, since int) *watcher {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -103,7 +103,7 @@ func (s *Server) create(c *call, body []byte) (Change, error) {
 	})
 }
 
-// bind takes a pod with scheduling gates too, unlike a real API server, so that the attempt is seen.
+// bind applies a Binding. Unlike a real API server, it accepts a pod with scheduling gates, so the attempt is seen.
 func (c *call) bind(body []byte) edit {
 	var binding corev1.Binding
 	_, _, err := scheme.Codecs.UniversalDeserializer().Decode(body, nil, &binding)
@@ -127,7 +127,7 @@ func (c *call) bind(body []byte) edit {
 	}
 }
 
-// update takes the whole object, for the status too: a scheduler sends back what it has read.
+// update replaces the whole object, even for the status subresource, since a scheduler sends back all that it has read.
 func (c *call) update(body []byte) edit {
 	return func(old snapshot.Object) (snapshot.Object, error) {
 		object, err := c.decode(body)

@@ -21,7 +21,7 @@ func placesAlike(a, b twin.Scheduler) bool {
 		reflect.DeepEqual(a.Config.PercentageOfNodesToScore, b.Config.PercentageOfNodesToScore)
 }
 
-// sharesProgram compares what all of a scheduler's profiles have in common.
+// sharesProgram reports whether two schedulers have the same image, command, flags, secret files and extenders.
 func sharesProgram(a, b twin.Scheduler) bool {
 	return a.Program().Equal(b.Program()) &&
 		slices.Equal(a.Flags, b.Flags) &&
@@ -29,14 +29,14 @@ func sharesProgram(a, b twin.Scheduler) bool {
 		reflect.DeepEqual(a.Config.Extenders, b.Config.Extenders)
 }
 
-// filtersAlike reports whether two schedulers that serve a profile allow its pods the same nodes.
+// filtersAlike reports whether two schedulers allow the same nodes for the pods of a profile that both serve.
 func filtersAlike(a, b twin.Scheduler, profile string) bool {
 	first, _ := a.Config.Profile(profile)
 	second, _ := b.Config.Profile(profile)
 	return sharesProgram(a, b) && reflect.DeepEqual(filteringOf(first), filteringOf(second))
 }
 
-// filtering is a profile without what is known only to rank nodes. Anything unknown stays in it.
+// filtering is a profile without the settings that are known to affect only scoring. Unknown settings stay in it.
 type filtering struct {
 	plugins settingsv1.Plugins
 	args    map[string]json.RawMessage

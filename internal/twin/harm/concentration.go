@@ -23,12 +23,12 @@ type Topology struct {
 	hasSeveralZones bool
 }
 
-// TopologyOf takes all of a cluster's nodes.
+// TopologyOf returns the Topology of a cluster, given all its nodes.
 func TopologyOf(nodes []*corev1.Node) Topology {
 	return Topology{zonesOf(nodes), snapshot.LabelValues(nodes)[corev1.LabelTopologyZone].Len() > 1}
 }
 
-// zonesOf has every node, with "" for one that is in no zone.
+// zonesOf maps every node's name to its zone, or to "" if it has none.
 func zonesOf(nodes []*corev1.Node) map[string]string {
 	zones := map[string]string{}
 	for _, node := range nodes {
@@ -37,8 +37,8 @@ func zonesOf(nodes []*corev1.Node) map[string]string {
 	return zones
 }
 
-// ConcentrationOf takes the node of each placed replica.
-// One replica is not concentrated, and neither are several where the cluster has no second node or zone.
+// ConcentrationOf reports whether a workload's replicas share one node or one zone, given the node of each placed one.
+// A single replica does not count, and neither does a cluster's only node or only zone.
 func (t Topology) ConcentrationOf(workload string, nodes []string) (_ Concentration, isConcentrated bool) {
 	found := Concentration{Workload: workload, Pods: len(nodes)}
 	if len(nodes) < 2 {

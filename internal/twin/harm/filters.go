@@ -18,14 +18,15 @@ type filter struct {
 	schedconfig.FilterPlugin
 	// gate is a feature gate without which the plugin does nothing.
 	gate string
-	// resource is set for the counting of one extended resource, which can be switched off by itself.
+	// resource is set for NodeResourcesFit's check of one extended resource, which can be switched off by itself.
 	resource corev1.ResourceName
-	// isNeededBy tells the pods that depend on it. A safety filter needs no such test.
+	// isNeededBy reports whether a pod depends on the filter.
+	// It is nil for a safety filter, on which every pod depends.
 	isNeededBy func(*corev1.Pod) bool
 }
 
-// lostFilters applies one rule to every filter: it is harm if the running scheduler has it,
-// the candidate lacks it, and a workload depends on it. A new profile is compared with the default one.
+// lostFilters returns each filter that the running scheduler has, the candidate lacks, and a workload depends on.
+// A new profile is compared with the default one.
 func (c Comparison) lostFilters(workloads []workload) (misplaced []Misplaced) {
 	filters := filtersFor(c.Cluster, c.Candidate.Config)
 	for _, profile := range c.Candidate.Config.Profiles {

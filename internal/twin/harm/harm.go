@@ -14,29 +14,30 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 )
 
-// Side is a scheduler, and where it runs.
+// Side is one of the two schedulers in a Comparison, with the Runner that runs it.
 type Side struct {
 	twin.Scheduler
 	Runner twin.Runner
 }
 
-// Comparison is two schedulers on one cluster. It runs each of them at most once.
+// Comparison compares two schedulers on one cluster. It runs each of them at most once.
 type Comparison struct {
 	Cluster            *snapshot.Snapshot
 	Running, Candidate Side
-	// Replays are the caller's own. Without them, the Comparison replays the cluster itself.
+	// Replays are results that the caller already has. Without them, the Comparison replays the cluster itself.
 	Replays Replays
 
-	// These are for a caller who cannot wait for the whole of a large cluster. Zero sets no limit.
+	// TrialTime and ReplayTime limit the candidate's run, as in twin.Task. Zero sets no limit.
 	TrialTime, ReplayTime time.Duration
-	// TryFirst are the pods whose workloads a sample must not miss.
+	// TryFirst are the pods whose workloads are tried first, so that a time limit does not leave them out.
 	TryFirst []*corev1.Pod
 }
 
-// Replays are the results of placing all of a cluster's pods afresh, any number of times under each scheduler.
+// Replays are the results of placing all of a cluster's pods again, any number of times under each scheduler.
 type Replays struct{ Running, Candidate []twin.Result }
 
-// Judge asks the candidate, and then the running scheduler only about what the candidate got wrong.
+// Judge returns the Verdict on the candidate.
+// It runs the candidate first, and then the running scheduler only on what the candidate got wrong.
 func (c Comparison) Judge(ctx context.Context) (Verdict, error) {
 	c.Cluster = c.Cluster.WithoutTerminatingPods()
 	idle := c.Cluster.IdlePods()
@@ -81,7 +82,7 @@ func (c Comparison) askBoth(ctx context.Context, plan trialPlan) (candidate, run
 		return candidate, running, fmt.Errorf("under the candidate, %w", err)
 	}
 
-	// This is no more than the candidate has had time for, so it needs no limit.
+	// The control task repeats only what the candidate had time for, so it needs no time limit.
 	control := plan.controlTask(candidate)
 	if c.needsControlReplay(candidate) {
 		isUnanswered := func(pod string) bool { return candidate.Answers[pod] == twin.Answer{} }
@@ -94,7 +95,7 @@ func (c Comparison) askBoth(ctx context.Context, plan trialPlan) (candidate, run
 	return candidate, running, nil
 }
 
-// run starts no scheduler for a Task that asks nothing.
+// run runs a Task with this side's scheduler. It starts no scheduler for an empty Task.
 func (s Side) run(ctx context.Context, task twin.Task) (twin.Result, error) {
 	if len(task.Trials)+len(task.Replay) == 0 {
 		return twin.Result{}, nil

@@ -19,22 +19,22 @@ const (
 	replayTime = 10 * time.Second
 )
 
-// LiveCheck is the gate's question: would a candidate harm this cluster as it is now?
+// LiveCheck finds out, for the operator's gate, whether a candidate would harm the live cluster.
 type LiveCheck struct {
 	Client             kubernetes.Interface
 	Running, Candidate Side
-	// Operator's own pod is always tried, and so the control-plane nodes are always in a sample.
+	// Operator identifies the operator's own pod, whose workload is tried first.
 	Operator distribution.Operator
 	Bounds   snapshot.Bounds
 }
 
-// Report is the answer in words.
+// Report is the result of a LiveCheck, as text for the user.
 type Report struct {
-	// Harm is "" for none.
+	// Harm is "" if the candidate does none.
 	Harm     string   `json:"harm,omitempty"`
 	Warnings []string `json:"warnings,omitempty"`
-	// ExtenderUsers names the workloads that each of the candidate's extenders is called for, by the extender's index.
-	// Only a node can tell whether an extender can be reached, so the caller judges that.
+	// ExtenderUsers names the workloads that request an extender's managedResources, by its index in the candidate.
+	// The twin does not connect to extenders, so the caller judges whether an unreachable one is harm.
 	ExtenderUsers map[int]string `json:"extenderUsers,omitempty"`
 }
 

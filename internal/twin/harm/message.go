@@ -13,7 +13,7 @@ const (
 	maxReason = 350
 )
 
-// String is a few sentences that name the harm, and "" for none.
+// String describes the harm in a few sentences, or returns "" if there is none.
 func (h Harm) String() string {
 	var sentences []string
 	if len(h.Stranded) > 0 {
@@ -32,7 +32,7 @@ func (h Harm) describeStranded() string {
 		Enumerate(workloads, maxNames), first.Workload, sentence(first.Reason))
 }
 
-// describeMisplaced has one sentence for each filter, whichever profiles have lost it.
+// describeMisplaced returns one sentence for each lost filter, naming the profiles that have lost it.
 func (h Harm) describeMisplaced() (sentences []string) {
 	var described []string
 	for _, lost := range h.Misplaced {
@@ -58,7 +58,7 @@ func (h Harm) describeMisplaced() (sentences []string) {
 	return sentences
 }
 
-// AllWarnings are sentences about all that falls short of harm, the weightiest first.
+// AllWarnings returns a sentence for each finding that is not harm, the most serious first.
 func (v Verdict) AllWarnings() (sentences []string) {
 	var unplaced, onOneNode, inOneZone []string
 	for _, workload := range v.NewlyUnplaced {

@@ -60,10 +60,10 @@ func AbsentNames(config settingsv1.Configuration, cluster *snapshot.Snapshot) (w
 	return warnings
 }
 
-// use is a name in a plugin's arguments.
+// use is a resource name or a label key in a plugin's arguments.
 type use struct {
 	plugin, name string
-	// values are those of a label, one of which is asked for.
+	// values are the label values that the plugin accepts, if it lists any.
 	values []string
 }
 
@@ -89,7 +89,7 @@ func labelsOf(profile settingsv1.Profile) (uses []use) {
 		uses = append(uses, use{plugin: spread, name: constraint.TopologyKey})
 	}
 
-	// Keeping pods off nodes that do not exist yet is no mistake.
+	// It is no mistake to exclude a label that no node has yet.
 	excluding := []corev1.NodeSelectorOperator{corev1.NodeSelectorOpNotIn, corev1.NodeSelectorOpDoesNotExist}
 	for _, term := range termsOf(schedconfig.ArgsOf[schedulerv1.NodeAffinityArgs](profile, affinity).AddedAffinity) {
 		for _, requirement := range term.MatchExpressions {

@@ -16,7 +16,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// filtersFor lists every filter, each with the pods of a cluster that depend on it.
+// filtersFor lists every filter, each with a test for the pods of this cluster that depend on it.
 func filtersFor(cluster *snapshot.Snapshot, candidate settingsv1.Configuration) []filter {
 	var filters []filter
 	for _, plugin := range schedconfig.SafetyFilters {
@@ -56,7 +56,7 @@ func filtersFor(cluster *snapshot.Snapshot, candidate settingsv1.Configuration) 
 			isNeededBy: snapshot.HasDeviceClaim,
 		})
 
-	// A resource that no node offers is meant to be ignored.
+	// Only resources that some node offers are checked, since ignoring any other is deliberate.
 	offered := sets.New[corev1.ResourceName]()
 	for _, node := range cluster.Nodes {
 		for name := range node.Status.Allocatable {
@@ -75,7 +75,8 @@ func filtersFor(cluster *snapshot.Snapshot, candidate settingsv1.Configuration) 
 	return filters
 }
 
-// hasHardSpread takes the profile's default constraints for a pod that has none. To remove those is no loss.
+// hasHardSpread reports whether a pod has a DoNotSchedule spread constraint. For a pod with no constraints, it uses the
+// defaults of the candidate's profile, so that removing those defaults does not count as a lost filter.
 func hasHardSpread(pod *corev1.Pod, candidate settingsv1.Configuration) bool {
 	if len(pod.Spec.TopologySpreadConstraints) > 0 {
 		return slices.ContainsFunc(pod.Spec.TopologySpreadConstraints, isHard)
@@ -84,7 +85,8 @@ func hasHardSpread(pod *corev1.Pod, candidate settingsv1.Configuration) bool {
 	return !snapshot.IsDaemon(pod) && len(filteringOf(profile).hardSpreads) > 0
 }
 
-// underPodAffinity tells the pods with a required term of their own, and those that another pod's term keeps away.
+// underPodAffinity returns a test for the pods that have a required pod affinity or anti-affinity, or that another
+// pod's required anti-affinity selects.
 func underPodAffinity(cluster *snapshot.Snapshot) func(*corev1.Pod) bool {
 	terms := sync.OnceValue(func() []antiAffinityTerm { return antiAffinityTermsIn(cluster) })
 	namespaces := snapshot.Index[*corev1.Namespace](cluster)
@@ -101,7 +103,7 @@ func underPodAffinity(cluster *snapshot.Snapshot) func(*corev1.Pod) bool {
 	}
 }
 
-// antiAffinityTerm selects the pods that must stay away from the one that has it.
+// antiAffinityTerm is a required anti-affinity term with its selectors parsed.
 type antiAffinityTerm struct {
 	pods, namespacesByLabel labels.Selector
 	namespacesByName        []string
@@ -130,11 +132,11 @@ func antiAffinityTermsIn(cluster *snapshot.Snapshot) (terms []antiAffinityTerm) 
 	return terms
 }
 
-// storage tells what a pod's volumes ask of its node.
+// storage has the objects that decide which volume filters a pod depends on.
 type storage struct {
 	snapshot.Claims
 	classes map[string]*storagev1.StorageClass
-	// limitedDrivers have an attach limit on some node.
+	// limitedDrivers are the CSI drivers that have an attach limit on some node.
 	limitedDrivers sets.Set[string]
 }
 
@@ -162,7 +164,7 @@ func (s storage) hasZonedVolume(pod *corev1.Pod) bool {
 }
 
 func (s storage) countsTowardAttachLimit(pod *corev1.Pod) bool {
-	// Which CSI driver has taken over a cloud's in-tree disks is not worked out, so any with a limit may have.
+	// In-tree disks are not mapped to the CSI drivers that they migrate to, so any driver's limit is assumed to apply.
 	hasInTreeDisk := slices.ContainsFunc(pod.Spec.Volumes, isInlineDisk)
 	for _, claimed := range s.VolumesOf(pod) {
 		var driver string
@@ -172,7 +174,7 @@ func (s storage) countsTowardAttachLimit(pod *corev1.Pod) bool {
 		case volume.Spec.CSI != nil:
 			driver = volume.Spec.CSI.Driver
 		default:
-			// Of all other sources, a snapshot keeps only those disks.
+			// Apart from CSI, a snapshot keeps a volume's source only if it is an in-tree disk.
 			hasInTreeDisk = hasInTreeDisk || volume.Spec.PersistentVolumeSource != corev1.PersistentVolumeSource{}
 		}
 		if s.limitedDrivers.Has(driver) {
@@ -182,7 +184,7 @@ func (s storage) countsTowardAttachLimit(pod *corev1.Pod) bool {
 	return hasInTreeDisk && s.limitedDrivers.Len() > 0
 }
 
-// provisionerOf is "" for a claim with no class.
+// provisionerOf returns the provisioner of a claim's storage class, or "" if it has no known class.
 func (s storage) provisionerOf(claim corev1.PersistentVolumeClaimSpec) string {
 	name := ptr.Deref(claim.StorageClassName, snapshot.DefaultClass(s.classes))
 	return ptr.Deref(s.classes[name], storagev1.StorageClass{}).Provisioner

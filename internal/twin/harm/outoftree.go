@@ -13,7 +13,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// lostOutOfTreeFilters warns of added plugins and of extenders. Only their authors know what depends on them.
+// lostOutOfTreeFilters warns of the out-of-tree filter plugins and the extenders that the candidate drops.
+// That is only a warning, since the twin cannot tell which workloads depend on them.
 func (c Comparison) lostOutOfTreeFilters(workloads []workload) (warnings []string) {
 	for _, profile := range c.Candidate.Config.Profiles {
 		isInUse := slices.ContainsFunc(workloads, func(w workload) bool { return w.profile == profile.SchedulerName })

@@ -13,8 +13,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// lostPreemption warns of the workloads that can take another's room today, and would have to wait.
-// Every cluster has system-critical pods, so those do not count as a difference in priorities.
+// lostPreemption warns of the workloads that can preempt under the running scheduler, but not under the candidate.
+// Every cluster has system-critical pods, so those alone cause no warning.
 func (c Comparison) lostPreemption(workloads []workload) (warnings []string) {
 	lowest := int32(math.MaxInt32)
 	for _, w := range workloads {
@@ -23,7 +23,7 @@ func (c Comparison) lostPreemption(workloads []workload) (warnings []string) {
 		}
 	}
 	outranksAnother := func(pod *corev1.Pod) bool {
-		// A template has only its class's name, which is taken to raise it.
+		// A pod from a template has a class name but no priority. Assume that the class raises its priority.
 		isOfUnknownPriority := pod.Spec.Priority == nil && pod.Spec.PriorityClassName != ""
 		mayPreempt := ptr.Deref(pod.Spec.PreemptionPolicy, "") != corev1.PreemptNever
 		isHigher := isOfUnknownPriority || corev1helpers.PodPriority(pod) > lowest
@@ -43,7 +43,7 @@ func (c Comparison) lostPreemption(workloads []workload) (warnings []string) {
 	return warnings
 }
 
-// preempts takes an image's own postFilter plugin for one that does.
+// preempts reports whether a profile has preemption. Any out-of-tree PostFilter plugin is assumed to preempt.
 func preempts(profile settingsv1.Profile) bool {
 	for _, plugin := range schedconfig.PluginsAt(profile.Plugins, settingsv1.PostFilter) {
 		if plugin == "DefaultPreemption" || !schedconfig.IsBuiltIn(plugin) {

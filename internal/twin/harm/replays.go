@@ -8,7 +8,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 )
 
-// replayed is what one replay made of one workload.
+// replayed is the result of one replay for one workload.
 type replayed struct {
 	nodes []string
 	// refusals has an answer for each pod with no node.
@@ -48,7 +48,8 @@ func (r replayed) firstError() (_ twin.Answer, hasError bool) {
 	return r.refusals[i], true
 }
 
-// needsControlReplay reports whether the candidate's replay has anything that could be held against it.
+// needsControlReplay reports whether the candidate's replay left a workload unplaced or concentrated.
+// Only then must the running scheduler replay too, for comparison.
 func (c Comparison) needsControlReplay(candidate twin.Result) bool {
 	topology := TopologyOf(c.Cluster.Nodes)
 	return slices.ContainsFunc(workloadsOf(c.Cluster.Pods), func(w workload) bool {
@@ -91,7 +92,8 @@ func (c Comparison) compareReplays(verdict *Verdict, workloads []workload) {
 	}
 }
 
-// newError finds a plugin that fails while it scores. A Trial does not, since a nominated node is not scored.
+// newError reports whether the candidate had a scheduler error on a workload that the running scheduler placed.
+// This finds a plugin that fails while scoring, which a Trial misses because a nominated node is not scored.
 func newError(running, candidate []replayed) (_ twin.Answer, isNew bool) {
 	isWhollyPlaced := func(r replayed) bool { return len(r.nodes) > 0 && len(r.refusals) == 0 }
 	answer, hasError := candidate[0].firstError()

@@ -13,9 +13,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// This file chooses what to ask the schedulers about a pod that has no node. The answers are still theirs.
+// This file chooses the Trials for a pod that has no node. The schedulers still decide whether the pod fits.
 
-// room is what a cluster's nodes have, and what its pods request of each by name.
+// room is a cluster's nodes, and the total requests of the pods on each, by node name.
 type room struct {
 	nodes     []*corev1.Node
 	requested map[string]corev1.ResourceList
@@ -43,7 +43,7 @@ func requestsOf(pod *corev1.Pod) corev1.ResourceList {
 	return requests
 }
 
-// isFreeFor reports whether some node that a pod's own rules allow has room for it today.
+// isFreeFor reports whether some node that a pod's node affinity and tolerations allow has room for it now.
 func (r room) isFreeFor(pod *corev1.Pod) bool {
 	requests := requestsOf(pod)
 	affinity := nodeaffinity.GetRequiredNodeAffinity(pod)
@@ -53,7 +53,7 @@ func (r room) isFreeFor(pod *corev1.Pod) bool {
 		if !fits(requests, r.requested[node.Name], node) {
 			return false
 		}
-		isSelected, _ := affinity.Match(node) // A faulty term selects nothing.
+		isSelected, _ := affinity.Match(node) // An invalid term selects nothing.
 		_, violatesAntiAffinity := schedulinghelper.FindMatchingUntoleratedTaint(
 			klog.Background(), node.Spec.Taints, pod.Spec.Tolerations, isHard, true)
 		return isSelected && !violatesAntiAffinity
@@ -71,8 +71,8 @@ func fits(requests, taken corev1.ResourceList, node *corev1.Node) bool {
 	return true
 }
 
-// onEmptyNodes makes a pod that fits wherever the given one would if the nodes were empty.
-// It requests nothing, and keeps off the nodes that are too small, unless all are.
+// onEmptyNodes returns a stand-in pod that fits wherever the given pod would if the nodes were empty. The stand-in
+// requests nothing. If some nodes are too small, but not all, a node affinity excludes them and isKeptOff is true.
 func (r room) onEmptyNodes(pod *corev1.Pod) (standIn *corev1.Pod, isKeptOff bool) {
 	requests := requestsOf(pod)
 	var tooSmall []string

@@ -15,14 +15,14 @@ import (
 
 // This file asks whether every workload still finds room when it is created again.
 //
-// Each replica is offered its own node first, so today's placement shows that there is room wherever the candidate
-// allows it. A replica that must go elsewhere keeps the room that it finds, so workloads compete for it.
+// Each replica is offered its current node first, where there is known to be room if the candidate allows that node.
+// A replica that must go elsewhere keeps the room that it finds, so workloads compete for it.
 // A failure is harm only if the running scheduler does better, with all other pods where the candidate left them.
 // So a full cluster, the order of creation and ties cannot by themselves make a candidate fail.
 
 // trialPlan is the Trials for a candidate.
 type trialPlan struct {
-	// cluster also has the pods that are made up for idle workloads.
+	// cluster also has the pods that are generated for idle workloads, and the stand-ins from onEmptyNodes.
 	cluster *snapshot.Snapshot
 	trials  []twin.Trial
 	// workloads[i] is the workload of trials[i].
@@ -34,8 +34,8 @@ type trialPlan struct {
 // maxReplicasAtOnce splits a huge workload, which would otherwise use up a time limit and give no answer.
 const maxReplicasAtOnce = 200
 
-// planTrials leaves out the pods of profiles whose filters have not changed, since they can go where they could before.
-// An idle workload is tried in any case, since no replay would show that a plugin fails on it while it scores.
+// planTrials plans the Trials for the workloads. It skips profiles whose filters have not changed, since their pods fit
+// where they did before. An idle workload is always tried, since no replay would show a scoring error on it.
 func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPlan {
 	hasOtherFilters := map[string]bool{}
 	for _, profile := range c.Running.Config.ProfileNames() {
@@ -89,9 +89,9 @@ func (p *trialPlan) add(workload string, trial twin.Trial) {
 	}
 }
 
-// addWaiting tries pods that have no node. If there is no room for them today, it does not ask for any:
-// the candidate's moves might make some, and its failure would then be blamed for a full cluster.
-// It also asks about empty nodes, since those that are full today may have room later.
+// addWaiting adds the Trials for pods that have no node. The pods themselves are tried only if there is room for them
+// now: otherwise the candidate's moves might make some, and it could be blamed for a full cluster. A stand-in is always
+// tried as if the nodes were empty, since full nodes may have room later.
 func (p *trialPlan) addWaiting(workload string, pods []*corev1.Pod, today room) {
 	if today.isFreeFor(pods[0]) {
 		p.add(workload, twin.Trial{Pods: placementsOf(pods), IsTemporary: true})
@@ -111,7 +111,7 @@ func placementsOf(pods []*corev1.Pod) (placements []twin.Placement) {
 	return placements
 }
 
-// spreadOut takes zones and nodes in turns, which is the order in which a hard spread lets replicas return to them.
+// spreadOut interleaves pods by zone and by node. In that order, a hard topology spread lets each return to its node.
 func spreadOut(pods []*corev1.Pod, zones map[string]string) []*corev1.Pod {
 	byNode := inTurns(pods, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
 	return inTurns(byNode, func(pod *corev1.Pod) string { return zones[pod.Spec.NodeName] })
@@ -133,8 +133,8 @@ func inTurns[Item any, Group comparable](items []Item, groupOf func(Item) Group)
 	return slices.Concat(turns...)
 }
 
-// inTrialOrder has larger pods before smaller ones, which find room more easily.
-// One workload of each shape comes before the second of any, so that a sample misses as little as it can.
+// inTrialOrder sorts the workloads of tryFirst first, and then larger pods before smaller ones, which find room more
+// easily. One workload of each podShape comes before the second of any, so that a time limit cuts the least variety.
 func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []workload {
 	requests := map[*corev1.Pod]corev1.ResourceList{}
 	for _, w := range workloads {
@@ -157,7 +157,7 @@ func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []worklo
 	return append(first, others...)
 }
 
-// podShape is the same for workloads whose pods ask the same of a node.
+// podShape returns a digest that is equal for workloads whose pods have the same requests and scheduling rules.
 func podShape(w workload) snapshot.Digest {
 	spec := w.pods[0].Spec
 	spec.NodeName = ""
@@ -175,8 +175,8 @@ func withoutNames(containers []corev1.Container) []corev1.Container {
 	return containers
 }
 
-// controlTask asks the running scheduler about the candidate's failures, with all other pods where the candidate
-// left them. Its trial i repeats candidate.Failed[i].
+// controlTask returns the Task in which the running scheduler repeats the candidate's failed Trials, with all other
+// pods where the candidate left them. Its Trial i repeats candidate.Failed[i].
 func (p trialPlan) controlTask(candidate twin.Result) twin.Task {
 	movedTo := map[string]string{}
 	for _, moved := range candidate.Moved {

@@ -10,14 +10,15 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 )
 
-// workload is the pods of one controller that name one profile. During a rollout, a Deployment can be two.
+// workload is the pods of one controller that name one profile. A Deployment that is changing its profile is two.
 type workload struct {
 	name    string
 	profile string
 	pods    []*corev1.Pod
 }
 
-// workloadsOf leaves out the pods that no scheduler has placed or will place. It sorts the rest by name.
+// workloadsOf groups pods into workloads, sorted by name.
+// It leaves out static pods, and bare pods that were created with a nodeName.
 func workloadsOf(pods []*corev1.Pod) (workloads []workload) {
 	byName := snapshot.ByWorkload(slices.DeleteFunc(slices.Clone(pods), bypassesScheduler))
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
@@ -57,7 +58,7 @@ func (c Comparison) withoutProfile(workloads []workload) (stranded []Stranded) {
 	return stranded
 }
 
-// meetsScheduler is false for a pod that was created with its node's name.
+// meetsScheduler reports whether a scheduler places a pod, which it does not if the pod was created with a nodeName.
 func meetsScheduler(pod *corev1.Pod) bool { return !snapshot.IsPinned(pod) }
 
 // HasWorkloadsFor reports whether a cluster has anything that a scheduler places, and so anything to judge.

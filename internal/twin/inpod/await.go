@@ -8,7 +8,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
-// AwaitReport waits for the twin in a pod that has the Parts from ForGate.
+// AwaitReport waits for the twin to finish, and returns its report. The pod must have the Parts from ForGate.
 func AwaitReport(ctx context.Context, pod *run.Pod) (harm.Report, error) {
 	statuses, err := pod.Await(ctx, twinHasEnded)
 	if err != nil {
@@ -17,7 +17,8 @@ func AwaitReport(ctx context.Context, pod *run.Pod) (harm.Report, error) {
 	return run.Report[harm.Report](statuses, TwinContainer)
 }
 
-// twinHasEnded returns an error if the twin has failed, or its candidate has stopped first.
+// twinHasEnded reports whether the twin's container has succeeded.
+// It returns an error if that container has failed, or the candidate scheduler has stopped first.
 func twinHasEnded(statuses run.Statuses) (bool, error) {
 	if statuses.HasSucceeded(TwinContainer) {
 		return true, nil
@@ -26,7 +27,7 @@ func twinHasEnded(statuses run.Statuses) (bool, error) {
 	hasFailed := statuses[TwinContainer].State.Terminated != nil
 	lacksRunningScheduler := statuses[RunningContainer].State.Running == nil
 	if hasFailed && lacksRunningScheduler {
-		// The running configuration's scheduler matters only to a twin that has waited for it in vain.
+		// The twin may have failed while waiting for the running configuration's scheduler, so report both.
 		return false, errors.Join(statuses.FirstError(TwinContainer), statuses.FirstError(RunningContainer))
 	}
 	return false, statuses.FirstError(TwinContainer, CandidateContainer)

@@ -13,23 +13,24 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
 )
 
-// arrivalLimit is how long a scheduler may take to call its twin, from when it is needed.
+// arrivalLimit is how long Run waits for the scheduler's first request.
 const arrivalLimit = 45 * time.Second
 
-// Endpoint is a scheduler's container, and the twin that it calls.
+// Endpoint describes one scheduler's container, and how that scheduler reaches the twin.
 type Endpoint struct {
 	Container string         `json:"container"`
 	Scheduler twin.Scheduler `json:"scheduler"`
 	Access    api.Access     `json:"access"`
 }
 
-// containerRunner is the twin.Runner for the one Task of a scheduler that the kubelet starts.
+// containerRunner is a twin.Runner whose scheduler the kubelet starts in another container. It can run only one Task.
 type containerRunner struct {
 	Endpoint
 	server *api.Server
 }
 
-// listen comes before any other work: a scheduler that finds nobody backs off, while one that is held does not.
+// listen starts a server for each endpoint. It must come before any other work, because a scheduler backs off when its
+// connection is refused, but not while its request is blocked.
 func listen(ctx context.Context, endpoints []Endpoint) (hosts []containerRunner, err error) {
 	for _, endpoint := range endpoints {
 		server, err := api.Listen(ctx, endpoint.Access)

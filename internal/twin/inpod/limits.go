@@ -8,7 +8,7 @@ import (
 
 const mebibyte = 1 << 20
 
-// The kernel holds the containers to their limits. MaxWeight keeps them well below.
+// The containers' memory limits. MaxWeight keeps their real use well below them.
 const (
 	// MaxWeight is the largest snapshot.Snapshot.Weight that a twin in a pod holds.
 	MaxWeight       = 320 * mebibyte
@@ -17,10 +17,11 @@ const (
 	atFullWeight    = twinMemory + 2*schedulerMemory
 )
 
-// cpus is how many one container may keep busy. It requests none, so all else on the node goes first.
+// cpus is how many CPUs one container may keep busy. It requests none, so other pods on the node take precedence.
 const cpus = 1
 
-// affordableWeight keeps the twin and its schedulers within half of the memory that its node has free.
+// affordableWeight returns the snapshot weight at which the twin and its schedulers use half of the node's free memory.
+// It is at most MaxWeight.
 func affordableWeight() (int64, error) {
 	proc, err := procfs.NewDefaultFS()
 	if err != nil {
@@ -42,8 +43,8 @@ func weightWithin(free int64) (int64, error) {
 	return MaxWeight * min(free/2, atFullWeight) / atFullWeight, nil
 }
 
-// weightBeside is what the canaries' scheduler leaves of the 2 GiB that a rehearsal's pod aims for.
-// That one holds every pod of the cluster, and cannot be given a sample.
+// weightBeside returns the snapshot weight that keeps a rehearsal's pod near 2 GiB in a cluster with this many pods.
+// The pod also runs the scheduler for the canaries, which caches every pod of the cluster and cannot use a sample.
 func weightBeside(pods int) int64 {
 	const (
 		wholePod   = 2048 * mebibyte

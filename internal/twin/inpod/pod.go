@@ -20,14 +20,14 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
 )
 
-// The containers' names. That of the twin is also its subcommand of the operator's program.
+// The containers' names. TwinContainer is also the operator's subcommand that runs the twin.
 const (
 	TwinContainer      = "twin"
 	CandidateContainer = "twin-candidate"
 	RunningContainer   = "twin-running"
 )
 
-// Dir is where every container has the Parts' Files.
+// Dir is where Parts.Files must be mounted in every container.
 const Dir = "/var/run/twin"
 
 const requestFile = "request.json"
@@ -51,14 +51,14 @@ type Parts struct {
 	// Twin must be started before the Schedulers.
 	Twin       corev1.Container
 	Schedulers []corev1.Container
-	// FilesCopies has the twin.Scheduler.FilesCopy of each.
+	// FilesCopies has the twin.Scheduler.FilesCopy of each of the Schedulers, in the same order.
 	FilesCopies []string
-	// Files belong in a secret.
+	// Files hold credentials, so they must be stored in a Secret.
 	Files map[string][]byte
 }
 
-// ForGate compares two schedulers on the live cluster, which the twin reads with the scheduler's own kubeconfig.
-// Its container ends with a harm.Report as its message.
+// ForGate returns the Parts that compare two schedulers on the live cluster, which the twin reads with the scheduler's
+// own kubeconfig. The twin's termination message is a harm.Report.
 func ForGate(layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler) (Parts, error) {
 	return assemble(layout, operatorImage, request{
 		Endpoints: []Endpoint{
@@ -69,7 +69,7 @@ func ForGate(layout *distribution.Layout, operatorImage string, candidate, runni
 	})
 }
 
-// forTask waits for Send.
+// forTask returns the Parts of a twin that runs one Task, which it reads from standard input. See Send.
 func forTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
 	endpoint := Endpoint{Container: CandidateContainer, Scheduler: scheduler}
 	parts, err := assemble(layout, operatorImage, request{Endpoints: []Endpoint{endpoint}})
@@ -85,7 +85,7 @@ func assemble(layout *distribution.Layout, operatorImage string, r request) (Par
 	}
 	parts.Twin.Command = []string{layout.Operator.Program, TwinContainer}
 
-	// Below the node ports and the ephemeral ports. A collision is a transient error.
+	// The range is below the node ports and the ephemeral ports. A collision is treated as a transient error.
 	port := 22000 + rand.IntN(2000)
 	for i := range r.Endpoints {
 		if err := parts.addScheduler(&r.Endpoints[i], port+i, layout); err != nil {
@@ -124,14 +124,15 @@ func container(name, image string, memory int64) corev1.Container {
 		{Name: "GOMEMLIMIT", Value: fmt.Sprint(memory * 3 / 4)},
 	}
 	limited.Resources = corev1.ResourceRequirements{
-		// Left out, the request would be the limit, and a busy node would turn the pod away.
+		// Without an explicit request, it would default to the limit, and a busy node would reject the pod.
 		Requests: corev1.ResourceList{corev1.ResourceMemory: resource.Quantity{}},
 		Limits:   corev1.ResourceList{corev1.ResourceMemory: *resource.NewQuantity(memory, resource.BinarySI)},
 	}
 	return limited
 }
 
-// AddTo puts the twin's containers around those of a Group's pod, and its files in a Secret.
+// AddTo adds the twin's container before a pod's own, and the schedulers' after them.
+// It also creates the Secret with the Files.
 func (p Parts) AddTo(ctx context.Context, group run.Group, pod *corev1.Pod, owner *corev1.ConfigMap) error {
 	for i, secret := range p.FilesCopies {
 		if secret != "" {

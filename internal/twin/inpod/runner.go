@@ -17,18 +17,18 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 )
 
-// statusLimit is how long the kubelet gets to say why a twin has fallen silent.
+// statusLimit is how long Run waits for the pod's status to explain why a twin gave no result.
 const statusLimit = 10 * time.Second
 
-// Runner is the twin.Runner that gives each Task a pod, with no credentials and no part in the node's network.
+// Runner is a twin.Runner that runs each Task in a pod of its own, with no credentials and no host network.
 type Runner struct {
 	run.Cluster
 	Config *rest.Config
-	// IdleNodes holds the nodes that run no Task. Each takes one at a time.
+	// IdleNodes holds the nodes that run no Task. A node runs one Task at a time.
 	IdleNodes chan string
 }
 
-// Run leaves nothing behind.
+// Run runs a Task in a pod on an idle node, and then deletes everything that it created.
 func (r Runner) Run(ctx context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
 	if err := CheckWeight(task.Cluster.Weight(), MaxWeight); err != nil {
 		return twin.Result{}, err
@@ -68,7 +68,7 @@ func (r Runner) Run(ctx context.Context, task twin.Task, progress twin.Progress)
 	}
 }
 
-// startForTask returns once the twin's container runs.
+// startForTask creates the pod for a Task, and waits until the twin's container is running.
 func startForTask(ctx context.Context, group run.Group, node string, scheduler twin.Scheduler) (*run.Pod, error) {
 	parts, err := forTask(group.Layout, group.OperatorImage, scheduler)
 	if err != nil {
@@ -119,7 +119,8 @@ func (r Runner) exchangeTask(
 	return Receive(fromTwin, progress)
 }
 
-// explainStop tells a scheduler that refuses its settings from an error of the twin.
+// explainStop rewrites the error of a pod that has stopped. An exit of the scheduler becomes a twin.ExitError,
+// so that callers can tell refused settings from a failure of the twin.
 func explainStop(err error) error {
 	stopped, hasStopped := run.AsStopped(err)
 	switch {

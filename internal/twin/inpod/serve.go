@@ -53,15 +53,15 @@ func (i harmCheck) run(ctx context.Context, candidate, running containerRunner, 
 	if err != nil {
 		return harm.Report{}, err
 	}
-	config.QPS = -1 // It has one request open at a time.
+	config.QPS = -1 // No rate limit is needed, since only one request is open at a time.
 	client, err := kubernetes.NewForConfig(config)
 	if err != nil {
 		return harm.Report{}, err
 	}
 
-	// The scheduler of the canaries fills its caches meanwhile.
+	// Free memory is measured again while listing, because the scheduler for the canaries is filling its caches.
 	affordable := func(pods int) int64 {
-		now, _ := affordableWeight() // With too little memory it is 0.
+		now, _ := affordableWeight() // On an error, such as too little memory, the weight is 0.
 		return min(now, weightBeside(pods))
 	}
 	return harm.LiveCheck{
@@ -73,10 +73,11 @@ func (i harmCheck) run(ctx context.Context, candidate, running containerRunner, 
 	}.Run(ctx)
 }
 
-// maxMessage is below a container's share of the 12 KiB that the kubelet keeps for a pod of five, as with the binder.
+// maxMessage limits the termination message.
+// The kubelet divides 12 KiB among a pod's containers, and a rehearsal's pod has five if it includes the binder.
 const maxMessage = 2400
 
-// encodeReport drops the last warnings, and then the ends of the other texts, to fit.
+// encodeReport encodes a report within maxMessage. To fit, it drops warnings from the end, and then clips other texts.
 func encodeReport(report harm.Report) []byte {
 	warnings := report.Warnings
 	kept := len(warnings)

@@ -28,7 +28,7 @@ type update struct {
 	Result *twin.Result `json:"result,omitempty"`
 }
 
-// Send writes a Task for the standard input of a twin from forTask, which begins once that is closed.
+// Send writes a Task to the standard input of a twin from forTask. The twin starts once its input is closed.
 func Send(w io.Writer, task twin.Task) error {
 	buffered := bufio.NewWriterSize(w, 32<<10)
 	return errors.Join(
@@ -37,7 +37,7 @@ func Send(w io.Writer, task twin.Task) error {
 		buffered.Flush())
 }
 
-// Receive reads that twin's standard output.
+// Receive reads the standard output of a twin from forTask. It reports the progress, and returns the Result.
 func Receive(r io.Reader, progress twin.Progress) (twin.Result, error) {
 	updates := json.NewDecoder(r)
 	for {
@@ -80,7 +80,7 @@ func serveTask(ctx context.Context, runner twin.Runner, maxWeight int64, stdin i
 
 	updates := json.NewEncoder(stdout)
 	result, err := runner.Run(ctx, received.Task, func(done, total int) {
-		_ = updates.Encode(update{Done: done, Total: total}) // The last write reports any fault.
+		_ = updates.Encode(update{Done: done, Total: total}) // The final Encode reports any write error.
 	})
 	if err != nil {
 		return err
