@@ -1,4 +1,5 @@
-// Package binder is the extender that binds a scheduler's pods, and retries so that they keep their room.
+// Package binder is a scheduler extender that binds pods.
+// It retries a failed binding, because a pod keeps its room on the node only while its binding is in flight.
 package binder
 
 import (
@@ -24,17 +25,19 @@ import (
 )
 
 const (
-	// A pod that has held its room in vain holds none until it has not been seen for podPause.
+	// A pod whose retries have timed out is not retried again until none of its bindings has failed for podPause.
 	podPause = time.Hour
-	// nodePause keeps a queue of such pods from holding one node's room in turn.
+	// nodePause is how long after a timeout no binding to that node is retried.
+	// Otherwise pods that can never be bound could hold the node's room one after another.
 	nodePause  = time.Minute
 	remembered = 10_000
 
-	// retryCost is the requests of one retry: the pod, the node and the binding.
+	// retryCost is the number of requests in one retry: get the pod, get the node, and bind.
 	retryCost = 3
-	// retryShare is the part of the rate limit that retries have even under a backlog.
+	// retryShare is the fraction of the rate limit that retries get even under a backlog.
 	retryShare = 0.1
-	// requestLimit leaves time for a retry after a silent server. It outlasts a webhook's default of 10 s.
+	// requestLimit is the timeout of one attempt.
+	// It is longer than a webhook's default timeout of 10 s, and short enough to leave time for a retry.
 	requestLimit = 12 * time.Second
 )
 
@@ -42,11 +45,11 @@ var backoff = wait.Backoff{
 	Duration: 100 * time.Millisecond, Factor: 2, Jitter: 0.2, Cap: 2 * time.Second, Steps: math.MaxInt,
 }
 
-// Binder binds for one scheduler.
+// Binder binds the pods of one scheduler.
 type Binder struct {
 	client   corev1client.CoreV1Interface
 	retryFor time.Duration
-	// limiter is for all requests, and share for the retries that do not wait for it.
+	// limiter counts all requests. share lets some retries through while limiter has no tokens to spare.
 	limiter, share *rate.Limiter
 	// pausedPods is by UID, and pausedNodes by name.
 	pausedPods, pausedNodes *cache.LRUExpireCache
@@ -57,7 +60,7 @@ type Binder struct {
 	isRefused atomic.Bool
 }
 
-// New takes a client with no rate limit of its own, and keeps to the scheduler's.
+// New returns a Binder that keeps to the scheduler's rate limit. The client must have no rate limit of its own.
 func New(client corev1client.CoreV1Interface, limits settingsv1.ClientConnection, retryFor time.Duration) *Binder {
 	const defaultQPS, defaultBurst = 50, 100
 	qps := rate.Limit(cmp.Or(limits.QPS, defaultQPS))
@@ -75,7 +78,7 @@ func New(client corev1client.CoreV1Interface, limits settingsv1.ClientConnection
 	}
 }
 
-// Bind returns nil once the pod with the Binding's UID is on its node.
+// Bind binds a pod, with retries. It returns nil once the pod with the Binding's UID is on the target node.
 func (b *Binder) Bind(ctx context.Context, binding *corev1.Binding) error {
 	reason, err := b.bind(ctx, binding)
 	if reason == "" || ctx.Err() != nil {
@@ -87,7 +90,7 @@ func (b *Binder) Bind(ctx context.Context, binding *corev1.Binding) error {
 	return fmt.Errorf("%s gave up (%s): %w", binderconfig.Verb, reason, err)
 }
 
-// bind returns no Reason for a pod that is bound, and otherwise the last error too.
+// bind returns an empty Reason if the pod is bound. Otherwise it returns why it gave up, and the last error.
 func (b *Binder) bind(ctx context.Context, binding *corev1.Binding) (binderconfig.Reason, error) {
 	inQueue, cancel := context.WithTimeout(ctx, binderconfig.QueueLimit)
 	defer cancel()
@@ -127,7 +130,8 @@ func (b *Binder) attempt(ctx context.Context, binding *corev1.Binding) error {
 	return err
 }
 
-// checkCredentials reports whether they are refused. A webhook may deny with the same status, but not a read.
+// checkCredentials reports whether the API server refuses the binder's credentials, and records that for Status.
+// It tests with a read, because a webhook can also deny a binding with Unauthorized.
 func (b *Binder) checkCredentials(ctx context.Context, binding *corev1.Binding) (isRefused bool) {
 	_, _, err := b.look(ctx, binding)
 	b.isRefused.Store(apierrors.IsUnauthorized(err))
@@ -143,7 +147,8 @@ func (b *Binder) isPaused(binding *corev1.Binding) bool {
 	return podIsPaused || nodeIsPaused
 }
 
-// lookOnce is for a pod that is not retried, whose one answer may still have been lost.
+// lookOnce returns the Reason for a binding that is not retried. If the rate limit allows, it reads the pod first,
+// since the binding may have succeeded and only its response been lost.
 func (b *Binder) lookOnce(ctx context.Context, binding *corev1.Binding) binderconfig.Reason {
 	if b.mayRetry() {
 		if reason, isOver, _ := b.look(ctx, binding); isOver {
@@ -153,7 +158,8 @@ func (b *Binder) lookOnce(ctx context.Context, binding *corev1.Binding) binderco
 	return binderconfig.HeldBefore
 }
 
-// retry takes no error for final, since admission's denials come with every status. Only the objects can tell.
+// retry repeats a binding until it succeeds, look finds a reason to stop, or the context ends.
+// No error counts as final, since admission can deny a binding with any status code.
 func (b *Binder) retry(ctx context.Context, binding *corev1.Binding, failure error) (binderconfig.Reason, error) {
 	delay := backoff.DelayFunc()
 	for {
@@ -183,7 +189,8 @@ func (b *Binder) retry(ctx context.Context, binding *corev1.Binding, failure err
 	}
 }
 
-// mayRetry takes what the rate limit has to spare, or else a small share, so that retries starve no first attempt.
+// mayRetry reports whether the rate limit allows a retry now, and takes the tokens if so.
+// Retries use spare tokens, or else the small retryShare, so that they cannot starve first attempts.
 func (b *Binder) mayRetry() bool {
 	now := time.Now()
 	cost := min(retryCost, b.limiter.Burst())
@@ -194,7 +201,7 @@ func (b *Binder) mayRetry() bool {
 		return false
 	}
 
-	b.limiter.ReserveN(now, cost) // Later pods pay for it.
+	b.limiter.ReserveN(now, cost) // Later requests wait longer to make up for this one.
 	return true
 }
 
@@ -204,14 +211,14 @@ func (b *Binder) count(more binderconfig.Counts) {
 	b.counts = b.counts.Plus(more)
 }
 
-// Counts are those since New.
+// Counts returns the totals since the Binder was created.
 func (b *Binder) Counts() binderconfig.Counts {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	return b.counts
 }
 
-// Status has a binder for down that can bind nothing.
+// Status returns the binder's counts. It reports the binder as down while the API server refuses its credentials.
 func (b *Binder) Status() binderconfig.Status {
 	if b.isRefused.Load() {
 		const refused = "the API server refuses its credentials; delete the agent's pod, so that it reads them again"

@@ -15,19 +15,20 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/selfsigned"
 )
 
-// keysLast is longer than any revision runs. Each revision has a pair of its own on each node.
+// keysLast is the certificate's lifetime, longer than any revision runs. Each revision has its own pair on each node.
 const keysLast = 50 * 365 * 24 * time.Hour
 
-// Keys are the files in binderconfig.KeysSubdir. Whoever can read them can read the scheduler's credentials too.
+// Keys are the certificate and private key in binderconfig.KeysSubdir, by file name.
+// Whoever can read them can read the scheduler's credentials too.
 type Keys map[string][]byte
 
-// NewKeys makes a pair.
+// NewKeys generates a self-signed certificate and its key.
 func NewKeys() (Keys, error) {
 	cert, key, err := selfsigned.New(binderconfig.Verb, keysLast)
 	return Keys{corev1.TLSCertKey: cert, corev1.TLSPrivateKeyKey: key}, err
 }
 
-// ReadKeys returns those in a revision's folder, if they are a pair.
+// ReadKeys reads the Keys in a revision's folder. It returns an error unless they form a valid pair.
 func ReadKeys(revisionDir string) (Keys, error) {
 	dir := filepath.Join(revisionDir, binderconfig.KeysSubdir)
 	cert, certErr := os.ReadFile(filepath.Join(dir, corev1.TLSCertKey))
@@ -41,7 +42,7 @@ func ReadKeys(revisionDir string) (Keys, error) {
 	return keys, err
 }
 
-// TLS serves either end of a connection, and trusts only a peer with the same pair.
+// TLS returns a configuration for either the client or the server. It trusts only a peer with the same key pair.
 func (k Keys) TLS() (*tls.Config, error) {
 	pair, err := tls.X509KeyPair(k[corev1.TLSCertKey], k[corev1.TLSPrivateKeyKey])
 	if err != nil {

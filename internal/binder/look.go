@@ -12,7 +12,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 )
 
-// look reports whether there is nothing left to try. With no Reason, that is because the pod is on its node.
+// look reads the pod and the node, and reports whether retrying should stop.
+// If so, an empty Reason means that the pod is already bound to the target node.
 func (b *Binder) look(ctx context.Context, binding *corev1.Binding) (_ binderconfig.Reason, isOver bool, _ error) {
 	ctx, cancel := context.WithTimeout(ctx, requestLimit)
 	defer cancel()
@@ -46,7 +47,8 @@ func (b *Binder) look(ctx context.Context, binding *corev1.Binding) (_ bindercon
 	return "", false, nil
 }
 
-// isClosedTo keeps a held pod, which no drain sees, from arriving on a node after that was drained.
+// isClosedTo reports whether a node has a cordon or a taint that the pod does not tolerate.
+// A drain does not see a pod whose binding is being retried, so the pod could otherwise arrive after the drain.
 func isClosedTo(pod *corev1.Pod, node *corev1.Node) bool {
 	taints := node.Spec.Taints
 	if node.Spec.Unschedulable {

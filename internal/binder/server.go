@@ -29,22 +29,22 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Command is the subcommand of the operator's program that serves a revision's folder.
+// Command is the operator's subcommand that runs the binder. Its argument is a revision's folder.
 const Command = "binder"
 
 const (
 	statusPath = "/status"
-	// maxCalls lets one connection carry a whole queue of pods.
+	// maxCalls is the limit on concurrent HTTP/2 streams, high enough for one connection to carry a backlog of pods.
 	maxCalls    = 10_000
 	maxCallSize = 4 << 10
-	// handshakeLimit is all that a stranger on the loopback gets.
+	// handshakeLimit is how long an unauthenticated client on the node can keep a connection open.
 	handshakeLimit = 10 * time.Second
 )
 
 // errSwitchedOff is for a revision that has no binder, or whose configuration is damaged and about to be repaired.
 var errSwitchedOff = errors.New("the scheduler's configuration has no binder")
 
-// revision is what a binder takes from its scheduler's folder.
+// revision is the binder's settings, as read from a revision's folder.
 type revision struct {
 	address    string
 	connection settingsv1.ClientConnection
@@ -66,13 +66,14 @@ func readRevision(dir string) (revision, error) {
 	return revision{strings.TrimPrefix(config.Extenders[i].URLPrefix, "https://"), config.ClientConnection, keys}, err
 }
 
-// Server is a Binder that listens.
+// Server serves a Binder over HTTPS.
 type Server struct {
 	listener net.Listener
 	http     *http.Server
 }
 
-// Listen opens the port that the configuration in a revision's folder names. It binds with that file's kubeconfig.
+// Listen opens the binder's address from the scheduler configuration in a revision's folder.
+// The Server binds pods with the kubeconfig that the same configuration names.
 func Listen(ctx context.Context, dir string, retryFor time.Duration) (*Server, error) {
 	read, err := readRevision(dir)
 	if err != nil {
@@ -113,7 +114,7 @@ func clientFor(connection settingsv1.ClientConnection) (corev1client.CoreV1Inter
 	return corev1client.NewForConfig(config)
 }
 
-// Serve drops its calls when the context ends, which leaves their pods to the scheduler.
+// Serve answers calls until the context ends. It then drops those in flight, and the scheduler binds their pods itself.
 func (s *Server) Serve(ctx context.Context) error {
 	defer context.AfterFunc(ctx, func() { _ = s.http.Close() })()
 	defer s.listener.Close()
@@ -128,7 +129,7 @@ func (b *Binder) handler() http.Handler {
 	routes := http.NewServeMux()
 	routes.HandleFunc("POST /"+binderconfig.Verb, b.serveBind)
 	routes.HandleFunc("GET "+statusPath, func(response http.ResponseWriter, _ *http.Request) {
-		_ = json.NewEncoder(response).Encode(b.Status()) // The caller has gone.
+		_ = json.NewEncoder(response).Encode(b.Status()) // An error means that the caller has gone.
 	})
 	return routes
 }
@@ -149,5 +150,5 @@ func (b *Binder) serveBind(response http.ResponseWriter, request *http.Request) 
 	if err != nil {
 		result.Error = err.Error()
 	}
-	_ = json.NewEncoder(response).Encode(result) // The caller has gone.
+	_ = json.NewEncoder(response).Encode(result) // An error means that the caller has gone.
 }

@@ -21,24 +21,24 @@ import (
 
 const (
 	askInterval = 500 * time.Millisecond
-	// silenceLimit is how long a hung binder holds pods up.
+	// silenceLimit is how long the binder may fail to answer before it is killed.
 	silenceLimit = 5 * time.Second
 	restartWait  = 2 * time.Second
 )
 
-// Supervisor runs the binder as a process of its own, because only a kill frees the calls that a hung one holds.
+// Supervisor runs the binder as a child process, because only killing a hung binder releases the calls that wait on it.
 type Supervisor struct {
-	// Program is the operator's, and Dir the revision's folder.
+	// Program is the path of the operator's program, and Dir is the revision's folder.
 	Program, Dir string
 
 	status  atomic.Pointer[binderconfig.Status]
 	process atomic.Pointer[os.Process]
 }
 
-// Status is nil for a revision without the binder.
+// Status returns the binder's last known status. It is nil before the first one, and for a revision without the binder.
 func (s *Supervisor) Status() *binderconfig.Status { return s.status.Load() }
 
-// Process is the last one that was started, or nil.
+// Process returns the binder process that was started last, or nil.
 func (s *Supervisor) Process() *os.Process { return s.process.Load() }
 
 // Run keeps the binder up until the context ends. It returns at once for a revision that has none.
@@ -67,13 +67,14 @@ func (s *Supervisor) counts() binderconfig.Counts {
 	return binderconfig.Counts{}
 }
 
-// runOnce returns why the binder has stopped.
+// runOnce starts the binder, waits until it exits or is killed, and returns why it stopped.
 func (s *Supervisor) runOnce(ctx context.Context) error {
 	read, err := readRevision(s.Dir)
 	if err != nil {
 		return err
 	}
-	// Tried here, the likeliest fault has its own words.
+	// A port in use is the likeliest failure.
+	// Testing it here gives a clear error, and not only the child's exit status.
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", read.address)
 	if err != nil {
 		return err
@@ -92,7 +93,7 @@ func (s *Supervisor) runOnce(ctx context.Context) error {
 	ended := make(chan struct{})
 	go func() {
 		defer close(ended)
-		_ = command.Wait() // ProcessState says it all.
+		_ = command.Wait() // The exit status is read from ProcessState.
 		kill(fmt.Errorf("it ended (%s)", command.ProcessState))
 	}()
 
@@ -101,7 +102,7 @@ func (s *Supervisor) runOnce(ctx context.Context) error {
 	return context.Cause(ctx)
 }
 
-// watch returns when the binder has been silent for too long, or the context ends.
+// watch polls and stores the binder's status, until the binder has been silent for too long or the context ends.
 func (s *Supervisor) watch(ctx context.Context, read revision) error {
 	secured, err := read.keys.TLS()
 	if err != nil {

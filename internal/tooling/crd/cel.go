@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// Each function here writes a CEL expression whose value is the text of some faults, or "".
+// The functions here build CEL expressions that evaluate to error messages, or to "" if the object is valid.
 
-// say is a fault. Each %s in its text stands for a CEL expression.
+// say returns an expression for one message. Each %s in text is replaced by the value of a CEL expression in values.
 func say(text string, values ...string) string {
 	expression := strconv.Quote(text + ". ")
 	for _, value := range values {
@@ -24,7 +24,7 @@ func when(condition, faults string) string {
 	return fmt.Sprintf("(%s ?\n%s : \"\")", condition, indented(faults))
 }
 
-// each goes over a list's entries, or a map's keys.
+// each evaluates faults for every entry of a list or key of a map, bound to name, and joins the messages.
 func each(collection, name, faults string) string {
 	if faults == "" {
 		return ""

@@ -1,5 +1,5 @@
-// Command crd completes what controller-gen makes of the SchedulerSettings types, and adds the admission policy.
-// It reads standard input and writes standard output, for the platform that it is given. `make generate` runs it.
+// Command crd completes the CRD that controller-gen generates for SchedulerSettings, and adds the admission policy.
+// It reads standard input and writes standard output, for the platform in its argument. `make generate` runs it.
 package main
 
 import (

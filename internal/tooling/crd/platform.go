@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
-// platform is what differs between the two copies of the definition.
+// platform is what differs between the OpenShift and the kubeadm copy of the CRD.
 type platform struct {
 	layout *distribution.Layout
 	// foreign matches the sentences of a description that are about the other platform.
@@ -25,7 +25,7 @@ var inPayload = map[string]string{
 
 var platforms = map[string]platform{
 	"openshift": {openshift.Layout(), regexp.MustCompile(`^$`), inPayload, inPayload},
-	// Removing the definition would delete the settings, and take them off the nodes.
+	// Helm must keep the CRD on uninstall, since deleting it would delete the settings and take them off the nodes.
 	"kubeadm": {
 		kubeadm.Layout(), regexp.MustCompile(`\s*On OpenShift,[^.]*\.`),
 		nil, map[string]string{"helm.sh/resource-policy": "keep"},

@@ -8,7 +8,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// policy returns one that denies with the text of any rule that has something to say, and its binding.
+// policy returns a ValidatingAdmissionPolicy and its binding. The policy denies a request if any rule yields a message.
 func policy(rules []rule) []runtime.Object {
 	const name = settingsv1.CRD
 	spec := admissionv1.ValidatingAdmissionPolicySpec{
@@ -22,7 +22,7 @@ func policy(rules []rule) []runtime.Object {
 				},
 			},
 		}}},
-		// An object that is already stored can still be labelled and deleted.
+		// Validate only new objects and changed settings, so that a stored object can always be labelled and deleted.
 		MatchConditions: []admissionv1.MatchCondition{{
 			Name: "settings-change",
 			Expression: "oldObject == null || object.?spec != oldObject.?spec || " +

@@ -20,7 +20,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// rule is something that a schema cannot say.
+// rule is a validation that the CRD's schema cannot express. faults is a CEL expression that yields its messages.
 type rule struct{ name, faults string }
 
 var shorthands = []admissionv1.Variable{
@@ -97,7 +97,8 @@ func flags(client string) string {
 	return each("variables.arguments", "k", all(faults...))
 }
 
-// plugins refuses only misspelt names, since the scheduler may be newer than the catalogue.
+// plugins checks the names of extension points and plugins.
+// It refuses only those that look misspelt, since the scheduler may know names that this build does not.
 func plugins() string {
 	points := schedconfig.ExtensionPoints()
 	isOtherForm := fmt.Sprintf(
@@ -114,8 +115,8 @@ func plugins() string {
 			when(isBadPlugin, say(profilesPath+".plugins.%s: %s "+check.NeedsAnImage, "point", "plugin.name"))))))
 }
 
-// misspells is true of a name that is none of the known ones, and differs from one only in case,
-// or by one letter that is added, left out, replaced or swapped with the next.
+// misspells returns a CEL condition that holds if a name is not a known one, but differs from one only in case, or by
+// one letter that is added, left out, replaced or swapped with the next.
 func misspells(name string, known []string) string {
 	var positions []string
 	for i := range len(slices.MaxFunc(known, func(a, b string) int { return len(a) - len(b) })) - 1 {
@@ -140,7 +141,7 @@ func pluginArguments() string {
 		each("profile.?pluginConfig.orValue([]).filter(entry, has(entry.args))", "entry", all(faults...)))
 }
 
-// argumentRanges are those that the scheduler documents.
+// argumentRanges checks a plugin's arguments against the ranges that the scheduler documents.
 func argumentRanges(plugin, path string) string {
 	within := func(value, field string, most int) string {
 		number := value + ".orValue(0)"
@@ -178,7 +179,7 @@ func argumentRanges(plugin, path string) string {
 	return ""
 }
 
-// combinations are about one field beside another.
+// combinations checks the rules that involve more than one field.
 func combinations() string {
 	const (
 		name     = `.?schedulerName.orValue("")`

@@ -13,7 +13,7 @@ import (
 
 var unmarshaler = reflect.TypeFor[json.Unmarshaler]()
 
-// unknownFields finds, at any depth of a CEL value, the fields that its Go type lacks. The path names it in messages.
+// unknownFields reports the fields, at any depth of a CEL value, that its Go type lacks. path is its name in messages.
 func unknownFields(value, path string, t reflect.Type) string {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -22,7 +22,7 @@ func unknownFields(value, path string, t reflect.Type) string {
 	inner := fmt.Sprint("v", strings.Count(path, "."))
 	switch {
 	case reflect.PointerTo(t).Implements(unmarshaler):
-		return "" // It has a syntax of its own.
+		return "" // The type decodes itself, so its Go fields say nothing about its JSON.
 	case t.Kind() == reflect.Slice:
 		return each(value, inner, unknownFields(inner, path+"[]", t.Elem()))
 	case t.Kind() == reflect.Map:

@@ -19,7 +19,7 @@ import (
 
 // Chart is the Helm chart for one image.
 type Chart struct {
-	// Helm is the path of that program.
+	// Helm is the path of the helm program.
 	Helm           string
 	Version, Image string
 }
@@ -65,7 +65,7 @@ func (c Chart) run(ctx context.Context, args ...string) ([]byte, error) {
 
 var notInSemanticVersions = regexp.MustCompile(`[^0-9A-Za-z-]`)
 
-// semantic makes a version that Helm takes out of any that `git describe` gives.
+// semantic turns the output of `git describe` into a semantic version, which Helm requires.
 func semantic(described string) string {
 	if parsed, err := version.ParseSemantic(described); err == nil {
 		return parsed.String()

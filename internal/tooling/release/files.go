@@ -101,7 +101,7 @@ func Program(source, destination string) ([]File, error) {
 	return files, nil
 }
 
-// loaderOf returns "" for a static program or a script.
+// loaderOf returns the path of a program's dynamic loader, or "" for a static program or a script.
 func loaderOf(program string) string {
 	file, err := elf.Open(program)
 	if err != nil {

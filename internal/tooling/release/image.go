@@ -21,7 +21,7 @@ import (
 // OperatorPath is where the image has the program.
 const OperatorPath = "/usr/bin/" + openshift.OperatorProgram
 
-// Skeleton is the little that a program expects of a root file system.
+// Skeleton is the files that a program needs in an otherwise empty root file system.
 var Skeleton = []File{{Path: "/etc/passwd", Content: []byte("root:x:0:0::/:/sbin/nologin\n")}, {Path: "/tmp/.keep"}}
 
 // Image builds an image with one layer for each list of files.
@@ -52,7 +52,8 @@ func Image(config v1.Config, layers ...[]File) (v1.Image, error) {
 	return image, nil
 }
 
-// OperatorImage is what the Dockerfile builds. With no further layers, it holds nothing of this machine's.
+// OperatorImage builds the same image as the Dockerfile, on top of any further layers.
+// Without those, a static binary's image holds no file from the build machine.
 func OperatorImage(binary string, further ...[]File) (v1.Image, error) {
 	program, err := Program(binary, OperatorPath)
 	if err != nil {

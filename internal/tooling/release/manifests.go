@@ -22,7 +22,7 @@ func Manifests(dir string, release bundle.Release) ([]File, error) {
 	return Fill(manifests.Files, dir, release)
 }
 
-// Fill is Manifests for any payload.
+// Fill is like Manifests, but reads the files from the given payload.
 func Fill(payload fs.FS, dir string, release bundle.Release) ([]File, error) {
 	fill := strings.NewReplacer(
 		Placeholders.Image, release.Image,
@@ -56,7 +56,7 @@ var CRDs = []string{
 	"operator/v1/zz_generated.crd-manifests/0000_25_kube-scheduler_01_kubeschedulers.crd.yaml",
 }
 
-// Where the CRDs lie, from the folder above bin/.
+// The folders that hold the CRDs, relative to the parent of bin/.
 const (
 	CRDsInCheckout = "vendor/github.com/openshift/api"
 	CRDsInArchive  = "share/openshift-api"

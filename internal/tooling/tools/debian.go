@@ -29,7 +29,7 @@ func (c Cache) SS(ctx context.Context) (string, error) {
 	return filepath.Join(dir, "ss"), err
 }
 
-// NFT returns a folder with nft, which kube-proxy runs, and with each library of its that this machine may lack.
+// NFT returns a folder with nft, which kube-proxy runs, and with any of its libraries that this machine may lack.
 func (c Cache) NFT(ctx context.Context) (string, error) {
 	return c.entry(ctx, "nft", func(dir string) error {
 		if collect(dir, []string{"/usr/sbin"}, []string{"nft"}) == nil {
@@ -44,7 +44,7 @@ func (c Cache) NFT(ctx context.Context) (string, error) {
 			return fmt.Errorf("%w; install nftables", err)
 		}
 
-		// The patterns are well formed.
+		// Glob fails only on a malformed pattern.
 		inUsr, _ := filepath.Glob(root + "/usr/lib/*/*.so.*")
 		inRoot, _ := filepath.Glob(root + "/lib/*/*.so.*")
 		for _, file := range append(append(inUsr, inRoot...), root+"/usr/sbin/nft") {
@@ -92,7 +92,8 @@ func collect(dir string, sources, programs []string) error {
 	return nil
 }
 
-// unpackDebian needs no root and installs nothing: it keeps its own package lists.
+// unpackDebian downloads packages and extracts them into root.
+// It keeps its own package lists, so it needs no privileges and installs nothing.
 func unpackDebian(ctx context.Context, root string, packages ...string) error {
 	if err := os.MkdirAll(root+"/lists/partial", 0o755); err != nil {
 		return err

@@ -30,7 +30,7 @@ type Cache struct {
 	Official Releases
 }
 
-// NewCache uses the user's cache folder.
+// NewCache returns a Cache in the user's cache folder, which uses micromamba, mamba or conda if one is on the PATH.
 func NewCache(progress io.Writer) (Cache, error) {
 	dir, err := os.UserCacheDir()
 	if err != nil {
@@ -105,7 +105,7 @@ func (c Cache) Helm(ctx context.Context) (string, error) {
 	return c.program(ctx, "helm-"+helmVersion, "helm", "kubernetes-helm="+helmVersion, c.officialHelm)
 }
 
-// ProgramsDir holds every entry.
+// ProgramsDir returns the folder that holds the cache's entries.
 func (c Cache) ProgramsDir() string { return filepath.Join(c.Dir, "tools") }
 
 // Etcd returns the path of etcd.
