@@ -91,7 +91,11 @@ spec:
       requests: {cpu: 5m, memory: 30Mi}
     securityContext: *confined
     volumeMounts:
+    # The node's agent runs here. It sees what the scheduler sees, and the folder of manifests,
+    # since a mount of the one file would miss its replacement.
     - {name: resource-dir, mountPath: /etc/kubernetes/static-pod-resources, readOnly: true}
+    - {name: cert-dir, mountPath: /etc/kubernetes/static-pod-certs, readOnly: true}
+    - {name: manifests, mountPath: /etc/kubernetes/manifests, readOnly: true}
   volumes:
   - name: resource-dir
     hostPath:
@@ -99,3 +103,6 @@ spec:
   - name: cert-dir
     hostPath:
       path: /etc/kubernetes/static-pod-resources/kube-scheduler-certs
+  - name: manifests
+    hostPath:
+      path: /etc/kubernetes/manifests

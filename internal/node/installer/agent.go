@@ -12,8 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// assignAgent gives the container that hosts the node's agent what it needs. This is done here and not when
-// rendering, because it differs by node, and so that a Bundle's hash stays what released plugins compute.
+// assignAgent tells the container that hosts the node's agent which node and install it reports on.
 func (in *installation) assignAgent(pod *corev1.Pod) error {
 	containers := pod.Spec.Containers
 	i := slices.IndexFunc(containers, func(c corev1.Container) bool { return c.Name == bundle.AgentContainer })
@@ -37,15 +36,22 @@ func (in *installation) assignAgent(pod *corev1.Pod) error {
 		return err
 	}
 	host.Env = append(host.Env, corev1.EnvVar{Name: report.AssignmentVariable, Value: string(assignment)})
+	in.migrateMounts(pod, host)
+	return nil
+}
 
-	// The agent sees what the scheduler sees, and the manifests. A mount of the one file would miss its replacement.
+// migrateMounts completes a Bundle that was stored at ea11d9d or before, and is installed by a rollback or a repair.
+// Those releases did not render the agent's mounts.
+func (in *installation) migrateMounts(pod *corev1.Pod, agent *corev1.Container) {
 	manifests := corev1.VolumeMount{Name: "manifests", MountPath: in.PodManifestDir, ReadOnly: true}
-	host.VolumeMounts = append(slices.Clone(scheduler.VolumeMounts), manifests)
+	if slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == manifests.Name }) {
+		return
+	}
+	agent.VolumeMounts = append(slices.Clone(pod.Spec.Containers[0].VolumeMounts), manifests)
 	pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{
 		Name:         manifests.Name,
 		VolumeSource: corev1.VolumeSource{HostPath: &corev1.HostPathVolumeSource{Path: in.PodManifestDir}},
 	})
-	return nil
 }
 
 // writeReceipt lets the agent tell later whether the manifest and the revision's files are still as installed.

@@ -11,9 +11,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-func (o Objects) manifestOn(node string) *corev1.Pod {
-	return o.viewOf(node, report.Of(o.Reports, node)).manifest()
-}
 
 // Bases are the manifests that another tool writes, and that overlays go on.
 type Bases struct {
