@@ -112,7 +112,7 @@ func (s *Supervisor) watch(ctx context.Context, read revision) error {
 	defer client.CloseIdleConnections()
 
 	earlier := s.counts()
-	hear := func(ctx context.Context) (bool, error) {
+	poll := func(ctx context.Context) (bool, error) {
 		status, err := askStatus(ctx, client, read.address)
 		if err == nil {
 			status.Counts = earlier.Plus(status.Counts)
@@ -120,7 +120,7 @@ func (s *Supervisor) watch(ctx context.Context, read revision) error {
 		}
 		return err == nil, nil
 	}
-	for wait.PollUntilContextTimeout(ctx, askInterval, askInterval+silenceLimit, false, hear) == nil {
+	for wait.PollUntilContextTimeout(ctx, askInterval, askInterval+silenceLimit, false, poll) == nil {
 		continue
 	}
 	return fmt.Errorf("it gave no answer for %s, and was killed", silenceLimit)

@@ -24,7 +24,7 @@ type accounting struct {
 
 func newAccounting(cluster *snapshot.Snapshot, planned []*corev1.Pod) *accounting {
 	byName := func(a, b *corev1.Node) int { return cmp.Compare(a.Name, b.Name) }
-	l := &accounting{
+	a := &accounting{
 		nodes:     slices.SortedFunc(slices.Values(cluster.Nodes), byName),
 		pods:      cluster.Pods,
 		requests:  map[*corev1.Pod]Amounts{},
@@ -33,23 +33,23 @@ func newAccounting(cluster *snapshot.Snapshot, planned []*corev1.Pod) *accountin
 
 	offered := Amounts{}
 	asked := Amounts{}
-	for _, node := range l.nodes {
+	for _, node := range a.nodes {
 		offered.add(amountsOf(node.Status.Allocatable))
 	}
-	for _, pod := range l.pods {
-		l.requests[pod] = amountsOf(resource.PodRequests(pod, resource.PodResourcesOptions{}))
-		l.requests[pod][corev1.ResourcePods] = 1000
-		asked.add(l.requests[pod])
+	for _, pod := range a.pods {
+		a.requests[pod] = amountsOf(resource.PodRequests(pod, resource.PodResourcesOptions{}))
+		a.requests[pod][corev1.ResourcePods] = 1000
+		asked.add(a.requests[pod])
 	}
 
-	l.resources = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourcePods}
+	a.resources = []corev1.ResourceName{corev1.ResourceCPU, corev1.ResourceMemory, corev1.ResourcePods}
 	for _, name := range slices.Sorted(maps.Keys(offered)) {
 		isOfInterest := offered[name] > 0 && (snapshot.IsExtended(name) || asked[name] > 0)
-		if isOfInterest && !slices.Contains(l.resources, name) {
-			l.resources = append(l.resources, name)
+		if isOfInterest && !slices.Contains(a.resources, name) {
+			a.resources = append(a.resources, name)
 		}
 	}
-	return l
+	return a
 }
 
 func amountsOf(list corev1.ResourceList) Amounts {
@@ -70,19 +70,19 @@ func (a Amounts) add(other Amounts) {
 }
 
 // summarize describes the first of a configuration's repetitions, and the range of all.
-func (l *accounting) summarize(repetitions []twin.Result) Run {
-	run := l.describe(repetitions[0])
+func (a *accounting) summarize(repetitions []twin.Result) Run {
+	run := a.describe(repetitions[0])
 	totals := []Totals{run.Totals}
 	for _, result := range repetitions[1:] {
-		totals = append(totals, l.describe(result).Totals)
+		totals = append(totals, a.describe(result).Totals)
 	}
 	run.Range = rangeOf(totals)
 	return run
 }
 
-func (l *accounting) describe(result twin.Result) Run {
+func (a *accounting) describe(result twin.Result) Run {
 	run := Run{Placements: map[string]string{}}
-	for _, pod := range l.pods {
+	for _, pod := range a.pods {
 		node := pod.Spec.NodeName
 		answer, wasMoved := result.Answers[snapshot.Key(pod)]
 		if wasMoved {
@@ -93,43 +93,43 @@ func (l *accounting) describe(result twin.Result) Run {
 			run.Placed++
 		}
 	}
-	run.Unplaced = len(l.pods) - run.Placed
+	run.Unplaced = len(a.pods) - run.Placed
 	run.Preempted = result.Preempted
 
-	run.NodeUse = l.useOfNodes(run.Placements)
+	run.NodeUse = a.useOfNodes(run.Placements)
 	for _, use := range run.NodeUse {
 		if use.IsInUse {
 			run.NodesInUse++
 		}
 	}
-	run.NodesEmpty = len(l.nodes) - run.NodesInUse
-	for _, name := range l.resources {
-		run.Resources = append(run.Resources, l.useOfResource(name, run.NodeUse))
+	run.NodesEmpty = len(a.nodes) - run.NodesInUse
+	for _, name := range a.resources {
+		run.Resources = append(run.Resources, a.useOfResource(name, run.NodeUse))
 	}
-	l.workloads.describe(&run, result)
+	a.workloads.describe(&run, result)
 	return run
 }
 
-func (l *accounting) useOfNodes(placements map[string]string) []NodeUse {
-	uses := make([]NodeUse, len(l.nodes))
+func (a *accounting) useOfNodes(placements map[string]string) []NodeUse {
+	uses := make([]NodeUse, len(a.nodes))
 	byName := map[string]*NodeUse{}
-	for i, node := range l.nodes {
+	for i, node := range a.nodes {
 		uses[i] = NodeUse{Name: node.Name, Allocatable: amountsOf(node.Status.Allocatable), Requested: Amounts{}}
 		byName[node.Name] = &uses[i]
 	}
-	for _, pod := range l.pods {
+	for _, pod := range a.pods {
 		use := byName[placements[snapshot.Key(pod)]]
 		if use != nil {
-			use.Requested.add(l.requests[pod])
+			use.Requested.add(a.requests[pod])
 			use.IsInUse = use.IsInUse || !snapshot.BelongsToNode(pod)
 		}
 	}
 	return uses
 }
 
-func (l *accounting) useOfResource(name corev1.ResourceName, nodes []NodeUse) ResourceUse {
+func (a *accounting) useOfResource(name corev1.ResourceName, nodes []NodeUse) ResourceUse {
 	// Devices are often behind a taint that their pods tolerate. An ordinary pod tolerates none.
-	honorsTaints := !snapshot.IsExtended(name) && slices.ContainsFunc(l.nodes, isUntainted)
+	honorsTaints := !snapshot.IsExtended(name) && slices.ContainsFunc(a.nodes, isUntainted)
 
 	total := ResourceUse{Name: name}
 	allocatable := Amounts{}
@@ -138,7 +138,7 @@ func (l *accounting) useOfResource(name corev1.ResourceName, nodes []NodeUse) Re
 		allocatable[name] += use.Allocatable[name]
 		requested[name] += use.Requested[name]
 
-		isExcluded := l.nodes[i].Spec.Unschedulable || honorsTaints && !isUntainted(l.nodes[i])
+		isExcluded := a.nodes[i].Spec.Unschedulable || honorsTaints && !isUntainted(a.nodes[i])
 		if isExcluded || use.Allocatable[name] == 0 {
 			continue
 		}

@@ -73,9 +73,9 @@ func (p Preview) Run(ctx context.Context) (Report, error) {
 		Repetitions: p.Repetitions,
 		NotModelled: p.notModelled(slices.Concat(results...)),
 	}
-	ledger := newAccounting(p.Cluster, p.Planned)
+	accounts := newAccounting(p.Cluster, p.Planned)
 	for i, configuration := range p.Configurations {
-		run := ledger.summarize(results[i])
+		run := accounts.summarize(results[i])
 		run.Name = configuration.Name
 		report.Runs = append(report.Runs, run)
 	}

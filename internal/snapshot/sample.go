@@ -93,7 +93,7 @@ func (s *sample) addNode(node *corev1.Node) {
 	s.held = append(s.held, held)
 	s.byNode[node.Name] = held
 	s.nodesSeen++
-	s.charge(held, node)
+	s.addWeight(held, node)
 }
 
 func (s *sample) addPod(pod *corev1.Pod) {
@@ -115,7 +115,7 @@ func (s *sample) addPod(pod *corev1.Pod) {
 
 	s.templates.share(pod)
 	holder.pods = append(holder.pods, pod)
-	s.charge(holder, pod)
+	s.addWeight(holder, pod)
 	s.noteClaimsOf(pod, holder)
 }
 
@@ -154,7 +154,7 @@ func (s *sample) addOther(object Object) {
 	holder := s.holderOf(object)
 	if holder != nil && !holder.isDropped {
 		holder.others = append(holder.others, object)
-		s.charge(holder, object)
+		s.addWeight(holder, object)
 	}
 }
 
@@ -180,7 +180,7 @@ func (s *sample) holderOf(object Object) *nodeContents {
 	return &s.shared
 }
 
-func (s *sample) charge(holder *nodeContents, object Object) {
+func (s *sample) addWeight(holder *nodeContents, object Object) {
 	added := weight(object)
 	holder.weight += added
 	s.weight += added

@@ -111,13 +111,14 @@ func (s *session) provision(claim *corev1.PersistentVolumeClaim) {
 			AccessModes:      claim.Spec.AccessModes,
 			StorageClassName: class.Name,
 			ClaimRef:         &corev1.ObjectReference{Namespace: claim.Namespace, Name: claim.Name, UID: claim.UID},
-			NodeAffinity:     s.reachOf(class.Provisioner, node),
+			NodeAffinity:     s.volumeAffinityFor(class.Provisioner, node),
 		},
 	}))
 }
 
-// reachOf returns the node affinity of a volume that a driver provisions for a node, or nil if any node can use it.
-func (s *session) reachOf(driver string, node *corev1.Node) *corev1.VolumeNodeAffinity {
+// volumeAffinityFor returns the node affinity of a volume that a driver provisions for a node.
+// It returns nil if any node can use the volume.
+func (s *session) volumeAffinityFor(driver string, node *corev1.Node) *corev1.VolumeNodeAffinity {
 	csiNode := api.Get[*storagev1.CSINode](s.store, node.Name)
 	if csiNode == nil {
 		return nil

@@ -21,7 +21,7 @@ func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanatio
 		return e
 	}
 
-	pod = cluster.WithoutDeviceRequests(pod, e.passedOverResource)
+	pod = cluster.WithoutDeviceRequests(pod, e.foundNoLackOf)
 	e.Diagnosis = cluster.Diagnose(pod)
 	unchecked := slices.DeleteFunc(slices.Clone(e.Reasons), func(r Reason) bool { return isComputed(r, pod) })
 	switch {
@@ -38,8 +38,8 @@ func (e Explanation) WithCause(pod *corev1.Pod, cluster *fit.Cluster) Explanatio
 	return e
 }
 
-// passedOverResource reports whether the scheduler checked resources, and did not find this one insufficient.
-func (e Explanation) passedOverResource(name corev1.ResourceName) bool {
+// foundNoLackOf reports whether the scheduler checked resources, and did not find this one insufficient.
+func (e Explanation) foundNoLackOf(name corev1.ResourceName) bool {
 	hasCounted := false
 	lacksIt := false
 	for _, reason := range e.Reasons {

@@ -43,78 +43,78 @@ type reader struct {
 // TakeSurvey reads the pods in a Scope, and as much of the cluster as is needed to explain them.
 // A failure to list the pods in the Scope is an error. Any other kind that cannot be listed is noted in NotRead.
 func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (Survey, error) {
-	s := &reader{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
+	r := &reader{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
 	for _, pod := range scope.Named {
-		s.count(pod)
+		r.count(pod)
 	}
 
-	if scope.Selects != nil || s.needsCluster() {
-		if err := s.readPods(ctx); err != nil {
+	if scope.Selects != nil || r.needsCluster() {
+		if err := r.readPods(ctx); err != nil {
 			return Survey{}, err
 		}
 	}
-	if !s.needsCluster() {
-		s.NotRead = nil
-		return s.Survey, nil
+	if !r.needsCluster() {
+		r.NotRead = nil
+		return r.Survey, nil
 	}
-	s.readRest(ctx)
-	s.Cluster.Permissions.HasGaps = s.NotRead != nil
-	s.readBudgets(ctx)
-	return s.Survey, ctx.Err()
+	r.readRest(ctx)
+	r.Cluster.Permissions.HasGaps = r.NotRead != nil
+	r.readBudgets(ctx)
+	return r.Survey, ctx.Err()
 }
 
-func (s *reader) count(pod *corev1.Pod) {
-	s.Pods++
+func (r *reader) count(pod *corev1.Pod) {
+	r.Pods++
 	if pod.Spec.NodeName == "" {
 		kept := pod.DeepCopy() // The original would keep its whole page in memory.
 		kept.ManagedFields = nil
-		s.Unplaced = append(s.Unplaced, kept)
+		r.Unplaced = append(r.Unplaced, kept)
 	}
 }
 
-func (s *reader) needsCluster() bool {
+func (r *reader) needsCluster() bool {
 	fitsNowhere := func(pod *corev1.Pod) bool { return Explain(pod, nil).Verdict == FitsNowhere }
-	return slices.ContainsFunc(s.Unplaced, fitsNowhere)
+	return slices.ContainsFunc(r.Unplaced, fitsNowhere)
 }
 
-func (s *reader) readPods(ctx context.Context) error {
+func (r *reader) readPods(ctx context.Context) error {
 	add := func(pod *corev1.Pod) {
-		s.Cluster.AddPod(pod)
-		isInScope := s.Selects != nil && (s.Namespace == "" || pod.Namespace == s.Namespace) && s.Selects(pod)
+		r.Cluster.AddPod(pod)
+		isInScope := r.Selects != nil && (r.Namespace == "" || pod.Namespace == r.Namespace) && r.Selects(pod)
 		isNamed := func(named *corev1.Pod) bool { return named.UID == pod.UID }
-		if isInScope && !fit.HasEnded(pod) && !slices.ContainsFunc(s.Named, isNamed) {
-			s.count(pod)
+		if isInScope && !fit.HasEnded(pod) && !slices.ContainsFunc(r.Named, isNamed) {
+			r.count(pod)
 		}
 	}
 
-	err := each(ctx, s.client.CoreV1().Pods("").List, add)
-	s.Cluster.Permissions.AllPods = err == nil
+	err := each(ctx, r.client.CoreV1().Pods("").List, add)
+	r.Cluster.Permissions.AllPods = err == nil
 	switch {
 	case err == nil:
 		return nil
-	case s.Selects == nil:
-		s.passOver("other pods", err)
-		s.Cluster.HasClaims = slices.ContainsFunc(s.Unplaced, fit.HasClaims)
+	case r.Selects == nil:
+		r.passOver("other pods", err)
+		r.Cluster.HasClaims = slices.ContainsFunc(r.Unplaced, fit.HasClaims)
 		return nil
-	case apierrors.IsForbidden(err) && s.Namespace != "":
-		s.passOver("other namespaces' pods", err)
-		return each(ctx, s.client.CoreV1().Pods(s.Namespace).List, add)
+	case apierrors.IsForbidden(err) && r.Namespace != "":
+		r.passOver("other namespaces' pods", err)
+		return each(ctx, r.client.CoreV1().Pods(r.Namespace).List, add)
 	}
 	return err
 }
 
-func (s *reader) passOver(kind string, err error) {
+func (r *reader) passOver(kind string, err error) {
 	if !apierrors.IsForbidden(err) {
 		kind = fmt.Sprintf("%s (%v)", kind, err)
 	}
-	s.NotRead = append(s.NotRead, kind)
+	r.NotRead = append(r.NotRead, kind)
 }
 
-func (s *reader) readRest(ctx context.Context) {
-	core := s.client.CoreV1()
-	cluster := s.Cluster
-	permissions := &s.Cluster.Permissions
-	claimsIn := s.Namespace
+func (r *reader) readRest(ctx context.Context) {
+	core := r.client.CoreV1()
+	cluster := r.Cluster
+	permissions := &r.Cluster.Permissions
+	claimsIn := r.Namespace
 	if permissions.AllPods {
 		claimsIn = "" // A pod in any namespace might be moved, and its claims limit where to.
 	}
@@ -136,7 +136,7 @@ func (s *reader) readRest(ctx context.Context) {
 			return each(ctx, core.PersistentVolumes().List, cluster.AddVolume)
 		}},
 		{"storage classes", cluster.HasClaims, &permissions.StorageClasses, func() error {
-			return each(ctx, s.client.StorageV1().StorageClasses().List, cluster.AddStorageClass)
+			return each(ctx, r.client.StorageV1().StorageClasses().List, cluster.AddStorageClass)
 		}},
 	} {
 		if !kind.isNeeded {
@@ -145,20 +145,20 @@ func (s *reader) readRest(ctx context.Context) {
 		err := kind.read()
 		*kind.isSeen = err == nil
 		if err != nil {
-			s.passOver(kind.name, err)
+			r.passOver(kind.name, err)
 		}
 	}
 }
 
 // readBudgets lists the disruption budgets. They only affect advice to move pods, so a failure does not set HasGaps.
-func (s *reader) readBudgets(ctx context.Context) {
-	if !s.Cluster.Permissions.AllPods {
+func (r *reader) readBudgets(ctx context.Context) {
+	if !r.Cluster.Permissions.AllPods {
 		return
 	}
-	err := each(ctx, s.client.PolicyV1().PodDisruptionBudgets("").List, s.Cluster.Budgets.Add)
-	s.Cluster.Permissions.Budgets = err == nil
+	err := each(ctx, r.client.PolicyV1().PodDisruptionBudgets("").List, r.Cluster.Budgets.Add)
+	r.Cluster.Permissions.Budgets = err == nil
 	if err != nil {
-		s.passOver("disruption budgets", err)
+		r.passOver("disruption budgets", err)
 	}
 }
 

@@ -73,7 +73,7 @@ func (a *admission) addPod(pod *corev1.Pod) {
 	a.cluster.Add(pod)
 }
 
-func (a *admission) leaveNotes() {
+func (a *admission) addNotes() {
 	if a.droppedClaims.Len() > 0 {
 		a.cluster.Notes = append(a.cluster.Notes, fmt.Sprintf(
 			"Planned pods are placed without the claims that do not wait for the scheduler: %d, such as %s.",

@@ -116,7 +116,7 @@ func (p *Plan) AddTo(cluster *snapshot.Snapshot) ([]*corev1.Pod, error) {
 		}
 		admission.addPod(pod)
 	}
-	admission.leaveNotes()
+	admission.addNotes()
 	cluster.Notes = append(cluster.Notes, p.passedOver.Notes("the plan")...)
 	return p.pods, nil
 }

@@ -53,12 +53,12 @@ func (c Chart) Manifest(ctx context.Context, archive string, flags ...string) ([
 }
 
 func (c Chart) run(ctx context.Context, args ...string) ([]byte, error) {
-	var complaint bytes.Buffer
+	var stderr bytes.Buffer
 	command := exec.CommandContext(ctx, c.Helm, args...)
-	command.Stderr = &complaint
+	command.Stderr = &stderr
 	output, err := command.Output()
 	if err != nil {
-		return nil, fmt.Errorf("helm %s: %s (%w)", args[0], &complaint, err)
+		return nil, fmt.Errorf("helm %s: %s (%w)", args[0], &stderr, err)
 	}
 	return output, nil
 }

@@ -31,7 +31,7 @@ func filtersFor(cluster *snapshot.Snapshot, candidate settingsv1.Configuration) 
 	filters = append(filters,
 		filter{
 			FilterPlugin: plugin("InterPodAffinity", "a pod against a required pod affinity or anti-affinity"),
-			isNeededBy:   underPodAffinity(cluster),
+			isNeededBy:   dependsOnPodAffinity(cluster),
 		},
 		filter{
 			FilterPlugin: plugin("PodTopologySpread", "a pod against its hard spread constraint"),
@@ -85,9 +85,9 @@ func hasHardSpread(pod *corev1.Pod, candidate settingsv1.Configuration) bool {
 	return !snapshot.IsDaemon(pod) && len(filteringOf(profile).hardSpreads) > 0
 }
 
-// underPodAffinity returns a test for the pods that have a required pod affinity or anti-affinity, or that another
+// dependsOnPodAffinity returns a test for the pods that have a required pod affinity or anti-affinity, or that another
 // pod's required anti-affinity selects.
-func underPodAffinity(cluster *snapshot.Snapshot) func(*corev1.Pod) bool {
+func dependsOnPodAffinity(cluster *snapshot.Snapshot) func(*corev1.Pod) bool {
 	terms := sync.OnceValue(func() []antiAffinityTerm { return antiAffinityTermsIn(cluster) })
 	namespaces := snapshot.Index[*corev1.Namespace](cluster)
 

@@ -54,9 +54,9 @@ func (r room) isFreeFor(pod *corev1.Pod) bool {
 			return false
 		}
 		isSelected, _ := affinity.Match(node) // An invalid term selects nothing.
-		_, violatesAntiAffinity := schedulinghelper.FindMatchingUntoleratedTaint(
+		_, hasUntoleratedTaint := schedulinghelper.FindMatchingUntoleratedTaint(
 			klog.Background(), node.Spec.Taints, pod.Spec.Tolerations, isHard, true)
-		return isSelected && !violatesAntiAffinity
+		return isSelected && !hasUntoleratedTaint
 	})
 }
 

@@ -60,7 +60,7 @@ func (c Comparison) planTrials(workloads []workload, idle []*corev1.Pod) trialPl
 				next = append(next, claims.WithoutUnknown(pod))
 			case pod.Spec.NodeName == "":
 				pending = append(pending, pod)
-			case meetsScheduler(pod):
+			case needsScheduler(pod):
 				running = append(running, pod)
 			}
 		}
@@ -113,12 +113,12 @@ func placementsOf(pods []*corev1.Pod) (placements []twin.Placement) {
 
 // spreadOut interleaves pods by zone and by node. In that order, a hard topology spread lets each return to its node.
 func spreadOut(pods []*corev1.Pod, zones map[string]string) []*corev1.Pod {
-	byNode := inTurns(pods, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
-	return inTurns(byNode, func(pod *corev1.Pod) string { return zones[pod.Spec.NodeName] })
+	byNode := interleave(pods, func(pod *corev1.Pod) string { return pod.Spec.NodeName })
+	return interleave(byNode, func(pod *corev1.Pod) string { return zones[pod.Spec.NodeName] })
 }
 
-// inTurns puts the first item of each group first, then the second of each, and so on.
-func inTurns[Item any, Group comparable](items []Item, groupOf func(Item) Group) []Item {
+// interleave puts the first item of each group first, then the second of each, and so on.
+func interleave[Item any, Group comparable](items []Item, groupOf func(Item) Group) []Item {
 	var turns [][]Item
 	seen := map[Group]int{}
 	for _, item := range items {
@@ -147,7 +147,7 @@ func inTrialOrder(workloads []workload, tryFirst sets.Set[*corev1.Pod]) []worklo
 	})
 
 	var first, others []workload
-	for _, w := range inTurns(workloads, podShape) {
+	for _, w := range interleave(workloads, podShape) {
 		if tryFirst.HasAny(w.pods...) {
 			first = append(first, w)
 		} else {

@@ -51,15 +51,15 @@ func dependingOn(workloads []workload, profile string, has func(*corev1.Pod) boo
 func (c Comparison) withoutProfile(workloads []workload) (stranded []Stranded) {
 	for _, w := range workloads {
 		isLost := c.Running.Serves(w.profile) && !c.Candidate.Serves(w.profile)
-		if isLost && slices.ContainsFunc(w.pods, meetsScheduler) {
+		if isLost && slices.ContainsFunc(w.pods, needsScheduler) {
 			stranded = append(stranded, Stranded{w.name, twin.NoProfile(w.profile)})
 		}
 	}
 	return stranded
 }
 
-// meetsScheduler reports whether a scheduler places a pod, which it does not if the pod was created with a nodeName.
-func meetsScheduler(pod *corev1.Pod) bool { return !snapshot.IsPinned(pod) }
+// needsScheduler reports whether a scheduler places a pod, which it does not if the pod was created with a nodeName.
+func needsScheduler(pod *corev1.Pod) bool { return !snapshot.IsPinned(pod) }
 
 // HasWorkloadsFor reports whether a cluster has anything that a scheduler places, and so anything to judge.
 func HasWorkloadsFor(cluster *snapshot.Snapshot, scheduler twin.Scheduler) bool {

@@ -31,29 +31,29 @@ type containerRunner struct {
 
 // listen starts a server for each endpoint. It must come before any other work, because a scheduler backs off when its
 // connection is refused, but not while its request is blocked.
-func listen(ctx context.Context, endpoints []Endpoint) (hosts []containerRunner, err error) {
+func listen(ctx context.Context, endpoints []Endpoint) (runners []containerRunner, err error) {
 	for _, endpoint := range endpoints {
 		server, err := api.Listen(ctx, endpoint.Access)
 		if err != nil {
 			return nil, err
 		}
 		context.AfterFunc(ctx, server.Close)
-		hosts = append(hosts, containerRunner{endpoint, server})
+		runners = append(runners, containerRunner{endpoint, server})
 	}
-	if len(hosts) == 0 {
+	if len(runners) == 0 {
 		return nil, errors.New("the request names no scheduler")
 	}
-	return hosts, nil
+	return runners, nil
 }
 
-func (h containerRunner) side() harm.Side { return harm.Side{Scheduler: h.Scheduler, Runner: h} }
+func (r containerRunner) side() harm.Side { return harm.Side{Scheduler: r.Scheduler, Runner: r} }
 
-func (h containerRunner) Run(ctx context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
+func (r containerRunner) Run(ctx context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
 	select {
-	case <-h.server.Called():
-		return twin.Perform(ctx, h.server, task, progress)
+	case <-r.server.Called():
+		return twin.Perform(ctx, r.server, task, progress)
 	case <-time.After(arrivalLimit):
-		return twin.Result{}, fmt.Errorf("the scheduler in the container %s has not started", h.Container)
+		return twin.Result{}, fmt.Errorf("the scheduler in the container %s has not started", r.Container)
 	case <-ctx.Done():
 		return twin.Result{}, ctx.Err()
 	}

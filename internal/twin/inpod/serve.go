@@ -29,7 +29,7 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		return err
 	}
 
-	hosts, err := listen(ctx, r.Endpoints)
+	runners, err := listen(ctx, r.Endpoints)
 	if err != nil {
 		return err
 	}
@@ -38,18 +38,18 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 		return err
 	}
 	if r.HarmCheck == nil {
-		return serveTask(ctx, hosts[0], weight, stdin, stdout)
+		return serveTask(ctx, runners[0], weight, stdin, stdout)
 	}
 
-	report, err := r.HarmCheck.run(ctx, hosts[0], hosts[1], weight)
+	report, err := r.HarmCheck.run(ctx, runners[0], runners[1], weight)
 	if err != nil {
 		return err
 	}
 	return os.WriteFile(corev1.TerminationMessagePathDefault, encodeReport(report), 0o600)
 }
 
-func (i harmCheck) run(ctx context.Context, candidate, running containerRunner, weight int64) (harm.Report, error) {
-	config, err := clientcmd.BuildConfigFromFlags("", i.Kubeconfig)
+func (c harmCheck) run(ctx context.Context, candidate, running containerRunner, weight int64) (harm.Report, error) {
+	config, err := clientcmd.BuildConfigFromFlags("", c.Kubeconfig)
 	if err != nil {
 		return harm.Report{}, err
 	}
@@ -68,8 +68,8 @@ func (i harmCheck) run(ctx context.Context, candidate, running containerRunner, 
 		Client:    client,
 		Candidate: candidate.side(),
 		Running:   running.side(),
-		Operator:  i.Operator,
-		Bounds:    snapshot.Bounds{Weight: weight, Affordable: affordable, KeptLabel: i.ControlPlaneLabel},
+		Operator:  c.Operator,
+		Bounds:    snapshot.Bounds{Weight: weight, Affordable: affordable, KeptLabel: c.ControlPlaneLabel},
 	}.Run(ctx)
 }
 

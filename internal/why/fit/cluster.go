@@ -125,19 +125,19 @@ func (c *Cluster) AddPod(pod *corev1.Pod) {
 	switch {
 	case pod.Spec.NodeName != "":
 		n := c.node(pod.Spec.NodeName)
-		r := c.newPlacedPod(pod, n, claims)
-		r.members = append(r.members, r)
-		n.placedPods = append(n.placedPods, r)
-		n.requested = n.requested.plus(r.requests)
-		c.addAntiAffinityTerm(r, pod)
+		p := c.newPlacedPod(pod, n, claims)
+		p.members = append(p.members, p)
+		n.placedPods = append(n.placedPods, p)
+		n.requested = n.requested.plus(p.requests)
+		c.addAntiAffinityTerm(p, pod)
 
 		switch {
-		case r.isTerminating:
-			n.ending = n.ending.plus(r.requests)
+		case p.isTerminating:
+			n.ending = n.ending.plus(p.requests)
 		case snapshot.IsDaemon(pod) || snapshot.IsStatic(pod):
-			n.fixed = n.fixed.plus(r.requests)
-		case r.isMovable():
-			n.largest = n.largest.atLeast(r.requests)
+			n.fixed = n.fixed.plus(p.requests)
+		case p.isMovable():
+			n.largest = n.largest.atLeast(p.requests)
 		}
 	case pod.Status.NominatedNodeName != "":
 		n := c.node(pod.Status.NominatedNodeName)
@@ -198,11 +198,11 @@ func (n *node) isLargeEnough(requests amounts) bool {
 func (c *Cluster) selected(selector *metav1.LabelSelector, inNamespace func(string) bool) iter.Seq[*placedPod] {
 	return func(yield func(*placedPod) bool) {
 		matcher := matcherOf(selector)
-		for k := range c.podGroupsMatching(selector) {
-			if !inNamespace(k.namespace) || !matcher.Matches(k.labels) {
+		for group := range c.podGroupsMatching(selector) {
+			if !inNamespace(group.namespace) || !matcher.Matches(group.labels) {
 				continue
 			}
-			for _, member := range k.members {
+			for _, member := range group.members {
 				if member.node.Name != "" && !yield(member) {
 					return
 				}
@@ -221,9 +221,9 @@ func (c *Cluster) podGroupsMatching(selector *metav1.LabelSelector) iter.Seq[*po
 	key := slices.Min(slices.Collect(maps.Keys(selector.MatchLabels)))
 	if c.byLabel[key] == nil {
 		c.byLabel[key] = map[string][]*podGroup{}
-		for _, k := range c.podGroups {
-			if value, has := k.labels[key]; has {
-				c.byLabel[key][value] = append(c.byLabel[key][value], k)
+		for _, group := range c.podGroups {
+			if value, has := group.labels[key]; has {
+				c.byLabel[key][value] = append(c.byLabel[key][value], group)
 			}
 		}
 	}

@@ -67,7 +67,7 @@ type podCheck struct {
 }
 
 func (c *Cluster) newPodCheck(pod *corev1.Pod, self *placedPod) *podCheck {
-	q := &podCheck{
+	pc := &podCheck{
 		Cluster:  c,
 		pod:      pod,
 		requests: c.resources.amountsOf(requestsOf(pod)),
@@ -76,12 +76,12 @@ func (c *Cluster) newPodCheck(pod *corev1.Pod, self *placedPod) *podCheck {
 		taints:   map[corev1.Taint]*constraint{},
 		watched:  map[*podGroup]bool{},
 	}
-	q.constraints = slices.Concat(q.claimConstraints(), q.cordon(), q.nodeSelector(), q.nodeAffinity())
+	pc.constraints = slices.Concat(pc.claimConstraints(), pc.cordon(), pc.nodeSelector(), pc.nodeAffinity())
 	if c.Permissions.AllPods {
-		q.constraints = slices.Concat(q.constraints,
-			q.hostPorts(), q.spreads(), q.podAffinity(), q.podAntiAffinity())
+		pc.constraints = slices.Concat(pc.constraints,
+			pc.hostPorts(), pc.spreads(), pc.podAffinity(), pc.podAntiAffinity())
 	}
-	return q
+	return pc
 }
 
 // nodeResult is the result of a podCheck on one node.
@@ -92,28 +92,28 @@ type nodeResult struct {
 	short amounts
 }
 
-func (q *podCheck) try(n *node) nodeResult {
-	t := nodeResult{node: n, failed: q.untolerated(n)}
-	for _, c := range q.constraints {
+func (pc *podCheck) try(n *node) nodeResult {
+	r := nodeResult{node: n, failed: pc.untolerated(n)}
+	for _, c := range pc.constraints {
 		if !c.admits(n) {
-			t.failed = append(t.failed, c)
+			r.failed = append(r.failed, c)
 		}
 	}
-	if q.Permissions.AllPods {
-		t.short = n.lacks(q.requests, q.priority)
+	if pc.Permissions.AllPods {
+		r.short = n.lacks(pc.requests, pc.priority)
 	}
-	return t
+	return r
 }
 
-func (t nodeResult) isAllowed() bool { return len(t.failed) == 0 }
-func (t nodeResult) fits() bool      { return t.isAllowed() && t.short == nil }
+func (r nodeResult) isAllowed() bool { return len(r.failed) == 0 }
+func (r nodeResult) fits() bool      { return r.isAllowed() && r.short == nil }
 
 // distance adds up the weights of everything that keeps the pod off the node.
-func (t nodeResult) distance() (distance weight) {
-	for _, failed := range t.failed {
+func (r nodeResult) distance() (distance weight) {
+	for _, failed := range r.failed {
 		distance += failed.weight
 	}
-	if t.short != nil {
+	if r.short != nil {
 		distance += selected
 	}
 	return distance

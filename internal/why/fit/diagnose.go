@@ -22,28 +22,28 @@ type evaluation struct {
 }
 
 func (c *Cluster) evaluate(pod *corev1.Pod) evaluation {
-	h := evaluation{podCheck: c.newPodCheck(pod, nil), ownNode: OwnNode(pod)}
+	e := evaluation{podCheck: c.newPodCheck(pod, nil), ownNode: OwnNode(pod)}
 	for _, n := range c.nodes {
-		if h.ownNode != "" && n.Name != h.ownNode {
+		if e.ownNode != "" && n.Name != e.ownNode {
 			continue
 		}
-		t := h.try(n)
-		h.all = append(h.all, t)
-		if n.isLargeEnough(h.requests) {
-			h.large = append(h.large, t)
+		r := e.try(n)
+		e.all = append(e.all, r)
+		if n.isLargeEnough(e.requests) {
+			e.large = append(e.large, r)
 		}
 	}
-	slices.SortStableFunc(h.large, func(a, b nodeResult) int {
-		return cmp.Or(cmp.Compare(a.distance(), b.distance()), cmp.Compare(h.shortfall(a), h.shortfall(b)))
+	slices.SortStableFunc(e.large, func(a, b nodeResult) int {
+		return cmp.Or(cmp.Compare(a.distance(), b.distance()), cmp.Compare(e.shortfall(a), e.shortfall(b)))
 	})
-	return h
+	return e
 }
 
 // shortfall is the share of the pod's requests that a node lacks.
-func (h evaluation) shortfall(t nodeResult) (share float64) {
-	for resource, amount := range t.short {
+func (e evaluation) shortfall(r nodeResult) (share float64) {
+	for resource, amount := range r.short {
 		if amount > 0 {
-			share += float64(amount) / float64(h.requests[resource])
+			share += float64(amount) / float64(e.requests[resource])
 		}
 	}
 	return share
@@ -51,34 +51,34 @@ func (h evaluation) shortfall(t nodeResult) (share float64) {
 
 // Diagnose explains a pod that the scheduler has found no node for.
 func (c *Cluster) Diagnose(pod *corev1.Pod) Diagnosis {
-	h := c.evaluate(pod)
-	for _, faulty := range h.constraints {
+	e := c.evaluate(pod)
+	for _, faulty := range e.constraints {
 		if faulty.fault != "" {
-			return h.ofFault(faulty)
+			return e.ofFault(faulty)
 		}
 	}
 
 	switch {
 	case !c.Permissions.Nodes:
 		return Diagnosis{}
-	case len(h.all) == 0 && h.ownNode != "":
-		return Diagnosis{Cause: NoNodes, Detail: "Its node " + h.ownNode + " does not exist."}
-	case len(h.all) == 0:
-		return Diagnosis{Cause: NoNodes, Detail: "The cluster has no node.", Help: h.newNode(true)}
-	case len(h.large) == 0:
-		return h.tooLarge()
-	case !slices.ContainsFunc(h.large, nodeResult.isAllowed):
-		return h.ofConstraint()
-	case !c.Permissions.AllPods, c.Permissions.HasGaps && h.large[0].fits():
+	case len(e.all) == 0 && e.ownNode != "":
+		return Diagnosis{Cause: NoNodes, Detail: "Its node " + e.ownNode + " does not exist."}
+	case len(e.all) == 0:
+		return Diagnosis{Cause: NoNodes, Detail: "The cluster has no node.", Help: e.newNode(true)}
+	case len(e.large) == 0:
+		return e.tooLarge()
+	case !slices.ContainsFunc(e.large, nodeResult.isAllowed):
+		return e.ofConstraint()
+	case !c.Permissions.AllPods, c.Permissions.HasGaps && e.large[0].fits():
 		return Diagnosis{}
-	case h.large[0].fits():
-		return Diagnosis{Cause: FitsNow, Detail: "As things stand now, it fits on " + h.large[0].Name + "."}
+	case e.large[0].fits():
+		return Diagnosis{Cause: FitsNow, Detail: "As things stand now, it fits on " + e.large[0].Name + "."}
 	}
-	return h.ofRoom()
+	return e.ofRoom()
 }
 
-func (h evaluation) ofFault(faulty *constraint) Diagnosis {
-	help, isEnough := h.withoutConstraint(faulty)
+func (e evaluation) ofFault(faulty *constraint) Diagnosis {
+	help, isEnough := e.withoutConstraint(faulty)
 	if !isEnough {
 		text := faulty.remedy + ". More may then be in its way."
 		help = Help{Action: LiftConstraint, Constraint: faulty.subject, Text: text}
@@ -86,97 +86,97 @@ func (h evaluation) ofFault(faulty *constraint) Diagnosis {
 	return Diagnosis{Cause: VolumeClaim, Detail: faulty.fault, Constraint: faulty.subject, Help: []Help{help}}
 }
 
-func (h evaluation) tooLarge() Diagnosis {
+func (e evaluation) tooLarge() Diagnosis {
 	d := Diagnosis{Cause: TooLarge, Detail: "It is too large for any node, even an empty one."}
-	if h.ownNode != "" {
-		d.Detail = "It is too large for its node " + h.ownNode + ", even if that were empty."
+	if e.ownNode != "" {
+		d.Detail = "It is too large for its node " + e.ownNode + ", even if that were empty."
 	}
 
-	if slices.ContainsFunc(h.all, func(t nodeResult) bool { return h.requests.less(t.allocatable).isZero() }) {
+	if slices.ContainsFunc(e.all, func(r nodeResult) bool { return e.requests.less(r.allocatable).isZero() }) {
 		d.Detail += " DaemonSets' and static pods take the rest."
 	}
 
 	// If no single resource is too large for every node, the combination is, so list each that is too large for some.
 	exceeds := func(resource int) func(nodeResult) bool {
-		return func(t nodeResult) bool { return h.requests[resource] > t.size(resource) }
+		return func(r nodeResult) bool { return e.requests[resource] > r.size(resource) }
 	}
-	d.Resources = h.numbers(h.all, func(resource int) bool { return all(h.all, exceeds(resource)) })
+	d.Resources = e.numbers(e.all, func(resource int) bool { return all(e.all, exceeds(resource)) })
 	if d.Resources == nil {
-		d.Resources = h.numbers(h.all, func(resource int) bool { return slices.ContainsFunc(h.all, exceeds(resource)) })
+		d.Resources = e.numbers(e.all, func(resource int) bool { return slices.ContainsFunc(e.all, exceeds(resource)) })
 	}
-	d.Help = append(h.requestingLess(), h.newNode(true)...)
+	d.Help = append(e.requestingLess(), e.newNode(true)...)
 	return d
 }
 
 // ofConstraint blames the heaviest constraint of the nearest node.
-func (h evaluation) ofConstraint() Diagnosis {
-	blocking := slices.MaxFunc(h.large[0].failed, func(a, b *constraint) int { return cmp.Compare(a.weight, b.weight) })
+func (e evaluation) ofConstraint() Diagnosis {
+	blocking := slices.MaxFunc(e.large[0].failed, func(a, b *constraint) int { return cmp.Compare(a.weight, b.weight) })
 	d := Diagnosis{
 		Cause:      blocking.cause,
 		Constraint: blocking.subject,
-		Detail:     fmt.Sprintf("It is kept off %s by %s.", h.describeNodes(h.excludedBy(blocking)), blocking.subject),
-		Nearest:    h.nearest(),
+		Detail:     fmt.Sprintf("It is kept off %s by %s.", e.describeNodes(e.excludedBy(blocking)), blocking.subject),
+		Nearest:    e.nearest(),
 	}
 
-	help, isEnough := h.withoutConstraint(blocking)
+	help, isEnough := e.withoutConstraint(blocking)
 	switch {
 	case isEnough && blocking.weight == holdsData:
-		d.Help = append(h.newNode(true), help)
+		d.Help = append(e.newNode(true), help)
 	case isEnough:
 		d.Help = []Help{help}
 	default:
-		if d.Help = h.oneToRemove(); d.Help == nil {
-			d.Help = h.newNode(true)
+		if d.Help = e.oneToRemove(); d.Help == nil {
+			d.Help = e.newNode(true)
 		}
 	}
 	return d
 }
 
-func (h evaluation) excludedBy(blocking *constraint) int {
-	return count(h.all, func(t nodeResult) bool { return slices.Contains(t.failed, blocking) })
+func (e evaluation) excludedBy(blocking *constraint) int {
+	return count(e.all, func(r nodeResult) bool { return slices.Contains(r.failed, blocking) })
 }
 
-func (h evaluation) describeNodes(number int) string {
+func (e evaluation) describeNodes(number int) string {
 	switch {
-	case h.ownNode != "":
-		return "its node " + h.ownNode
-	case number == len(h.all):
+	case e.ownNode != "":
+		return "its node " + e.ownNode
+	case number == len(e.all):
 		return "every node"
 	}
-	return fmt.Sprintf("%d of %d nodes", number, len(h.all))
+	return fmt.Sprintf("%d of %d nodes", number, len(e.all))
 }
 
-func (h evaluation) ofRoom() Diagnosis {
-	allowed := slices.DeleteFunc(slices.Clone(h.all), func(t nodeResult) bool { return !t.isAllowed() })
+func (e evaluation) ofRoom() Diagnosis {
+	allowed := slices.DeleteFunc(slices.Clone(e.all), func(r nodeResult) bool { return !r.isAllowed() })
 	isShort := func(resource int) func(nodeResult) bool {
-		return func(t nodeResult) bool { return t.short.at(resource) > 0 }
+		return func(r nodeResult) bool { return r.short.at(resource) > 0 }
 	}
 	isExhausted := func(resource int) bool {
-		total, _ := h.freeOn(allowed, resource)
-		return total < h.requests[resource]
+		total, _ := e.freeOn(allowed, resource)
+		return total < e.requests[resource]
 	}
 
-	d := Diagnosis{Cause: Full, Nearest: h.nearest(), Resources: h.numbers(allowed, isExhausted)}
+	d := Diagnosis{Cause: Full, Nearest: e.nearest(), Resources: e.numbers(allowed, isExhausted)}
 	switch {
-	case h.ownNode != "":
-		d.Detail = "Its node " + h.ownNode + " is full."
+	case e.ownNode != "":
+		d.Detail = "Its node " + e.ownNode + " is full."
 	case d.Resources != nil:
 		d.Detail = "The nodes that it may use have too little free, even taken together."
 	default:
 		d.Cause = Fragmented
 		d.Detail = "Enough is free in all, but on no one node."
-		d.Resources = h.numbers(allowed, func(resource int) bool { return all(allowed, isShort(resource)) })
+		d.Resources = e.numbers(allowed, func(resource int) bool { return all(allowed, isShort(resource)) })
 	}
 	if d.Resources == nil {
 		isShortSomewhere := func(resource int) bool { return slices.ContainsFunc(allowed, isShort(resource)) }
-		d.Resources = h.numbers(allowed, isShortSomewhere)
+		d.Resources = e.numbers(allowed, isShortSomewhere)
 	}
 
-	moves, isExhaustive := h.moving()
-	d.Help = slices.Concat(h.waiting(), moves, h.oneToRemove())
+	moves, isExhaustive := e.moving()
+	d.Help = slices.Concat(e.waiting(), moves, e.oneToRemove())
 	placesPod := func(help Help) bool { return help.Action != NoSafeMove }
 	if !slices.ContainsFunc(d.Help, placesPod) {
-		d.Help = slices.Concat(d.Help, h.requestingLess(), h.newNode(isExhaustive && moves == nil))
+		d.Help = slices.Concat(d.Help, e.requestingLess(), e.newNode(isExhaustive && moves == nil))
 	}
 	if d.Cause == Fragmented {
 		d.Help = append(d.Help, packing(d.Resources))
@@ -184,9 +184,9 @@ func (h evaluation) ofRoom() Diagnosis {
 	return d
 }
 
-func (h evaluation) freeOn(results []nodeResult, resource int) (total, most int64) {
-	for _, t := range results {
-		free := max(0, t.free(resource, h.priority))
+func (e evaluation) freeOn(results []nodeResult, resource int) (total, most int64) {
+	for _, r := range results {
+		free := max(0, r.free(resource, e.priority))
 		total += free
 		most = max(most, free)
 	}
@@ -194,29 +194,29 @@ func (h evaluation) freeOn(results []nodeResult, resource int) (total, most int6
 }
 
 // numbers returns the figures, across the given nodes, of each requested resource that isOfInterest accepts.
-func (h evaluation) numbers(results []nodeResult, isOfInterest func(resource int) bool) (numbers []Resource) {
-	for resource, request := range h.requests {
+func (e evaluation) numbers(results []nodeResult, isOfInterest func(resource int) bool) (numbers []Resource) {
+	for resource, request := range e.requests {
 		if request == 0 || !isOfInterest(resource) {
 			continue
 		}
-		format := func(amount int64) string { return h.resources.format(resource, amount) }
+		format := func(amount int64) string { return e.resources.format(resource, amount) }
 
 		var largest int64
-		for _, t := range results {
-			largest = max(largest, t.size(resource))
+		for _, r := range results {
+			largest = max(largest, r.size(resource))
 		}
-		r := Resource{
-			Name:    string(h.resources.names[resource]),
+		figures := Resource{
+			Name:    string(e.resources.names[resource]),
 			Request: format(request),
 			Nodes:   len(results),
 			Largest: format(largest),
 		}
-		if h.Permissions.AllPods {
-			total, most := h.freeOn(results, resource)
-			r.TotalFree = format(total)
-			r.MostFree = format(most)
+		if e.Permissions.AllPods {
+			total, most := e.freeOn(results, resource)
+			figures.TotalFree = format(total)
+			figures.MostFree = format(most)
 		}
-		numbers = append(numbers, r)
+		numbers = append(numbers, figures)
 	}
 	return numbers
 }
@@ -233,9 +233,9 @@ func (c *Cluster) Request(pod *corev1.Pod, name corev1.ResourceName) (Resource, 
 
 // Subjects names a pod's constraints that have one of the causes, for a caller who cannot tell which is at fault.
 func (c *Cluster) Subjects(pod *corev1.Pod, causes ...Cause) (subjects []string) {
-	q := c.newPodCheck(pod, nil)
-	own := slices.Concat(q.nodeSelector(), q.nodeAffinity(), q.hostPorts(), q.spreads(), q.podAffinity(),
-		q.podAntiAffinity())
+	pc := c.newPodCheck(pod, nil)
+	own := slices.Concat(pc.nodeSelector(), pc.nodeAffinity(), pc.hostPorts(), pc.spreads(), pc.podAffinity(),
+		pc.podAntiAffinity())
 	for _, name := range claimsOf(pod) {
 		own = append(own, &constraint{cause: VolumeClaim, subject: "the claim " + name})
 	}
@@ -248,14 +248,14 @@ func (c *Cluster) Subjects(pod *corev1.Pod, causes ...Cause) (subjects []string)
 	return subjects
 }
 
-func (h evaluation) nearest() (nearest []Near) {
-	for _, t := range h.large[:min(len(h.large), maxNearest)] {
-		near := Near{Node: t.Name}
-		for _, failed := range t.failed {
+func (e evaluation) nearest() (nearest []Near) {
+	for _, r := range e.large[:min(len(e.large), maxNearest)] {
+		near := Near{Node: r.Name}
+		for _, failed := range r.failed {
 			near.Obstacles = append(near.Obstacles, failed.subject)
 		}
-		if t.short != nil {
-			near.Obstacles = append(near.Obstacles, "short of "+h.resources.list(t.short))
+		if r.short != nil {
+			near.Obstacles = append(near.Obstacles, "short of "+e.resources.list(r.short))
 		}
 		nearest = append(nearest, near)
 	}
@@ -263,8 +263,8 @@ func (h evaluation) nearest() (nearest []Near) {
 }
 
 func count(results []nodeResult, holds func(nodeResult) bool) (number int) {
-	for _, t := range results {
-		if holds(t) {
+	for _, r := range results {
+		if holds(r) {
 			number++
 		}
 	}

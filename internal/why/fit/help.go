@@ -9,28 +9,28 @@ import (
 )
 
 // waiting advises waiting, if the Terminating pods on some node will leave enough room.
-func (h evaluation) waiting() []Help {
-	for _, t := range h.large {
-		if t.isAllowed() && t.short.less(t.ending).isZero() {
-			text := "Wait for the Terminating pods on " + t.Name + " to end: it then fits there."
-			return []Help{{Action: Wait, Node: t.Name, Text: text}}
+func (e evaluation) waiting() []Help {
+	for _, r := range e.large {
+		if r.isAllowed() && r.short.less(r.ending).isZero() {
+			text := "Wait for the Terminating pods on " + r.Name + " to end: it then fits there."
+			return []Help{{Action: Wait, Node: r.Name, Text: text}}
 		}
 	}
 	return nil
 }
 
 // oneToRemove advises removing an ordinary constraint, if that alone keeps the pod off a node with room.
-func (h evaluation) oneToRemove() []Help {
+func (e evaluation) oneToRemove() []Help {
 	var tried []*constraint
-	for _, t := range h.large {
-		isAlone := len(t.failed) == 1 && t.short == nil
-		if !isAlone || !t.failed[0].isOrdinary() || slices.Contains(tried, t.failed[0]) {
+	for _, r := range e.large {
+		isAlone := len(r.failed) == 1 && r.short == nil
+		if !isAlone || !r.failed[0].isOrdinary() || slices.Contains(tried, r.failed[0]) {
 			continue
 		}
-		if help, isEnough := h.withoutConstraint(t.failed[0]); isEnough {
+		if help, isEnough := e.withoutConstraint(r.failed[0]); isEnough {
 			return []Help{help}
 		}
-		if tried = append(tried, t.failed[0]); len(tried) == maxNearest {
+		if tried = append(tried, r.failed[0]); len(tried) == maxNearest {
 			break
 		}
 	}
@@ -38,19 +38,19 @@ func (h evaluation) oneToRemove() []Help {
 }
 
 // withoutConstraint reports whether the pod would fit without one constraint, and if so advises removing it.
-func (h evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough bool) {
-	if removed.remedy == "" || h.Permissions.HasGaps {
+func (e evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough bool) {
+	if removed.remedy == "" || e.Permissions.HasGaps {
 		return Help{}, false
 	}
 
 	// Removing the constraint changes which nodes a topology spread counts, so the spread must be evaluated again.
-	if removed.lift != nil && len(hardSpreads(h.pod)) > 0 {
-		changed := h.pod.DeepCopy()
+	if removed.lift != nil && len(hardSpreads(e.pod)) > 0 {
+		changed := e.pod.DeepCopy()
 		removed.lift(changed)
-		h = h.evaluate(changed)
+		e = e.evaluate(changed)
 	}
-	opened := slices.DeleteFunc(slices.Clone(h.large), func(t nodeResult) bool {
-		return t.short != nil || slices.ContainsFunc(t.failed, func(c *constraint) bool { return c != removed })
+	opened := slices.DeleteFunc(slices.Clone(e.large), func(r nodeResult) bool {
+		return r.short != nil || slices.ContainsFunc(r.failed, func(c *constraint) bool { return c != removed })
 	})
 	if len(opened) == 0 {
 		return Help{}, false
@@ -66,15 +66,15 @@ func (h evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough boo
 
 // requestingLess advises lower requests that would fit on the allowed node that lacks least.
 // It is the last resort among changes to the pod.
-func (h evaluation) requestingLess() []Help {
-	slot, hasSlots := h.resources.index[corev1.ResourcePods]
+func (e evaluation) requestingLess() []Help {
+	slot, hasSlots := e.resources.index[corev1.ResourcePods]
 	var best *nodeResult
-	for i, t := range h.all {
-		hasSomeOfEach := !slices.ContainsFunc(slices.Collect(t.short.indexes), func(resource int) bool {
-			return hasSlots && resource == slot || t.short[resource] >= h.requests[resource]
+	for i, r := range e.all {
+		hasSomeOfEach := !slices.ContainsFunc(slices.Collect(r.short.indexes), func(resource int) bool {
+			return hasSlots && resource == slot || r.short[resource] >= e.requests[resource]
 		})
-		if t.isAllowed() && t.short != nil && hasSomeOfEach && (best == nil || h.shortfall(t) < h.shortfall(*best)) {
-			best = &h.all[i]
+		if r.isAllowed() && r.short != nil && hasSomeOfEach && (best == nil || e.shortfall(r) < e.shortfall(*best)) {
+			best = &e.all[i]
 		}
 	}
 	if best == nil {
@@ -82,32 +82,32 @@ func (h evaluation) requestingLess() []Help {
 	}
 
 	var limits amounts
-	overhead := h.resources.amountsOf(h.pod.Spec.Overhead)
+	overhead := e.resources.amountsOf(e.pod.Spec.Overhead)
 	for resource := range best.short.indexes {
-		limit := h.requests[resource] - best.short[resource] - overhead.at(resource)
+		limit := e.requests[resource] - best.short[resource] - overhead.at(resource)
 		if limit <= 0 {
 			return nil
 		}
 		limits = limits.with(resource, limit)
 	}
-	text := fmt.Sprintf("Request at most %s: it then fits on %s.", h.resources.list(limits), best.Name)
+	text := fmt.Sprintf("Request at most %s: it then fits on %s.", e.resources.list(limits), best.Name)
 	return []Help{{Action: RequestLess, Node: best.Name, Text: text}}
 }
 
 // newNode advises adding a node, and says what the node needs. It returns nil if no new node could satisfy the pod's
 // constraints, or if an obstacle may not have been read. isOnlyWay is false if moving pods might also help.
-func (h evaluation) newNode(isOnlyWay bool) []Help {
-	excludesNewNodes := slices.ContainsFunc(h.constraints, func(c *constraint) bool { return c.excludesNewNodes })
-	if excludesNewNodes || h.ownNode != "" || h.Permissions.HasGaps && len(h.large) > 0 {
+func (e evaluation) newNode(isOnlyWay bool) []Help {
+	excludesNewNodes := slices.ContainsFunc(e.constraints, func(c *constraint) bool { return c.excludesNewNodes })
+	if excludesNewNodes || e.ownNode != "" || e.Permissions.HasGaps && len(e.large) > 0 {
 		return nil
 	}
 
 	var needs []string
-	room := slices.Clone(h.requests).with(h.resources.index[corev1.ResourcePods], 0)
+	room := slices.Clone(e.requests).with(e.resources.index[corev1.ResourcePods], 0)
 	if !room.isZero() {
-		needs = append(needs, "room for "+h.resources.list(room))
+		needs = append(needs, "room for "+e.resources.list(room))
 	}
-	for _, c := range h.constraints {
+	for _, c := range e.constraints {
 		if c.ofNewNode != "" {
 			needs = append(needs, c.ofNewNode)
 		}

@@ -7,33 +7,33 @@ import "slices"
 
 // orderSafely sorts the chosen pods so that those with the fewest destinations are evicted first.
 // It returns false if the earlier pods could still take all the room that a later one needs.
-func (e *moveSearch) orderSafely() bool {
-	ordered := slices.Clone(e.chosen)
+func (s *moveSearch) orderSafely() bool {
+	ordered := slices.Clone(s.chosen)
 	slices.SortStableFunc(ordered, func(a, b *placedPod) int {
-		return len(e.destinationsOf(a)) - len(e.destinationsOf(b))
+		return len(s.destinationsOf(a)) - len(s.destinationsOf(b))
 	})
 
 	var to []*node
 	for i, mover := range ordered {
-		if e.canLoseEveryDestination(mover, ordered[:i]) {
+		if s.canLoseEveryDestination(mover, ordered[:i]) {
 			return false
 		}
-		to = append(to, e.to[slices.Index(e.chosen, mover)])
+		to = append(to, s.to[slices.Index(s.chosen, mover)])
 	}
-	e.chosen = ordered
-	e.to = to
+	s.chosen = ordered
+	s.to = to
 	return true
 }
 
 // canLoseEveryDestination reports whether the pods that are evicted earlier could fill all of a pod's destinations.
-func (e *moveSearch) canLoseEveryDestination(mover *placedPod, earlier []*placedPod) bool {
+func (s *moveSearch) canLoseEveryDestination(mover *placedPod, earlier []*placedPod) bool {
 	needed := 0
-	for _, destination := range e.destinationsOf(mover) {
-		if destination == e.from.node {
+	for _, destination := range s.destinationsOf(mover) {
+		if destination == s.from.node {
 			continue
 		}
-		competitors := slices.DeleteFunc(slices.Clone(earlier), func(r *placedPod) bool {
-			return !e.mayGoTo(r, destination)
+		competitors := slices.DeleteFunc(slices.Clone(earlier), func(p *placedPod) bool {
+			return !s.mayGoTo(p, destination)
 		})
 		fewest := fewestToClose(destination, mover, competitors)
 		if fewest == never {
@@ -44,8 +44,8 @@ func (e *moveSearch) canLoseEveryDestination(mover *placedPod, earlier []*placed
 	return needed <= len(earlier)
 }
 
-func (e *moveSearch) mayGoTo(mover *placedPod, destination *node) bool {
-	known := e.destinationsOf(mover)
+func (s *moveSearch) mayGoTo(mover *placedPod, destination *node) bool {
+	known := s.destinationsOf(mover)
 	hasFurtherOnes := len(known) == maxDestinations
 	return hasFurtherOnes || slices.Contains(known, destination)
 }

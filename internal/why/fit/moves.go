@@ -16,20 +16,20 @@ const (
 
 // moving advises the fewest safe moves that make room on a node, or says why the moves that it found are not safe.
 // isExhaustive is false if the search stopped at a limit, so that other moves may exist.
-func (h evaluation) moving() (_ []Help, isExhaustive bool) {
-	anyMoves, isExhaustive := h.fewestMoves(func(*placedPod) bool { return true })
+func (e evaluation) moving() (_ []Help, isExhaustive bool) {
+	anyMoves, isExhaustive := e.fewestMoves(func(*placedPod) bool { return true })
 	switch {
 	case anyMoves == nil:
 		return nil, isExhaustive
-	case !h.Permissions.Budgets:
+	case !e.Permissions.Budgets:
 		const text = "Moving pods would free a node, but without their disruption budgets no move is known to be safe."
 		return []Help{{Action: NoSafeMove, Text: text}}, isExhaustive
 	case len(anyMoves.obstacles()) == 0:
 		return []Help{anyMoves.advice()}, isExhaustive
 	}
 
-	safeMoves, isExhaustive := h.fewestMoves(func(r *placedPod) bool {
-		_, isInTheWay := h.obstacleTo(r)
+	safeMoves, isExhaustive := e.fewestMoves(func(p *placedPod) bool {
+		_, isInTheWay := e.obstacleTo(p)
 		return !isInTheWay
 	})
 	if safeMoves == nil {
@@ -40,32 +40,32 @@ func (h evaluation) moving() (_ []Help, isExhaustive bool) {
 
 // fewestMoves finds the fewest pods whose eviction makes room on one node, and which all fit on other nodes.
 // It returns nil if it finds none.
-func (h evaluation) fewestMoves(mayMove func(*placedPod) bool) (best *moveSearch, isExhaustive bool) {
+func (e evaluation) fewestMoves(mayMove func(*placedPod) bool) (best *moveSearch, isExhaustive bool) {
 	type candidateNode struct {
 		nodeResult
 		fewest int
 	}
 	var candidateNodes []candidateNode
-	for _, t := range h.large {
-		if fewest := fewestToCover(t.short, t.largest); t.isAllowed() && fewest != never {
-			candidateNodes = append(candidateNodes, candidateNode{t, fewest})
+	for _, r := range e.large {
+		if fewest := fewestToCover(r.short, r.largest); r.isAllowed() && fewest != never {
+			candidateNodes = append(candidateNodes, candidateNode{r, fewest})
 		}
 	}
 	slices.SortStableFunc(candidateNodes, func(a, b candidateNode) int { return a.fewest - b.fewest })
 
 	limit := maxMoves
 	isExhaustive = len(candidateNodes) <= maxNodesToFree
-	for _, p := range candidateNodes[:min(len(candidateNodes), maxNodesToFree)] {
-		if p.fewest > limit {
+	for _, candidate := range candidateNodes[:min(len(candidateNodes), maxNodesToFree)] {
+		if candidate.fewest > limit {
 			isExhaustive = false
 			break
 		}
-		e := &moveSearch{evaluation: h, from: p.nodeResult, mayMove: mayMove}
-		if e.find(p.fewest, limit) {
-			best = e
-			limit = len(e.chosen) - 1
+		s := &moveSearch{evaluation: e, from: candidate.nodeResult, mayMove: mayMove}
+		if s.find(candidate.fewest, limit) {
+			best = s
+			limit = len(s.chosen) - 1
 		}
-		isExhaustive = isExhaustive && e.steps < maxSteps
+		isExhaustive = isExhaustive && s.steps < maxSteps
 	}
 	return best, isExhaustive
 }
@@ -101,31 +101,31 @@ type moveSearch struct {
 	to     []*node
 }
 
-func (e *moveSearch) find(fewest, most int) bool {
-	use := func(r *placedPod) (share float64) {
-		for resource := range e.from.short.indexes {
-			share += min(1, float64(r.requests.at(resource))/float64(e.from.short[resource]))
+func (s *moveSearch) find(fewest, most int) bool {
+	use := func(p *placedPod) (share float64) {
+		for resource := range s.from.short.indexes {
+			share += min(1, float64(p.requests.at(resource))/float64(s.from.short[resource]))
 		}
 		return share
 	}
-	for _, r := range e.from.placedPods {
-		if r.isMovable() && !e.watched[r.podGroup] && use(r) > 0 && e.mayMove(r) {
-			e.movers = append(e.movers, r)
+	for _, p := range s.from.placedPods {
+		if p.isMovable() && !s.watched[p.podGroup] && use(p) > 0 && s.mayMove(p) {
+			s.movers = append(s.movers, p)
 		}
 	}
 	// Among equally useful pods, prefer to move the one of lower priority, and then the smaller one.
-	slices.SortStableFunc(e.movers, func(a, b *placedPod) int {
+	slices.SortStableFunc(s.movers, func(a, b *placedPod) int {
 		return cmp.Or(cmp.Compare(use(b), use(a)), cmp.Compare(a.priority, b.priority),
 			slices.Compare(a.requests, b.requests))
 	})
 
-	e.largestFrom = make([]amounts, len(e.movers)+1)
-	for i, r := range slices.Backward(e.movers) {
-		e.largestFrom[i] = slices.Clone(e.largestFrom[i+1]).atLeast(r.requests)
+	s.largestFrom = make([]amounts, len(s.movers)+1)
+	for i, p := range slices.Backward(s.movers) {
+		s.largestFrom[i] = slices.Clone(s.largestFrom[i+1]).atLeast(p.requests)
 	}
 
 	for size := fewest; size <= most; size++ {
-		if e.choose(0, e.from.short, size) {
+		if s.choose(0, s.from.short, size) {
 			return true
 		}
 	}
@@ -133,46 +133,46 @@ func (e *moveSearch) find(fewest, most int) bool {
 }
 
 // choose picks at most number pods from movers[first:] that together free short, and reports whether it succeeded.
-func (e *moveSearch) choose(first int, short amounts, number int) bool {
+func (s *moveSearch) choose(first int, short amounts, number int) bool {
 	if short.isZero() {
-		return e.orderSafely()
+		return s.orderSafely()
 	}
 
-	for i := first; i < len(e.movers) && e.steps < maxSteps; i++ {
-		e.steps++
-		if fewestToCover(short, e.largestFrom[i]) > number {
+	for i := first; i < len(s.movers) && s.steps < maxSteps; i++ {
+		s.steps++
+		if fewestToCover(short, s.largestFrom[i]) > number {
 			return false
 		}
-		destination := e.destinationFor(e.movers[i])
+		destination := s.destinationFor(s.movers[i])
 		if destination == nil {
 			continue
 		}
 
-		e.chosen = append(e.chosen, e.movers[i])
-		e.to = append(e.to, destination)
-		if e.choose(i+1, short.less(e.movers[i].requests), number-1) {
+		s.chosen = append(s.chosen, s.movers[i])
+		s.to = append(s.to, destination)
+		if s.choose(i+1, short.less(s.movers[i].requests), number-1) {
 			return true
 		}
-		e.chosen = e.chosen[:len(e.chosen)-1]
-		e.to = e.to[:len(e.to)-1]
+		s.chosen = s.chosen[:len(s.chosen)-1]
+		s.to = s.to[:len(s.to)-1]
 	}
 	return false
 }
 
 // destinationFor returns a node that has room for the mover beside the pods that are already chosen, or nil.
-func (e *moveSearch) destinationFor(mover *placedPod) *node {
+func (s *moveSearch) destinationFor(mover *placedPod) *node {
 	// How moved pods affect each other's affinity, spread and host ports is not computed.
 	// So at most one pod of a group with such rules moves, and it shares its destination with no other moved pod.
-	isOfSameGroup := func(r *placedPod) bool { return r.podGroup == mover.podGroup }
-	if mover.dependsOnOtherPods && slices.ContainsFunc(e.chosen, isOfSameGroup) {
+	isOfSameGroup := func(p *placedPod) bool { return p.podGroup == mover.podGroup }
+	if mover.dependsOnOtherPods && slices.ContainsFunc(s.chosen, isOfSameGroup) {
 		return nil
 	}
 
-	for _, destination := range e.destinationsOf(mover) {
+	for _, destination := range s.destinationsOf(mover) {
 		needed := slices.Clone(mover.requests)
-		isFree := destination != e.from.node
-		for i, other := range e.chosen {
-			if e.to[i] == destination {
+		isFree := destination != s.from.node
+		for i, other := range s.chosen {
+			if s.to[i] == destination {
 				needed = needed.plus(other.requests)
 				isFree = isFree && !mover.dependsOnOtherPods && !other.dependsOnOtherPods
 			}
@@ -203,16 +203,16 @@ func (c *Cluster) destinationsOf(mover *placedPod) []*node {
 	}
 
 	var found []*node
-	var q *podCheck // Built lazily, since most pods of a full cluster find no node with room.
+	var pc *podCheck // Built lazily, since most pods of a full cluster find no node with room.
 	claimsAreKnown := len(mover.claims) == 0 || c.Permissions.Claims && c.Permissions.Volumes
 	for i := 0; claimsAreKnown && i < len(c.nodes) && len(found) < maxDestinations; i++ {
 		if !c.nodes[i].hasRoomFor(mover.requests, mover.priority) {
 			continue
 		}
-		if q == nil {
-			q = c.newPodCheck(mover.pod(), mover)
+		if pc == nil {
+			pc = c.newPodCheck(mover.pod(), mover)
 		}
-		if q.try(c.nodes[i]).fits() {
+		if pc.try(c.nodes[i]).fits() {
 			found = append(found, c.nodes[i])
 		}
 	}

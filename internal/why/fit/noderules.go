@@ -17,12 +17,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-func (q *podCheck) tolerates(taint corev1.Taint) bool {
-	return schedulinghelper.TolerationsTolerateTaint(klog.Background(), q.pod.Spec.Tolerations, &taint, true)
+func (pc *podCheck) tolerates(taint corev1.Taint) bool {
+	return schedulinghelper.TolerationsTolerateTaint(klog.Background(), pc.pod.Spec.Tolerations, &taint, true)
 }
 
-func (q *podCheck) cordon() []*constraint {
-	if q.tolerates(corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}) {
+func (pc *podCheck) cordon() []*constraint {
+	if pc.tolerates(corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}) {
 		return nil
 	}
 	return []*constraint{{
@@ -34,7 +34,7 @@ func (q *podCheck) cordon() []*constraint {
 	}}
 }
 
-func (q *podCheck) untolerated(n *node) (failed []*constraint) {
+func (pc *podCheck) untolerated(n *node) (failed []*constraint) {
 	for _, taint := range n.Spec.Taints {
 		isTheCordon := taint.Key == corev1.TaintNodeUnschedulable && n.Spec.Unschedulable
 		if taint.Effect == corev1.TaintEffectPreferNoSchedule || isTheCordon {
@@ -42,10 +42,10 @@ func (q *podCheck) untolerated(n *node) (failed []*constraint) {
 		}
 
 		taint.TimeAdded = nil
-		if _, isKnown := q.taints[taint]; !isKnown {
-			q.taints[taint] = q.taintConstraint(taint)
+		if _, isKnown := pc.taints[taint]; !isKnown {
+			pc.taints[taint] = pc.taintConstraint(taint)
 		}
-		if c := q.taints[taint]; c != nil && !slices.Contains(failed, c) {
+		if c := pc.taints[taint]; c != nil && !slices.Contains(failed, c) {
 			failed = append(failed, c)
 		}
 	}
@@ -59,8 +59,8 @@ var (
 	controlPlaneTaints = []string{"node-role.kubernetes.io/control-plane", "node-role.kubernetes.io/master"}
 )
 
-func (q *podCheck) taintConstraint(taint corev1.Taint) *constraint {
-	if q.tolerates(taint) {
+func (pc *podCheck) taintConstraint(taint corev1.Taint) *constraint {
+	if pc.tolerates(taint) {
 		return nil
 	}
 
@@ -68,11 +68,11 @@ func (q *podCheck) taintConstraint(taint corev1.Taint) *constraint {
 	if passingTaint.MatchString(taint.Key) {
 		byKey := corev1.Taint{Key: taint.Key}
 		subject := "the taint " + taint.Key
-		if q.taints[byKey] == nil {
+		if pc.taints[byKey] == nil {
 			remedy := "Repair the node, or wait, until it loses " + subject
-			q.taints[byKey] = &constraint{cause: Taint, subject: subject, remedy: remedy, weight: passing}
+			pc.taints[byKey] = &constraint{cause: Taint, subject: subject, remedy: remedy, weight: passing}
 		}
-		return q.taints[byKey]
+		return pc.taints[byKey]
 	}
 
 	subject := "the taint " + taint.ToString()
@@ -81,16 +81,16 @@ func (q *podCheck) taintConstraint(taint corev1.Taint) *constraint {
 		toleration := corev1.Toleration{Key: taint.Key, Value: taint.Value, Effect: taint.Effect}
 		pod.Spec.Tolerations = append(pod.Spec.Tolerations, toleration)
 	}
-	_, asksForThem := q.pod.Spec.NodeSelector[taint.Key]
+	_, asksForThem := pc.pod.Spec.NodeSelector[taint.Key]
 	if slices.Contains(controlPlaneTaints, taint.Key) && !asksForThem {
 		c.weight = controlPlane
 	}
 	return c
 }
 
-func (q *podCheck) nodeSelector() (constraints []*constraint) {
-	for _, key := range slices.Sorted(maps.Keys(q.pod.Spec.NodeSelector)) {
-		wanted := q.pod.Spec.NodeSelector[key]
+func (pc *podCheck) nodeSelector() (constraints []*constraint) {
+	for _, key := range slices.Sorted(maps.Keys(pc.pod.Spec.NodeSelector)) {
+		wanted := pc.pod.Spec.NodeSelector[key]
 		label := key + "=" + wanted
 		constraints = append(constraints, &constraint{
 			cause:   NodeSelector,
@@ -130,8 +130,8 @@ func OwnNode(pod *corev1.Pod) string {
 
 // nodeAffinity returns the constraints of the pod's required node affinity.
 // A single term is split into one constraint for each expression, so that the label at fault can be named.
-func (q *podCheck) nodeAffinity() (constraints []*constraint) {
-	required := requiredNodeAffinity(q.pod)
+func (pc *podCheck) nodeAffinity() (constraints []*constraint) {
+	required := requiredNodeAffinity(pc.pod)
 	if required == nil {
 		return nil
 	}
@@ -205,10 +205,10 @@ func describeSelector(selector *corev1.NodeSelector) string {
 	return strings.Join(terms, ", or ")
 }
 
-func (q *podCheck) hostPorts() (constraints []*constraint) {
-	for _, port := range hostPorts(q.pod) {
-		takesIt := func(r *placedPod) bool {
-			return slices.ContainsFunc(r.ports, func(other corev1.ContainerPort) bool { return collide(port, other) })
+func (pc *podCheck) hostPorts() (constraints []*constraint) {
+	for _, port := range hostPorts(pc.pod) {
+		takesIt := func(p *placedPod) bool {
+			return slices.ContainsFunc(p.ports, func(other corev1.ContainerPort) bool { return collide(port, other) })
 		}
 		subject := fmt.Sprintf("the host port %d/%s", port.HostPort, port.Protocol)
 		constraints = append(constraints, &constraint{

@@ -48,25 +48,25 @@ type shape struct {
 	rules string
 }
 
-func (r *placedPod) key() string { return snapshot.KeyOf(r.namespace, r.name) }
+func (p *placedPod) key() string { return snapshot.KeyOf(p.namespace, p.name) }
 
 // isMovable reports whether the search for moves considers the pod at all. obstacleTo says whether a move is safe.
-func (r *placedPod) isMovable() bool {
-	return r.rules != "" && !r.isTerminating && r.risk != eviction.SystemCritical
+func (p *placedPod) isMovable() bool {
+	return p.rules != "" && !p.isTerminating && p.risk != eviction.SystemCritical
 }
 
-func (r *placedPod) forEviction() eviction.Pod {
-	return eviction.Pod{Namespace: r.namespace, Name: r.name, Labels: r.labels, Risk: r.risk}
+func (p *placedPod) forEviction() eviction.Pod {
+	return eviction.Pod{Namespace: p.namespace, Name: p.name, Labels: p.labels, Risk: p.risk}
 }
 
 // pod rebuilds enough of a movable pod to ask where else it fits.
-func (r *placedPod) pod() *corev1.Pod {
+func (p *placedPod) pod() *corev1.Pod {
 	pod := &corev1.Pod{}
-	_ = pod.Unmarshal([]byte(r.rules)) // shapeOf encoded it, so it is valid.
-	pod.Namespace = r.namespace
-	pod.Labels = r.labels
-	pod.Spec.Priority = &r.priority
-	for _, name := range r.claims {
+	_ = pod.Unmarshal([]byte(p.rules)) // shapeOf encoded it, so it is valid.
+	pod.Namespace = p.namespace
+	pod.Labels = p.labels
+	pod.Spec.Priority = &p.priority
+	for _, name := range p.claims {
 		source := corev1.VolumeSource{PersistentVolumeClaim: &corev1.PersistentVolumeClaimVolumeSource{ClaimName: name}}
 		pod.Spec.Volumes = append(pod.Spec.Volumes, corev1.Volume{VolumeSource: source})
 	}

@@ -68,14 +68,14 @@ func describeTerm(term corev1.PodAffinityTerm) string {
 }
 
 // podAffinity returns one constraint for all required terms, since the scheduler counts only pods that match them all.
-func (q *podCheck) podAffinity() []*constraint {
-	terms := affinityTerms(q.pod)
+func (pc *podCheck) podAffinity() []*constraint {
+	terms := affinityTerms(pc.pod)
 	if len(terms) == 0 {
 		return nil
 	}
 	matchesAll := func(namespace string, podLabels labels.Set) bool {
 		return !slices.ContainsFunc(terms, func(term corev1.PodAffinityTerm) bool {
-			return !q.termMatches(term, q.pod.Namespace, namespace, podLabels)
+			return !pc.termMatches(term, pc.pod.Namespace, namespace, podLabels)
 		})
 	}
 
@@ -86,9 +86,9 @@ func (q *podCheck) podAffinity() []*constraint {
 		texts = append(texts, describeTerm(term))
 		keys = append(keys, term.TopologyKey)
 	}
-	for peer := range q.selected(terms[0].LabelSelector, q.namespacesOf(terms[0], q.pod.Namespace)) {
-		if peer != q.self && (len(terms) == 1 || matchesAll(peer.namespace, peer.labels)) {
-			q.watched[peer.podGroup] = true
+	for peer := range pc.selected(terms[0].LabelSelector, pc.namespacesOf(terms[0], pc.pod.Namespace)) {
+		if peer != pc.self && (len(terms) == 1 || matchesAll(peer.namespace, peer.labels)) {
+			pc.watched[peer.podGroup] = true
 			for _, d := range near {
 				d.add(peer.node)
 			}
@@ -97,7 +97,7 @@ func (q *podCheck) podAffinity() []*constraint {
 
 	// A pod that matches its own terms may go to any domain while no other pod matches them.
 	hasPeer := slices.ContainsFunc(near, func(d domains) bool { return d.values.Len() > 0 })
-	isFirst := !hasPeer && matchesAll(q.pod.Namespace, q.pod.Labels)
+	isFirst := !hasPeer && matchesAll(pc.pod.Namespace, pc.pod.Labels)
 	subject := "the pod affinity to " + and(texts)
 	return []*constraint{{
 		cause:   PodAffinity,
@@ -127,42 +127,42 @@ type antiAffinityKey struct {
 	namespace string
 }
 
-func (c *Cluster) addAntiAffinityTerm(r *placedPod, pod *corev1.Pod) {
-	key := antiAffinityKey{r.shape, r.namespace}
+func (c *Cluster) addAntiAffinityTerm(p *placedPod, pod *corev1.Pod) {
+	key := antiAffinityKey{p.shape, p.namespace}
 	if c.antiAffinityTermsOf[key] == nil {
-		for _, term := range r.matches {
-			one := &antiAffinityTerm{term, r.namespace, snapshot.Workload(pod), matcherOf(term.LabelSelector), nil}
+		for _, term := range p.matches {
+			one := &antiAffinityTerm{term, p.namespace, snapshot.Workload(pod), matcherOf(term.LabelSelector), nil}
 			c.antiAffinityTermsOf[key] = append(c.antiAffinityTermsOf[key], one)
 			c.antiAffinityTerms = append(c.antiAffinityTerms, one)
 		}
 	}
 	for _, one := range c.antiAffinityTermsOf[key] {
-		one.members = append(one.members, r)
+		one.members = append(one.members, p)
 	}
 }
 
 // podAntiAffinity returns a constraint for each of the pod's own terms, and for each placed pod's term that matches it.
-func (q *podCheck) podAntiAffinity() (constraints []*constraint) {
-	own := snapshot.RequiredAntiAffinity(q.pod)
+func (pc *podCheck) podAntiAffinity() (constraints []*constraint) {
+	own := snapshot.RequiredAntiAffinity(pc.pod)
 	for _, term := range own {
 		taken := newDomains(term.TopologyKey)
-		for peer := range q.selected(term.LabelSelector, q.namespacesOf(term, q.pod.Namespace)) {
-			if peer != q.self {
+		for peer := range pc.selected(term.LabelSelector, pc.namespacesOf(term, pc.pod.Namespace)) {
+			if peer != pc.self {
 				taken.add(peer.node)
 			}
 		}
 		constraints = append(constraints, keepOut("the anti-affinity to "+describeTerm(term), taken))
 	}
 
-	for _, other := range q.antiAffinityTerms {
-		matches := other.matcher.Matches(labels.Set(q.pod.Labels)) &&
-			q.namespacesOf(other.PodAffinityTerm, other.namespace)(q.pod.Namespace)
+	for _, other := range pc.antiAffinityTerms {
+		matches := other.matcher.Matches(labels.Set(pc.pod.Labels)) &&
+			pc.namespacesOf(other.PodAffinityTerm, other.namespace)(pc.pod.Namespace)
 		if !matches {
 			continue
 		}
 		taken := newDomains(other.TopologyKey)
 		for _, member := range other.members {
-			if member != q.self {
+			if member != pc.self {
 				taken.add(member.node)
 			}
 		}

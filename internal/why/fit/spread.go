@@ -17,25 +17,25 @@ func hardSpreads(pod *corev1.Pod) []corev1.TopologySpreadConstraint {
 	return slices.DeleteFunc(slices.Clone(pod.Spec.TopologySpreadConstraints), isSoft)
 }
 
-func (q *podCheck) spreads() (constraints []*constraint) {
-	all := hardSpreads(q.pod)
+func (pc *podCheck) spreads() (constraints []*constraint) {
+	all := hardSpreads(pc.pod)
 	for _, spread := range all {
-		constraints = append(constraints, q.spread(spread, all))
+		constraints = append(constraints, pc.spread(spread, all))
 	}
 	return constraints
 }
 
-func (q *podCheck) spread(spread corev1.TopologySpreadConstraint, all []corev1.TopologySpreadConstraint) *constraint {
+func (pc *podCheck) spread(spread corev1.TopologySpreadConstraint, all []corev1.TopologySpreadConstraint) *constraint {
 	key := spread.TopologyKey
-	selector := q.spreadSelector(spread)
-	counts := q.spreadCounts(spread, selector, all)
+	selector := pc.spreadSelector(spread)
+	counts := pc.spreadCounts(spread, selector, all)
 
 	fewest := 0
 	if len(counts) >= int(ptr.Deref(spread.MinDomains, 1)) {
 		fewest = slices.Min(slices.Collect(maps.Values(counts)))
 	}
 	most := fewest + int(spread.MaxSkew)
-	if matcherOf(selector).Matches(labels.Set(q.pod.Labels)) {
+	if matcherOf(selector).Matches(labels.Set(pc.pod.Labels)) {
 		most--
 	}
 
@@ -71,10 +71,10 @@ func emptiest(counts map[string]int, fewest int) string {
 	return " with a new value"
 }
 
-func (q *podCheck) spreadSelector(spread corev1.TopologySpreadConstraint) *metav1.LabelSelector {
+func (pc *podCheck) spreadSelector(spread corev1.TopologySpreadConstraint) *metav1.LabelSelector {
 	selector := spread.LabelSelector.DeepCopy()
 	for _, key := range spread.MatchLabelKeys {
-		if value, has := q.pod.Labels[key]; has && selector != nil {
+		if value, has := pc.pod.Labels[key]; has && selector != nil {
 			selector.MatchLabels = labels.Merge(selector.MatchLabels, labels.Set{key: value})
 		}
 	}
@@ -82,14 +82,14 @@ func (q *podCheck) spreadSelector(spread corev1.TopologySpreadConstraint) *metav
 }
 
 // spreadCounts returns the number of matching pods in each eligible domain.
-func (q *podCheck) spreadCounts(
+func (pc *podCheck) spreadCounts(
 	spread corev1.TopologySpreadConstraint, selector *metav1.LabelSelector, all []corev1.TopologySpreadConstraint,
 ) map[string]int {
-	affinity := nodeaffinity.GetRequiredNodeAffinity(q.pod)
+	affinity := nodeaffinity.GetRequiredNodeAffinity(pc.pod)
 	honorsAffinity := ptr.Deref(spread.NodeAffinityPolicy, "") != corev1.NodeInclusionPolicyIgnore
 	honorsTaints := ptr.Deref(spread.NodeTaintsPolicy, "") == corev1.NodeInclusionPolicyHonor
 	excludes := func(taint corev1.Taint) bool {
-		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !q.tolerates(taint)
+		return taint.Effect != corev1.TaintEffectPreferNoSchedule && !pc.tolerates(taint)
 	}
 	takesPart := func(n *node) bool {
 		lacksKey := func(s corev1.TopologySpreadConstraint) bool { return !labels.Set(n.Labels).Has(s.TopologyKey) }
@@ -101,7 +101,7 @@ func (q *podCheck) spreadCounts(
 	}
 
 	counts := map[string]int{}
-	for _, n := range q.nodes {
+	for _, n := range pc.nodes {
 		value := n.Labels[spread.TopologyKey]
 		if _, isKnown := counts[value]; !isKnown && takesPart(n) {
 			counts[value] = 0
@@ -111,9 +111,9 @@ func (q *podCheck) spreadCounts(
 		return counts // The scheduler counts no pod for a selector that matches all.
 	}
 
-	for peer := range q.selected(selector, func(namespace string) bool { return namespace == q.pod.Namespace }) {
-		q.watched[peer.podGroup] = true
-		if peer != q.self && !peer.isTerminating && takesPart(peer.node) {
+	for peer := range pc.selected(selector, func(namespace string) bool { return namespace == pc.pod.Namespace }) {
+		pc.watched[peer.podGroup] = true
+		if peer != pc.self && !peer.isTerminating && takesPart(peer.node) {
 			counts[peer.node.Labels[spread.TopologyKey]]++
 		}
 	}

@@ -50,12 +50,12 @@ func (c *Cluster) AddStorageClass(class *storagev1.StorageClass) {
 	}
 }
 
-func (q *podCheck) claimConstraints() (constraints []*constraint) {
-	if !q.Permissions.Claims {
+func (pc *podCheck) claimConstraints() (constraints []*constraint) {
+	if !pc.Permissions.Claims {
 		return nil
 	}
 
-	for _, name := range claimsOf(q.pod) {
+	for _, name := range claimsOf(pc.pod) {
 		subject := "the claim " + name
 		faulty := func(fault, remedy string) {
 			constraints = append(constraints, &constraint{
@@ -68,11 +68,11 @@ func (q *podCheck) claimConstraints() (constraints []*constraint) {
 			})
 		}
 
-		stored, exists := q.storage.claims[snapshot.KeyOf(q.pod.Namespace, name)]
+		stored, exists := pc.storage.claims[snapshot.KeyOf(pc.pod.Namespace, name)]
 		// A claim without a class binds immediately, which is known even without permission to read the classes.
-		bindsAtOnce := stored.class == "" || q.Permissions.StorageClasses && !q.storage.waitsFor.Has(stored.class)
-		switch affinity := q.storage.volumes[stored.volume]; {
-		case !exists && isEphemeral(q.pod, name):
+		bindsAtOnce := stored.class == "" || pc.Permissions.StorageClasses && !pc.storage.waitsFor.Has(stored.class)
+		switch affinity := pc.storage.volumes[stored.volume]; {
+		case !exists && isEphemeral(pc.pod, name):
 			faulty("has not been made for it", "End what the pod's events name, such as a quota")
 		case !exists:
 			faulty("does not exist", "Create "+subject)
