@@ -39,6 +39,7 @@ var allGates = chain{
 	review.alreadyFailed,
 	review.gatesAreInTransit,
 	review.baseIsIncompatible,
+	review.isSuspended,
 }
 
 // settingsGates are those of allGates that need no cluster.

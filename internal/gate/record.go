@@ -14,6 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/fixes"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/rehearsal"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
@@ -173,6 +174,9 @@ func warnings(state *rollout.State, proposal *Proposal) []string {
 	if bothAreKnown && !proposal.Inputs.Program().IsCustom() && !actual.EqualTo(labelled) {
 		all = append(all, fmt.Sprintf("the release labels its scheduler %s, but the image's program says %s",
 			labelled, actual))
+	}
+	if state.IsSuspended {
+		all = append(all, health.SuspensionMessage(proposal.Inputs.Layout.Client))
 	}
 	if proposal.SkipRehearsal {
 		all = append(all, fmt.Sprintf("rehearsals are skipped; remove the annotation %s from %s",

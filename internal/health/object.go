@@ -97,6 +97,8 @@ func (s *Snapshot) phase(status Status) phase {
 		return reconcilingUntilDegraded(status, decision.Reason, decision.Refusal, rollout.InputUnusable)
 	case decision.Refusal != "":
 		return phase{settingsv1.Stalled, decision.Reason, decision.Refusal}
+	case s.State.IsSuspended:
+		return phase{settingsv1.Stalled, rollout.Suspended, status.Progressing.Message}
 	case decision.IsHeldUp:
 		return reconcilingUntilDegraded(status, decision.Reason, s.Gates.Preparing.Message, rollout.RehearsalBlocked)
 	case !isApproved:

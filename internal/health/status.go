@@ -12,6 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/distribution"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 // Snapshot is all that the status depends on.
@@ -96,17 +97,30 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 	blocked := snapshot.Gates.Blocked
 	isTheBlock := func(p problem) bool { return p.reason == blocked.Reason }
 	isBlocked := blocked.True && slices.ContainsFunc(lasting, isTheBlock)
-	if !snapshot.Release.HasScheduler() {
-		return Status{Available: r.available(), Progressing: r.overlayProgressing(), Degraded: r.degraded(lasting)}
+	status := Status{Available: r.available(), Degraded: r.degraded(lasting)}
+	if snapshot.Release.HasScheduler() {
+		status.Progressing = r.progressing(isBlocked)
+		status.Upgradeable = r.upgradeable(isBlocked)
+		status.Versions = versions
+		status.Parts = r.parts()
+	} else {
+		status.Progressing = r.overlayProgressing()
 	}
-	return Status{
-		Available:   r.available(),
-		Progressing: r.progressing(isBlocked),
-		Degraded:    r.degraded(lasting),
-		Upgradeable: r.upgradeable(isBlocked),
-		Versions:    versions,
-		Parts:       r.parts(),
+
+	if snapshot.State.IsSuspended && snapshot.Managed {
+		suspension := SuspensionMessage(snapshot.Layout.Client)
+		status.Progressing = Condition{false, rollout.Suspended, suspension}
+		if status.Degraded.True {
+			status.Degraded.Message += "\n" + suspension
+		}
 	}
+	return status
+}
+
+// SuspensionMessage says what spec.suspend does, and how to end it.
+func SuspensionMessage(client string) string {
+	return "Nothing is rolled out, rolled back or repaired while spec.suspend of " + settingsv1.Source +
+		" is true. To resume:\n" + client + ` patch ` + settingsv1.Source + ` --type=merge -p '{"spec":{"suspend":false}}'`
 }
 
 // versions move only when every node runs one Bundle and is ready.

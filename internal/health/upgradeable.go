@@ -21,6 +21,8 @@ func (r reporter) upgradeable(isBlocked bool) Condition {
 	case !r.Managed:
 		message := "An update cannot be rolled out until spec.managementState of " + object + " is Managed."
 		return Condition{false, rollout.Unmanaged, message}
+	case r.State.IsSuspended:
+		return Condition{false, rollout.Suspended, SuspensionMessage(r.Layout.Client)}
 	case isBlocked:
 		return Condition{false, r.Gates.Blocked.Reason, r.Gates.Blocked.Message}
 	case spec.Image != "" || r.LatestBundle.Program().IsCustom():

@@ -46,6 +46,9 @@ func (p *pass) startInstall(node *Node, progress *Progress) Wait {
 		return orderWait
 	}
 
+	if p.state.IsSuspended && !p.onlyRenewsCertificates(node, wanted) {
+		return Wait{IsSuspended, node.Name}
+	}
 	if wait := p.waitForBase(node, wanted); wait.IsSet() {
 		return wait
 	}
@@ -57,6 +60,12 @@ func (p *pass) startInstall(node *Node, progress *Progress) Wait {
 	}
 	p.start(node, progress, wanted)
 	return Wait{}
+}
+
+// onlyRenewsCertificates reports whether an install is a new revision of the Bundle that a node runs unchanged.
+func (p *pass) onlyRenewsCertificates(node *Node, wanted need) bool {
+	_, hasDrifted := node.Drift(node.Current)
+	return !wanted.isRepair() && !hasDrifted && node.Scheduler.Hash == p.cluster.LatestHash
 }
 
 // installOrder puts first the node on which a new revision costs least and tells most.

@@ -56,6 +56,7 @@ const (
 	InstallerFailing              Reason = "InstallerFailing"
 	ControllerFailing             Reason = "ControllerFailing"
 	Unmanaged                     Reason = "Unmanaged"
+	Suspended                     Reason = "Suspended"
 	UnsupportedConfigOverridesSet Reason = "UnsupportedConfigOverridesSet"
 	CustomImageSet                Reason = "CustomImageSet"
 	AttachLimitDisabled           Reason = "AttachLimitDisabled"

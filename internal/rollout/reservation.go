@@ -100,7 +100,7 @@ func (p *pass) holdBackSchedulersWithoutSettings() {
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
 		wouldBind := node.Ready && node.HasNoSettings() && node.Scheduler.SkipsElection
-		if wouldBind && p.wantsSettingsOn(node) && p.state.Nodes[i].Phase != Pending {
+		if wouldBind && !p.state.IsSuspended && p.wantsSettingsOn(node) && p.state.Nodes[i].Phase != Pending {
 			since := p.state.Timers.Since(TimerKey{What: "would bind", Subject: node.Name})
 			p.request(HoldBack{Node: node.Name, Since: since})
 		}

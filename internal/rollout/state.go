@@ -27,6 +27,9 @@ type State struct {
 	// RehearsedAgain is the hash of the last Bundle that got a second rehearsal because the API servers had changed.
 	RehearsedAgain string `json:"rehearsedAgain,omitempty"`
 
+	// IsSuspended holds back every install that would change what a scheduler runs.
+	IsSuspended bool `json:"suspended,omitempty"`
+
 	// AlreadyFailing names the nodes on which the last good Bundle does not work either.
 	AlreadyFailing []string         `json:"ailing,omitempty"`
 	Nodes          []Progress       `json:"nodes,omitempty"`

@@ -25,6 +25,7 @@ const (
 	SettingsAreIncompatible WaitReason = "SettingsAreIncompatible"
 	RetryIsDelayed          WaitReason = "RetryIsDelayed"
 	NoOtherSchedulerIsReady WaitReason = "NoOtherSchedulerIsReady"
+	IsSuspended             WaitReason = "IsSuspended"
 )
 
 // waitPhrases follow the words "waiting for".
@@ -40,6 +41,7 @@ var waitPhrases = map[WaitReason]string{
 	SettingsAreIncompatible: "settings that work with the manifest of %s",
 	RetryIsDelayed:          "the time of the next attempt on %s",
 	NoOtherSchedulerIsReady: "another scheduler to be ready, before that on %s is replaced",
+	IsSuspended:             "spec.suspend to be false, before the scheduler on %s is changed",
 }
 
 // IsSet reports whether there is a wait.

@@ -446,6 +446,11 @@ spec:
                 description: On kubeadm, lets these settings take the place of a --config
                   that the nodes' manifests already have.
                 type: boolean
+              suspend:
+                description: |-
+                  While this is true, the operator changes no scheduler's settings: it rolls nothing out or back, and repairs nothing.
+                  It goes on checking the settings, reporting, and renewing certificates.
+                type: boolean
             type: object
             x-kubernetes-preserve-unknown-fields: true
           status:
@@ -634,8 +639,8 @@ spec:
         k + ": unknown field; the settings go under spec. ").join()
     name: outsideSpec
   - expression: |-
-      variables.spec.filter(k, !(k in ["arguments", "command", "configuration", "filesSecret", "forceRedeploymentReason", "image", "keepRoomAfterBindingError", "logLevel", "preset", "replaceNodeConfiguration"])).map(k,
-        "spec." + k + ": unknown field; the fields here are arguments, command, configuration, filesSecret, forceRedeploymentReason, image, keepRoomAfterBindingError, logLevel, preset, replaceNodeConfiguration. ").join() +
+      variables.spec.filter(k, !(k in ["arguments", "command", "configuration", "filesSecret", "forceRedeploymentReason", "image", "keepRoomAfterBindingError", "logLevel", "preset", "replaceNodeConfiguration", "suspend"])).map(k,
+        "spec." + k + ": unknown field; the fields here are arguments, command, configuration, filesSecret, forceRedeploymentReason, image, keepRoomAfterBindingError, logLevel, preset, replaceNodeConfiguration, suspend. ").join() +
       (has(variables.spec.configuration) && variables.spec.configuration != null ?
         variables.spec.configuration.filter(k, !(k in ["apiVersion", "clientConnection", "delayCacheUntilActive", "enableContentionProfiling", "enableProfiling", "extenders", "kind", "leaderElection", "parallelism", "percentageOfNodesToScore", "podInitialBackoffSeconds", "podMaxBackoffSeconds", "profiles"])).map(k,
           "spec.configuration." + k + ": unknown field; the fields here are apiVersion, clientConnection, delayCacheUntilActive, enableContentionProfiling, enableProfiling, extenders, kind, leaderElection, parallelism, percentageOfNodesToScore, podInitialBackoffSeconds, podMaxBackoffSeconds, profiles. ").join() +

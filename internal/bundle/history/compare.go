@@ -29,6 +29,7 @@ type ComparedSettings struct {
 // SettingsOf returns the inputs' settings in normalized form. Settings that cannot be parsed are left out.
 func SettingsOf(in bundle.Inputs) ComparedSettings {
 	spec := in.Spec()
+	spec.Suspend = nil // It says when settings are rolled out, and is not one of them.
 
 	flags, _ := check.Arguments(spec.Arguments)
 	spec.Arguments = map[string]apiextensionsv1.JSON{}

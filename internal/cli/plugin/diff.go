@@ -16,6 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
 type diffResult struct {
@@ -144,6 +145,8 @@ func (p proposal) diff() diffResult {
 		result.Summary = "No rollout would follow until spec.policy is cleared."
 	case !p.Inputs.IsManaged():
 		result.Summary = "No rollout would follow until spec.managementState is Managed."
+	case p.step.Reason == rollout.Suspended:
+		result.Summary = "No rollout would follow until spec.suspend is false."
 	case p.step.Action == gate.Refuse:
 		result.Summary = fmt.Sprintf("No rollout would follow (%s). %s", p.step.Reason, p.step.Cause)
 	default:

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,6 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
@@ -98,6 +100,8 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 		return true, nil
 	case !f.isJudged():
 		return false, nil
+	case f.isHeldBySuspension():
+		return true, nil
 	case decision.Acceptance != "" && f.acceptHarm:
 		return false, acceptHarm(ctx, f.client, decision.Acceptance)
 	case decision.Reason == rollout.RollingBack:
@@ -133,6 +137,13 @@ func (f *follower) read(ctx context.Context) error {
 
 func (f *follower) isJudged() bool { return f.stored.IsJudgedBy(f.last.State.Decision) }
 
+// isHeldBySuspension reports whether the stored settings, or their rollback, wait for spec.suspend to be false.
+func (f *follower) isHeldBySuspension() bool {
+	state := &f.last.State
+	isWaiting := func(node *rollout.Node) bool { return node.Wait.Reason == rollout.IsSuspended }
+	return state.Decision.Reason == rollout.Suspended || state.IsSuspended && f.last.Cluster.Has(isWaiting)
+}
+
 func (f *follower) isOverwritten() bool {
 	return f.expected != nil && !history.SettingsOf(*f.expected).HasSameChoices(history.SettingsOf(f.stored.Inputs))
 }
@@ -140,15 +151,21 @@ func (f *follower) isOverwritten() bool {
 func (f *follower) outcome() outcome {
 	state := &f.last.State
 	running := f.last.Cluster.Running()
+	suspension := health.SuspensionMessage(f.client.Layout.Client)
 	switch {
 	case !f.stored.Inputs.IsManaged():
 		return outcome{Reason: rollout.Unmanaged, Message: "Nothing is rolled out until spec.managementState of " +
 			f.client.Layout.Sources.Operator + " is Managed. " + running}
+	case f.isHeldBySuspension():
+		return outcome{Reason: rollout.Suspended, Message: cmp.Or(state.Decision.Refusal, running) + " " + suspension}
 	case state.Decision.Refusal != "":
 		return outcome{Reason: state.Decision.Reason, Message: state.Decision.Refusal}
 	}
 
 	warnings := slices.Clone(state.Approved.Warnings)
+	if state.IsSuspended {
+		warnings = append(warnings, suspension)
+	}
 	if f.stored.Inputs.FilesSecret() != "" && f.stored.Secret == nil {
 		warnings = append(warnings, "you may not read the secret "+f.stored.Inputs.FilesSecret()+
 			", so this result may be from before its latest change")

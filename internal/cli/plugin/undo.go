@@ -12,6 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/history"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
@@ -123,6 +124,10 @@ func (a *app) undo(
 func (a *app) removeSettings(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, options applyOptions,
 ) error {
+	if current.Inputs.Spec().IsSuspended() {
+		return errors.New("that would delete the object, and so end its suspension. " +
+			health.SuspensionMessage(a.layout.Client))
+	}
 	p := proposal{client: client, current: current, findings: finding.List{}}
 	p.Inputs = bundle.Inputs{Layout: a.layout}
 	p.Bundle = bundle.NoSettings()

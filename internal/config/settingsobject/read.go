@@ -80,7 +80,11 @@ func parseSpec(raw json.RawMessage) (settingsv1.Spec, finding.List) {
 	for i := range findings {
 		findings[i].Line = 0 // The lines refer to generated JSON, not to a user's file.
 	}
-	return settingsv1.Spec{}, findings.From(settingsv1.Source)
+
+	// A suspension must hold whatever else is wrong.
+	var only struct{ Suspend *bool }
+	_ = json.Unmarshal(raw, &only) // Any fault of that field is among the findings.
+	return settingsv1.Spec{Suspend: only.Suspend}, findings.From(settingsv1.Source)
 }
 
 func compact(text []byte) []byte {
@@ -92,12 +96,24 @@ func compact(text []byte) []byte {
 // Text returns the object as YAML, with nothing but its settings.
 // It prefers the file in TextAnnotation, which has the user's comments, as long as that file matches the spec.
 func (s *Stored) Text() string {
+	text := s.wholeText()
+	root, _ := yamldoc.One([]byte(text)) // It has just been parsed, or written.
+	spec := yamldoc.Child(root, "spec")
+	if yamldoc.Child(spec, "suspend") == nil {
+		return text
+	}
+	// The history keeps this text, and going back to a revision must not suspend the operator.
+	return yamldoc.Write(yamldoc.With(root, "spec", yamldoc.With(spec, "suspend", nil)))
+}
+
+func (s *Stored) wholeText() string {
 	keys := inlinekey.Keys{}
 	keys.Add(ptr.Deref(s.Spec.Configuration, settingsv1.Configuration{}))
 	text := keys.Restore(s.Annotations[settingsv1.TextAnnotation])
 
 	written, faults := Parse([]byte(text))
 	isReadable := faults == nil && s.Faults == nil && written.Kind == settingsv1.Kind
+	written.Spec.Suspend = s.Spec.Suspend
 	if isReadable && sameJSON(written.Spec, s.Spec) {
 		return text
 	}

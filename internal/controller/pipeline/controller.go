@@ -67,12 +67,15 @@ func (c *Controller) Sync(ctx context.Context) error {
 	}
 	cluster, observeErr := c.Target.Observe()
 	before, loadErr := c.Store.Load(ctx)
-	if err := errors.Join(observeErr, loadErr); err != nil {
+	wanted, readErr := c.Source.Read(ctx, &before)
+	if err := errors.Join(observeErr, loadErr, readErr); err != nil {
 		c.restartWaits()
 		return err
 	}
 
-	state, actions := c.runEngine(before, cluster)
+	state := before
+	gate.RecordSuspension(&state, &wanted)
+	state, actions := c.runEngine(state, cluster)
 	cluster = state.Join(cluster)
 	result, err := c.runGates(ctx, &state, cluster)
 	if err != nil {

@@ -203,6 +203,12 @@ func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructur
 		result.Object["spec"] = spec
 	}
 
+	// A file that does not mention a suspension leaves it in force.
+	suspend, wasSet := specOf(existing)["suspend"]
+	if _, isSet := specOf(result)["suspend"]; wasSet && !isSet {
+		_ = unstructured.SetNestedField(result.Object, suspend, "spec", "suspend") // The spec is a mapping.
+	}
+
 	if e.AddsData {
 		kept, _, _ := unstructured.NestedStringMap(existing.Object, "data") // A Secret's data is always such a map.
 		added, _, _ := unstructured.NestedStringMap(e.Wanted.Object, "data")

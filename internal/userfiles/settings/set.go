@@ -57,7 +57,9 @@ func (s Set) Over(in bundle.Inputs) bundle.Inputs {
 		case item.Config != nil:
 			in = in.With(bundle.ConfigMapPart(item.Source, item.Config))
 		case item.Object != nil:
-			in = in.With(bundle.ObjectPart(item.Object.Spec))
+			spec := item.Object.Spec
+			spec.Suspend = cmp.Or(spec.Suspend, in.Spec().Suspend)
+			in = in.With(bundle.ObjectPart(spec))
 			if in.FilesSecret() == "" {
 				in.Files = bundle.FilesOf(nil)
 			}

@@ -76,7 +76,14 @@ type Spec struct {
 
 	// On kubeadm, lets these settings take the place of a --config that the nodes' manifests already have.
 	ReplaceNodeConfiguration bool `json:"replaceNodeConfiguration,omitempty"`
+
+	// While this is true, the operator changes no scheduler's settings: it rolls nothing out or back, and repairs nothing.
+	// It goes on checking the settings, reporting, and renewing certificates.
+	Suspend *bool `json:"suspend,omitempty"`
 }
+
+// IsSuspended reports whether Suspend is true.
+func (s Spec) IsSuspended() bool { return s.Suspend != nil && *s.Suspend }
 
 // SecretReference names a Secret in the namespace of the operator's revisions.
 type SecretReference struct {
