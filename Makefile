@@ -9,7 +9,7 @@ export GOFLAGS     := -trimpath -buildvcs=false -gcflags=all=-dwarf=false -vet=o
 QUICKLY := GOGC=400 GOMEMLIMIT=6GiB
 LDFLAGS := -s -w -X $(MODULE)/internal/version.Version=$(VERSION)
 
-.PHONY: build run test test-all test-unit test-integration test-e2e drills bench fuzz lint generate verify-generated verify-vendor dist clean
+.PHONY: build run test test-unit test-integration test-e2e drills bench fuzz lint generate verify-generated verify-vendor dist clean
 
 build:
 	$(QUICKLY) go build -ldflags '$(LDFLAGS)' -o bin/ ./cmd/... ./test/sandbox
@@ -21,9 +21,7 @@ run: build
 	bin/sandbox down
 	bin/sandbox up --platform $(PLATFORM)
 
-# `make test` has to fit into CI, so it leaves out some of the clusters.
-test: SHORT := -short
-test test-all: test-unit test-integration test-e2e
+test: test-unit test-integration test-e2e
 
 # The race detector needs cgo and a second build of every dependency, so it is off unless RACE is set.
 # Without inlining, that build takes a third less time.
@@ -36,7 +34,7 @@ test-integration: build
 	go test -count=1 -timeout=20m -parallel=3 -v ./test/integration $(ARGS)
 
 test-e2e: build
-	go test -count=1 -timeout=90m -parallel=2 $(SHORT) -v ./test/e2e $(ARGS)
+	go test -count=1 -timeout=90m -parallel=4 -v ./test/e2e $(ARGS)
 
 ROUNDS   ?= 2
 CLUSTERS ?= 1

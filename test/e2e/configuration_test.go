@@ -18,10 +18,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-func TestConfiguration(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.Install(t, 3)
+func testConfiguration(t *testing.T) {
+	b := testbed.InstallOnStandIns(t, 3)
 	b.Step("refused settings touch no node", refusals)
 	b.Step("check and diff publish nothing", previews)
 	b.Step("GPUs are packed", gpuPacking)

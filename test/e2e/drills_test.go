@@ -3,8 +3,10 @@ package e2e
 import (
 	"flag"
 	"fmt"
+	"hash/crc32"
 	"math/rand/v2"
 	"os"
+	"os/exec"
 	"regexp"
 	"slices"
 	"sync"
@@ -25,10 +27,22 @@ var (
 	only     = flag.String("drill", "", "Run only the drills whose names match this pattern")
 )
 
+// tier says where `make test` runs a drill. `make drills` runs them all, on real nodes.
+type tier int
+
+const (
+	onStandIns tier = iota
+	onRealNodes
+	// sometimes is for the long drills, of which the commit's hash chooses one for each kind of cluster.
+	sometimes
+	// tooLong is for those that take minutes by design.
+	tooLong
+)
+
 // drill starts and ends on a converged cluster, so that drills can run in any order.
 type drill struct {
 	name    string
-	quick   bool
+	tier    tier
 	allowed observe.Allowance
 	run     func(bed)
 }
@@ -40,37 +54,37 @@ func nodeFaults(reasons ...string) observe.Allowance {
 }
 
 var drills = []drill{
-	{"operator-killed-checking", false, reporting("ConfigurationInvalid"), killedWhileChecking},
-	{"operator-killed-rehearsing", true, reporting(), killedWhileRehearsing},
-	{"operator-killed-publishing", true, reporting(), killedWhilePublishing},
-	{"operator-killed-rolling", false, reporting(), killedWhileRolling},
-	{"operator-killed-rolling-back", true, reporting("RolledBack"), killedWhileRollingBack},
-	{"two-operators", false, reporting(), twoOperators},
-	{"api-server-away-at-rest", false, nodeFaults(), apiServerAwayAtRest},
-	{"api-server-away-in-rollout", false, nodeFaults(), apiServerAwayInRollout},
-	{"installer-deleted", true, reporting(), installerDeleted},
-	{"installer-hangs", false, reporting("InstallerFailing"), installerHangs},
-	{"installer-without-network", false, reporting("InstallerFailing"), installerWithoutNetwork},
-	{"disk-full", false, reporting("InstallerFailing"), diskFull},
-	{"power-cut-in-install", false, nodeFaults(), powerCutInInstall},
-	{"reboot-in-upgrade", false, nodeFaults(), rebootInUpgrade},
-	{"rollback-past-a-dead-node", false, nodeFaults("RolledBack"), rollbackPastADeadNode},
-	{"leader-cut-off", false, nodeFaults(), leaderCutOff},
-	{"node-added-drained-removed", false, nodeFaults(), nodeAddedDrainedRemoved},
-	{"node-replaced", false, nodeFaults(), nodeReplaced},
-	{"old-manifest-restored", true, reporting(), oldManifestRestored},
-	{"manifest-removed", false, reporting(), manifestRemoved},
-	{"mirror-pods-denied", false, nodeFaults("RolledBack"), mirrorPodsDenied},
-	{"extender-stops", true, reporting("AttemptsFailing", "RolledBack"), extenderStops},
-	{"bindings-denied", true, reporting("AttemptsFailing"), bindingsDenied},
-	{"binder-keeps-room", true, reporting(), binderKeepsRoom},
-	{"binder-port-taken", false, reporting(), bindersPortIsTaken},
-	{"certificates-rotate", false, reporting(), certificatesRotate},
-	{"certificates-rotate-while-refused", false, reporting("ConfigurationInvalid"), certificatesRotateWhileRefused},
-	{"certificate-expired", false, nodeFaults("LeaseNotRenewed"), certificateExpired},
-	{"lease-not-renewed", false, nodeFaults("LeaseNotRenewed"), leaseNotRenewed},
-	{"dozens-of-revisions", false, reporting("RolledBack"), dozensOfRevisions},
-	{"inputs-lost", true, reporting("InputUnusable"), inputsLost},
+	{"operator-killed-checking", onStandIns, reporting("ConfigurationInvalid"), killedWhileChecking},
+	{"operator-killed-rehearsing", onStandIns, reporting(), killedWhileRehearsing},
+	{"operator-killed-publishing", onStandIns, reporting(), killedWhilePublishing},
+	{"operator-killed-rolling", onStandIns, reporting(), killedWhileRolling},
+	{"operator-killed-rolling-back", onStandIns, reporting("RolledBack"), killedWhileRollingBack},
+	{"two-operators", sometimes, reporting(), twoOperators},
+	{"api-server-away-at-rest", sometimes, nodeFaults(), apiServerAwayAtRest},
+	{"api-server-away-in-rollout", sometimes, nodeFaults(), apiServerAwayInRollout},
+	{"installer-deleted", onRealNodes, reporting(), installerDeleted},
+	{"installer-hangs", tooLong, reporting("InstallerFailing"), installerHangs},
+	{"installer-without-network", tooLong, reporting("InstallerFailing"), installerWithoutNetwork},
+	{"disk-full", tooLong, reporting("InstallerFailing"), diskFull},
+	{"power-cut-in-install", tooLong, nodeFaults(), powerCutInInstall},
+	{"reboot-in-upgrade", tooLong, nodeFaults(), rebootInUpgrade},
+	{"rollback-past-a-dead-node", tooLong, nodeFaults("RolledBack"), rollbackPastADeadNode},
+	{"leader-cut-off", tooLong, nodeFaults(), leaderCutOff},
+	{"node-added-drained-removed", sometimes, nodeFaults(), nodeAddedDrainedRemoved},
+	{"node-replaced", tooLong, nodeFaults(), nodeReplaced},
+	{"old-manifest-restored", onRealNodes, reporting(), oldManifestRestored},
+	{"manifest-removed", sometimes, reporting(), manifestRemoved},
+	{"mirror-pods-denied", tooLong, nodeFaults("RolledBack"), mirrorPodsDenied},
+	{"extender-stops", onStandIns, reporting("AttemptsFailing", "RolledBack"), extenderStops},
+	{"bindings-denied", onStandIns, reporting("AttemptsFailing"), bindingsDenied},
+	{"binder-keeps-room", onStandIns, reporting(), binderKeepsRoom},
+	{"binder-port-taken", onStandIns, reporting(), bindersPortIsTaken},
+	{"certificates-rotate", onStandIns, reporting(), certificatesRotate},
+	{"certificates-rotate-while-refused", sometimes, reporting("ConfigurationInvalid"), certificatesRotateWhileRefused},
+	{"certificate-expired", tooLong, nodeFaults("LeaseNotRenewed"), certificateExpired},
+	{"lease-not-renewed", tooLong, nodeFaults("LeaseNotRenewed"), leaseNotRenewed},
+	{"dozens-of-revisions", tooLong, reporting("RolledBack"), dozensOfRevisions},
+	{"inputs-lost", onStandIns, reporting("InputUnusable"), inputsLost},
 }
 
 // shared names the drills above that also run on kubeadm.
@@ -81,14 +95,14 @@ var shared = []string{
 }
 
 var kubeadmDrills = []drill{
-	{"node-joins", false, nodeFaults("ControllerFailing"), nodeJoins},
-	{"manifests-rewritten", true, nodeFaults("NoSchedulerReady"), manifestsRewritten},
-	{"settings-fail-on-a-new-image", false, reporting("FailsOnNodeImage"), settingsFailOnANewImage},
-	{"existing-configuration", false, reporting("ExistingConfiguration"), existingConfiguration},
-	{"policy-flag", false, reporting("PolicyRemoved"), policyFlag},
-	{"counters-forbidden", false, reporting("ProtectionOff", "AttemptsFailing"), countersForbidden},
-	{"drained-in-rollout", true, reporting(), drainedInRollout},
-	{"image-not-pulled", false, reporting("RolledBack"), imageThatANodeCannotPull},
+	{"node-joins", sometimes, nodeFaults("ControllerFailing"), nodeJoins},
+	{"manifests-rewritten", onRealNodes, nodeFaults("NoSchedulerReady"), manifestsRewritten},
+	{"settings-fail-on-a-new-image", sometimes, reporting("FailsOnNodeImage"), settingsFailOnANewImage},
+	{"existing-configuration", onStandIns, reporting("ExistingConfiguration"), existingConfiguration},
+	{"policy-flag", onStandIns, reporting("PolicyRemoved"), policyFlag},
+	{"counters-forbidden", sometimes, reporting("ProtectionOff", "AttemptsFailing"), countersForbidden},
+	{"drained-in-rollout", onRealNodes, reporting(), drainedInRollout},
+	{"image-not-pulled", sometimes, reporting("RolledBack"), imageThatANodeCannotPull},
 }
 
 // alone allows for the one scheduler's restart, which on a busy machine can outlast Available's 30 s.
@@ -97,20 +111,20 @@ func alone(reasons ...string) observe.Allowance {
 }
 
 var singleNodeDrills = []drill{
-	{"change", false, alone(), onlySchedulerChanges},
-	{"manifests-rewritten", false, alone(), manifestsRewritten},
-	{"hand-edit", true, alone(), handEdit},
-	{"second-manifest", true, alone("SecondManifest"), secondManifest},
-	{"files-of-another-user", true, alone(), filesOfAnotherUser},
-	{"under-policies", true, alone(), underPolicies},
-	{"without-lease", true, alone("AttemptsFailing"), withoutLease},
-	{"another-hostname", false, alone("AttemptsFailing"), anotherHostname},
-	{"kubeconfig-replaced", false, alone("ProtectionOff"), kubeconfigReplaced},
-	{"outage-without-agents", true, alone("ProtectionOff", "AttemptsFailing", "RolledBack"), outageWithoutAgents},
-	{"rollback-past-a-webhook", true, alone("RolledBack"), rollbackPastAWebhook},
-	{"everything-gone", true, alone("RolledBack"), everythingGone},
-	{"chart-upgraded-in-outage", false, alone("RolledBack"), chartUpgradedInOutage},
-	{"rewritten-without-operator", false, alone(), plainSchedulerLeadsWithoutOperator},
+	{"change", sometimes, alone(), onlySchedulerChanges},
+	{"manifests-rewritten", sometimes, alone(), manifestsRewritten},
+	{"hand-edit", onRealNodes, alone(), handEdit},
+	{"second-manifest", onRealNodes, alone("SecondManifest"), secondManifest},
+	{"files-of-another-user", onRealNodes, alone(), filesOfAnotherUser},
+	{"under-policies", onRealNodes, alone(), underPolicies},
+	{"without-lease", onRealNodes, alone("AttemptsFailing"), withoutLease},
+	{"another-hostname", sometimes, alone("AttemptsFailing"), anotherHostname},
+	{"kubeconfig-replaced", sometimes, alone("ProtectionOff"), kubeconfigReplaced},
+	{"outage-without-agents", onRealNodes, alone("ProtectionOff", "AttemptsFailing", "RolledBack"), outageWithoutAgents},
+	{"rollback-past-a-webhook", onRealNodes, alone("RolledBack"), rollbackPastAWebhook},
+	{"everything-gone", onRealNodes, alone("RolledBack"), everythingGone},
+	{"chart-upgraded-in-outage", sometimes, alone("RolledBack"), chartUpgradedInOutage},
+	{"rewritten-without-operator", sometimes, alone(), plainSchedulerLeadsWithoutOperator},
 }
 
 // ground is a kind of cluster, and the drills that run on it.
@@ -147,27 +161,36 @@ func (d drill) perform(b bed) observe.StreamResult {
 	return pods
 }
 
-func TestQuickDrills(t *testing.T) {
-	t.Parallel()
-	b := testbed.Install(t, 3)
-	performQuick(b, drills)
+func testQuickDrills(t *testing.T) {
+	b := testbed.InstallOnStandIns(t, 3)
+	perform(b, drills, onStandIns)
 	b.Step("the run stayed within its rights", wellBehaved)
 }
 
 func TestKubeadmSingleNode(t *testing.T) {
 	t.Parallel()
+	awaitTurn(t)
 	b := testbed.StartKubeadm(t, 1, tools.KubernetesVersion)
-	b.Step("the chart installs into a namespace of any origin", installedAnyWay)
-	performQuick(b, singleNodeDrills)
+	b.Prepare("the last release is upgraded", upgradeOnKubeadm)
+	perform(b, singleNodeDrills, onRealNodes)
 	b.Step("the run stayed within its rights", wellBehavedOnKubeadm)
+	performOneLong(b, singleNodeDrills)
 }
 
-func performQuick(b bed, drills []drill) {
+func perform(b bed, drills []drill, wanted tier) {
 	for _, d := range drills {
-		if d.quick {
+		if d.tier == wanted {
 			b.Step(d.name, func(b bed) { d.perform(b) })
 		}
 	}
+}
+
+// performOneLong takes the same drill in every run on one commit, so that a failure can be repeated.
+func performOneLong(b bed, drills []drill) {
+	commit := testbed.Run(b.T, exec.Command("git", "-C", testbed.Root(), "rev-parse", "HEAD")).Expect(0).Stdout
+	long := slices.DeleteFunc(slices.Clone(drills), func(d drill) bool { return d.tier != sometimes })
+	chosen := int(crc32.ChecksumIEEE([]byte(commit))) % len(long)
+	perform(b, long[chosen:chosen+1], sometimes)
 }
 
 // turn is one run of a drill, and a row of the table.
@@ -233,7 +256,7 @@ func (g ground) performAll(t *testing.T, queue []*turn) {
 			for len(queue) > 0 {
 				next := queue[0]
 				queue = queue[1:]
-				b.Step(next.name, next.take)
+				b.Prepare(next.name, next.take)
 			}
 		})
 	}

@@ -77,8 +77,6 @@ func unmanaged(b bed) {
 }
 
 func quiet(b bed) {
-	onlyInFullRun(b.T)
-
 	// The last change's aftermath may fall into a first stretch. Three renewals span the controllers' periodic syncs.
 	b.Eventually("a stretch without writes", func() error {
 		var err error

@@ -22,7 +22,6 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
@@ -33,28 +32,51 @@ const (
 	crashesOnKubeadmNode = `{"client-ca-file":"` + check.FilesDir + `/..data/ca.crt"}`
 )
 
+func underStream(b bed, name string, allowed observe.Allowance, step func(bed)) {
+	b.T.Helper()
+	b.Step(name, func(b bed) { b.Watched(allowed, func() { step(b) }) })
+}
+
 func TestKubeadm(t *testing.T) {
 	t.Parallel()
 	b := testbed.StartKubeadm(t, 3, olderKubernetes)
-	underStream := func(name string, allowed observe.Allowance, step func(bed)) {
-		b.Step(name, func(b bed) { b.Watched(allowed, func() { step(b) }) })
-	}
-
-	underStream("installing changes no scheduler", reporting(), installChangesNothing)
-	underStream("a change reaches every node", reporting(), firstSettings)
-	underStream("refused settings touch no node", reporting("RehearsalFailed"), refusedOnKubeadm)
-	underStream("a revision that fails on its node is rolled back", reporting("RolledBack"), rolledBackOnKubeadm)
-	b.Step("every command works", commandsOnKubeadm)
-	b.Step("a viewer sees health and profiles, and no settings", viewerOnKubeadm)
-	performQuick(b, kubeadmDrills)
+	underStream(b, "installing changes no scheduler", reporting(), installChangesNothing)
+	underStream(b, "a change reaches every node", reporting(), firstSettings)
+	underStream(b, "a revision that fails on its node is rolled back", reporting("RolledBack"), rolledBackOnKubeadm)
+	b.Step("a preview runs the node's own image", func(b bed) {
+		b.Sh("kubectl scheduler preview --preset NoScoring").Expect(0, "running", "Pods placed")
+	})
+	perform(b, kubeadmDrills, onRealNodes)
 	b.Step("the settings outlast kubeadm upgrade", upgradeKeepsSettings)
 	b.Step("the run stayed within its rights", wellBehavedOnKubeadm)
 	b.Step("nothing speaks of OpenShift", nothingOfOpenShift)
-	underStream("removing the operator leaves working schedulers", reporting(), operatorRemoved)
-	underStream("replacing the object restarts nothing", reporting(), objectReplaced)
-	underStream("no removal takes a profile that is in use", reporting("HarmsWorkloads"), removalIsRefused)
-	underStream("an accepted removal leaves kubeadm's manifests", reporting("HarmsWorkloads"), removalIsAccepted)
+	underStream(b, "removing the operator leaves working schedulers", reporting(), operatorRemoved)
+}
+
+func testKubeadmOnStandIns(t *testing.T) {
+	b := testbed.StartKubeadmWithStandIns(t, 3)
+	b.Prepare("the chart installs", func(b bed) {
+		b.Do(b.InstallChart(b.Ctx(), testbed.Program(b.T, kubeadm.Program)))
+		storeFirstSettings(b)
+	})
+	underStream(b, "refused settings touch no node", reporting("RehearsalFailed"), refusedOnKubeadm)
+	underStream(b, "a revision that fails on its node is rolled back", reporting("RolledBack"), rolledBackOnKubeadm)
+	b.Step("every command works", commandsOnKubeadm)
+	b.Step("a viewer sees health and profiles, and no settings", viewerOnKubeadm)
+	b.Step("the plugin answers as the operator does", sameAnswersOnKubeadm)
+	b.Step("a suspension leaves a rewritten manifest alone", rewriteWhileSuspended)
+	perform(b, kubeadmDrills, onStandIns)
+	b.Step("the run stayed within its rights", wellBehavedOnKubeadm)
+	underStream(b, "replacing the object restarts nothing", reporting(), objectReplaced)
+	underStream(b, "no removal takes a profile that is in use", reporting("HarmsWorkloads"), removalIsRefused)
+	underStream(b, "an accepted removal leaves kubeadm's manifests", reporting("HarmsWorkloads"), removalIsAccepted)
 	b.Step("settings are compared with a node's own, and can go again", ownConfigurationIsCompared)
+}
+
+func testInstallsOnKubeadm(t *testing.T) {
+	b := testbed.StartKubeadmWithStandIns(t, 1)
+	b.Step("the chart installs into a namespace of any origin", installedAnyWay)
+	b.Step("a scheduler that is not kubeadm's is left alone", anotherDistributionsScheduler)
 }
 
 // schedulerIdentities changes with any manifest or mirror pod of a scheduler.
@@ -99,15 +121,16 @@ func installedAnyWay(b bed) {
 	b.Sh(label+"-", kubeadm.Operator).Expect(0)
 	b.Do(b.InstallChart(b.Ctx(), operator))
 	b.Sh(level, kubeadm.Operator).Expect(0, "privileged")
+}
 
-	awaitService(b)
-	storeFirstSettings(b)
+func storeFilesSecret(b bed) {
+	authority := testbed.File(b.T, "ca.crt", string(b.CA().Cert))
+	b.Sh("kubectl create secret generic files -n $1 --from-file=$2", kubeadm.Operator, authority).Expect(0)
 }
 
 // storeFirstSettings is where the drills start too.
 func storeFirstSettings(b bed) {
-	authority := testbed.File(b.T, "ca.crt", string(b.CA().Cert))
-	b.Sh("kubectl create secret generic files -n $1 --from-file=$2", kubeadm.Operator, authority).Expect(0)
+	storeFilesSecret(b)
 	settings := testbed.File(b.T, "settings.yaml", testbed.Settings(packing))
 	b.Sh("kubectl apply -f $1 && kubectl scheduler wait", settings).Expect(0, "Revision 2 is running")
 }
@@ -132,7 +155,7 @@ func refusedOnKubeadm(b bed) {
 		b.Sh("kubectl apply -f $1", policy).Expect(1, "1.23 removed Policies", "`kubectl scheduler migrate -f FILE`")
 
 		b.SetArguments(`{"no-such-flag":"1"}`)
-		b.Sh("kubectl scheduler wait").Expect(1, "RehearsalFailed", "unknown flag", "v"+olderKubernetes)
+		b.Sh("kubectl scheduler wait").Expect(1, "RehearsalFailed", "unknown flag", "v"+b.Kubernetes())
 		b.AwaitGitOpsSees("Failed Degraded")
 		b.Sh("kubectl scheduler undo").Expect(0, "Revision 2 is running on 3 of 3")
 
@@ -174,7 +197,6 @@ func commandsOnKubeadm(b bed) {
 		b.Sh("kubectl scheduler diff --revision 1").Expect(1, "preset")
 		b.Sh("kubectl scheduler history").Expect(0, "RolledBack", "kubectl-client-side-apply")
 		b.Sh("kubectl scheduler history 2").Expect(0, "HighNodeUtilization")
-		b.Sh("kubectl scheduler preview --preset NoScoring").Expect(0, "running", "Pods placed")
 		b.Sh("kubectl scheduler snapshot").Expect(0, "MostAllocated")
 		b.Sh("kubectl scheduler why waiting").Expect(1, "fits on no node")
 		b.Sh("kubectl scheduler verify").Expect(0, "Carried")
@@ -324,18 +346,7 @@ func operatorRemoved(b bed) {
 // rewriteManifest has kubeadm write a node's manifest afresh, for one version of the scheduler.
 func rewriteManifest(b bed, node, version string, extraArgs ...string) {
 	b.T.Helper()
-	const config = `apiVersion: kubeadm.k8s.io/v1beta4
-kind: InitConfiguration
-localAPIEndpoint: {advertiseAddress: %s}
----
-apiVersion: kubeadm.k8s.io/v1beta4
-kind: ClusterConfiguration
-imageRepository: %s
-kubernetesVersion: v%s
-scheduler: {extraArgs: [%s]}
-`
-	filled := fmt.Sprintf(config, host.GatewayIP, sandbox.KubeadmRepository, version, strings.Join(extraArgs, ","))
-	b.Do(b.Kubeadm(b.Ctx(), node, tools.KubernetesVersion, filled, "init", "phase", "control-plane", "scheduler"))
+	b.Do(b.WriteSchedulerManifest(b.Ctx(), node, version, extraArgs...))
 }
 
 func revisionDirOn(b bed, revision int32) string {

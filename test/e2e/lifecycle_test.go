@@ -19,14 +19,33 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-func TestLifecycle(t *testing.T) {
+func TestOpenShift(t *testing.T) {
 	t.Parallel()
+	awaitTurn(t)
 	b := testbed.Start(t, 3, tools.KubernetesVersion)
-	b.Step("a Policy at first start creates nothing, and clearing it installs", policyAtInstall)
+	b.Prepare("a Policy at first start creates nothing, and clearing it installs", policyAtInstall)
+	b.Step("the image also takes a subcommand alone", func(b bed) {
+		help := testbed.Must(b.RunOperatorImage(b.Ctx(), b.Nodes()[0], "operator", "--help"))(b.T)
+		testbed.Mentions(b.T, help, "Run the operator")
+	})
+	b.Step("a log level gives one revision", logLevel)
+	b.Step("hand edits on a node are repaired", handEdits)
+	b.Step("a preview runs the cluster's own image", previewOnCluster)
+	b.Step("an image that holds only kube-scheduler", customImage)
+	perform(b, drills, onRealNodes)
+	b.Step("a quiet cluster sees no writes", quiet)
+	b.Step("no identity reads foreign secrets", leastPrivilege)
+	b.Step("containers and key files are confined", confinement)
+	b.Step("metrics need authentication, and serve the alerts", metrics)
+	b.Step("the run stayed within its rights", wellBehaved)
+	performOneLong(b, drills)
+}
+
+func testLifecycle(t *testing.T) {
+	b := testbed.InstallOnStandIns(t, 3)
 	b.Step("the profiles place pods differently", profiles)
 	b.Step("a Policy on a running cluster", policyWhileRunning)
 	b.Step("a Policy is migrated and packs", policyMigrated)
-	b.Step("a log level gives one revision", logLevel)
 	b.Step("a TLS profile gives one revision", tlsProfile)
 	b.Step("a forced redeployment gives one revision", func(b bed) {
 		b.Watched(observe.Allowance{}, func() { b.OneRevision(b.Redeploy) })
@@ -38,21 +57,15 @@ func TestLifecycle(t *testing.T) {
 		})
 	})
 	b.Step("drift is repaired", drift)
-	b.Step("hand edits on a node are repaired", handEdits)
 	b.Step("one pod's own error is a warning, and no more", onePodsOwnError)
 	b.Step("Unmanaged stops all writes", unmanaged)
 	b.Step("apply can wait until a change is proven", func(b bed) {
-		onlyInFullRun(b.T)
 		file := testbed.File(b.T, "config.yaml", header+"parallelism: 8\n")
 		b.Sh("oc scheduler apply --until-proven -o json -f $1", file).
 			Expect(0, `"rolledOut": true`, `"onProbation": false`)
 		b.Sh("oc get events -n $1 --field-selector reason=ProbationPassed", operatorNS).
 			Expect(0, fmt.Sprint("Revision ", b.Latest(), " has run"))
 	})
-	b.Step("a quiet cluster sees no writes", quiet)
-	b.Step("no identity reads foreign secrets", leastPrivilege)
-	b.Step("containers and key files are confined", confinement)
-	b.Step("metrics need authentication, and serve the alerts", metrics)
 	b.Step("the run stayed within its rights", wellBehaved)
 }
 

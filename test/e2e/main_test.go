@@ -1,8 +1,10 @@
-// Package e2e tests the operator on real kubelets. Each top-level test has a cluster of its own.
+// Package e2e tests the real operator on a real API server. TestOnStandIns has all that needs no container.
+// The other tests have real kubelets, for what only those show.
 package e2e
 
 import (
 	"os"
+	"sync"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -21,12 +23,27 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// onlyInFullRun marks a cluster, or a long wait, that CI has no time for.
-func onlyInFullRun(t *testing.T) {
-	t.Helper()
-	if testing.Short() {
-		t.Skip("`make test-all` runs this")
-	}
+// shortRealCluster has the two shorter tests on real kubelets take turns, since two cores carry only three clusters.
+var shortRealCluster sync.Mutex
+
+func awaitTurn(t *testing.T) {
+	shortRealCluster.Lock()
+	t.Cleanup(shortRealCluster.Unlock)
+}
+
+func TestOnStandIns(t *testing.T) {
+	t.Parallel()
+	t.Run("life cycle", testLifecycle)
+	t.Run("configuration", testConfiguration)
+	t.Run("settings", testSettings)
+	t.Run("twin", testTwin)
+	t.Run("drills", testQuickDrills)
+	t.Run("single node", testSingleNode)
+	t.Run("takeover", testTakeover)
+	t.Run("scheduler upgrade", testSchedulerUpgrade)
+	t.Run("upgrade from the last release", testUpgradeFromTheLastRelease)
+	t.Run("kubeadm", testKubeadmOnStandIns)
+	t.Run("installs on kubeadm", testInstallsOnKubeadm)
 }
 
 type bed = testbed.Bed

@@ -5,11 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	gocmp "github.com/google/go-cmp/cmp"
 	corev1 "k8s.io/api/core/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
@@ -18,7 +20,7 @@ import (
 )
 
 // lastRelease is the commit whose programs, and whatever they stored, must keep working.
-const lastRelease = "5cbafa3"
+const lastRelease = "ea11d9d"
 
 // released is a checkout of lastRelease, with its programs built.
 type released string
@@ -52,16 +54,15 @@ func expectShellTools(b bed, images ...string) {
 	}
 }
 
-func TestUpgradeFromTheLastRelease(t *testing.T) {
-	t.Parallel()
+func testUpgradeFromTheLastRelease(t *testing.T) {
 	old := buildLastRelease(t)
-	b := testbed.Start(t, 3, tools.KubernetesVersion)
+	b := testbed.StartWithStandIns(t, 3, tools.KubernetesVersion)
 	plugin := old.program("kubectl-scheduler")
 	packing := example(b, "gpu-packing.yaml")
 	state := func(b bed) rollout.State { return testbed.Must(b.Inspect().State(b.Ctx()))(b.T) }
 
 	var before rollout.State
-	b.Step("the release gets a configuration, a rollback and a refusal", func(b bed) {
+	b.Prepare("the release gets a configuration, a rollback and a refusal", func(b bed) {
 		operator := old.program(openshift.OperatorProgram)
 		first := testbed.Must(b.NewRelease(b.Ctx(), operator, tools.KubernetesVersion))(b.T)
 		first.Payload = os.DirFS(filepath.Join(string(old), "manifests"))
@@ -117,9 +118,37 @@ func TestUpgradeFromTheLastRelease(t *testing.T) {
 		expectNodesUsed(b, 1, requesting(sandbox.GPU, "1"))
 	})
 
-	b.Step("the history has the release's revisions, without their settings", func(b bed) {
+	b.Step("the history has the release's revisions, with their settings", func(b bed) {
 		b.Sh("oc scheduler history").Expect(0, "first install", "RolledBack")
-		b.Sh("oc scheduler history 2").Expect(2, "were not kept")
+		b.Sh("oc scheduler history 2").Expect(0, "# gpu-packing.yaml")
 		b.Sh("oc scheduler history $1", fmt.Sprint(b.Latest())).Expect(0, "# gpu-packing.yaml")
 	})
+}
+
+// upgradeOnKubeadm begins with the last release, whose overlay has an earlier format.
+func upgradeOnKubeadm(b bed) {
+	old := buildLastRelease(b.T)
+	b.Do(b.ApplyChartOf(b.Ctx(), os.DirFS(filepath.Join(string(old), "charts")), old.program(kubeadm.Program)))
+	b.Eventually("the release's operator", func() error {
+		status := b.Sh("$1 status", old.program("kubectl-scheduler"))
+		return testbed.Unless(status.Exit == 0, "%s%s", status.Stdout, status.Stderr)
+	})
+	storeFilesSecret(b)
+	b.Sh("$1 apply -f - <<< $2", old.program("kubectl-scheduler"), testbed.Settings(packing)).Expect(0, "Applied")
+	node := b.NodeName(1)
+	testbed.Mentions(b.T, b.Manifest(node), kubeadm.FormerRevisionsDir)
+
+	expectNoneMisplaced(b, func() {
+		b.Do(b.InstallChart(b.Ctx(), testbed.Program(b.T, kubeadm.Program)))
+		b.Eventually("the overlay to be installed again", func() error {
+			manifest := b.Manifest(node)
+			return testbed.Unless(strings.Contains(manifest, kubeadm.RevisionsDir), "the manifest is:\n%s", manifest)
+		})
+		b.Converge()
+	})
+	if left := b.OnNode(node, `ls "$1"`, kubeadm.FormerRevisionsDir); left != "" {
+		b.T.Errorf("the former folder still has:\n%s", left)
+	}
+	b.Sh("kubectl scheduler history 2").Expect(0, "HighNodeUtilization")
+	awaitService(b)
 }

@@ -89,11 +89,12 @@ func secureExtender(b bed) {
 	keys.share(extenderPair, serving.Cert, serving.Key)
 	keys.share(extenderClients, oldCA.Cert)
 	for _, node := range b.Nodes() {
-		startGuest(b, node, "secure-extender", "127.0.0.1:8443")
+		startGuest(b, node, "secure-extender", "127.0.0.1:8444")
 	}
 
 	// Without managedResources, the rehearsal's canary goes through the extender too.
 	guide := testbed.Examples(b.T)["secure-extender.yaml"]
+	guide = strings.Replace(guide, ":8443", ":8444", 1) // On a stand-in, the operator's metrics have that port.
 	settings, _, _ := strings.Cut(guide, "      managedResources:")
 	b.Sh("oc scheduler apply -f - <<< $1", settings).Expect(1, "extender-client", "does not exist", "is unchanged")
 

@@ -15,10 +15,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-func TestSettings(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.Install(t, 3)
+func testSettings(t *testing.T) {
+	b := testbed.InstallOnStandIns(t, 3)
 
 	b.Step("apply takes OpenShift's objects together", platformObjects)
 	b.Step("the settings move to the object without a rollout", moveToObject)
@@ -26,7 +24,7 @@ func TestSettings(t *testing.T) {
 	b.Step("a viewer sees health and profiles, and no more", viewer)
 	b.Step("history, diff and undo", historyAndUndo)
 	b.Step("an extender that demands a certificate", secureExtender)
-	b.Step("an image that holds only kube-scheduler", customImage)
+	b.Step("a suspension holds every change back", suspension)
 	b.Step("the run stayed within its rights", wellBehaved)
 }
 

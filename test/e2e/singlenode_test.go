@@ -15,10 +15,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-func TestSingleNode(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.Install(t, 1)
+func testSingleNode(t *testing.T) {
+	b := testbed.InstallOnStandIns(t, 1)
 	// The only scheduler is down while its revision fails.
 	allowed := observe.Allowance{Reasons: []string{"RolledBack", "NoSchedulerReady"}}
 
@@ -26,10 +24,6 @@ func TestSingleNode(t *testing.T) {
 	b.Step("the operator's lease outlasts the only API server's restart", func(b bed) {
 		b.Sh("oc get lease -n $1 $2 -o yaml", operatorNS, openshift.OperatorLease).
 			Expect(0, "leaseDurationSeconds: 270")
-	})
-	b.Step("the image also takes a subcommand alone", func(b bed) {
-		help := testbed.Must(b.RunOperatorImage(b.Ctx(), b.Nodes()[0], "operator", "--help"))(b.T)
-		testbed.Mentions(b.T, help, "Run the operator")
 	})
 	b.Step("the operator is placed while no scheduler works", operatorLockedOut)
 	b.Step("a change does not flip Available", func(b bed) {

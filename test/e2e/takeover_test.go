@@ -38,12 +38,10 @@ var ownObjects = []string{
 	"serviceaccount/rehearsal",
 }
 
-func TestTakeover(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.Start(t, 3, tools.KubernetesVersion)
+func testTakeover(t *testing.T) {
+	b := testbed.StartWithStandIns(t, 3, tools.KubernetesVersion)
 	release := b.Release(tools.KubernetesVersion)
-	b.Step("a cluster is set up as the stock operator leaves it", func(b bed) {
+	b.Prepare("a cluster is set up as the stock operator leaves it", func(b bed) {
 		leftByStockOperator(b, release)
 		expectProbeReason(b, "Unschedulable")
 	})

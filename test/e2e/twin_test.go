@@ -36,19 +36,21 @@ spec:
   template: {metadata: {labels: {app: agent}}, spec: {containers: [{name: a, image: IMAGE}]}}
 `
 
-func TestTwin(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.Install(t, 3)
-	b.Do(b.Apply(b.Ctx(), strings.ReplaceAll(workloads, "IMAGE", sandbox.PauseImage)))
+func testTwin(t *testing.T) {
+	b := testbed.InstallOnStandIns(t, 3)
+	startWorkloads(b)
 	b.Sh("oc label node master-3 pool=special").Expect(0)
-	b.Sh("oc rollout status --timeout=4m deployment/web daemonset/agent").Expect(0)
 
 	b.Step("a harmful change touches no node", harmIsRefused)
-	b.Step("a preview runs the cluster's own image", previewOnCluster)
+	b.Step("the plugin answers as the operator does", sameAnswersOnOpenShift)
 	b.Step("harm is accepted for one change", harmIsAccepted)
 	b.Step("an extender that one node cannot reach", unreachableExtender)
 	b.Step("the run stayed within its rights", wellBehaved)
+}
+
+func startWorkloads(b bed) {
+	b.Do(b.Apply(b.Ctx(), strings.ReplaceAll(workloads, "IMAGE", sandbox.PauseImage)))
+	b.Sh("oc rollout status --timeout=4m deployment/web daemonset/agent").Expect(0)
 }
 
 func harmful(b bed, name string) string { return testbed.HarmCase(b.T, name).Config }
@@ -105,6 +107,9 @@ func expectTwinIsConfined(b bed, pod *corev1.Pod) {
 }
 
 func previewOnCluster(b bed) {
+	startWorkloads(b)
+	defer b.Sh("oc delete deployment/web daemonset/agent")
+
 	since := time.Now()
 	b.Untouched(func() {
 		const line = "oc scheduler preview -o json --preset HighNodeUtilization -f - <<< $1"

@@ -2,17 +2,13 @@ package e2e
 
 import (
 	"strings"
-	"testing"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
 )
 
-func TestAnotherDistributionsScheduler(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.StartKubeadm(t, 1, tools.KubernetesVersion)
+func anotherDistributionsScheduler(b bed) {
 	node := b.NodeName(1)
 	foreign := strings.NewReplacer(
 		"name: kube-scheduler", "name: own-scheduler",
@@ -22,6 +18,8 @@ func TestAnotherDistributionsScheduler(t *testing.T) {
 	b.Step("the status says that there is nothing to manage, and what still works", func(b bed) {
 		removeScheduler(b, node, "kube-scheduler")
 		b.Do(b.WriteFile(b.Ctx(), node, kubeadm.Manifest, []byte(foreign)))
+		b.Sh("helm uninstall --wait -n kube-system $1", kubeadm.Operator).Expect(0)
+		b.Sh("kubectl delete --ignore-not-found -n $1 configmaps --all", kubeadm.Operator).Expect(0)
 		b.Do(b.ApplyChart(b.Ctx(), testbed.Program(b.T, kubeadm.Program)))
 
 		b.Eventually("the status", func() error {

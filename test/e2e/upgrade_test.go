@@ -20,10 +20,8 @@ const (
 	withoutFix    = "1.24.3"
 )
 
-func TestUpgrade(t *testing.T) {
-	onlyInFullRun(t)
-	t.Parallel()
-	b := testbed.Start(t, 3, previousMinor)
+func testSchedulerUpgrade(t *testing.T) {
+	b := testbed.StartWithStandIns(t, 3, previousMinor)
 	b.Do(b.Install(b.Ctx(), b.Release(previousMinor)))
 	b.Step("the live settings are checked against the next scheduler", checkBeforeUpgrade)
 	b.Step("a newer scheduler waits for the API server, then rolls out", upgradeAfterAPIServer)

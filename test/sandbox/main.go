@@ -28,8 +28,8 @@ func main() {
 	switch {
 	case len(os.Args) > 3 && os.Args[1] == "host":
 		err = host.Main(os.Args[2], host.Dir(os.Args[3]), os.Args[4:])
-	case len(os.Args) == 4 && os.Args[1] == standin.Command:
-		err = standin.Run(context.Background(), os.Args[2], os.Args[3])
+	case len(os.Args) > 3 && os.Args[1] == standin.Command:
+		err = standin.Run(context.Background(), os.Args[2], os.Args[3], os.Args[4:])
 	default:
 		err = run()
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -22,6 +23,8 @@ type Chart struct {
 	// Helm is the path of the helm program.
 	Helm           string
 	Version, Image string
+	// Files takes the place of this commit's folder charts, if it is set.
+	Files fs.FS
 }
 
 // Package writes the chart's archive into a folder, and returns its path.
@@ -32,11 +35,14 @@ func (c Chart) Package(ctx context.Context, dir string) (string, error) {
 	}
 	defer os.RemoveAll(source)
 
+	if c.Files == nil {
+		c.Files = charts.Files
+	}
 	valuesFile := kubeadm.Operator + "/values.yaml"
-	values, err := charts.Files.ReadFile(valuesFile)
+	values, err := fs.ReadFile(c.Files, valuesFile)
 	values = bytes.Replace(values, []byte(`image: ""`), []byte("image: "+strconv.Quote(c.Image)), 1)
 	err = errors.Join(err,
-		os.CopyFS(source, charts.Files),
+		os.CopyFS(source, c.Files),
 		os.WriteFile(filepath.Join(source, valuesFile), values, 0o644))
 	if err != nil {
 		return "", err

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"time"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/charts"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
@@ -28,13 +30,19 @@ func (s *Sandbox) InstallChart(ctx context.Context, operatorBinary string) error
 
 // ApplyChart waits for the operator's pod, but not for a healthy status. Its flags for Helm come after the manual's.
 func (s *Sandbox) ApplyChart(ctx context.Context, operatorBinary string, flags ...string) error {
+	return s.ApplyChartOf(ctx, charts.Files, operatorBinary, flags...)
+}
+
+// ApplyChartOf is ApplyChart for the folder charts of any commit.
+func (s *Sandbox) ApplyChartOf(ctx context.Context, files fs.FS, operatorBinary string, flags ...string) error {
 	helm, helmErr := s.Tools.Helm(ctx)
 	image, imageErr := s.OperatorImage(ctx, operatorBinary)
 	if err := errors.Join(helmErr, imageErr); err != nil {
 		return err
 	}
 	s.record.Releases++
-	chart := release.Chart{Helm: helm, Version: fmt.Sprintf("0.%d.0-sandbox", s.record.Releases), Image: image}
+	version := fmt.Sprintf("0.%d.0-sandbox", s.record.Releases)
+	chart := release.Chart{Helm: helm, Version: version, Image: image, Files: files}
 	archive, err := chart.Package(ctx, string(s.Dir))
 	if err := errors.Join(err, s.save()); err != nil {
 		return err

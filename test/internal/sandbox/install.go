@@ -127,8 +127,6 @@ func (s *Sandbox) applyPayload(ctx context.Context, text []byte) error {
 			if !apierrors.IsAlreadyExists(createErr) {
 				err = errors.Join(err, createErr)
 			}
-		case object.GetKind() == "Deployment" && s.HasStandIns():
-			err = errors.Join(err, shortenTimings(object), s.applyObject(ctx, object))
 		default:
 			err = errors.Join(err, s.applyObject(ctx, object))
 		}

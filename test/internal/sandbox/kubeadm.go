@@ -14,6 +14,8 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/release"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
 // KubeadmRepository holds the control plane's images.
@@ -169,6 +171,22 @@ func (s *Sandbox) Kubeadm(ctx context.Context, node, version, config string, arg
 		return fmt.Errorf("kubeadm %s failed on %s:\n%s%w", args[0], node, printed, err)
 	}
 	return nil
+}
+
+// WriteSchedulerManifest has kubeadm write a node's manifest afresh, for one version of the scheduler.
+func (s *Sandbox) WriteSchedulerManifest(ctx context.Context, node, version string, extraArgs ...string) error {
+	const config = `apiVersion: kubeadm.k8s.io/v1beta4
+kind: InitConfiguration
+localAPIEndpoint: {advertiseAddress: %s}
+---
+apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+imageRepository: %s
+kubernetesVersion: v%s
+scheduler: {extraArgs: [%s]}
+`
+	filled := fmt.Sprintf(config, host.GatewayIP, KubeadmRepository, version, strings.Join(extraArgs, ","))
+	return s.Kubeadm(ctx, node, tools.KubernetesVersion, filled, "init", "phase", "control-plane", "scheduler")
 }
 
 // UpgradeWithKubeadm takes the control plane to another version, as kubeadm's manual has it.

@@ -19,7 +19,6 @@ import (
 	corev1apply "k8s.io/client-go/applyconfigurations/core/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
@@ -109,7 +108,9 @@ func (s *Sandbox) AddNodes(ctx context.Context, names ...string) error {
 	}
 
 	join := s.giveRoles
-	if s.IsKubeadm() {
+	if s.IsKubeadm() && s.HasStandIns() {
+		join = s.addKubeadmScheduler
+	} else if s.IsKubeadm() {
 		join = s.joinWithKubeadm
 	}
 	for _, name := range names {
@@ -128,7 +129,7 @@ func (s *Sandbox) AddNodes(ctx context.Context, names ...string) error {
 
 // giveRoles does what a kubelet may not do for itself.
 func (s *Sandbox) giveRoles(ctx context.Context, name string) error {
-	roles := map[string]string{openshift.ControlPlane: "", kubeadm.ControlPlane: ""}
+	roles := map[string]string{s.Layout().ControlPlaneLabel: "", kubeadm.ControlPlane: ""}
 	_, err := s.Kube.CoreV1().Nodes().Apply(ctx, corev1apply.Node(name).WithLabels(roles), asSandbox)
 	return err
 }
@@ -168,10 +169,10 @@ func (s *Sandbox) createMachine(ctx context.Context, name string) error {
 	}
 
 	equip := s.equipForOpenShift
-	if s.IsKubeadm() {
-		equip = s.equipForKubeadm
-	} else if s.HasStandIns() {
+	if s.HasStandIns() {
 		equip = s.equipWithStandIn
+	} else if s.IsKubeadm() {
+		equip = s.equipForKubeadm
 	}
 	files, err := equip(&node, programs)
 	if err != nil {

@@ -47,7 +47,7 @@ type Cluster struct {
 	Kubeadm bool
 	// Nodes is 0 for a control plane alone, which needs no root.
 	Nodes int
-	// StandIns gives the nodes stand-in kubelets, and the operator ShortTimings. It does not go with Kubeadm.
+	// StandIns gives the nodes stand-in kubelets, and the operator ShortTimings.
 	StandIns bool
 	// Kubernetes is the version of the control plane and the kubelets.
 	Kubernetes string
@@ -132,7 +132,9 @@ func Start(ctx context.Context, options Options, cluster Cluster) (*Sandbox, err
 	steps := []func(context.Context) error{
 		s.createCertificates, s.connect, s.startControlPlane, s.supplyOpenShift, s.startNodes,
 	}
-	if cluster.Kubeadm {
+	if cluster.Kubeadm && cluster.StandIns {
+		steps = []func(context.Context) error{s.createCertificates, s.connect, s.startControlPlane, s.startNodes}
+	} else if cluster.Kubeadm {
 		s.record.Token = rand.String(6) + "." + rand.String(16)
 		steps = []func(context.Context) error{s.createCertificates, s.connect, s.startKubeadm}
 	}
@@ -174,7 +176,7 @@ func (s *Sandbox) Kubeconfig() string { return s.Dir.Path("kubeconfig") }
 // AuditLogs are the paths of the API servers' records of bindings,
 // and of the operator's, the installer's and the sidecars' requests.
 func (s *Sandbox) AuditLogs() []string {
-	if !s.IsKubeadm() {
+	if !s.IsKubeadm() || s.HasStandIns() {
 		return []string{s.auditLog()}
 	}
 	logs, _ := filepath.Glob(s.Dir.NodeDir("*") + nodeAuditLog) // The pattern is well formed.

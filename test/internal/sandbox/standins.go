@@ -11,7 +11,6 @@ import (
 
 	v1 "github.com/google/go-containerregistry/pkg/v1"
 	"github.com/google/go-containerregistry/pkg/v1/mutate"
-	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
@@ -36,29 +35,35 @@ func ShortTimings() timing.Timings {
 	return short
 }
 
-// shortenTimings changes the operator's Deployment.
-func shortenTimings(deployment *unstructured.Unstructured) error {
+func (s *Sandbox) equipWithStandIn(node *host.Node, _ string) (map[string]string, error) {
 	timings, err := json.Marshal(ShortTimings())
-	if err != nil {
-		return err
-	}
-	path := []string{"spec", "template", "spec", "containers"}
-	containers, _, err := unstructured.NestedSlice(deployment.Object, path...)
-	if err != nil {
-		return err
+	node.Mounts[programsDir] = filepath.Dir(s.Program)
+	node.Mounts[nodeTools] = s.Tools.ProgramsDir()
+	node.HasNoContainerd = true
+	node.Kubelet = []string{
+		filepath.Join(programsDir, filepath.Base(s.Program)), standin.Command, node.Name, node.IP(),
+		timing.Variable + "=" + string(timings),
 	}
 
-	operator, _ := containers[0].(map[string]any)
-	variables, _ := operator["env"].([]any)
-	operator["env"] = append(variables, map[string]any{"name": timing.Variable, "value": string(timings)})
-	return unstructured.SetNestedSlice(deployment.Object, containers, path...)
+	files := map[string]string{"node/kubeconfig": s.kubeletKubeconfig(node.Name)}
+	if s.IsKubeadm() {
+		files["kubernetes/scheduler.conf"] = string(s.insideKubeconfig(s.CA().Client(SchedulerUser, Year)))
+	}
+	return files, err
 }
 
-func (s *Sandbox) equipWithStandIn(node *host.Node, _ string) (map[string]string, error) {
-	node.Mounts[programsDir] = filepath.Dir(s.Program)
-	node.Kubelet = []string{filepath.Join(programsDir, filepath.Base(s.Program)), standin.Command, node.Name, node.IP()}
-	node.HasNoContainerd = true
-	return map[string]string{"node/kubeconfig": s.kubeletKubeconfig(node.Name)}, nil
+// addKubeadmScheduler is all that kubeadm does on a stand-in. The rest of the control plane runs beside the nodes.
+func (s *Sandbox) addKubeadmScheduler(ctx context.Context, node string) error {
+	version := s.record.Kubernetes
+	programs, err := s.Tools.Kubernetes(ctx, version)
+	if err != nil {
+		return err
+	}
+	image := KubeadmRepository + "/" + PlainScheduler + ":v" + version
+	return errors.Join(
+		s.addProgramImage(ctx, image, filepath.Join(programs, PlainScheduler)),
+		s.giveRoles(ctx, node),
+		s.WriteSchedulerManifest(ctx, node, version))
 }
 
 // unpackImage puts an image where every stand-in finds it.

@@ -1,8 +1,11 @@
 package testbed
 
 import (
+	"context"
 	"fmt"
 	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 )
 
 const denial = `
@@ -32,6 +35,11 @@ func (b Bed) Deny(operation, resource, condition string) (lift func()) {
 	}
 
 	b.Do(b.Apply(b.Ctx(), fmt.Sprintf(denial, operation, resource, condition)))
+	b.T.Cleanup(func() {
+		// This is for a step that has failed. After lift there is nothing to delete.
+		bindings := b.Kube.AdmissionregistrationV1().ValidatingAdmissionPolicyBindings()
+		_ = bindings.Delete(context.WithoutCancel(b.Ctx()), "drill", metav1.DeleteOptions{})
+	})
 	awaitEffect(true)
 	return func() {
 		b.Sh("oc delete validatingadmissionpolicybinding/drill validatingadmissionpolicy/drill").Expect(0)

@@ -8,6 +8,7 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 )
@@ -16,6 +17,12 @@ import (
 func StartKubeadm(t *testing.T, nodes int, kubernetes string) Bed {
 	t.Helper()
 	return start(t, sandbox.Cluster{Kubeadm: true, Nodes: nodes, Kubernetes: kubernetes})
+}
+
+// StartKubeadmWithStandIns has kubeadm write the schedulers' manifests for stand-in kubelets.
+func StartKubeadmWithStandIns(t *testing.T, nodes int) Bed {
+	t.Helper()
+	return start(t, sandbox.Cluster{Kubeadm: true, StandIns: true, Nodes: nodes, Kubernetes: tools.KubernetesVersion})
 }
 
 // replaceSetting replaces one field of SchedulerSettings' spec with JSON.

@@ -38,6 +38,14 @@ func Install(t *testing.T, nodes int) Bed {
 	return b
 }
 
+// InstallOnStandIns is Install with stand-in kubelets.
+func InstallOnStandIns(t *testing.T, nodes int) Bed {
+	t.Helper()
+	b := StartWithStandIns(t, nodes, tools.KubernetesVersion)
+	b.Do(b.Install(b.Ctx(), b.Release(tools.KubernetesVersion)))
+	return b
+}
+
 // Release builds the next release, around the operator that `make build` wrote.
 func (b Bed) Release(schedulerVersion string) sandbox.Release {
 	b.T.Helper()

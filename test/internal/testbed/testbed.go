@@ -26,6 +26,8 @@ const Patience = 4 * time.Minute
 type Bed struct {
 	*sandbox.Sandbox
 	T *testing.T
+	// followsFailure says that an earlier step on the cluster has failed.
+	followsFailure bool
 }
 
 // Root is the checkout, seen from a test's package under test/.
@@ -67,6 +69,12 @@ func Start(t *testing.T, nodes int, kubernetes string) Bed {
 	return start(t, sandbox.Cluster{Nodes: nodes, Kubernetes: kubernetes})
 }
 
+// StartWithStandIns is Start for nodes whose kubelets are stand-ins. The operator will run with sandbox.ShortTimings.
+func StartWithStandIns(t *testing.T, nodes int, kubernetes string) Bed {
+	t.Helper()
+	return start(t, sandbox.Cluster{StandIns: true, Nodes: nodes, Kubernetes: kubernetes})
+}
+
 func start(t *testing.T, cluster sandbox.Cluster) Bed {
 	t.Helper()
 	klog.LogToStderr(false)
@@ -88,17 +96,7 @@ func start(t *testing.T, cluster sandbox.Cluster) Bed {
 	})
 
 	cluster.Owner = os.Getpid()
-	return Bed{Must(sandbox.Start(t.Context(), options, cluster))(t), t}
-}
-
-// Step runs a subtest on the same cluster. A failure ends the whole test, because later steps would inherit it.
-func (b Bed) Step(name string, step func(b Bed)) {
-	b.T.Helper()
-	passed := b.T.Run(name, func(t *testing.T) { step(Bed{b.Sandbox, t}) })
-	if !passed {
-		b.Describe()
-		b.T.FailNow()
-	}
+	return Bed{Sandbox: Must(sandbox.Start(t.Context(), options, cluster))(t), T: t}
 }
 
 // Ctx ends with the test.
@@ -126,6 +124,9 @@ func Must[T any](value T, err error) func(*testing.T) T {
 // Eventually waits until a check passes, and returns how long that took.
 func (b Bed) Eventually(what string, check func() error) time.Duration {
 	b.T.Helper()
+	if b.followsFailure {
+		return b.Within(timeoutAfterFailure, what, check)
+	}
 	return b.Within(Patience, what, check)
 }
 

@@ -40,6 +40,8 @@ const syncInterval = 100 * time.Millisecond
 type node struct {
 	name, ip string
 	client   kubernetes.Interface
+	// environment is added to that of every container.
+	environment []string
 }
 
 // kubelet keeps a worker running for each pod of its node. Only the goroutine of sync writes to it.
@@ -51,13 +53,13 @@ type kubelet struct {
 }
 
 // Run serves a node until the context ends.
-func Run(ctx context.Context, name, ip string) error {
+func Run(ctx context.Context, name, ip string, environment []string) error {
 	config, err := clientcmd.BuildConfigFromFlags("", Kubeconfig)
 	if err != nil {
 		return err
 	}
 	config.QPS = -1
-	k := &kubelet{node: node{name, ip, kubernetes.NewForConfigOrDie(config)}}
+	k := &kubelet{node: node{name, ip, kubernetes.NewForConfigOrDie(config), environment}}
 
 	informers := narrow.Informers(k.client, "", narrow.Selection{Fields: "spec.nodeName=" + name})
 	k.pods = informers.Core().V1().Pods().Lister()

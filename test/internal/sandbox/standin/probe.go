@@ -11,6 +11,7 @@ import (
 	"time"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/intstr"
 	"k8s.io/apimachinery/pkg/util/wait"
 )
 
@@ -47,7 +48,7 @@ func (c *container) probe(ctx context.Context) {
 
 func (c *container) passes(ctx context.Context, probe *corev1.Probe) bool {
 	if socket := probe.TCPSocket; socket != nil {
-		address := net.JoinHostPort(cmp.Or(socket.Host, c.worker.ip), socket.Port.String())
+		address := c.address(socket.Host, socket.Port)
 		connection, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 		return err == nil && connection.Close() == nil
 	}
@@ -55,7 +56,7 @@ func (c *container) passes(ctx context.Context, probe *corev1.Probe) bool {
 	get := probe.HTTPGet
 	location := url.URL{
 		Scheme: strings.ToLower(string(cmp.Or(get.Scheme, corev1.URISchemeHTTP))),
-		Host:   net.JoinHostPort(cmp.Or(get.Host, c.worker.ip), get.Port.String()),
+		Host:   c.address(get.Host, get.Port),
 		Path:   get.Path,
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, location.String(), nil)
@@ -68,4 +69,13 @@ func (c *container) passes(ctx context.Context, probe *corev1.Probe) bool {
 	}
 	defer response.Body.Close()
 	return response.StatusCode < http.StatusBadRequest
+}
+
+func (c *container) address(host string, port intstr.IntOrString) string {
+	for _, named := range c.Ports {
+		if named.Name == port.String() {
+			port = intstr.FromInt32(named.ContainerPort)
+		}
+	}
+	return net.JoinHostPort(cmp.Or(host, c.worker.ip), port.String())
 }

@@ -51,6 +51,7 @@ func (c *container) start(ctx context.Context) (*exec.Cmd, error) {
 	}
 
 	command := exec.CommandContext(ctx, program, args[1:]...)
+	command.Env = slices.Clone(c.worker.environment)
 	for name, value := range variables {
 		command.Env = append(command.Env, name+"="+value)
 	}
@@ -92,7 +93,7 @@ func (c *container) variables() map[string]string {
 	}
 	for _, variable := range c.Env {
 		variables[variable.Name] = expand(variable.Value, variables)
-		if from := variable.ValueFrom; from != nil {
+		if from := variable.ValueFrom; from != nil && from.FieldRef != nil {
 			variables[variable.Name] = c.worker.field(from.FieldRef)
 		}
 	}
@@ -106,6 +107,7 @@ func (w *worker) field(selector *corev1.ObjectFieldSelector) string {
 		"metadata.namespace": w.pod.Namespace,
 		"metadata.uid":       string(w.pod.UID),
 		"spec.nodeName":      w.name,
+		"status.hostIP":      w.ip,
 	}[selector.FieldPath]
 }
 

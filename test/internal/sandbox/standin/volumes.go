@@ -24,7 +24,8 @@ func (w *worker) prepareVolumes(ctx context.Context) error {
 	for _, volume := range w.pod.Spec.Volumes {
 		dir := filepath.Join(all, volume.Name)
 		if onNode := volume.HostPath; onNode != nil {
-			err = errors.Join(err, os.MkdirAll(onNode.Path, 0o755), os.Symlink(onNode.Path, dir))
+			_ = os.MkdirAll(onNode.Path, 0o755) // That fails for a file, which is mounted as it is.
+			err = errors.Join(err, os.Symlink(onNode.Path, dir))
 			continue
 		}
 
