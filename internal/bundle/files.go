@@ -32,7 +32,9 @@ func FilesOf(secret *corev1.Secret) *Files {
 
 	// The digest is stored in config maps. The UID salts it, so that their readers cannot test guessed passwords.
 	digest := sha256.Sum256(fmt.Appendf(nil, "%s %q", secret.UID, secret.Data))
-	return &Files{Copy: fmt.Sprintf("scheduler-files-%.8x", digest), Keys: slices.Sorted(maps.Keys(secret.Data))}
+	// Keys must not be nil for an empty Secret, since that would mean that they are not known.
+	keys := append([]string{}, slices.Sorted(maps.Keys(secret.Data))...)
+	return &Files{Copy: fmt.Sprintf("scheduler-files-%.8x", digest), Keys: keys}
 }
 
 // FilesSecret is the name in spec.filesSecret, or "".

@@ -32,8 +32,9 @@ func renderFlags(in Inputs, spec settingsv1.Spec) ([]string, finding.List) {
 	part := in.partFor(ArgumentsSetting)
 	chosen, findings := check.Arguments(spec.Arguments)
 	if part.IsObject() && chosen[check.MasterFlag] != nil {
-		findings = finding.List{finding.Errorf(check.MasterFlag,
-			"--master would change the connection to the API server, which the operator owns; remove it")}
+		findings = slices.DeleteFunc(findings, func(f finding.Finding) bool { return f.Field == check.MasterFlag })
+		findings = append(findings, finding.Errorf(check.MasterFlag,
+			"--master would change the connection to the API server, which the operator owns; remove it"))
 	}
 	findings = part.locate(ArgumentsSetting, findings)
 	maps.Copy(flags, chosen)

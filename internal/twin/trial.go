@@ -89,6 +89,7 @@ func (s *session) runRound(ctx context.Context, run *trialRun, nominates bool, e
 		// If a full batch of pending pods is refused, the rest would be refused in the same way.
 		isBacklog := s.Trials[run.Trial].IsTemporary && len(batch) == maxTrialBatch
 		if isBacklog && len(run.Placed) == placedBefore {
+			run.Unplaced = append(run.Unplaced, waiting...)
 			return nil
 		}
 	}

@@ -72,9 +72,7 @@ func ownConfigurationIsCompared(b bed) {
 	withoutBatch := testbed.File(b.T, "settings.yaml", testbed.Settings("{replaceNodeConfiguration: true}"))
 	b.Untouched(func() {
 		b.Sh("kubectl scheduler check --server-side -f $1", withoutBatch).Expect(1, "CronJob default/nightly")
-		programs := testbed.Must(b.Tools.Kubernetes(b.Ctx(), tools.KubernetesVersion))(b.T)
-		previewed := b.Sh("kubectl scheduler preview -f $1 --scheduler-binary $2/kube-scheduler", withoutBatch, programs).
-			Expect(1, "CronJob default/nightly")
+		previewed := b.Sh("kubectl scheduler preview -f $1", withoutBatch).Expect(1, "CronJob default/nightly")
 		if strings.Contains(previewed.Stderr, "UnhandledError") {
 			b.T.Errorf("preview shows client-go's log:\n%s", previewed.Stderr)
 		}

@@ -38,7 +38,7 @@ func expectSameAnswers(b bed, object string, want expected) {
 	}
 	if isRefusedAtOnce {
 		shown.Expect(1, want.phrase)
-		b.Sh("oc scheduler preview -f $1", file).Expect(1, want.phrase)
+		b.Sh("oc scheduler preview --strict --runs 1 -f $1", file).Expect(1, want.phrase)
 	}
 
 	store(b, "test", object)

@@ -140,7 +140,7 @@ func Merged(user, merged settingsv1.Configuration) finding.List {
 				"is required: LeastAllocated, MostAllocated or RequestedToCapacityRatio"))
 		} else if !profile.Plugins.Runs(fit, settingsv1.Score) {
 			findings = append(findings, finding.Warnf(path,
-				"is ignored, because NodeResourcesFit does not score; see spec.profile and plugins.score"))
+				"is ignored, because NodeResourcesFit does not score; see the preset and plugins.score"))
 		}
 	}
 	return findings

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -31,24 +32,24 @@ func Binder(config settingsv1.Configuration, scheduler *version.Version) finding
 		refuse(OneBindingExtender)
 	}
 	for _, profile := range config.Profiles {
-		if conflict := bindConflict(profile.Plugins); conflict != "" {
+		if conflict := checkBindPlugins(profile.Plugins); conflict != nil {
 			refuse("cannot be set, because the profile %q %s; remove one of the two", profile.SchedulerName, conflict)
 		}
 	}
 	return findings
 }
 
-// bindConflict explains why a profile's bind plugins conflict with the binder, or returns "".
+// checkBindPlugins returns an error if a profile's bind plugins conflict with the binder.
 // The scheduler asks a binding extender first, for every profile, and then calls no bind plugin.
-func bindConflict(plugins settingsv1.Plugins) string {
+func checkBindPlugins(plugins settingsv1.Plugins) error {
 	const passedOver = "has the plugin %q, which %s and would be passed over"
 	for _, plugin := range plugins[settingsv1.Bind].Enabled {
 		if plugin.Name != defaultBinder {
-			return fmt.Sprintf(passedOver, plugin.Name, "binds pods")
+			return fmt.Errorf(passedOver, plugin.Name, "binds pods")
 		}
 	}
 	if !plugins.Runs(defaultBinder, settingsv1.Bind) {
-		return "switches DefaultBinder off, which has to bind pods while the binder is down"
+		return errors.New("switches DefaultBinder off, which has to bind pods while the binder is down")
 	}
 
 	// Left in its default place, DefaultBinder comes before any added plugin, which then never binds.
@@ -57,12 +58,12 @@ func bindConflict(plugins settingsv1.Plugins) string {
 	keepsItsPlace := settingsv1.Plugins{settingsv1.MultiPoint: {Disabled: everywhere.Disabled}}.
 		Runs(defaultBinder, settingsv1.Bind)
 	if keepsItsPlace || len(plugins[settingsv1.Bind].Enabled) > 0 {
-		return ""
+		return nil
 	}
 	for _, plugin := range everywhere.Enabled[:slices.IndexFunc(everywhere.Enabled, isDefaultBinder)] {
 		if !slices.Contains(builtIn, plugin.Name) {
-			return fmt.Sprintf(passedOver, plugin.Name, "comes before DefaultBinder, may bind pods,")
+			return fmt.Errorf(passedOver, plugin.Name, "comes before DefaultBinder, may bind pods,")
 		}
 	}
-	return ""
+	return nil
 }

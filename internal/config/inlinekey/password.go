@@ -24,8 +24,8 @@ var URLWithCredentials = regexp.MustCompile(userInfo.String() + "|" + query.Stri
 // The word HIDDEN replaces them, so that the checks still refuse the URL.
 func HidePasswords(text string) string {
 	roots, _ := yamldoc.Documents([]byte(text)) // Hide drops a text that cannot be parsed.
+	isEscaped := false
 	for _, root := range roots {
-		isEscaped := false
 		hide := func(url *yaml.Node, part *regexp.Regexp, placeholder string) {
 			if match := part.FindStringSubmatch(url.Value); match != nil {
 				isEscaped = isEscaped || !strings.Contains(text, match[1])
@@ -37,9 +37,14 @@ func HidePasswords(text string) string {
 			hide(url, userInfo, "HIDDEN@")
 			hide(url, query, "?HIDDEN")
 		}
-		if isEscaped {
-			text = yamldoc.Write(root)
-		}
 	}
-	return text
+	if !isEscaped {
+		return text
+	}
+
+	var documents []string
+	for _, root := range roots {
+		documents = append(documents, yamldoc.Write(root))
+	}
+	return strings.Join(documents, "---\n")
 }

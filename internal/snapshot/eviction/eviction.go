@@ -60,7 +60,7 @@ func RiskOf(pod *corev1.Pod) Risk {
 		return BelongsToNode
 	case snapshot.IsSystemCritical(pod):
 		return SystemCritical
-	case controller == nil:
+	case snapshot.IsBare(pod):
 		return NoController
 	case snapshot.IsPinnedByController(pod):
 		return Pinned

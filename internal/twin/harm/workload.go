@@ -39,8 +39,9 @@ func bypassesScheduler(pod *corev1.Pod) bool {
 
 // dependingOn names the workloads of a profile that have a pod with some property.
 func dependingOn(workloads []workload, profile string, has func(*corev1.Pod) bool) (names []string) {
+	isPlacedWithIt := func(pod *corev1.Pod) bool { return needsScheduler(pod) && has(pod) }
 	for _, w := range workloads {
-		if w.profile == profile && slices.ContainsFunc(w.pods, has) {
+		if w.profile == profile && slices.ContainsFunc(w.pods, isPlacedWithIt) {
 			names = append(names, w.name)
 		}
 	}

@@ -79,12 +79,12 @@ func (n NodeSettings) rank(all []NodeSettings, chosen string) int {
 	case n.Config == nil:
 		return 0
 	}
-	differs := func(other NodeSettings) bool { return other.configDifference(n) != "" }
+	differs := func(other NodeSettings) bool { return other.checkSameConfig(n) != nil }
 	return len(slices.DeleteFunc(slices.Clone(all), differs))
 }
 
 func (n NodeSettings) differencesFrom(source NodeSettings) (differences finding.List) {
-	if difference := n.configDifference(source); difference != "" {
+	if difference := n.checkSameConfig(source); difference != nil {
 		differences = append(differences, finding.Warnf("", "%s; --node %s takes this node's", difference, n.Node))
 	}
 
@@ -103,29 +103,29 @@ func (n NodeSettings) differencesFrom(source NodeSettings) (differences finding.
 	return differences
 }
 
-// configDifference describes how two nodes' configurations differ. It returns "" if at most their formatting does.
-func (n NodeSettings) configDifference(source NodeSettings) string {
+// checkSameConfig returns an error if two nodes' configurations differ in more than their formatting.
+func (n NodeSettings) checkSameConfig(source NodeSettings) error {
 	switch {
 	case n.Config == nil && source.Config == nil:
-		return ""
+		return nil
 	case n.Config == nil:
-		return fmt.Sprintf("it has no --config, unlike %s", source.Node)
+		return fmt.Errorf("it has no --config, unlike %s", source.Node)
 	case source.Config == nil:
-		return fmt.Sprintf("it has a --config, unlike %s", source.Node)
+		return fmt.Errorf("it has a --config, unlike %s", source.Node)
 	case slices.Equal(n.Config.Content, source.Config.Content):
-		return ""
+		return nil
 	}
 
 	own, _, ownFaults := schedconfig.Parse(n.Config.Content)
 	other, _, otherFaults := schedconfig.Parse(source.Config.Content)
 	if ownFaults != nil || otherFaults != nil {
-		return fmt.Sprintf("its file differs from that of %s, and one of the two cannot be read", source.Node)
+		return fmt.Errorf("its file differs from that of %s, and one of the two cannot be read", source.Node)
 	}
 	fields := change.Between(other, own)
 	if len(fields) == 0 {
-		return ""
+		return nil
 	}
-	return fmt.Sprintf("its configuration differs from that of %s in %s", source.Node, fields.Summary(20))
+	return fmt.Errorf("its configuration differs from that of %s in %s", source.Node, fields.Summary(20))
 }
 
 // fromFlags converts the --kube-api-* flags to a configuration, since a scheduler ignores them once it has a --config.

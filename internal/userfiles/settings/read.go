@@ -3,7 +3,6 @@ package settings
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 	corev1 "k8s.io/api/core/v1"
@@ -200,8 +199,7 @@ func readCandidate(candidate wrapper.Candidate, layout *distribution.Layout) (It
 	item := configItem(&corev1.ConfigMap{Data: map[string]string{bundle.ConfigKey: unwrapped.Text}}, layout)
 	item.unwrapped = &unwrapped
 
-	isInConfigMap := strings.HasPrefix(candidate.Owner, "ConfigMap ")
-	if isInConfigMap && layout.HasUserConfig() && candidate.Kind == schedconfig.Kind {
+	if candidate.OwnerKind == "ConfigMap" && layout.HasUserConfig() && candidate.Kind == schedconfig.Kind {
 		findings = append(findings, finding.Warnf("",
 			"this is in %s, and the operator reads only %s; `%s scheduler apply` stores it where it is read",
 			candidate.Owner, layout.UserConfig, layout.Client).At(candidate.Line))

@@ -20,6 +20,8 @@ type Candidate struct {
 	Line int
 	// Owner is the object that holds the candidate, and Path the field there. Either may be empty.
 	Owner, Path string
+	// OwnerKind is that of the Owner.
+	OwnerKind string
 
 	// A candidate has either text, if it is a whole file or string, or node, if it is a mapping inside a document.
 	text   string

@@ -23,7 +23,7 @@ const (
 
 // Find returns the candidates in one object of a file, in the file's order.
 func Find(object *yaml.Node) []Candidate {
-	s := search{owner: NameOf(object)}
+	s := search{owner: NameOf(object), ownerKind: yamldoc.Scalar(object, "kind")}
 	s.visit(object, nil, origin{hasOwnLines: true})
 	return s.found
 }
@@ -35,8 +35,8 @@ func NameOf(object *yaml.Node) string {
 }
 
 type search struct {
-	owner string
-	found []Candidate
+	owner, ownerKind string
+	found            []Candidate
 }
 
 // visit collects the candidates in a node. It skips aliases, since their content is visited at the anchor.
@@ -110,6 +110,7 @@ func (s *search) add(c Candidate, root *yaml.Node, path []string) {
 		c.Line = c.origin.line(root.Line)
 	}
 	c.Owner = s.owner
+	c.OwnerKind = s.ownerKind
 	c.Path = strings.TrimPrefix(strings.Join(path, ""), ".")
 	s.found = append(s.found, c)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -17,7 +18,8 @@ const IDPrefix = "process://"
 // container is one of a worker's, through all its restarts.
 type container struct {
 	corev1.Container
-	worker *worker
+	worker   *worker
+	terminal atomic.Pointer[terminal]
 
 	mutex  sync.Mutex
 	status corev1.ContainerStatus

@@ -1,7 +1,7 @@
 // Package standin is a stand-in for a node's kubelet and container runtime.
 //
 // It runs each container as a process in its image's files, on the node's network, and reports it within a tenth of a
-// second. It has no cgroups, users, liveness probes, admission or `attach`, and never updates a mounted volume.
+// second. It has no cgroups, users, liveness probes or admission, and never updates a mounted volume.
 // What depends on those, or on a real kubelet's timing, is tested on real nodes.
 package standin
 
@@ -67,7 +67,7 @@ func Run(ctx context.Context, name, ip string, environment []string) error {
 
 	go wait.UntilWithContext(ctx, k.heartbeat, heartbeatInterval)
 	go wait.UntilWithContext(ctx, k.sync, syncInterval)
-	return k.serveLogs()
+	return k.serve()
 }
 
 func (k *kubelet) sync(ctx context.Context) {

@@ -58,6 +58,16 @@ func (c *container) start(ctx context.Context) (*exec.Cmd, error) {
 	command.Dir = "/"
 	command.Stdout = output
 	command.Stderr = output
+	if c.Stdin {
+		input, inputErr := command.StdinPipe()
+		fromContainer, stdout, outputErr := os.Pipe()
+		if err := errors.Join(inputErr, outputErr); err != nil {
+			return nil, err
+		}
+		defer stdout.Close()
+		command.Stdout = stdout
+		c.terminal.Store(&terminal{input, fromContainer})
+	}
 	command.Cancel = func() error { return command.Process.Signal(syscall.SIGTERM) }
 	gracePeriod := time.Duration(ptr.Deref(c.worker.pod.Spec.TerminationGracePeriodSeconds, 30)) * time.Second
 	command.WaitDelay = max(gracePeriod, time.Second)

@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/http"
 	"os"
+	"slices"
 	"time"
 
 	"k8s.io/apimachinery/pkg/types"
@@ -12,9 +13,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/selfsigned"
 )
 
-// serveLogs answers the API server's requests for a container's log, always with all of it.
+// serve answers the API server's requests to attach to a container, and for its whole log.
 // It asks for no credentials, since only the sandbox's own network reaches it.
-func (k *kubelet) serveLogs() error {
+func (k *kubelet) serve() error {
 	cert, key, err := selfsigned.New(k.name, 24*time.Hour)
 	if err != nil {
 		return err
@@ -26,6 +27,7 @@ func (k *kubelet) serveLogs() error {
 
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /containerLogs/{namespace}/{pod}/{container}", k.writeLog)
+	routes.HandleFunc("/attach/{namespace}/{pod}/{container}", k.attach)
 	server := http.Server{
 		Addr:              net.JoinHostPort(k.ip, "10250"),
 		Handler:           routes,
@@ -35,13 +37,25 @@ func (k *kubelet) serveLogs() error {
 	return server.ListenAndServeTLS("", "")
 }
 
-func (k *kubelet) writeLog(response http.ResponseWriter, request *http.Request) {
-	pod := types.NamespacedName{Namespace: request.PathValue("namespace"), Name: request.PathValue("pod")}
-	w := k.workers.named(pod)
+func (k *kubelet) containerOf(request *http.Request) *container {
+	w := k.workers.named(types.NamespacedName{Namespace: request.PathValue("namespace"), Name: request.PathValue("pod")})
 	if w == nil {
+		return nil
+	}
+	for _, c := range slices.Concat(w.initContainers, w.containers) {
+		if c.Name == request.PathValue("container") {
+			return c
+		}
+	}
+	return nil
+}
+
+func (k *kubelet) writeLog(response http.ResponseWriter, request *http.Request) {
+	c := k.containerOf(request)
+	if c == nil {
 		http.NotFound(response, request)
 		return
 	}
-	text, _ := os.ReadFile(w.dir(request.PathValue("container") + ".log")) // One that has not started has no log.
+	text, _ := os.ReadFile(c.logFile()) // One that has not started has no log.
 	_, _ = response.Write(text)
 }
