@@ -155,7 +155,7 @@ func (b *Binder) lookOnce(ctx context.Context, binding *corev1.Binding) binderco
 			return reason
 		}
 	}
-	return binderconfig.HeldBefore
+	return binderconfig.TimedOutBefore
 }
 
 // retry repeats a binding until it succeeds, look finds a reason to stop, or the context ends.

@@ -260,11 +260,11 @@ func TestPodsThatCanNeverBeBoundDoNotHoldRoomForGood(t *testing.T) {
 		c.expectGiveUp(first, "a", binderconfig.TimedOut, binderconfig.RetryFor)
 
 		// Neither the same pod on another node, nor another pod on the same one.
-		c.expectGiveUp(first, "b", binderconfig.HeldBefore, 0)
-		c.expectGiveUp(next, "a", binderconfig.HeldBefore, 0)
+		c.expectGiveUp(first, "b", binderconfig.TimedOutBefore, 0)
+		c.expectGiveUp(next, "a", binderconfig.TimedOutBefore, 0)
 
 		<-time.After(nodePause + time.Second)
-		c.expectGiveUp(first, "a", binderconfig.HeldBefore, 0)
+		c.expectGiveUp(first, "a", binderconfig.TimedOutBefore, 0)
 		c.expectGiveUp(next, "a", binderconfig.TimedOut, binderconfig.RetryFor)
 
 		c.answer = func(*corev1.Binding) error { return nil }

@@ -52,10 +52,10 @@ func TestTheBinderIsAChangeOfItsOwn(t *testing.T) {
 	on := render(t, withObject(t, inputs(""), binderWith("")))
 	golden(t, "binder.yaml", on.ConfigText())
 
-	if change := bundle.Change(off, on); change != "keepRoomAfterBindingError switched on" {
+	if change := bundle.DescribeChange(off, on); change != "keepRoomAfterBindingError switched on" {
 		t.Errorf("the change is %q", change)
 	}
-	if change := bundle.Change(on, off); change != "keepRoomAfterBindingError switched off" {
+	if change := bundle.DescribeChange(on, off); change != "keepRoomAfterBindingError switched off" {
 		t.Errorf("the way back is %q", change)
 	}
 	if bare := render(t, withObject(t, inputs(""), binderWith("")).WithoutCustomSettings()); bare.HasBinder() {

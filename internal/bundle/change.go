@@ -9,8 +9,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/change"
 )
 
-// Change names what differs between two Bundles, in terms of where an administrator sets it.
-func Change(from, to Bundle) string {
+// DescribeChange names what differs between two Bundles, in terms of where an administrator sets it.
+func DescribeChange(from, to Bundle) string {
 	switch {
 	case len(from) == 0:
 		return "first install"

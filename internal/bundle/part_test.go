@@ -90,8 +90,8 @@ func TestABundleChangesWithItsFilesButDoesNotHoldThem(t *testing.T) {
 
 	first := withKey("first-secret")
 	second := withKey("second-secret")
-	if bundle.Change(first, second) != "secret files changed" || first.Hash() == second.Hash() {
-		t.Errorf("the change reads %q", bundle.Change(first, second))
+	if bundle.DescribeChange(first, second) != "secret files changed" || first.Hash() == second.Hash() {
+		t.Errorf("the change reads %q", bundle.DescribeChange(first, second))
 	}
 	for _, files := range first {
 		for name, content := range files {

@@ -38,7 +38,7 @@ func staticPod(in Inputs, flags []string) *corev1.Pod {
 	scheduler := &pod.Spec.Containers[0]
 	scheduler.Image = in.Program().Image
 	scheduler.Command = in.Program().ContainerCommand(in.Layout)
-	scheduler.Args = eachOf(flags, Literal)
+	scheduler.Args = eachOf(flags, EscapeArgument)
 
 	known := in.Image.ParsedVersion()
 	lacksReadyz := known == nil || known.LessThan(version.MajorMinor(1, 31))
@@ -68,7 +68,7 @@ func InstallOf(pod *corev1.Pod) (revision int32, attempt int) {
 // PodText writes a pod as a Bundle holds it.
 func PodText(pod *corev1.Pod) string { return mustYAML(pod) }
 
-// Literal escapes an argument so that the program gets it unchanged. The kubelet expands $(VAR), and reads $$ as $.
-func Literal(argument string) string { return strings.ReplaceAll(argument, "$", "$$") }
+// EscapeArgument escapes an argument so that the program gets it unchanged. The kubelet expands $(VAR), and reads $$ as $.
+func EscapeArgument(argument string) string { return strings.ReplaceAll(argument, "$", "$$") }
 
 func asReceived(argument string) string { return strings.ReplaceAll(argument, "$$", "$") }

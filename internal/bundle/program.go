@@ -42,7 +42,7 @@ func (p Program) ContainerCommand(layout *distribution.Layout) []string {
 	if !p.IsCustom() {
 		return slices.Clone(layout.Command)
 	}
-	return eachOf(p.Command, Literal)
+	return eachOf(p.Command, EscapeArgument)
 }
 
 // Program returns the scheduler that the inputs ask for.

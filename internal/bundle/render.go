@@ -149,7 +149,7 @@ func mergeWithPreset(in Inputs, preset, written settingsv1.Configuration) (setti
 	if err != nil {
 		return preset, finding.List{finding.Errorf("profiles", "%v", err)}
 	}
-	return merged, append(findings, check.Merged(user, merged)...)
+	return merged, append(findings, check.AfterMerge(user, merged)...)
 }
 
 // mustYAML writes a Kubernetes type whose text has been checked; failing is a programming error.

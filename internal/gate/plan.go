@@ -87,7 +87,7 @@ func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Ste
 	case proposal.Bundle.HasNoSettings():
 		return Step{Action: Approve}
 	}
-	change := bundle.Change(state.ApprovedBundle(), proposal.Bundle)
+	change := bundle.DescribeChange(state.ApprovedBundle(), proposal.Bundle)
 	return Step{Action: Rehearse, Reason: rollout.Rehearsing, Message: "Rehearsing the next revision (" + change + ")."}
 }
 

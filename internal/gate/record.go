@@ -55,7 +55,7 @@ func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout
 	}
 	approval.Hash = proposal.Bundle.Hash()
 	approval.Bundle = proposal.Bundle
-	approval.Cause = bundle.Change(state.ApprovedBundle(), proposal.Bundle)
+	approval.Cause = bundle.DescribeChange(state.ApprovedBundle(), proposal.Bundle)
 	approval.Origin = proposal.Origin
 	state.Approve(approval)
 }
@@ -82,7 +82,7 @@ func RecordInspection(state *rollout.State, proposal *Proposal, inspection run.I
 // RehearsalFailure returns why a Verdict refuses the proposed Bundle, or nil if it does not.
 func RehearsalFailure(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) *rollout.Failure {
 	hash := proposal.Bundle.Hash()
-	change := "The next revision (" + bundle.Change(state.ApprovedBundle(), proposal.Bundle) + ")"
+	change := "The next revision (" + bundle.DescribeChange(state.ApprovedBundle(), proposal.Bundle) + ")"
 	if proposal.Bundle.HasNoSettings() {
 		change = "The removal of the settings"
 	}

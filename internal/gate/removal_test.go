@@ -18,7 +18,7 @@ import (
 func onKubeadm(object *settingsobject.Stored) gate.Proposal {
 	p := gate.Proposal{Inputs: bundle.Inputs{Layout: kubeadm.Layout()}}
 	p.SetObject(object)
-	p.Bundle, p.Findings = bundle.Wanted(p.Inputs)
+	p.Bundle, p.Findings = bundle.RenderOrNoSettings(p.Inputs)
 	return p
 }
 

@@ -19,7 +19,7 @@ func TestTheBinderCountsOnlyWhileEveryNodeHasItUp(t *testing.T) {
 	up := &binderconfig.Status{Up: true}
 
 	for second, phrases := range map[*binderconfig.Status][]string{
-		up:                     {"135771): carried", binderconfig.Uncovered},
+		up:                     {"135771): carried", binderconfig.Limitations},
 		nil:                    {"135771): not carried", "no word from the binder on "},
 		{Error: "port in use"}: {"135771): not carried", "is down: port in use"},
 	} {

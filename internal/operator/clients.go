@@ -118,7 +118,7 @@ func (c *clients) buildView() error {
 		Nodes:      nodes.Lister(),
 		Leases:     leases.Lister(),
 	}
-	return core.Pods().Informer().SetTransform(narrow.WithoutBulk)
+	return core.Pods().Informer().SetTransform(narrow.DropUnusedFields)
 }
 
 // start begins every watch that a controller has asked for.

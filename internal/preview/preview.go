@@ -32,8 +32,8 @@ type Preview struct {
 	Repetitions    int
 
 	Runner twin.Runner
-	// AtOnce is how many schedulers may run side by side.
-	AtOnce int
+	// Parallelism is how many schedulers may run side by side.
+	Parallelism int
 	// Progress is told the total progress of all replays. It is never called concurrently.
 	Progress twin.Progress
 }
@@ -94,7 +94,7 @@ func (p Preview) replay(ctx context.Context, order []string) ([][]twin.Result, e
 	results := make([][]twin.Result, len(p.Configurations))
 	tally := &tally{total: len(order) * len(p.Configurations) * p.Repetitions, tell: p.Progress}
 	replays, ctx := errgroup.WithContext(ctx)
-	replays.SetLimit(p.AtOnce)
+	replays.SetLimit(p.Parallelism)
 
 	for i := range results {
 		results[i] = make([]twin.Result, p.Repetitions)

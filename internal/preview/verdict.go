@@ -13,17 +13,17 @@ import (
 // Unlike the gate, it has no time limit, and it reuses the replays that the report shows.
 func (p Preview) judge(ctx context.Context, runs []Run, replays [][]twin.Result) error {
 	baseline := p.Configurations[0]
-	runs[0].Warnings = harm.AbsentNames(baseline.Config, p.Cluster)
+	runs[0].Warnings = harm.UnknownNameWarnings(baseline.Config, p.Cluster)
 
 	comparisons, ctx := errgroup.WithContext(ctx)
-	comparisons.SetLimit(p.AtOnce)
+	comparisons.SetLimit(p.Parallelism)
 	for i := 1; i < len(runs); i++ {
 		runs[i].HasExtenders = len(p.Configurations[i].Config.Extenders) > 0
 		comparisons.Go(func() (err error) {
 			runs[i].Verdict, err = harm.Comparison{
 				Cluster:   p.Cluster,
-				Running:   harm.Side{Scheduler: baseline.Scheduler, Runner: p.Runner},
-				Candidate: harm.Side{Scheduler: p.Configurations[i].Scheduler, Runner: p.Runner},
+				Running:   harm.SchedulerUnderTest{Scheduler: baseline.Scheduler, Runner: p.Runner},
+				Candidate: harm.SchedulerUnderTest{Scheduler: p.Configurations[i].Scheduler, Runner: p.Runner},
 				Replays:   harm.Replays{Running: replays[0], Candidate: replays[i]},
 			}.Judge(ctx)
 			return p.failure(i, err)

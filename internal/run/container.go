@@ -26,7 +26,7 @@ func Container(name, image string, command ...string) corev1.Container {
 func (c Cluster) Subcommand(name string, args ...string) corev1.Container {
 	container := Container(name, c.OperatorImage, c.Layout.Operator.Program, name)
 	for _, arg := range args {
-		container.Args = append(container.Args, bundle.Literal(arg))
+		container.Args = append(container.Args, bundle.EscapeArgument(arg))
 	}
 	return container
 }

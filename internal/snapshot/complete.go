@@ -11,9 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// Complete adds the namespaces and owners that the pods refer to and the snapshot lacks, and removes references to
+// FillMissingReferences adds the namespaces and owners that the pods refer to and the snapshot lacks, and removes references to
 // missing claims. A snapshot of only nodes and pods needs this.
-func (s *Snapshot) Complete() {
+func (s *Snapshot) FillMissingReferences() {
 	s.addNamespaces()
 	s.addOwners()
 	s.dropUnknownClaims()

@@ -23,11 +23,11 @@ func Read(r io.Reader) (*Snapshot, error) {
 type Files struct {
 	collected  whole
 	seen       sets.Set[string]
-	passedOver PassedOver
+	passedOver SkippedKinds
 }
 
 // NewFiles returns an empty Files.
-func NewFiles() *Files { return &Files{newWhole(), sets.New[string](), PassedOver{}} }
+func NewFiles() *Files { return &Files{newWhole(), sets.New[string](), SkippedKinds{}} }
 
 // Read adds a file from Write, WriteStream or `kubectl get`. It skips the kinds that scheduling does not need.
 func (f *Files) Read(r io.Reader) error { return EachItem(r, f.add) }

@@ -128,16 +128,16 @@ func hasItemsField(document []byte) bool {
 	return fields["items"] != nil
 }
 
-// PassedOver is the set of kinds that were skipped while reading a file.
-type PassedOver map[string]struct{}
+// SkippedKinds is the set of kinds that were skipped while reading a file.
+type SkippedKinds map[string]struct{}
 
 // Add notes an item's kind.
-func (p PassedOver) Add(item Item) {
+func (p SkippedKinds) Add(item Item) {
 	p[finding.Clip(item.Kind+" ("+item.APIVersion+")", 80)] = struct{}{}
 }
 
 // Notes returns one sentence that lists the skipped kinds, or nil if there are none.
-func (p PassedOver) Notes(file string) []string {
+func (p SkippedKinds) Notes(file string) []string {
 	const most = 8
 	kinds := slices.Sorted(maps.Keys(p))
 	if len(kinds) == 0 {

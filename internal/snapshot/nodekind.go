@@ -28,8 +28,8 @@ func LabelValues(nodes []*corev1.Node) map[string]sets.Set[string] {
 	return values
 }
 
-// NodeKinds maps each node's name to a key that is equal for nodes with the same labels, taints and resource names.
-func NodeKinds(nodes []*corev1.Node) map[string]string {
+// NodeGroupKeys maps each node's name to a key that is equal for nodes with the same labels, taints and resource names.
+func NodeGroupKeys(nodes []*corev1.Node) map[string]string {
 	values := LabelValues(nodes)
 	kinds := map[string]string{}
 	for _, node := range nodes {

@@ -23,8 +23,8 @@ const maxPending = 5000
 type Bounds struct {
 	// Weight is the most that Snapshot.Weight may be.
 	Weight int64
-	// Affordable may lower Weight, given how many pods have been seen so far. It may be nil.
-	Affordable func(pods int) int64
+	// MaxBytesFor may lower Weight, given how many pods have been seen so far. It may be nil.
+	MaxBytesFor func(pods int) int64
 	// KeptLabel marks the nodes that are never left out.
 	KeptLabel string
 }
@@ -101,8 +101,8 @@ func (s *sample) addPod(pod *corev1.Pod) {
 		return
 	}
 	s.podsSeen++
-	if s.Affordable != nil && s.podsSeen%1000 == 0 {
-		s.Weight = min(s.Weight, s.Affordable(s.podsSeen))
+	if s.MaxBytesFor != nil && s.podsSeen%1000 == 0 {
+		s.Weight = min(s.Weight, s.MaxBytesFor(s.podsSeen))
 	}
 
 	holder := s.byNode[pod.Spec.NodeName]
@@ -211,14 +211,14 @@ func (s *sample) isKept(node *corev1.Node) bool {
 	return hasLabel
 }
 
-// order sorts the nodes with the KeptLabel first, then one node of each of the NodeKinds, then the rest in a
+// order sorts the nodes with the KeptLabel first, then one node of each of the NodeGroupKeys, then the rest in a
 // pseudo-random order. Nodes are dropped from the end.
 func (s *sample) order() {
 	shuffled := func(h *nodeContents) uint32 { return crc32.ChecksumIEEE([]byte(h.node.Name)) }
 	slices.SortFunc(s.held, func(a, b *nodeContents) int { return cmp.Compare(shuffled(a), shuffled(b)) })
 
 	const kept, firstOfItsKind, other = 0, 1, 2
-	kinds := NodeKinds(s.nodes())
+	kinds := NodeGroupKeys(s.nodes())
 	seen := sets.New[string]()
 	rank := map[*nodeContents]int{}
 	for _, held := range s.held {

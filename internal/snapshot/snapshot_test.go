@@ -172,7 +172,7 @@ func TestAliasesMayNotFillTheMemory(t *testing.T) {
 
 func TestCompleteMakesUpForAListOfNodesAndPods(t *testing.T) {
 	s := read(t, cluster)
-	s.Complete()
+	s.FillMissingReferences()
 	set := Index[*appsv1.ReplicaSet](s)["default/web-abc"]
 	if set == nil || set.Spec.Selector.MatchLabels["app"] != "web" || Index[*corev1.Namespace](s)["default"] == nil {
 		t.Errorf("it holds:\n%s", written(t, s))
@@ -216,7 +216,7 @@ func TestASampleStaysWithinItsBoundsAndKeepsEveryKindOfNode(t *testing.T) {
 
 func TestASampleShrinksWithTheMemoryAndDropsTheClaimsOfDroppedPods(t *testing.T) {
 	const pods, affordable = 2000, 1 << 20
-	collected := newSample(Bounds{Weight: 1 << 30, Affordable: func(int) int64 { return affordable }})
+	collected := newSample(Bounds{Weight: 1 << 30, MaxBytesFor: func(int) int64 { return affordable }})
 	named := func(i int) metav1.ObjectMeta { return metav1.ObjectMeta{Name: fmt.Sprint(i)} }
 	for i := range pods {
 		collected.add(Trim(&corev1.Node{ObjectMeta: named(i)}))

@@ -53,7 +53,7 @@ func (l Local) Run(ctx context.Context, task Task, progress Progress) (Result, e
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	go func() { stop(&ExitError{scheduler.Wait().Line}) }()
-	return Perform(ctx, server, task, progress)
+	return RunTask(ctx, server, task, progress)
 }
 
 func (l Local) writeFiles(dir string, scheduler Scheduler, access api.Access) (configFile string, err error) {

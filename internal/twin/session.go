@@ -40,8 +40,8 @@ type offer struct {
 	isAnswered        bool
 }
 
-// Perform carries out a Task with the scheduler that is, or will be, the server's client.
-func Perform(ctx context.Context, server *api.Server, task Task, progress Progress) (Result, error) {
+// RunTask carries out a Task with the scheduler that is, or will be, the server's client.
+func RunTask(ctx context.Context, server *api.Server, task Task, progress Progress) (Result, error) {
 	s := &session{
 		Task:           task,
 		server:         server,

@@ -79,14 +79,14 @@ func fromReasons(reasons []Reason, pod *corev1.Pod, cluster *fit.Cluster) fit.Di
 	switch d.Cause {
 	case fit.NodeAffinity:
 		suspects = append(suspects, fit.NodeSelector)
-		if len(cluster.Subjects(pod, fit.NodeAffinity)) == 0 {
+		if len(cluster.DescribeConstraints(pod, fit.NodeAffinity)) == 0 {
 			d.Cause = fit.NodeSelector
 		}
 	case fit.VolumeAffinity, fit.AttachLimit:
 		suspects = []fit.Cause{fit.VolumeClaim}
 	default:
 	}
-	d.Constraint = strings.Join(cluster.Subjects(pod, suspects...), ", or ")
+	d.Constraint = strings.Join(cluster.DescribeConstraints(pod, suspects...), ", or ")
 	if d.Constraint != "" {
 		d.Detail += " The pod has " + d.Constraint + "."
 	}

@@ -30,7 +30,7 @@ func reasons(message string) []Reason {
 		list = message
 	}
 
-	list = strings.TrimSuffix(Undoubled(afterFilters.Split(list, 2)[0]), ".")
+	list = strings.TrimSuffix(DropRepeatedSentences(afterFilters.Split(list, 2)[0]), ".")
 
 	marks := countedReason.FindAllStringSubmatchIndex(list, -1)
 	if len(marks) == 0 || marks[0][0] != 0 {
@@ -52,8 +52,8 @@ func reasons(message string) []Reason {
 	return all
 }
 
-// Undoubled drops each sentence that only repeats the end of the one before, as a PostFilter plugin's error may.
-func Undoubled(text string) string {
+// DropRepeatedSentences drops each sentence that only repeats the end of the one before, as a PostFilter plugin's error may.
+func DropRepeatedSentences(text string) string {
 	var kept []string
 	for sentence := range strings.SplitSeq(text, ". ") {
 		bare := strings.TrimSuffix(sentence, ".")

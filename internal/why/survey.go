@@ -40,9 +40,9 @@ type reader struct {
 	client kubernetes.Interface
 }
 
-// TakeSurvey reads the pods in a Scope, and as much of the cluster as is needed to explain them.
+// ReadCluster reads the pods in a Scope, and as much of the cluster as is needed to explain them.
 // A failure to list the pods in the Scope is an error. Any other kind that cannot be listed is noted in NotRead.
-func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (Survey, error) {
+func ReadCluster(ctx context.Context, client kubernetes.Interface, scope Scope) (Survey, error) {
 	r := &reader{Survey: Survey{Cluster: fit.NewCluster()}, Scope: scope, client: client}
 	for _, pod := range scope.Named {
 		r.count(pod)
@@ -58,7 +58,7 @@ func TakeSurvey(ctx context.Context, client kubernetes.Interface, scope Scope) (
 		return r.Survey, nil
 	}
 	r.readRest(ctx)
-	r.Cluster.Permissions.HasGaps = r.NotRead != nil
+	r.Cluster.Permissions.IsIncomplete = r.NotRead != nil
 	r.readBudgets(ctx)
 	return r.Survey, ctx.Err()
 }
@@ -150,7 +150,7 @@ func (r *reader) readRest(ctx context.Context) {
 	}
 }
 
-// readBudgets lists the disruption budgets. They only affect advice to move pods, so a failure does not set HasGaps.
+// readBudgets lists the disruption budgets. They only affect advice to move pods, so a failure does not set IsIncomplete.
 func (r *reader) readBudgets(ctx context.Context) {
 	if !r.Cluster.Permissions.AllPods {
 		return

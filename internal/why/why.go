@@ -114,7 +114,7 @@ func fitsNowhere(pod *corev1.Pod, message string, served []string) Explanation {
 		Message: message,
 		Reasons: reasons(message),
 	}
-	if node := fit.OwnNode(pod); node != "" {
+	if node := fit.DaemonSetNode(pod); node != "" {
 		explanation.Summary = "It does not fit on its node, " + node + "."
 		explanation.Reasons = ofOwnNode(explanation.Reasons)
 	}

@@ -174,5 +174,5 @@ func (w *world) RehearseOnBase(
 
 func (w *world) DescribeOnBase(_ context.Context, node string, files bundle.Bundle) (rollout.Compatibility, error) {
 	base := w.platform.(pipeline.BaseProvider).Bases().ByNode[node]
-	return rollout.Compatibility{Hash: files.Hash(), Base: overlay.Key(base)}, nil
+	return rollout.Compatibility{Hash: files.Hash(), Base: overlay.BaseDigest(base)}, nil
 }

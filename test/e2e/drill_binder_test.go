@@ -32,7 +32,7 @@ func awaitStatus(b bed, phrases ...string) {
 // binderKeepsRoom shows the wiring on real nodes. test/integration has the binder's behaviour.
 func binderKeepsRoom(b bed) {
 	switchBinder(b, true)
-	awaitStatus(b, "NominatedNode yes", binderconfig.Uncovered)
+	awaitStatus(b, "NominatedNode yes", binderconfig.Limitations)
 	b.Sh("oc scheduler history").Expect(0, "keepRoomAfterBindingError")
 
 	contest := testbed.NewContest(b.Pool("a"))

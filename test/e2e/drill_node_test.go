@@ -105,7 +105,7 @@ func installerHangs(b bed) {
 	// Frozen, it cannot even time itself out.
 	b.Signal(installer, "", "STOP")
 	release()
-	b.Within(2*testbed.Patience, "a second installer to finish the rollout", b.Converged)
+	b.Within(2*testbed.Timeout, "a second installer to finish the rollout", b.Converged)
 	if b.Latest() != before+1 {
 		b.T.Errorf("the change led from revision %d to %d", before, b.Latest())
 	}
@@ -123,7 +123,7 @@ func installerWithoutNetwork(b bed) {
 	b.AwaitCondition(conditions.InstallerWaitingDegraded, operatorv1.ConditionFalse)
 
 	setAllocator("host-local")
-	b.Within(2*testbed.Patience, "the rollout to end", b.Converged)
+	b.Within(2*testbed.Timeout, "the rollout to end", b.Converged)
 	b.AwaitCondition(conditions.InstallerNetworkingDegraded, operatorv1.ConditionFalse)
 }
 
@@ -207,7 +207,7 @@ func rollbackPastADeadNode(b bed) {
 
 func awaitAnotherLeader(b bed, former string) {
 	b.T.Helper()
-	b.Within(2*testbed.Patience, "another leader", func() error {
+	b.Within(2*testbed.Timeout, "another leader", func() error {
 		leader := b.Leader(b.Ctx())
 		return testbed.Unless(leader != former && leader != "", "the lease names %q", leader)
 	})
@@ -229,7 +229,7 @@ func leaderCutOff(b bed) {
 func leaseNotRenewed(b bed) {
 	// The schedulers stay ready, but none may hold the lease.
 	lift := b.Deny("UPDATE", "leases", "request.name == 'kube-scheduler'")
-	b.Within(2*testbed.Patience, "Available=False", func() error {
+	b.Within(2*testbed.Timeout, "Available=False", func() error {
 		return b.Says(configv1.OperatorAvailable, configv1.ConditionFalse, "LeaseNotRenewed")
 	})
 	lift()

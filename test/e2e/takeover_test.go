@@ -56,7 +56,7 @@ func testTakeover(t *testing.T) {
 		expectProbeReason(b, "SchedulerError")
 
 		// The stock Bundle is the one to go back to until ours is proven, and its sidecars need their binding.
-		b.Within(2*testbed.Patience, "the probation to end", func() error {
+		b.Within(2*testbed.Timeout, "the probation to end", func() error {
 			binding := b.Sh("oc get clusterrolebinding system:openshift:operator:kube-scheduler-recovery")
 			state := testbed.Must(b.Inspect().State(b.Ctx()))(b.T)
 			if binding.Exit != 0 && state.MayRollBack() {

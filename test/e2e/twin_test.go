@@ -79,7 +79,7 @@ func rehearsalOf(b bed, change func()) *corev1.Pod {
 	fromCache := metav1.ListOptions{ResourceVersion: "0"}
 	events := testbed.Must(b.Kube.CoreV1().Pods(operandNS).Watch(b.Ctx(), fromCache))(b.T)
 	defer events.Stop()
-	defer time.AfterFunc(testbed.Patience, events.Stop).Stop()
+	defer time.AfterFunc(testbed.Timeout, events.Stop).Stop()
 	change()
 
 	isTwin := func(c corev1.Container) bool { return c.Name == inpod.TwinContainer }

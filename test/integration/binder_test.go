@@ -41,7 +41,7 @@ func TestBinder(t *testing.T) {
 			})
 			b.Step("with it", func(b bed) {
 				// The product's 30 s would make these tests depend on the machine's speed.
-				supervisor := startWithBinder(b, version, testbed.Patience)
+				supervisor := startWithBinder(b, version, testbed.Timeout)
 				b.Step("the room is kept", roomIsKept)
 				b.Step("no second victim is evicted", noSecondVictim)
 				b.Step("it is killed", func(b bed) { signalled(b, supervisor, syscall.SIGKILL) })
@@ -192,7 +192,7 @@ func signalled(b bed, supervisor *binder.Supervisor, signal syscall.Signal) {
 	awaitBinder(b, supervisor, struck)
 
 	// The scheduler repeats a binding whose answer died with the binder, and the API server refuses that.
-	pods, err := stream.Finish(b.Ctx(), testbed.Patience)
+	pods, err := stream.Finish(b.Ctx(), testbed.Timeout)
 	if !errors.Is(err, observe.ErrBoundTwice) {
 		b.Do(err)
 	}

@@ -111,7 +111,7 @@ func TestPluginsHaveTheirExtensionPoints(t *testing.T) {
 	for _, point := range []string{"preEnqueue", "preFilter", "filter", "postFilter", "preScore", "score", "reserve"} {
 		var having, lacking []string
 		for _, plugin := range dump.Profiles[0].Plugins[settingsv1.MultiPoint].Enabled {
-			if schedconfig.NeverHad(plugin.Name, point) {
+			if schedconfig.NeverImplements(plugin.Name, point) {
 				lacking = append(lacking, plugin.Name)
 			} else if plugin.Name != "DynamicResources" { // Its points differ from version to version.
 				having = append(having, plugin.Name)

@@ -48,7 +48,7 @@ func newRandomCluster(t *testing.T, random *rand.Rand) randomCluster {
 
 	c := randomCluster{t: t, runner: twin.Local{Binary: schedulerBinary(t, tools.KubernetesVersion), CPUs: 1}}
 	c.Snapshot = c.read(objects...)
-	c.Complete()
+	c.FillMissingReferences()
 	random.Shuffle(len(c.Pods), func(i, j int) { c.Pods[i], c.Pods[j] = c.Pods[j], c.Pods[i] })
 
 	filling := twin.Task{Cluster: c.Snapshot, Scheduler: c.side("").Scheduler, Replay: snapshot.Keys(c.Pods)}
@@ -63,12 +63,12 @@ func (c randomCluster) read(objects ...string) *snapshot.Snapshot {
 	return testbed.Must(snapshot.Read(strings.NewReader(documents(objects...))))(c.t)
 }
 
-func (c randomCluster) side(fields string) harm.Side {
+func (c randomCluster) side(fields string) harm.SchedulerUnderTest {
 	config, _, faults := schedconfig.Parse([]byte(profile("schedulerName: default-scheduler, " + fields)))
 	if faults != nil {
 		c.t.Fatal(faults)
 	}
-	return harm.Side{Scheduler: twin.Scheduler{Config: config}, Runner: c.runner}
+	return harm.SchedulerUnderTest{Scheduler: twin.Scheduler{Config: config}, Runner: c.runner}
 }
 
 func (c randomCluster) harmOf(fields string) harm.Harm {

@@ -82,8 +82,8 @@ func NewRecord(in bundle.Inputs, object *settingsobject.Stored, rendered bundle.
 // HasNoSettings reports whether the revision left the nodes' own schedulers as they were.
 func (r Record) HasNoSettings() bool { return r.Config == "" }
 
-// Since names the fields that differ from an earlier Record.
-func (r Record) Since(earlier Record) change.List {
+// ChangesSince names the fields that differ from an earlier Record.
+func (r Record) ChangesSince(earlier Record) change.List {
 	before := earlier.Settings
 	if before.FilesSecret != r.Settings.FilesSecret {
 		before.Files = r.Settings.Files // The changed name already implies changed content.

@@ -32,9 +32,9 @@ func BaseOf(layout *distribution.Layout, pod *corev1.Pod) *corev1.Pod {
 	return base
 }
 
-// Key returns a digest of a base's image, command line, mount paths and user.
+// BaseDigest returns a digest of a base's image, command line, mount paths and user.
 // A rehearsal on one base holds for every base with the same Key. A manifest and its mirror pod have the same Key.
-func Key(base *corev1.Pod) string {
+func BaseDigest(base *corev1.Pod) string {
 	scheduler := base.Spec.Containers[0]
 	words := slices.Concat([]string{scheduler.Image}, scheduler.Command, scheduler.Args)
 	for _, mount := range scheduler.VolumeMounts {

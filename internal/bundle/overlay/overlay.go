@@ -126,9 +126,9 @@ func Apply(base *corev1.Pod, files bundle.Bundle, install Install) *corev1.Pod {
 	return pod
 }
 
-// Wait returns a copy of a base with leader election switched on.
+// WithLeaderElection returns a copy of a base with leader election switched on.
 // Its scheduler then binds no pods while the lease is reserved for a scheduler with the settings.
-func Wait(base *corev1.Pod) *corev1.Pod {
+func WithLeaderElection(base *corev1.Pod) *corev1.Pod {
 	pod := base.DeepCopy()
 	marker := Marker{Hash: bundle.NoSettingsHash, Args: []string{"--" + electionFlag + "=true"}, Waits: true}
 	marker.applyTo(pod)
@@ -201,8 +201,8 @@ func addedArgs(marker *Marker) []string {
 // IsOutdated reports whether an earlier release made the overlay.
 func (m *Marker) IsOutdated() bool { return m.Format < format }
 
-// IsWhole reports whether a pod still has the overlay's arguments, image, mount and marked lease duration.
-func (m *Marker) IsWhole(pod *corev1.Pod) bool {
+// IsIntact reports whether a pod still has the overlay's arguments, image, mount and marked lease duration.
+func (m *Marker) IsIntact(pod *corev1.Pod) bool {
 	scheduler := &pod.Spec.Containers[0]
 	own := len(scheduler.Args) - len(m.Args)
 

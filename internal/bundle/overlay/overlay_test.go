@@ -36,7 +36,7 @@ func TestStripUndoesApply(t *testing.T) {
 		if difference := cmp.Diff(kubeadmtest.Base(t), overlay.Strip(pod), cmpopts.EquateEmpty()); difference != "" {
 			t.Errorf("%s: %s", name, difference)
 		}
-		if overlay.Flag(pod, "config") != bundle.OverlayConfigFile || !overlay.MarkerOf(pod).IsWhole(pod) {
+		if overlay.Flag(pod, "config") != bundle.OverlayConfigFile || !overlay.MarkerOf(pod).IsIntact(pod) {
 			t.Errorf("%s: the overlay is %v", name, pod)
 		}
 	}
@@ -65,7 +65,7 @@ func TestAHandEditUnderAnOverlayIsANewBase(t *testing.T) {
 		pod.Spec.Containers[0].Image = "example.com/kube-scheduler:v1.34.9"
 		base := overlay.Strip(pod)
 		hasTheEdit := overlay.ProgramOf(base).Image == pod.Spec.Containers[0].Image
-		if !hasTheEdit || overlay.Key(base) == overlay.Key(kubeadmtest.Base(t)) {
+		if !hasTheEdit || overlay.BaseDigest(base) == overlay.BaseDigest(kubeadmtest.Base(t)) {
 			t.Errorf("%s: the base is %v", name, base)
 		}
 	}
@@ -115,7 +115,7 @@ func TestAnOverlayMarksTheBasesOwnLease(t *testing.T) {
 		if difference := cmp.Diff(base, overlay.Strip(pod), cmpopts.EquateEmpty()); difference != "" {
 			t.Errorf("over %q: %s", own, difference)
 		}
-		if overlay.HasMarkedLease(base) || overlay.HasMarkedLease(overlay.Wait(base)) {
+		if overlay.HasMarkedLease(base) || overlay.HasMarkedLease(overlay.WithLeaderElection(base)) {
 			t.Errorf("with %q a plain scheduler passes for one with the settings", own)
 		}
 	}
@@ -123,7 +123,7 @@ func TestAnOverlayMarksTheBasesOwnLease(t *testing.T) {
 	edited := overlaid(t, specs["nothing"])
 	scheduler := &edited.Spec.Containers[0]
 	scheduler.Command = append(scheduler.Command, leaseFlag+"=60s")
-	if overlay.Flag(edited, overlay.LeaseDurationFlag) != "60s" || overlay.MarkerOf(edited).IsWhole(edited) {
+	if overlay.Flag(edited, overlay.LeaseDurationFlag) != "60s" || overlay.MarkerOf(edited).IsIntact(edited) {
 		t.Error("a hand edit of the lease's duration stays hidden under the overlay's")
 	}
 }
@@ -147,7 +147,7 @@ func TestTheAgentAsksWhereTheSchedulerListens(t *testing.T) {
 func TestAnotherUserIsAnotherBase(t *testing.T) {
 	rootless := kubeadmtest.Base(t)
 	rootless.Spec.SecurityContext = &corev1.PodSecurityContext{RunAsUser: new(int64(1002))}
-	if overlay.Key(rootless) == overlay.Key(kubeadmtest.Base(t)) {
+	if overlay.BaseDigest(rootless) == overlay.BaseDigest(kubeadmtest.Base(t)) {
 		t.Error("the settings would go onto it with no check")
 	}
 }

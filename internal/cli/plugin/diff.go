@@ -106,7 +106,7 @@ func (a *app) diffRevisions(ctx context.Context, revisions []int32) (diffResult,
 		sides[i] = side{fmt.Sprint("revision-", revision), records[i].Config, records[i].Pod}
 	}
 
-	changes := records[1].Since(records[0])
+	changes := records[1].ChangesSince(records[0])
 	result := diffResult{Findings: finding.List{}}
 	result.compare(sides[0], sides[1])
 	result.isSame = len(changes) == 0 && result.Config+result.Pod == ""
@@ -137,7 +137,7 @@ func (p proposal) diff() diffResult {
 	result.Removed = p.removed()
 	result.isSame = p.Bundle.Hash() == approved.Hash()
 
-	change := bundle.Change(approved, p.Bundle)
+	change := bundle.DescribeChange(approved, p.Bundle)
 	switch {
 	case result.isSame:
 		result.Summary = "No difference, so no rollout would follow."

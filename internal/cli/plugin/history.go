@@ -112,7 +112,7 @@ func (a *app) showRevision(ctx context.Context, revision int32) error {
 	written := record.Written
 	written.Object = inlinekey.Hide(written.Object)
 	written.Config = inlinekey.Hide(written.Config)
-	result := revisionResult{current.State.EntryOf(revision), a.settingsFormat.FileFor(written, current.Inputs)}
+	result := revisionResult{current.State.EntryOf(revision), a.settingsFormat.RestoreFile(written, current.Inputs)}
 	if written.Object != record.Written.Object || written.Config != record.Written.Config {
 		a.err.Field(term.Yellow, "warning: ", "a private key or a password in these settings is hidden")
 	}

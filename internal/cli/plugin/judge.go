@@ -64,7 +64,7 @@ func (j *judge) check(ctx context.Context, set settings.Set) (finding.List, erro
 	}
 	if j.scheduler != nil && proposal.Unusable == nil {
 		if faults, err := j.scheduler.identify(ctx, &proposal); faults != nil || err != nil {
-			return set.Place(faults), err
+			return set.MapToFiles(faults), err
 		}
 	}
 
@@ -85,7 +85,7 @@ func (j *judge) check(ctx context.Context, set settings.Set) (finding.List, erro
 		faults, j.notChecked, err = j.scheduler.ask(ctx, proposal)
 		findings = append(findings, faults...)
 	}
-	return set.Place(findings), err
+	return set.MapToFiles(findings), err
 }
 
 func (j *judge) plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, error) {

@@ -152,5 +152,5 @@ func (a *app) migrateOneOf(files []settings.File) migrate.Result {
 		}
 		candidates = append(candidates, found...)
 	}
-	return migrate.OneOf(candidates, a.selector)
+	return migrate.ConvertSelected(candidates, a.selector)
 }

@@ -37,7 +37,7 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 		return none, err
 	}
 
-	result := migrateMap(item.Config).Placed(func(findings finding.List) finding.List {
+	result := migrateMap(item.Config).MapFindings(func(findings finding.List) finding.List {
 		return findings.From(item.File)
 	})
 	if result.Notes.Refuses() {
@@ -53,7 +53,7 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 		if faults != nil {
 			return migrate.Result{Notes: faults}, nil
 		}
-		result = result.Under(existing, in.PlaceOf(bundle.ConfigSetting).Source)
+		result = result.MergeUnder(existing, in.PlaceOf(bundle.ConfigSetting).Source)
 	}
 	return result, nil
 }

@@ -143,7 +143,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 		Cluster:     cluster,
 		Repetitions: options.repetitions,
 		Runner:      runner.runner,
-		AtOnce:      runner.atOnce,
+		Parallelism: runner.atOnce,
 		Progress:    a.showProgress,
 	}
 	question.Configurations, result.Findings, err = a.configurations(ctx, options, runner, cluster)
@@ -154,7 +154,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	if err != nil {
 		return result, err
 	}
-	cluster.Complete()
+	cluster.FillMissingReferences()
 	question.Planned = cluster.Pods[len(cluster.Pods)-len(added):]
 
 	a.err.Mark()

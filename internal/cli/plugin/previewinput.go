@@ -204,13 +204,13 @@ func (a *app) configurationIn(
 		return preview.Configuration{}, nil, err
 	}
 
-	proposal := gate.Proposal{Inputs: set.Over(v.base)}
+	proposal := gate.Proposal{Inputs: set.ApplyTo(v.base)}
 	proposal.Bundle, proposal.Findings = bundle.Render(proposal.Inputs)
-	findings = append(findings, set.Place(settingsFindings(&proposal, set))...)
+	findings = append(findings, set.MapToFiles(settingsFindings(&proposal, set))...)
 	if !findings.Refuses() {
 		var warnings finding.List
 		warnings, err = v.refusalWarnings(ctx, set, proposal)
-		findings = append(findings, set.Place(warnings)...)
+		findings = append(findings, set.MapToFiles(warnings)...)
 	}
 	return configurationOf(file.Name, proposal.Bundle), findings, err
 }

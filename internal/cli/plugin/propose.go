@@ -66,7 +66,7 @@ func (a *app) propose(
 	}
 
 	p.Bundle, p.Findings = bundle.Render(p.Inputs)
-	p.findings = append(p.findings, p.set.Place(settingsFindings(&p.Proposal, p.set))...)
+	p.findings = append(p.findings, p.set.MapToFiles(settingsFindings(&p.Proposal, p.set))...)
 	if p.step, err = client.Plan(ctx, &p.Proposal); p.findings.Refuses() {
 		p.Bundle = nil
 	}
@@ -78,7 +78,7 @@ func layOver(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, set settings.Set,
 ) (gate.Proposal, error) {
 	laid := current.Proposal
-	laid.Inputs = set.Over(current.Inputs)
+	laid.Inputs = set.ApplyTo(current.Inputs)
 	laid.SetAnnotations(set.Annotations(laid.Inputs.Layout.Sources.Operator))
 	if client == nil {
 		return laid, nil

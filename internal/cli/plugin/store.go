@@ -97,7 +97,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 			return api.Delete(ctx, existing.GetName(), *options)
 		case existing != nil:
 			options := metav1.UpdateOptions{FieldManager: w.manager, DryRun: dryRun}
-			_, err = api.Update(ctx, stamped(edit.Over(existing)), options)
+			_, err = api.Update(ctx, stamped(edit.ApplyTo(existing)), options)
 			return err
 		}
 

@@ -99,7 +99,7 @@ func (a *app) undo(
 
 	file := settings.File{
 		Name:    fmt.Sprint("revision ", revision),
-		Content: []byte(a.settingsFormat.FileFor(record.Written, current.Inputs)),
+		Content: []byte(a.settingsFormat.RestoreFile(record.Written, current.Inputs)),
 	}
 	p, err := a.propose(ctx, client, current, []settings.File{file})
 	if err != nil {
@@ -113,7 +113,7 @@ func (a *app) undo(
 	}
 	for i, edit := range edits {
 		if edit.Source == a.layout.Sources.Config && record.Written.Config == "" {
-			edits[i] = settings.Removal(a.layout)
+			edits[i] = settings.ConfigMapRemoval(a.layout)
 		}
 	}
 

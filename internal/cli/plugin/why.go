@@ -74,7 +74,7 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 	if err != nil {
 		return err
 	}
-	survey, err := why.TakeSurvey(ctx, lister, scope)
+	survey, err := why.ReadCluster(ctx, lister, scope)
 	if err != nil {
 		return err
 	}

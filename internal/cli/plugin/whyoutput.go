@@ -109,7 +109,7 @@ func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 	}
 
 	if explanation.Message != "" && explanation.Reasons == nil {
-		field(term.Yellow, "Said:", why.Undoubled(explanation.Message))
+		field(term.Yellow, "Said:", why.DropRepeatedSentences(explanation.Message))
 	}
 	for _, resource := range explanation.Resources {
 		field(term.Plain, "Needs:", describeResource(resource))

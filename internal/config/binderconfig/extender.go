@@ -38,8 +38,8 @@ const (
 	callLimit = QueueLimit + RetryFor + 10*time.Second
 )
 
-// Uncovered lists, for messages, the cases in which a pod loses its room despite the binder.
-const Uncovered = "an error that lasts over 30 s, the next minute's errors on that node, one in PreBind, " +
+// Limitations lists, for messages, the cases in which a pod loses its room despite the binder.
+const Limitations = "an error that lasts over 30 s, the next minute's errors on that node, one in PreBind, " +
 	"a backlog of over 80 s, or a change of leader"
 
 // Extender returns the extender entry for a binder on a port. dir is the revision's folder as the scheduler sees it.

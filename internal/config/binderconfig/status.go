@@ -15,13 +15,13 @@ const (
 	// Unauthorized means that the API server refused the binder's credentials. The scheduler may have newer ones.
 	Unauthorized Reason = "Unauthorized"
 	TimedOut     Reason = "TimedOut"
-	// HeldBefore means that retries have already timed out for this pod, or recently for another pod on this node.
-	HeldBefore Reason = "HeldBefore"
-	Overloaded Reason = "Overloaded"
+	// TimedOutBefore means that retries have already timed out for this pod, or recently for another pod on this node.
+	TimedOutBefore Reason = "HeldBefore"
+	Overloaded     Reason = "Overloaded"
 )
 
 // Reasons lists every Reason.
-var Reasons = []Reason{PodGone, NodeGone, BoundElsewhere, NodeClosed, Unauthorized, TimedOut, HeldBefore, Overloaded}
+var Reasons = []Reason{PodGone, NodeGone, BoundElsewhere, NodeClosed, Unauthorized, TimedOut, TimedOutBefore, Overloaded}
 
 // Status is how a node's binder is doing. It is part of the node's report, so fields are only ever added.
 type Status struct {

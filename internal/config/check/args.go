@@ -120,8 +120,8 @@ func scoringStrategy(path string, strategy *schedulerv1.ScoringStrategy, schedul
 	return findings
 }
 
-// Merged finds the faults that appear only after the user's configuration has been merged over the preset.
-func Merged(user, merged settingsv1.Configuration) finding.List {
+// AfterMerge finds the faults that appear only after the user's configuration has been merged over the preset.
+func AfterMerge(user, merged settingsv1.Configuration) finding.List {
 	var findings finding.List
 	isFit := func(c settingsv1.PluginConfig) bool { return c.Name == fit }
 	for i, written := range user.Profiles {

@@ -131,7 +131,7 @@ func profileNames(config settingsv1.Configuration) finding.List {
 }
 
 func inheritedSort(first settingsv1.Profile) string {
-	added := schedconfig.QueueSortOf(first).Plugins
+	added := schedconfig.DefaultProfileSortingLike(first).Plugins
 	switch {
 	case len(added[settingsv1.MultiPoint].Enabled) > 0:
 		return ", with this file's own multiPoint plugins, one of which must be the queueSort of every profile"

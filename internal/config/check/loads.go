@@ -9,9 +9,9 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Loads finds faults that keep a scheduler from starting with the file as it is: bad leader election timings and
+// StartupFaults finds faults that keep a scheduler from starting with the file as it is: bad leader election timings and
 // unusable certificates. Config skips these, since the operator overrides the timings and rehearses the certificates.
-func Loads(config settingsv1.Configuration) finding.List {
+func StartupFaults(config settingsv1.Configuration) finding.List {
 	findings := leaseTimings(config.LeaderElection)
 	for i, e := range config.Extenders {
 		if e.TLSConfig == nil {

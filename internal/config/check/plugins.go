@@ -97,7 +97,7 @@ func repeated(path, point, name string) finding.Finding {
 
 func wrongPoint(path, point, name string, scheduler Scheduler) finding.List {
 	isNewer := scheduler.Version != nil && scheduler.Version.Minor() > schedconfig.NewestMinor
-	if isNewer || !schedconfig.NeverHad(name, point) {
+	if isNewer || !schedconfig.NeverImplements(name, point) {
 		return nil
 	}
 	return finding.List{finding.Errorf(path, "%s has no %s step; enable it at multiPoint, or at %s",
@@ -114,7 +114,7 @@ func disabledName(path, point, name string, scheduler Scheduler) finding.List {
 	case !schedconfig.IsBuiltIn(name):
 		return finding.List{finding.Warnf(path,
 			"%q is not a built-in plugin, so disabling it does nothing%s", name, finding.Suggest(name, builtIn))}
-	case (point == settingsv1.Score || point == settingsv1.Filter) && schedconfig.NeverHad(name, point):
+	case (point == settingsv1.Score || point == settingsv1.Filter) && schedconfig.NeverImplements(name, point):
 		return finding.List{finding.Warnf(path, "%s does not %s, so disabling it here does nothing", name, point)}
 	}
 	return nil

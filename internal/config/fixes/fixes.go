@@ -100,7 +100,7 @@ func Of(scheduler Scheduler) []Status {
 		case fix.Name != NominatedNode.Name:
 		case scheduler.HasBinder:
 			status.ByBinder = true
-			status.Note = "the binder keeps a pod's room, but not through " + binderconfig.Uncovered
+			status.Note = "the binder keeps a pod's room, but not through " + binderconfig.Limitations
 		case status.Carried:
 			status.Note = "the feature gate keeps only the name, and another pod may take the room"
 		}

@@ -38,7 +38,7 @@ func Hide(text string) string {
 	text = HidePasswords(text)
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(text), &document) != nil {
-		root, _ := yamldoc.One([]byte(text)) // One also accepts JSON that is not valid YAML.
+		root, _ := yamldoc.SingleMapping([]byte(text)) // That also accepts JSON that is not valid YAML.
 		if root == nil {
 			return ""
 		}

@@ -71,8 +71,8 @@ func IsBuiltIn(plugin string) bool { return points[plugin] != nil }
 // PointsOf lists the extension points of a built-in plugin.
 func PointsOf(plugin string) []string { return points[plugin] }
 
-// NeverHad reports whether no version of a built-in plugin can be enabled at an extension point.
-func NeverHad(plugin, point string) bool {
+// NeverImplements reports whether no version of a built-in plugin can be enabled at an extension point.
+func NeverImplements(plugin, point string) bool {
 	hasHad := slices.Contains(points[plugin], point) || slices.Contains(versionDependentPoints[plugin], point)
 	return slices.Contains(classicPoints, point) && !hasHad
 }

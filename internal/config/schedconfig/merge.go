@@ -25,7 +25,7 @@ func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, err
 
 	profiles := user.Profiles
 	if len(profiles) > 0 && !slices.Contains(user.ProfileNames(), DefaultProfile) {
-		profiles = append(slices.Clip(profiles), QueueSortOf(profiles[0]))
+		profiles = append(slices.Clip(profiles), DefaultProfileSortingLike(profiles[0]))
 	}
 
 	merged.Profiles = slices.Clone(preset.Profiles)
@@ -47,9 +47,9 @@ func Merge(preset, user settingsv1.Configuration) (settingsv1.Configuration, err
 	return merged, nil
 }
 
-// QueueSortOf returns a default-scheduler profile with the queue sort of another profile.
+// DefaultProfileSortingLike returns a default-scheduler profile with the queue sort of another profile.
 // All profiles share one queue, so they must sort it in the same way.
-func QueueSortOf(other settingsv1.Profile) settingsv1.Profile {
+func DefaultProfileSortingLike(other settingsv1.Profile) settingsv1.Profile {
 	profile := settingsv1.Profile{SchedulerName: DefaultProfile, Plugins: settingsv1.Plugins{}}
 	if set := other.Plugins[settingsv1.QueueSort]; len(set.Enabled)+len(set.Disabled) > 0 {
 		profile.Plugins[settingsv1.QueueSort] = set

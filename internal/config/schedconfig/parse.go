@@ -32,20 +32,20 @@ func TakesArgs(plugin string) bool { return argsTypes[plugin] != nil }
 // ArgsTypes returns the type of each built-in plugin's arguments, by the plugin's name.
 func ArgsTypes() map[string]reflect.Type { return maps.Clone(argsTypes) }
 
-// Strictly are the options with which yamldoc also checks the arguments of built-in plugins.
-var Strictly = yamldoc.Options{
+// StrictOptions are the options with which yamldoc also checks the arguments of built-in plugins.
+var StrictOptions = yamldoc.Options{
 	RawType: func(parent *yaml.Node) reflect.Type { return argsTypes[yamldoc.Scalar(parent, "name")] },
 }
 
 // Parse reads a configuration strictly. A lone profile without a name is default-scheduler, as it is upstream.
 func Parse(raw []byte) (settingsv1.Configuration, yamldoc.Lines, finding.List) {
-	root, findings := yamldoc.One(raw)
+	root, findings := yamldoc.SingleMapping(raw)
 	if findings != nil {
 		return settingsv1.Configuration{}, nil, findings
 	}
 
 	var config settingsv1.Configuration
-	lines, findings := yamldoc.Decode(root, &config, Strictly)
+	lines, findings := yamldoc.Decode(root, &config, StrictOptions)
 
 	// In a file of another kind every field is unknown, so only the kind is reported.
 	wrong := checkKind(yamldoc.Scalar(root, "kind"), yamldoc.Scalar(root, "apiVersion"))

@@ -32,14 +32,14 @@ func addedPlugins(p settingsv1.Plugins) []settingsv1.Plugin {
 	})
 }
 
-// Preparation says that some plugins fail at the extension point Then unless they also ran at First.
-type Preparation struct {
+// Prerequisite says that some plugins fail at the extension point Then unless they also ran at First.
+type Prerequisite struct {
 	First, Then string
 	plugins     []string
 }
 
 // Preparations lists every such dependency among the built-in plugins.
-var Preparations = []Preparation{
+var Preparations = []Prerequisite{
 	{settingsv1.PreFilter, settingsv1.Filter, []string{
 		"DynamicResources", "InterPodAffinity", "NodePorts", "NodeResourcesFit", "PodTopologySpread", "VolumeBinding",
 		"VolumeRestrictions",
@@ -49,7 +49,7 @@ var Preparations = []Preparation{
 }
 
 // MissingIn lists the plugins that would fail, because they run at Then but not at First.
-func (step Preparation) MissingIn(p settingsv1.Plugins) []string {
+func (step Prerequisite) MissingIn(p settingsv1.Plugins) []string {
 	return slices.DeleteFunc(slices.Clone(step.plugins), func(plugin string) bool {
 		return p.Runs(plugin, step.First) || !p.Runs(plugin, step.Then)
 	})

@@ -60,9 +60,9 @@ func Read(object *unstructured.Unstructured) (*Stored, error) {
 
 // Parse reads one object strictly.
 func Parse(text []byte) (object settingsv1.SchedulerSettings, _ finding.List) {
-	root, findings := yamldoc.One(text)
+	root, findings := yamldoc.SingleMapping(text)
 	if findings == nil {
-		_, findings = yamldoc.Decode(root, &object, schedconfig.Strictly)
+		_, findings = yamldoc.Decode(root, &object, schedconfig.StrictOptions)
 	}
 	if findings == nil {
 		findings = Check(&object.Spec)
@@ -97,7 +97,7 @@ func compact(text []byte) []byte {
 // It prefers the file in TextAnnotation, which has the user's comments, as long as that file matches the spec.
 func (s *Stored) Text() string {
 	text := s.wholeText()
-	root, _ := yamldoc.One([]byte(text)) // It has just been parsed, or written.
+	root, _ := yamldoc.SingleMapping([]byte(text)) // It has just been parsed, or written.
 	spec := yamldoc.Child(root, "spec")
 	if yamldoc.Child(spec, "suspend") == nil {
 		return text

@@ -95,8 +95,8 @@ func Objects(roots []*yaml.Node) []*yaml.Node {
 	return objects
 }
 
-// One returns the root of an input that must hold exactly one mapping.
-func One(raw []byte) (*yaml.Node, finding.List) {
+// SingleMapping returns the root of an input that must hold exactly one mapping.
+func SingleMapping(raw []byte) (*yaml.Node, finding.List) {
 	if len(raw) > MaxSize {
 		return nil, finding.List{finding.Errorf("",
 			"the file has %d bytes and the limit is 256 KiB; shorten it", len(raw))}

@@ -83,7 +83,7 @@ func originSince(earlier *corev1.Secret, record history.Record, author string) r
 		return origin
 	}
 
-	changes := record.Since(before)
+	changes := record.ChangesSince(before)
 	origin.Changes = changes[:min(len(changes), maxChanges)]
 	hasNoAuthor := len(changes) == 0 || slices.Equal(changes.Fields(), []string{"release"})
 	if !hasNoAuthor {

@@ -29,7 +29,7 @@ type Renderer struct {
 func (r *Renderer) Render(proposal *gate.Proposal) {
 	if !reflect.DeepEqual(r.inputs, proposal.Inputs) {
 		r.inputs = proposal.Inputs
-		r.bundle, r.findings = bundle.Wanted(proposal.Inputs)
+		r.bundle, r.findings = bundle.RenderOrNoSettings(proposal.Inputs)
 	}
 	proposal.Bundle = r.bundle
 	proposal.Findings = r.findings

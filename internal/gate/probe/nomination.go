@@ -86,7 +86,7 @@ func (s *session) judgeNomination(ctx context.Context) (Result, error) {
 		return Result{}, err
 	case AnswerTo(pod).Bound && isHeld:
 		return Result{Carried, "the pod kept its room and its nominated node while its binding was denied; " +
-			"it would not through " + binderconfig.Uncovered}, nil
+			"it would not through " + binderconfig.Limitations}, nil
 	case AnswerTo(pod).Bound:
 		return Result{Inconclusive, "the pod was bound although a policy denied it"}, nil
 	case pod.Status.NominatedNodeName == "":

@@ -73,7 +73,7 @@ func (b base) describe(layout *distribution.Layout, files bundle.Bundle) rollout
 	effective := b.effective(layout, files)
 	return rollout.Compatibility{
 		Hash:    files.Hash(),
-		Base:    overlay.Key(b.Pod),
+		Base:    overlay.BaseDigest(b.Pod),
 		Image:   overlay.ProgramOf(b.Pod).Image,
 		Version: effective.SchedulerVersion(),
 		Fixes:   effective.Fixes(),

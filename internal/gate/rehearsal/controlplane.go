@@ -72,7 +72,7 @@ func (c *ControlPlane) rehearseOnEachBase(ctx context.Context, first string, can
 		if bases[node] == nil {
 			continue
 		}
-		key := overlay.Key(bases[node])
+		key := overlay.BaseDigest(bases[node])
 		if candidate.UsesNodeConfiguration() && overlay.Flag(bases[node], "config") != "" {
 			key = node
 		}
@@ -123,13 +123,13 @@ func (c *ControlPlane) baseOf(ctx context.Context, node string) (base, error) {
 		return base{}, fmt.Errorf("the scheduler's pod on node %s does not show the host path %s yet",
 			node, unconfirmed[0])
 	}
-	if known, isKnown := c.inspected.Load(overlay.Key(pod)); isKnown {
+	if known, isKnown := c.inspected.Load(overlay.BaseDigest(pod)); isKnown {
 		return base{Pod: pod, Inspection: run.Inspection{Image: known.(bundle.Image)}}, nil
 	}
 
 	inspection, err := c.Inspect(ctx, node, overlay.ProgramOf(pod))
 	if err == nil && inspection.Failure == "" {
-		c.inspected.Store(overlay.Key(pod), inspection.Image)
+		c.inspected.Store(overlay.BaseDigest(pod), inspection.Image)
 	}
 	return base{Pod: pod, Inspection: inspection}, err
 }

@@ -34,11 +34,11 @@ func Informers(client kubernetes.Interface, namespace string, selection Selectio
 	return informers.NewSharedInformerFactoryWithOptions(client, 0,
 		informers.WithNamespace(namespace),
 		informers.WithTweakListOptions(selection.Apply),
-		informers.WithTransform(WithoutBulk))
+		informers.WithTransform(DropUnusedFields))
 }
 
-// WithoutBulk is an informer's transform. It drops the large fields that nothing here reads.
-func WithoutBulk(object any) (any, error) {
+// DropUnusedFields is an informer's transform. It drops the large fields that nothing here reads.
+func DropUnusedFields(object any) (any, error) {
 	switch typed := object.(type) {
 	case *corev1.Node:
 		typed.ManagedFields = nil

@@ -69,7 +69,7 @@ func (o Overlay) HoldBack(ctx context.Context) error {
 		if err := o.keepBaseCopy(found); err != nil {
 			return err
 		}
-		return o.replace(found, overlay.Wait(found.base))
+		return o.replace(found, overlay.WithLeaderElection(found.base))
 	})
 }
 
@@ -141,7 +141,7 @@ func (o Overlay) keepBaseCopy(found manifestFile) error {
 }
 
 func (o Overlay) layOver(found manifestFile, files bundle.Bundle, content map[string]map[string][]byte) error {
-	if o.Base != rollout.AnyBase && overlay.Key(found.base) != o.Base {
+	if o.Base != rollout.AnyBase && overlay.BaseDigest(found.base) != o.Base {
 		return fmt.Errorf("its manifest, whose image is %s, is not the one that was rehearsed on; "+
 			"if that lasts, see that the node's agent runs", overlay.ProgramOf(found.base).Image)
 	}

@@ -53,7 +53,7 @@ func (n kubeadmNode) text() string {
 }
 
 func (n kubeadmNode) lay(revision int32) error {
-	n.Install = rollout.Install{Node: "n", Revision: revision, Base: overlay.Key(kubeadmtest.Base(n.T))}
+	n.Install = rollout.Install{Node: "n", Revision: revision, Base: overlay.BaseDigest(kubeadmtest.Base(n.T))}
 	return n.Run(n.Context())
 }
 
@@ -172,7 +172,7 @@ func TestOnlyAPlainSchedulerIsHeldBack(t *testing.T) {
 		t.Errorf("the manifest is:\n%s", n.text())
 	}
 
-	n.Install = rollout.Install{Node: "n", Revision: 2, Base: overlay.Key(overlay.Strip(held))}
+	n.Install = rollout.Install{Node: "n", Revision: 2, Base: overlay.BaseDigest(overlay.Strip(held))}
 	n.must(n.Run(t.Context()))
 	n.must(n.HoldBack(t.Context()))
 	if pod := manifests.Read(n.Manifest); !overlay.SkipsElection(pod) || overlay.InstallOf(pod).Revision != 2 {
@@ -200,7 +200,7 @@ func TestAnOverlayOfTheLastReleaseIsReplaced(t *testing.T) {
 
 	n.must(n.lay(2))
 	pod := manifests.Read(n.Manifest)
-	if marker := overlay.MarkerOf(pod); marker.IsOutdated() || !marker.IsWhole(pod) || pod.UID != "" {
+	if marker := overlay.MarkerOf(pod); marker.IsOutdated() || !marker.IsIntact(pod) || pod.UID != "" {
 		t.Errorf("the manifest is:\n%s", n.text())
 	}
 	if left := n.names(n.FormerDir); left != "" {

@@ -11,7 +11,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-
 // Bases are the manifests that another tool writes, and that overlays go on.
 type Bases struct {
 	// ByNode has each node's manifest without any overlay.
@@ -51,7 +50,7 @@ func (o Objects) isManaged(h nodeView) bool {
 // addOverlay completes a node, for which no platform keeps a record.
 func (o Objects) addOverlay(node *rollout.Node, h nodeView) {
 	if manifest := h.manifest(); manifest != nil {
-		node.Base = overlay.Key(overlay.Strip(manifest))
+		node.Base = overlay.BaseDigest(overlay.Strip(manifest))
 	}
 
 	node.HasOwnManifest = true
@@ -120,7 +119,7 @@ func (o Objects) identify(scheduler *rollout.Scheduler, node string, pod *corev1
 	scheduler.Attempt = marker.Attempt
 	scheduler.Hash = o.HashOf(marker.Revision)
 	scheduler.HasUnmarkedLease = !overlay.HasMarkedLease(pod)
-	if marker.IsOutdated() || !marker.IsWhole(pod) {
+	if marker.IsOutdated() || !marker.IsIntact(pod) {
 		scheduler.Changed = []string{"its manifest"}
 	}
 }

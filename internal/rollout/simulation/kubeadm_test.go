@@ -110,7 +110,7 @@ func (n *node) advanceHost(w *world) {
 		h.holdBackAt = 0
 		if overlay.MarkerOf(h.manifest) == nil && w.now >= n.diskFullUntil {
 			w.say("the scheduler on %s is made to ask for the lease", n.name)
-			n.writeManifest(w, overlay.Wait(h.manifest), rollout.NoSettingsRevision, 0)
+			n.writeManifest(w, overlay.WithLeaderElection(h.manifest), rollout.NoSettingsRevision, 0)
 		}
 	}
 	if h.startAt != 0 && w.now >= h.startAt {
@@ -137,7 +137,7 @@ func (n *node) installOverlay(w *world) string {
 	case files.HasNoSettings():
 		n.newest = job.Revision
 		n.writeManifest(w, base, job.Revision, job.Attempt)
-	case job.Base != rollout.AnyBase && job.Base != overlay.Key(base):
+	case job.Base != rollout.AnyBase && job.Base != overlay.BaseDigest(base):
 		return "it is another manifest"
 	default:
 		w.checkBaseIsKnownToWork(n, base)

@@ -188,7 +188,7 @@ func (o *operator) clear(w *world, wanted rollout.TestOnBase) {
 	files := w.revisions[wanted.Revision].files
 	o.compatibility = rollout.Compatibility{Hash: files.Hash(), Base: seen.Base}
 	o.clearanceDue = w.now + w.between(3, 15)
-	if seen.Base == overlay.Key(w.plainManifest(rejectingImage)) && !files.HasNoSettings() {
+	if seen.Base == overlay.BaseDigest(w.plainManifest(rejectingImage)) && !files.HasNoSettings() {
 		o.compatibility.Failure = "unknown flag"
 	}
 }

@@ -27,13 +27,13 @@ type Plan struct {
 	pods       []*corev1.Pod
 	claims     []*corev1.PersistentVolumeClaim
 	others     []snapshot.Object
-	passedOver snapshot.PassedOver
+	passedOver snapshot.SkippedKinds
 }
 
 // Read adds a file's workloads, and its other objects that affect scheduling, such as claims and Services.
 func (p *Plan) Read(file io.Reader) error {
 	if p.passedOver == nil {
-		p.passedOver = snapshot.PassedOver{}
+		p.passedOver = snapshot.SkippedKinds{}
 	}
 	before := len(p.pods)
 	if err := snapshot.EachItem(file, p.readItem); err != nil {

@@ -14,8 +14,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 )
 
-// Side is one of the two schedulers in a Comparison, with the Runner that runs it.
-type Side struct {
+// SchedulerUnderTest is one of the two schedulers in a Comparison, with the Runner that runs it.
+type SchedulerUnderTest struct {
 	twin.Scheduler
 	Runner twin.Runner
 }
@@ -23,7 +23,7 @@ type Side struct {
 // Comparison compares two schedulers on one cluster. It runs each of them at most once.
 type Comparison struct {
 	Cluster            *snapshot.Snapshot
-	Running, Candidate Side
+	Running, Candidate SchedulerUnderTest
 	// Replays are results that the caller already has. Without them, the Comparison replays the cluster itself.
 	Replays Replays
 
@@ -49,7 +49,7 @@ func (c Comparison) Judge(ctx context.Context) (Verdict, error) {
 			Misplaced: c.lostFilters(workloads),
 		},
 		Warnings: slices.Concat(
-			AbsentNames(c.Candidate.Config, c.Cluster),
+			UnknownNameWarnings(c.Candidate.Config, c.Cluster),
 			c.lostOutOfTreeFilters(workloads),
 			c.lostPreemption(workloads)),
 	}
@@ -96,7 +96,7 @@ func (c Comparison) askBoth(ctx context.Context, plan trialPlan) (candidate, run
 }
 
 // run runs a Task with this side's scheduler. It starts no scheduler for an empty Task.
-func (s Side) run(ctx context.Context, task twin.Task) (twin.Result, error) {
+func (s SchedulerUnderTest) run(ctx context.Context, task twin.Task) (twin.Result, error) {
 	if len(task.Trials)+len(task.Replay) == 0 {
 		return twin.Result{}, nil
 	}

@@ -22,7 +22,7 @@ const (
 // LiveCheck finds out, for the operator's gate, whether a candidate would harm the live cluster.
 type LiveCheck struct {
 	Client             kubernetes.Interface
-	Running, Candidate Side
+	Running, Candidate SchedulerUnderTest
 	// Operator identifies the operator's own pod, whose workload is tried first.
 	Operator distribution.Operator
 	Bounds   snapshot.Bounds
@@ -48,7 +48,7 @@ func (l LiveCheck) Run(ctx context.Context) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	cluster.Complete()
+	cluster.FillMissingReferences()
 
 	isOtherPod := func(pod *corev1.Pod) bool {
 		return pod.Namespace != l.Operator.Namespace || !selector.Matches(labels.Set(pod.Labels))

@@ -15,8 +15,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// AbsentNames warns of the resources and labels that a configuration relies on, and that no node has.
-func AbsentNames(config settingsv1.Configuration, cluster *snapshot.Snapshot) (warnings []string) {
+// UnknownNameWarnings warns of the resources and labels that a configuration relies on, and that no node has.
+func UnknownNameWarnings(config settingsv1.Configuration, cluster *snapshot.Snapshot) (warnings []string) {
 	nodes := cluster.Nodes
 	if len(nodes) == 0 {
 		return nil

@@ -46,12 +46,14 @@ func listen(ctx context.Context, endpoints []Endpoint) (runners []containerRunne
 	return runners, nil
 }
 
-func (r containerRunner) side() harm.Side { return harm.Side{Scheduler: r.Scheduler, Runner: r} }
+func (r containerRunner) side() harm.SchedulerUnderTest {
+	return harm.SchedulerUnderTest{Scheduler: r.Scheduler, Runner: r}
+}
 
 func (r containerRunner) Run(ctx context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
 	select {
 	case <-r.server.Called():
-		return twin.Perform(ctx, r.server, task, progress)
+		return twin.RunTask(ctx, r.server, task, progress)
 	case <-time.After(arrivalLimit):
 		return twin.Result{}, fmt.Errorf("the scheduler in the container %s has not started", r.Container)
 	case <-ctx.Done():

@@ -46,8 +46,8 @@ type harmCheck struct {
 	ControlPlaneLabel string                `json:"controlPlaneLabel"`
 }
 
-// Parts are what a pod needs for a twin.
-type Parts struct {
+// PodAdditions are what a pod needs for a twin.
+type PodAdditions struct {
 	// Twin must be started before the Schedulers.
 	Twin       corev1.Container
 	Schedulers []corev1.Container
@@ -59,7 +59,7 @@ type Parts struct {
 
 // ForGate returns the Parts that compare two schedulers on the live cluster, which the twin reads with the scheduler's
 // own kubeconfig. The twin's termination message is a harm.Report.
-func ForGate(layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler) (Parts, error) {
+func ForGate(layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler) (PodAdditions, error) {
 	return assemble(layout, operatorImage, request{
 		Endpoints: []Endpoint{
 			{Container: CandidateContainer, Scheduler: candidate},
@@ -70,7 +70,7 @@ func ForGate(layout *distribution.Layout, operatorImage string, candidate, runni
 }
 
 // forTask returns the Parts of a twin that runs one Task, which it reads from standard input. See Send.
-func forTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (Parts, error) {
+func forTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (PodAdditions, error) {
 	endpoint := Endpoint{Container: CandidateContainer, Scheduler: scheduler}
 	parts, err := assemble(layout, operatorImage, request{Endpoints: []Endpoint{endpoint}})
 	parts.Twin.Stdin = true
@@ -78,8 +78,8 @@ func forTask(layout *distribution.Layout, operatorImage string, scheduler twin.S
 	return parts, err
 }
 
-func assemble(layout *distribution.Layout, operatorImage string, r request) (Parts, error) {
-	parts := Parts{
+func assemble(layout *distribution.Layout, operatorImage string, r request) (PodAdditions, error) {
+	parts := PodAdditions{
 		Twin:  container(TwinContainer, operatorImage, twinMemory),
 		Files: map[string][]byte{},
 	}
@@ -89,7 +89,7 @@ func assemble(layout *distribution.Layout, operatorImage string, r request) (Par
 	port := 22000 + rand.IntN(2000)
 	for i := range r.Endpoints {
 		if err := parts.addScheduler(&r.Endpoints[i], port+i, layout); err != nil {
-			return Parts{}, err
+			return PodAdditions{}, err
 		}
 	}
 
@@ -98,7 +98,7 @@ func assemble(layout *distribution.Layout, operatorImage string, r request) (Par
 	return parts, err
 }
 
-func (p *Parts) addScheduler(endpoint *Endpoint, port int, layout *distribution.Layout) error {
+func (p *PodAdditions) addScheduler(endpoint *Endpoint, port int, layout *distribution.Layout) error {
 	configFile := endpoint.Container + ".yaml"
 	kubeconfigFile := endpoint.Container + ".kubeconfig"
 	var errs [3]error
@@ -109,7 +109,7 @@ func (p *Parts) addScheduler(endpoint *Endpoint, port int, layout *distribution.
 	scheduler := container(endpoint.Container, endpoint.Scheduler.Image, schedulerMemory)
 	scheduler.Command = endpoint.Scheduler.Program().ContainerCommand(layout)
 	for _, arg := range endpoint.Scheduler.Args(path.Join(Dir, configFile)) {
-		scheduler.Args = append(scheduler.Args, bundle.Literal(arg))
+		scheduler.Args = append(scheduler.Args, bundle.EscapeArgument(arg))
 	}
 	p.Schedulers = append(p.Schedulers, scheduler)
 	p.FilesCopies = append(p.FilesCopies, endpoint.Scheduler.FilesCopy)
@@ -133,7 +133,7 @@ func container(name, image string, memory int64) corev1.Container {
 
 // AddTo adds the twin's container before a pod's own, and the schedulers' after them.
 // It also creates the Secret with the Files.
-func (p Parts) AddTo(ctx context.Context, group run.Group, pod *corev1.Pod, owner *corev1.ConfigMap) error {
+func (p PodAdditions) AddTo(ctx context.Context, group run.Group, pod *corev1.Pod, owner *corev1.ConfigMap) error {
 	for i, secret := range p.FilesCopies {
 		if secret != "" {
 			run.Mount(pod, &p.Schedulers[i], check.FilesDir, run.SecretFiles(secret))

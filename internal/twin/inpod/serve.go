@@ -69,7 +69,7 @@ func (c harmCheck) run(ctx context.Context, candidate, running containerRunner, 
 		Candidate: candidate.side(),
 		Running:   running.side(),
 		Operator:  c.Operator,
-		Bounds:    snapshot.Bounds{Weight: weight, Affordable: affordable, KeptLabel: c.ControlPlaneLabel},
+		Bounds:    snapshot.Bounds{Weight: weight, MaxBytesFor: affordable, KeptLabel: c.ControlPlaneLabel},
 	}.Run(ctx)
 }
 

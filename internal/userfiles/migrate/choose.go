@@ -7,9 +7,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
 )
 
-// OneOf converts the candidate that a selector names. Without a selector it converts the only outdated candidate, or a
+// ConvertSelected converts the candidate that a selector names. Without a selector it converts the only outdated candidate, or a
 // Policy together with the configuration that loads it.
-func OneOf(candidates []wrapper.Candidate, selector string) Result {
+func ConvertSelected(candidates []wrapper.Candidate, selector string) Result {
 	outdated := slices.DeleteFunc(slices.Clone(candidates), func(c wrapper.Candidate) bool {
 		return c.Kind == schedconfig.Kind && c.APIVersion == schedconfig.APIVersion
 	})
@@ -36,5 +36,5 @@ func convertPlaced(candidate wrapper.Candidate, convert func([]byte) Result) Res
 	if faults != nil {
 		return Result{Notes: faults}
 	}
-	return convert([]byte(unwrapped.Text)).Placed(unwrapped.PlaceAll)
+	return convert([]byte(unwrapped.Text)).MapFindings(unwrapped.PlaceAll)
 }

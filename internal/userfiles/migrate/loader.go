@@ -35,12 +35,12 @@ func (l policyLocation) String() string {
 func isLoader(candidate wrapper.Candidate) bool {
 	// A candidate that cannot be parsed is not a loader.
 	unwrapped, _ := candidate.Unwrap()
-	root, _ := yamldoc.One([]byte(unwrapped.Text))
+	root, _ := yamldoc.SingleMapping([]byte(unwrapped.Text))
 	return yamldoc.Child(root, "algorithmSource", "policy") != nil
 }
 
 func convertLoader(raw []byte) Result {
-	root, _ := yamldoc.One(raw) // isLoader has read it.
+	root, _ := yamldoc.SingleMapping(raw) // isLoader has read it.
 	m := &migration{policyFollows: true}
 	m.configuration(root)
 	return m.result()

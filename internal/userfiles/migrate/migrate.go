@@ -27,14 +27,14 @@ type Result struct {
 // Findings returns Notes, Advice and Lost, in that order.
 func (r Result) Findings() finding.List { return slices.Concat(r.Notes, r.Advice, r.Lost) }
 
-// Placed returns a copy of the Result in which each list of findings has been passed through place.
-func (r Result) Placed(place func(finding.List) finding.List) Result {
+// MapFindings returns a copy of the Result in which each list of findings has been passed through place.
+func (r Result) MapFindings(place func(finding.List) finding.List) Result {
 	return Result{Config: r.Config, Lost: place(r.Lost), Notes: place(r.Notes), Advice: place(r.Advice)}
 }
 
 // Convert converts a Policy or a configuration, in YAML or JSON, to a v1 configuration.
 func Convert(raw []byte) Result {
-	root, findings := yamldoc.One(raw)
+	root, findings := yamldoc.SingleMapping(raw)
 	if findings != nil {
 		return Result{Notes: findings}
 	}
@@ -81,13 +81,13 @@ func (m *migration) result() Result {
 	if m.Notes.Refuses() {
 		m.Result = Result{Notes: m.Notes.Only(finding.Error)}
 	}
-	return m.Placed(func(findings finding.List) finding.List { return m.lines.Locate(findings).Capped() })
+	return m.MapFindings(func(findings finding.List) finding.List { return m.lines.Locate(findings).Capped() })
 }
 
 // checkResult checks the converted configuration. What a scheduler would refuse is an error.
 // An extender that only the operator refuses is a warning, since the user can correct it in the output.
 func (m *migration) checkResult() {
-	m.Notes = slices.Concat(m.Notes, check.ExtenderRules(m.Config.Extenders), check.Loads(m.Config))
+	m.Notes = slices.Concat(m.Notes, check.ExtenderRules(m.Config.Extenders), check.StartupFaults(m.Config))
 	if m.Notes.Refuses() {
 		return
 	}

@@ -10,8 +10,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Under merges an existing configuration over a converted Policy. The existing one wins wherever the two disagree.
-func (r Result) Under(existing settingsv1.Configuration, source string) Result {
+// MergeUnder merges an existing configuration over a converted Policy. The existing one wins wherever the two disagree.
+func (r Result) MergeUnder(existing settingsv1.Configuration, source string) Result {
 	converted := r.Config
 	notes := finding.List{finding.Warnf("", "its configuration is kept in the result, without its comments")}
 	if slices.Contains(converted.Profiles[0].Plugins[settingsv1.Score].Disabled, everyPlugin) {

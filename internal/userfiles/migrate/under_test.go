@@ -23,7 +23,7 @@ profiles:
   plugins: {multiPoint: {enabled: [{name: ImageLocality, weight: 5}, {name: Mine}]}}
 `))
 
-	result := converted.Under(existing, "the cluster")
+	result := converted.MergeUnder(existing, "the cluster")
 	merged := result.Config
 	notes := result.Findings()
 	plugins := merged.Profiles[0].Plugins

@@ -61,7 +61,7 @@ func Adopt(layout *distribution.Layout, nodes []NodeSettings, chosen string) Ado
 	}
 	config := bundle.ConfigMapOf(moved.Settings)
 	set := Set{{Config: config, Source: layout.Sources.Config, File: source.Config.Name}}
-	findings := set.Place(bundle.Check(set.Over(bundle.Inputs{Layout: layout})))
+	findings := set.MapToFiles(bundle.Check(set.ApplyTo(bundle.Inputs{Layout: layout})))
 	adoption.Findings = append(adoption.Findings, findings...)
 	if _, _, faults := schedconfig.Parse(source.Config.Content); faults == nil {
 		adoption.Settings = withConfiguration(singleton(settingsv1.APIVersion, settingsv1.Kind, spec), config)

@@ -59,7 +59,7 @@ func TestAdopt(t *testing.T) {
 
 			format := Format{Layout: kubeadm.Layout()}
 			items, faults := format.Read(File{"adopted", []byte(adoption.Settings)}, bundle.ConfigKey)
-			rendered, findings := bundle.Render(Set(items).Over(bundle.Inputs{Layout: kubeadm.Layout()}))
+			rendered, findings := bundle.Render(Set(items).ApplyTo(bundle.Inputs{Layout: kubeadm.Layout()}))
 			if len(faults)+len(findings) > 0 || rendered == nil {
 				t.Errorf("it cannot be applied: %v %v", faults, findings)
 			}

@@ -62,13 +62,13 @@ func (s Set) Edits(cluster bundle.Inputs, object *settingsobject.Stored) ([]Edit
 	}
 
 	if _, hasConfigMap := cluster.Part(cluster.Layout.Sources.Config); hasConfigMap && s.sendsConfigToObject(cluster) {
-		last = append(last, Removal(cluster.Layout))
+		last = append(last, ConfigMapRemoval(cluster.Layout))
 	}
 	return append(first, last...), nil
 }
 
 func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.Stored) (Edit, error) {
-	filesSecret := s.Over(cluster).FilesSecret()
+	filesSecret := s.ApplyTo(cluster).FilesSecret()
 	switch {
 	case item.Secret != nil:
 		return secretEdit(item.Secret, cmp.Or(filesSecret, item.Secret.Name), cluster.Layout)
@@ -79,7 +79,7 @@ func (s Set) editFor(item Item, cluster bundle.Inputs, object *settingsobject.St
 		}
 		text = withConfiguration(text, item.Config)
 		if filesSecret != cluster.FilesSecret() {
-			root, _ := yamldoc.One([]byte(text)) // withConfiguration returns valid YAML.
+			root, _ := yamldoc.SingleMapping([]byte(text)) // withConfiguration returns valid YAML.
 			text = yamldoc.Write(withFilesSecret(root, filesSecret))
 		}
 		return objectEdit(text)
@@ -98,14 +98,14 @@ func (s Set) takesSettingFrom(source string, cluster bundle.Inputs) bool {
 	}
 
 	before, _ := cluster.Part(source)
-	after, _ := s.Over(cluster).Part(source)
+	after, _ := s.ApplyTo(cluster).Part(source)
 	return slices.ContainsFunc(bundle.SharedSettings, func(setting bundle.Setting) bool {
 		return before.Sets(setting) && !after.Sets(setting)
 	})
 }
 
-// Removal returns the Edit that deletes the config map in which administrators keep their configuration.
-func Removal(layout *distribution.Layout) Edit {
+// ConfigMapRemoval returns the Edit that deletes the config map in which administrators keep their configuration.
+func ConfigMapRemoval(layout *distribution.Layout) Edit {
 	edit := configEdit(layout, &corev1.ConfigMap{})
 	edit.Deletes = true
 	return edit
@@ -190,8 +190,8 @@ func specOf(object *unstructured.Unstructured) map[string]any {
 	return spec
 }
 
-// Over returns a copy of an existing object with the Edit applied.
-func (e Edit) Over(existing *unstructured.Unstructured) *unstructured.Unstructured {
+// ApplyTo returns a copy of an existing object with the Edit applied.
+func (e Edit) ApplyTo(existing *unstructured.Unstructured) *unstructured.Unstructured {
 	result := existing.DeepCopy()
 	maps.Copy(result.Object, e.Wanted.Object)
 	result.Object["metadata"] = existing.DeepCopy().Object["metadata"]
@@ -250,8 +250,8 @@ func (i Item) asWritten() string {
 func withConfiguration(object string, config *corev1.ConfigMap) string {
 	// The object and the configuration have passed the checks, so they parse.
 	raw, _ := bundle.FileIn(config, bundle.ConfigKey)
-	configuration, _ := yamldoc.One(raw)
-	root, _ := yamldoc.One([]byte(object))
+	configuration, _ := yamldoc.SingleMapping(raw)
+	root, _ := yamldoc.SingleMapping([]byte(object))
 
 	spec := yamldoc.With(yamldoc.Child(root, "spec"), "configuration", configuration)
 	return yamldoc.Write(yamldoc.With(root, "spec", spec))

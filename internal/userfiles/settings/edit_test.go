@@ -63,7 +63,7 @@ extenders: [{urlPrefix: "https://a", ignorable: yes, tlsConfig: {keyData: c2Vjcm
 	edit := must(set.Edits(in, object))[0]
 	stored := must(settingsobject.Read(edit.Wanted))
 	after := in.With(bundle.ObjectPart(stored.Spec))
-	if !history.SettingsOf(after).HasSameChoices(history.SettingsOf(set.Over(in))) {
+	if !history.SettingsOf(after).HasSameChoices(history.SettingsOf(set.ApplyTo(in))) {
 		t.Errorf("it stores %s", stored.RawSpec)
 	}
 
@@ -84,7 +84,7 @@ func TestAnEditLeavesOthersFieldsAlone(t *testing.T) {
 	in, _ := cluster("")
 
 	edit := must(read(t, scheduler+"{defaultNodeSelector: a=b}").Edits(in, nil))[0]
-	result := edit.Over(objectOf(scheduler + "{profile: NoScoring, policy: {name: old}, mastersSchedulable: true}"))
+	result := edit.ApplyTo(objectOf(scheduler + "{profile: NoScoring, policy: {name: old}, mastersSchedulable: true}"))
 	if got := fmt.Sprint(result.Object["spec"]); got != "map[defaultNodeSelector:a=b mastersSchedulable:true]" {
 		t.Errorf("the spec becomes %s", got)
 	}
@@ -112,9 +112,9 @@ func TestEarlierSettingsComeBackFromAnyPlaceAndAreNeverInNone(t *testing.T) {
 	states := []state{{inObject, object}, {spread, smallObject}, {withFlags, nil}, {bare, nil}}
 	for i, then := range states {
 		for j, now := range states {
-			set := read(t, objects.Format().FileFor(history.WrittenIn(then.Inputs, then.object), now.Inputs))
+			set := read(t, objects.Format().RestoreFile(history.WrittenIn(then.Inputs, then.object), now.Inputs))
 			wanted, _ := bundle.Render(then.Inputs)
-			restored, faults := bundle.Render(set.Over(now.Inputs))
+			restored, faults := bundle.Render(set.ApplyTo(now.Inputs))
 			if restored.Hash() != wanted.Hash() {
 				t.Errorf("from %d back to %d: %v", j, i, faults)
 			}

@@ -31,7 +31,7 @@ func check(text, selector string) finding.List {
 	layout := openshift.Layout()
 	items, findings := objects.Format().Read(settings.File{Name: "f", Content: []byte(text)}, selector)
 	for _, set := range settings.Sets(items) {
-		findings = append(findings, set.Place(bundle.Check(set.Over(bundle.Inputs{Layout: layout})))...)
+		findings = append(findings, set.MapToFiles(bundle.Check(set.ApplyTo(bundle.Inputs{Layout: layout})))...)
 	}
 	return findings
 }

@@ -33,9 +33,9 @@ func textOf[Spec any](object document[Spec]) string {
 	return string(text)
 }
 
-// FileFor returns a file that restores earlier settings when it is applied to the cluster in its current state.
+// RestoreFile returns a file that restores earlier settings when it is applied to the cluster in its current state.
 // An object that has gained settings since then is included empty, so that applying the file clears them.
-func (f Format) FileFor(then history.Written, now bundle.Inputs) string {
+func (f Format) RestoreFile(then history.Written, now bundle.Inputs) string {
 	if len(f.Kinds) == 0 && !f.Layout.HasUserConfig() {
 		return cmp.Or(then.Object, "# There was no SchedulerSettings object. `undo --to-revision` deletes it again.\n")
 	}

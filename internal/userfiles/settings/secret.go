@@ -32,7 +32,7 @@ type WithSecret struct {
 // MoveCredentials moves a document's private keys to a Secret. Passwords in URLs cannot be moved, so it hides them.
 func MoveCredentials(text string, layout *distribution.Layout) WithSecret {
 	text = inlinekey.HidePasswords(text)
-	root, faults := yamldoc.One([]byte(text))
+	root, faults := yamldoc.SingleMapping([]byte(text))
 	if faults != nil {
 		return WithSecret{Settings: text}
 	}
@@ -64,7 +64,7 @@ func (w WithSecret) Text() string {
 
 // ObjectIn returns the text of a file that is one SchedulerSettings object, without what an API server has added.
 func ObjectIn(file File) (_ string, isObject bool) {
-	root, faults := yamldoc.One(file.Content)
+	root, faults := yamldoc.SingleMapping(file.Content)
 	if faults != nil || yamldoc.Scalar(root, "kind") != settingsv1.Kind {
 		return "", false
 	}

@@ -39,8 +39,8 @@ func (s Set) Conflict() error {
 	return nil
 }
 
-// Over returns the inputs with the items in place of the cluster's objects.
-func (s Set) Over(in bundle.Inputs) bundle.Inputs {
+// ApplyTo returns the inputs with the items in place of the cluster's objects.
+func (s Set) ApplyTo(in bundle.Inputs) bundle.Inputs {
 	earlierSecret := in.FilesSecret()
 	if s.sendsConfigToObject(in) {
 		// The configuration stays a Part of its own, so that findings have the file's lines. The Bundle is the same.
@@ -102,8 +102,8 @@ func (s Set) sendsConfigToObject(cluster bundle.Inputs) bool {
 	return needsObject && hasConfig && !hasObject
 }
 
-// Place converts findings about the cluster's objects into findings about the files that the set's items came from.
-func (s Set) Place(findings finding.List) finding.List {
+// MapToFiles converts findings about the cluster's objects into findings about the files that the set's items came from.
+func (s Set) MapToFiles(findings finding.List) finding.List {
 	placed := slices.Clone(findings)
 	for i, f := range placed {
 		for _, item := range s {

@@ -72,7 +72,7 @@ func (f Format) readObject(node *yaml.Node) (item Item, findings finding.List) {
 		return readSecret(node)
 	case kindName == settingsv1.Kind:
 		item = Item{Object: &settingsv1.SchedulerSettings{}, Source: settingsv1.Source}
-		item.lines, findings = yamldoc.Decode(node, item.Object, schedconfig.Strictly)
+		item.lines, findings = yamldoc.Decode(node, item.Object, schedconfig.StrictOptions)
 		findings = append(findings, settingsobject.Check(&item.Object.Spec)...)
 		version = settingsv1.APIVersion
 	case isOwnKind:

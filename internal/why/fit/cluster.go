@@ -53,8 +53,8 @@ type Permissions struct {
 	Nodes, AllPods                  bool
 	Claims, Volumes, StorageClasses bool
 	Budgets                         bool
-	// HasGaps says that some kind which affects scheduling could not be read, so no pod is known to fit.
-	HasGaps bool
+	// IsIncomplete says that some kind which affects scheduling could not be read, so no pod is known to fit.
+	IsIncomplete bool
 }
 
 type node struct {

@@ -22,7 +22,7 @@ type evaluation struct {
 }
 
 func (c *Cluster) evaluate(pod *corev1.Pod) evaluation {
-	e := evaluation{podCheck: c.newPodCheck(pod, nil), ownNode: OwnNode(pod)}
+	e := evaluation{podCheck: c.newPodCheck(pod, nil), ownNode: DaemonSetNode(pod)}
 	for _, n := range c.nodes {
 		if e.ownNode != "" && n.Name != e.ownNode {
 			continue
@@ -69,7 +69,7 @@ func (c *Cluster) Diagnose(pod *corev1.Pod) Diagnosis {
 		return e.tooLarge()
 	case !slices.ContainsFunc(e.large, nodeResult.isAllowed):
 		return e.ofConstraint()
-	case !c.Permissions.AllPods, c.Permissions.HasGaps && e.large[0].fits():
+	case !c.Permissions.AllPods, c.Permissions.IsIncomplete && e.large[0].fits():
 		return Diagnosis{}
 	case e.large[0].fits():
 		return Diagnosis{Cause: FitsNow, Detail: "As things stand now, it fits on " + e.large[0].Name + "."}
@@ -231,8 +231,8 @@ func (c *Cluster) Request(pod *corev1.Pod, name corev1.ResourceName) (Resource, 
 	return Resource{Name: string(name), Request: c.resources.format(resource, requests[resource])}, true
 }
 
-// Subjects names a pod's constraints that have one of the causes, for a caller who cannot tell which is at fault.
-func (c *Cluster) Subjects(pod *corev1.Pod, causes ...Cause) (subjects []string) {
+// DescribeConstraints names a pod's constraints that have one of the causes, for a caller who cannot tell which is at fault.
+func (c *Cluster) DescribeConstraints(pod *corev1.Pod, causes ...Cause) (subjects []string) {
 	pc := c.newPodCheck(pod, nil)
 	own := slices.Concat(pc.nodeSelector(), pc.nodeAffinity(), pc.hostPorts(), pc.spreads(), pc.podAffinity(),
 		pc.podAntiAffinity())

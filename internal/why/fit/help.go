@@ -39,7 +39,7 @@ func (e evaluation) oneToRemove() []Help {
 
 // withoutConstraint reports whether the pod would fit without one constraint, and if so advises removing it.
 func (e evaluation) withoutConstraint(removed *constraint) (_ Help, isEnough bool) {
-	if removed.remedy == "" || e.Permissions.HasGaps {
+	if removed.remedy == "" || e.Permissions.IsIncomplete {
 		return Help{}, false
 	}
 
@@ -98,7 +98,7 @@ func (e evaluation) requestingLess() []Help {
 // constraints, or if an obstacle may not have been read. isOnlyWay is false if moving pods might also help.
 func (e evaluation) newNode(isOnlyWay bool) []Help {
 	excludesNewNodes := slices.ContainsFunc(e.constraints, func(c *constraint) bool { return c.excludesNewNodes })
-	if excludesNewNodes || e.ownNode != "" || e.Permissions.HasGaps && len(e.large) > 0 {
+	if excludesNewNodes || e.ownNode != "" || e.Permissions.IsIncomplete && len(e.large) > 0 {
 		return nil
 	}
 

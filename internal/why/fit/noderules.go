@@ -114,8 +114,8 @@ func requiredNodeAffinity(pod *corev1.Pod) *corev1.NodeSelector {
 	return ptr.Deref(affinity.NodeAffinity, corev1.NodeAffinity{}).RequiredDuringSchedulingIgnoredDuringExecution
 }
 
-// OwnNode returns the node that a DaemonSet's pod is for, or "" for any other pod.
-func OwnNode(pod *corev1.Pod) string {
+// DaemonSetNode returns the node that a DaemonSet's pod is for, or "" for any other pod.
+func DaemonSetNode(pod *corev1.Pod) string {
 	required := requiredNodeAffinity(pod)
 	if !snapshot.IsDaemon(pod) || required == nil || len(required.NodeSelectorTerms) == 0 {
 		return ""

@@ -116,8 +116,8 @@ func (r Runner) compareInTwin(ctx context.Context, launch rehearsal.Launch) (har
 	runner := twin.Local{Binary: r.Path, CPUs: 1}
 	return harm.LiveCheck{
 		Client:    client,
-		Candidate: harm.Side{Scheduler: twin.SchedulerOf(launch.Bundle), Runner: runner},
-		Running:   harm.Side{Scheduler: twin.SchedulerOf(launch.Running), Runner: runner},
+		Candidate: harm.SchedulerUnderTest{Scheduler: twin.SchedulerOf(launch.Bundle), Runner: runner},
+		Running:   harm.SchedulerUnderTest{Scheduler: twin.SchedulerOf(launch.Running), Runner: runner},
 		Operator:  r.Layout.Operator,
 		Bounds:    snapshot.Bounds{Weight: inpod.MaxWeight, KeptLabel: r.Layout.ControlPlaneLabel},
 	}.Run(ctx)

@@ -205,7 +205,7 @@ func (b Bed) Converged() error {
 		return err
 	}
 
-	wanted, findings := bundle.Wanted(settings.Inputs)
+	wanted, findings := bundle.RenderOrNoSettings(settings.Inputs)
 	isRolledOut := wanted != nil && settings.State.LastGoodBundle().Hash() == wanted.Hash()
 	return errors.Join(
 		Unless(isRolledOut, "the settings are not rolled out %v", findings),

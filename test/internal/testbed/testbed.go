@@ -19,8 +19,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox/host"
 )
 
-// Patience bounds every wait. It is far above what anything takes, so that a busy machine passes.
-const Patience = 4 * time.Minute
+// Timeout bounds every wait. It is far above what anything takes, so that a busy machine passes.
+const Timeout = 4 * time.Minute
 
 // Bed is a sandbox in the hands of one test.
 type Bed struct {
@@ -127,7 +127,7 @@ func (b Bed) Eventually(what string, check func() error) time.Duration {
 	if b.followsFailure {
 		return b.Within(timeoutAfterFailure, what, check)
 	}
-	return b.Within(Patience, what, check)
+	return b.Within(Timeout, what, check)
 }
 
 // Within is Eventually for what is slow by design.

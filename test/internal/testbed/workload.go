@@ -102,7 +102,7 @@ func (b Bed) Watched(allowed observe.Allowance, during func()) ([]observe.Moment
 	stream := Must(observe.StartStream(b.Ctx(), b.Sandbox, time.Second))(b.T)
 
 	during()
-	result := Must(stream.Finish(b.Ctx(), Patience))(b.T)
+	result := Must(stream.Finish(b.Ctx(), Timeout))(b.T)
 	moments := recorder.Stop()
 
 	violations := observe.Violations(moments, allowed)
