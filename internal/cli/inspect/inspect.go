@@ -1,4 +1,4 @@
-// Package inspect reads, from outside the operator, what it is doing on a cluster.
+// Package inspect reads the operator's state, settings and status from a cluster, for the plugin.
 package inspect
 
 import (
@@ -25,23 +25,23 @@ import (
 
 // Platform reads and writes the objects that differ between distributions.
 type Platform interface {
-	// Proposal reads what the operator would judge now, given the SchedulerSettings object or nil.
+	// Proposal reads the inputs that the operator would evaluate. object is nil if there is no SchedulerSettings.
 	Proposal(ctx context.Context, state *rollout.State, object *settingsobject.Stored) (gate.Proposal, error)
 	Progress(ctx context.Context, state *rollout.State) (Progress, error)
-	// Observe makes sense of the nodes, their schedulers' pods and their reports.
+	// Observe works out the state of the control plane from the nodes, their schedulers' pods and their reports.
 	Observe(ctx context.Context, seen observation.Objects) Nodes
-	// Annotate sets an annotation of the operator's object.
+	// Annotate sets an annotation on the object that configures the operator, such as OpenShift's KubeScheduler.
 	Annotate(ctx context.Context, key, value string) error
 }
 
-// PolicyObject is a Platform with an object that can name a Policy.
+// PolicyObject is implemented by a Platform that has an object whose spec.policy can name a scheduler Policy.
 type PolicyObject interface {
 	// Policy returns the name in spec.policy.
 	Policy(ctx context.Context) (string, error)
 	ClearPolicy(ctx context.Context) error
 }
 
-// ControlPlaneFinder is a Platform whose clusters may have no control-plane node, as managed ones do.
+// ControlPlaneFinder is implemented by a Platform whose clusters may have no control-plane node, like managed clusters.
 type ControlPlaneFinder interface {
 	LacksControlPlane(ctx context.Context) bool
 }
@@ -69,7 +69,7 @@ type Client struct {
 	Platform Platform
 }
 
-// Optional returns nil for an object that does not exist.
+// Optional wraps the result of a Get, and turns a NotFound error into a nil object.
 func Optional[T any](object *T, err error) (*T, error) {
 	if apierrors.IsNotFound(err) {
 		return nil, nil
@@ -77,10 +77,10 @@ func Optional[T any](object *T, err error) (*T, error) {
 	return object, err
 }
 
-// ErrNoOperator is wrapped by the error of a cluster that has no State.
+// ErrNoOperator is wrapped by the error that Client.State returns when the operator's state does not exist.
 var ErrNoOperator = errors.New("this cluster does not run kube-scheduler-operator")
 
-// NoControlPlaneError is ErrNoOperator on a cluster where none could run, such as a managed one.
+// NoControlPlaneError wraps ErrNoOperator for a cluster with no control-plane node, where the operator cannot run.
 type NoControlPlaneError struct{ Message string }
 
 func (e *NoControlPlaneError) Error() string {
@@ -103,7 +103,7 @@ func Mismatch(state *rollout.State) error {
 		version.Version, cmp.Or(state.Operator.Version, "which is older"))
 }
 
-// State reads the operator's memory.
+// State reads the operator's stored state from its config map.
 func (c *Client) State(ctx context.Context) (rollout.State, error) {
 	stored, err := c.Kube.CoreV1().ConfigMaps(c.Layout.Namespace).Get(ctx, rollout.StateConfigMap, metav1.GetOptions{})
 	if apierrors.IsNotFound(err) && c.lacksControlPlane(ctx) {
@@ -128,6 +128,6 @@ func (c *Client) State(ctx context.Context) (rollout.State, error) {
 // AnnotationPatch is the merge patch that sets one annotation.
 func AnnotationPatch(key, value string) []byte {
 	meta := metav1.ObjectMeta{Annotations: map[string]string{key: value}}
-	patch, _ := json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: meta}) // It holds only text.
+	patch, _ := json.Marshal(metav1.PartialObjectMetadata{ObjectMeta: meta}) // Strings always marshal.
 	return patch
 }

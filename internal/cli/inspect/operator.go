@@ -26,14 +26,14 @@ func (c *Client) OperatorProblem(ctx context.Context) (*Problem, error) {
 		return nil, err
 	}
 
-	// The pods only add detail, and tell of a crash before the lease runs out.
+	// Failing to list the pods is no error: they only add detail, and reveal a crash before the lease expires.
 	var pods []corev1.Pod
 	list, err := c.Kube.CoreV1().Pods(where.Namespace).List(ctx, metav1.ListOptions{LabelSelector: where.Selector})
 	if err == nil {
 		pods = list.Items
 	}
 
-	// An operator that is uninstalled loses its rights before it can give up the lease.
+	// An operator that is being uninstalled loses its permissions before it can release the lease.
 	lease := observation.Lease(object)
 	holderIsGone := err == nil && len(pods) == 0 && strings.HasPrefix(lease.Holder, where.Namespace+"-")
 	if operatorRuns(lease, pods, time.Now()) && !holderIsGone {
@@ -45,9 +45,10 @@ func (c *Client) OperatorProblem(ctx context.Context) (*Problem, error) {
 	return &Problem{Reason: string(rollout.OperatorNotRunning), Message: message}, nil
 }
 
-// operatorRuns believes a live lease, unless there are pods and none of them runs. An operator need not be in a pod.
+// operatorRuns reports whether the operator's lease is held and, if the operator has pods, one of them is ready.
+// Having no pods is allowed, since an operator can run outside the cluster.
 func operatorRuns(lease rollout.Lease, pods []corev1.Pod, now time.Time) bool {
-	// A short lease would leave no room for this machine's clock to be off.
+	// Allow at least a minute, since this machine's clock may differ from the operator's.
 	isHeld := lease.Holder != "" && now.Sub(lease.Renewed) < max(lease.Duration, time.Minute)
 	somePodRuns := slices.ContainsFunc(pods, func(pod corev1.Pod) bool { return observation.PodReady(&pod) })
 	return isHeld && (len(pods) == 0 || somePodRuns)

@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// Pods runs the command line's pods on the nodes that were ready in a Rollout.
+// Pods returns the run.Cluster with which the plugin runs its own pods, on the nodes that are ready in the Rollout.
 func (c *Client) Pods(now *Rollout) run.Cluster {
 	return run.Cluster{
 		Client:        c.Kube,
@@ -21,7 +21,7 @@ func (c *Client) Pods(now *Rollout) run.Cluster {
 	}
 }
 
-// ControlPlane rehearses as the operator does.
+// ControlPlane returns a rehearsal.ControlPlane with which the plugin can rehearse in the same way as the operator.
 func (c *Client) ControlPlane(ctx context.Context, now *Rollout) (*rehearsal.ControlPlane, error) {
 	nodes := seenNodes{now: now}
 	if name := c.Layout.Files.ServingCert.Name; name != "" {
@@ -35,7 +35,7 @@ func (c *Client) ControlPlane(ctx context.Context, now *Rollout) (*rehearsal.Con
 	return &rehearsal.ControlPlane{Cluster: c.Pods(now), Nodes: nodes, UsesBases: usesBases}, nil
 }
 
-// seenNodes are the rehearsal.Nodes as a command has read them once.
+// seenNodes implements rehearsal.Nodes from a Rollout that was read once, since the plugin has no informers.
 type seenNodes struct {
 	now            *Rollout
 	hasServingCert bool

@@ -18,7 +18,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// Rollout is where the nodes stand.
+// Rollout is the operator's state, the control-plane nodes and the conditions, as read at one time.
 type Rollout struct {
 	State rollout.State
 	Nodes
@@ -61,7 +61,8 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	return now, nil
 }
 
-// Plan takes a Proposal through the operator's gates, as far as this caller can see the cluster.
+// Plan evaluates the operator's gates on a Proposal.
+// If the caller is forbidden to read the Rollout, it evaluates only the gates that need no cluster.
 func (c *Client) Plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, error) {
 	now, err := c.Rollout(ctx)
 	if apierrors.IsForbidden(err) {
@@ -80,7 +81,7 @@ func (c *Client) Plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, 
 	return gate.Plan(&now.State, proposal, now.Cluster), nil
 }
 
-// APIServers has the version of the one that answers.
+// APIServers returns the version of whichever API server answers, as both the oldest and the newest version.
 func (c *Client) APIServers() (gate.APIServers, error) {
 	info, err := c.Kube.Discovery().ServerVersion()
 	if err != nil {
@@ -95,7 +96,7 @@ func (r *Rollout) Delivered() bool {
 	return r.Cluster.Settled() && r.State.Approved.Is(r.Cluster.LatestHash)
 }
 
-// SomeBase returns the manifest of the first node that has one, or nil.
+// SomeBase returns the base manifest of the first node, by name, that has one. It returns nil if no node has one.
 func (r *Rollout) SomeBase() *corev1.Pod {
 	if len(r.Bases.ByNode) == 0 {
 		return nil

@@ -15,7 +15,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Settings is what the operator would render from now. Its Unusable names a Secret that is missing.
+// Settings is the operator's current inputs and its state. Unusable is set if the inputs name a missing Secret.
 type Settings struct {
 	gate.Proposal
 	State rollout.State
@@ -39,7 +39,7 @@ func (c *Client) Settings(ctx context.Context) (Settings, error) {
 	err = c.AddSecret(ctx, &settings.Proposal)
 	if apierrors.IsForbidden(err) {
 		settings.Inputs.Files = &bundle.Files{Copy: state.Decision.Files}
-		err = nil // The operator's word must do.
+		err = nil // The caller may not read the Secret, so assume that it is as the operator last saw it.
 	}
 	return settings, err
 }
@@ -58,7 +58,8 @@ func (c *Client) AddSecret(ctx context.Context, proposal *gate.Proposal) error {
 	return err
 }
 
-// Configuration reads only the two places that can hold one. It needs no operator.
+// Configuration reads the two places that can hold a scheduler configuration: the SchedulerSettings object and the
+// platform's config map. It works without an operator.
 func (c *Client) Configuration(ctx context.Context) (bundle.Inputs, error) {
 	object, err := c.Object(ctx)
 	proposal := gate.Proposal{Inputs: bundle.Inputs{Layout: c.Layout}}

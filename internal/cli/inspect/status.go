@@ -34,7 +34,7 @@ type Status struct {
 	Fixes     []fixes.Status `json:"fixes"`
 	Profiles  []string       `json:"profiles"`
 
-	// HasNoSettings says that there are no settings, and that the schedulers are as their own manifests have them.
+	// HasNoSettings says that there are no settings, so each scheduler runs from its node's unchanged manifest.
 	HasNoSettings bool `json:"plain,omitempty"`
 
 	Nodes     []settingsv1.Node `json:"nodes"`
@@ -87,7 +87,7 @@ func (r *Rollout) Status() Status {
 	return status
 }
 
-// keptBundle returns nil for a revision whose Bundle the State no longer has.
+// keptBundle returns the Bundle of a revision, or nil if the State does not keep it.
 func (r *Rollout) keptBundle(revision int32) bundle.Bundle {
 	for _, kept := range r.State.Kept() {
 		if kept.Is(r.State.HashOf(revision)) {
@@ -105,14 +105,14 @@ func (r *Rollout) problems() []Problem {
 	return problems
 }
 
-// newestFirst returns the revisions that a Status shows.
+// newestFirst returns the last shownRevisions entries of the history, with the newest first.
 func newestFirst(history []rollout.Entry) []rollout.Entry {
 	shown := slices.Clone(history[max(0, len(history)-shownRevisions):])
 	slices.Reverse(shown)
 	return shown
 }
 
-// ViewerStatus is as much of a Status as the role kube-scheduler-viewer may read.
+// ViewerStatus returns the part of a Status that the role kube-scheduler-viewer may read, from the summary config map.
 func (c *Client) ViewerStatus(ctx context.Context) (Status, error) {
 	stored, err := c.Kube.CoreV1().ConfigMaps(c.Layout.Namespace).Get(ctx, health.SummaryConfigMap, metav1.GetOptions{})
 	if err != nil {

@@ -17,11 +17,11 @@ import (
 )
 
 const (
-	// maxNamedNodes is how many nodes get a row each. More become cells of a map.
+	// maxNamedNodes is the most nodes for which the page shows a row each. A larger cluster is shown as heat maps.
 	maxNamedNodes = 24
 	// maxListed bounds each list of workloads.
 	maxListed = 50
-	// shades are the classes from shade1 on. shade0 is for none at all.
+	// shades is the number of CSS classes, shade1 to shade5, for a resource's use. shade0 means that it is unused.
 	shades = 5
 )
 
@@ -45,7 +45,7 @@ type nodeRow struct {
 	Runs [][]gauge
 }
 
-// resourceMaps is one resource, with a gauge for every node that has it, for each run.
+// resourceMaps holds one resource's heat maps, one for each run. Each has a gauge for every node with the resource.
 type resourceMaps struct {
 	Resource corev1.ResourceName
 	Runs     []nodeMap
@@ -57,7 +57,7 @@ type nodeMap struct {
 	Gauges []gauge
 }
 
-// gauge is one resource on one node.
+// gauge shows how much of one resource is requested on one node.
 type gauge struct {
 	Node     string
 	Resource corev1.ResourceName
@@ -66,7 +66,7 @@ type gauge struct {
 	Shade    int
 }
 
-// Write escapes every name.
+// Write renders the report as HTML. Every name in it is escaped.
 func Write(w io.Writer, report preview.Report) error {
 	c := content{Report: report, Caveat: preview.Caveat, MaxListed: maxListed}
 	if report.Nodes <= maxNamedNodes {
@@ -110,7 +110,7 @@ func rowsOf(runs []preview.Run) (rows []nodeRow) {
 	return rows
 }
 
-// mapsOf puts the devices first, since they are scarce.
+// mapsOf returns the heat maps of every resource. Extended resources, such as GPUs, come first, since they are scarce.
 func mapsOf(runs []preview.Run) []resourceMaps {
 	var devices, others []resourceMaps
 	for _, use := range runs[0].Resources {
@@ -127,7 +127,8 @@ func mapsOf(runs []preview.Run) []resourceMaps {
 	return append(devices, others...)
 }
 
-// mapOf sorts the nodes by their use: which of two like nodes gets a pod is chance, and would only add noise.
+// mapOf returns one run's heat map of a resource, with the fullest node first.
+// Sorting by name would add noise, since the scheduler chooses at random between equal nodes.
 func mapOf(run preview.Run, resource corev1.ResourceName) nodeMap {
 	found := nodeMap{Name: run.Name}
 	for _, node := range run.NodeUse {

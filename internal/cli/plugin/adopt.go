@@ -92,7 +92,7 @@ func settingsOn(
 	return found, err
 }
 
-// readOnNode returns a file as the node's own scheduler sees it.
+// readOnNode reads a file on a node, at the path under which that node's scheduler container sees it.
 func readOnNode(ctx context.Context, client *inspect.Client, now *inspect.Rollout, node, path string) ([]byte, error) {
 	if !slices.Contains(now.Cluster.ReadyNodes(), node) {
 		return nil, fmt.Errorf("the node %s is not ready, so its %s cannot be read", node, path)
@@ -105,6 +105,6 @@ func (a *app) printAdoption(adoption settings.Adoption) error {
 	isFine := len(adoption.Differences) == 0 && !adoption.Findings.Refuses()
 	return report(a, adoption, isFine, func() {
 		printFindings(a.err, slices.Concat(adoption.Findings, adoption.Differences))
-		_, _ = io.WriteString(a.stdout, adoption.Settings) // As for any other text, a closed pipe ends the program.
+		_, _ = io.WriteString(a.stdout, adoption.Settings) // A closed pipe ends the program with SIGPIPE.
 	})
 }

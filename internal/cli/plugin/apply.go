@@ -75,7 +75,7 @@ func (p proposal) edits() ([]settings.Edit, error) {
 	return p.set.Edits(p.current.Inputs, p.current.Object)
 }
 
-// apply says what it is about to do, does it, and reports.
+// apply prints the findings, stores the edits, follows their rollout and prints the outcome.
 func (a *app) apply(ctx context.Context, p proposal, edits []settings.Edit, options applyOptions) error {
 	if err := inspect.Mismatch(&p.current.State); err != nil {
 		return err
@@ -93,12 +93,12 @@ func (a *app) apply(ctx context.Context, p proposal, edits []settings.Edit, opti
 	return report(a, result, result.RolledOut, func() { a.printApply(result) })
 }
 
-// sideEffects warns of what the files do not show.
+// sideEffects warns of each object that an edit deletes, or that another tool manages and will overwrite.
 func (p proposal) sideEffects(edits []settings.Edit) finding.List {
 	var findings finding.List
 	for _, edit := range edits {
-		holder := settingsObjectOf(p.current, edit.Source)
-		if holder == nil {
+		object := settingsObjectOf(p.current, edit.Source)
+		if object == nil {
 			continue
 		}
 
@@ -106,7 +106,7 @@ func (p proposal) sideEffects(edits []settings.Edit) finding.List {
 		if edit.Deletes {
 			warnings = append(warnings, finding.Warnf("", "is deleted, so that no configuration is left in it"))
 		}
-		if tool := history.ManagedBy(holder); tool != "" {
+		if tool := history.ManagedBy(object); tool != "" {
 			warnings = append(warnings, finding.Warnf("",
 				"is managed by %s, which will put back what its own source says; make the change there too", tool))
 		}
@@ -134,14 +134,14 @@ func (a *app) storeAndFollow(
 	}
 
 	w := newWriter(ctx, p.client, p.current)
-	err := w.try(ctx, edits)
+	err := w.dryRun(ctx, edits)
 	if apierrors.IsInvalid(err) {
 		return refuse(fmt.Sprintf("The API server refuses the settings: %v.", err))
 	} else if err != nil {
 		return err
 	}
 
-	// Accepted beforehand, the harm never shows as Degraded.
+	// Accept the harm before storing the settings, so that the operator never refuses them and reports Degraded.
 	acceptBeforehand := func() error {
 		if !options.acceptHarm {
 			return nil
@@ -158,7 +158,7 @@ func (a *app) storeAndFollow(
 	}
 	result.Stored = true
 	if p.Bundle.HasNoSettings() {
-		// The annotation has gone with the object.
+		// The accept-harm annotation was deleted with the object, so set it again.
 		if err := acceptBeforehand(); err != nil {
 			return err
 		}

@@ -71,7 +71,7 @@ func (a *app) check(ctx context.Context, options checkOptions) (checkResult, err
 	}
 
 	a.recognizePlatform(files)
-	j, err := a.newJudge(ctx, options)
+	c, err := a.newChecker(ctx, options)
 	if err != nil {
 		return checkResult{}, err
 	}
@@ -87,7 +87,7 @@ func (a *app) check(ctx context.Context, options checkOptions) (checkResult, err
 			break
 		}
 
-		faults, err := j.check(ctx, set)
+		faults, err := c.check(ctx, set)
 		if err = cmp.Or(err, ctx.Err()); err != nil {
 			return checkResult{}, err
 		}
@@ -95,7 +95,7 @@ func (a *app) check(ctx context.Context, options checkOptions) (checkResult, err
 	}
 
 	failsStrictly := options.strict && len(findings) > 0
-	return checkResult{!findings.Refuses() && !failsStrictly, findings.Capped(), j.notChecked}, nil
+	return checkResult{!findings.Refuses() && !failsStrictly, findings.Capped(), c.notChecked}, nil
 }
 
 func (a *app) printCheck(result checkResult) {

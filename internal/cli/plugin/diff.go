@@ -33,7 +33,7 @@ type diffResult struct {
 	isSame bool
 }
 
-// side is what is rendered for one side of a diff.
+// side is the rendered configuration and pod on one side of a diff.
 type side struct{ name, config, pod string }
 
 func (r *diffResult) compare(from, to side) {

@@ -82,7 +82,7 @@ func (a *app) readFile(name string) (settings.File, error) {
 	return settings.File{Name: name, Content: content}, err
 }
 
-// open takes - for standard input.
+// open opens the named file, or standard input if the name is "-".
 func (a *app) open(name string) (io.ReadCloser, error) {
 	if name == "-" {
 		return io.NopCloser(a.stdin), nil
@@ -90,7 +90,8 @@ func (a *app) open(name string) (io.ReadCloser, error) {
 	return os.Open(name)
 }
 
-// readWithin hands a file on as a stream. It refuses one that is too large before reading it, where it can tell.
+// readWithin streams a file to read, and fails if the file has more than limit bytes.
+// A regular file that is too large is refused before any of it is read.
 func (a *app) readWithin(name string, limit int64, read func(io.Reader) error) error {
 	tooLarge := fmt.Errorf("it is larger than the limit of %d MiB", limit>>20)
 	info, err := os.Stat(name)

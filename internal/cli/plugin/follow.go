@@ -25,9 +25,10 @@ const followInterval = 500 * time.Millisecond
 
 type followOptions struct {
 	timeout time.Duration
-	// untilProven also waits out the probation.
+	// untilProven says to wait until the probation has ended too.
 	untilProven bool
-	// acceptHarm answers a refusal for harm, which comes if the operator sees another change than was foreseen.
+	// acceptHarm says to accept a refusal for harm. Although apply accepts the harm beforehand, such a refusal still
+	// comes if the operator renders another Bundle than the plugin did.
 	acceptHarm bool
 }
 
@@ -42,12 +43,12 @@ func (o *followOptions) addHarmFlag(command *cobra.Command) {
 		"Roll this one change out even if the twin finds that it harms workloads")
 }
 
-// outcome is what the operator has made of the stored settings.
+// outcome says whether the operator has rolled out the stored settings, and if not, why.
 type outcome struct {
-	// RolledOut says that every node runs them, as Revision.
+	// RolledOut says that every node runs the settings. Revision is then the revision that has them.
 	RolledOut bool  `json:"rolledOut"`
 	Revision  int32 `json:"revision,omitempty"`
-	// OnProbation says that a crash would still roll them back.
+	// OnProbation says that a crash would still roll the settings back.
 	OnProbation bool `json:"onProbation"`
 
 	Reason   rollout.Reason `json:"reason,omitempty"`
@@ -60,7 +61,7 @@ type follower struct {
 	followOptions
 	client *inspect.Client
 	screen *term.Screen
-	// expected is what this command has stored. If it is nil, the follower goes by whatever is stored.
+	// expected is what this command has stored. If it is nil, the follower follows whichever settings are stored.
 	expected *bundle.Inputs
 
 	stored    inspect.Settings
@@ -69,7 +70,8 @@ type follower struct {
 	lastError error
 }
 
-// follow returns when the operator has refused the settings or every node runs them, and after a rollback is complete.
+// follow polls until every node runs the stored settings, or the operator has refused them or finished rolling them
+// back. It also returns if the operator is unmanaged or suspended.
 func (f *follower) follow(ctx context.Context) (outcome, error) {
 	f.screen.Mark()
 	defer f.screen.Erase()
@@ -107,10 +109,10 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 	case decision.Reason == rollout.RollingBack:
 		return false, nil
 	case decision.Reason == rollout.RolledBack:
-		// A rollback's message says what is running, and may be a moment behind the nodes.
+		// The decision's message says what is running, and can lag behind the nodes. Wait until both are at rest.
 		return now.State.IsAtRest(now.Cluster) && decision.IsAtRest, nil
 	case decision.Reason == rollout.InputUnusable:
-		// An input may be on its way, as a Secret is that another tool writes.
+		// A missing input may still arrive, such as a Secret that another tool writes. Wait until Degraded reports it.
 		return now.Health.Degraded.Reason == rollout.InputUnusable, nil
 	case decision.Reason == "":
 		awaitsProof := f.untilProven && now.State.MayRollBack()
@@ -119,7 +121,8 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 	return decision.Refusal != "", nil
 }
 
-// read takes the settings last, so that an outcome is never about older ones than are stored.
+// read reads the rollout and then the settings.
+// In that order, an outcome is never about settings that have already been replaced.
 func (f *follower) read(ctx context.Context) error {
 	now, err := f.client.Rollout(ctx)
 	if err != nil {

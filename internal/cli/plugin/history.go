@@ -27,7 +27,7 @@ type historyResult struct {
 
 type revisionResult struct {
 	rollout.Entry
-	// Settings is a file for `apply`.
+	// Settings is the revision's settings, as a file that `apply` accepts.
 	Settings string `json:"settings"`
 }
 
@@ -121,11 +121,11 @@ func (a *app) showRevision(ctx context.Context, revision int32) error {
 		if a.out.Terminal {
 			result.Settings = term.Clean(result.Settings)
 		}
-		_, _ = io.WriteString(a.stdout, result.Settings) // As for any other text, a closed pipe ends the program.
+		_, _ = io.WriteString(a.stdout, result.Settings) // A closed pipe ends the program with SIGPIPE.
 	})
 }
 
-// runningRevision is the newest that every node has run, or 0.
+// runningRevision returns the newest revision that every node has run, or 0 if there is none.
 func runningRevision(state *rollout.State) int32 {
 	for _, entry := range slices.Backward(state.History) {
 		if entry.Outcome == rollout.Complete {

@@ -2,8 +2,8 @@ package plugin
 
 import "context"
 
-// untilInterrupted gives up on work that takes no context, such as reading standard input or parsing.
-// The work goes on until the program ends, so it must not print or write.
+// untilInterrupted runs work that takes no context, such as reading standard input, and returns early if ctx ends.
+// The work then keeps running until the program exits, so it must not print or write anything.
 func untilInterrupted[T any](ctx context.Context, work func() (T, error)) (T, error) {
 	var result, none T
 	done := make(chan error, 1)

@@ -25,7 +25,7 @@ func (f *format) Set(value string) error {
 	return nil
 }
 
-// onceFlag is a flag that names one file. An ordinary one would pass over all but its last value in silence.
+// onceFlag is a string flag that may be given only once. An ordinary flag would silently keep only its last value.
 type onceFlag struct{ value *string }
 
 func once(value *string) onceFlag { return onceFlag{value} }
@@ -47,7 +47,8 @@ func (a *app) addOutputFlag(command *cobra.Command) {
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("output", formats))
 }
 
-// report prints a result in the chosen format, and turns "not fine" into exit status 1.
+// report prints a result in the format of --output, or calls text if there is none.
+// Unless fine is true, it returns errFindings, so that the exit status is 1.
 func report[T any](a *app, result T, fine bool, text func()) error {
 	marshal := yamldoc.JSON[T]
 	if a.format == "yaml" {

@@ -14,56 +14,58 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
-// judge is what a check compares files with.
-type judge struct {
-	// client is nil without a cluster. Of current, only the Layout is then set.
+// checker evaluates files for the check command, against a cluster and a real scheduler if the flags ask for them.
+type checker struct {
+	// client is nil without a cluster. In that case only Inputs.Layout is set in current.
 	client  *inspect.Client
 	current inspect.Settings
-	// scheduler is nil if no real one is asked.
+	// scheduler is nil unless --scheduler-binary, --server-side or --image is given.
 	scheduler  realScheduler
 	notChecked string
 }
 
-// realScheduler is a program on this machine, or an image on the cluster.
+// realScheduler is a kube-scheduler that tests settings: a program on this machine, or an image run on the cluster.
 type realScheduler interface {
-	// identify adds to a Proposal what the scheduler says of itself, or says why it cannot.
+	// identify adds the scheduler's version and feature gates to a Proposal.
+	// It returns findings if the scheduler cannot report them.
 	identify(ctx context.Context, proposal *gate.Proposal) (finding.List, error)
-	// ask has it judge a Proposal that has passed the other gates. It also says what that does not show.
-	ask(ctx context.Context, proposal gate.Proposal) (_ finding.List, notChecked string, _ error)
+	// test runs the scheduler with a Proposal that has passed the other gates. notChecked tells the user what this test
+	// does not cover.
+	test(ctx context.Context, proposal gate.Proposal) (_ finding.List, notChecked string, _ error)
 }
 
-func (a *app) newJudge(ctx context.Context, options checkOptions) (*judge, error) {
-	j := &judge{notChecked: "the names of flags, feature gates and added plugins, " +
+func (a *app) newChecker(ctx context.Context, options checkOptions) (*checker, error) {
+	c := &checker{notChecked: "the names of flags, feature gates and added plugins, " +
 		"extenders' certificates, and whether pods get bound. " +
 		"--scheduler-binary and --server-side ask a real scheduler."}
-	j.current.Inputs.Layout = a.layout
+	c.current.Inputs.Layout = a.layout
 
 	var err error
 	usesPods := options.serverSide || options.image != ""
 	if usesPods || options.fromCluster {
-		if j.client, j.current, err = a.readCluster(ctx); err != nil {
+		if c.client, c.current, err = a.readCluster(ctx); err != nil {
 			return nil, err
 		}
 	}
 
 	if usesPods {
-		j.scheduler, err = a.newClusterScheduler(ctx, j.client, options.image)
+		c.scheduler, err = a.newClusterScheduler(ctx, c.client, options.image)
 	} else if options.binary != "" {
 		local := localScheduler{binary: rehearsal.Binary{Path: options.binary, Layout: a.layout}}
 		local.image, err = run.InspectBinary(ctx, options.binary)
-		j.scheduler = local
+		c.scheduler = local
 	}
-	return j, err
+	return c, err
 }
 
-// check takes a set through the operator's gates.
-func (j *judge) check(ctx context.Context, set settings.Set) (finding.List, error) {
-	proposal, err := layOver(ctx, j.client, j.current, set)
+// check evaluates the operator's gates on a set of settings, and returns the findings with their places in the files.
+func (c *checker) check(ctx context.Context, set settings.Set) (finding.List, error) {
+	proposal, err := proposalWith(ctx, c.client, c.current, set)
 	if err != nil {
 		return nil, err
 	}
-	if j.scheduler != nil && proposal.Unusable == nil {
-		if faults, err := j.scheduler.identify(ctx, &proposal); faults != nil || err != nil {
+	if c.scheduler != nil && proposal.Unusable == nil {
+		if faults, err := c.scheduler.identify(ctx, &proposal); faults != nil || err != nil {
 			return set.MapToFiles(faults), err
 		}
 	}
@@ -71,38 +73,39 @@ func (j *judge) check(ctx context.Context, set settings.Set) (finding.List, erro
 	proposal.Bundle, proposal.Findings = bundle.Render(proposal.Inputs)
 	findings := settingsFindings(&proposal, set)
 	if layout := proposal.Inputs.Layout; proposal.Inputs.Policy() != "" && !set.Has(layout.Sources.Preset) {
-		findings = append(findings, standingPolicyFinding(layout, set))
+		findings = append(findings, existingPolicyFinding(layout, set))
 		proposal.Inputs = proposal.Inputs.WithoutPolicy()
 	}
 
-	step, err := j.plan(ctx, &proposal)
+	step, err := c.plan(ctx, &proposal)
 	switch {
 	case err != nil || findings.Refuses():
 	case step.Action == gate.Refuse:
 		findings = append(findings, refusalFinding(step.Reason, step.Cause, proposal.Inputs.Layout))
-	case j.scheduler != nil:
+	case c.scheduler != nil:
 		var faults finding.List
-		faults, j.notChecked, err = j.scheduler.ask(ctx, proposal)
+		faults, c.notChecked, err = c.scheduler.test(ctx, proposal)
 		findings = append(findings, faults...)
 	}
 	return set.MapToFiles(findings), err
 }
 
-func (j *judge) plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, error) {
-	if j.client == nil {
+func (c *checker) plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, error) {
+	if c.client == nil {
 		return gate.PlanSettings(proposal), nil
 	}
-	return j.client.Plan(ctx, proposal)
+	return c.client.Plan(ctx, proposal)
 }
 
-// standingPolicyFinding is about the cluster's own Policy. Files are checked as what is to replace it.
-func standingPolicyFinding(layout *distribution.Layout, set settings.Set) finding.Finding {
-	standing := policyFinding(layout)
+// existingPolicyFinding reports that the cluster still has spec.policy set.
+// With files it is only a warning, since they are taken to be the Policy's replacement.
+func existingPolicyFinding(layout *distribution.Layout, set settings.Set) finding.Finding {
+	existing := policyFinding(layout)
 	if len(set) > 0 {
-		standing.Severity = finding.Warning
-		standing.Message = "is still set, so these settings need `" + layout.Client + " scheduler apply --clear-policy`"
+		existing.Severity = finding.Warning
+		existing.Message = "is still set, so these settings need `" + layout.Client + " scheduler apply --clear-policy`"
 	}
-	return standing
+	return existing
 }
 
 func refusalFinding(reason rollout.Reason, cause string, layout *distribution.Layout) finding.Finding {
@@ -131,7 +134,7 @@ func (l localScheduler) identify(_ context.Context, proposal *gate.Proposal) (fi
 	return nil, nil
 }
 
-func (l localScheduler) ask(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
+func (l localScheduler) test(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
 	const notChecked = "whether pods get bound, extenders answer, and the TLS flags and secret files work. " +
 		"--server-side rehearses that."
 	verdict, err := l.binary.Validate(ctx, proposal.Bundle)

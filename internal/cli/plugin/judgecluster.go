@@ -15,13 +15,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// clusterScheduler runs in pods on the control plane.
+// clusterScheduler is a realScheduler that runs in pods on the control-plane nodes.
 type clusterScheduler struct {
 	screen  *term.Screen
 	now     inspect.Rollout
 	plane   *rehearsal.ControlPlane
 	servers gate.APIServers
-	// image takes the place of the one that the settings ask for, unless it is "".
+	// image is the value of --image. If it is set, it replaces the image that the settings name.
 	image string
 }
 
@@ -78,23 +78,23 @@ func (c clusterScheduler) identify(ctx context.Context, proposal *gate.Proposal)
 		in.Image = inspection.Image
 	}
 
-	// --image is for the next upgrade, in which the API servers go first.
+	// --image tests the next upgrade, in which the API servers are upgraded first. Assume that they have been.
 	proposal.APIServers = c.servers
-	if scheduler := in.Image.ParsedVersion(); c.image != "" && c.isAhead(*in) {
+	if scheduler := in.Image.ParsedVersion(); c.image != "" && c.isNewerThanAPIServer(*in) {
 		proposal.APIServers = gate.APIServers{Oldest: scheduler, Newest: scheduler}
 	}
 	return nil, nil
 }
 
-func (c clusterScheduler) isAhead(in bundle.Inputs) bool {
+func (c clusterScheduler) isNewerThanAPIServer(in bundle.Inputs) bool {
 	scheduler := in.Image.ParsedVersion()
 	return scheduler != nil && c.servers.Predates(scheduler)
 }
 
-func (c clusterScheduler) ask(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
+func (c clusterScheduler) test(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
 	in := proposal.Inputs
 	if proposal.Secret != nil {
-		// The files may be on no cluster yet.
+		// The secret files may come from the command line and not exist on the cluster, so mount a temporary Secret.
 		group := c.plane.NewGroup()
 		defer group.CleanUp(ctx)
 		owner, err := group.CreateConfigMap(ctx, nil)
@@ -109,7 +109,7 @@ func (c clusterScheduler) ask(ctx context.Context, proposal gate.Proposal) (find
 		c.plane.Originals = map[string]string{in.FilesCopy(): in.FilesSecret()}
 	}
 
-	if c.isAhead(in) && proposal.IsNewImage(&c.now.State) {
+	if c.isNewerThanAPIServer(in) && proposal.IsNewImage(&c.now.State) {
 		return c.load(ctx, proposal)
 	}
 	findings, err := c.rehearse(ctx, proposal)

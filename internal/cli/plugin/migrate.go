@@ -107,7 +107,8 @@ func (a *app) printWithSecret(document string) error {
 	}, true, nil)
 }
 
-// printable says what has become of the keys. They must reach the file that is being written, but not a screen.
+// printable returns the settings and their Secret for printing, and warns if private keys have moved to the Secret.
+// On a terminal it leaves the Secret out, so that the keys are not shown.
 func (a *app) printable(moved settings.WithSecret) settings.WithSecret {
 	note := "keyData has moved to a Secret, which follows the settings; " +
 		"`" + a.layout.Client + " scheduler apply` stores both"

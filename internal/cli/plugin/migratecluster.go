@@ -21,7 +21,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
-// migrateCluster keeps what is configured, since `apply` replaces that with the result.
+// migrateCluster converts the cluster's Policy. It merges the cluster's existing configuration into the result, since
+// applying the result replaces that configuration.
 func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error) {
 	client, err := a.connect(ctx)
 	if err != nil {
@@ -60,7 +61,7 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 
 func migrateMap(configMap *corev1.ConfigMap) migrate.Result {
 	key := schedconfig.PolicyKey
-	// Outside OpenShift the key has many names.
+	// Outside OpenShift the Policy's key can have any name, so take the only key if there is just one.
 	if len(configMap.Data) == 1 && len(configMap.BinaryData) == 0 {
 		key = slices.Collect(maps.Keys(configMap.Data))[0]
 	}
@@ -95,7 +96,7 @@ func (a *app) policyInObject(
 	return settings.Item{Config: configMap, File: a.layout.UserConfig.Namespace + "/" + name}, err
 }
 
-// policyOnNodes goes by the flags of the first node whose own manifest names a Policy.
+// policyOnNodes reads the Policy from the first node whose own manifest names one in its flags.
 func policyOnNodes(ctx context.Context, client *inspect.Client) (none settings.Item, _ error) {
 	now, err := client.Rollout(ctx)
 	if err != nil {

@@ -27,7 +27,8 @@ const requestTimeout = 20 * time.Second
 type Platform struct {
 	settings.Format
 	Connect func(*rest.Config) (inspect.Platform, error)
-	// Detect is nil for the Platform of any cluster that no other claims.
+	// Detect reports whether a cluster is of this platform.
+	// If it is nil, any cluster matches, so the platform must be listed last.
 	Detect func(context.Context, rest.Interface) (bool, error)
 }
 
@@ -42,7 +43,7 @@ func (f platformFlag) Set(name string) error {
 	if i < 0 {
 		return errors.New("choose " + strings.Join(f.platformNames(), " or "))
 	}
-	f.settleOn(f.platforms[i])
+	f.usePlatform(f.platforms[i])
 	return nil
 }
 
@@ -61,9 +62,9 @@ func (a *app) addPlatformFlag(root *cobra.Command) {
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("platform", names))
 }
 
-func (a *app) settleOn(p Platform) {
+func (a *app) usePlatform(p Platform) {
 	a.useFormat(p.Format)
-	a.objects = p.Connect
+	a.newPlatform = p.Connect
 }
 
 func (a *app) useFormat(format settings.Format) {
@@ -76,9 +77,10 @@ func (a *app) useFormat(format settings.Format) {
 	a.layout = format.Layout
 }
 
-// recognizePlatform goes by the files, where one has an object that only one platform reads.
+// recognizePlatform switches to a platform's format if one of the files has an object that only that platform reads.
+// It does nothing if the platform is already known.
 func (a *app) recognizePlatform(files []settings.File) {
-	if a.objects != nil {
+	if a.newPlatform != nil {
 		return
 	}
 	for _, p := range a.platforms {
@@ -97,12 +99,12 @@ func clientThatRan(program string) string {
 	return "kubectl"
 }
 
-// examples puts the client in place of each %[1]s.
+// examples replaces each %[1]s in the text with the client's name, oc or kubectl.
 func (a *app) examples(text string) string { return fmt.Sprintf(text, a.layout.Client) }
 
-// detectPlatform asks the cluster, unless the platform is settled.
+// detectPlatform asks the cluster which platform it is, unless that is already known.
 func (a *app) detectPlatform(ctx context.Context, config *rest.Config) error {
-	if a.objects != nil {
+	if a.newPlatform != nil {
 		return nil
 	}
 	kube, err := kubernetes.NewForConfig(config)
@@ -110,14 +112,14 @@ func (a *app) detectPlatform(ctx context.Context, config *rest.Config) error {
 		return err
 	}
 	for _, p := range a.platforms {
-		isIt := p.Detect == nil
-		if !isIt {
-			if isIt, err = p.Detect(ctx, kube.Discovery().RESTClient()); err != nil {
+		isDetected := p.Detect == nil
+		if !isDetected {
+			if isDetected, err = p.Detect(ctx, kube.Discovery().RESTClient()); err != nil {
 				return err
 			}
 		}
-		if isIt {
-			a.settleOn(p)
+		if isDetected {
+			a.usePlatform(p)
 			break
 		}
 	}
@@ -125,7 +127,7 @@ func (a *app) detectPlatform(ctx context.Context, config *rest.Config) error {
 }
 
 func (a *app) restConfig() (*rest.Config, error) {
-	// ToRESTConfig would fall back on localhost:8080 without a word.
+	// ToRESTConfig would silently fall back to localhost:8080.
 	raw, err := a.connection.ToRawKubeConfigLoader().RawConfig()
 	hasNoCluster := err == nil && len(raw.Clusters) == 0
 	isInPod := os.Getenv("KUBERNETES_SERVICE_HOST") != ""
@@ -143,7 +145,7 @@ func (a *app) restConfig() (*rest.Config, error) {
 	}
 	config.QPS = 50
 	config.Burst = 100
-	config.WarningHandler = rest.NoWarnings{} // The checks give the same ones, with their lines.
+	config.WarningHandler = rest.NoWarnings{} // The plugin's checks give the same warnings, with line numbers.
 	return config, nil
 }
 
@@ -157,8 +159,8 @@ func (a *app) connect(ctx context.Context) (*inspect.Client, error) {
 	}
 
 	kube, kubeErr := kubernetes.NewForConfig(config)
-	objects, objectsErr := a.objects(config)
-	anyKind, anyKindErr := dynamic.NewForConfig(config)
-	client := &inspect.Client{Config: config, Kube: kube, Dynamic: anyKind, Layout: a.layout, Platform: objects}
-	return client, errors.Join(kubeErr, objectsErr, anyKindErr)
+	platform, platformErr := a.newPlatform(config)
+	dynamicClient, dynamicErr := dynamic.NewForConfig(config)
+	client := &inspect.Client{Config: config, Kube: kube, Dynamic: dynamicClient, Layout: a.layout, Platform: platform}
+	return client, errors.Join(kubeErr, platformErr, dynamicErr)
 }

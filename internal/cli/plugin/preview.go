@@ -143,7 +143,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 		Cluster:     cluster,
 		Repetitions: options.repetitions,
 		Runner:      runner.runner,
-		Parallelism: runner.atOnce,
+		Parallelism: runner.parallelism,
 		Progress:    a.showProgress,
 	}
 	question.Configurations, result.Findings, err = a.configurations(ctx, options, runner, cluster)
@@ -172,7 +172,7 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	return result, err
 }
 
-// refusalIn returns a finding if the error is that a candidate's scheduler has refused its settings.
+// refusalIn returns a finding if err says that a candidate's scheduler exited, and so has refused its settings.
 func refusalIn(err error) (finding.Finding, bool) {
 	var failure *preview.Error
 	var exit *twin.ExitError
@@ -196,7 +196,7 @@ func (a *app) readPlan(files []string) (*planned.Plan, error) {
 	return plan, nil
 }
 
-// loadCluster reads the live one if no file is named.
+// loadCluster reads a snapshot from the files, or takes one of the live cluster if no file is named.
 func (a *app) loadCluster(ctx context.Context, files []string) (cluster *snapshot.Snapshot, err error) {
 	if len(files) == 0 {
 		cluster, err = a.takeSnapshot(ctx)

@@ -28,18 +28,18 @@ import (
 // maxLocalSchedulers bounds a preview's memory on a machine with many cores.
 const maxLocalSchedulers = 4
 
-// previewRunner is where a preview's schedulers run.
+// previewRunner runs a preview's schedulers, on this machine or in pods, and holds the inputs for rendering candidates.
 type previewRunner struct {
-	runner twin.Runner
-	atOnce int
-	// base is what candidates are laid over, and settings stand in for a snapshot that has none.
+	runner      twin.Runner
+	parallelism int
+	// base holds the inputs that candidates are applied to. settings is used if the snapshot has no settings.
 	base     bundle.Inputs
 	settings *corev1.ConfigMap
-	// client is nil for a local scheduler. With it, the gates judge each candidate over the current settings.
+	// client is nil for a local scheduler. If it is set, the gates evaluate each candidate against current.
 	client  *inspect.Client
 	current inspect.Settings
-	// nodesOwn runs a configuration that names no image.
-	nodesOwn bundle.Program
+	// nodeProgram is the scheduler in a node's own manifest. It runs any configuration that names no image.
+	nodeProgram bundle.Program
 }
 
 func (a *app) chooseRunner(ctx context.Context, options previewOptions) (previewRunner, error) {
@@ -54,11 +54,11 @@ func (a *app) chooseRunner(ctx context.Context, options previewOptions) (preview
 
 	image, err := run.InspectBinary(ctx, binary)
 	replays := (1 + len(options.files) + len(options.presets)) * options.repetitions
-	atOnce := min(runtime.NumCPU(), maxLocalSchedulers, replays)
+	parallelism := min(runtime.NumCPU(), maxLocalSchedulers, replays)
 	return previewRunner{
-		runner: twin.Local{Binary: binary, CPUs: runtime.NumCPU() / atOnce, Gates: image.Gates},
-		atOnce: atOnce,
-		base:   bundle.Inputs{Layout: a.layout, Image: image, SchedulerIsChosen: true},
+		runner:      twin.Local{Binary: binary, CPUs: runtime.NumCPU() / parallelism, Gates: image.Gates},
+		parallelism: parallelism,
+		base:        bundle.Inputs{Layout: a.layout, Image: image, SchedulerIsChosen: true},
 	}, err
 }
 
@@ -94,10 +94,10 @@ func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
 		runner.IdleNodes <- node
 	}
 
-	v := previewRunner{runner: runner, atOnce: len(nodes), base: current.Inputs, client: client, current: current}
-	v.base = v.base.WithProgram(running.Program()) // The wanted one may have been refused.
+	v := previewRunner{runner: runner, parallelism: len(nodes), base: current.Inputs, client: client, current: current}
+	v.base = v.base.WithProgram(running.Program()) // The image in the settings may have been refused.
 	if base := now.SomeBase(); base != nil {
-		v.nodesOwn = overlay.ProgramOf(base)
+		v.nodeProgram = overlay.ProgramOf(base)
 	}
 	v.settings, err = settingsOfRunning(ctx, client, &now, current.Inputs)
 	return v, err
@@ -154,14 +154,14 @@ func (a *app) configurations(
 	}
 	for i := range all {
 		if all[i].Image == "" {
-			all[i].Image = v.nodesOwn.Image
-			all[i].Command = v.nodesOwn.Command
+			all[i].Image = v.nodeProgram.Image
+			all[i].Command = v.nodeProgram.Command
 		}
 	}
 	return all, findings, nil
 }
 
-// baselineOf also returns the inputs that candidates are laid over.
+// baselineOf returns the configuration that candidates are compared with, and the inputs that they are applied to.
 func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configuration, bundle.Inputs, error) {
 	known := cluster.Settings
 	if known == nil {
@@ -176,7 +176,7 @@ func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configurat
 		}
 	}
 
-	// This brings the gates down to those that the scheduler at hand knows.
+	// Rendering drops the feature gates that the preview's scheduler does not know.
 	rendered, faults := bundle.Render(base.WithoutCustomSettings().Unset(bundle.PresetSetting))
 	if rendered == nil {
 		return preview.Configuration{}, base, errors.New(strings.Join(faults.Only(finding.Error).Lines(3), "\n"))
@@ -215,14 +215,14 @@ func (a *app) configurationIn(
 	return configurationOf(file.Name, proposal.Bundle), findings, err
 }
 
-// refusalWarnings tells of a gate that would stop a candidate.
-// It is previewed all the same, as one may want to see why.
+// refusalWarnings returns a warning if a gate would refuse the candidate.
+// It is not an error, since the user may want the preview of such a candidate anyway.
 func (v previewRunner) refusalWarnings(
 	ctx context.Context, set settings.Set, proposal gate.Proposal,
 ) (_ finding.List, err error) {
 	step := gate.PlanSettings(&proposal)
 	if v.client != nil {
-		if proposal, err = layOver(ctx, v.client, v.current, set); err != nil {
+		if proposal, err = proposalWith(ctx, v.client, v.current, set); err != nil {
 			return nil, err
 		}
 		proposal.Bundle, proposal.Findings = bundle.Render(proposal.Inputs)
@@ -237,7 +237,7 @@ func (v previewRunner) refusalWarnings(
 	return finding.List{warning}, nil
 }
 
-// configurationOf takes nil for a Bundle that is refused.
+// configurationOf returns the preview's Configuration for a Bundle, which is nil if the checks have refused it.
 func configurationOf(name string, rendered bundle.Bundle) preview.Configuration {
 	if rendered == nil {
 		return preview.Configuration{Name: name}

@@ -81,7 +81,7 @@ func printTable(screen *term.Screen, report preview.Report) {
 		}
 		fmt.Fprintln(columns)
 	}
-	_ = columns.Flush() // A strings.Builder takes every write.
+	_ = columns.Flush() // Writing to a strings.Builder cannot fail.
 
 	colour := term.Bold
 	for line := range strings.Lines(text.String()) {
@@ -105,7 +105,7 @@ func printDetails(screen *term.Screen, run preview.Run) {
 	}
 }
 
-// checkPageFolder spares the user a long preview that has nowhere to go.
+// checkPageFolder fails if the folder for --html does not exist, so that the user learns this before a long preview.
 func checkPageFolder(file string) error {
 	if _, err := os.Stat(filepath.Dir(file)); err != nil {
 		return fmt.Errorf("--html cannot be written: %w; create the folder", err)

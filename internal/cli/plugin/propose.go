@@ -15,15 +15,16 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
-// proposal is files laid over a cluster's settings.
+// proposal is the result of applying files to a cluster's settings, before anything is stored.
 type proposal struct {
 	client  *inspect.Client
 	current inspect.Settings
 	set     settings.Set
 
-	// Proposal is what the cluster would then ask for. Its Bundle is nil if findings refuse it.
+	// Proposal is what the operator would evaluate once the files are stored.
+	// Its Bundle is nil if a finding is an error.
 	gate.Proposal
-	// findings are placed in the files.
+	// findings refer to the files and their lines, unlike those of the Proposal.
 	findings finding.List
 	// step is what the operator would do first.
 	step gate.Step
@@ -61,7 +62,7 @@ func (a *app) propose(
 		return p, err
 	}
 
-	if p.Proposal, err = layOver(ctx, client, current, p.set); err != nil {
+	if p.Proposal, err = proposalWith(ctx, client, current, p.set); err != nil {
 		return p, err
 	}
 
@@ -73,31 +74,33 @@ func (a *app) propose(
 	return p, err
 }
 
-// layOver returns the cluster's settings with a set in their place. The client is nil without a cluster.
-func layOver(
+// proposalWith returns the Proposal that results from applying a set to the current settings.
+// The client is nil without a cluster.
+func proposalWith(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, set settings.Set,
 ) (gate.Proposal, error) {
-	laid := current.Proposal
-	laid.Inputs = set.ApplyTo(current.Inputs)
-	laid.SetAnnotations(set.Annotations(laid.Inputs.Layout.Sources.Operator))
+	changed := current.Proposal
+	changed.Inputs = set.ApplyTo(current.Inputs)
+	changed.SetAnnotations(set.Annotations(changed.Inputs.Layout.Sources.Operator))
 	if client == nil {
-		return laid, nil
+		return changed, nil
 	}
 
-	if laid.Inputs.FilesSecret() != current.Inputs.FilesSecret() {
-		laid.Secret = nil
-		laid.Unusable = nil
-		if err := client.AddSecret(ctx, &laid); err != nil {
-			return laid, err
+	if changed.Inputs.FilesSecret() != current.Inputs.FilesSecret() {
+		changed.Secret = nil
+		changed.Unusable = nil
+		if err := client.AddSecret(ctx, &changed); err != nil {
+			return changed, err
 		}
 	}
-	if secret, hasFiles := set.SecretOver(laid.Secret, laid.Inputs.FilesSecret()); hasFiles {
-		laid.Unusable = laid.SetSecret(secret)
+	if secret, hasFiles := set.SecretOver(changed.Secret, changed.Inputs.FilesSecret()); hasFiles {
+		changed.Unusable = changed.SetSecret(secret)
 	}
-	return laid, nil
+	return changed, nil
 }
 
-// settingsFindings are those of a Proposal that has been rendered, with what the gates refuse before rendering.
+// settingsFindings returns the findings of a rendered Proposal. It also covers two faults that the gates refuse and
+// rendering does not: an unusable input, and a Policy named in the files.
 func settingsFindings(proposal *gate.Proposal, set settings.Set) finding.List {
 	if proposal.Unusable != nil {
 		return finding.List{finding.Errorf("", "%v; create it first", proposal.Unusable)}

@@ -28,26 +28,26 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
-// errFindings ends a command that has already printed its findings or differences.
+// errFindings makes a command exit with status 1 and no message, after it has printed its findings or differences.
 var errFindings = errors.New("findings")
 
 // app is what all the commands share.
 type app struct {
 	platforms []Platform
-	// Until the platform is settled, the first two are for any platform, and objects is nil.
+	// Until the platform is known, settingsFormat and layout are those for any platform, and newPlatform is nil.
 	settingsFormat settings.Format
 	layout         *distribution.Layout
-	objects        func(*rest.Config) (inspect.Platform, error)
+	newPlatform    func(*rest.Config) (inspect.Platform, error)
 	connection     *genericclioptions.ConfigFlags
 	stdin          io.Reader
 	stdout         io.Writer
 	out, err       *term.Screen
 	format         format
-	// selector chooses among the candidates in a file.
+	// selector is the value of --select, which chooses among several configurations in one file.
 	selector string
 }
 
-// Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
+// Main runs the plugin and returns its exit status: 0 for success, 1 for findings or differences, 2 for an error.
 func Main(platforms []Platform, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// client-go logs events that are no errors here, such as the end of an attached stream.
 	klog.SetSlogLogger(slog.New(slog.DiscardHandler))
@@ -105,7 +105,7 @@ The exit status is 0 for fine, 1 for findings or differences, and 2 for trouble.
 	}
 }
 
-// explain adds the remedy to the usual troubles.
+// explain returns the message for an error, with a remedy if the error is a common one.
 func explain(err error) string {
 	var unreachable *url.Error
 	first, _, _ := strings.Cut(err.Error(), "\n")

@@ -75,7 +75,7 @@ func (a *app) takeSnapshot(ctx context.Context) (*snapshot.Snapshot, error) {
 	return cluster, nil
 }
 
-// runningSettings returns nil if they are not known.
+// runningSettings reads the running scheduler's settings for a snapshot. It returns nil if they are not known.
 func runningSettings(ctx context.Context, client *inspect.Client) (*corev1.ConfigMap, error) {
 	current, err := client.Settings(ctx)
 	now := inspect.Rollout{State: current.State}
@@ -88,7 +88,8 @@ func runningSettings(ctx context.Context, client *inspect.Client) (*corev1.Confi
 	return settingsOfRunning(ctx, client, &now, current.Inputs)
 }
 
-// settingsOfRunning describes the scheduler that every node has run. It returns nil if there is none yet.
+// settingsOfRunning returns the settings of the last Bundle that every node has run, as the config map that a snapshot
+// holds. It returns nil if there is no such Bundle, or if it needs a base and no ready node has one.
 func settingsOfRunning(
 	ctx context.Context, client *inspect.Client, now *inspect.Rollout, in bundle.Inputs,
 ) (_ *corev1.ConfigMap, err error) {

@@ -61,7 +61,7 @@ func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, er
 		status.Warnings = append(status.Warnings, mismatch.Error())
 	}
 	if apierrors.IsForbidden(err) {
-		// If this fails too, the first refusal is the one to tell.
+		// Fall back to the viewers' summary. If that fails too, report the first error.
 		if summary, viewerErr := client.ViewerStatus(ctx); viewerErr == nil {
 			status = summary
 			err = nil
@@ -78,7 +78,8 @@ func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, er
 	return status, err
 }
 
-// nothingToManage turns that one error into a Problem, since it is the cluster's true status.
+// nothingToManage turns a NoControlPlaneError into a Status with one Problem, since it describes the cluster and is no
+// failure to read it. Any other error is returned unchanged.
 func nothingToManage(err error) (inspect.Status, error) {
 	var unmanageable *inspect.NoControlPlaneError
 	if !errors.As(err, &unmanageable) {

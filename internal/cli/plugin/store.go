@@ -20,7 +20,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// writer stores settings over those that were read, and over nobody's later edit.
+// writer stores settings. It fails if someone else has changed an object since the settings were read.
 type writer struct {
 	client  *inspect.Client
 	read    inspect.Settings
@@ -37,18 +37,18 @@ func newWriter(ctx context.Context, client *inspect.Client, read inspect.Setting
 	return writer{client, read, history.ManagerFor(user)}
 }
 
-// settingsObjectOf returns nil for an object that does not exist.
+// settingsObjectOf returns the object that was read for a source, or nil if it did not exist.
 func settingsObjectOf(read inspect.Settings, source string) *history.SettingsObject {
-	for _, holder := range read.SettingsObjects {
-		if holder.Source == source {
-			return &holder
+	for _, object := range read.SettingsObjects {
+		if object.Source == source {
+			return &object
 		}
 	}
 	return nil
 }
 
-// try has the API server judge every edit before any is made, since it cannot make them all at once.
-func (w writer) try(ctx context.Context, edits []settings.Edit) error {
+// dryRun has the API server validate every edit before any is made, since several objects cannot be written atomically.
+func (w writer) dryRun(ctx context.Context, edits []settings.Edit) error {
 	for _, edit := range edits {
 		if err := w.write(ctx, edit, []string{metav1.DryRunAll}); err != nil {
 			return err
@@ -57,7 +57,7 @@ func (w writer) try(ctx context.Context, edits []settings.Edit) error {
 	return nil
 }
 
-// store names the objects that hold the settings now.
+// store makes the edits, and returns the names of the objects that it created or updated.
 func (w writer) store(ctx context.Context, edits []settings.Edit) (written []string, _ error) {
 	for _, edit := range edits {
 		err := w.write(ctx, edit, nil)
@@ -81,7 +81,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 	read := settingsObjectOf(w.read, edit.Source)
 	changedMeanwhile := fmt.Errorf("someone else has just changed %s; look at it, and run this again", edit.Source)
 
-	// A conflict may be no more than the operator's write to a status.
+	// Retry a conflict, since its cause may be only that the operator has updated the object's status.
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
 		existing, err := inspect.Optional(api.Get(ctx, edit.Wanted.GetName(), metav1.GetOptions{}))
 		switch {
@@ -111,7 +111,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 	})
 }
 
-// hasChanged takes nil for an object that did not, or does not, exist.
+// hasChanged reports whether an object has changed since it was read. A nil argument is an object that does not exist.
 func hasChanged(read *history.SettingsObject, existing *unstructured.Unstructured) bool {
 	if read == nil || existing == nil {
 		return (read == nil) != (existing == nil)

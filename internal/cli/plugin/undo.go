@@ -52,7 +52,7 @@ After a refusal or a rollback, those are the running ones. They pass every gate 
 	return command
 }
 
-// revisionBefore finds the last one that ran on every node with other settings than are stored.
+// revisionBefore returns the newest revision that ran on every node and whose settings differ from the stored ones.
 func revisionBefore(ctx context.Context, client *inspect.Client, current inspect.Settings) (int32, error) {
 	rendered, _ := bundle.Render(current.Inputs)
 	isRefused := rendered == nil || current.Inputs.Policy() != ""
@@ -120,7 +120,7 @@ func (a *app) undo(
 	return a.apply(ctx, p, edits, options)
 }
 
-// removeSettings goes back to the nodes' own manifests.
+// removeSettings deletes the SchedulerSettings object, so that the schedulers go back to their nodes' own manifests.
 func (a *app) removeSettings(
 	ctx context.Context, client *inspect.Client, current inspect.Settings, options applyOptions,
 ) error {

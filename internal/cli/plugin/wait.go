@@ -25,7 +25,7 @@ The exit status is 0 once every node runs them, and 1 if they are refused or rol
 				return err
 			}
 
-			// The follower would wait out a cluster that it cannot read.
+			// Read once first, to fail at once if the cluster cannot be read. follow would retry until its timeout.
 			f := follower{client: client, screen: a.err, followOptions: options}
 			if err := f.read(command.Context()); err != nil {
 				return err

@@ -66,7 +66,7 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 		return err
 	}
 
-	// The usual rate limit would pace a large cluster's pages.
+	// Turn off the client's rate limit, which would slow down the paginated lists of a large cluster.
 	config := rest.CopyConfig(client.Config)
 	config.QPS = -1
 	config.ContentType = runtime.ContentTypeProtobuf
@@ -98,7 +98,8 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 	return report(a, result, result.Unplaced == 0, func() { a.printGroups(result) })
 }
 
-// servedProfiles is nil for a developer who may not read them, and who still gets an answer.
+// servedProfiles returns the names of the running scheduler's profiles, or nil if they cannot be read.
+// That is no error, so that a user with few permissions still gets an answer.
 func servedProfiles(ctx context.Context, client *inspect.Client) []string {
 	state, err := client.State(ctx)
 	if err == nil && state.LastGood != nil && !state.LastGood.Bundle.HasNoSettings() {
@@ -142,7 +143,8 @@ func (a *app) completeUnplacedPods(
 	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
-// commandLineClient has the flags that chose this cluster, so that printed commands act on no other.
+// commandLineClient returns oc or kubectl with the flags that chose this cluster, so that the commands that are printed
+// act on the same cluster.
 func (a *app) commandLineClient() eviction.Client {
 	client := eviction.Client{Program: a.layout.Client}
 	add := func(name, value string) {

@@ -11,7 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 )
 
-// The text shows this many. JSON and YAML have all.
+// These limit the lists in the text output. JSON and YAML output is complete.
 const (
 	maxGroups    = 20
 	maxWorkloads = 4
@@ -102,7 +102,7 @@ func workloadList(workloads []why.Workload) string {
 	return strings.Join(names, ", ")
 }
 
-// printFindingsOf writes all of an Explanation that follows its cause.
+// printFindingsOf prints the parts of an Explanation that come after its cause.
 func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 	field := func(colour term.Colour, label, text string) {
 		a.out.Field(colour, fmt.Sprintf("%s%-10s", indent, label), text)
@@ -127,7 +127,7 @@ func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 			if i < len(help.Commands)-1 {
 				command += " &&"
 			}
-			// A folded command could not be pasted.
+			// Do not wrap the command, so that it can be pasted.
 			a.out.Raw(term.Plain, fmt.Sprintf("%s%-10s%s", indent, "", command))
 		}
 	}
@@ -150,7 +150,7 @@ func describeResource(r fit.Resource) string {
 		text, r.TotalFree, r.Nodes, r.MostFree, r.Largest)
 }
 
-// describeNearest names nodes with the same obstacles together.
+// describeNearest lists the nodes that come closest to fitting the pod. It groups adjacent ones with equal obstacles.
 func describeNearest(nearest []fit.Near) string {
 	var text strings.Builder
 	for i, near := range nearest {

@@ -75,7 +75,7 @@ func addNamedPod(ctx context.Context, client *inspect.Client, scope *why.Scope, 
 	return err
 }
 
-// selectorOf takes a workload of any kind that has spec.selector.
+// selectorOf returns the pod selector of a workload, which may be of any kind that has spec.selector.
 func (a *app) selectorOf(
 	ctx context.Context, client *inspect.Client, namespace, kind, name string,
 ) (labels.Selector, error) {
@@ -92,7 +92,7 @@ func (a *app) selectorOf(
 		return nil, err
 	}
 
-	// Older kinds, such as a ReplicationController, have plain labels there.
+	// In older kinds, such as ReplicationController, spec.selector is a map of labels.
 	plain, _, err := unstructured.NestedStringMap(workload.Object, "spec", "selector")
 	if err == nil && len(plain) > 0 {
 		return labels.SelectorFromSet(plain), nil

@@ -1,4 +1,4 @@
-// Package term writes text for people. Whatever passes through it loses its control characters.
+// Package term writes text to a terminal or a pipe. It removes control characters from all the text that it is given.
 package term
 
 import (
@@ -15,7 +15,7 @@ import (
 // Colour is an ANSI colour.
 type Colour string
 
-// Plain leaves text as it is.
+// The colours that a Screen can show. Plain means no colour.
 const (
 	Plain  Colour = ""
 	Bold   Colour = "1"
@@ -35,7 +35,7 @@ type Screen struct {
 	rows  int
 }
 
-// New looks at what the writer is.
+// New returns a Screen that writes to out. It uses colour and wraps lines only if out is a terminal.
 func New(out io.Writer) *Screen {
 	s := &Screen{out: out}
 	file, isFile := out.(*os.File)
@@ -48,7 +48,8 @@ func New(out io.Writer) *Screen {
 	return s
 }
 
-// Clean drops everything but line ends that could move the cursor or reorder text.
+// Clean removes the control characters that could move the cursor or reorder text.
+// It keeps newlines, and turns tabs into spaces.
 func Clean(text string) string {
 	return strings.Map(func(r rune) rune {
 		isControl := unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)
@@ -62,13 +63,13 @@ func Clean(text string) string {
 	}, text)
 }
 
-// Raw writes one line as it is, however long.
+// Raw writes one line without wrapping it.
 func (s *Screen) Raw(colour Colour, text string) { s.write(colour, Clean(text), "") }
 
 // Say writes a paragraph.
 func (s *Screen) Say(format string, args ...any) { s.Field(Plain, "", fmt.Sprintf(format, args...)) }
 
-// Field writes a coloured label, and text that wraps under its own start.
+// Field writes a coloured label, followed by text that is wrapped with a hanging indent.
 func (s *Screen) Field(colour Colour, label, text string) {
 	label = Clean(label)
 	indent := utf8.RuneCountInString(label)
@@ -121,7 +122,7 @@ func (s *Screen) write(colour Colour, label, text string) {
 	fmt.Fprintln(s.out, strings.TrimRight(label+text, " "))
 }
 
-// Mark starts a block that Erase can take back.
+// Mark starts a block of lines that Erase can remove.
 func (s *Screen) Mark() { s.rows = 0 }
 
 // Erase removes from a terminal what was written since Mark.
