@@ -1,4 +1,5 @@
-// Package agent reports what a node really has, and how its scheduler is doing. It runs beside the scheduler.
+// Package agent runs on each control-plane node, and reports which revision is installed and how its scheduler is
+// doing.
 package agent
 
 import (
@@ -20,30 +21,30 @@ import (
 
 const (
 	lookInterval = 3 * time.Second
-	// probeInterval is short enough to catch a restart, which no kubelet tells of without a mirror pod.
+	// probeInterval is short enough to notice a restart, which the kubelet cannot report without a mirror pod.
 	probeInterval = time.Second
-	// lastReportTimeout is how long the last Report may hold up the pod's end.
+	// lastReportTimeout is how long writing the final Report may delay the pod's termination.
 	lastReportTimeout = time.Second
 )
 
-// Agent serves the scheduler's pod that it runs in.
+// Agent is an agent that runs as a sidecar in the scheduler's pod, and reports on that scheduler.
 type Agent struct {
 	report.Assignment
 	Layout *distribution.Layout
 	// Dir is the revision's folder.
 	Dir string
-	// Client writes the Report, and watches it and the mirror pod.
+	// Client writes the Report, and watches the reports' config map and the mirror pod.
 	Client  kubernetes.Interface
 	Monitor *Monitor
 
 	mirrors corelisters.PodNamespaceLister
 
-	started time.Time
-	standIn schedulerProbe
-	binder  binder.Supervisor
+	started  time.Time
+	ownProbe schedulerProbe
+	binder   binder.Supervisor
 }
 
-// Run keeps any binder up, and reports, until the context ends.
+// Run publishes the node's Report until the context ends. It also keeps the binder running, if the revision has one.
 func (a *Agent) Run(ctx context.Context) {
 	var supervision sync.WaitGroup
 	a.binder.Program = os.Args[0]
@@ -52,7 +53,7 @@ func (a *Agent) Run(ctx context.Context) {
 
 	address := fmt.Sprint("127.0.0.1:", a.Port)
 	a.Monitor.scheduler.Store(&monitored{address: address, dir: a.Dir})
-	a.standIn.url = "https://" + address + a.ReadyPath
+	a.ownProbe.url = "https://" + address + a.ReadyPath
 	a.started = time.Now().UTC().Truncate(time.Second)
 
 	namespace := a.Layout.Namespace
@@ -63,10 +64,10 @@ func (a *Agent) Run(ctx context.Context) {
 	mirrors.WaitForCacheSync(ctx.Done())
 
 	for ctx.Err() == nil {
-		current := a.look()
+		current := a.currentReport()
 		interval := lookInterval
 		if !a.isMirrored() {
-			current.AgentProbe = a.standIn.look(ctx, time.Now())
+			current.AgentProbe = a.ownProbe.look(ctx, time.Now())
 			interval = probeInterval
 		}
 		reports.publish(ctx, current, writeLimit)
@@ -78,11 +79,12 @@ func (a *Agent) Run(ctx context.Context) {
 	}
 
 	supervision.Wait()
-	// An edit of the manifest may be what ends this container. The last probe must not be believed after that.
-	reports.publish(context.WithoutCancel(ctx), a.look(), lastReportTimeout)
+	// Publish a final Report without a probe result, which would be stale once this container has gone.
+	// The Report also shows an edit of the manifest, if that is why the container is stopping.
+	reports.publish(context.WithoutCancel(ctx), a.currentReport(), lastReportTimeout)
 }
 
-func (a *Agent) look() report.Report {
+func (a *Agent) currentReport() report.Report {
 	current := report.Report{
 		Revision: a.Revision,
 		Attempt:  a.Attempt,

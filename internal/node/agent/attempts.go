@@ -37,14 +37,14 @@ const (
 	attemptsMetric = "scheduler_schedule_attempts_total"
 )
 
-// attempts are a scheduler's counters.
+// attempts holds a scheduler's counts of scheduling attempts, by result.
 type attempts struct {
 	bound, failed float64
 	// profiles are those that have ever had an error.
 	profiles []string
 }
 
-// since is what has been added to earlier counters. A scheduler that has restarted counts from zero.
+// since returns the increase over earlier counters. If a counter has gone down, the scheduler has restarted from zero.
 func (a attempts) since(earlier attempts) attempts {
 	if a.bound < earlier.bound || a.failed < earlier.failed {
 		return a
@@ -52,7 +52,7 @@ func (a attempts) since(earlier attempts) attempts {
 	return attempts{bound: a.bound - earlier.bound, failed: a.failed - earlier.failed, profiles: a.profiles}
 }
 
-// Monitor reads the counters of a node's scheduler while that leads.
+// Monitor reads the attempt counters of a node's scheduler while that scheduler is the leader.
 type Monitor struct {
 	Layout *distribution.Layout
 	// Client watches the lease.
@@ -66,12 +66,12 @@ type Monitor struct {
 
 // monitored is the scheduler that a node runs now.
 type monitored struct {
-	// address has a host and a port, and dir is its revision's folder.
+	// address is the scheduler's host and port, and dir is its revision's folder.
 	address, dir  string
 	skipsElection bool
 }
 
-// NoteError has the node's Report say why the counters cannot be read. nil ends that.
+// NoteError records, for the node's Report, why the counters cannot be read. A nil error clears the record.
 func (m *Monitor) NoteError(err error) {
 	if err == nil {
 		m.counterError.Store(nil)
@@ -87,15 +87,16 @@ func (m *Monitor) addTo(current *report.Report) {
 	current.APIServer = ptr.Deref(m.apiServer.Load(), "")
 }
 
-// Run follows the counters, and looks at pods only when errors prevail. The configuration is the scheduler's own.
+// Run scrapes the counters until the context ends, and lists pods only when errors outnumber bindings. asScheduler has
+// the scheduler's own credentials.
 func (m *Monitor) Run(ctx context.Context, asScheduler *rest.Config, pods corev1client.PodsGetter) error {
 	m.apiServer.Store(&asScheduler.Host)
-	hostname, err := os.Hostname() // On the host's network it is the one that the scheduler writes into the lease.
+	hostname, err := os.Hostname() // On the host's network, this is the name that the scheduler puts in the lease.
 	if err != nil {
 		return err
 	}
 
-	// The connection stays on this node, and the scheduler may have signed its own certificate.
+	// Skip verification: the connection stays on this node, and the scheduler's certificate may be self-signed.
 	local := rest.CopyConfig(asScheduler)
 	local.Insecure = true
 	local.CAFile = ""
@@ -152,7 +153,7 @@ func (m *Monitor) judgeAttempts(ctx context.Context, recent attempts, pods corev
 	return nil
 }
 
-// secretFiles returns as many of the administrator's as can be read.
+// secretFiles reads the revision's files from spec.filesSecret. A file that cannot be read counts as empty.
 func (m *Monitor) secretFiles() map[string][]byte {
 	files := map[string][]byte{}
 	paths, _ := filepath.Glob(filepath.Join(ptr.Deref(m.scheduler.Load(), monitored{}).dir, check.FilesSubdir, "*"))
@@ -178,7 +179,7 @@ func scrape(ctx context.Context, client *http.Client, url string) (attempts, err
 	return readAttempts(response.Body)
 }
 
-// readAttempts parses only the one metric, since the thousands of other series would cost megabytes.
+// readAttempts parses only attemptsMetric, since parsing the thousands of other series would take megabytes of memory.
 func readAttempts(metrics io.Reader) (attempts, error) {
 	var wanted bytes.Buffer
 	lines := bufio.NewScanner(metrics)

@@ -14,15 +14,15 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// podPage bounds the memory that a search for a failed pod takes.
+// podPage is the page size for listing pods. It bounds the memory that a search for a failed pod takes.
 const podPage = 100
 
-// newestFailedPod searches some profiles' unplaced pods, up to the first page that has one with SchedulerError.
-// It prefers the default profile's, since most of a cluster depends on that one.
+// newestFailedPod returns an unplaced pod of the given profiles that has SchedulerError, or nil. It takes the newest on
+// the first page that has any, and prefers the default profile, since most of a cluster depends on that profile.
 func newestFailedPod(ctx context.Context, pods corev1client.PodsGetter, profiles []string) (*rollout.FailedPod, error) {
 	isOfNoInterest := func(pod corev1.Pod) bool {
 		hasFailed := probe.AnswerTo(&pod).Reason == corev1.PodReasonSchedulerError
-		// The operator's canaries would only be cause for more canaries.
+		// Skip canaries, since reporting one would only make the operator create another.
 		return !hasFailed || !slices.Contains(profiles, pod.Spec.SchedulerName) || probe.IsCanary(&pod)
 	}
 

@@ -19,14 +19,15 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// hostInterval is short, since pods may be waiting for the settings to return to a new manifest.
+// hostInterval is how often the manifest is checked.
+// It is short, since pods may stay unscheduled until the operator has put the settings back into a replaced manifest.
 const hostInterval = 200 * time.Millisecond
 
-// Standalone is an agent with a pod of its own. It serves whichever scheduler its node's manifest describes.
+// Standalone is an agent that runs in its own pod, and reports on whichever scheduler its node's manifest describes.
 type Standalone struct {
 	Node   string
 	Layout *distribution.Layout
-	// Manifest is the scheduler's, and Dir holds the revisions' folders.
+	// Manifest is the path of the scheduler's manifest, and Dir holds the revisions' folders.
 	Manifest, Dir string
 	// Client writes the Report, and watches it.
 	Client  kubernetes.Interface
@@ -34,14 +35,14 @@ type Standalone struct {
 	Mirror  *Mirror
 
 	current report.Report
-	// folderVersion changes with any file that the kubelet reads.
+	// folderVersion changes whenever a file that the kubelet reads in the manifest's folder does.
 	folderVersion string
 	filesChecked  time.Time
 	binder        *binder.Supervisor
 	stopBinder    func()
 }
 
-// Run keeps any binder up, and reports, until the context ends.
+// Run publishes the node's Report until the context ends. It also keeps the binder running, if the revision has one.
 func (h *Standalone) Run(ctx context.Context) error {
 	hostname, err := os.Hostname()
 	if err != nil {
@@ -52,7 +53,7 @@ func (h *Standalone) Run(ctx context.Context) error {
 	h.stopBinder = func() {}
 	defer func() { h.stopBinder() }()
 
-	// The binder must follow the manifest also while the API server is away, so writing has a goroutine of its own.
+	// Publish from another goroutine, so that the binder still follows the manifest while the API server is down.
 	latest := make(chan report.Report, 1)
 	go func() {
 		reports := newPublisher(ctx, h.Client, h.Layout.Namespace, h.Node)
@@ -63,7 +64,7 @@ func (h *Standalone) Run(ctx context.Context) error {
 	defer close(latest)
 
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
-		h.look(ctx, time.Now())
+		h.updateReport(ctx, time.Now())
 		select {
 		case <-latest:
 		default:
@@ -73,14 +74,14 @@ func (h *Standalone) Run(ctx context.Context) error {
 	return nil
 }
 
-// look brings the Report up to date.
-func (h *Standalone) look(ctx context.Context, now time.Time) {
+// updateReport reads the node's manifest, mirror pod and binder into h.current.
+func (h *Standalone) updateReport(ctx context.Context, now time.Time) {
 	found := &h.current.Host
 	if now.Sub(found.Heartbeat).Abs() >= report.HostHeartbeat {
 		found.Heartbeat = now.UTC().Truncate(time.Second)
 	}
 
-	// In this order the manifest is never older than the mirror pod that the Report names.
+	// Read the mirror pod first, so that the Report's manifest is never older than the mirror pod that it names.
 	mirror := h.Mirror.get()
 	if version := versionOf(filepath.Dir(h.Manifest)); version != h.folderVersion {
 		h.folderVersion = version
@@ -117,14 +118,14 @@ func (h *Standalone) readFolder(ctx context.Context) {
 	found.Manifest = manifests.Read(h.Manifest)
 	found.SecondManifests = nil
 	if found.Manifest == nil {
-		return // Its scheduler may run for a moment yet, and another manifest is likely on its way.
+		return // Keep the binder: the scheduler may run a moment longer, and a new manifest is likely to follow.
 	}
 	found.SecondManifests = manifests.Duplicates(h.Manifest, found.Manifest)
-	h.serve(ctx, found.Manifest)
+	h.switchTo(ctx, found.Manifest)
 }
 
-// serve turns to the scheduler of a manifest. The binder restarts only for another install.
-func (h *Standalone) serve(ctx context.Context, manifest *corev1.Pod) {
+// switchTo points the Monitor at the manifest's scheduler. It restarts the binder if the revision or attempt changed.
+func (h *Standalone) switchTo(ctx context.Context, manifest *corev1.Pod) {
 	install := overlay.InstallOf(manifest)
 	dir := filepath.Join(h.Dir, bundle.Revisioned(bundle.RevisionConfigMap, install.Revision))
 	h.Monitor.scheduler.Store(&monitored{

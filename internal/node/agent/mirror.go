@@ -21,14 +21,14 @@ import (
 )
 
 const (
-	// nudgeLimit outlasts the kubelet's own back-off, after which it starts a new pod unprompted.
+	// nudgeLimit is the kubelet's longest back-off, after which it starts a new pod without a nudge.
 	nudgeLimit = 15 * time.Second
 	// stepLimit keeps a slow nudge or probe from holding up the agent's other work.
 	stepLimit = time.Second
 )
 
-// Mirror follows a scheduler's mirror pod.
-// It shortens the two waits of 10 s that a kubelet puts into a change of manifest.
+// Mirror watches a scheduler's mirror pod, and shortens two delays of 10 s after a change of manifest: the kubelet's
+// back-off before it starts the new pod, and the wait for the kubelet's first probe.
 type Mirror struct {
 	Name types.NamespacedName
 
@@ -37,7 +37,7 @@ type Mirror struct {
 
 	awaited      overlay.ID
 	awaitedSince time.Time
-	// readyContainer is the last one that has passed the agent's probe, and has not failed it since.
+	// readyContainer is the ID of the last container that passed the agent's probe, and has not failed it since.
 	readyContainer string
 }
 
@@ -46,7 +46,7 @@ type mirrorConnection struct {
 	cache  corelisters.PodNamespaceLister
 }
 
-// Watch takes a client with the scheduler's credentials, and uses it until the context ends.
+// Watch starts to watch the mirror pod, until the context ends. The client must have the scheduler's credentials.
 func (m *Mirror) Watch(ctx context.Context, client kubernetes.Interface) {
 	namespace := m.Name.Namespace
 	watched := narrow.Informers(client, namespace, narrow.Named(m.Name.Name))
@@ -58,7 +58,7 @@ func (m *Mirror) Watch(ctx context.Context, client kubernetes.Interface) {
 	}
 }
 
-// get returns nil if there is no mirror pod, or none is known.
+// get returns the cached mirror pod, or nil if there is none or the watch has not started.
 func (m *Mirror) get() *corev1.Pod {
 	connection := m.connection.Load()
 	if connection == nil {
@@ -68,7 +68,8 @@ func (m *Mirror) get() *corev1.Pod {
 	return pod
 }
 
-// follow helps a manifest's pod along. It returns the ID of the scheduler's container, if that passes its probe.
+// follow nudges the kubelet until the mirror pod matches the manifest, and then probes the scheduler.
+// It returns the ID of the scheduler's container if that passes the probe, and "" otherwise.
 func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now time.Time) string {
 	if mirror == nil || manifest == nil {
 		return ""
@@ -86,7 +87,7 @@ func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now t
 		return m.readyContainer
 	}
 
-	// A scheduler without the settings is not hurried, since the settings may be back before it starts.
+	// Do not nudge for a manifest without the settings, since they may be put back before its scheduler starts.
 	if wanted != (overlay.ID{}) && now.Sub(m.awaitedSince) < nudgeLimit {
 		m.nudge(ctx, now)
 	}
@@ -107,8 +108,8 @@ func (m *Mirror) nudge(ctx context.Context, now time.Time) {
 	}
 }
 
-// probe asks a running container until the kubelet has found it ready too.
-// What answers on the port is that container, since the kubelet has stopped the pod before it.
+// probe checks the readiness of the scheduler's running container, until the kubelet reports it ready too.
+// Only that container can answer on the port, since the kubelet stopped the previous pod before starting it.
 func (m *Mirror) probe(ctx context.Context, mirror, manifest *corev1.Pod) {
 	statuses := mirror.Status.ContainerStatuses
 	i := slices.IndexFunc(statuses, func(c corev1.ContainerStatus) bool { return c.Name == bundle.SchedulerContainer })

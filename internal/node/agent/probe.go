@@ -11,19 +11,20 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// probeClient does not verify the certificate, as a kubelet does not: the scheduler may have signed its own.
+// probeClient skips certificate verification, like the kubelet's probes: the scheduler's may be self-signed.
 var probeClient = &http.Client{
 	Timeout:   5 * time.Second,
 	Transport: &http.Transport{TLSClientConfig: &tls.Config{InsecureSkipVerify: true}, DisableKeepAlives: true},
 }
 
-// schedulerProbe probes the scheduler in place of the kubelet, whose word reaches nobody without a mirror pod.
+// schedulerProbe probes the scheduler while it has no mirror pod, without which the kubelet cannot report its status.
 type schedulerProbe struct {
 	url  string
 	last report.AgentProbe
 }
 
-// look returns the same value until the scheduler's state changes or a heartbeat is due.
+// look probes the scheduler. Its result stays the same until the scheduler's state changes or a heartbeat is due, so
+// that the Report is not written each time.
 func (s *schedulerProbe) look(ctx context.Context, now time.Time) *report.AgentProbe {
 	now = now.UTC().Truncate(time.Second)
 	ready, err := probeReadiness(ctx, s.url)

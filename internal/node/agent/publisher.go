@@ -23,7 +23,7 @@ type publisher struct {
 	cache  corelisters.ConfigMapNamespaceLister
 }
 
-// newPublisher returns once it knows what is stored, or the context has ended.
+// newPublisher returns a publisher once its cache of the reports has synced, or the context has ended.
 func newPublisher(ctx context.Context, client kubernetes.Interface, namespace, node string) publisher {
 	watched := narrow.Informers(client, namespace, narrow.Named(report.ConfigMap))
 	cache := watched.Core().V1().ConfigMaps().Lister().ConfigMaps(namespace)

@@ -40,8 +40,8 @@ func (in *installation) assignAgent(pod *corev1.Pod) error {
 	return nil
 }
 
-// migrateMounts completes a Bundle that was stored at ea11d9d or before, and is installed by a rollback or a repair.
-// Those releases did not render the agent's mounts.
+// migrateMounts adds the agent's volume mounts to a pod that lacks them.
+// A Bundle that an older operator stored has none, and a rollback or a repair can still install such a Bundle.
 func (in *installation) migrateMounts(pod *corev1.Pod, agent *corev1.Container) {
 	manifests := corev1.VolumeMount{Name: "manifests", MountPath: in.PodManifestDir, ReadOnly: true}
 	if slices.ContainsFunc(pod.Spec.Volumes, func(v corev1.Volume) bool { return v.Name == manifests.Name }) {
@@ -54,14 +54,14 @@ func (in *installation) migrateMounts(pod *corev1.Pod, agent *corev1.Container) 
 	})
 }
 
-// writeReceipt lets the agent tell later whether the manifest and the revision's files are still as installed.
+// writeReceipt stores digests of the manifest and the revision's files, so that the agent can tell if they change.
 func (in *installation) writeReceipt(content *content, pod *corev1.Pod) error {
 	revisionDir := in.revisionDir(in.revision)
 	files := map[string][]byte{}
 	for dir, named := range content.dirs {
 		inside, isRevisioned := strings.CutPrefix(dir, revisionDir+"/")
 		if !isRevisioned {
-			continue // The certificate syncer keeps these.
+			continue // The certificate syncer updates these files, so they may change.
 		}
 		for name, data := range named {
 			files[filepath.Join(inside, name)] = data

@@ -66,7 +66,7 @@ func (in *installation) fetch(ctx context.Context) (*content, error) {
 	return fetched, in.fetchFiles(ctx, fetched)
 }
 
-// fetchFiles adds the administrator's files, whose Secret is named by the Bundle and not after the revision.
+// fetchFiles adds the files of spec.filesSecret. The Bundle names their Secret, which has no revision suffix.
 func (in *installation) fetchFiles(ctx context.Context, fetched *content) error {
 	name := fetched.pod.Data[bundle.FilesKey]
 	if name == "" {
@@ -99,7 +99,7 @@ func (in *installation) files(ctx context.Context, kind, name string) (map[strin
 	return files, nil
 }
 
-// get retries until the API server says that the object exists or does not.
+// get reads an object. It retries every error except NotFound until the context ends.
 func get[T any](
 	ctx context.Context, read func(context.Context, string, metav1.GetOptions) (T, error), name string,
 ) (object T, err error) {

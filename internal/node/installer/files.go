@@ -10,15 +10,15 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// staged names a path's temporary twin. The kubelet ignores names that start with a dot, and the
-// name is fixed so that a crashed installer's leftover is reused.
-func staged(path string) string {
+// stagingPath returns the temporary path at which a replacement is written. The kubelet ignores names that start with a
+// dot. The name is fixed, so that a file left by a crashed installer is reused.
+func stagingPath(path string) string {
 	return filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+".new")
 }
 
-// replaceFile leaves the old content or the new one, whenever the power fails.
+// replaceFile replaces a file atomically. Even after a power failure, the file has either its old or its new content.
 func replaceFile(path string, content []byte) error {
-	temporary := staged(path)
+	temporary := stagingPath(path)
 	if err := writeSynced(temporary, content); err != nil {
 		_ = os.Remove(temporary)
 		return err
@@ -32,7 +32,7 @@ func replaceFile(path string, content []byte) error {
 // swapFile is replaceFile for a file that another program may replace or move away at any moment, with no lock.
 // It changes nothing unless the file still has the content that was read.
 func swapFile(path string, read, content []byte) error {
-	temporary := staged(path)
+	temporary := stagingPath(path)
 	defer os.Remove(temporary)
 	if err := writeSynced(temporary, content); err != nil {
 		return err
@@ -41,12 +41,12 @@ func swapFile(path string, read, content []byte) error {
 		return err
 	}
 
-	hasIt := func(name string) bool {
+	isAsRead := func(name string) bool {
 		found, err := os.ReadFile(name)
 		return err == nil && bytes.Equal(found, read)
 	}
 	changed := errors.New("another program has just replaced " + path)
-	if !hasIt(path) {
+	if !isAsRead(path) {
 		return changed
 	}
 
@@ -55,7 +55,7 @@ func swapFile(path string, read, content []byte) error {
 	if err := exchange(path, temporary); err != nil {
 		return err
 	}
-	if !hasIt(temporary) {
+	if !isAsRead(temporary) {
 		return errors.Join(changed, exchange(path, temporary))
 	}
 	return syncDir(filepath.Dir(path))
@@ -77,9 +77,9 @@ func exchange(a, b string) error {
 	return nil
 }
 
-// replaceDir swaps a whole folder, so that a certificate is never beside another's key.
+// replaceDir replaces a whole folder atomically, so that a new certificate is never seen with the old key.
 func replaceDir(dir string, files map[string][]byte) error {
-	temporary := staged(dir)
+	temporary := stagingPath(dir)
 	defer os.RemoveAll(temporary)
 
 	if err := errors.Join(os.RemoveAll(temporary), makeDirs(temporary)); err != nil {

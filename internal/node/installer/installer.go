@@ -30,9 +30,9 @@ type installation struct {
 	lock     *flock.Flock
 }
 
-// Install takes library-go's options, so that its flags stay the same.
-// Each attempt at a revision gives the node a new pod, so that a repair restarts the scheduler,
-// and so that a kubelet which has rejected a pod, and never looks at its UID again, is offered another.
+// Install puts a revision on this node in library-go's layout. It takes library-go's options, to keep the same flags.
+// Each attempt gives the pod a new UID. A repair therefore restarts the scheduler, and a kubelet that has rejected one
+// pod, whose UID it never tries again, gets another.
 func Install(ctx context.Context, options *installerpod.InstallOptions, attempt int) error {
 	revision, err := strconv.ParseInt(options.Revision, 10, 32)
 	if err != nil || revision < 1 {
@@ -102,7 +102,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 
 	current := manifests.Read(in.manifestPath())
 	if current != nil && current.UID == pod.UID {
-		return false, nil // The same attempt again: the kubelet must not restart what already runs.
+		return false, nil // This attempt is already installed, and its pod must not be restarted.
 	}
 	hasSameName := current != nil && current.Name == pod.Name
 	replaced = hasSameName && current.Namespace == pod.Namespace
@@ -119,7 +119,7 @@ func (in *installation) write(ctx context.Context, content *content, pod *corev1
 	return replaced, writePod(in.manifestPath(), pod)
 }
 
-// mirrored reports whether the kubelet has taken up this attempt's pod.
+// mirrored reports whether the kubelet has created the mirror pod of this revision and attempt.
 func (in *installation) mirrored(ctx context.Context, pod *corev1.Pod) bool {
 	mirror, err := in.KubeClient.CoreV1().Pods(pod.Namespace).Get(ctx, pod.Name+"-"+in.NodeName, metav1.GetOptions{})
 	if err != nil {

@@ -22,7 +22,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// manifest fills in the pod's placeholders, but never in the arguments of our own pod, which hold users' text.
+// manifest returns the static pod to install, with its placeholders filled in. In this operator's pod only labels and
+// host paths are filled in, since the arguments hold users' text. In the stock operator's pod everything is.
 func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, error) {
 	fill := strings.NewReplacer(
 		"REVISION", in.Revision,
@@ -54,7 +55,7 @@ func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, erro
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, bundle.AttemptAnnotation, strconv.Itoa(in.attempt))
 	metav1.SetMetaDataAnnotation(&pod.ObjectMeta, report.NudgeAnnotation, "0")
 
-	// Without a UID the kubelet hashes the file, and each nudge would be another pod.
+	// Without a UID the kubelet derives one from the file's content, so each nudge would create a new pod.
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d %d %s %s", in.NodeName, in.revision, in.attempt, configMap.UID, text))
 	pod.UID = types.UID(fmt.Sprintf("%x", sum[:16]))
 	if isStock {
@@ -63,7 +64,8 @@ func (in *installation) manifest(configMap *corev1.ConfigMap) (*corev1.Pod, erro
 	return pod, in.assignAgent(pod)
 }
 
-// dropPortWaiter saves a container's start where the kubelet itself waits for the port's holder to go.
+// dropPortWaiter removes the init container that waits for the scheduler's port, which saves the time of its start.
+// A pod that replaces one of the same name does not need it, since the kubelet stops the old pod first.
 func dropPortWaiter(pod *corev1.Pod) {
 	isWaiter := func(c corev1.Container) bool { return c.Name == bundle.PortWaiter }
 	pod.Spec.InitContainers = slices.DeleteFunc(pod.Spec.InitContainers, isWaiter)
@@ -71,7 +73,7 @@ func dropPortWaiter(pod *corev1.Pod) {
 
 // checkNotSuperseded fails if a newer revision has been installed on this node.
 func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.ConfigMap) error {
-	// The copies count too, since an administrator may have moved the manifest away.
+	// Also check the copies in the revisions' folders, since an administrator may have moved the manifest away.
 	copies := filepath.Join(in.ResourceDir, in.PodConfigMapNamePrefix+"-*", filepath.Base(in.manifestPath()))
 	paths, err := filepath.Glob(copies)
 	if err != nil {
@@ -92,10 +94,10 @@ func (in *installation) checkNotSuperseded(ctx context.Context, own *corev1.Conf
 
 		name := bundle.Revisioned(in.PodConfigMapNamePrefix, found)
 		_, err = get(ctx, in.KubeClient.CoreV1().ConfigMaps(in.Namespace).Get, name)
-		// Restoring etcd winds the numbers back: the higher revision is then older than ours,
-		// and gone from the cluster.
+		// Restoring etcd from a backup resets the revision numbers.
+		// The higher revision is then older than this one, and its config map is gone from the cluster.
 		wasRestored := own.CreationTimestamp.After(info.ModTime())
-		// An installer leaves a copy, so a number that only the manifest has was typed by hand.
+		// An installer always leaves a copy, so a revision that only the manifest has comes from a manual edit.
 		mayBeTyped := path == in.manifestPath()
 		isGone := apierrors.IsNotFound(err)
 		hasExplanation := wasRestored || mayBeTyped

@@ -12,7 +12,7 @@ import (
 
 const (
 	nudgeInterval = 200 * time.Millisecond
-	// nudgeLimit outlasts the kubelet's own back-off, after which it starts the pod unprompted.
+	// nudgeLimit is the kubelet's longest back-off, after which it starts the pod without a nudge.
 	nudgeLimit = 15 * time.Second
 )
 

@@ -23,17 +23,18 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// baseCopy keeps the very bytes of the last base, in the folder of the revisions.
+// baseCopy names the file in Overlay.Dir that is an exact copy of the last manifest without an overlay.
 const baseCopy = "base.yaml"
 
-// Overlay lays one revision over a manifest that another tool may replace at any moment, or takes it off.
+// Overlay applies one revision to the scheduler's manifest, or removes it.
+// Another tool, such as kubeadm, may replace that manifest at any moment.
 type Overlay struct {
 	rollout.Install
 	Client kubernetes.Interface
 	Layout *distribution.Layout
-	// Manifest is the scheduler's, and Dir holds the revisions' folders.
+	// Manifest is the path of the scheduler's manifest, and Dir holds the revisions' folders.
 	Manifest, Dir string
-	// FormerDir is where an overlay that IsOutdated has them. It is emptied once the manifest no longer needs it.
+	// FormerDir is Dir for an overlay of the older format. It is emptied once the manifest does not refer to it.
 	FormerDir string
 }
 
@@ -45,23 +46,24 @@ type manifestFile struct {
 	marker *overlay.Marker
 }
 
-// Run never creates a manifest, and never replaces one that it has not read.
+// Run installs the revision or removes the overlay. It never creates a manifest, or replaces one that it has not read.
 func (o Overlay) Run(ctx context.Context) error {
 	files, content, err := o.fetch(ctx)
 	if err != nil {
 		return err
 	}
 
-	if err := o.alone(ctx, func() error { return o.write(files, content) }); err != nil {
+	if err := o.withLock(ctx, func() error { return o.write(files, content) }); err != nil {
 		return fmt.Errorf("cannot install revision %d on %s: %w", o.Revision, o.Node, err)
 	}
 	klog.InfoS("Installed revision", "revision", o.Revision, "overlay", !files.HasNoSettings())
 	return nil
 }
 
-// HoldBack makes a scheduler without the settings ask for the lease. It does nothing if the settings are back.
+// HoldBack turns on leader election in a manifest without the settings, so that its scheduler waits for the lease.
+// It does nothing if the manifest already has an overlay.
 func (o Overlay) HoldBack(ctx context.Context) error {
-	return o.alone(ctx, func() error {
+	return o.withLock(ctx, func() error {
 		found, err := o.read()
 		if err != nil || found.marker != nil {
 			return err
@@ -73,8 +75,8 @@ func (o Overlay) HoldBack(ctx context.Context) error {
 	})
 }
 
-// alone keeps other installers away meanwhile.
-func (o Overlay) alone(ctx context.Context, do func() error) error {
+// withLock calls do while it holds the file lock that all installers on the node share.
+func (o Overlay) withLock(ctx context.Context, do func() error) error {
 	if err := makeDirs(o.Dir); err != nil {
 		return err
 	}
@@ -94,9 +96,9 @@ func (o Overlay) write(files bundle.Bundle, content map[string]map[string][]byte
 	}
 
 	if files.HasNoSettings() {
-		err = o.takeOff(found)
+		err = o.removeOverlay(found)
 	} else {
-		err = o.layOver(found, files, content)
+		err = o.applyOverlay(found, files, content)
 	}
 	if err != nil {
 		return err
@@ -140,7 +142,7 @@ func (o Overlay) keepBaseCopy(found manifestFile) error {
 	return replaceFile(filepath.Join(o.Dir, baseCopy), text)
 }
 
-func (o Overlay) layOver(found manifestFile, files bundle.Bundle, content map[string]map[string][]byte) error {
+func (o Overlay) applyOverlay(found manifestFile, files bundle.Bundle, content map[string]map[string][]byte) error {
 	if o.Base != rollout.AnyBase && overlay.BaseDigest(found.base) != o.Base {
 		return fmt.Errorf("its manifest, whose image is %s, is not the one that was rehearsed on; "+
 			"if that lasts, see that the node's agent runs", overlay.ProgramOf(found.base).Image)
@@ -154,7 +156,7 @@ func (o Overlay) layOver(found manifestFile, files bundle.Bundle, content map[st
 
 func (o Overlay) replace(found manifestFile, pod *corev1.Pod) error {
 	if equality.Semantic.DeepEqual(found.pod, pod) {
-		return nil // The same attempt again: the kubelet must not restart what already runs.
+		return nil // This attempt is already installed, and its pod must not be restarted.
 	}
 	text, err := overlay.Rewrite(found.text, found.pod, pod)
 	if err != nil {
@@ -163,15 +165,16 @@ func (o Overlay) replace(found manifestFile, pod *corev1.Pod) error {
 	return swapFile(o.Manifest, found.text, text)
 }
 
-// takeOff uses the copy only for its bytes, and only if it says exactly what is left under the overlay now.
-func (o Overlay) takeOff(found manifestFile) error {
+// removeOverlay restores the manifest without the overlay. It writes baseCopy, which has the original comments and
+// layout, only if that describes the same pod as the manifest does once the overlay is removed.
+func (o Overlay) removeOverlay(found manifestFile) error {
 	copyPath := filepath.Join(o.Dir, baseCopy)
 	if !equality.Semantic.DeepEqual(found.pod, found.base) {
 		plain, err := overlay.Rewrite(found.text, found.pod, found.base)
 		if err != nil {
 			return fmt.Errorf("cannot rewrite %s: %w", o.Manifest, err)
 		}
-		if copied, _ := os.ReadFile(copyPath); saysTheSame(copied, plain) {
+		if copied, _ := os.ReadFile(copyPath); isSameManifest(copied, plain) {
 			plain = copied
 		}
 		if err := swapFile(o.Manifest, found.text, plain); err != nil {
@@ -180,15 +183,16 @@ func (o Overlay) takeOff(found manifestFile) error {
 	}
 
 	if o.Removes {
-		return nil // The revisions stay, for the backup that a failing upgrade puts back.
+		return nil // Keep the revisions' files: a failed kubeadm upgrade restores a manifest that needs them.
 	}
 	return errors.Join(o.prune(func(int32) bool { return false }), os.RemoveAll(copyPath))
 }
 
-// saysTheSame ignores comments, layout, and the two empty fields that only some writers of manifests leave out.
-func saysTheSame(a, b []byte) bool {
+// isSameManifest reports whether two manifests describe the same pod. It ignores comments and layout, and also
+// creationTimestamp and status, which some tools write empty and others leave out.
+func isSameManifest(a, b []byte) bool {
 	content := func(manifest []byte) []byte {
-		whole, _ := yaml.YAMLToJSON(manifest) // What is no YAML equals nothing.
+		whole, _ := yaml.YAMLToJSON(manifest) // Invalid YAML gives nil, which is equal to no manifest.
 		trimmed, _ := jsonpatch.MergePatch(whole, []byte(`{"metadata":{"creationTimestamp":null},"status":null}`))
 		return trimmed
 	}
@@ -197,7 +201,7 @@ func saysTheSame(a, b []byte) bool {
 	return first != nil && second != nil && jsonpatch.Equal(first, second)
 }
 
-// emptyDir leaves the folder itself, which is a mount point. It need not exist.
+// emptyDir removes everything in a folder, if it exists. The folder itself stays, since it is a mount point.
 func emptyDir(dir string) (err error) {
 	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {

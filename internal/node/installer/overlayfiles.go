@@ -16,10 +16,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// keptRevisions is how many folders stay, since an upgrade that fails puts back a manifest that needs its own.
+// keptRevisions is how many revisions' folders stay on a node.
+// A failed kubeadm upgrade restores an earlier manifest, which needs the files of its own revision.
 const keptRevisions = 5
 
-// fetch returns the Bundle, and its files by their folder within the revision's.
+// fetch returns the revision's Bundle and its files, keyed by their subfolder of the revision's folder.
 func (o Overlay) fetch(ctx context.Context) (bundle.Bundle, map[string]map[string][]byte, error) {
 	if o.Removes || o.Revision == rollout.NoSettingsRevision {
 		return bundle.NoSettings(), nil, nil
@@ -51,7 +52,8 @@ func (o Overlay) revisionDir(revision int32) string {
 	return filepath.Join(o.Dir, bundle.Revisioned(bundle.RevisionConfigMap, revision))
 }
 
-// writeFiles takes the marker of the overlay that is being replaced, or nil.
+// writeFiles writes the revision's files and receipt, and prunes old revisions.
+// It keeps the revision of replaced, which is the marker of the overlay that is being replaced, or nil.
 func (o Overlay) writeFiles(content map[string]map[string][]byte, replaced *overlay.Marker) error {
 	dir := o.revisionDir(o.Revision)
 	all := map[string][]byte{}

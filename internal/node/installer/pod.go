@@ -10,10 +10,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-// deadline ends a hung installer, in seconds. The installer's own time-out is 120.
+// deadline is an installer pod's activeDeadlineSeconds, which ends one that hangs. Its own timeout is 120 s.
 const deadline = 150
 
-// Pod is an installer's, without its command and service account.
+// Pod returns an installer's pod. The caller sets its command and service account.
 func Pod(install rollout.Install, image string, dirs ...string) *corev1.Pod {
 	pod := NodePod(install.Node, image, dirs...)
 	pod.Name = observation.InstallerName(install)
@@ -24,9 +24,9 @@ func Pod(install rollout.Install, image string, dirs ...string) *corev1.Pod {
 	return pod
 }
 
-// NodePod may write in some folders of one node.
+// NodePod returns a pod that runs once on a node, and may write to the given folders of that node.
 func NodePod(node, image string, dirs ...string) *corev1.Pod {
-	// Writing there takes root's user id and this SELinux type. Only kubeadm's installer adds capabilities.
+	// Writing to the node's folders needs user 0 and this SELinux type. Only kubeadm's installer adds capabilities.
 	security := Confinement()
 	security.SELinuxOptions = &corev1.SELinuxOptions{Type: "spc_t"}
 
@@ -66,7 +66,7 @@ func NodePod(node, image string, dirs ...string) *corev1.Pod {
 	}}
 }
 
-// Confinement takes from a container what none of the operator's needs.
+// Confinement returns a restricted security context, with a read-only root file system and no capabilities.
 func Confinement() *corev1.SecurityContext {
 	return &corev1.SecurityContext{
 		ReadOnlyRootFilesystem:   new(true),

@@ -10,7 +10,7 @@ import (
 	"sigs.k8s.io/yaml"
 )
 
-// Read returns nil for a file that is missing or is not a pod, which the kubelet does not run either.
+// Read returns the pod in a manifest, or nil if the file is missing or is not a pod. The kubelet skips such a file too.
 func Read(path string) *corev1.Pod {
 	pod := &corev1.Pod{}
 	text, err := os.ReadFile(path)
@@ -20,9 +20,9 @@ func Read(path string) *corev1.Pod {
 	return pod
 }
 
-// Files lists the paths that the kubelet reads in a folder: all but those that begin with a dot, whatever their ending.
+// Files lists the files that the kubelet reads in a folder: any whose name does not begin with a dot.
 func Files(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir) // What cannot be listed has no manifest that could be read.
+	entries, _ := os.ReadDir(dir) // A folder that cannot be listed counts as empty.
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") && !entry.IsDir() {
 			paths = append(paths, filepath.Join(dir, entry.Name()))

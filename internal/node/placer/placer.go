@@ -22,14 +22,15 @@ import (
 )
 
 const (
-	// gracePeriod leaves the pod to a working scheduler, which knows better where it fits.
+	// gracePeriod gives a working scheduler time to place the pod, since it knows better where the pod fits.
 	gracePeriod = 20 * time.Second
 	// lastResortGracePeriod applies on a cordoned or tainted node, so that any other node comes first.
 	lastResortGracePeriod = 2 * time.Minute
 	retryInterval         = 5 * time.Second
 )
 
-// Placer runs on every control-plane node, and offers its own. The API server lets only one binding through.
+// Placer binds the operator's pod to its own node.
+// One runs on every control-plane node, and the API server accepts only the first binding.
 type Placer struct {
 	// Client has the scheduler's credentials.
 	Client   kubernetes.Interface
@@ -39,7 +40,7 @@ type Placer struct {
 	timers rollout.Timers
 }
 
-// Run works until the context ends. It makes no request while no pod of the operator's is waiting.
+// Run places the operator's pods until the context ends. While none is waiting, its only request is a watch.
 func (p *Placer) Run(ctx context.Context) {
 	unplaced := narrow.Selection{Fields: "spec.nodeName=", Labels: p.Operator.Selector}
 	watched := narrow.Informers(p.Client, p.Operator.Namespace, unplaced)
@@ -90,7 +91,8 @@ func (p *Placer) offerNode(ctx context.Context, pod *corev1.Pod, waited time.Dur
 	return err
 }
 
-// fits leaves resources to the kubelet, which makes room for a critical pod.
+// fits reports whether the pod may be bound to the node after waiting that long.
+// It does not check resources, since the kubelet evicts other pods to make room for a critical one.
 func fits(node *corev1.Node, pod *corev1.Pod, waited time.Duration) bool {
 	isSelected := labels.SelectorFromSet(pod.Spec.NodeSelector).Matches(labels.Set(node.Labels))
 	if !observation.NodeReady(node) || !isSelected {

@@ -40,7 +40,7 @@ func SyncCerts(ctx context.Context, client kubernetes.Interface, secret types.Na
 	controller := certsyncpod.NewCertSyncController(dir, secret.Namespace, nil, secrets, client, watched, recorder)
 
 	watched.Start(ctx.Done())
-	// The controller exits the process after ten minutes without the API server, which is no fault here.
+	// Wait for the cache here. The controller would exit the process after waiting ten minutes for the API server.
 	watched.WaitForCacheSync(ctx.Done())
 	controller.Run(ctx, 1)
 }
@@ -49,7 +49,7 @@ func SyncCerts(ctx context.Context, client kubernetes.Interface, secret types.Na
 type Recovery struct {
 	Client kubernetes.Interface
 	Source types.NamespacedName
-	// Check says why a secret, which may be nil, must not be copied.
+	// Check returns an error if a secret must not be copied. The secret is nil if it does not exist.
 	Check     func(*corev1.Secret, time.Time) error
 	Namespace string
 
@@ -58,7 +58,7 @@ type Recovery struct {
 	Timings  settingsv1.LeaderElection
 }
 
-// Run copies while it holds the lease, until the context ends.
+// Run competes for the lease until the context ends, and keeps the copy current whenever it holds the lease.
 func (r Recovery) Run(ctx context.Context) error {
 	elector, err := leaderelection.NewLeaderElector(leaderelection.LeaderElectionConfig{
 		Lock: &resourcelock.LeaseLock{

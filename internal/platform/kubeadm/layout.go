@@ -10,7 +10,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// What kubeadm fixes.
+// Names and paths that kubeadm defines.
 const (
 	ControlPlane = "node-role.kubernetes.io/control-plane"
 	ManifestDir  = "/etc/kubernetes/manifests"
@@ -21,22 +21,23 @@ const (
 
 // The operator's own names. The chart has them too.
 const (
-	// Operator names its namespace, its Deployment and its lease.
+	// Operator is the name of the operator's namespace, Deployment and lease.
 	Operator = "kube-scheduler-operator"
 	Program  = "cluster-kube-scheduler-operator"
-	// RevisionsDir is on each node, where `kubeadm reset` removes it with its secret files, and the kubelet ignores it.
+	// RevisionsDir holds the revisions' files on each node. It is under ManifestDir so that `kubeadm reset` removes the
+	// secret files in it, and the kubelet ignores it because of the dot.
 	RevisionsDir = ManifestDir + "/.scheduler-operator"
-	// FormerRevisionsDir is that of an overlay which IsOutdated.
+	// FormerRevisionsDir is RevisionsDir for an overlay of the older format.
 	FormerRevisionsDir = "/etc/kubernetes/scheduler-operator"
 	// StatusConfigMap holds the conditions, for when there is no SchedulerSettings object to hold them.
 	StatusConfigMap = "operator-status"
 	StatusKey       = "status.json"
 )
 
-// overlayPod has what an overlay takes from a Bundle. All else is the node's own.
+// overlayPod is the minimal pod template for rendering a Bundle. The rest of the pod comes from the node's manifest.
 const overlayPod = "{apiVersion: v1, kind: Pod, spec: {containers: [{name: " + bundle.SchedulerContainer + "}]}}"
 
-// Layout returns kubeadm's.
+// Layout returns the names and paths on a kubeadm cluster.
 func Layout() *distribution.Layout {
 	return &distribution.Layout{
 		Name:                 "kubeadm",

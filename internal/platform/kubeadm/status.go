@@ -8,7 +8,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/health"
 )
 
-// StatusIn reads StatusConfigMap. One that is nil or damaged gives the zero value.
+// StatusIn decodes the status in StatusConfigMap. It returns the zero value if the config map is nil or damaged.
 func StatusIn(stored *corev1.ConfigMap) (status health.Status) {
 	if stored != nil {
 		_ = json.Unmarshal([]byte(stored.Data[StatusKey]), &status)

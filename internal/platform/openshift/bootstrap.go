@@ -44,7 +44,7 @@ func RenderBootstrap(in bundle.Inputs, host BootstrapHost) (Bootstrap, finding.L
 
 	scheduler := &pod.Spec.Containers[0]
 	scheduler.ImagePullPolicy = host.PullPolicy
-	// On a single node the kubelet would reject the first revision for good, if this pod still claimed its port.
+	// On a single node, the kubelet would reject the first revision permanently while this pod declared the same port.
 	scheduler.Ports = nil
 	scheduler.VolumeMounts = []corev1.VolumeMount{
 		{Name: "config", MountPath: configDir, ReadOnly: true},

@@ -20,17 +20,17 @@ const (
 	ConfigSource    = "config map " + UserNamespace + "/" + UserConfigMap
 )
 
-// ClearPolicyCommand ends the Policy refusal.
+// ClearPolicyCommand clears spec.policy. The operator refuses every change while that field is set.
 const ClearPolicyCommand = `oc patch schedulers.config.openshift.io cluster --type=merge -p '{"spec":{"policy":null}}'`
 
-// Layout returns OpenShift's.
+// Layout returns the names and paths on an OpenShift cluster.
 func Layout() *distribution.Layout {
 	return &distribution.Layout{
 		Name:              "openshift",
 		Client:            "oc",
 		Domain:            "kubescheduler.operator.openshift.io",
 		ControlPlaneLabel: ControlPlane,
-		// OpenShift's own controllers take no label with a value.
+		// Like OpenShift's own controllers, match only nodes on which the label's value is empty.
 		ControlPlaneSelector:      ControlPlane + "=",
 		DefaultLogLevel:           "Normal",
 		Namespace:                 OperandNamespace,
@@ -45,7 +45,7 @@ func Layout() *distribution.Layout {
 		PodAnnotations: map[string]string{
 			"target.workload.openshift.io/management": `{"effect": "PreferredDuringScheduling"}`,
 		},
-		// This is the lease, plus one retry with its jitter.
+		// This is the lease's duration, plus one retry period with its jitter.
 		LongestFailover: 200 * time.Second,
 		// These timings outlast an API server restart.
 		LeaderElection: settingsv1.LeaderElection{

@@ -1,4 +1,4 @@
-// Package openshift holds the names and paths that OpenShift fixes, and reads its objects.
+// Package openshift holds the names and paths that OpenShift defines, and reads its objects.
 // The folders below hold what the operator does only on OpenShift.
 package openshift
 
@@ -67,10 +67,10 @@ const (
 	ClientCertDir  = CertDir + "/secrets/" + ClientCertSecret
 )
 
-// MirrorPod names the API server's view of a node's scheduler.
+// MirrorPod returns the name of the mirror pod of a node's scheduler.
 func MirrorPod(node string) string { return StaticPod + "-" + node }
 
-// CurrentRevisions returns each node's, as library-go's node statuses have them.
+// CurrentRevisions returns each node's current revision, from status.nodeStatuses.
 func CurrentRevisions(status *operatorv1.StaticPodOperatorStatus) map[string]int32 {
 	current := map[string]int32{}
 	for _, node := range status.NodeStatuses {

@@ -20,11 +20,11 @@ import (
 const (
 	overridesField   = "spec.unsupportedConfigOverrides"
 	maxOverridesSize = 32 << 10
-	// maxForceReason keeps the Bundles that the operator remembers within one config map.
+	// maxForceReason limits forceRedeploymentReason, so that the Bundles in the operator's state fit one config map.
 	maxForceReason = 4 << 10
 )
 
-// SchedulerPart is that of the Scheduler object.
+// SchedulerPart returns the settings in the Scheduler object as a Part.
 func SchedulerPart(spec configv1.SchedulerSpec) bundle.Part {
 	return bundle.Part{
 		Source: SchedulerSource,
@@ -34,7 +34,7 @@ func SchedulerPart(spec configv1.SchedulerSpec) bundle.Part {
 	}
 }
 
-// OperatorPart is that of the KubeScheduler object.
+// OperatorPart returns the settings in the KubeScheduler object as a Part.
 func OperatorPart(spec operatorv1.StaticPodOperatorSpec) bundle.Part {
 	part := bundle.Part{
 		Source: OperatorSource,
@@ -45,7 +45,7 @@ func OperatorPart(spec operatorv1.StaticPodOperatorSpec) bundle.Part {
 		},
 		IsUnmanaged: !management.IsOperatorManaged(spec.ManagementState),
 	}
-	// The API server fills in Normal, so that is nobody's choice.
+	// The API server defaults logLevel to Normal, so treat Normal as not set.
 	if spec.LogLevel != operatorv1.Normal {
 		part.Spec.LogLevel = string(spec.LogLevel)
 	}
@@ -58,7 +58,7 @@ func OperatorPart(spec operatorv1.StaticPodOperatorSpec) bundle.Part {
 	return part
 }
 
-// argumentsIn reads unsupportedConfigOverrides, and refuses whatever it holds beside flags.
+// argumentsIn returns the flags in unsupportedConfigOverrides, and a finding for any key other than arguments.
 func argumentsIn(overrides []byte) (arguments map[string]apiextensionsv1.JSON, faults finding.List) {
 	if len(overrides) == 0 {
 		return nil, nil

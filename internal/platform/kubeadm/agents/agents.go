@@ -31,20 +31,21 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm/view"
 )
 
-// Name is the controller's.
+// Name is the controller's name.
 const Name = "Agents"
 
 // ReservationPolicy names the chart's admission policy for the schedulers' lease, and its binding.
 const ReservationPolicy = "kube-scheduler-lease-reservation"
 
 const (
-	// template names the chart's PodTemplate, and is the value of its pods' label app.
+	// template names the chart's PodTemplate, and is also the value of the app label on the agents' pods.
 	template      = "agent"
 	instanceLabel = "app.kubernetes.io/instance"
 	enforceLabel  = "pod-security.kubernetes.io/enforce"
 )
 
-// Controller has its dependencies as its fields. A lister's only error is NotFound, which leaves its result nil.
+// Controller maintains one agent DaemonSet for each control-plane node.
+// It ignores its listers' errors, since their only error is NotFound, which leaves the result nil.
 type Controller struct {
 	Client     kubernetes.Interface
 	View       *view.View
@@ -56,7 +57,8 @@ type Controller struct {
 	Bindings   admissionlisters.ValidatingAdmissionPolicyBindingLister
 }
 
-// Sync makes the DaemonSets, and first what their pods need.
+// Sync labels the namespace, stores the API servers' addresses, and then creates, updates and deletes the DaemonSets.
+// It also returns an error if the ReservationPolicy is missing.
 func (c Controller) Sync(ctx context.Context) error {
 	return errors.Join(c.allowHostAccess(ctx), c.storeAPIServers(ctx), c.syncDaemonSets(ctx), c.checkReservation())
 }
@@ -71,8 +73,8 @@ func (c Controller) checkReservation() error {
 	return nil
 }
 
-// allowHostAccess labels a namespace that the chart has not made, as with `helm install --create-namespace`.
-// An administrator's own choice of level stays.
+// allowHostAccess sets the namespace's Pod Security level to privileged if it has none, as after `helm install
+// --create-namespace`. It never changes a level that an administrator has set.
 func (c Controller) allowHostAccess(ctx context.Context) error {
 	namespace, _ := c.Namespaces.Get(kubeadm.Operator)
 	if namespace == nil {
@@ -96,7 +98,7 @@ func (c Controller) allowHostAccess(ctx context.Context) error {
 func (c Controller) storeAPIServers(ctx context.Context) error {
 	slice, _ := c.Endpoints.Get(apiaccess.Service)
 	if slice == nil || len(slice.Endpoints) == 0 {
-		return nil // The last addresses are better than none.
+		return nil // Keep the stored addresses, which are better than none.
 	}
 	data := map[string]string{apiaccess.Key: apiaccess.Addresses(slice)}
 	configMaps := c.Client.CoreV1().ConfigMaps(kubeadm.Operator)
@@ -128,7 +130,7 @@ func (c Controller) syncDaemonSets(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// daemonSet is owned by its template, and so goes when the chart is uninstalled.
+// daemonSet returns a node's DaemonSet. The PodTemplate owns it, so that uninstalling the chart deletes it.
 func daemonSet(from *corev1.PodTemplate, node string) *appsv1.DaemonSet {
 	name := template + "-" + node
 	if len(name) > validation.LabelValueMaxLength {
@@ -167,7 +169,7 @@ func (c Controller) apply(ctx context.Context, wanted *appsv1.DaemonSet) error {
 	return unlessStale(err)
 }
 
-// unlessStale drops the errors of a cache that is behind. Its watch brings another Sync.
+// unlessStale ignores the errors that a stale cache causes. Another Sync follows when the cache catches up.
 func unlessStale(err error) error {
 	if apierrors.IsAlreadyExists(err) || apierrors.IsNotFound(err) || apierrors.IsConflict(err) {
 		return nil

@@ -18,20 +18,21 @@ import (
 const (
 	// Service names the API's Service, and its EndpointSlice.
 	Service = "kubernetes"
-	// ConfigMap holds the API servers' own addresses under Key. A kubelet reads it without the Service.
+	// ConfigMap holds the API servers' own addresses. The kubelet passes them to a pod without using the Service.
 	ConfigMap = "api-servers"
-	// Key has them with spaces between.
+	// Key is the key in ConfigMap whose value is the addresses, separated by spaces.
 	Key = "addresses"
 
 	// The chart sets these variables too.
 	addressesVariable = "API_SERVERS"
 	hostVariable      = "HOST_IP"
 
-	// defaultPort is kubeadm's. It is tried on the pod's own node, for a first start with no ConfigMap.
+	// defaultPort is the API server's default port on kubeadm.
+	// It is tried on the pod's own node, since ConfigMap does not exist at the first start.
 	defaultPort = "6443"
 )
 
-// Env gives a container what Config needs.
+// Env returns the environment variables that a container needs in order to call Config.
 func Env() []corev1.EnvVar {
 	addresses := &corev1.ConfigMapKeySelector{Key: Key, Optional: new(true)}
 	addresses.Name = ConfigMap
@@ -42,7 +43,7 @@ func Env() []corev1.EnvVar {
 	}
 }
 
-// Addresses is what goes under Key.
+// Addresses returns the value for Key: the sorted host:port pairs of an EndpointSlice.
 func Addresses(slice *discoveryv1.EndpointSlice) string {
 	var addresses []string
 	for _, endpoint := range slice.Endpoints {
@@ -56,7 +57,8 @@ func Addresses(slice *discoveryv1.EndpointSlice) string {
 	return strings.Join(addresses, " ")
 }
 
-// Config is the pod's in-cluster configuration. Whichever address answers must have the Service's certificate.
+// Config returns the in-cluster configuration, with a dialer that falls back to the API servers' own addresses.
+// Whichever address answers, its certificate is verified against the Service's address.
 func Config() (*rest.Config, error) {
 	config, err := rest.InClusterConfig()
 	if err != nil {
@@ -69,6 +71,6 @@ func Config() (*rest.Config, error) {
 	}
 	servers := newServers(strings.TrimPrefix(config.Host, "https://"), direct)
 	config.Dial = servers.connections.DialContext
-	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return leaveIfStuck{next, servers} })
+	config.Wrap(func(next http.RoundTripper) http.RoundTripper { return rotateIfStuck{next, servers} })
 	return config, nil
 }

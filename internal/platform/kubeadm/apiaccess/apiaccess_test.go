@@ -45,7 +45,7 @@ func TestAServerThatFailsSlowlyIsLeft(t *testing.T) {
 	service := answering(http.StatusGatewayTimeout)
 	servers := newServers(service, []string{answering(http.StatusOK)})
 	transport := &http.Transport{DialContext: servers.connections.DialContext}
-	client := http.Client{Transport: leaveIfStuck{transport, servers}}
+	client := http.Client{Transport: rotateIfStuck{transport, servers}}
 	expect := func(status int) {
 		t.Helper()
 		response, err := client.Get("http://" + service)

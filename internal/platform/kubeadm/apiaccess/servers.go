@@ -14,11 +14,12 @@ import (
 
 const (
 	dialTimeout = 2 * time.Second
-	// stuckAfter is shorter than the timeouts of an agent's report and of the operator's lease.
+	// stuckAfter is how long a failed request must have taken for its server to count as stuck.
+	// It is shorter than the timeouts for writing an agent's report and for renewing the operator's lease.
 	stuckAfter = 4 * time.Second
 )
 
-// servers are the ways to reach the API.
+// servers holds the addresses at which the API can be reached, and the open connections to them.
 type servers struct {
 	service     string
 	connections *connrotation.Dialer
@@ -27,7 +28,7 @@ type servers struct {
 	mutex sync.Mutex
 	// addresses are in the order in which they are tried. The Service is first, until a connection gets stuck.
 	addresses []string
-	leftAt    time.Time
+	rotatedAt time.Time
 }
 
 func newServers(service string, direct []string) *servers {
@@ -36,7 +37,8 @@ func newServers(service string, direct []string) *servers {
 	return s
 }
 
-// dial takes any address for the Service. Another address, such as a proxy's, stands only for itself.
+// dial tries every known address in turn when it is asked for the Service.
+// Any other address, such as a proxy's, is dialled as it is.
 func (s *servers) dial(ctx context.Context, network, address string) (net.Conn, error) {
 	addresses := []string{address}
 	if address == s.service {
@@ -56,32 +58,32 @@ func (s *servers) dial(ctx context.Context, network, address string) (net.Conn, 
 	return nil, errors.Join(errs...)
 }
 
-// leave closes every connection, so that the next request goes to the next address.
-// A request that began before the last such move says nothing about the present connection.
-func (s *servers) leave(requestBegan time.Time) {
+// rotate moves the first address to the end and closes every connection, so that the next request uses another address.
+// It ignores a request that began before the last rotation, since that request used an earlier connection.
+func (s *servers) rotate(requestBegan time.Time) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	if requestBegan.Before(s.leftAt) {
+	if requestBegan.Before(s.rotatedAt) {
 		return
 	}
-	s.leftAt = time.Now()
+	s.rotatedAt = time.Now()
 	s.addresses = slices.Concat(s.addresses[1:], s.addresses[:1])
 	s.connections.CloseAll()
 }
 
-// leaveIfStuck is for an API server that has lost its etcd, as in an upgrade of its node.
-// Such a server keeps its connections open, and answers neither requests nor watches.
-type leaveIfStuck struct {
+// rotateIfStuck is a RoundTripper that moves to the next address after a slow failure. An API server that has lost its
+// etcd, as when its node is upgraded, keeps its connections open but answers neither requests nor watches.
+type rotateIfStuck struct {
 	next    http.RoundTripper
 	servers *servers
 }
 
-func (l leaveIfStuck) RoundTrip(request *http.Request) (*http.Response, error) {
+func (r rotateIfStuck) RoundTrip(request *http.Request) (*http.Response, error) {
 	began := time.Now()
-	response, err := l.next.RoundTrip(request)
+	response, err := r.next.RoundTrip(request)
 	hasFailed := err != nil || response.StatusCode >= http.StatusInternalServerError
-	if hasFailed && time.Since(began) >= l.servers.stuckAfter {
-		l.servers.leave(began)
+	if hasFailed && time.Since(began) >= r.servers.stuckAfter {
+		r.servers.rotate(began)
 	}
 	return response, err
 }

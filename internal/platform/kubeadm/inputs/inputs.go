@@ -1,4 +1,4 @@
-// Package inputs gathers a Proposal on a kubeadm cluster, where SchedulerSettings is all that there is.
+// Package inputs gathers a Proposal on a kubeadm cluster, where SchedulerSettings is the only source of settings.
 package inputs
 
 import (
@@ -15,7 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// Source has its dependencies as its exported fields.
+// Source is kubeadm's pipeline.Source. The caller sets its exported fields.
 type Source struct {
 	View     *view.View
 	Settings *settingswatch.Watch
@@ -25,10 +25,10 @@ type Source struct {
 	renderer pipeline.Renderer
 }
 
-// Managed is always true: the way to have the operator leave the schedulers alone is to delete the object.
+// Managed always returns true, since kubeadm has no managementState.
 func (*Source) Managed() bool { return true }
 
-// Read returns what the object asks for.
+// Read returns the Proposal for the SchedulerSettings object, rendered if its inputs allow that.
 func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
 	object, err := s.Settings.Get()
 	proposal := objects.Proposal(state, object, s.View.ConfigMap(kubeadm.StatusConfigMap))

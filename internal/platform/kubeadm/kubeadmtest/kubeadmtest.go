@@ -12,7 +12,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Manifest has the shape of kubeadm's, with a site's own comment and flag.
+// Manifest is a scheduler manifest like the one that kubeadm writes, with a comment and a flag that a site has added.
 const Manifest = `# Ask the platform team before you edit this.
 apiVersion: v1
 kind: Pod
@@ -32,7 +32,7 @@ spec:
   volumes: [{name: kubeconfig, hostPath: {path: /etc/kubernetes/scheduler.conf}}]
 `
 
-// Base is Manifest's pod.
+// Base returns the pod that Manifest describes.
 func Base(t *testing.T) *corev1.Pod {
 	t.Helper()
 	pod := &corev1.Pod{}

@@ -1,4 +1,4 @@
-// Package nodes stores revisions, and takes them to the nodes of a kubeadm cluster.
+// Package nodes stores revisions, and installs them on the nodes of a kubeadm cluster.
 package nodes
 
 import (
@@ -25,18 +25,18 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// keptRevisions counts back from the latest, and from each that a node has.
+// keptRevisions is how many of the latest revisions are kept. An older one is also kept while a node uses it.
 const keptRevisions = 5
 
 // Nodes publishes Bundles and installs revisions.
 type Nodes struct {
 	*view.View
-	// Image is the operator's.
+	// Image is the operator's image, which the installer pods run.
 	Image  string
 	Client corev1client.CoreV1Interface
 }
 
-// Publish stores the approved Bundle as the next revision, unless the latest is that Bundle. Otherwise it prunes.
+// Publish stores the approved Bundle as the next revision. If the latest revision is that Bundle, it prunes instead.
 func (n Nodes) Publish(ctx context.Context, state *rollout.State) error {
 	cluster, err := n.Observe()
 	if err != nil || state.Approved == nil {
@@ -85,7 +85,7 @@ func (n Nodes) Install(ctx context.Context, install rollout.Install) error {
 	return n.replacePods(ctx, pod, observation.InstallerApp, holdApp)
 }
 
-// holdApp labels the pods of HoldBack. The engine does not follow them, and they must not pass for installers.
+// holdApp is the app label of HoldBack's pods. It keeps the rollout engine from mistaking them for installers.
 const holdApp = "hold-back"
 
 // HoldBack creates a pod that switches leader election on in a node's own manifest.
@@ -106,19 +106,19 @@ func (n Nodes) installerPod(install rollout.Install, subcommand string, args ...
 		pod.OwnerReferences = run.ControlledBy(state)
 	}
 	pod.Spec.ServiceAccountName = "installer"
-	pod.Spec.HostNetwork = true // It must work while the pod network does not.
+	pod.Spec.HostNetwork = true // The installer must work while the pod network is down.
 
 	container := &pod.Spec.Containers[0]
 	container.Command = []string{kubeadm.Program, "kubeadm", subcommand}
 	container.Args = args
 	container.Env = apiaccess.Env()
 	container.Resources.Limits[corev1.ResourceCPU] = resource.MustParse("2")
-	// The folder and the manifest need not be root's, as with Kubespray.
+	// Another user than root may own the folder and the manifest, as with Kubespray.
 	container.SecurityContext.Capabilities.Add = []corev1.Capability{"DAC_OVERRIDE", "CHOWN"}
 	return pod
 }
 
-// replacePods creates a pod, and removes its node's others that have one of some values of the label app.
+// replacePods creates a pod, and deletes the other pods on its node whose app label is one of apps.
 func (n Nodes) replacePods(ctx context.Context, pod *corev1.Pod, apps ...string) error {
 	pods := n.Client.Pods(kubeadm.Operator)
 	_, err := pods.Create(ctx, pod, metav1.CreateOptions{})

@@ -12,10 +12,10 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
-// Format has no kinds of its own, since SchedulerSettings is the only place for settings.
+// Format returns the format of users' files on kubeadm. It adds no kinds, since only SchedulerSettings holds settings.
 func Format() settings.Format { return settings.Format{Layout: kubeadm.Layout()} }
 
-// Proposal gathers what is asked for. The object and the status's config map may each be nil.
+// Proposal builds a Proposal from the SchedulerSettings object and the status config map. Either may be nil.
 func Proposal(state *rollout.State, object *settingsobject.Stored, status *corev1.ConfigMap) gate.Proposal {
 	proposal := gate.Proposal{Inputs: bundle.Inputs{Layout: kubeadm.Layout()}}
 	proposal.SetObject(object)
@@ -24,11 +24,11 @@ func Proposal(state *rollout.State, object *settingsobject.Stored, status *corev
 	case object != nil:
 		proposal.SetAnnotations(object.Annotations)
 	case status != nil:
-		// With no object left, the harm of its removal is accepted there.
+		// Once the object is deleted, the annotation that accepts the harm of its deletion goes on the config map.
 		proposal.AcceptedHarm = status.Annotations[gate.AcceptHarmAnnotation(proposal.Inputs.Layout)]
 	}
 
-	// Otherwise the State's image is one that is no longer wanted.
+	// Without spec.image, the image in the State is left over from earlier settings.
 	if proposal.Inputs.Program().IsCustom() {
 		proposal.Inputs.Image = state.Image
 	}

@@ -29,11 +29,11 @@ type Objects struct {
 	Dynamic dynamic.Interface
 }
 
-// New creates the clients, and calls nothing yet.
+// New creates the clients. It makes no request.
 func New(config *rest.Config) (inspect.Platform, error) {
 	kube, kubeErr := kubernetes.NewForConfig(config)
-	anyKind, anyKindErr := dynamic.NewForConfig(config)
-	return Objects{kube, anyKind}, errors.Join(kubeErr, anyKindErr)
+	dynamicClient, dynamicErr := dynamic.NewForConfig(config)
+	return Objects{kube, dynamicClient}, errors.Join(kubeErr, dynamicErr)
 }
 
 // Proposal reads the operator's inputs.
@@ -44,7 +44,8 @@ func (o Objects) Proposal(
 	return objects.Proposal(state, object, status), err
 }
 
-// Observe adds the agents' pods. A caller who may not list those has only the agents' last reports to go by.
+// Observe works out the state of the control plane, using the agents' pods as well.
+// If those cannot be listed, it relies on the agents' last reports.
 func (o Objects) Observe(ctx context.Context, seen observation.Objects) inspect.Nodes {
 	selection := metav1.ListOptions{LabelSelector: observation.AgentSelector}
 	if agents, err := o.Kube.CoreV1().Pods(kubeadm.Operator).List(ctx, selection); err == nil {
@@ -55,7 +56,7 @@ func (o Objects) Observe(ctx context.Context, seen observation.Objects) inspect.
 	return inspect.Nodes{Cluster: seen.ClusterOverBases(), Bases: seen.Bases()}
 }
 
-// LacksControlPlane is false for a caller who may not list nodes.
+// LacksControlPlane reports whether the cluster has no control-plane node. It is false if nodes cannot be listed.
 func (o Objects) LacksControlPlane(ctx context.Context) bool {
 	nodes, err := o.Kube.CoreV1().Nodes().List(ctx, metav1.ListOptions{LabelSelector: kubeadm.ControlPlane})
 	return err == nil && len(nodes.Items) == 0

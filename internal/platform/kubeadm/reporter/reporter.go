@@ -1,4 +1,5 @@
-// Package reporter keeps the status on a kubeadm cluster, which has no object for the controllers' own conditions.
+// Package reporter collects and stores the operator's status on a kubeadm cluster.
+// No object there holds the controllers' own conditions, so those are kept in memory.
 package reporter
 
 import (
@@ -21,7 +22,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-// Reporter has its dependencies as its exported fields.
+// Reporter collects the controllers' results and writes the status config map. The caller sets its exported fields.
 type Reporter struct {
 	*view.View
 	Client corev1client.ConfigMapInterface
@@ -29,12 +30,12 @@ type Reporter struct {
 	Wake func(after time.Duration)
 
 	mutex sync.Mutex
-	// gates is nil until the pipeline has spoken.
+	// gates is nil until the first call of ReportGates.
 	gates  *health.Gates
 	faults map[string]string
 }
 
-// ReportGates notes where the wanted settings stand.
+// ReportGates records whether the gates have refused the wanted settings, or are still testing them.
 func (r *Reporter) ReportGates(_ context.Context, gates health.Gates) error {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -45,7 +46,7 @@ func (r *Reporter) ReportGates(_ context.Context, gates health.Gates) error {
 	return nil
 }
 
-// ReportNodes notes why installers cannot be created. The rest is in the State.
+// ReportNodes records why installer pods cannot be created. The nodes' progress is already in the State.
 func (r *Reporter) ReportNodes(
 	_ context.Context, _ rollout.Cluster, _ *rollout.State, failed pipeline.InstallErrors,
 ) error {
@@ -53,7 +54,7 @@ func (r *Reporter) ReportNodes(
 	return nil
 }
 
-// NoteError keeps the last error of one of the operator's jobs, or forgets it for nil.
+// NoteError records the last error of one of the operator's jobs. A nil error clears the record.
 func (r *Reporter) NoteError(job string, err error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
@@ -89,7 +90,7 @@ func (r *Reporter) Snapshot(context.Context) (*health.Snapshot, error) {
 		snapshot.Controllers = append(snapshot.Controllers, health.ControllerFault{Name: job, Error: r.faults[job]})
 	}
 
-	// A refusal does not end with the operator's restart.
+	// Until the gates have reported, use the stored Decision, so that a refusal survives the operator's restart.
 	decision := objects.State.Decision
 	isRefused := decision.Refusal != ""
 	snapshot.Gates.Blocked = health.Condition{True: isRefused, Reason: decision.Reason, Message: decision.Refusal}
@@ -99,7 +100,7 @@ func (r *Reporter) Snapshot(context.Context) (*health.Snapshot, error) {
 	return snapshot, nil
 }
 
-// Write stores the status, if that changes it.
+// Write stores the status, unless it is unchanged.
 func (r *Reporter) Write(ctx context.Context, status health.Status) error {
 	stored := r.ConfigMap(kubeadm.StatusConfigMap)
 	if stored != nil && kubeadm.StatusIn(stored) == status {

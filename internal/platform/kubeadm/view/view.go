@@ -20,12 +20,12 @@ import (
 
 // View holds the caches. A lister's only error is NotFound, so the methods return nil in its place.
 type View struct {
-	// These hold the operator's namespace.
+	// These three cache the operator's namespace.
 	ConfigMaps corelisters.ConfigMapNamespaceLister
 	Secrets    corelisters.SecretNamespaceLister
 	PodCache   corelisters.PodLister
 
-	// Mirrors holds the schedulers, and Nodes the control plane.
+	// Mirrors caches the schedulers' mirror pods, and Nodes the control-plane nodes.
 	Mirrors corelisters.PodLister
 	Nodes   corelisters.NodeLister
 	Leases  coordinationlisters.LeaseNamespaceLister
@@ -33,19 +33,19 @@ type View struct {
 	state rollout.StateCache
 }
 
-// ConfigMap returns one, or nil.
+// ConfigMap returns a config map in the operator's namespace, or nil.
 func (v *View) ConfigMap(name string) *corev1.ConfigMap {
 	configMap, _ := v.ConfigMaps.Get(name)
 	return configMap
 }
 
-// Secret returns one, or nil.
+// Secret returns a secret in the operator's namespace, or nil.
 func (v *View) Secret(name string) *corev1.Secret {
 	secret, _ := v.Secrets.Get(name)
 	return secret
 }
 
-// Pods returns those of the operator's namespace.
+// Pods returns the pods in the operator's namespace.
 func (v *View) Pods() []*corev1.Pod {
 	pods, _ := v.PodCache.List(labels.Everything())
 	return pods
@@ -54,7 +54,7 @@ func (v *View) Pods() []*corev1.Pod {
 // State returns the stored State, which must not be changed.
 func (v *View) State() *rollout.State { return v.state.Of(v.ConfigMap(rollout.StateConfigMap)) }
 
-// Bundle returns a revision's, or nil.
+// Bundle returns a revision's Bundle, or nil if there is none or it is incomplete.
 func (v *View) Bundle(revision int32) bundle.Bundle {
 	if revision == rollout.NoSettingsRevision {
 		return bundle.NoSettings()
@@ -67,7 +67,7 @@ func (v *View) Bundle(revision int32) bundle.Bundle {
 	return bundle.FromRevisionData(stored.Data)
 }
 
-// Revisions lists those that have a config map.
+// Revisions lists the revisions that have a config map.
 func (v *View) Revisions() (revisions []int32) {
 	configMaps, _ := v.ConfigMaps.List(labels.Everything())
 	for _, configMap := range configMaps {
@@ -79,7 +79,8 @@ func (v *View) Revisions() (revisions []int32) {
 	return revisions
 }
 
-// latest is above every number that has been used, even if the operator's namespace was lost since.
+// latest returns the highest revision number in use.
+// It also reads the mirror pods, so that no number is used twice if the operator's namespace is deleted.
 func (v *View) latest(mirrors []*corev1.Pod) int32 {
 	used := append(v.Revisions(), rollout.NoSettingsRevision, v.State().LastEntry().Revision)
 	for _, mirror := range mirrors {
@@ -90,7 +91,7 @@ func (v *View) latest(mirrors []*corev1.Pod) int32 {
 	return slices.Max(used)
 }
 
-// Objects returns what the cluster is read from.
+// Objects returns the cached objects from which the state of the control plane is worked out.
 func (v *View) Objects() observation.Objects {
 	nodes, _ := v.Nodes.List(labels.Everything())
 	mirrors, _ := v.Mirrors.List(labels.Everything())
@@ -123,7 +124,7 @@ func (v *View) Observe() (rollout.Cluster, error) { return v.Objects().ClusterOv
 // Bases returns each node's own manifest.
 func (v *View) Bases() observation.Bases { return v.Objects().Bases() }
 
-// Mirror returns the scheduler that a node runs, or nil.
+// Mirror returns the mirror pod of a node's scheduler, or nil.
 func (v *View) Mirror(node string) *corev1.Pod {
 	layout := kubeadm.Layout()
 	pod, _ := v.Mirrors.Pods(layout.SchedulerNamespace).Get(layout.MirrorPod(node))

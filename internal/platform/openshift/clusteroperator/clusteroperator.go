@@ -38,7 +38,7 @@ var RelatedObjects = []configv1.ObjectReference{
 	{Resource: "namespaces", Name: openshift.OperatorNamespace},
 }
 
-// Reporter has its dependencies as its exported fields.
+// Reporter is OpenShift's status.Platform. The caller sets its exported fields.
 type Reporter struct {
 	Object
 	View    *view.View
@@ -47,16 +47,16 @@ type Reporter struct {
 	Client  configclient.ClusterOperatorInterface
 	Leases  coordinationclient.LeaseInterface
 
-	// read is the ClusterOperator that the last Snapshot showed.
+	// read is the ClusterOperator as the last call of Snapshot read it.
 	read *configv1.ClusterOperator
-	// snapshot is that Snapshot.
+	// snapshot is what that call returned.
 	snapshot *health.Snapshot
 }
 
-// Bundle returns a revision's, or nil.
+// Bundle returns a revision's Bundle, or nil if there is none or it is incomplete.
 func (r *Reporter) Bundle(revision int32) bundle.Bundle { return r.View.Bundle(revision) }
 
-// Snapshot creates the ClusterOperator if it does not exist.
+// Snapshot returns all that the status depends on. It creates the ClusterOperator if that does not exist.
 func (r *Reporter) Snapshot(ctx context.Context) (*health.Snapshot, error) {
 	operator, err := r.Cache.Get(openshift.Operand)
 	if apierrors.IsNotFound(err) {
@@ -94,7 +94,8 @@ func (r *Reporter) Snapshot(ctx context.Context) (*health.Snapshot, error) {
 	return snapshot, nil
 }
 
-// leaseRenewed asks the API server when all looks lost: after an outage, the cache can be a minute behind.
+// leaseRenewed returns when the schedulers' lease was last renewed.
+// If no node is serving, it asks the API server, since the cache can be a minute behind after an outage.
 func (r *Reporter) leaseRenewed(ctx context.Context, cluster rollout.Cluster) time.Time {
 	lease := r.View.Lease()
 	if lease != nil && !cluster.Has((*rollout.Node).Serving) {
@@ -129,7 +130,7 @@ func readConditions(snapshot *health.Snapshot, stored []operatorv1.OperatorCondi
 		case conditions.StaticPodsDegraded:
 			snapshot.Previous.Parts.PodFailing = value
 		case conditions.NodeControllerDegraded, conditions.NodeInstallerDegraded:
-			// The status has words of its own for these.
+			// These are not controller faults: the status reports nodes and installers with its own reasons.
 		default:
 			isFault := value.True && strings.HasSuffix(c.Type, "Degraded")
 			isRepetition := slices.Contains(conditions.OfParts, c.Type)
@@ -144,7 +145,7 @@ func readConditions(snapshot *health.Snapshot, stored []operatorv1.OperatorCondi
 	}
 }
 
-// Write updates the ClusterOperator and the KubeScheduler object, where that changes them.
+// Write stores the status on the ClusterOperator and the KubeScheduler object. It skips a write that changes nothing.
 func (r *Reporter) Write(ctx context.Context, status health.Status) error {
 	err := r.writeClusterOperator(ctx, status)
 	if r.snapshot.ObjectMissing {
@@ -166,7 +167,7 @@ func (r *Reporter) writeClusterOperator(ctx context.Context, status health.Statu
 	setCondition(updated, configv1.OperatorProgressing, status.Progressing)
 	setCondition(updated, configv1.OperatorDegraded, status.Degraded)
 	setCondition(updated, configv1.OperatorUpgradeable, status.Upgradeable)
-	// The stock operator leaves this one, and nothing here keeps it current.
+	// Remove this condition, which the stock operator leaves behind and this operator does not update.
 	configv1helpers.RemoveStatusCondition(&updated.Status.Conditions, configv1.EvaluationConditionsDetected)
 
 	if equality.Semantic.DeepEqual(r.read.Status, updated.Status) {
@@ -174,7 +175,7 @@ func (r *Reporter) writeClusterOperator(ctx context.Context, status health.Statu
 	}
 	_, err := r.Client.UpdateStatus(ctx, updated, metav1.UpdateOptions{})
 	if apierrors.IsConflict(err) {
-		return nil // The watch brings the newer object.
+		return nil // The watch delivers the newer object, which triggers another sync.
 	}
 	return err
 }

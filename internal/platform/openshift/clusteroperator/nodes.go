@@ -14,7 +14,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// ReportNodes writes nodeStatuses and their conditions as library-go's installer controller would, under its name.
+// ReportNodes writes nodeStatuses and their conditions like library-go's installer controller, with its field manager.
 func (o Object) ReportNodes(
 	ctx context.Context, cluster rollout.Cluster, state *rollout.State, failed pipeline.InstallErrors,
 ) error {
@@ -55,7 +55,7 @@ func nodeStatus(
 	status := operatorapply.NodeStatus().
 		WithNodeName(stored.NodeName).
 		WithCurrentRevision(max(stored.CurrentRevision, progress.Current)).
-		// The zero is written, so that a target of another field manager's is replaced.
+		// Write the zero explicitly, to replace a target that another field manager has set.
 		WithTargetRevision(0)
 	if isTarget {
 		status.WithTargetRevision(progress.Revision)

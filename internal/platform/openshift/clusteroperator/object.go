@@ -47,7 +47,7 @@ func (o Object) apply(
 	return o.Client.ApplyStaticPodOperatorStatus(ctx, fieldManager, status)
 }
 
-// ReportGates writes where the wanted configuration stands.
+// ReportGates writes the conditions that say whether the wanted configuration is refused, or is still being tested.
 func (o Object) ReportGates(ctx context.Context, gates health.Gates) error {
 	status := operatorapply.StaticPodOperatorStatus().WithObservedGeneration(gates.Generation).WithConditions(
 		condition(conditions.ConfigurationDegraded, gates.Blocked),
@@ -55,7 +55,7 @@ func (o Object) ReportGates(ctx context.Context, gates health.Gates) error {
 	return o.apply(ctx, pipeline.Name, status)
 }
 
-// WriteFixes writes what the running schedulers carry.
+// WriteFixes writes the condition that says whether the running schedulers have the failure-handling fixes.
 func (o Object) WriteFixes(ctx context.Context, carried health.Condition) error {
 	status := operatorapply.StaticPodOperatorStatus().WithConditions(condition(conditions.FixesCarried, carried))
 	return o.apply(ctx, "Fixes", status)

@@ -9,7 +9,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/conditions"
 )
 
-// ReportStaticResources writes how the last repairs went, of the installers' account and rights and of all else.
+// ReportStaticResources writes the result of the last sync of the static resources as two conditions: one for the
+// installers' service account and RBAC, and one for all the others.
 func (o Object) ReportStaticResources(ctx context.Context, installersErr, othersErr error) error {
 	return o.apply(ctx, "StaticResourceParts", operatorapply.StaticPodOperatorStatus().WithConditions(
 		condition(conditions.BackingResourcesDegraded, errorCondition(installersErr)),
@@ -26,7 +27,7 @@ func (o Object) writeParts(ctx context.Context, parts health.Parts, config healt
 		condition(conditions.TargetConfigDegraded, config)))
 }
 
-// targetConfig is true while the wanted configuration is refused, or cannot be judged and published.
+// targetConfig returns TargetConfigDegraded, which is true while the configuration is refused or the pipeline fails.
 func targetConfig(snapshot *health.Snapshot) health.Condition {
 	for _, fault := range snapshot.Controllers {
 		if fault.Name == conditions.PipelineDegraded {

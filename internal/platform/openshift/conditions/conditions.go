@@ -23,10 +23,11 @@ const (
 	NodeRepairDegraded = "NodeRepairDegraded"
 )
 
-// Conditions that OpenShift's tests require. Each repeats, for one part, what the operator knows in other ways.
+// Conditions that OpenShift's tests require.
+// Each covers one part of the operator, and repeats what other conditions say.
 const (
 	BackingResourcesDegraded    = "BackingResourceControllerDegraded"
-	OtherResourcesDegraded      = "KubeControllerManagerStaticResourcesDegraded" // The name is OpenShift's slip.
+	OtherResourcesDegraded      = "KubeControllerManagerStaticResourcesDegraded" // The stock operator misnames it.
 	InstallerPendingDegraded    = "InstallerPodPendingDegraded"
 	InstallerWaitingDegraded    = "InstallerPodContainerWaitingDegraded"
 	InstallerNetworkingDegraded = "InstallerPodNetworkingDegraded"
@@ -35,16 +36,17 @@ const (
 	TargetConfigDegraded        = "TargetConfigControllerDegraded"
 )
 
-// OfParts lists them.
+// OfParts lists the conditions that OpenShift's tests require.
 var OfParts = []string{
 	BackingResourcesDegraded, OtherResourcesDegraded, InstallerPendingDegraded, InstallerWaitingDegraded,
 	InstallerNetworkingDegraded, MissingStaticPodDegraded, StaticPodsDegraded, TargetConfigDegraded,
 }
 
-// PipelineDegraded is true while the sync of the gates and the engine fails.
+// PipelineDegraded is true while the sync of the pipeline controller fails.
 const PipelineDegraded = "TargetConfigDegraded"
 
-// OwnConditions are those that the stock operator would leave behind.
+// OwnConditions are the conditions that only this operator writes.
+// The stock operator would never update or remove them.
 var OwnConditions = []string{
 	ConfigurationDegraded, ConfigurationProgressing, FixesCarried,
 	PipelineDegraded, "StaticResourcesDegraded", "PolicyMirrorDegraded", NodeRepairDegraded,

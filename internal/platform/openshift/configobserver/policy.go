@@ -16,7 +16,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 )
 
-// policyPoll stands in for a watch on a config map whose name is the user's choice. It runs only while a Policy is set.
+// policyPoll is how often the Policy's config map is read while spec.policy is set.
+// It is polled because the operator's watches are for fixed names, and the user chooses this one.
 const policyPoll = 10 * time.Second
 
 // PolicyMirror copies the config map that spec.policy names into the operand's namespace.
@@ -30,7 +31,7 @@ type PolicyMirror struct {
 	Wake func(after time.Duration)
 }
 
-// Sync removes the mirror when there is nothing to copy.
+// Sync copies the Policy's config map, or deletes the copy if there is nothing to copy.
 func (m PolicyMirror) Sync(ctx context.Context) error {
 	source, err := m.source(ctx)
 	if err != nil {

@@ -14,13 +14,13 @@ import (
 
 var errMissing = errors.New("does not exist")
 
-// KeyPair accepts a secret whose certificate and key belong together.
+// KeyPair returns an error unless the secret holds a certificate and its matching key.
 func KeyPair(secret *corev1.Secret) error {
 	_, err := load(secret)
 	return err
 }
 
-// ClientCert accepts a key pair that has not expired.
+// ClientCert returns an error unless the secret holds a matching key pair that has not expired.
 func ClientCert(secret *corev1.Secret, now time.Time) error {
 	pair, err := load(secret)
 	if err == nil && now.After(pair.Leaf.NotAfter) {
@@ -40,7 +40,7 @@ func load(secret *corev1.Secret) (tls.Certificate, error) {
 	return pair, nil
 }
 
-// CABundle accepts a config map that holds at least one certificate.
+// CABundle returns an error unless the config map holds at least one certificate.
 func CABundle(configMap *corev1.ConfigMap) error {
 	if configMap == nil {
 		return errMissing
@@ -51,7 +51,7 @@ func CABundle(configMap *corev1.ConfigMap) error {
 	return nil
 }
 
-// Token accepts a service account's secret once kube-controller-manager has filled it.
+// Token returns an error unless kube-controller-manager has filled in a service account's token secret.
 func Token(secret *corev1.Secret) error {
 	if secret == nil {
 		return errMissing

@@ -18,20 +18,20 @@ import (
 
 const tryTimeout = 5 * time.Second
 
-// Scheduler is the scheduler's own certificates.
+// Scheduler checks the scheduler's own certificates.
 type Scheduler struct {
 	Secrets corelisters.SecretNamespaceLister
-	// Server is the way to the API server, with no credentials.
+	// Server is the client configuration for the API server, without credentials.
 	Server *rest.Config
 }
 
-// HasServingCert reports whether service-ca has issued one.
+// HasServingCert reports whether service-ca has issued the scheduler's serving certificate.
 func (s Scheduler) HasServingCert() bool {
 	_, err := s.Secrets.Get(openshift.ServingCertSecret)
 	return err == nil
 }
 
-// Try makes a request as the scheduler, which fails if the API server is away or the certificate is no good.
+// Try makes a request with the scheduler's client certificate. It fails if the API server is down or refuses it.
 func (s Scheduler) Try(ctx context.Context) error {
 	secret, err := s.Secrets.Get(openshift.ClientCertSecret)
 	if err != nil {

@@ -26,7 +26,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// Source has its dependencies as its exported fields.
+// Source is OpenShift's pipeline.Source. The caller sets its exported fields.
 type Source struct {
 	*view.View
 	Release bundle.Release
@@ -45,7 +45,7 @@ type Source struct {
 	renderer     pipeline.Renderer
 }
 
-// Read returns what the cluster's objects ask for.
+// Read returns the Proposal for the cluster's objects, rendered if its inputs allow that.
 func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal, error) {
 	// The generation is read first, so that it is never ahead of the spec.
 	meta, metaErr := s.Object.GetObjectMeta()
@@ -98,7 +98,8 @@ func (s *Source) apiServersAreRolling() bool {
 		time.Since(progressing.LastTransitionTime.Time) < gate.APIServerRollout
 }
 
-// withReportedVersion widens one server's version by the ClusterOperator's, which speaks for all of them.
+// withReportedVersion extends the range of versions, which comes from one API server, to include the version that the
+// ClusterOperator kube-apiserver reports for all of them.
 func (s *Source) withReportedVersion(servers gate.APIServers) gate.APIServers {
 	one := servers.Oldest
 	operator, err := s.APIServerOperator.Get(openshift.APIServer)

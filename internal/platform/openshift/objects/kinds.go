@@ -17,7 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 )
 
-// Format is the objects in which OpenShift's administrators keep settings.
+// Format returns the format of users' files on OpenShift, which adds the kinds Scheduler and KubeScheduler.
 func Format() settings.Format {
 	return settings.Format{Layout: openshift.Layout(), Kinds: []settings.Kind{
 		{
@@ -58,7 +58,7 @@ func decodeOperator(node *yaml.Node) (settings.Decoded, finding.List) {
 		oneOf("spec.operatorLogLevel", spec.OperatorLogLevel, levels...),
 		oneOf("spec.managementState", spec.ManagementState, states...))
 
-	// These two fields stay as they are on the cluster, unless the file has them.
+	// forceRedeploymentReason and managementState keep their values on the cluster, unless the file sets them.
 	partOver := func(current bundle.Part) bundle.Part {
 		part := openshift.OperatorPart(spec)
 		part.Spec.ForceRedeploymentReason = cmp.Or(spec.ForceRedeploymentReason, current.Spec.ForceRedeploymentReason)
@@ -82,7 +82,7 @@ func oneOf[T ~string](field string, value T, allowed ...T) finding.List {
 func schedulerSpecFor(then history.Written) map[string]json.RawMessage {
 	spec := map[string]json.RawMessage{}
 	if then.Preset != "" {
-		spec["profile"], _ = json.Marshal(then.Preset) // It is text.
+		spec["profile"], _ = json.Marshal(then.Preset) // A string always marshals.
 	}
 	return spec
 }
@@ -90,7 +90,7 @@ func schedulerSpecFor(then history.Written) map[string]json.RawMessage {
 func operatorSpecFor(then history.Written) map[string]json.RawMessage {
 	spec := map[string]json.RawMessage{}
 	if then.LogLevel != "" {
-		spec["logLevel"], _ = json.Marshal(then.LogLevel) // It is text.
+		spec["logLevel"], _ = json.Marshal(then.LogLevel) // A string always marshals.
 	}
 	if then.Overrides != nil {
 		spec["unsupportedConfigOverrides"] = then.Overrides

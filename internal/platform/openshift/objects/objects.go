@@ -26,7 +26,7 @@ type Set struct {
 	Config         *corev1.ConfigMap
 	// Object is the SchedulerSettings object.
 	Object *settingsobject.Stored
-	// Operator and OperatorMeta are the KubeScheduler object's.
+	// Operator and OperatorMeta are the KubeScheduler object's spec and metadata.
 	Operator     *operatorv1.StaticPodOperatorSpec
 	OperatorMeta *metav1.ObjectMeta
 }
@@ -45,7 +45,7 @@ func (r *ConfigReader) partOf(configMap *corev1.ConfigMap) bundle.Part {
 	return r.part
 }
 
-// Proposal gathers the settings that there are. Its Unusable names an object that is missing or incomplete.
+// Proposal builds a Proposal from the objects that exist. It sets Unusable if a required one is missing or incomplete.
 func (o Set) Proposal(release bundle.Release, image bundle.Image, files *ConfigReader) gate.Proposal {
 	p := gate.Proposal{Inputs: bundle.Inputs{Layout: openshift.Layout(), Release: release, Image: image}}
 	p.SetObject(o.Object)
@@ -69,7 +69,7 @@ func (o Set) Proposal(release bundle.Release, image bundle.Image, files *ConfigR
 	return p
 }
 
-// addClusterFacts adds what other operators provide.
+// addClusterFacts adds the feature gates, the TLS profile and the API server's URL, which other controllers provide.
 func (o Set) addClusterFacts(in *bundle.Inputs) error {
 	switch {
 	case o.Scheduler == nil:

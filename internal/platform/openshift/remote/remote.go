@@ -34,7 +34,7 @@ type Objects struct {
 	Operator operatorclient.OperatorV1Interface
 }
 
-// New creates the clients, and calls nothing yet.
+// New creates the clients. It makes no request.
 func New(config *rest.Config) (inspect.Platform, error) {
 	configs, configErr := configclient.NewForConfig(config)
 	operators, operatorErr := operatorclient.NewForConfig(config)
@@ -71,7 +71,7 @@ func (o Objects) Proposal(
 	return proposal, nil
 }
 
-// Observe has no bases to find, since each scheduler's manifest is the operator's own.
+// Observe works out the state of the control plane. There are no bases, since the operator writes the whole manifest.
 func (Objects) Observe(_ context.Context, seen observation.Objects) inspect.Nodes {
 	return inspect.Nodes{Cluster: seen.Cluster(time.Now())}
 }

@@ -22,7 +22,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/view"
 )
 
-// New returns the controller.
+// New returns library-go's resource sync controller, set up to copy the CA and the client certificate.
 func New(cluster *view.View, object v1helpers.OperatorClient, caches v1helpers.KubeInformersForNamespaces,
 	client corev1client.CoreV1Interface, recorder events.Recorder,
 ) (factory.Controller, error) {
@@ -55,7 +55,8 @@ func CAOutdated(cluster *view.View) bool {
 	}
 	want := source.Data[distribution.CAKey]
 	have := copied.Data[distribution.CAKey]
-	// The stock operator adds the ingress CA. Dropping it is not worth restarting that operator's schedulers.
+	// The stock operator's copy also has the ingress CA.
+	// While its Bundle is the approved one, accept such a copy, since removing that CA would restart the schedulers.
 	approved := cluster.State().ApprovedBundle()
 	if approved == nil || approved.Stock() {
 		return !strings.Contains(have, strings.TrimSpace(want))
@@ -63,7 +64,7 @@ func CAOutdated(cluster *view.View) bool {
 	return have != want
 }
 
-// Unusable names the first certificate or token that is missing or corrupt.
+// Unusable returns an error for the first certificate or token that is missing or corrupt.
 func Unusable(cluster *view.View) error {
 	const operand, managed = openshift.OperandNamespace, openshift.ManagedNamespace
 	ca := func(namespace, name string) error {

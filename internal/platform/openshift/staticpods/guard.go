@@ -19,17 +19,17 @@ import (
 // GuardCommand is the subcommand that a guard runs.
 const GuardCommand = "guard"
 
-// GuardPods is the pod client for library-go's guard controller, which reads every guard on every sync.
-// It answers from the cache, and confines the pods that are created.
+// GuardPods is the pod client for library-go's guard controller, which gets every guard pod on every sync.
+// It serves those reads from the cache, and restricts the security context of the pods that it creates.
 type GuardPods struct {
 	corev1client.PodInterface
 	Cache corelisters.PodNamespaceLister
 }
 
-// Pods returns the client itself, since guards have one namespace.
+// Pods returns the client itself, since all guard pods are in one namespace.
 func (g GuardPods) Pods(string) corev1client.PodInterface { return g }
 
-// Get asks the API server only for a pod that may have been created a moment ago.
+// Get returns a pod from the cache. On a miss it asks the API server, since the pod may have just been created.
 func (g GuardPods) Get(ctx context.Context, name string, options metav1.GetOptions) (*corev1.Pod, error) {
 	pod, err := g.Cache.Get(name)
 	if err != nil {
@@ -38,7 +38,8 @@ func (g GuardPods) Get(ctx context.Context, name string, options metav1.GetOptio
 	return pod.DeepCopy(), nil
 }
 
-// Create takes from a guard what it does not need, such as a shell, which the image lacks.
+// Create creates a guard pod with a restricted security context.
+// The pod runs the operator's program in place of library-go's shell script, since the image has no shell.
 func (g GuardPods) Create(ctx context.Context, pod *corev1.Pod, options metav1.CreateOptions) (*corev1.Pod, error) {
 	pod = pod.DeepCopy()
 	guard := &pod.Spec.Containers[0]

@@ -14,8 +14,9 @@ import (
 // nodeDir is where installers and pruners may write.
 const nodeDir = "/etc/kubernetes/"
 
-// giveToRevision completes an installer's or a pruner's pod, which is collected with its revision.
-func giveToRevision(cluster *view.View, revision int32, pod *corev1.Pod) error {
+// completeNodePod sets the namespace, service account and owner of an installer or pruner pod.
+// The owner is the revision's status config map, so that the pod is garbage-collected with the revision.
+func completeNodePod(cluster *view.View, revision int32, pod *corev1.Pod) error {
 	name := bundle.Revisioned(openshift.RevisionStatusConfigMap, revision)
 	owner := cluster.ConfigMap(openshift.OperandNamespace, name)
 	if owner == nil {

@@ -1,4 +1,4 @@
-// Package staticpods takes revisions to nodes in library-go's layout, so that the stock operator can take them over.
+// Package staticpods installs revisions in library-go's layout, so that the stock operator can take them over.
 package staticpods
 
 import (
@@ -23,7 +23,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-// library-go requires the pod's config map to come first.
+// revisionConfigMaps are copied into each revision. library-go requires the pod's config map to come first.
 var revisionConfigMaps = []revisioncontroller.RevisionResource{
 	{Name: bundle.PodConfigMap},
 	{Name: bundle.ConfigConfigMap},
@@ -40,7 +40,7 @@ var revisionSecrets = []revisioncontroller.RevisionResource{
 // Nodes publishes Bundles and installs revisions.
 type Nodes struct {
 	*view.View
-	// Image is the operator's.
+	// Image is the operator's image, which the installer pods run.
 	Image     string
 	PodClient corev1client.PodInterface
 	// Sources reads from the cache and writes to the API server.
@@ -81,7 +81,7 @@ func withServingCert(files bundle.Bundle, isPresent bool) bundle.Bundle {
 // Install creates an installer pod, and removes those that it supersedes.
 func (n Nodes) Install(ctx context.Context, install rollout.Install) error {
 	pod := installer.Pod(install, n.Image, nodeDir)
-	if err := giveToRevision(n.View, install.Revision, pod); err != nil {
+	if err := completeNodePod(n.View, install.Revision, pod); err != nil {
 		return err
 	}
 
@@ -121,7 +121,8 @@ func installerArguments(install rollout.Install) []string {
 	return args
 }
 
-// removeSuperseded ends the node's earlier installers. Of a revision's attempts, the last but one stays for its log.
+// removeSuperseded deletes the node's other running installers, and this revision's finished attempts.
+// The attempt just before this one stays if it has finished, so that its log can be read.
 func (n Nodes) removeSuperseded(ctx context.Context, install rollout.Install) error {
 	var errs []error
 	for _, pod := range n.Pods() {

@@ -30,13 +30,13 @@ const defaultLimit = 5
 // library-go's controller prunes nothing while an early failure is on record, and panics on a limit below -1.
 type Pruner struct {
 	View *view.View
-	// Image is the operator's.
+	// Image is the operator's image, which the pruner pods run.
 	Image      string
 	Pods       corev1client.PodInterface
 	ConfigMaps corev1client.ConfigMapInterface
 }
 
-// Sync prunes whatever rollout.Keep lets go.
+// Sync prunes the reports of nodes that have left, and the revisions that rollout.Keep does not list.
 func (p Pruner) Sync(ctx context.Context) error {
 	spec, status, _, err := p.View.Object.GetStaticPodOperatorState()
 	if err != nil {
@@ -59,7 +59,7 @@ func (p Pruner) Sync(ctx context.Context) error {
 	return errors.Join(errs...)
 }
 
-// pruneRevisions deletes each revision's status, which owns its other objects.
+// pruneRevisions deletes the status config map of each old revision, which owns the revision's other objects.
 func (p Pruner) pruneRevisions(ctx context.Context, latest int32, kept []int32) error {
 	configMaps, _ := p.View.ConfigMaps.ConfigMaps(openshift.OperandNamespace).List(labels.Everything())
 	var errs []error
@@ -100,7 +100,7 @@ func (p Pruner) pruneDisk(ctx context.Context, node string, latest int32, kept [
 	}
 
 	pod := installer.NodePod(node, p.Image, nodeDir)
-	if err := giveToRevision(p.View, latest, pod); err != nil {
+	if err := completeNodePod(p.View, latest, pod); err != nil {
 		return err
 	}
 	pod.Name = name

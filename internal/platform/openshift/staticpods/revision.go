@@ -32,7 +32,8 @@ func (Revisions) Resources() (configMaps, secrets []revisioncontroller.RevisionR
 	return revisionConfigMaps, revisionSecrets
 }
 
-// SourcesAreWhole must hold before a revision is begun.
+// SourcesAreWhole reports whether the objects that a revision is copied from hold the approved Bundle and valid
+// certificates. library-go starts a new revision only if they do.
 func (r Revisions) SourcesAreWhole(ctx context.Context) (bool, error) {
 	if resourcesync.CAOutdated(r.View) {
 		return false, nil
@@ -45,7 +46,7 @@ func (r Revisions) SourcesAreWhole(ctx context.Context) (bool, error) {
 	return r.isWhole(r.View.ConfigMaps.ConfigMaps(namespace).Get, r.View.Secrets.Secrets(namespace).Get)
 }
 
-// CopiesAreWhole must hold before a revision becomes the latest.
+// CopiesAreWhole makes the same check on a revision's own objects, before library-go makes it the latest revision.
 func (r Revisions) CopiesAreWhole(ctx context.Context, revision int32) (bool, error) {
 	return r.isWhole(
 		func(name string) (*corev1.ConfigMap, error) {
@@ -77,7 +78,8 @@ func (r Revisions) isWhole(configMap getter[corev1.ConfigMap], secret getter[cor
 	return isSound && !lacksServingCert && files.Equal(withServingCert(approved, canServe)), nil
 }
 
-// secretCacheIsBehind keeps library-go from repeating a revision whose secrets it has not yet seen.
+// secretCacheIsBehind reports whether the latest revision has a secret that is not in the cache yet. library-go would
+// take that secret for missing, and create an identical revision.
 func (r Revisions) secretCacheIsBehind(ctx context.Context) (bool, error) {
 	_, status, _, err := r.View.Object.GetStaticPodOperatorState()
 	if err != nil || status.LatestAvailableRevision == 0 {

@@ -28,12 +28,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// HolderSuffix tells this operator's hold on the operators' lease from the stock operator's.
+// HolderSuffix ends this operator's holder identity, to tell it from the stock operator, which uses the same lease.
 const HolderSuffix = "_independent"
 
 const rbac = "rbac.authorization.k8s.io"
 
-// ownObjects are those of bindata/ and manifests/ that the stock operator does not have.
+// ownObjects are the objects that this operator has and the stock operator does not, apart from ownRoles.
 var ownObjects = []struct{ group, resource, namespace, name string }{
 	{"", "configmaps", openshift.OperandNamespace, rollout.StateConfigMap},
 	{"", "configmaps", openshift.OperandNamespace, report.ConfigMap},
@@ -44,7 +44,7 @@ var ownObjects = []struct{ group, resource, namespace, name string }{
 	{"monitoring.coreos.com", "prometheusrules", openshift.OperatorNamespace, "kube-scheduler-operator-configuration"},
 }
 
-// ownRoles each have a binding of the same name.
+// ownRoles are this operator's Roles and, with no namespace, ClusterRoles. Each has a binding of the same name.
 var ownRoles = []struct{ namespace, name string }{
 	{openshift.OperandNamespace, "kube-scheduler-installer"},
 	{openshift.OperandNamespace, "kube-scheduler-recovery"},

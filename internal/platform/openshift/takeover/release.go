@@ -14,8 +14,8 @@ import (
 
 var definitionName = "kubeschedulers." + operatorv1.GroupName
 
-// CheckRelease says why the operator must not write on this cluster, or returns nil. Several controllers apply
-// their own entries of the status lists, and where those are atomic each would wipe out the others'.
+// CheckRelease returns an error if the cluster is too old for the operator to write to. Several controllers apply their
+// own entries of KubeScheduler's status lists. If the CRD makes those lists atomic, each erases the others'.
 func CheckRelease(ctx context.Context, client dynamic.Interface) error {
 	definitions := client.Resource(apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions"))
 	stored, err := definitions.Get(ctx, definitionName, metav1.GetOptions{})

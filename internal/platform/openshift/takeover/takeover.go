@@ -1,4 +1,4 @@
-// Package takeover clears what the stock operator left behind, and what this one would leave to it.
+// Package takeover removes what the stock operator has left behind, and this operator's own objects on a hand-back.
 package takeover
 
 import (
@@ -20,7 +20,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// stockBindings are all that the stock operator grants. The scheduler's built-in role needs none of them.
+// stockBindings are all the stock operator's role bindings. The scheduler needs only its built-in role.
 var stockBindings = []types.NamespacedName{
 	{Name: "system:openshift:operator:kube-scheduler-recovery"},
 	{Name: "system:openshift:operator:openshift-kube-scheduler-installer"},
@@ -31,7 +31,7 @@ var stockBindings = []types.NamespacedName{
 	{Name: "system:openshift:operator:cluster-kube-scheduler-operator"},
 }
 
-// Controller has its dependencies as its exported fields.
+// Controller removes what the stock operator has left behind. The caller sets its exported fields.
 type Controller struct {
 	Object   v1helpers.OperatorClient
 	State    func() *rollout.State
@@ -80,7 +80,8 @@ func (c *Controller) removeBindings(ctx context.Context) error {
 	return nil
 }
 
-// removal is a patch because a condition that another field manager owns cannot be applied away.
+// removal returns a JSON patch that removes the unwanted conditions.
+// Server-side apply cannot remove a condition that another field manager owns.
 func removal(stored []operatorv1.OperatorCondition, unwanted func(name string) bool) *jsonpatch.PatchSet {
 	patch := jsonpatch.New()
 	for i, condition := range slices.Backward(stored) {

@@ -29,10 +29,10 @@ type Object interface {
 // View holds the caches. A lister's only error is NotFound, so the methods return nil in its place.
 type View struct {
 	Object Object
-	// ConfigMaps and Secrets hold all of the operand's namespace, and one each of openshift-config-managed.
+	// ConfigMaps and Secrets cache the operand's namespace, and one object each in openshift-config-managed.
 	ConfigMaps corelisters.ConfigMapLister
 	Secrets    corelisters.SecretLister
-	// PodCache holds the operand's namespace, and Nodes the control plane.
+	// PodCache caches the operand's namespace, and Nodes the control-plane nodes.
 	PodCache corelisters.PodLister
 	Nodes    corelisters.NodeLister
 	Leases   coordinationlisters.LeaseLister
@@ -52,7 +52,7 @@ func (v *View) Secret(namespace, name string) *corev1.Secret {
 	return secret
 }
 
-// Pods returns those of the operand's namespace.
+// Pods returns the pods in the operand's namespace.
 func (v *View) Pods() []*corev1.Pod {
 	pods, _ := v.PodCache.List(labels.Everything())
 	return pods
