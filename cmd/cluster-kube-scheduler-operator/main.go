@@ -1,4 +1,4 @@
-// Command cluster-kube-scheduler-operator runs kube-scheduler on an OpenShift control plane.
+// Command cluster-kube-scheduler-operator runs kube-scheduler on the control plane of OpenShift or kubeadm.
 package main
 
 import (

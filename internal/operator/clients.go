@@ -34,8 +34,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
-// clients is all that the wiring hands out. Its caches hold the operand's namespace, the control-plane
-// nodes and a few named objects, so the size of the cluster costs nothing.
+// clients holds the clients and caches that the controllers share on OpenShift. Only the operand's namespace, the
+// control-plane nodes and a few named objects are cached, so memory does not grow with the cluster.
 type clients struct {
 	release  bundle.Release
 	timings  timing.Timings
@@ -62,11 +62,11 @@ type clients struct {
 
 type starter interface{ Start(stop <-chan struct{}) }
 
-// newClients watches nothing until start.
+// newClients creates the clients and informers. The informers do not run until start is called.
 func newClients(config *rest.Config, release bundle.Release, recorder events.Recorder) (*clients, error) {
 	config = rest.CopyConfig(config)
 	config.QPS = 50
-	config.Burst = 100 // The default of 5 a second would pace a rollout.
+	config.Burst = 100 // The default of 5 requests a second would slow a rollout down.
 	c := &clients{release: release, recorder: recorder, rest: config}
 
 	var errs [4]error
@@ -94,7 +94,8 @@ func newClients(config *rest.Config, release bundle.Release, recorder events.Rec
 }
 
 func (c *clients) buildView() error {
-	// A factory keeps the first informer that it is given for a type, so library-go gets these narrow ones.
+	// A factory keeps the first informer that is registered for a type.
+	// Register these, which each watch one name, before library-go asks for informers of the whole namespace.
 	managed := func(name string) coreinformers.Interface {
 		shared := c.namespaces.InformersFor(openshift.ManagedNamespace)
 		return coreinformers.New(shared, openshift.ManagedNamespace, narrow.Named(name).Apply)

@@ -34,10 +34,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/takeover"
 )
 
-// resync covers what changes without an event: certificates expire, leftovers age, and reports go stale.
+// resync is the interval for noticing what changes without an event, such as certificates that expire and stale
+// reports.
 const resync = 30 * time.Second
 
-// controllers gives each controller the clients and caches that it uses.
+// controllers builds all the controllers for OpenShift, each with the clients and caches that it uses.
 func (c *clients) controllers() ([]factory.Controller, error) {
 	static, staticErr := c.staticResources()
 	guards, guardsErr := c.guards()
@@ -54,7 +55,7 @@ func (c *clients) controllers() ([]factory.Controller, error) {
 	}, errors.Join(staticErr, guardsErr, syncerErr)
 }
 
-// onView starts a controller that syncs whenever one of the View's caches changes.
+// onView returns a factory for a controller that syncs whenever one of the View's caches changes.
 func (c *clients) onView() *factory.Factory { return factory.New().WithInformers(c.viewInformers...) }
 
 // whileManaged skips a sync when the operator must not write.
@@ -67,7 +68,7 @@ func (c *clients) whileManaged(sync factory.SyncFunc) factory.SyncFunc {
 	}
 }
 
-func plain(sync func(context.Context) error) factory.SyncFunc {
+func syncFunc(sync func(context.Context) error) factory.SyncFunc {
 	return func(ctx context.Context, _ factory.SyncContext) error { return sync(ctx) }
 }
 
@@ -138,7 +139,7 @@ func (c *clients) pipeline() factory.Controller {
 		WithInformers(c.lease, c.settings, userConfig.Informer(), apiServerOperator.Informer()).
 		WithInformers(c.singletons.Schedulers().Informer()).
 		WithInformers(c.singletons.FeatureGates().Informer(), c.singletons.Infrastructures().Informer()).
-		ResyncEvery(resync).WithSyncContext(syncCtx).WithSync(plain(controller.Sync)).
+		ResyncEvery(resync).WithSyncContext(syncCtx).WithSync(syncFunc(controller.Sync)).
 		WithSyncDegradedOnError(c.operator).ToController(pipeline.Name, c.recorder)
 }
 
@@ -165,7 +166,7 @@ func (c *clients) status() factory.Controller {
 		Wake:         waker(syncCtx),
 	}
 	return c.onView().WithInformers(c.lease, c.settings, own.Informer()).ResyncEvery(time.Minute).
-		WithSyncContext(syncCtx).WithSync(plain(controller.Sync)).ToController(name, c.recorder)
+		WithSyncContext(syncCtx).WithSync(syncFunc(controller.Sync)).ToController(name, c.recorder)
 }
 
 func (c *clients) revisions() factory.Controller {
@@ -179,7 +180,7 @@ func (c *clients) revisions() factory.Controller {
 	controller := revisioncontroller.NewRevisionController(openshift.Operand, namespace, configMaps, secrets,
 		c.operand, c.operator, c.cachedConfigMaps(), v1helpers.CachedSecretGetter(c.kube.CoreV1(), c.namespaces),
 		c.recorder, checks.SourcesAreWhole, checks.CopiesAreWhole)
-	// The checks read more caches than library-go waits for.
+	// Wrap the controller, so that it also waits for the caches that the checks read.
 	return c.onView().WithSync(controller.Sync).
 		WithSyncDegradedOnError(c.operator).ToController(controller.Name(), c.recorder)
 }
@@ -191,7 +192,7 @@ func (c *clients) pruner() factory.Controller {
 		Pods:       c.kube.CoreV1().Pods(openshift.OperandNamespace),
 		ConfigMaps: c.kube.CoreV1().ConfigMaps(openshift.OperandNamespace),
 	}
-	return c.onView().WithSync(c.whileManaged(plain(pruner.Sync))).ToController("Prune", c.recorder)
+	return c.onView().WithSync(c.whileManaged(syncFunc(pruner.Sync))).ToController("Prune", c.recorder)
 }
 
 func (c *clients) guards() (factory.Controller, error) {
@@ -212,7 +213,7 @@ func (c *clients) guards() (factory.Controller, error) {
 		return nil, err
 	}
 
-	// By itself it ignores managementState, and does not see its disruption budget change.
+	// Wrap library-go's controller, which ignores managementState and does not watch its PodDisruptionBudget.
 	accounts := c.operand.Core().V1().ServiceAccounts()
 	budgets := c.operand.Policy().V1().PodDisruptionBudgets()
 	return c.onView().WithInformers(infrastructures.Informer(), accounts.Informer(), budgets.Informer()).
@@ -231,7 +232,7 @@ func (c *clients) staticResources() (factory.Controller, error) {
 		FieldManager: openshift.OperatorProgram,
 		Recorder:     c.recorder,
 	}
-	ofInstallers := others // OpenShift has a condition for these alone.
+	ofInstallers := others // The installers' resources have a condition of their own.
 	builder := factory.New().WithInformers(c.operator.Informer())
 	for _, object := range objects {
 		informer := c.namedAny(manifest.Resource(object), object.GetNamespace(), object.GetName())
@@ -246,12 +247,12 @@ func (c *clients) staticResources() (factory.Controller, error) {
 	}
 
 	sync := func(ctx context.Context) error {
-		othersErr := others.Sync(ctx) // The namespace is among them.
+		othersErr := others.Sync(ctx) // These go first, since they include the namespace.
 		installersErr := ofInstallers.Sync(ctx)
 		reportErr := clusteroperator.Object{Client: c.operator}.ReportStaticResources(ctx, installersErr, othersErr)
 		return errors.Join(othersErr, installersErr, reportErr)
 	}
-	return builder.WithSync(c.whileManaged(plain(sync))).
+	return builder.WithSync(c.whileManaged(syncFunc(sync))).
 		WithSyncDegradedOnError(c.operator).ToController("StaticResources", c.recorder), nil
 }
 
@@ -268,7 +269,7 @@ func (c *clients) policyMirror() factory.Controller {
 	configMaps := c.operand.Core().V1().ConfigMaps()
 	return factory.New().
 		WithInformers(c.operator.Informer(), c.singletons.Schedulers().Informer(), configMaps.Informer()).
-		WithSyncContext(syncCtx).WithSync(c.whileManaged(plain(mirror.Sync))).
+		WithSyncContext(syncCtx).WithSync(c.whileManaged(syncFunc(mirror.Sync))).
 		WithSyncDegradedOnError(c.operator).ToController(name, c.recorder)
 }
 
@@ -279,5 +280,5 @@ func (c *clients) takeover() factory.Controller {
 		Bindings: c.kube.RbacV1(),
 		Recorder: c.recorder,
 	}
-	return c.onView().WithSync(c.whileManaged(plain(controller.Sync))).ToController("Takeover", c.recorder)
+	return c.onView().WithSync(c.whileManaged(syncFunc(controller.Sync))).ToController("Takeover", c.recorder)
 }

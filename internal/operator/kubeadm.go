@@ -41,8 +41,8 @@ const (
 	retryPeriod   = 2 * time.Second
 )
 
-// RunOnKubeadm works until the context ends. When it loses its lease it starts afresh, without an exit:
-// an upgrade takes the API server away, and the kubelet's back-off would last into the moment that it is needed.
+// RunOnKubeadm runs the operator until the context ends. When it loses its lease, it starts again without exiting.
+// An upgrade takes the API server down, and the kubelet's restart back-off would delay the operator when it is needed.
 func RunOnKubeadm(ctx context.Context, release bundle.Release) error {
 	timings, err := timing.FromEnvironment()
 	if err != nil {
@@ -61,7 +61,7 @@ func RunOnKubeadm(ctx context.Context, release bundle.Release) error {
 	return work.Wait()
 }
 
-// leadOnKubeadm is one term as the leader, with connections and caches of its own.
+// leadOnKubeadm waits for the lease and runs the controllers until it is lost. Each call makes new clients and caches.
 func leadOnKubeadm(ctx context.Context, release bundle.Release, timings timing.Timings) error {
 	config, err := apiaccess.Config()
 	if err != nil {
@@ -73,9 +73,9 @@ func leadOnKubeadm(ctx context.Context, release bundle.Release, timings timing.T
 	forLease.Timeout = renewDeadline / 2
 
 	kube, kubeErr := kubernetes.NewForConfig(config)
-	anyKind, anyKindErr := dynamic.NewForConfig(config)
+	dynamicClient, dynamicErr := dynamic.NewForConfig(config)
 	leases, leasesErr := coordinationclient.NewForConfig(forLease)
-	if err := errors.Join(kubeErr, anyKindErr, leasesErr); err != nil {
+	if err := errors.Join(kubeErr, dynamicErr, leasesErr); err != nil {
 		return err
 	}
 
@@ -87,7 +87,7 @@ func leadOnKubeadm(ctx context.Context, release bundle.Release, timings timing.T
 	defer recorder.Shutdown()
 
 	c := &kubeadmClients{kube: kube, release: release, timings: timings, recorder: recorder}
-	if err := c.buildView(anyKind); err != nil {
+	if err := c.buildView(dynamicClient); err != nil {
 		return err
 	}
 	runElected(ctx, leaderelection.LeaderElectionConfig{
@@ -105,8 +105,8 @@ func leadOnKubeadm(ctx context.Context, release bundle.Release, timings timing.T
 	return nil
 }
 
-// kubeadmClients is all that the wiring hands out. Its caches hold the operator's namespace,
-// the control-plane nodes and their schedulers, so the size of the cluster costs nothing.
+// kubeadmClients holds the clients and caches that the controllers share. Only the operator's namespace, the
+// control-plane nodes and their schedulers are cached, so memory does not grow with the cluster.
 type kubeadmClients struct {
 	kube     kubernetes.Interface
 	release  bundle.Release
@@ -120,7 +120,7 @@ type kubeadmClients struct {
 	factories    []starter
 }
 
-func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
+func (c *kubeadmClients) buildView(dynamicClient dynamic.Interface) error {
 	layout := kubeadm.Layout()
 	own := narrow.Informers(c.kube, layout.Namespace, narrow.Selection{})
 	schedulers := narrow.Informers(c.kube, layout.SchedulerNamespace,
@@ -142,7 +142,7 @@ func (c *kubeadmClients) buildView(anyKind dynamic.Interface) error {
 	}
 
 	var err error
-	c.settings, err = settingswatch.NewWatch(anyKind)
+	c.settings, err = settingswatch.NewWatch(dynamicClient)
 	c.nodeInformer = members.Informer()
 	c.factories = []starter{own, schedulers, controlPlane, lease}
 	c.informers = []factory.Informer{
@@ -188,13 +188,14 @@ func (c *kubeadmClients) controllers() []factory.Controller {
 		return factory.New().WithInformers(c.informers...).ResyncEvery(resync).WithSyncContext(syncCtx)
 	}
 	return []factory.Controller{
-		on(pipelineCtx).WithSync(plain(sync)).ToController(pipeline.Name, c.recorder),
-		on(statusCtx).WithSync(plain(statuses.Sync)).ToController(statusName, c.recorder),
+		on(pipelineCtx).WithSync(syncFunc(sync)).ToController(pipeline.Name, c.recorder),
+		on(statusCtx).WithSync(syncFunc(statuses.Sync)).ToController(statusName, c.recorder),
 		c.agents(reports),
 	}
 }
 
-// agents has watches of its own, so that a rollback never waits for them.
+// agents returns the controller of the agents' DaemonSets. Its informers are kept apart from c.informers, so that the
+// pipeline, and thus a rollback, never waits for them to sync.
 func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 	own := narrow.Informers(c.kube, kubeadm.Operator, narrow.Selection{})
 	namespace := narrow.Informers(c.kube, "", narrow.Named(kubeadm.Operator))
@@ -224,7 +225,7 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 		reports.NoteError(agents.Name, err)
 		return err
 	}
-	return factory.New().ResyncEvery(resync).WithSync(plain(sync)).
+	return factory.New().ResyncEvery(resync).WithSync(syncFunc(sync)).
 		WithInformers(templates.Informer(), daemonSets.Informer(), namespaces.Informer(), endpoints.Informer()).
 		WithInformers(c.nodeInformer, policies.Informer(), bindings.Informer()).
 		WithBareInformers(c.informers...).
@@ -234,8 +235,9 @@ func (c *kubeadmClients) agents(reports *reporter.Reporter) factory.Controller {
 func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Duration)) *pipeline.Controller {
 	core := c.kube.CoreV1()
 	installs := nodes.Nodes{View: c.view, Image: c.release.OperatorImage, Client: core}
+	asOperator := operatorCredentials{c.kube}
 	rehearser := pipeline.PodRehearser{
-		ControlPlane: pipeline.ControlPlaneOf(c.kube, kubeadm.Layout(), c.release, installs, ownAccess{c.kube}),
+		ControlPlane: pipeline.ControlPlaneOf(c.kube, kubeadm.Layout(), c.release, installs, asOperator),
 		Pods:         c.view.PodCache,
 		ConfigMaps:   c.view.ConfigMaps,
 	}
@@ -245,7 +247,7 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 		Source:      &inputs.Source{View: c.view, Settings: c.settings, APIServer: c.kube.Discovery().RESTClient()},
 		Target:      installs,
 		Status:      reports,
-		Credentials: ownAccess{c.kube},
+		Credentials: asOperator,
 		Rehearser:   rehearser,
 		Store: &pipeline.Store{
 			Cache:    c.view.ConfigMaps,
@@ -269,20 +271,21 @@ func (c *kubeadmClients) pipeline(reports pipeline.Status, wake func(time.Durati
 	}
 }
 
-// ownAccess stands in for the scheduler's credentials, which are only on the nodes.
-type ownAccess struct{ kube kubernetes.Interface }
+// operatorCredentials checks the API server with the operator's own credentials, since the scheduler's are only on the
+// nodes.
+type operatorCredentials struct{ kube kubernetes.Interface }
 
-func (ownAccess) HasServingCert() bool { return false }
+func (operatorCredentials) HasServingCert() bool { return false }
 
-func (a ownAccess) Try(ctx context.Context) error {
+func (c operatorCredentials) Try(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 
-	_, err := a.kube.CoordinationV1().Leases(kubeadm.Operator).Get(ctx, kubeadm.Operator, metav1.GetOptions{})
+	_, err := c.kube.CoordinationV1().Leases(kubeadm.Operator).Get(ctx, kubeadm.Operator, metav1.GetOptions{})
 	return err
 }
 
-// The controller finds these by a type assertion, which would fail in silence.
+// The pipeline finds these optional interfaces by type assertion, so a missing method would otherwise go unnoticed.
 var (
 	_ pipeline.BaseTester      = pipeline.PodRehearser{}
 	_ pipeline.BaseProvider    = nodes.Nodes{}

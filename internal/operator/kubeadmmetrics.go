@@ -23,7 +23,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/selfsigned"
 )
 
-// reviewTTL is how long the API server's word on a caller is kept.
+// reviewTTL is how long the result of a TokenReview or SubjectAccessReview is cached.
 const reviewTTL = 10 * time.Second
 
 // serveMetrics serves /metrics until the context ends.
@@ -58,7 +58,7 @@ func serveMetrics(ctx context.Context) error {
 	return nil
 }
 
-// withDelegatedAuth asks the API server who a caller is, and whether it may make its request.
+// withDelegatedAuth wraps a handler so that the API server authenticates and authorizes each request.
 func withDelegatedAuth(ctx context.Context, handler http.Handler) (http.Handler, error) {
 	config, err := apiaccess.Config()
 	if err != nil {

@@ -18,7 +18,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/kubeadm"
 )
 
-// kubeconfigPoll is how often the agent looks whether the scheduler has new credentials.
+// kubeconfigPoll is how often the agent checks whether the scheduler has new credentials.
 const kubeconfigPoll = 2 * time.Second
 
 // RunOnKubeadmNode reports on a node's scheduler, and places the operator.
@@ -57,8 +57,9 @@ func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node, po
 	return host.Run(ctx)
 }
 
-// followKubeconfig deletes the agent's own pod once the mounted file is no longer the node's.
-// A new pod waits until the file exists. For a restarted container, the runtime would make a directory in its place.
+// followKubeconfig deletes the agent's own pod once the mounted kubeconfig has been renamed or deleted on the node.
+// Exiting would not do: if the file is missing, the runtime creates a directory in its place for a restarted container,
+// whereas a new pod waits for the file.
 func followKubeconfig(ctx context.Context, pods coreclient.PodInterface, pod string) {
 	awaitChange(ctx, kubeconfigMount)
 	wait.UntilWithContext(ctx, func(ctx context.Context) {
@@ -69,14 +70,14 @@ func followKubeconfig(ctx context.Context, pods coreclient.PodInterface, pod str
 	}, kubeconfigPoll)
 }
 
-// awaitChange also returns when the context ends.
+// awaitChange polls read until its result differs from the first one, or the context ends.
 func awaitChange[T comparable](ctx context.Context, read func() T) {
 	first := read()
 	hasChanged := func(context.Context) (bool, error) { return read() != first, nil }
-	_ = wait.PollUntilContextCancel(ctx, kubeconfigPoll, false, hasChanged) // It fails only with the context.
+	_ = wait.PollUntilContextCancel(ctx, kubeconfigPoll, false, hasChanged) // It fails only if ctx ends.
 }
 
-// kubeconfigModified changes when kubeadm renews the scheduler's certificate.
+// kubeconfigModified returns the kubeconfig's modification time, which changes when kubeadm renews its certificate.
 func kubeconfigModified() (modified int64) {
 	if info, err := os.Stat(kubeadm.Kubeconfig); err == nil {
 		modified = info.ModTime().UnixNano()
@@ -84,10 +85,11 @@ func kubeconfigModified() (modified int64) {
 	return modified
 }
 
-// kubeconfigMount is the mounted file's path on the node. It changes when that file is renamed or deleted,
-// while the mount goes on showing the old content. Mounting its folder would show the agent the cluster's keys.
+// kubeconfigMount returns the mounted kubeconfig's path on the node. The path changes when the file is renamed or
+// deleted, while the mount keeps showing the old content. Only the file is mounted, since its folder holds the
+// cluster's keys.
 func kubeconfigMount() string {
-	mounts, _ := procfs.GetMounts() // Without them, no change is seen.
+	mounts, _ := procfs.GetMounts() // If the mounts cannot be read, the result is "".
 	for _, mount := range mounts {
 		if mount.MountPoint == kubeadm.Kubeconfig {
 			return mount.Root

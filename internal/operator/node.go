@@ -27,8 +27,8 @@ import (
 // credentialsWait is how often the scheduler's kubeconfig is tried while its files are missing.
 const credentialsWait = 5 * time.Second
 
-// RunOnNode is the recovery sidecar: it recovers the client certificate, reports on the node, and places the operator.
-// The client has the recovery token.
+// RunOnNode runs OpenShift's recovery sidecar, which recovers the client certificate, reports on the node, and places
+// the operator's pod. The client has the recovery token.
 func RunOnNode(ctx context.Context, client kubernetes.Interface, namespace string) error {
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -61,8 +61,9 @@ func RunOnNode(ctx context.Context, client kubernetes.Interface, namespace strin
 	}.Run(ctx)
 }
 
-// runAsScheduler does what needs the scheduler's rights, so that the agent's own token gains none over workloads.
-// It returns when the context ends, or when the credentials cannot be used, which the Monitor then reports.
+// runAsScheduler runs the Placer, the Monitor and also, all with the scheduler's credentials, so that the agent's own
+// token needs no permissions on workloads. It returns when the context ends, or when the credentials cannot be used,
+// which the Monitor then reports.
 func runAsScheduler(
 	ctx context.Context, monitor *agent.Monitor, node string, also func(context.Context, kubernetes.Interface),
 ) {
@@ -89,7 +90,7 @@ func runAsScheduler(
 	}
 }
 
-// SyncCerts is the other sidecar, which keeps the client certificate on the node's disk current.
+// SyncCerts runs the cert-syncer sidecar, which keeps the client certificate on the node's disk current.
 func SyncCerts(ctx context.Context, client kubernetes.Interface, namespace, dir string) {
 	go keepHeapSmall(ctx)
 	sidecar.SyncCerts(ctx, client, types.NamespacedName{Namespace: namespace, Name: openshift.ClientCertSecret}, dir)

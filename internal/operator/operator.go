@@ -31,7 +31,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
-// ReleaseFromEnvironment reads what the Deployment says of the release.
+// ReleaseFromEnvironment reads the release's images and versions from the variables that the Deployment sets.
 func ReleaseFromEnvironment() (bundle.Release, error) {
 	var err error
 	required := func(name string) string {
@@ -51,7 +51,7 @@ func ReleaseFromEnvironment() (bundle.Release, error) {
 	return release, err
 }
 
-// Run works until the context ends or the lease is lost.
+// Run runs the operator on OpenShift until the context ends or the lease is lost.
 func Run(ctx context.Context, process *controllercmd.ControllerContext, release bundle.Release) error {
 	cluster, err := newClients(process.KubeConfig, release, process.EventRecorder)
 	if err != nil {
@@ -65,7 +65,7 @@ func Run(ctx context.Context, process *controllercmd.ControllerContext, release 
 		return err
 	}
 
-	// This waits, because an exit would be a crash loop.
+	// Wait until the cluster is one that the operator may write to. Exiting would only cause a crash loop.
 	var lease configv1.LeaderElection
 	mayBegin := func(ctx context.Context) (bool, error) {
 		var err error
@@ -80,7 +80,8 @@ func Run(ctx context.Context, process *controllercmd.ControllerContext, release 
 	return lead(ctx, process, lease, cluster.start, controllers)
 }
 
-// leaseToTake fails on a cluster where the operator must not write, not even a lease.
+// leaseToTake returns the leader election settings for this cluster.
+// It fails on a cluster where the operator must write nothing, not even a lease.
 func (c *clients) leaseToTake(ctx context.Context) (configv1.LeaderElection, error) {
 	lease := configv1.LeaderElection{Name: openshift.OperatorLease}
 	if err := takeover.CheckRelease(ctx, c.dynamic); err != nil {
@@ -90,14 +91,14 @@ func (c *clients) leaseToTake(ctx context.Context) (configv1.LeaderElection, err
 	infrastructure, err := c.config.ConfigV1().Infrastructures().Get(ctx, openshift.Singleton, metav1.GetOptions{})
 	switch {
 	case apierrors.IsNotFound(err):
-		return lease, nil // The status will tell of that.
+		return lease, nil // The status reports the missing object.
 	case err == nil && infrastructure.Status.ControlPlaneTopology == configv1.SingleReplicaTopologyMode:
-		return libraryelection.LeaderElectionSNOConfig(lease), nil // Its only API server is away for longer.
+		return libraryelection.LeaderElectionSNOConfig(lease), nil // One API server means longer outages.
 	}
 	return lease, err
 }
 
-// lead runs the controllers while it holds the operator's lease. start begins their watches.
+// lead runs the controllers while it holds the operator's lease. start starts their informers.
 func lead(
 	ctx context.Context, process *controllercmd.ControllerContext,
 	lease configv1.LeaderElection, start func(context.Context), controllers []factory.Controller,
@@ -116,22 +117,23 @@ func lead(
 	return nil
 }
 
-// leaseIdentity is the pod's. The kubelet runs one container of a pod at a time. So after a crash the same pod
-// may take its lease straight back, in the middle of a rollback perhaps, without waiting for it to run out.
+// leaseIdentity identifies the pod and not the process, so that after a crash the operator takes its lease back without
+// waiting for it to expire. That is safe because the kubelet never runs two instances of a container at once.
 var leaseIdentity = sync.OnceValue(func() string {
 	instance := cmp.Or(os.Getenv("POD_UID"), string(uuid.NewUUID()))
 	return os.Getenv("POD_NAME") + "_" + instance + takeover.HolderSuffix
 })
 
-// runElected waits for the lease, and returns when the controllers have stopped, with the context or with the lease.
+// runElected waits for the lease, and then runs the controllers until the context ends or the lease is lost.
+// It returns only once they have stopped.
 func runElected(
 	ctx context.Context, election leaderelection.LeaderElectionConfig,
 	start func(context.Context), controllers []factory.Controller,
 ) {
 	// The lease is released only once the controllers have stopped.
-	holding, letGo := context.WithCancel(context.WithoutCancel(ctx))
-	defer letGo()
-	stopWaiting := context.AfterFunc(ctx, letGo)
+	holding, releaseLease := context.WithCancel(context.WithoutCancel(ctx))
+	defer releaseLease()
+	stopWaiting := context.AfterFunc(ctx, releaseLease)
 
 	var running sync.Mutex
 	election.Callbacks.OnStartedLeading = func(leading context.Context) {
@@ -140,7 +142,7 @@ func runElected(
 		if !stopWaiting() {
 			return
 		}
-		defer letGo()
+		defer releaseLease()
 
 		leading, stop := context.WithCancel(leading)
 		defer stop()
@@ -164,7 +166,7 @@ func runAll(ctx context.Context, start func(context.Context), controllers []fact
 	running.Wait()
 }
 
-// withoutBodyLogging reads TraceAll as Trace: at TraceAll, client-go logs the secrets that it reads.
+// withoutBodyLogging lowers operatorLogLevel from TraceAll to Trace. At TraceAll, client-go logs the secrets it reads.
 type withoutBodyLogging struct{ v1helpers.OperatorClient }
 
 func (c withoutBodyLogging) GetOperatorState() (*operatorv1.OperatorSpec, *operatorv1.OperatorStatus, string, error) {

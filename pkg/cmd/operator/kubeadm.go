@@ -45,7 +45,7 @@ func newKubeadmOperator() *cobra.Command {
 	}
 }
 
-// inPod runs with the pod's own service account, until a signal comes.
+// inPod returns a RunE that calls run with a client for the pod's service account, and a context that ends on a signal.
 func inPod(run func(context.Context, kubernetes.Interface) error) func(*cobra.Command, []string) error {
 	return func(command *cobra.Command, _ []string) error {
 		config, err := apiaccess.Config()
@@ -135,7 +135,7 @@ func newReadFile() *cobra.Command {
 			}
 			defer file.Close()
 
-			// One byte more lets the reader tell a file that is too large.
+			// Print one byte more than the limit, so that the reader can tell that a file is too large.
 			_, err = io.Copy(command.OutOrStdout(), io.LimitReader(file, yamldoc.MaxSize+1))
 			return err
 		},

@@ -51,7 +51,7 @@ func newInstaller() *cobra.Command {
 	return command
 }
 
-// newSidecar has the flags that both sidecars share.
+// newSidecar returns a command with the flags and the client setup that cert-syncer and cert-recovery-controller share.
 func newSidecar(
 	use, short string, run func(ctx context.Context, kube kubernetes.Interface, namespace string) error,
 ) *cobra.Command {
@@ -155,7 +155,8 @@ func newWaitForPort() *cobra.Command {
 	}
 }
 
-// waitForPort binds as the scheduler will, which ignores sockets in TIME_WAIT.
+// waitForPort waits until the port is free.
+// It tests that by listening as the scheduler will, so that sockets in TIME_WAIT do not count.
 func waitForPort(ctx context.Context, port string) error {
 	var busy error
 	isFree := func(ctx context.Context) (bool, error) {

@@ -42,7 +42,7 @@ func newRender() *cobra.Command {
 }
 
 func (o renderOptions) run(command *cobra.Command) error {
-	// library-go's validation fails on manifests that are none of our business, so it sees none.
+	// Validate only the flags: library-go would also validate the manifests, and fail on unrelated ones.
 	flagsOnly := *o.generic
 	flagsOnly.RenderedManifestInputFilenames = nil
 	if err := errors.Join(o.manifest.Validate(), flagsOnly.Validate()); err != nil {

@@ -11,7 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift/remote"
 )
 
-// Main runs the plugin and returns its exit status: 0 for fine, 1 for findings or differences, 2 for trouble.
+// Main runs the plugin and returns its exit status: 0 for success, 1 for findings or differences, 2 for an error.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	platforms := []plugin.Platform{
 		{Format: objects.Format(), Connect: remote.New, Detect: remote.Detect},
