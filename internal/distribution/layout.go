@@ -12,41 +12,41 @@ import (
 
 // Layout is the names and paths that a platform fixes.
 type Layout struct {
-	// Name is what --platform takes.
+	// Name is the value of --platform that selects this Layout.
 	Name string
 	// Client is the command that administrators use, such as oc.
 	Client string
-	// Domain begins the names of the operator's labels and annotations.
+	// Domain is the prefix of the operator's label and annotation keys.
 	Domain string
 
 	// ControlPlaneLabel marks the nodes that run schedulers, and ControlPlaneSelector finds them.
 	ControlPlaneLabel, ControlPlaneSelector string
 
-	// Namespace holds the rehearsals and what the operator stores.
+	// Namespace holds the rehearsals' pods and the objects that the operator stores.
 	Namespace string
 	// SchedulerNamespace holds the schedulers' pods, which SchedulerSelector finds.
 	SchedulerNamespace, SchedulerSelector string
-	// StaticPod names the scheduler's pod, and Pod is its template.
+	// StaticPod is the name of the scheduler's static pod, and Pod is the template of its manifest.
 	StaticPod, Pod string
 	Command        []string
 	LeaderElection settingsv1.LeaderElection
-	// LeaseAdvice says how else to change the lease's timings, where there is a way.
+	// LeaseAdvice tells users where to change the lease's timings instead of in the configuration. It may be "".
 	LeaseAdvice string
 	// RunsFilesOnNodes says that administrators also put configurations on nodes by hand.
 	// Such a file must be valid even in the fields that the operator overrides.
 	RunsFilesOnNodes bool
-	// DefaultLogLevel applies when the settings have none. If it is empty, the node's own flag stays.
+	// DefaultLogLevel applies when the settings have no log level. If it is empty, the node's own flag is kept.
 	DefaultLogLevel string
 	// LongestFailover is set where the platform's own lease makes a failover take longer than usual.
 	LongestFailover time.Duration
-	// Neither of these lets a canary displace another pod. The urgent one goes ahead of the leader's queue.
+	// These priority classes never preempt. The urgent one puts a canary at the front of the leader's queue.
 	CanaryPriorityClass, UrgentCanaryPriorityClass string
 	// PodAnnotations go on every pod that the operator creates.
 	PodAnnotations map[string]string
-	// PodsHaveLimits says that those pods set requests and limits, as a site's policies may demand.
+	// PodsHaveLimits says that the operator's short-lived pods set requests and limits, which policies may require.
 	PodsHaveLimits bool
-	// PullCheckAccount is a service account with no pull Secrets, which pulls as a static pod does.
-	// It is "" where the rehearsals' own has none either.
+	// PullCheckAccount is a service account without pull Secrets, so its pods pull images as a static pod does.
+	// It is "" where the rehearsals' service account has none either.
 	PullCheckAccount string
 
 	Operator Operator
@@ -59,21 +59,21 @@ type Layout struct {
 
 // Operator says where the operator itself runs.
 type Operator struct {
-	// Namespace is also the name of its Deployment.
+	// Namespace is the operator's namespace, and also the name of its Deployment.
 	Namespace string
-	// Selector is a label selector for its pods.
+	// Selector is a label selector for the operator's pods.
 	Selector string
 	Lease    string
-	// Program is the command in its image.
+	// Program is the command that runs the operator in its image.
 	Program string
 }
 
 // Sources name, in messages, the objects that settings come from.
 type Sources struct {
 	Preset, Config, Operator, TLS string
-	// Removal is the object on which the harm of deleting the Operator object is accepted, as `annotate` takes it.
+	// Removal is the object to annotate, as arguments of `annotate`, to accept the harm of deleting the settings.
 	Removal string
-	// ClearPolicy is the command that ends the Policy refusal.
+	// ClearPolicy is the command that clears spec.policy, which the operator refuses.
 	ClearPolicy string
 }
 
@@ -86,16 +86,16 @@ type Files struct {
 // Credential is a config map or secret in the Layout's namespace, and the folder in which the scheduler finds it.
 type Credential struct{ Name, Dir string }
 
-// CAKey is the file in Files.CA.
+// CAKey is the key of the CA bundle in Files.CA.
 const CAKey = "ca-bundle.crt"
 
-// Recovery is the sidecars' way to the API server on their own node.
+// Recovery says how the scheduler's sidecars reach the API server on their own node.
 type Recovery struct{ Server, ServerName, TokenDir string }
 
-// MirrorPod names the API server's view of a node's scheduler.
+// MirrorPod returns the name of the scheduler's mirror pod on a node.
 func (l *Layout) MirrorPod(node string) string { return l.StaticPod + "-" + node }
 
-// Lease is the one that the schedulers compete for.
+// Lease returns the name of the schedulers' leader election lease.
 func (l *Layout) Lease() types.NamespacedName {
 	return types.NamespacedName{Namespace: l.LeaderElection.ResourceNamespace, Name: l.LeaderElection.ResourceName}
 }
@@ -106,12 +106,12 @@ func (l *Layout) SuppliesCredentials() bool { return l.Files.ClientCert.Name != 
 // HasUserConfig reports whether a configuration can be kept outside SchedulerSettings.
 func (l *Layout) HasUserConfig() bool { return l.UserConfig.Name != "" }
 
-// Any is for judging files with no platform in mind. It finds only what is a fault on every platform.
+// Any returns a Layout for checking files without a platform. With it, only faults on every platform are reported.
 func Any(client string) *Layout {
 	return &Layout{
 		Client: client,
 		Pod:    "{apiVersion: v1, kind: Pod, spec: {containers: [{name: kube-scheduler}]}}",
-		// These two are Kubernetes' usual values, which some platform takes without a warning.
+		// These are Kubernetes' usual values, so that a file which sets them gets no warning.
 		LeaderElection: settingsv1.LeaderElection{LeaderElect: new(true)},
 		Files:          Files{Config: "config.yaml", Kubeconfig: "/etc/kubernetes/scheduler.conf"},
 		Sources:        Sources{Config: "configuration", Operator: settingsv1.Source},

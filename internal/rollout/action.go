@@ -8,16 +8,16 @@ import (
 // Action is one of the types in this file.
 type Action interface{ isAction() }
 
-// Install asks that one attempt's installer exists on a node.
+// Install asks for the installer pod of one attempt to exist on a node.
 type Install struct {
 	Node     string
 	Revision int32
 	// Attempt counts from 0. Each attempt gives the node a new pod, which carries the number.
 	Attempt int
 
-	// Base is the one that the revision was rehearsed on, or AnyBase.
+	// Base is the base that the revision was rehearsed on, or AnyBase.
 	Base string
-	// Removes takes the overlay off instead.
+	// Removes asks for the overlay to be removed instead of installed.
 	Removes bool
 }
 
@@ -32,7 +32,7 @@ type CheckAccess struct{}
 
 // TestLeader asks that the leader is given a canary pod. The answer is a LeaderTest.
 type TestLeader struct {
-	// Subject is the ID of the failed pod that gave cause for the test.
+	// Subject is the ID of the failed pod that prompted the test, or "".
 	Subject string
 	Profile string
 }
@@ -47,25 +47,26 @@ type Compare struct {
 // ReleaseLease asks that the schedulers' lease is freed, unless it has changed since it was observed.
 type ReleaseLease struct{ Lease Lease }
 
-// TakeLease asks that the lease is taken from a leader without the settings, unless another holds it by now.
-// It must stay held for one more duration, in which that leader notices and stops.
+// TakeLease asks that the lease is taken from a leader without the settings, unless its holder has changed.
+// The lease must stay held for one more lease duration, during which that leader notices and stops.
 type TakeLease struct{ Lease Lease }
 
 // ReserveLease asks that a scheduler without the settings may take the lease only when LeaseReservation has passed,
 // both since this time and since the lease was last renewed.
 type ReserveLease struct{ Since time.Time }
 
-// HoldBack is for a scheduler that has no settings and needs no lease. It is made to ask for the lease, and so waits.
+// HoldBack asks that leader election is turned on for a scheduler that has no settings and binds pods without the
+// lease. The scheduler then waits, because the lease is reserved.
 type HoldBack struct {
 	Node string
-	// Since tells one such request from the next.
+	// Since identifies the request, so that a repeat can be told from a new one.
 	Since time.Time
 }
 
 // EndLeaseReservation asks that any scheduler may take the lease.
 type EndLeaseReservation struct{}
 
-// Announce explains a decision.
+// Announce asks for a log line and a Kubernetes event that explain a decision.
 type Announce struct {
 	Event Event
 	// Node is empty for a decision about the whole cluster.
@@ -109,7 +110,7 @@ const (
 	EventRolledBack         Event = "RolledBack"
 )
 
-// IsWarning reports whether the event tells of a fault.
+// IsWarning reports whether the event is about a fault.
 func (e Event) IsWarning() bool {
 	return !slices.Contains([]Event{EventInstalling, EventConfirmed, EventComplete, EventProven, EventRecovered}, e)
 }

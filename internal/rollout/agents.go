@@ -3,40 +3,40 @@ package rollout
 import "time"
 
 const (
-	// agentSilenceLimit is two missed heartbeats. With a canary's 10 s, the status tells of an outage within a minute.
+	// agentSilenceLimit is two missed heartbeats. With 10 s for a canary, the status reports an outage within a minute.
 	agentSilenceLimit = 30 * time.Second
-	// silenceConfirmation lets the operator's own caches catch up, in case those were stuck and not the agent.
+	// silenceConfirmation gives the operator's caches time to catch up, in case they are stale and the agent is fine.
 	silenceConfirmation = 5 * time.Second
-	// firstReportLimit lets a node finish joining, and pull the agent's image, while another node leads.
+	// firstReportLimit gives a new node time to join and pull the agent's image, as long as another node leads.
 	firstReportLimit = 2 * time.Minute
-	// heartbeatFresh is the time between an agent's heartbeats, with room for a slow one.
+	// heartbeatFresh is the longest time between a working agent's heartbeats, allowing for a slow one.
 	heartbeatFresh = 20 * time.Second
-	// counterErrorLimit outlasts one failed reading of the counters.
+	// counterErrorLimit is long enough to ignore one failed reading of the scheduler's metrics.
 	counterErrorLimit = 20 * time.Second
 )
 
-// MonitoringFault says why nobody would see that a node's scheduler binds nothing.
+// MonitoringFault says why no agent would notice if a node's scheduler stopped binding pods.
 type MonitoringFault struct {
 	Cause MonitoringFaultCause `json:"cause"`
-	// LastHeartbeat is that of an agent that has fallen silent.
+	// LastHeartbeat is the last heartbeat of an agent that has stopped reporting.
 	LastHeartbeat time.Time `json:"lastHeartbeat,omitzero"`
 }
 
-// IsSilentSince reports whether an agent was found silent, and this is still its last heartbeat.
+// IsSilentSince reports whether the agent was found silent, and has sent no newer heartbeat than the given one.
 func (f MonitoringFault) IsSilentSince(heartbeat time.Time) bool {
 	return f.Cause == AgentIsSilent && f.LastHeartbeat.Equal(heartbeat)
 }
 
-// MonitoringFaultCause is "" for a scheduler that is monitored.
+// MonitoringFaultCause is the kind of a MonitoringFault. It is "" for a scheduler that is monitored.
 type MonitoringFaultCause string
 
-// AgentIsSilent also means that nobody watches the node's files.
+// The causes. With AgentIsSilent, changes to the node's files also go unnoticed.
 const (
 	AgentIsSilent         MonitoringFaultCause = "AgentIsSilent"
 	CountersAreUnreadable MonitoringFaultCause = "CountersAreUnreadable"
 )
 
-// followAgents notes each scheduler that is not monitored. What is noted is stored, and so outlasts the operator.
+// followAgents records each scheduler that is not monitored. The record is stored, so it survives an operator restart.
 func (p *pass) followAgents() {
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]
@@ -84,12 +84,12 @@ func (p *pass) monitoringFault(node *Node, before MonitoringFault) MonitoringFau
 	return MonitoringFault{}
 }
 
-// heartbeatIsOlderThan goes by when the operator first saw the heartbeat, since the node's clock may differ.
+// heartbeatIsOlderThan measures from when the operator first saw the heartbeat, since the node's clock may differ.
 func (p *pass) heartbeatIsOlderThan(node *Node, age time.Duration) bool {
 	return p.state.Timers.Lasted(TimerKey{"heartbeat", node.Name, node.Agent.Heartbeat.Unix()}, age)
 }
 
-// followUnknownLeader notes a lease that is being renewed on a machine that is no ready node.
+// followUnknownLeader sets State.UnknownLeader when the lease is renewed from a machine that is not a ready node.
 func (p *pass) followUnknownLeader() {
 	host := p.observed.Lease.Host()
 	isUnknown := p.everyLeaderIsKnown() && p.leaseIsRenewed && p.leader() == nil
@@ -102,13 +102,13 @@ func (p *pass) followUnknownLeader() {
 	}
 }
 
-// everyLeaderIsKnown reports whether the agents' machine names should account for any holder of the lease.
-// Without those, a holder may be a bootstrap scheduler, which runs on no node.
+// everyLeaderIsKnown reports whether any holder of the lease should match a host name that an agent has reported.
+// Without standalone agents, the holder may be a bootstrap scheduler, which runs on no node.
 func (p *pass) everyLeaderIsKnown() bool {
 	return p.cluster.Has(func(n *Node) bool { return n.Agent.IsStandalone })
 }
 
-// leader returns nil unless a ready node is known to lead.
+// leader returns the ready node that leads, or nil if none is known to.
 func (p *pass) leader() *Node {
 	return p.cluster.find(func(n *Node) bool { return n.Leads && n.Ready })
 }
@@ -119,7 +119,8 @@ func (p *pass) leaderIsUnmonitored() bool {
 	return p.state.UnknownLeader != "" || leader != nil && p.state.ProgressOf(leader.Name).Unmonitored.Cause != ""
 }
 
-// leaderIsSeenToWork reports whether an agent or a canary would have shown just now that the leader binds nothing.
+// leaderIsSeenToWork reports whether the leader is monitored right now, by a reporting agent or a recent passing
+// canary.
 func (p *pass) leaderIsSeenToWork() bool {
 	if p.leaderIsUnmonitored() {
 		test := p.observed.LeaderTest

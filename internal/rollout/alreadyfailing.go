@@ -2,7 +2,7 @@ package rollout
 
 import "slices"
 
-// wasAlreadyFailing reports whether the node was failing already, so that it says nothing about a new Bundle.
+// wasAlreadyFailing reports whether the node also fails on the last good Bundle, and so says nothing about a new one.
 func (s *State) wasAlreadyFailing(node *Node) bool {
 	return slices.Contains(s.AlreadyFailing, node.Name)
 }

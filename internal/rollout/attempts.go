@@ -12,9 +12,9 @@ import (
 // FailingAttempts describes a leader that is up, but fails on the pods that it is given.
 type FailingAttempts struct {
 	Node string `json:"node"`
-	// Pod is the real pod that showed it. It has only a Profile if a canary did.
+	// Pod is the real pod that the leader failed on. Only its Profile is set if a canary found the fault.
 	Pod FailedPod `json:"pod"`
-	// CanaryError is set once a canary has failed too, which shows that the fault is not the pod's own.
+	// CanaryError is set once a canary has failed too, which shows that the fault is not specific to Pod.
 	CanaryError string `json:"canaryError,omitempty"`
 }
 
@@ -26,7 +26,7 @@ type LeaderTest struct {
 	Subject string
 	At      time.Time
 	Failed  bool
-	// Error is the scheduler's own. It is empty if the canary failed by getting no answer.
+	// Error is the scheduler's message. It is empty if the canary failed by getting no answer.
 	Error string
 }
 
@@ -34,7 +34,7 @@ type LeaderTest struct {
 type Comparison struct {
 	Revision int32
 	At       time.Time
-	// WorkingFallback is the hash of the first of them that bound a canary, if the revision's own then did not.
+	// WorkingFallback is the hash of the first fallback that bound a canary when the revision's Bundle did not, or "".
 	WorkingFallback string
 }
 
@@ -42,7 +42,7 @@ type Comparison struct {
 func (p *pass) judgeAttempts() {
 	leader := p.leader()
 	if p.state.UnknownLeader != "" {
-		// Whichever scheduler leads, one that has run the latest revision can stand for it.
+		// The leader's node is unknown, so use any node that runs the latest revision well in its place.
 		leader = p.cluster.find(func(n *Node) bool { return n.RunsWell(p.cluster.Latest) })
 	}
 
@@ -55,11 +55,12 @@ func (p *pass) judgeAttempts() {
 		p.examineFailedPod(leader)
 	}
 	if p.state.Attempts.StopsEveryPod() && leader != nil {
-		p.blameLatestChange(leader)
+		p.rollBackIfChangeIsCause(leader)
 	}
 }
 
-// examineFailedPod asks for a canary, because anyone who may create pods can create one that the scheduler fails on.
+// examineFailedPod asks for a canary when the leader fails on a real pod.
+// That pod alone proves nothing, because anyone who may create pods can create one that the scheduler fails on.
 func (p *pass) examineFailedPod(leader *Node) {
 	if leader == nil || leader.Scheduler.FailedPod == nil {
 		p.state.Attempts = nil
@@ -81,7 +82,7 @@ func (p *pass) examineFailedPod(leader *Node) {
 	p.state.Attempts = &FailingAttempts{Node: leader.Name, Pod: pod}
 }
 
-// testUnmonitoredLeader keeps giving the leader canaries, since no agent would tell of a failed pod.
+// testUnmonitoredLeader keeps giving the leader canaries, since no agent would report a failed pod.
 func (p *pass) testUnmonitoredLeader(leader *Node) {
 	pod := FailedPod{Profile: schedconfig.DefaultProfile}
 	test := p.observed.LeaderTest
@@ -105,15 +106,15 @@ func (p *pass) noteFailingLeader(leader *Node, pod FailedPod, canaryError string
 func (p *pass) canaryHasJustFailed(leader *Node) bool {
 	test := p.observed.LeaderTest
 	gotNoAnswer := test.Failed && test.Error == ""
-	if gotNoAnswer && !p.silenceIsTheLeaders(leader) {
+	if gotNoAnswer && !p.leaderIsUpButSilent(leader) {
 		return false
 	}
 	return test.Failed && p.now.Sub(test.At) < p.timings.FailingCanaryInterval
 }
 
-// silenceIsTheLeaders is true once a leader has shown that it is up, between two canaries that got no answer.
-// Until then, there may just be no leader, which the lease tells of.
-func (p *pass) silenceIsTheLeaders(leader *Node) bool {
+// leaderIsUpButSilent reports whether the leader was seen to be up between two canaries that got no answer.
+// Until then there may simply be no leader, which is reported from the lease.
+func (p *pass) leaderIsUpButSilent(leader *Node) bool {
 	timers := &p.state.Timers
 	holder := p.observed.Lease.Holder
 	silentSince := timers.Since(TimerKey{What: "silent", Subject: holder})
@@ -124,7 +125,8 @@ func (p *pass) silenceIsTheLeaders(leader *Node) bool {
 	return isUp && p.observed.LeaderTest.At.After(timers.Since(TimerKey{What: "silent while up", Subject: holder}))
 }
 
-// awaitRecovery believes only a canary, so that a change of leader does not make the status flap.
+// awaitRecovery tests a leader that binds nothing until a canary passes.
+// Only a canary ends the fault, so that a change of leader does not make the status flap.
 func (p *pass) awaitRecovery() {
 	pod := p.state.Attempts.Pod
 	test := p.observed.LeaderTest
@@ -138,7 +140,7 @@ func (p *pass) awaitRecovery() {
 	}
 }
 
-func (p *pass) blameLatestChange(leader *Node) {
+func (p *pass) rollBackIfChangeIsCause(leader *Node) {
 	leaderRunsIt := p.latestIsApproved() && leader.HasIntact(p.cluster.Latest)
 	fallbacks := p.state.Fallbacks()
 	if !leaderRunsIt || fallbacks == nil {

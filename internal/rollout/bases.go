@@ -12,20 +12,21 @@ import (
 // This file applies where a Bundle is an overlay on each node's own manifest, its base.
 // A base can change at any time, and a Bundle goes only onto one that it is known to be compatible with.
 
-// NoSettingsRevision is that of bundle.NoSettings, which every node has before the operator comes.
+// NoSettingsRevision is the revision of bundle.NoSettings, which every node runs before the operator is installed.
 const NoSettingsRevision = 1
 
-// AnyBase stands for whichever manifest a node has. It is for going back, which must never wait for a rehearsal.
+// AnyBase lets an install go onto whichever manifest a node has.
+// Rollbacks use it, as they must not wait for a rehearsal.
 const AnyBase = "any"
 
-// keptCompatibilities outlasts an upgrade that is undone.
+// keptCompatibilities is how many results are kept before unused ones are dropped. It is enough to undo an upgrade.
 const keptCompatibilities = 24
 
 // Compatibility is what is known of one Bundle on one base.
 type Compatibility struct {
 	Hash string `json:"hash"`
 	Base string `json:"base"`
-	// Image is the base's. Version and Fixes are those of the scheduler that results.
+	// Image is the base's image. Version and Fixes describe the scheduler that the Bundle gives on that base.
 	Image   string         `json:"image"`
 	Version string         `json:"version,omitempty"`
 	Fixes   []fixes.Status `json:"fixes,omitempty"`
@@ -34,7 +35,7 @@ type Compatibility struct {
 	Failure string `json:"failure,omitempty"`
 }
 
-// CompatibilityOf returns nil if a Bundle has not been tried on a base.
+// CompatibilityOf returns the result of testing a Bundle on a base, or nil if it has not been tested.
 func (s *State) CompatibilityOf(hash, base string) *Compatibility {
 	i := slices.IndexFunc(s.Compatibilities, func(c Compatibility) bool { return c.Hash == hash && c.Base == base })
 	if i < 0 {
@@ -43,7 +44,7 @@ func (s *State) CompatibilityOf(hash, base string) *Compatibility {
 	return new(s.Compatibilities[i])
 }
 
-// Record keeps a Compatibility in place of any other for its Bundle and base.
+// Record stores a Compatibility, replacing any other for its Bundle and base.
 func (s *State) Record(compatibility Compatibility) {
 	isReplaced := func(c Compatibility) bool { return c.Hash == compatibility.Hash && c.Base == compatibility.Base }
 	s.Compatibilities = append(slices.DeleteFunc(slices.Clone(s.Compatibilities), isReplaced), compatibility)
@@ -78,7 +79,7 @@ func (s *State) IncompatibilityOn(node *Node) *Compatibility {
 // HasNoSettings reports whether the node's scheduler has no overlay.
 func (n *Node) HasNoSettings() bool { return n.Scheduler.Hash == bundle.NoSettingsHash }
 
-// followBases asks for a rehearsal as soon as a new base is seen, and keeps the nodes' trials.
+// followBases records test results, asks for a test as soon as a new base is seen, and updates Progress.IsOnNewBase.
 func (p *pass) followBases() {
 	answer := p.observed.Compatibility
 	if answer.Hash != "" && p.state.CompatibilityOf(answer.Hash, answer.Base) == nil {
@@ -97,7 +98,8 @@ func (p *pass) followBases() {
 	}
 }
 
-// followNewBase watches a node that gets the last good Bundle afresh. A new Bundle is watched on all nodes together.
+// followNewBase sets IsOnNewBase for a node that must get the last good Bundle again, and clears it after a probation
+// on that node. A new Bundle needs none of this, since it has one probation for all nodes.
 func (p *pass) followNewBase(node *Node, progress *Progress) {
 	run := installVersion(p.cluster.Latest, int(node.Scheduler.Restarts))
 	switch {
@@ -128,7 +130,7 @@ func (p *pass) requestTestOnBase(node *Node, revision int32) {
 	}
 }
 
-// waitForBase returns what keeps an install off the node's base.
+// waitForBase returns a Wait if the node's base does not allow the install yet.
 func (p *pass) waitForBase(node *Node, wanted need) Wait {
 	hash := p.hashOf(wanted.revision)
 	isIncompatible := p.state.Approved.Is(hash) && p.state.IncompatibilityOn(node) != nil
@@ -161,14 +163,14 @@ func (p *pass) goesBack(node *Node, wanted need) bool {
 // isOnNewBase reports whether a Bundle that has run well elsewhere is new to the node's manifest.
 func (p *pass) isOnNewBase(node *Node) bool { return p.state.ProgressOf(node.Name).IsOnNewBase }
 
-// markIncompatible keeps the latest Bundle off a node on which it has failed, until one of the two changes.
+// markIncompatible keeps the latest Bundle off a node on which it has failed, until the Bundle or the base changes.
 func (p *pass) markIncompatible(node *Node, what string) {
-	bar := ptr.Deref(p.state.CompatibilityOf(p.cluster.LatestHash, node.Base), Compatibility{})
-	bar.Hash = p.cluster.LatestHash
-	bar.Base = node.Base
-	bar.Failure = "there " + what
+	incompatibility := ptr.Deref(p.state.CompatibilityOf(p.cluster.LatestHash, node.Base), Compatibility{})
+	incompatibility.Hash = p.cluster.LatestHash
+	incompatibility.Base = node.Base
+	incompatibility.Failure = "there " + what
 	i := slices.IndexFunc(p.state.Nodes, func(progress Progress) bool { return progress.Node == node.Name })
-	p.state.Nodes[i].Incompatibility = &bar
+	p.state.Nodes[i].Incompatibility = &incompatibility
 }
 
 // needsSettingsRemoved reports whether a node has an overlay that must go, with no other to take its place.
@@ -181,7 +183,7 @@ func (p *pass) needsSettingsRemoved(node *Node) bool {
 		(isUnhealthy || p.runsUnwantedBundle(node))
 }
 
-// hadNoSettingsAlready reports whether the latest revision has changed nothing on a node.
+// hadNoSettingsAlready reports whether the latest revision removes the settings, and needed no install on the node.
 func (p *pass) hadNoSettingsAlready(progress *Progress) bool {
 	return p.cluster.LatestHash == bundle.NoSettingsHash && progress.Revision != p.cluster.Latest
 }

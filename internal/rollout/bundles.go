@@ -39,13 +39,13 @@ func (s *State) Approve(approval Approval) {
 	s.Approved = &approval
 	s.Failure = nil
 	if s.Reserve != nil && s.IsRollingOutChange() {
-		// Three Bundles fit a config map. The one that goes was never proven, and is now two changes old.
+		// Only three Bundles fit in the config map. Drop Previous, which was never proven and is two changes old.
 		s.Previous = s.Reserve
 		s.Reserve = nil
 	}
 }
 
-// Adopt starts from existing revisions: the stock operator's, or ours after the State was lost.
+// Adopt fills an empty State from existing revisions: the stock operator's, or this one's after the State was lost.
 func (s *State) Adopt(latest, running bundle.Bundle, runningRevision int32) {
 	found := func(files bundle.Bundle) *Approval {
 		files = files.WithoutServingCert()
@@ -92,8 +92,8 @@ func (p *pass) recordCompletion() {
 	}
 }
 
-// followProbation proves the last good Bundle. Any restart begins its time again,
-// so a crash loop that starts during the probation cannot outlast it.
+// followProbation marks the last good Bundle as proven when its probation ends.
+// Any restart of a scheduler starts the probation again, so a crash loop cannot pass it.
 func (p *pass) followProbation() {
 	state := &p.state
 	if state.LastGood == nil {
@@ -101,7 +101,7 @@ func (p *pass) followProbation() {
 	}
 	good := *state.LastGood
 
-	// An operator that knew no OnProbation stored only the time.
+	// A State from a release without OnProbation has only GoodSince.
 	if !good.OnProbation && p.now.Before(good.GoodSince.Add(p.timings.Probation-time.Second)) {
 		good.OnProbation = true
 		state.LastGood = &good
@@ -117,7 +117,8 @@ func (p *pass) followProbation() {
 			restarts += int(node.Scheduler.Restarts)
 		}
 	}
-	if !state.Timers.Lasted(TimerKey{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}, p.timings.Probation) {
+	key := TimerKey{"probation", good.Hash, installVersion(p.cluster.Latest, restarts)}
+	if !state.Timers.Lasted(key, p.timings.Probation) {
 		return
 	}
 	if !p.leaderIsSeenToWork() {
@@ -130,7 +131,7 @@ func (p *pass) followProbation() {
 	p.announce(EventProven, "", "Revision %d has run undisturbed for %s", p.cluster.Latest, p.timings.Probation)
 }
 
-// isUndisturbed reports whether the last good Bundle is at work, and runs well on every node that could run it.
+// isUndisturbed reports whether the last good Bundle has a working leader, and runs well on every node that can run it.
 func (p *pass) isUndisturbed() bool {
 	isWanted := p.latestIsApproved() && p.latestIsLastGood()
 	hasLeader := p.leaseIsRenewed || p.cluster.BindsWithoutLease()
@@ -141,7 +142,8 @@ func (p *pass) isUndisturbed() bool {
 	return isWanted && isAtWork && !someNodeIsUnhealthy
 }
 
-// dropStockBundles lets go of the stock operator's Bundle, whose sidecars need rights that are about to go.
+// dropStockBundles drops the stock operator's Bundle as a fallback.
+// Its sidecars need permissions that are about to be removed.
 func (s *State) dropStockBundles() {
 	if s.Reserve != nil && s.Reserve.Bundle.Stock() {
 		s.Reserve = nil

@@ -8,7 +8,7 @@ import (
 
 // Cluster is the control plane at one moment.
 type Cluster struct {
-	// Latest is the newest revision, or 0. LatestHash is its Bundle's, or "" if that cannot be read.
+	// Latest is the newest revision, or 0. LatestHash is the hash of its Bundle, or "" if that cannot be read.
 	Latest     int32
 	LatestHash string
 	Nodes      []Node
@@ -68,7 +68,7 @@ func (c Cluster) ReadyNodes() []string {
 	return names
 }
 
-// APIServerOf returns the URL that a node's scheduler asks, or "" if that is not known.
+// APIServerOf returns the URL of the API server that a node's scheduler uses, or "" if that is not known.
 func (c Cluster) APIServerOf(name string) string {
 	node := c.find(func(n *Node) bool { return n.Name == name })
 	if node == nil {
@@ -77,7 +77,7 @@ func (c Cluster) APIServerOf(name string) string {
 	return node.Agent.APIServer
 }
 
-// OldestConfirmed is the revision that every node has run well, new nodes aside. It is 0 if there is none.
+// OldestConfirmed returns the oldest of the nodes' current revisions, ignoring new nodes. It is 0 if there is none.
 func (c Cluster) OldestConfirmed() int32 {
 	// A node that has lost its overlay says nothing of what the others have run.
 	hasOverlays := c.Has(func(n *Node) bool { return n.Scheduler.Revision != 0 && !n.HasNoSettings() })
@@ -90,7 +90,7 @@ func (c Cluster) OldestConfirmed() int32 {
 	return oldest
 }
 
-// Running is a sentence about what schedules pods now.
+// Running returns a sentence, for messages, that says which revisions are running on how many nodes.
 func (c Cluster) Running() string {
 	var revisions []int32
 	for _, node := range c.Nodes {
@@ -114,7 +114,7 @@ func (c Cluster) Running() string {
 	return fmt.Sprintf("Revisions %d to %d are running on %s.", oldest, newest, c.Share(len(revisions)))
 }
 
-// Share words a number of nodes, as in "2 of 3 nodes".
+// Share formats a number of nodes, as in "2 of 3 nodes".
 func (c Cluster) Share(count int) string {
 	if len(c.Nodes) == 1 {
 		return fmt.Sprintf("%d of 1 node", count)

@@ -12,7 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
-// StateConfigMap is in the operand's namespace, and holds what must outlive a restart of the operator.
+// StateConfigMap is the name of the config map that stores the State, in the Layout's namespace.
 const StateConfigMap = "operator-state"
 
 const (
@@ -81,7 +81,7 @@ type decodedState struct {
 	state State
 }
 
-// Of returns a State that must not be changed. A config map that is nil or damaged reads as an empty one.
+// Of decodes a config map. The result must not be changed. A nil or damaged config map gives an empty State.
 func (c *StateCache) Of(stored *corev1.ConfigMap) *State {
 	if stored == nil {
 		return &State{}

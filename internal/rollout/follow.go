@@ -7,9 +7,9 @@ import (
 )
 
 const (
-	// cacheLag is how long an installer that was asked for may go unseen.
+	// cacheLag is how long a requested installer pod may take to show in the cache.
 	cacheLag = 10 * time.Second
-	// reportLag is how long after an installer's end its node's agent may still tell of the manifest before.
+	// reportLag is how long after an installer has finished the node's agent may still report the previous manifest.
 	reportLag = 5 * time.Second
 )
 
@@ -20,13 +20,13 @@ type Progress struct {
 	Node   string `json:"node"`
 	NodeID string `json:"nodeID"`
 	Base   string `json:"base,omitempty"`
-	// IsOnNewBase says that the manifest came after the Bundle. A fault here then leads to an Incompatibility,
-	// and to no rollback.
+	// IsOnNewBase says that the node's manifest is newer than the Bundle.
+	// A fault on the node then leads to an Incompatibility instead of a rollback.
 	IsOnNewBase     bool           `json:"onTrial,omitempty"`
 	Incompatibility *Compatibility `json:"bar,omitempty"`
 	// Current is the last revision that was confirmed to run well here.
 	Current int32 `json:"current,omitempty"`
-	// FailedRevision is one that is being rolled back, and that the node may still have.
+	// FailedRevision is a revision that is being rolled back and that the node may still have, or 0.
 	FailedRevision int32 `json:"failedRevision,omitempty"`
 	// WithoutSettingsSince is when the node was first seen without settings that it should have.
 	WithoutSettingsSince time.Time       `json:"plainSince,omitzero"`
@@ -38,14 +38,14 @@ type Progress struct {
 	Attempt  int       `json:"attempt,omitempty"`
 	Phase    Phase     `json:"phase,omitempty"`
 	Started  time.Time `json:"started,omitzero"`
-	// Onto is the base that it was rehearsed on, and Removes says that it takes an overlay off.
+	// Onto is the base that the revision was rehearsed on. Removes says that the install takes an overlay off.
 	Onto    string `json:"onto,omitempty"`
 	Removes bool   `json:"removes,omitempty"`
 	// Error is why an earlier attempt at this revision failed, until one succeeds.
 	Error string `json:"error,omitempty"`
-	// PodWasNotSeen says that this attempt wrote its files, and that no pod followed.
+	// PodWasNotSeen says that an attempt at this revision wrote its files, but no pod appeared.
 	PodWasNotSeen bool `json:"podWasNotSeen,omitempty"`
-	// Crashes counts those that belong together, the last at LastCrash.
+	// Crashes counts the current series of crashes, the last of which was at LastCrash.
 	Crashes   int32     `json:"crashes,omitempty"`
 	LastCrash time.Time `json:"lastCrash,omitzero"`
 }
@@ -66,7 +66,7 @@ func (r *Progress) install() Install {
 	return Install{Node: r.Node, Revision: r.Revision, Attempt: r.Attempt, Base: r.Onto, Removes: r.Removes}
 }
 
-// version identifies the install among the node's others, and grows with each.
+// version returns a number that identifies the node's last install, and grows with each install.
 func (r *Progress) version() int64 { return installVersion(r.Revision, r.Attempt) }
 
 func installVersion(revision int32, attempt int) int64 { return int64(revision)<<32 + int64(attempt) }
@@ -132,11 +132,11 @@ func (p *pass) followNodes() {
 	p.state.Nodes = all
 }
 
-// adoptInstaller takes up an install that was started by another operator, or before the State was lost.
+// adoptInstaller starts tracking an install that was begun by another operator, or before the State was lost.
 func (p *pass) adoptInstaller(node *Node, progress *Progress) {
 	installer := &node.Installer
 	isUnknown := installVersion(installer.Revision, installer.Attempt) > progress.version()
-	// Over a base, what an installer once wrote may have been replaced since.
+	// Where another tool writes the manifest, it may have replaced what a finished installer wrote.
 	awaitsItsPod := installer.Revision > progress.Current && !node.HasOwnManifest
 	isUnfinished := installer.Phase == InstallerRunning || awaitsItsPod
 	if isUnknown && isUnfinished {
@@ -167,8 +167,8 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	if progress.Removes {
 		isTheNewPod = node.HasNoSettings() && !node.Scheduler.WaitsForSettings
 	}
-	cameRightByItself := progress.Phase == Abandoned && node.RunsWell(progress.Revision)
-	if isTheNewPod || cameRightByItself {
+	hasRecovered := progress.Phase == Abandoned && node.RunsWell(progress.Revision)
+	if isTheNewPod || hasRecovered {
 		progress.Phase = Arrived
 		progress.Error = ""
 		progress.PodWasNotSeen = false
@@ -185,14 +185,15 @@ func (p *pass) followInstall(node *Node, progress *Progress) {
 	case node.Installer.Phase == InstallerFailed:
 		p.abandon(progress, node.Installer.Error)
 	case progress.awaitsPod(node):
-		if p.state.Timers.Lasted(TimerKey{"awaiting the pod", node.Name, progress.version()}, p.timings.InstallTimeout) {
+		key := TimerKey{"awaiting the pod", node.Name, progress.version()}
+		if p.state.Timers.Lasted(key, p.timings.InstallTimeout) {
 			p.abandon(progress, podNotSeen)
 			progress.PodWasNotSeen = true
 		}
 	}
 }
 
-// manifestWasReplaced reports whether another tool has written the manifest, before a pending install or over it.
+// manifestWasReplaced reports whether another tool has rewritten the manifest, before or after a pending install.
 func (p *pass) manifestWasReplaced(node *Node, progress *Progress) bool {
 	if progress.Removes {
 		return false
@@ -214,7 +215,7 @@ func (r *Progress) isRunBy(installer *Installer) bool {
 	return installer.Revision == r.Revision && installer.Attempt == r.Attempt
 }
 
-// awaitsPod reports whether all that is left is for a working kubelet to start the pod.
+// awaitsPod reports whether the installer has succeeded on a ready node, and the kubelet has yet to start the pod.
 func (r *Progress) awaitsPod(node *Node) bool {
 	isWritten := r.isRunBy(&node.Installer) && node.Installer.Phase == InstallerSucceeded
 	return r.Phase == Pending && isWritten && node.Ready

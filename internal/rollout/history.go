@@ -22,7 +22,7 @@ type Entry struct {
 	Origin
 }
 
-// Origin says which settings a Bundle came from. It is empty for those of the stock operator and of earlier releases.
+// Origin says which settings a Bundle came from. It is empty for Bundles of the stock operator and of earlier releases.
 type Origin struct {
 	// Record names the Secret that holds the settings.
 	Record string `json:"record,omitempty"`
@@ -43,7 +43,7 @@ const (
 	Failed          Outcome = "RolledBack"
 )
 
-// LastEntry is the newest revision's, or the zero value.
+// LastEntry returns the newest entry of the history, or the zero value.
 func (s *State) LastEntry() Entry {
 	if len(s.History) == 0 {
 		return Entry{}
@@ -54,7 +54,7 @@ func (s *State) LastEntry() Entry {
 // HashOf returns the hash of a revision's Bundle, or "" for a revision that is not in the history.
 func (s *State) HashOf(revision int32) string { return s.EntryOf(revision).Hash }
 
-// EntryOf returns the zero value for a revision that is not in the history.
+// EntryOf returns a revision's entry, or the zero value if it is not in the history.
 func (s *State) EntryOf(revision int32) Entry {
 	for _, entry := range slices.Backward(s.History) {
 		if entry.Revision == revision {
@@ -70,9 +70,8 @@ func (s *State) hasOnlyNewCertificates(revision int32) bool {
 	return i > 0 && s.History[i].Hash == s.History[i-1].Hash
 }
 
-// ReplaceRecord takes note of an edit that left the approved Bundle as it is,
-// such as a comment or a move to another object.
-// Going back to its revision later must bring back these words, not the ones that they replaced.
+// ReplaceRecord points the approved Bundle and its history entry at a new record. It is for an edit that renders the
+// same Bundle, such as a comment or a move to another object, so that `undo` later restores the edited text.
 func (s *State) ReplaceRecord(record string) {
 	hash := s.Approved.Hash
 	for _, kept := range []**Approval{&s.Approved, &s.LastGood} {
@@ -114,7 +113,8 @@ func (p *pass) recordRevision() {
 	state.History = append(slices.Clip(kept), entry)
 }
 
-// setOutcome changes the newest entry from one outcome to another, and reports whether it had the first.
+// setOutcome changes the newest entry's outcome, if it is the revision's and has the outcome from.
+// It reports whether it did.
 func (s *State) setOutcome(revision int32, from, to Outcome) bool {
 	last := s.LastEntry()
 	if last.Revision != revision || last.Outcome != from {

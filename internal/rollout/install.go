@@ -68,7 +68,8 @@ func (p *pass) onlyRenewsCertificates(node *Node, wanted need) bool {
 	return !wanted.isRepair() && !hasDrifted && node.Scheduler.Hash == p.cluster.LatestHash
 }
 
-// installOrder puts first the node on which a new revision costs least and tells most.
+// installOrder returns the nodes' indexes, starting where a new revision risks least and shows most.
+// The leader is last.
 func (p *pass) installOrder() []int {
 	const (
 		unwanted = iota
@@ -107,7 +108,7 @@ func (p *pass) runsUnwantedBundle(node *Node) bool {
 	return node.Scheduler.Revision != 0 && !isWanted
 }
 
-// hasReceivedLatest reports whether the latest revision has reached the node, whatever became of it since.
+// hasReceivedLatest reports whether the latest revision has reached the node, even if it no longer runs there.
 func (p *pass) hasReceivedLatest(node *Node) bool {
 	latest := p.cluster.Latest
 	progress := p.state.ProgressOf(node.Name)
@@ -115,7 +116,8 @@ func (p *pass) hasReceivedLatest(node *Node) bool {
 	return hasArrived || node.Current == latest || node.Scheduler.Revision == latest
 }
 
-// needOf gives a node that must wait for its turn at most a repair of the revision that it has.
+// needOf returns the install that a node needs, if any.
+// A node that must wait for its turn gets at most a repair of the revision that it has.
 func (p *pass) needOf(node *Node, progress *Progress, orderWait Wait) (need, bool) {
 	latest := p.cluster.Latest
 	isBeingRemoved := progress.Phase == Pending && progress.Removes
@@ -158,7 +160,7 @@ func (p *pass) lastingFault(node *Node, revision int32) (string, bool) {
 		return drift, p.state.Timers.Lasted(TimerKey{"drifted", node.Name, int64(scheduler.Revision)}, gracePeriod)
 	}
 
-	// A node whose sidecar has lost its files cannot say so.
+	// The agent cannot report changed files if its own are lost, so reinstall once when a proven Bundle keeps crashing.
 	isProven := p.state.LastGood.Is(scheduler.Hash) && !p.state.LastGood.OnProbation
 	keepsCrashing := scheduler.CrashLooping() && scheduler.HasCrashed()
 	if isProven && keepsCrashing && scheduler.Attempt == 0 {
@@ -199,7 +201,7 @@ func (p *pass) waitForFirstNode(node *Node) Wait {
 	})
 }
 
-// isAheadOf reports whether one node has the better claim to be the first with the latest revision.
+// isAheadOf reports whether other, rather than node, should be the first to run the latest revision.
 func (p *pass) isAheadOf(other, node *Node) bool {
 	latest := p.cluster.Latest
 	if other.Target != latest {
@@ -209,12 +211,12 @@ func (p *pass) isAheadOf(other, node *Node) bool {
 		return true
 	}
 
-	// A node whose install has failed tries again, unless it has become the one scheduler that cannot be spared.
+	// A node whose install has failed stays first and tries again, unless it has become the only working scheduler.
 	isLastScheduler := other.Serving() && p.cluster.Count((*Node).Serving) == 1
 	return node.Target != latest && !isLastScheduler
 }
 
-// waitForDownNode keeps a new Bundle off healthy nodes while the control plane is short of one.
+// waitForDownNode keeps a new Bundle off healthy nodes while any control-plane node is not ready.
 func (p *pass) waitForDownNode(node *Node) Wait {
 	isHealthy := node.Serving() && !p.runsUnwantedBundle(node) && !p.state.Attempts.StopsEveryPod()
 	// A node that was failing already would fail with any Bundle, and so shows nothing about this one.
@@ -234,13 +236,13 @@ func (p *pass) waitForStandbys(node *Node) Wait {
 	}
 	return p.waitForAny(LeaderGoesLast, func(other *Node) bool {
 		canBeUpdated := other.Ready && !p.state.wasAlreadyFailing(other) && p.state.IncompatibilityOn(other) == nil
-		// The leader's installer takes longer to start than one that is at work takes to finish.
+		// A running installer finishes before the leader's can start, so the leader need not wait for it.
 		isAboutToBe := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
 		return other != node && canBeUpdated && !isAboutToBe && !p.hasReceivedLatest(other)
 	})
 }
 
-// isBackingOff spaces out the attempts at one revision on one node.
+// isBackingOff reports whether it is too soon for another attempt at the same revision on the node.
 func (p *pass) isBackingOff(node *Node, progress *Progress, wanted need) bool {
 	if progress.Revision != wanted.revision {
 		return false
@@ -264,9 +266,10 @@ func (p *pass) canReplaceSafely(node *Node, wanted need) bool {
 		return true
 	}
 
-	hasWaited := p.state.Timers.Lasted(TimerKey{What: "last scheduler", Subject: node.Name}, p.timings.LastSchedulerGracePeriod)
+	key := TimerKey{What: "last scheduler", Subject: node.Name}
+	hasWaited := p.state.Timers.Lasted(key, p.timings.LastSchedulerGracePeriod)
 	if !node.Serving() {
-		// A scheduler that is not seen may be working all the same, so such nodes go one at a time.
+		// A scheduler that is not seen to be ready may still be working, so replace such schedulers one at a time.
 		anotherIsChanging := p.cluster.Has(func(n *Node) bool {
 			isStarting := n.Scheduler.Revision != 0 && !n.Scheduler.Ready
 			return n != node && n.Ready && (isPending(n) || isStarting)
@@ -304,7 +307,7 @@ func (p *pass) start(node *Node, progress *Progress, wanted need) {
 		wanted.revision, node.Name, attempt+1, p.whyNow(node))
 }
 
-// nextAttempt is above every attempt at the revision of which there is any trace.
+// nextAttempt returns a number above every attempt at the revision that the State, an installer or the pod shows.
 func nextAttempt(node *Node, progress *Progress, revision int32) int {
 	last := -1
 	if node.Current == revision {

@@ -8,9 +8,10 @@ import (
 const (
 	// longestBackOff is how long a kubelet may wait before it restarts a container.
 	longestBackOff = 5 * time.Minute
-	// crashMemory is how far apart two crashes may be and still belong together. It outlasts a back-off and a failover.
+	// crashMemory is the longest gap between two crashes that count as one series.
+	// It is longer than a back-off plus a failover.
 	crashMemory = 10 * time.Minute
-	// accessPoll is how often the scheduler's credentials are tried while a revision is in doubt.
+	// accessPoll is how often the scheduler's credentials are tested while the latest revision is unhealthy on a node.
 	accessPoll = 2 * time.Second
 )
 
@@ -29,7 +30,8 @@ type fault struct {
 	what string
 }
 
-// judgeNodes rolls back a revision that fails on a healthy node. An outage stops its clocks.
+// judgeNodes rolls back a revision that fails on a ready node, or marks it incompatible if the node's base is new.
+// Its timers run only while the API server accepts the scheduler's credentials.
 func (p *pass) judgeNodes() {
 	if !p.latestIsApproved() {
 		return
@@ -80,20 +82,20 @@ func (p *pass) isUnhealthyOnLatest(node *Node, progress *Progress) bool {
 		return false
 	case p.state.wasAlreadyFailing(node) &&
 		p.cluster.Has(func(n *Node) bool { return n != node && n.Current == latest }):
-		return false // Its failure counts only while no other node has run the revision.
+		return false // The revision runs well elsewhere, so the node is at fault.
 	case node.HasIntact(latest) && p.hasCrashedLately(node, progress):
 		return true
 	case !isNewHere && !p.state.IsRollingOutChange():
-		return false // Every node has started this Bundle, so only a crash speaks against it.
+		return false // Every node has started this Bundle, so only a crash counts against it.
 	case node.HasIntact(latest):
-		// A release's image is worth waiting for. One that an administrator has named may never come.
+		// A release's image will be pulled in the end, but one that an administrator has named may not exist.
 		isAdministratorsImage := p.state.Approved.Bundle.Program().IsCustom()
 		return node.SchedulerIsFailing() || node.Scheduler.Waiting != "" && (isNewHere || isAdministratorsImage)
 	}
 	return progress.Revision == latest && progress.awaitsPod(node)
 }
 
-// firstFault looks at every suspect, so that each one's clock keeps running.
+// firstFault returns the first fault on the suspect nodes. It checks all of them, to keep their timers running.
 func (p *pass) firstFault(suspects []int) (fault, bool) {
 	var faults, loneCrashes []fault
 	for _, i := range suspects {
@@ -110,7 +112,7 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 	case len(faults) > 0:
 		return faults[0], true
 	case len(loneCrashes) > 1:
-		// A crash that only a leader suffers moves on with the lease, and shows once on each node.
+		// A crash that happens only while leading follows the lease, and so shows only once on each node.
 		first := loneCrashes[0]
 		second := loneCrashes[1]
 		return fault{first.node, fmt.Sprintf("and on node %s it %s", second.node, second.what)}, true
@@ -118,7 +120,7 @@ func (p *pass) firstFault(suspects []int) (fault, bool) {
 	return fault{}, false
 }
 
-// crashedOutsideAnOutage reports a crash of the latest revision that no outage explains.
+// crashedOutsideAnOutage reports whether the latest revision has crashed on the node since the last API server outage.
 func (p *pass) crashedOutsideAnOutage(node *Node, progress *Progress) bool {
 	hasCrashed := node.HasIntact(p.cluster.Latest) && p.hasCrashedLately(node, progress)
 	return hasCrashed && node.Scheduler.LastExit.At.After(p.observed.Access.LastOutage)
@@ -157,8 +159,8 @@ func (p *pass) faultOn(node *Node, progress *Progress) (what string, isFault boo
 	return "", false
 }
 
-// awaitsRestartSinceOutage reports whether a container has had no chance since an outage made it exit.
-// The outage may be one that this operator did not see.
+// awaitsRestartSinceOutage reports whether an API server outage made a container exit, so that it may still be in
+// back-off. The outage may have ended before this operator started.
 func (p *pass) awaitsRestartSinceOutage(exit *Exit, watchedSince time.Time) bool {
 	if exit == nil {
 		return false
@@ -167,7 +169,7 @@ func (p *pass) awaitsRestartSinceOutage(exit *Exit, watchedSince time.Time) bool
 	return wasInSeenOutage || exit.Cause == ExitOutside && exit.At.Before(watchedSince)
 }
 
-// countCrashes counts for itself, because a kubelet's count includes every reboot of the pod's life.
+// countCrashes updates progress.Crashes. The kubelet's restart count would also include every reboot of the node.
 func (p *pass) countCrashes(node *Node, progress *Progress) {
 	exit := node.Scheduler.LastExit
 	if !node.Scheduler.HasCrashed() || exit.At.Equal(progress.LastCrash) {
@@ -181,7 +183,7 @@ func (p *pass) countCrashes(node *Node, progress *Progress) {
 	case isSameSeries && progress.Crashes > 0:
 		progress.Crashes++
 	case isNewPod:
-		progress.Crashes = exit.Count // The first restart comes too soon to be seen.
+		progress.Crashes = exit.Count // The first restart is too quick to be observed.
 	default:
 		progress.Crashes = 1
 	}

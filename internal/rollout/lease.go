@@ -6,9 +6,9 @@ import (
 )
 
 const (
-	// LeaseFresh is the time between a living leader's renewals, with room for a slow one.
+	// LeaseFresh is the longest time between a working leader's renewals, allowing for a slow one.
 	LeaseFresh = 45 * time.Second
-	// leaseWatch is how long the operator watches a lease itself before it believes the lease's own timestamp.
+	// leaseWatch is how long the operator must see a lease unchanged before it trusts the lease's renewal time.
 	leaseWatch = 30 * time.Second
 )
 
@@ -21,7 +21,7 @@ type Lease struct {
 	ReservedSince time.Time
 }
 
-// Host is the name of the machine that the holder, "hostname_uuid", runs on.
+// Host returns the host name from the holder's identity, which has the form "hostname_uuid".
 func (l Lease) Host() string {
 	end := strings.LastIndex(l.Holder, "_")
 	if end < 0 {
@@ -30,7 +30,7 @@ func (l Lease) Host() string {
 	return l.Holder[:end]
 }
 
-// IsHeldOn reports whether the holder runs on a machine. Either name may lack its domain, or have capitals.
+// IsHeldOn reports whether the holder runs on a machine. It ignores case, and either name may lack its domain.
 func (l Lease) IsHeldOn(machine string) bool {
 	host := strings.ToLower(l.Host())
 	machine = strings.ToLower(machine)
@@ -40,8 +40,8 @@ func (l Lease) IsHeldOn(machine string) bool {
 	return host == machine || strings.HasPrefix(machine, host+".") || strings.HasPrefix(host, machine+".")
 }
 
-// followLease frees a lease that has run out. A scheduler ignores a lease's timestamp,
-// so each one that starts would wait out a dead leader's whole lease again.
+// followLease notes whether the lease is being renewed, and frees it once it has expired. A scheduler ignores a lease's
+// renewal time, so each one that starts would wait a dead leader's whole lease duration again.
 func (p *pass) followLease() {
 	lease := p.observed.Lease
 	timers := &p.state.Timers
@@ -54,7 +54,7 @@ func (p *pass) followLease() {
 	p.leaseIsRenewed = !timers.Reached(unchangedSince.Add(LeaseFresh))
 
 	if lease.Duration < leaseWatch {
-		return // A short lease runs out soon enough by itself.
+		return // A short lease expires soon enough by itself.
 	}
 
 	seenToRunOut := timers.Reached(unchangedSince.Add(lease.Duration))

@@ -1,5 +1,5 @@
-// Package rollout decides what each node gets, when to go on and when to go back.
-// It does no I/O and knows no platform.
+// Package rollout decides which revision each node gets, when a rollout continues and when it is rolled back.
+// It does no I/O and is the same for every platform.
 package rollout
 
 import (
@@ -9,9 +9,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/timing"
 )
 
-// Observed is all that the engine knows of the world at one moment. Any of it may be a little stale.
+// Observed is everything that the engine knows of the cluster at one moment. Any of it may be slightly stale.
 type Observed struct {
-	// CanaryObstacle is the error that has kept the last TestLeader from an answer.
+	// CanaryObstacle is the error that kept the last TestLeader from completing, or "".
 	CanaryObstacle string
 
 	Cluster Cluster
@@ -61,7 +61,7 @@ type pass struct {
 	timings  timing.Rollout
 	now      time.Time
 
-	// cluster is the observed one, joined with the State. Its nodes are in the order of state.Nodes.
+	// cluster is the observed Cluster after State.Join. Its nodes are in the order of state.Nodes.
 	cluster Cluster
 	// leaseIsRenewed says that some scheduler is leading.
 	leaseIsRenewed      bool
@@ -77,12 +77,13 @@ func (p *pass) announce(event Event, node, format string, args ...any) {
 	p.request(Announce{Event: event, Node: node, Message: fmt.Sprintf(format, args...)})
 }
 
-// timestamp is the present, as it is stored.
+// timestamp returns the current time as the State stores it: in UTC and whole seconds.
 func (p *pass) timestamp() time.Time {
 	return p.now.UTC().Truncate(time.Second)
 }
 
-// latestIsApproved is false between a decision and the revision that carries it.
+// latestIsApproved reports whether the latest revision holds the approved Bundle.
+// It is false from an approval or a rollback until the next revision is created.
 func (p *pass) latestIsApproved() bool {
 	return p.state.Approved != nil && p.cluster.LatestHash == p.state.Approved.Hash
 }

@@ -11,7 +11,7 @@ import (
 // Node is one control-plane node.
 type Node struct {
 	Name string
-	// ID differs for a machine that has replaced another under the same name.
+	// ID is the Node's UID, which tells a replacement machine from an earlier one of the same name.
 	ID    string
 	Ready bool
 	// Leads says that the lease names this node, or that its scheduler works without one.
@@ -19,7 +19,7 @@ type Node struct {
 
 	// HasOwnManifest says that another tool writes the scheduler's manifest, and a Bundle goes over it.
 	HasOwnManifest bool
-	// Base identifies that manifest. State.Join keeps it while no pod is seen.
+	// Base is the digest of that manifest. State.Join supplies the last known one while no pod is seen.
 	Base string
 
 	// Current is the last revision that was confirmed to run well here.
@@ -27,25 +27,25 @@ type Node struct {
 	// Target is the revision that is on its way to being confirmed or repaired, or 0. State.Join sets it.
 	Target int32
 
-	// Wait says why it does not get an install that it needs. State.Join sets it.
+	// Wait says why the node does not get an install that it needs. State.Join sets it.
 	Wait Wait
 
 	// Scheduler is the zero value when no scheduler pod is seen on the node.
 	Scheduler Scheduler
-	// Installer is the node's newest one, or the zero value.
+	// Installer is the node's newest installer, or the zero value.
 	Installer Installer
 	Agent     Agent
 }
 
 // Agent is what is known of the program that reports on a node, and what it has found in the manifests' folder.
 type Agent struct {
-	// IsStandalone says that it has a pod of its own. It then sends heartbeats, and its machine's name.
+	// IsStandalone says that the agent has a pod of its own. Only such an agent reports heartbeats and its host name.
 	IsStandalone bool
 	// Heartbeat changes as long as a standalone agent reports.
 	Heartbeat time.Time
-	// PodFault says why that pod is not running, such as "has no pod".
+	// PodFault says why a standalone agent is not working, such as "has no pod".
 	PodFault string
-	// CounterError says why it cannot read the counters of a scheduler that leads.
+	// CounterError says why the agent cannot read the leading scheduler's metrics.
 	CounterError string
 	// APIServer is the URL in the scheduler's kubeconfig, or "".
 	APIServer string
@@ -63,10 +63,11 @@ type Scheduler struct {
 	// Hash is that of the revision's Bundle, or "" if it cannot be read.
 	Hash string
 
-	// Started says that the images are present and the scheduler's container has been tried.
+	// Started says that the images are present and the kubelet has tried to start the scheduler's container.
 	Started bool
 	Ready   bool
-	// LastReportedReady is the node's own last word. The node controller overrides Ready when it loses sight of a node.
+	// LastReportedReady is the readiness that the node itself last reported.
+	// Ready differs when the node controller has marked the pods of an unreachable node as not ready.
 	LastReportedReady bool
 	// Waiting is the kubelet's reason for not starting a container.
 	Waiting string
@@ -77,18 +78,19 @@ type Scheduler struct {
 	// UpSince is when the last container started.
 	UpSince time.Time
 
-	// SkipsElection says that it binds pods without the lease.
+	// SkipsElection says that the scheduler binds pods without holding the lease.
 	SkipsElection bool
-	// WaitsForSettings says that it has no settings, and has been made to ask for the lease.
+	// WaitsForSettings says that the scheduler has no settings, and that HoldBack has turned its leader election on.
 	WaitsForSettings bool
-	// HasUnmarkedLease says that it has an overlay, and yet could not take a lease that is reserved.
+	// HasUnmarkedLease says that the scheduler has an overlay, but not the lease duration by which the admission policy
+	// recognizes one. It cannot take a reserved lease.
 	HasUnmarkedLease bool
 
 	// Changed names the files on the node that are not as they were installed.
 	Changed []string
 	// FailedPod is set while the scheduler leads and most of its attempts end in errors.
 	FailedPod *FailedPod
-	// Binder is nil unless the node reports on one.
+	// Binder is the binder's status, or nil if the node reports none.
 	Binder *binderconfig.Status
 }
 
@@ -106,11 +108,11 @@ type Exit struct {
 type ExitCause int
 
 const (
-	// ExitUnexplained may be anyone's fault, so one alone proves nothing.
+	// ExitUnexplained may or may not be the revision's fault, so one such exit proves nothing.
 	ExitUnexplained ExitCause = iota
 	// ExitPanic is always the program's own fault.
 	ExitPanic
-	// ExitOutside blames the API server, the credentials or the lease.
+	// ExitOutside is an exit whose error is about the API server, the credentials or the lease.
 	ExitOutside
 )
 
@@ -128,19 +130,19 @@ type Installer struct {
 	Revision int32
 	Attempt  int
 	Phase    InstallerPhase
-	// IsAtWork says that its program is running, and so is moments from replacing the manifest.
+	// IsAtWork says that the installer's container is running, and so is about to replace the manifest.
 	IsAtWork bool
 	// Error is set in the phase InstallerFailed.
 	Error string
-	// HeldAt is the step that it has yet to pass before its program starts. Waiting is the kubelet's reason, if any.
+	// HeldAt is the step at which the installer's pod waits to start. Waiting is the kubelet's reason, if any.
 	HeldAt  InstallerStep
 	Waiting string
 }
 
-// InstallerStep is one of those by which a kubelet starts a pod.
+// InstallerStep is a step that a pod must pass before the kubelet starts its container.
 type InstallerStep int
 
-// NotHeld is for an Installer that has started or ended.
+// The steps, in order. NotHeld is for an Installer that has started or ended.
 const (
 	NotHeld InstallerStep = iota
 	NotAdmitted
@@ -151,14 +153,14 @@ const (
 // InstallerPhase is how far an Installer has come.
 type InstallerPhase int
 
-// InstallerRunning includes one that has yet to start.
+// The phases. InstallerRunning includes an Installer that has yet to start.
 const (
 	InstallerRunning InstallerPhase = iota
 	InstallerSucceeded
 	InstallerFailed
 )
 
-// Serving reports whether the node has a scheduler that could take the lead.
+// Serving reports whether the node and its scheduler are both ready.
 func (n *Node) Serving() bool { return n.Ready && n.Scheduler.Ready }
 
 // HasIntact reports whether the node's pod is the revision's, with every file as installed.
@@ -166,7 +168,7 @@ func (n *Node) HasIntact(revision int32) bool {
 	return n.Scheduler.Revision == revision && len(n.Scheduler.Changed) == 0
 }
 
-// RunsWell reports whether the node holds the revision and serves.
+// RunsWell reports whether the node has the revision intact, and is Serving.
 func (n *Node) RunsWell(revision int32) bool { return n.HasIntact(revision) && n.Serving() }
 
 // IsSettledOn reports whether the node runs the revision well, and nothing more is under way on it.
@@ -174,7 +176,8 @@ func (n *Node) IsSettledOn(revision int32) bool {
 	return n.Current == revision && n.Target == 0 && n.RunsWell(revision)
 }
 
-// SchedulerIsFailing reports whether a scheduler is seen to be of no use, as opposed to not being seen.
+// SchedulerIsFailing reports whether a ready node's scheduler has started but is not ready.
+// A missing pod does not count.
 func (n *Node) SchedulerIsFailing() bool {
 	return n.Ready && n.Scheduler.Started && !n.Scheduler.Ready
 }

@@ -5,9 +5,10 @@ import "k8s.io/apimachinery/pkg/util/sets"
 // pruneBacklog is how many revisions an unfinished rollout may pile up before pruning goes ahead anyway.
 const pruneBacklog = 10
 
-// Limits say how many revisions to keep. A negative one keeps all.
+// Limits say how many revisions to keep. A negative limit keeps all.
 type Limits struct {
-	// Succeeded counts back from each revision that a node has confirmed, and Failed from each other one in use.
+	// Succeeded counts back from each node's current revision.
+	// The larger of the two limits counts back from each revision that is still being rolled out.
 	Succeeded, Failed int32
 }
 

@@ -23,7 +23,7 @@ const (
 	ConflictsWithManifest Reason = "ConflictsWithManifest"
 )
 
-// Blocking lists the reasons above.
+// Blocking lists the reasons for which the wanted configuration is not running.
 var Blocking = []Reason{
 	PolicyRemoved, InputUnusable, ConfigurationInvalid, ImageUnusable, FixMissing,
 	VersionSkew, RehearsalFailed, RehearsalBlocked, HarmsWorkloads, RollingBack, RolledBack,

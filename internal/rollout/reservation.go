@@ -10,13 +10,15 @@ import (
 // This file keeps a scheduler without the settings from leading, where another tool may rewrite its manifest.
 // The API server enforces the reservation and lets it lapse, so nothing depends on a running operator.
 
-// LeaseReservation is the longest that pods wait for a scheduler with the settings. The chart's policy has it too.
+// LeaseReservation is the longest that pods wait for a scheduler with the settings.
+// The chart's admission policy has the same value.
 const LeaseReservation = time.Minute
 
 const (
-	// renewalSlack is how long after a leader's last renewal its manifest can be seen to have been replaced.
+	// renewalSlack is how long after a leader's last renewal the rewrite that stopped it may still be observed.
 	renewalSlack = 5 * time.Second
-	// takeLeaseInterval limits the pauses in scheduling where the schedulers with the settings cannot lead after all.
+	// takeLeaseInterval is the least time between two TakeLease actions.
+	// Each one pauses scheduling, for nothing if the schedulers with the settings cannot lead after all.
 	takeLeaseInterval = 10 * time.Minute
 )
 
@@ -33,7 +35,7 @@ func (p *pass) followReservation() {
 
 	lease := p.observed.Lease
 	isReserved := !lease.ReservedSince.IsZero()
-	// The wait counts from the last renewal. Begin it again if a manifest is rewritten later, as in an upgrade.
+	// The reservation counts from the last renewal. Restart it if a manifest is rewritten later, as in an upgrade.
 	// A lease that is being renewed is left alone, since a write could make its leader fail to release it.
 	beganTooEarly := lastRewrite.After(slices.MaxFunc(
 		[]time.Time{lease.Renewed, lease.ReservedSince}, time.Time.Compare).Add(renewalSlack))
@@ -50,8 +52,8 @@ func (p *pass) followReservation() {
 	}
 }
 
-// replaceLeaderWithoutSettings is for a node that gets no settings,
-// and has won the lease after a long time with no leader.
+// replaceLeaderWithoutSettings takes the lease from a node that is incompatible with the settings, once another node
+// can lead. Such a node wins the lease after a long time with no leader.
 func (p *pass) replaceLeaderWithoutSettings() {
 	leader := p.leader()
 	isElectedWithoutSettings := leader != nil && leader.HasNoSettings() && !leader.Scheduler.SkipsElection
@@ -94,8 +96,8 @@ func (p *pass) isHeldBack(node *Node) bool {
 	return node.HasNoSettings() && !node.Leads && p.wantsSettingsOn(node) && !node.Scheduler.SkipsElection
 }
 
-// holdBackSchedulersWithoutSettings is for those that would bind pods with no lease,
-// unless their settings are on the way.
+// holdBackSchedulersWithoutSettings asks to hold back each scheduler that has lost its settings and would bind pods
+// without the lease, unless an install is already pending on its node.
 func (p *pass) holdBackSchedulersWithoutSettings() {
 	for i := range p.cluster.Nodes {
 		node := &p.cluster.Nodes[i]

@@ -35,14 +35,14 @@ func (p *pass) rollBack(to *Approval, why string) {
 
 	earlier := state.Failure
 	if earlier != nil && earlier.Reason == RolledBack {
-		// The settings still ask for the first Bundle that failed, and must not get it again.
+		// The settings still render the first Bundle that failed, so keep its key to stop it from being retried.
 		failure.Key = earlier.Key
 		failure.Cause = earlier.Cause + " " + failure.Cause
 		failure.UnderWay = strings.TrimSpace(earlier.UnderWay + " " + failure.UnderWay)
 	}
 	state.Failure = &failure
 	if failure.Key == restored.Hash {
-		state.Failure = nil // What the settings ask for is back, so nothing is refused.
+		state.Failure = nil // The restored Bundle is the one that the settings render.
 	}
 
 	state.setOutcome(revision, InProgress, BeingRolledBack)
@@ -93,13 +93,13 @@ func (p *pass) failedRevisionHasLeft(node *Node, progress *Progress) bool {
 	}
 
 	// A node that is incompatible with the restored Bundle gets no later revision.
-	isKnownPlain := node.Agent.SeesManifestWithoutSettings ||
+	hasNoOverlay := node.Agent.SeesManifestWithoutSettings ||
 		node.HasNoSettings() && p.state.IncompatibilityOn(node) != nil
 	failedWithSettings := p.state.HashOf(progress.FailedRevision) != bundle.NoSettingsHash
-	return failedWithSettings && isKnownPlain && progress.Phase != Pending
+	return failedWithSettings && hasNoOverlay && progress.Phase != Pending
 }
 
-// AwaitingRollback names the nodes that may still have a failed revision, by whether they are ready.
+// AwaitingRollback lists the nodes that may still have a failed revision, split into ready and not ready.
 func (s *State) AwaitingRollback(cluster Cluster) (ready, notReady []string) {
 	for _, node := range cluster.Nodes {
 		switch {

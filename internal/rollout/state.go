@@ -7,7 +7,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
-// State is the operator's memory. docs/architecture.md describes its stored form.
+// State is all that the operator remembers between syncs and restarts. docs/architecture.md describes its stored form.
 type State struct {
 	FormatVersion int            `json:"formatVersion"`
 	Release       bundle.Release `json:"release"`
@@ -18,25 +18,25 @@ type State struct {
 	Approved *Approval `json:"approved,omitempty"`
 	// LastGood is the newest Bundle that every node has run.
 	LastGood *Approval `json:"lastGood,omitempty"`
-	// Previous was the last good Bundle before that.
+	// Previous is the Bundle that was LastGood before the current one.
 	Previous *Approval `json:"previous,omitempty"`
-	// Reserve is the newest proven Bundle, where Previous was replaced before its probation had ended.
+	// Reserve is the newest proven Bundle. It is kept only if Previous was replaced before its probation ended.
 	Reserve *Approval `json:"reserve,omitempty"`
-	// Failure keeps a candidate from being tried again.
+	// Failure is the last refusal or rollback, which keeps that candidate from being tried again.
 	Failure *Failure `json:"failure,omitempty"`
 	// RehearsedAgain is the hash of the last Bundle that got a second rehearsal because the API servers had changed.
 	RehearsedAgain string `json:"rehearsedAgain,omitempty"`
 
-	// IsSuspended holds back every install that would change what a scheduler runs.
+	// IsSuspended is spec.suspend. While it is set, the only installs that start are those that renew certificates.
 	IsSuspended bool `json:"suspended,omitempty"`
 
 	// AlreadyFailing names the nodes on which the last good Bundle does not work either.
 	AlreadyFailing []string         `json:"ailing,omitempty"`
 	Nodes          []Progress       `json:"nodes,omitempty"`
 	Attempts       *FailingAttempts `json:"attempts,omitempty"`
-	// UnknownLeader is the host name of a scheduler that leads from no ready node.
+	// UnknownLeader is the host name of the leader, if that matches no ready node.
 	UnknownLeader string `json:"unknownLeader,omitempty"`
-	// CanaryObstacle says why no canary can be given to a leader that only canaries would test.
+	// CanaryObstacle is the error that prevents a canary, while canaries are the only way to monitor the leader.
 	CanaryObstacle string `json:"canaryObstacle,omitempty"`
 	// LeaseTakenAt is the time of the last TakeLease.
 	LeaseTakenAt    time.Time       `json:"leaseTakenAt,omitzero"`
@@ -45,7 +45,8 @@ type State struct {
 	Decision Decision `json:"decision,omitzero"`
 	Warnings []string `json:"warnings,omitempty"`
 	History  []Entry  `json:"history,omitempty"`
-	// SeenWrites identifies the writes behind the approved settings, so that none is taken for the next change's.
+	// SeenWrites identifies the writes that led to the approved settings, so that the next change is not attributed to
+	// their authors.
 	SeenWrites []string `json:"seenWrites,omitempty"`
 
 	// Timers are not stored: a new operator starts every wait again.
@@ -63,29 +64,29 @@ type Approval struct {
 	Warnings     []string `json:"warnings,omitempty"`
 	// Probe is the outcome of the SchedulerError probe on the Bundle's image.
 	Probe string `json:"probe,omitempty"`
-	// Revision and GoodSince say where and when every node first ran it.
+	// Revision is the revision in which every node first ran the Bundle, and GoodSince is when.
 	Revision  int32     `json:"revision,omitempty"`
 	GoodSince time.Time `json:"goodSince,omitzero"`
-	// OnProbation is set from then until the Bundle is proven.
+	// OnProbation is set from GoodSince until the Bundle is proven.
 	OnProbation bool `json:"onProbation,omitempty"`
 }
 
-// Is reports whether the Approval is that of a Bundle. The receiver may be nil.
+// Is reports whether the Approval's Bundle has the hash. The receiver may be nil.
 func (a *Approval) Is(hash string) bool { return a != nil && a.Hash == hash }
 
-// Failure is a verdict against one candidate.
+// Failure says why one candidate was refused or rolled back.
 type Failure struct {
 	// Key is the Bundle's hash, or gate.Proposal.ImageKey for an image that cannot be inspected.
 	Key    string `json:"key"`
 	Reason Reason `json:"reason"`
 	Cause  string `json:"cause"`
-	// UnderWay stands in for the Cause of a rollback that has yet to reach some node.
+	// UnderWay is shown instead of Cause while a rollback has yet to reach some node.
 	UnderWay string `json:"underWay,omitempty"`
 }
 
-// Decision lets the command line see what the operator made of one edit.
+// Decision is the gates' result for one edit of the settings. It is stored so that the command line can show it.
 type Decision struct {
-	// These identify what was judged, for gate.Proposal.IsJudgedBy.
+	// Stored and Files identify the settings and the secret files that were judged. See gate.Proposal.IsJudgedBy.
 	Stored string `json:"stored,omitempty"`
 	Files  string `json:"files,omitempty"`
 	// Object is the UID of the SchedulerSettings object that was judged, at Generation.
@@ -97,9 +98,9 @@ type Decision struct {
 	Refusal string `json:"refusal,omitempty"`
 	// IsAtRest says that a rollback had ended on every node when its Refusal was written.
 	IsAtRest bool `json:"isAtRest,omitempty"`
-	// IsHeldUp says that its rehearsal keeps ending in transient errors.
+	// IsHeldUp says that the edit's inspection or rehearsal keeps ending in transient errors.
 	IsHeldUp bool `json:"isHeldUp,omitempty"`
-	// Acceptance is what lets a change through that is refused for its harm, or a removal that is held up.
+	// Acceptance is the value of the accept-harm annotation that lets a harmful change, or a blocked removal, through.
 	Acceptance string `json:"acceptance,omitempty"`
 }
 
@@ -123,7 +124,7 @@ func (s *State) Kept() []*Approval {
 	return all
 }
 
-// ApprovedBundle is nil before the first approval.
+// ApprovedBundle returns the approved Bundle, or nil before the first approval.
 func (s *State) ApprovedBundle() bundle.Bundle {
 	if s.Approved == nil {
 		return nil
@@ -131,7 +132,7 @@ func (s *State) ApprovedBundle() bundle.Bundle {
 	return s.Approved.Bundle
 }
 
-// LastGoodBundle is nil until a rollout has completed.
+// LastGoodBundle returns the last good Bundle, or nil until a rollout has completed.
 func (s *State) LastGoodBundle() bundle.Bundle {
 	if s.LastGood == nil {
 		return nil

@@ -13,7 +13,7 @@ type Timers struct {
 	wake              time.Duration
 }
 
-// TimerKey is something that can be timed. A change of Version starts its time again.
+// TimerKey identifies a condition that is timed. A change of Version restarts its timer.
 type TimerKey struct {
 	What, Subject string
 	Version       int64
@@ -24,12 +24,12 @@ type timer struct {
 	since time.Time
 }
 
-// Begin starts a pass. A key that the pass does not ask about starts from zero the next time.
+// Begin starts a pass. The timer of any key that the pass does not ask about is reset.
 func (t *Timers) Begin(now time.Time) {
 	*t = Timers{now: now, previous: t.running}
 }
 
-// Since notes that what a key stands for is true now, and returns since when it has been.
+// Since records that a key's condition is true now, and returns since when it has been true.
 func (t *Timers) Since(key TimerKey) time.Time {
 	since := t.now
 	for i := range t.previous {
@@ -42,12 +42,12 @@ func (t *Timers) Since(key TimerKey) time.Time {
 	return since
 }
 
-// Lasted notes that what a key stands for is true now, and reports whether it has been for long enough.
+// Lasted records that a key's condition is true now, and reports whether it has been true for long enough.
 func (t *Timers) Lasted(key TimerKey, enough time.Duration) bool {
 	return t.Reached(t.Since(key).Add(enough))
 }
 
-// WasTrue reports whether the pass before this one has noted a key.
+// WasTrue reports whether the previous pass recorded a key.
 func (t *Timers) WasTrue(key TimerKey) bool {
 	return slices.ContainsFunc(t.previous, func(earlier timer) bool { return earlier.key == key })
 }
@@ -55,7 +55,7 @@ func (t *Timers) WasTrue(key TimerKey) bool {
 // IsFirstPass reports whether nothing is known of earlier passes, as when the operator has just started.
 func (t *Timers) IsFirstPass() bool { return len(t.previous) == 0 }
 
-// Reached reports whether the deadline has come.
+// Reached reports whether the deadline has passed. If it has not, Wake takes it into account.
 func (t *Timers) Reached(deadline time.Time) bool {
 	left := deadline.Sub(t.now)
 	if left <= 0 {
@@ -67,5 +67,5 @@ func (t *Timers) Reached(deadline time.Time) bool {
 	return false
 }
 
-// Wake is the time until the first answer of this pass changes, or 0 if none will.
+// Wake returns the time until the earliest deadline that this pass has not reached, or 0 if there is none.
 func (t *Timers) Wake() time.Duration { return t.wake }

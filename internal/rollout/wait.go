@@ -2,14 +2,14 @@ package rollout
 
 import "fmt"
 
-// Wait says why a node does not get an install that it needs. The zero value is no wait.
+// Wait says why a node does not get an install that it needs. The zero value means that it is not waiting.
 type Wait struct {
 	Reason WaitReason `json:"reason"`
-	// Node is the one that is waited for, which may be the waiting node itself.
+	// Node is the node that is waited for, which may be the waiting node itself.
 	Node string `json:"node"`
 }
 
-// WaitReason is stored, so its values stay as they are.
+// WaitReason is the cause of a Wait. It is stored in the State, so its values must not change.
 type WaitReason string
 
 // The reasons. waitPhrases says what each means.
@@ -28,7 +28,7 @@ const (
 	IsSuspended             WaitReason = "IsSuspended"
 )
 
-// waitPhrases follow the words "waiting for".
+// waitPhrases complete a sentence that ends in "waiting for".
 var waitPhrases = map[WaitReason]string{
 	NodeIsNotReady:          "node %s, which is not ready",
 	HasSecondManifest:       "the second manifest on %s to be removed",
@@ -47,7 +47,7 @@ var waitPhrases = map[WaitReason]string{
 // IsSet reports whether there is a wait.
 func (w Wait) IsSet() bool { return w.Reason != "" }
 
-// String follows the words "waiting for".
+// String returns a phrase that completes "waiting for".
 func (w Wait) String() string {
 	phrase, isKnown := waitPhrases[w.Reason]
 	if !isKnown {
@@ -63,7 +63,7 @@ func waitIf(mustWait bool, reason WaitReason, node *Node) Wait {
 	return Wait{reason, node.Name}
 }
 
-// waitForAny is a wait for the first node that matches, if one does.
+// waitForAny returns a Wait for the first node that matches, or the zero value if none does.
 func (p *pass) waitForAny(reason WaitReason, matches func(*Node) bool) Wait {
 	node := p.cluster.find(matches)
 	return waitIf(node != nil, reason, node)

@@ -11,7 +11,7 @@ import (
 // Variable is the environment variable in which tests give the operator other Timings, as JSON.
 const Variable = "TEST_ONLY_TIMINGS"
 
-// FromEnvironment returns the default Timings, with any that Variable holds in their place.
+// FromEnvironment returns the default Timings, overridden by any that are set in Variable.
 func FromEnvironment() (Timings, error) {
 	timings := Default()
 	if err := yaml.UnmarshalStrict([]byte(os.Getenv(Variable)), &timings); err != nil {

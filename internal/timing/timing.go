@@ -1,64 +1,69 @@
-// Package timing holds the waits that the operator chooses for itself.
-// A wait that follows from another program's behaviour, such as the kubelet's back-off, is a constant beside its use.
+// Package timing holds the operator's timeouts, grace periods and intervals that tests may shorten.
+// One that follows from another program's behaviour, such as the kubelet's back-off, is a constant beside its use.
 package timing
 
 import "time"
 
-// Timings is one value, so that tests can run the real operator with shorter waits.
+// Timings holds all of them in one value, so that tests can run the real operator with shorter waits.
 type Timings struct {
 	Rollout Rollout
 	Status  Status
 }
 
-// Rollout is the engine's waits.
+// Rollout holds the timings of the rollout engine.
 type Rollout struct {
-	// MinReady is how long a new Bundle must stay ready on its first node before a second gets it.
+	// MinReady is how long a new Bundle must stay ready on its first node before any other node gets it.
 	MinReady time.Duration
-	// MinReadyAfterRestart applies to a scheduler that has restarted. It outlasts the ready moment of a crash loop.
+	// MinReadyAfterRestart replaces MinReady, on any node, for a scheduler that has restarted.
+	// It is longer than a crash-looping scheduler stays ready.
 	MinReadyAfterRestart time.Duration
-	// Probation is how long a Bundle must run undisturbed on every node, with a leader at work, to be proven.
-	// A rollout is over in seconds, so a slow crash shows only once every node has it.
+	// Probation is how long a Bundle must run without a restart on every node, with a working leader, to be proven.
+	// A rollout takes only seconds, so a slow crash shows only after every node has the Bundle.
 	Probation time.Duration
 
-	// ReadyTimeout is how long a new scheduler has to get ready on a cluster whose rehearsal was quick.
-	// It outlasts the 55 s for which a node that has lost power can still read Ready.
+	// ReadyTimeout is the least time that a new scheduler gets to become ready. A slow rehearsal extends it.
+	// It is longer than the 55 s for which a node that has lost power can still be Ready.
 	ReadyTimeout time.Duration
-	// PodTimeout is how long a kubelet has to start a pod whose manifest is written, before the revision has failed.
+	// PodTimeout is how long the pod may take to appear after its manifest is written, before the revision has failed.
 	PodTimeout time.Duration
-	// InstallTimeout ends the wait for that pod. It outlasts PodTimeout, so that a rollback comes first.
+	// InstallTimeout is when an install whose pod has not appeared is abandoned.
+	// It is longer than PodTimeout, so that a rollback comes first.
 	InstallTimeout time.Duration
-	// AlreadyFailing is how long a node must fail on the last good Bundle before its failures count for nothing.
+	// AlreadyFailing is how long a node must fail on the last good Bundle before it stops counting against a new one.
 	AlreadyFailing time.Duration
 
-	// A node that differs from its revision is repaired after one of these. Both outlast a stale view of it.
+	// These are how long a node may differ from its revision, or have no scheduler pod, before it is repaired.
+	// Both are long enough for a stale cache to catch up.
 	DriftGracePeriod, MissingPodGracePeriod time.Duration
-	// CrashGracePeriod is how long a scheduler crashes on a proven Bundle before its files are written once more.
+	// CrashGracePeriod is how long a scheduler may crash on a proven Bundle before its files are installed again.
 	CrashGracePeriod time.Duration
 	// LastSchedulerGracePeriod is how long the other nodes get to bring up a scheduler before the last one is replaced.
 	LastSchedulerGracePeriod time.Duration
-	// ProvenGracePeriod lets something that a proven Bundle needs restart, before the Bundle is rolled back for it.
+	// ProvenGracePeriod is how long the leader may bind nothing before a proven Bundle can be rolled back.
+	// It gives a dependency, such as an extender, time to restart.
 	ProvenGracePeriod time.Duration
 
 	// The wait before a failed install is retried doubles from FirstRetry up to LongestRetry.
 	FirstRetry, LongestRetry time.Duration
-	// UnseenPodRetry applies to a pod that never shows in the API. It may well work, and each attempt restarts it.
+	// UnseenPodRetry is the wait before another install of a pod that keeps failing to appear in the API.
+	// It is long because that pod may be working, and each attempt restarts it.
 	UnseenPodRetry time.Duration
 
-	// CanaryInterval is how often a leader whose counters nobody reads is given a canary.
+	// CanaryInterval is how often the leader is given a canary pod while no agent reads its metrics.
 	CanaryInterval time.Duration
-	// FailingCanaryInterval is how often a leader that binds nothing is given another.
+	// FailingCanaryInterval is how often a leader that binds nothing is given another canary pod.
 	FailingCanaryInterval time.Duration
-	// ComparisonInterval is how often the Bundle of such a leader is rehearsed beside the one before.
+	// ComparisonInterval is how often the Bundle of a leader that binds nothing is compared with the previous one.
 	ComparisonInterval time.Duration
 }
 
 // Status is how long each kind of problem must last before the status reports it.
 type Status struct {
-	// Unavailable outlasts a restart of the only scheduler.
+	// Unavailable applies when no scheduler is ready. It is longer than a restart of the only scheduler.
 	Unavailable time.Duration
-	// Short outlasts an input being replaced.
+	// Short applies to a missing input or a second manifest. It is longer than it takes to replace either.
 	Short time.Duration
-	// PodStart outlasts a pod's ordinary start, and ends before the engine gives an installer up.
+	// PodStart applies to an installer or scheduler pod that does not start. It is longer than an ordinary start.
 	PodStart time.Duration
 	// Usual applies to a problem that none of the others covers.
 	Usual time.Duration

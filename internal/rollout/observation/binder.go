@@ -9,13 +9,14 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/binderconfig"
 )
 
-// agentName is the app label and the container of an agent that has a pod of its own.
+// agentName is the app label and the container name of an agent that runs in its own pod.
 const agentName = "agent"
 
-// AgentSelector finds those pods, in the Layout's Namespace.
+// AgentSelector selects the agents' pods, in the Layout's Namespace.
 const AgentSelector = "app=" + agentName
 
-// binderOn does not believe the last word of an agent that has died, and has taken the binder with it.
+// binderOn returns the status of a node's binder.
+// The binder is the agent's child process, so it is down when the agent is not running, whatever the last report says.
 func (o Objects) binderOn(node string, reported *binderconfig.Status) *binderconfig.Status {
 	if reported == nil || !reported.Up {
 		return reported

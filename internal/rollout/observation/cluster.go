@@ -19,12 +19,12 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Objects are what a Cluster is read from.
+// Objects are the inputs from which a rollout.Cluster is built.
 type Objects struct {
 	Layout *distribution.Layout
-	// State is needed only for bases.
+	// State is needed only where Bundles are overlays on the nodes' own manifests.
 	State *rollout.State
-	// Latest is the newest revision, and Current each node's as the platform has recorded it.
+	// Latest is the newest revision. Current is each node's revision, as the platform has recorded it.
 	Latest  int32
 	Current map[string]int32
 	// HashOf returns the hash of a revision's Bundle, or "".
@@ -40,7 +40,7 @@ type Objects struct {
 	Lease   *coordinationv1.Lease
 }
 
-// Cluster returns a control plane whose schedulers' manifests are the operator's own.
+// Cluster builds the engine's view of a control plane on which the operator writes the schedulers' whole manifests.
 func (o Objects) Cluster(now time.Time) rollout.Cluster {
 	var nodes []rollout.Node
 	for _, object := range o.Nodes {
@@ -53,7 +53,8 @@ func (o Objects) Cluster(now time.Time) rollout.Cluster {
 	return o.clusterOf(nodes)
 }
 
-// ClusterOverBases returns a control plane whose manifests are another tool's. It leaves out nodes with no base.
+// ClusterOverBases builds the engine's view of a control plane on which another tool, such as kubeadm, writes the
+// schedulers' manifests. It leaves out nodes with no base.
 func (o Objects) ClusterOverBases() rollout.Cluster {
 	var nodes []rollout.Node
 	for _, object := range o.Nodes {
@@ -80,7 +81,7 @@ func (o Objects) nodeWithoutScheduler(object *corev1.Node, reported report.Repor
 	}
 }
 
-// clusterOf sorts the nodes by name, adds their binders, and keeps secret files out of their errors.
+// clusterOf sorts the nodes by name, checks their binders' status, and redacts secret files from their errors.
 func (o Objects) clusterOf(nodes []rollout.Node) rollout.Cluster {
 	for i := range nodes {
 		scheduler := &nodes[i].Scheduler
@@ -111,7 +112,7 @@ func Lease(object *coordinationv1.Lease) rollout.Lease {
 	if object == nil {
 		return rollout.Lease{}
 	}
-	reservedSince, _ := time.Parse(time.RFC3339, object.Annotations[ReservedSinceAnnotation]) // It may be absent.
+	reservedSince, _ := time.Parse(time.RFC3339, object.Annotations[ReservedSinceAnnotation]) // Zero if absent.
 	return rollout.Lease{
 		ReservedSince: reservedSince,
 		Holder:        ptr.Deref(object.Spec.HolderIdentity, ""),

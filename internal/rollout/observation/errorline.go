@@ -17,7 +17,7 @@ var (
 	lostLease          = regexp.MustCompile(`(?i)leaderelection lost`)
 )
 
-// ownFirstRequest is in the address that a scheduler asks for as it starts, whichever server a flag has named.
+// ownFirstRequest is part of the URL that a scheduler requests at startup, whichever API server its flags name.
 const ownFirstRequest = "/configmaps/extension-apiserver-authentication"
 
 // IsAPIServerError reports whether a scheduler's error line is about the API server or its credentials,
@@ -46,7 +46,7 @@ func ErrorLine(output string, exitCode int32) string {
 	return fmt.Sprintf("exit status %d: %s", exitCode, finding.Clip(last, 600))
 }
 
-// statedError finds the error in one of the forms that Kubernetes' programs end with, or returns "".
+// statedError returns the final error line in one of the formats that Kubernetes' programs use, or "".
 func statedError(output string) string {
 	for _, line := range slices.Backward(strings.Split(output, "\n")) {
 		if _, cause, ok := strings.Cut(line, `"command failed" err=`); ok {

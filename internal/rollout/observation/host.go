@@ -11,7 +11,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// nodeView is all that is heard of one node whose scheduler's manifest is another tool's.
+// nodeView is what is known of one node on which another tool writes the scheduler's manifest.
 type nodeView struct {
 	node     string
 	reported report.Report
@@ -22,11 +22,11 @@ type nodeView struct {
 }
 
 func (o Objects) viewOf(node string, reported report.Report) nodeView {
-	h := nodeView{node: node, reported: reported, mirror: o.mirrorOn(node), agentFault: o.agentFaultOn(node)}
-	if h.agentFault == "" && o.State.ProgressOf(node).Unmonitored.IsSilentSince(reported.Host.Heartbeat) {
-		h.agentFault = "runs, but has stopped reporting"
+	view := nodeView{node: node, reported: reported, mirror: o.mirrorOn(node), agentFault: o.agentFaultOn(node)}
+	if view.agentFault == "" && o.State.ProgressOf(node).Unmonitored.IsSilentSince(reported.Host.Heartbeat) {
+		view.agentFault = "runs, but has stopped reporting"
 	}
-	return h
+	return view
 }
 
 // agentFaultOn says why no agent runs on a node, or returns "".
@@ -54,47 +54,47 @@ func (o Objects) agentFaultOn(node string) string {
 	return fault
 }
 
-// manifest is the scheduler's pod as the node's file has it. Admission may have changed the mirror pod,
-// so that stands in for the file only where the agent's last word is out of date. The result may be nil.
-func (h nodeView) manifest() *corev1.Pod {
-	found := h.reported.Host
+// manifest returns the scheduler's pod as it is in the node's file, or nil.
+// Admission may have changed the mirror pod, so that is used only when the agent's last report is out of date.
+func (view nodeView) manifest() *corev1.Pod {
+	found := view.reported.Host
 	hasReported := !found.Heartbeat.IsZero()
-	if hasReported && h.agentFault == "" {
+	if hasReported && view.agentFault == "" {
 		return found.Manifest
 	}
 
 	isStillTrue := found.Manifest != nil &&
-		(h.mirror == nil || h.agentSawMirror() || haveSameBaseFlags(found.Manifest, h.mirror))
+		(view.mirror == nil || view.agentSawMirror() || haveSameBaseFlags(found.Manifest, view.mirror))
 	if isStillTrue {
 		return found.Manifest
 	}
-	return h.mirror
+	return view.mirror
 }
 
-// agentSawMirror reports whether the agent read the manifest when the present mirror pod existed already.
-func (h nodeView) agentSawMirror() bool {
-	return h.mirror == nil || h.reported.Host.Mirror == h.mirror.UID
+// agentSawMirror reports whether the current mirror pod already existed when the agent read the manifest.
+func (view nodeView) agentSawMirror() bool {
+	return view.mirror == nil || view.reported.Host.Mirror == view.mirror.UID
 }
 
-// currentManifest is nil unless the agent's word on the manifest is at least as new as the mirror pod.
-func (h nodeView) currentManifest() *corev1.Pod {
-	if h.agentFault != "" || !h.agentSawMirror() || len(h.reported.Host.SecondManifests) > 0 {
+// currentManifest returns the manifest that the agent has reported, or nil if that may not be the one in effect.
+func (view nodeView) currentManifest() *corev1.Pod {
+	if view.agentFault != "" || !view.agentSawMirror() || len(view.reported.Host.SecondManifests) > 0 {
 		return nil
 	}
-	return h.reported.Host.Manifest
+	return view.reported.Host.Manifest
 }
 
-// mirrorIsStale reports whether the mirror pod is that of an earlier manifest.
-// The kubelet stops a pod as soon as its manifest changes, and replaces the mirror pod only when it starts the next.
-func (h nodeView) mirrorIsStale(installer rollout.Installer) bool {
-	running := overlay.InstallOf(h.mirror)
-	if current := h.currentManifest(); current != nil {
+// mirrorIsStale reports whether the mirror pod belongs to an earlier manifest.
+// The kubelet stops a pod as soon as its manifest changes, but replaces the mirror pod only when it starts the next.
+func (view nodeView) mirrorIsStale(installer rollout.Installer) bool {
+	running := overlay.InstallOf(view.mirror)
+	if current := view.currentManifest(); current != nil {
 		return overlay.InstallOf(current) != running
 	}
 
 	order := cmp.Or(cmp.Compare(installer.Revision, running.Revision), cmp.Compare(installer.Attempt, running.Attempt))
 	wasReplaced := installer.Phase == rollout.InstallerSucceeded && order > 0
-	return wasReplaced && running != overlay.ID{} && len(h.reported.Host.SecondManifests) == 0
+	return wasReplaced && running != overlay.ID{} && len(view.reported.Host.SecondManifests) == 0
 }
 
 func haveSameBaseFlags(a, b *corev1.Pod) bool {
@@ -103,17 +103,18 @@ func haveSameBaseFlags(a, b *corev1.Pod) bool {
 	return overlay.ProgramOf(a).Equal(overlay.ProgramOf(b)) && slices.Equal(overlay.Flags(a), overlay.Flags(b))
 }
 
-// isReadyByAgent believes the agent's probe until the kubelet's own, which begins only after 10 s, has first passed.
-func (h nodeView) isReadyByAgent() bool {
-	if h.agentFault != "" {
+// isReadyByAgent reports whether the agent's probe passes on a container that the kubelet has not yet found ready.
+// The kubelet's own probe begins only after 10 s.
+func (view nodeView) isReadyByAgent() bool {
+	if view.agentFault != "" {
 		return false
 	}
-	for _, container := range h.mirror.Status.ContainerStatuses {
+	for _, container := range view.mirror.Status.ContainerStatuses {
 		running := container.State.Running
-		if running == nil || container.ContainerID != h.reported.Host.ReadyContainer {
+		if running == nil || container.ContainerID != view.reported.Host.ReadyContainer {
 			continue
 		}
-		hasBeenReadySince := slices.ContainsFunc(h.mirror.Status.Conditions, func(c corev1.PodCondition) bool {
+		hasBeenReadySince := slices.ContainsFunc(view.mirror.Status.Conditions, func(c corev1.PodCondition) bool {
 			return c.Type == corev1.ContainersReady && c.LastTransitionTime.After(running.StartedAt.Time)
 		})
 		return !hasBeenReadySince

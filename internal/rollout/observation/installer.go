@@ -18,7 +18,8 @@ import (
 // InstallerApp is the value of the label app on installer pods.
 const InstallerApp = "installer"
 
-// InstallerName is as library-go names an installer pod, so that each operator recognizes the other's.
+// InstallerName returns library-go's name for an installer pod, so that this operator and the stock one recognize each
+// other's.
 func InstallerName(install rollout.Install) string {
 	if install.Attempt == 0 {
 		return fmt.Sprintf("installer-%d-%s", install.Revision, install.Node)
@@ -65,7 +66,7 @@ func InstallerOn(pod *corev1.Pod, node string) (rollout.Installer, bool) {
 	return installer, true
 }
 
-// heldAt reads a pod whose one container has not started.
+// heldAt returns the startup step at which an installer pod is waiting, and the kubelet's reason.
 func heldAt(pod *corev1.Pod) (step rollout.InstallerStep, reason string) {
 	lacksSandbox := slices.ContainsFunc(pod.Status.Conditions, func(c corev1.PodCondition) bool {
 		return c.Type == corev1.PodReadyToStartContainers && c.Status == corev1.ConditionFalse

@@ -11,13 +11,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/report"
 )
 
-// Bases are the manifests that another tool writes, and that overlays go on.
+// Bases are the scheduler manifests that another tool writes, and that overlays are applied to.
 type Bases struct {
 	// ByNode has each node's manifest without any overlay.
 	ByNode map[string]*corev1.Pod
-	// Foreign names the nodes whose scheduler's manifest no overlay can go on.
+	// Foreign lists the nodes whose scheduler manifest is not one that an overlay can be applied to.
 	Foreign []string
-	// Mirrors has the pod that the kubelet of each node shows for its manifest.
+	// Mirrors has each node's mirror pod, which may be nil.
 	Mirrors map[string]*corev1.Pod
 }
 
@@ -39,35 +39,35 @@ func (o Objects) Bases() Bases {
 }
 
 // isManaged reports whether a node has a base, or had one when its manifest was last seen.
-func (o Objects) isManaged(h nodeView) bool {
-	manifest := h.manifest()
+func (o Objects) isManaged(view nodeView) bool {
+	manifest := view.manifest()
 	if manifest == nil {
-		return o.State.ProgressOf(h.node).Base != ""
+		return o.State.ProgressOf(view.node).Base != ""
 	}
 	return overlay.BaseOf(o.Layout, manifest) != nil
 }
 
-// addOverlay completes a node, for which no platform keeps a record.
-func (o Objects) addOverlay(node *rollout.Node, h nodeView) {
-	if manifest := h.manifest(); manifest != nil {
+// addOverlay fills in a node's base, agent, scheduler and current revision, from its manifest and its mirror pod.
+func (o Objects) addOverlay(node *rollout.Node, view nodeView) {
+	if manifest := view.manifest(); manifest != nil {
 		node.Base = overlay.BaseDigest(overlay.Strip(manifest))
 	}
 
 	node.HasOwnManifest = true
 	node.Agent.IsStandalone = true
-	current := h.currentManifest()
-	node.Agent.Heartbeat = h.reported.Host.Heartbeat
-	node.Agent.PodFault = h.agentFault
+	current := view.currentManifest()
+	node.Agent.Heartbeat = view.reported.Host.Heartbeat
+	node.Agent.PodFault = view.agentFault
 	node.Agent.SeesManifestWithoutSettings = current != nil && overlay.InstallOf(current) == (overlay.ID{})
-	if h.agentFault == "" {
-		node.Agent.SecondManifests = h.reported.Host.SecondManifests
+	if view.agentFault == "" {
+		node.Agent.SecondManifests = view.reported.Host.SecondManifests
 	}
 
 	switch {
-	case h.mirror != nil && !h.mirrorIsStale(node.Installer):
-		node.Scheduler = o.runningScheduler(h)
+	case view.mirror != nil && !view.mirrorIsStale(node.Installer):
+		node.Scheduler = o.runningScheduler(view)
 	case node.Agent.SeesManifestWithoutSettings:
-		o.identify(&node.Scheduler, h.node, current)
+		o.identify(&node.Scheduler, view.node, current)
 	}
 
 	scheduler := &node.Scheduler
@@ -80,29 +80,29 @@ func (o Objects) addOverlay(node *rollout.Node, h nodeView) {
 	}
 }
 
-// runningScheduler reads a mirror pod that stands for the node's manifest.
-func (o Objects) runningScheduler(h nodeView) rollout.Scheduler {
-	scheduler := fromMirror(h.mirror, h.reported.APIServer)
-	scheduler.Ready = scheduler.Ready || h.isReadyByAgent()
+// runningScheduler reads the scheduler from a mirror pod that matches the node's current manifest.
+func (o Objects) runningScheduler(view nodeView) rollout.Scheduler {
+	scheduler := fromMirror(view.mirror, view.reported.APIServer)
+	scheduler.Ready = scheduler.Ready || view.isReadyByAgent()
 
-	running := overlay.InstallOf(h.mirror)
-	pod := h.reported.Host.Manifest
-	if pod == nil || !h.agentSawMirror() || overlay.InstallOf(pod) != running {
-		pod = h.mirror
+	running := overlay.InstallOf(view.mirror)
+	pod := view.reported.Host.Manifest
+	if pod == nil || !view.agentSawMirror() || overlay.InstallOf(pod) != running {
+		pod = view.mirror
 	}
-	o.identify(&scheduler, h.node, pod)
+	o.identify(&scheduler, view.node, pod)
 
-	if running.Revision == h.reported.Revision && running.Attempt == h.reported.Attempt {
-		scheduler.Binder = h.reported.Binder
-		if h.agentFault == "" {
-			scheduler.Changed = append(scheduler.Changed, h.reported.Changed...)
-			scheduler.FailedPod = h.reported.FailedPod
+	if running.Revision == view.reported.Revision && running.Attempt == view.reported.Attempt {
+		scheduler.Binder = view.reported.Binder
+		if view.agentFault == "" {
+			scheduler.Changed = append(scheduler.Changed, view.reported.Changed...)
+			scheduler.FailedPod = view.reported.FailedPod
 		}
 	}
 	return scheduler
 }
 
-// identify says which install a manifest or its mirror pod stands for.
+// identify sets the scheduler's revision, attempt and hash from its manifest or its mirror pod.
 func (o Objects) identify(scheduler *rollout.Scheduler, node string, pod *corev1.Pod) {
 	scheduler.SkipsElection = overlay.SkipsElection(pod)
 	marker := overlay.MarkerOf(pod)
@@ -124,8 +124,8 @@ func (o Objects) identify(scheduler *rollout.Scheduler, node string, pod *corev1
 	}
 }
 
-// revisionWithoutSettingsOf is for a pod without settings. It is that of any revision whose Bundle is NoSettings,
-// and needs no install to become another's, unless an overlay was written whose pod has never shown.
+// revisionWithoutSettingsOf returns the revision that a pod without settings counts as. Such a pod matches any revision
+// whose Bundle is NoSettings with no install, unless an overlay was written and its pod has not appeared.
 func (o Objects) revisionWithoutSettingsOf(progress rollout.Progress) int32 {
 	mayHaveHiddenOverlay := progress.Phase != rollout.Arrived && progress.Revision >= max(progress.Current, 1) &&
 		o.HashOf(progress.Revision) != bundle.NoSettingsHash

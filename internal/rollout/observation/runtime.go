@@ -7,7 +7,7 @@ import (
 	corev1 "k8s.io/api/core/v1"
 )
 
-// ownFault matches the last words of klog.Fatal, and of a program that cannot be executed. Both also exit with 255.
+// ownFault matches the last output of klog.Fatal, and of a program that cannot be executed. Both also exit with 255.
 var ownFault = regexp.MustCompile(`(?m)^F\d{4} |^goroutine \d+ |\.go:\d+ \+0x|^exec .*: |Exec format error`)
 
 // Interrupted reports whether a container was ended by its node, its runtime or its kubelet, not by itself.
@@ -16,7 +16,7 @@ func Interrupted(ended *corev1.ContainerStateTerminated) bool {
 		return true
 	}
 
-	// CRI-O gives no reason of its own for a container that it has lost, only these statuses.
+	// CRI-O gives no specific reason for a container that it has lost track of, only these exit codes.
 	printedAnError := statedError(ended.Message) != "" || ownFault.MatchString(ended.Message)
 	wasLost := ended.ExitCode == -1 || ended.ExitCode == 255 && !printedAnError
 
@@ -25,7 +25,7 @@ func Interrupted(ended *corev1.ContainerStateTerminated) bool {
 	return wasLost || wasStoppedAtItsStart
 }
 
-// IsPullFailure reports whether a container waits because its image has not come.
+// IsPullFailure reports whether a container's waiting reason means that its image cannot be pulled.
 func IsPullFailure(reason string) bool {
 	return slices.Contains([]string{
 		"ErrImagePull", "ImagePullBackOff", "ImageInspectError", "RegistryUnavailable", "SignatureValidationFailed",

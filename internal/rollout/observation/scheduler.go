@@ -15,7 +15,7 @@ import (
 
 const goPanicStatus = 2
 
-// schedulerOf joins the kubelet's word with the node's own. The mirror pod may be nil, and the report empty.
+// schedulerOf combines the mirror pod with the agent's report. The mirror pod may be nil, and the report empty.
 func schedulerOf(mirror *corev1.Pod, reported report.Report, now time.Time) rollout.Scheduler {
 	var scheduler rollout.Scheduler
 	if mirror != nil {
@@ -39,28 +39,28 @@ func schedulerOf(mirror *corev1.Pod, reported report.Report, now time.Time) roll
 }
 
 func fromAgentProbe(reported report.Report) rollout.Scheduler {
-	standIn := reported.AgentProbe
+	probe := reported.AgentProbe
 	scheduler := rollout.Scheduler{
 		Revision:          reported.Revision,
 		Attempt:           reported.Attempt,
 		Started:           true, // The kubelet starts the agent's container after the scheduler's.
-		Ready:             standIn.Ready,
-		LastReportedReady: standIn.Ready,
-		Restarts:          standIn.Exits,
-		UpSince:           cmp.Or(standIn.LastExit, reported.Started),
+		Ready:             probe.Ready,
+		LastReportedReady: probe.Ready,
+		Restarts:          probe.Exits,
+		UpSince:           cmp.Or(probe.LastExit, reported.Started),
 	}
-	if standIn.Exits > 0 {
+	if probe.Exits > 0 {
 		scheduler.LastExit = &rollout.Exit{
 			Container: bundle.SchedulerContainer,
 			Error:     "it stopped listening, and there is no mirror pod to say why",
-			At:        standIn.LastExit,
-			Count:     standIn.Exits,
+			At:        probe.LastExit,
+			Count:     probe.Exits,
 		}
 	}
 	return scheduler
 }
 
-// fromMirror reads container statuses, because the phase of a crash-looping pod stays Running.
+// fromMirror reads a scheduler from its container statuses, because the phase of a crash-looping pod stays Running.
 func fromMirror(pod *corev1.Pod, apiServer string) rollout.Scheduler {
 	scheduler := rollout.Scheduler{Ready: PodReady(pod)}
 
@@ -91,7 +91,7 @@ func fromMirror(pod *corev1.Pod, apiServer string) rollout.Scheduler {
 		}
 
 		exit := exitOf(container, apiServer)
-		if exit != nil && (scheduler.LastExit == nil || isMoreTelling(exit, scheduler.LastExit)) {
+		if exit != nil && (scheduler.LastExit == nil || isMoreSignificant(exit, scheduler.LastExit)) {
 			scheduler.LastExit = exit
 		}
 	}
@@ -110,7 +110,7 @@ func exitOf(container corev1.ContainerStatus, apiServer string) *rollout.Exit {
 	if ended == nil || ended.ExitCode == 0 {
 		return nil
 	}
-	// Only a container that ends by itself, time after time, is held back by the kubelet.
+	// The kubelet backs off only a container that keeps exiting by itself, so such an exit is no interruption.
 	isHeldBack := ptr.Deref(container.State.Waiting, corev1.ContainerStateWaiting{}).Reason == "CrashLoopBackOff"
 	if Interrupted(ended) && (ended.Reason != "Error" || !isHeldBack) {
 		return nil
@@ -134,8 +134,8 @@ func exitOf(container corev1.ContainerStatus, apiServer string) *rollout.Exit {
 	return exit
 }
 
-// isMoreTelling prefers a panic, then the container that has ended more often, then the later exit.
-func isMoreTelling(exit, other *rollout.Exit) bool {
+// isMoreSignificant ranks two exits: a panic first, then the container that has exited more often, then the later exit.
+func isMoreSignificant(exit, other *rollout.Exit) bool {
 	isPanic := exit.Cause == rollout.ExitPanic
 	otherIsPanic := other.Cause == rollout.ExitPanic
 	if isPanic != otherIsPanic {

@@ -20,12 +20,12 @@ type Assignment struct {
 	Attempt  int    `json:"attempt"`
 	// Manifest is the path of the pod's manifest.
 	Manifest string `json:"manifest"`
-	// Port and ReadyPath are the scheduler's.
+	// Port and ReadyPath locate the scheduler's readiness endpoint.
 	Port      int    `json:"port"`
 	ReadyPath string `json:"readyPath"`
 }
 
-// ReceiptFile lies in a revision's folder.
+// ReceiptFile is the name of the Receipt's file in a revision's folder.
 const ReceiptFile = "receipt.json"
 
 // NudgeAnnotation is the one part of a manifest that changes after it is installed.
@@ -36,11 +36,11 @@ var nudge = regexp.MustCompile(`"` + regexp.QuoteMeta(NudgeAnnotation) + `":"\d+
 // Receipt holds the digests of what an installer wrote. It stays on the node.
 type Receipt struct {
 	Manifest string `json:"manifest"`
-	// Files are by their path in the revision's folder.
+	// Files maps each file's path in the revision's folder to its digest.
 	Files map[string]string `json:"files"`
 }
 
-// NewReceipt describes a manifest and a revision's files.
+// NewReceipt returns the digests of a manifest and a revision's files.
 func NewReceipt(manifest []byte, files map[string][]byte) Receipt {
 	receipt := Receipt{Manifest: manifestDigest(manifest), Files: map[string]string{}}
 	for name, content := range files {
@@ -53,8 +53,8 @@ func digest(content []byte) string { return fmt.Sprintf("%x", sha256.Sum256(cont
 
 func manifestDigest(text []byte) string { return digest(nudge.ReplaceAll(text, nil)) }
 
-// ChangedFiles compares a manifest, unless that is "", and a revision's folder with the Receipt in that folder.
-// A file that cannot be read counts as changed, since the scheduler could not read it either.
+// ChangedFiles lists the files that differ from the Receipt in a revision's folder. The manifest is skipped if its path
+// is "". A file that cannot be read counts as changed, since the scheduler could not read it either.
 func ChangedFiles(manifest, dir string) []string {
 	var receipt Receipt
 	text, err := os.ReadFile(filepath.Join(dir, ReceiptFile))

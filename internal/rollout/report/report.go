@@ -1,4 +1,4 @@
-// Package report defines what a node says about itself, and what its installer leaves for it to go by.
+// Package report defines the report that a node's agent writes, and the data that the installer leaves for the agent.
 package report
 
 import (
@@ -16,13 +16,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// ConfigMap has one key for each node, in the schedulers' namespace.
+// ConfigMap is the name of the config map with the Reports. It has one key for each node.
 const ConfigMap = "node-reports"
 
 // Heartbeat is how often an agent in the scheduler's pod repeats its Report, while that pod has no mirror.
 const Heartbeat = 20 * time.Second
 
-// Report is what a node says. Agents and operators of different releases share it, so fields are only ever added.
+// Report is what a node's agent reports. Agents and operators of different releases share it, so only ever add fields.
 type Report struct {
 	// Revision and Attempt identify the pod that reports, and Started is when its agent started.
 	Revision int32     `json:"revision"`
@@ -33,12 +33,12 @@ type Report struct {
 	Changed []string `json:"changed,omitempty"`
 	// FailedPod is set while the scheduler leads and most of its attempts end in errors.
 	FailedPod *rollout.FailedPod `json:"failedPod,omitempty"`
-	// Binder is set for a revision that has one.
+	// Binder is the binder's status, if the revision has a binder.
 	Binder *binderconfig.Status `json:"binder,omitempty"`
 	// AgentProbe is set while the API server has no mirror pod to say how the scheduler is doing.
 	AgentProbe *AgentProbe `json:"standIn,omitempty"`
 
-	// CounterError says why the counters of a scheduler that leads cannot be read.
+	// CounterError says why the leading scheduler's metrics cannot be read.
 	CounterError string `json:"counterError,omitempty"`
 	// APIServer is the URL in the scheduler's kubeconfig.
 	APIServer string `json:"apiServer,omitempty"`
@@ -49,10 +49,10 @@ type Report struct {
 // HostHeartbeat is how often an agent with a pod of its own repeats its Report.
 const HostHeartbeat = 15 * time.Second
 
-// Host is what such an agent finds on its machine.
+// Host is what an agent with a pod of its own finds on its machine.
 type Host struct {
 	Heartbeat time.Time `json:"heartbeat"`
-	// Name is the machine's, as a scheduler writes it into the lease. It need not be the node's.
+	// Name is the host name, as a scheduler writes it into the lease. It may differ from the node's name.
 	Name string `json:"name"`
 
 	// Manifest is the scheduler's pod as its file has it, before any admission. It is nil if that cannot be read.
@@ -61,7 +61,7 @@ type Host struct {
 	SecondManifests []string `json:"secondManifests,omitempty"`
 	// Mirror is the UID of the mirror pod that the agent saw before it read the Manifest.
 	Mirror types.UID `json:"mirror,omitempty"`
-	// ReadyContainer is the ID of the scheduler's container, while that passes the agent's own probe.
+	// ReadyContainer is the ID of the scheduler's container, while the container passes the agent's own probe.
 	ReadyContainer string `json:"readyContainer,omitempty"`
 }
 
@@ -74,7 +74,7 @@ type AgentProbe struct {
 	LastExit time.Time `json:"lastExit,omitzero"`
 }
 
-// HasRecentProbe reports whether the agent has lately stood in for a mirror pod.
+// HasRecentProbe reports whether the Report has an AgentProbe that is recent enough to replace a missing mirror pod.
 func (r *Report) HasRecentProbe(now time.Time) bool {
 	return r.AgentProbe != nil && now.Sub(r.AgentProbe.Time) < 3*Heartbeat
 }

@@ -13,10 +13,10 @@ import (
 // Start is the time at which tests begin.
 var Start = time.Date(2026, 1, 1, 0, 0, 0, 0, time.UTC)
 
-// At is some seconds after Start.
+// At returns the time that is some seconds after Start.
 func At(seconds int) time.Time { return Start.Add(time.Duration(seconds) * time.Second) }
 
-// Approval has a Bundle that differs by its name alone.
+// Approval returns an Approval whose Bundle, and so its hash, depends only on the name.
 func Approval(name string) *rollout.Approval {
 	files := bundle.Bundle{}
 	for _, configMap := range bundle.ConfigMaps {
@@ -26,12 +26,12 @@ func Approval(name string) *rollout.Approval {
 	return &rollout.Approval{Hash: files.Hash(), Bundle: files, Cause: name}
 }
 
-// Running is a ready scheduler.
+// Running returns a ready scheduler.
 func Running(revision int32, hash string) rollout.Scheduler {
 	return rollout.Scheduler{Revision: revision, Hash: hash, Started: true, Ready: true}
 }
 
-// Settled is the nodes n0, n1 and n2, which all run one revision. n2 leads.
+// Settled returns a cluster of the nodes n0, n1 and n2, which all run one revision. n2 leads.
 func Settled(revision int32, hash string) rollout.Cluster {
 	cluster := rollout.Cluster{Latest: revision, LatestHash: hash}
 	for _, name := range []string{"n0", "n1", "n2"} {
@@ -47,7 +47,7 @@ func Settled(revision int32, hash string) rollout.Cluster {
 	return cluster
 }
 
-// Crash makes a scheduler one that is down after a number of exits, the last at a time.
+// Crash marks a scheduler as down after count exits, the last of them at the given time.
 func Crash(scheduler *rollout.Scheduler, count int32, at time.Time) {
 	scheduler.Ready = false
 	scheduler.Restarts = count
