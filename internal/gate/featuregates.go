@@ -9,11 +9,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// APIServerRollout is the longest that one is waited for. One that takes longer is stuck.
+// APIServerRollout is the longest that a change waits for the API servers' rollout. A longer rollout counts as stuck.
 const APIServerRollout = 30 * time.Minute
 
-// gateInTransit names a feature gate that the cluster has changed, and that some API server may still lack.
-// A scheduler with it could wait for a kind that is not served yet.
+// gateInTransit returns a feature gate that the cluster has changed and that some API server may still lack, or "".
+// A scheduler with that gate could wait for a resource that is not served yet.
 func (p *Proposal) gateInTransit(state *rollout.State) string {
 	if !p.APIServersAreRolling || p.Bundle == nil || state.Approved == nil {
 		return ""

@@ -8,11 +8,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// AcceptHarmAnnotation lets one harmful change through, while it holds that change's Acceptance.
+// AcceptHarmAnnotation returns the key of the annotation that lets one harmful change through, if its value is that
+// change's Acceptance.
 func AcceptHarmAnnotation(layout *distribution.Layout) string { return layout.Domain + "/accept-harm" }
 
-// Acceptance names the change from what is running to a Bundle.
-// It has the revision in it, so that an annotation that is left behind cannot accept the same change again later.
+// Acceptance returns a token for the change from what is running to a candidate.
+// It includes the running revision, so that a leftover annotation cannot accept the same change again later.
 func Acceptance(state *rollout.State, candidate bundle.Bundle) string {
 	var running int32
 	if state.LastGood != nil {

@@ -10,7 +10,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// imageRemedy advises another image, from wherever the present one came.
+// imageRemedy returns advice to use another image: through spec.image if that is set, and else through the release.
 func (r review) imageRemedy(scheduler string) string {
 	if r.Inputs.Program().IsCustom() {
 		return fmt.Sprintf("Set spec.image of %s to an image with %s, or remove it.", settingsv1.Source, scheduler)
@@ -51,19 +51,20 @@ func (r review) fixIsMissing() *Step {
 	return r.refusal(rollout.FixMissing, cause, r.imageRemedy(withTheFix))
 }
 
-// Outdates reports whether a scheduler is too old for these servers.
+// Outdates reports whether a scheduler is too old for these API servers.
 func (s APIServers) Outdates(scheduler *version.Version) bool {
 	return scheduler.Minor()+1 < s.Newest.Minor()
 }
 
-// Predates reports whether a scheduler is too new for these servers.
+// Predates reports whether a scheduler is too new for these API servers.
 func (s APIServers) Predates(scheduler *version.Version) bool {
 	return scheduler.Minor() > s.Oldest.Minor()
 }
 
-// versionIsSkewed judges only a new image. Holding up other changes would not fix a skew that is already running.
+// versionIsSkewed checks a new image against the API servers' versions.
+// A running image is not checked, since blocking other changes would not fix its skew.
 func (r review) versionIsSkewed() *Step {
-	isNodesOwn := r.Inputs.Program().Image == "" // Whoever writes their manifests keeps those in step.
+	isNodesOwn := r.Inputs.Program().Image == "" // The tool that writes the nodes' manifests handles their skew.
 	if isNodesOwn || !r.IsNewImage(r.state) {
 		return nil
 	}
@@ -89,7 +90,7 @@ func (r review) versionIsSkewed() *Step {
 	case !r.APIServers.Predates(scheduler):
 		return nil
 	case r.Inputs.Program().IsCustom():
-		return skewed("newer than", oldest) // Unlike a release, it does not bring a newer API server with it.
+		return skewed("newer than", oldest) // Unlike a release, spec.image brings no newer API server.
 	}
 	return waiting(fmt.Sprintf("Waiting for every API server to reach 1.%d, since kube-scheduler %s "+
 		"must not be newer than the API server, %s.", scheduler.Minor(), scheduler, oldest))

@@ -15,15 +15,15 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Obstacle is something about the nodes' own manifests that no change of settings can pass.
+// Obstacle is a problem with the nodes' own manifests that blocks the rollout of settings.
 type Obstacle struct {
 	Reason  rollout.Reason
 	Message string
-	// Nodes must get no overlay.
+	// Nodes lists the nodes that must get no overlay.
 	Nodes []string
 }
 
-// PolicyFlags name a Policy on a scheduler's command line.
+// PolicyFlags are the scheduler's flags that name a Policy.
 var PolicyFlags = []string{"policy-config-file", "policy-configmap"}
 
 // Obstacle judges the nodes' own manifests. It returns nil if the settings can go over all of them.
@@ -67,7 +67,7 @@ func (p *Proposal) Obstacle() *Obstacle {
 	return obstacle
 }
 
-// listFlags add up where they are given twice, so that an overlay cannot replace a base's.
+// listFlags are the flags whose values accumulate when they are repeated, so an overlay cannot override a base's value.
 var listFlags = []string{
 	check.CiphersFlag, "tls-sni-cert-key", "tls-curve-preferences", "disabled-metrics", "emulated-version",
 	"min-compatibility-version", "requestheader-allowed-names", "requestheader-extra-headers-prefix",
@@ -87,7 +87,8 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 				node, conflict)
 			obstacle = &Obstacle{Reason: rollout.ConflictsWithManifest, Message: message}
 		}
-		// Settings that are approved already still go onto the node. A joined list is better than no settings.
+		// After a list flag's conflict, approved settings still go onto the node: a joined list is better than none of
+		// the settings. Only a scheduler that does not run as root must get no overlay.
 		if overlay.UserOf(bases[node]) != 0 {
 			obstacle.Nodes = append(obstacle.Nodes, node)
 		}
@@ -95,7 +96,7 @@ func (p *Proposal) conflictIn(bases map[string]*corev1.Pod) *Obstacle {
 	return obstacle
 }
 
-// conflictWith returns the rest of a sentence about a base, and the remedy.
+// conflictWith describes a conflict between a base and the settings, as the end of a sentence followed by the remedy.
 func (p *Proposal) conflictWith(base *corev1.Pod) (_ string, hasConflict bool) {
 	if user := overlay.UserOf(base); user != 0 {
 		return fmt.Sprintf("runs it as the user %d, as kubeadm's RootlessControlPlane does. That user could not read "+
@@ -115,7 +116,7 @@ func (p *Proposal) conflictWith(base *corev1.Pod) (_ string, hasConflict bool) {
 	return "", false
 }
 
-// foreignSchedulers is the Obstacle of nodes whose scheduler could lead, and can get no overlay.
+// foreignSchedulers returns an Obstacle if some node has a scheduler that could lead, but can get no overlay.
 func (p *Proposal) foreignSchedulers() *Obstacle {
 	if len(p.Bases.Foreign) == 0 {
 		return nil
@@ -126,7 +127,7 @@ func (p *Proposal) foreignSchedulers() *Obstacle {
 		strings.Join(p.Bases.Foreign, ", "), p.Inputs.Layout.Files.Kubeconfig)}
 }
 
-// NothingToManage is the Obstacle of a cluster that has no base at all.
+// NothingToManage returns the Obstacle for a cluster in which no node has a base.
 func NothingToManage(client string) *Obstacle {
 	return &Obstacle{Reason: rollout.NoSchedulerToManage, Message: fmt.Sprintf(
 		"There is no scheduler to manage: no control-plane node is in sight with kubeadm's static pod kube-scheduler, "+
@@ -147,7 +148,7 @@ func (r review) manifestsConflict() *Step {
 	}
 }
 
-// baseIsIncompatible tells of a node that the approved settings do not work on. The others keep them.
+// baseIsIncompatible reports a node that the approved settings do not work on. The other nodes keep the settings.
 func (r review) baseIsIncompatible() *Step {
 	if !r.state.Approved.Is(r.Bundle.Hash()) {
 		return nil

@@ -1,5 +1,5 @@
-// Package gate takes what the administrator asks for through ordered gates, up to an approved Bundle.
-// The decisions here do no I/O; the folders below run what they call for.
+// Package gate takes what the administrator asks for through ordered gates, up to an approved Bundle. It does no I/O.
+// Its subpackages run the rehearsals and probes that it calls for.
 package gate
 
 import (
@@ -22,10 +22,10 @@ type review struct {
 	installed bool
 }
 
-// chain is gates in their order. Each returns nil for a Proposal that passes it.
+// chain is a list of gates, in order. Each returns nil for a Proposal that passes it.
 type chain []func(review) *Step
 
-// allGates is what the operator evaluates, and the plugin wherever it can see the nodes.
+// allGates is the chain that the operator evaluates, and that the plugin does when it can see the nodes.
 var allGates = chain{
 	review.policyIsSet,
 	review.inputIsUnusable,
@@ -68,7 +68,7 @@ func PlanSettings(proposal *Proposal) Step {
 	return Step{Action: Rehearse, Reason: rollout.Rehearsing}
 }
 
-// Plan stops at the first gate that a Proposal has not passed.
+// Plan returns the next Step for a Proposal. It stops at the first gate that the Proposal does not pass.
 func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Step {
 	r := review{proposal, state, cluster, cluster.Running(), cluster.Latest > 0}
 	if step, isStopped := allGates.firstStep(r); isStopped {
@@ -108,7 +108,7 @@ func (r review) policyIsSet() *Step {
 	return &Step{Action: Refuse, Reason: rollout.PolicyRemoved, Cause: message, Message: message}
 }
 
-// PolicyMessage refuses spec.policy. meanwhile is a sentence about what is running.
+// PolicyMessage returns the refusal of spec.policy. meanwhile is a sentence about what is running.
 func PolicyMessage(layout *distribution.Layout, name, meanwhile string) string {
 	return fmt.Sprintf(
 		"The field spec.policy of %s names the Policy %q, but Kubernetes 1.23 removed scheduler Policies. "+
@@ -169,7 +169,8 @@ func (r review) alreadyFailed() *Step {
 	return r.refusal(failure.Reason, failure.Cause, "Correct "+r.suspectedInputs()+". "+r.howToRetry())
 }
 
-// rolledBack says "rolled back" only once the failed revision has left every node that is ready.
+// rolledBack refuses a Bundle that has failed on a node.
+// The reason is RollingBack until the failed revision has left every ready node, and RolledBack after.
 func (r review) rolledBack(failure *rollout.Failure) *Step {
 	remedy := "Correct that node's own manifest. " +
 		"To try again, create a SchedulerSettings object, wait for it, and delete it."

@@ -20,7 +20,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// SkipRehearsalAnnotation lets candidates through unrehearsed while it is "true" on the operator's object.
+// SkipRehearsalAnnotation returns the key of the annotation that skips rehearsals while it is "true" on the operator's
+// object.
 func SkipRehearsalAnnotation(layout *distribution.Layout) string {
 	return layout.Domain + "/skip-rehearsal"
 }
@@ -31,11 +32,11 @@ type Proposal struct {
 	// Object is the SchedulerSettings object, and Secret the one that it names. Either may be nil.
 	Object *settingsobject.Stored
 	Secret *corev1.Secret
-	// ObjectWasJustDeleted holds for the DeletionGracePeriod.
+	// ObjectWasJustDeleted is true for the DeletionGracePeriod after the SchedulerSettings object is deleted.
 	ObjectWasJustDeleted bool
-	// SettingsObjects are the objects with settings that exist.
+	// SettingsObjects are the existing objects that hold settings.
 	SettingsObjects []history.SettingsObject
-	// Generation is that of the platform's own object for the operator.
+	// Generation is the generation of the platform's own object for the operator, such as KubeScheduler.
 	Generation int64
 
 	SkipRehearsal bool
@@ -49,9 +50,9 @@ type Proposal struct {
 	// Bundle is nil when Findings refuse it.
 	Bundle   bundle.Bundle
 	Findings finding.List
-	// APIServers is known only while the image is new.
+	// APIServers is set only while the image is new.
 	APIServers APIServers
-	// APIServersAreRolling says that a change is on its way over the API servers.
+	// APIServersAreRolling says that the API servers are in the middle of a rollout.
 	APIServersAreRolling bool
 	// Origin is set once the Bundle is about to be approved, or has been.
 	Origin rollout.Origin
@@ -66,7 +67,7 @@ func (p *Proposal) AddSettingsObject(source string, object metav1.Object, fields
 	p.SettingsObjects = append(slices.Clip(p.SettingsObjects), added)
 }
 
-// SetObject takes nil for no object.
+// SetObject adds the SchedulerSettings object and its settings. It takes nil if there is no object.
 func (p *Proposal) SetObject(object *settingsobject.Stored) {
 	p.Object = object
 	p.Inputs.Files = bundle.FilesOf(nil)
@@ -79,7 +80,7 @@ func (p *Proposal) SetObject(object *settingsobject.Stored) {
 	p.AddSettingsObject(settingsv1.Source, object, "spec")
 }
 
-// SetAnnotations takes those of the operator's object. One that is absent changes nothing.
+// SetAnnotations reads the annotations of the operator's object. An absent annotation leaves its field unchanged.
 func (p *Proposal) SetAnnotations(annotations map[string]string) {
 	if value, isSet := annotations[SkipRehearsalAnnotation(p.Inputs.Layout)]; isSet {
 		p.SkipRehearsal = value == "true"
@@ -89,7 +90,7 @@ func (p *Proposal) SetAnnotations(annotations map[string]string) {
 	}
 }
 
-// SetSecret takes the one that the object names, or nil if that does not exist.
+// SetSecret adds the Secret that spec.filesSecret names. It takes nil, and returns an error, if that does not exist.
 func (p *Proposal) SetSecret(secret *corev1.Secret) error {
 	p.Secret = secret
 	p.Inputs.Files = bundle.FilesOf(secret)
@@ -102,7 +103,7 @@ func (p *Proposal) SetSecret(secret *corev1.Secret) error {
 	return nil
 }
 
-// CanBeRendered reports whether nothing stands before the checks.
+// CanBeRendered reports whether the inputs are usable, the object is readable and the image is inspected.
 func (p *Proposal) CanBeRendered() bool {
 	return p.Unusable == nil && p.objectFaults() == nil && p.Inputs.IsInspected()
 }
@@ -128,7 +129,7 @@ func (p *Proposal) IsNewImage(state *rollout.State) bool {
 	return approved.Stock() || !approved.Program().Equal(p.Inputs.Program())
 }
 
-// Digest identifies all that an administrator has stored, the Secret aside, which not every reader can see.
+// Digest returns a hash of all that an administrator has stored, except the Secret, which not every reader can see.
 func (p *Proposal) Digest() string {
 	parts, _ := json.Marshal(p.Inputs.Parts) // They were read from JSON or YAML.
 	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(parts, " %t %q", p.SkipRehearsal, p.AcceptedHarm)))

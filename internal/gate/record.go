@@ -19,8 +19,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// ForgetOtherFailure drops a Failure once another candidate has taken its place, so that returning to it is a fresh
-// attempt. Once, it also drops that of a rehearsal which came before the API servers had the same feature gates.
+// ForgetOtherFailure clears the State's Failure when another candidate is proposed, so that the failed one is tried
+// afresh if it returns. Once for each Bundle, it also clears a failed rehearsal while the API servers are still rolling
+// out a feature gate, since that may have been the cause.
 func ForgetOtherFailure(state *rollout.State, proposal *Proposal) {
 	isCandidate := proposal.Bundle != nil && proposal.Inputs.IsInspected() && !proposal.ObjectWasJustDeleted
 	if !isCandidate || state.Failure == nil {
@@ -60,7 +61,7 @@ func RecordApproval(state *rollout.State, proposal *Proposal, rehearsed *rollout
 	state.Approve(approval)
 }
 
-// InspectionFailure returns why the wanted image is refused, or nil if it has said what it is.
+// InspectionFailure returns why the wanted image is refused, or nil if its inspection succeeded.
 func InspectionFailure(proposal *Proposal, inspection run.Inspection) *rollout.Failure {
 	if inspection.Failure == "" {
 		return nil
@@ -70,7 +71,7 @@ func InspectionFailure(proposal *Proposal, inspection run.Inspection) *rollout.F
 		proposal.Inputs.Program().Image, inspection.Failure)
 }
 
-// RecordInspection keeps what the wanted image said of itself, or why it could not.
+// RecordInspection stores the result of the wanted image's inspection, or its Failure.
 func RecordInspection(state *rollout.State, proposal *Proposal, inspection run.Inspection) {
 	if failure := InspectionFailure(proposal, inspection); failure != nil {
 		state.Failure = failure
@@ -101,7 +102,7 @@ func RehearsalFailure(state *rollout.State, proposal *Proposal, verdict rehearsa
 	return nil
 }
 
-// RecordRehearsal approves the proposed Bundle, or keeps why it failed.
+// RecordRehearsal approves the proposed Bundle, or stores why it failed.
 func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal.Verdict) {
 	if failure := RehearsalFailure(state, proposal, verdict); failure != nil {
 		state.Failure = failure
@@ -130,7 +131,7 @@ func failure(key string, reason rollout.Reason, format string, args ...any) *rol
 	return &rollout.Failure{Key: key, Reason: reason, Cause: cause}
 }
 
-// RecordDecision keeps a step for the command line, and the warnings that go with it.
+// RecordDecision stores a step as the State's Decision, for the command line, and updates the State's warnings.
 func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 	state.Decision = rollout.Decision{
 		Stored:   proposal.Digest(),

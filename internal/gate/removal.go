@@ -32,7 +32,8 @@ func (r review) removesSettings() bool {
 	return r.cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.Revision > rollout.NoSettingsRevision })
 }
 
-// isAcceptedRemoval needs no rehearsal, so that uninstalling is possible on a cluster where none can run.
+// isAcceptedRemoval reports whether the administrator has accepted the removal of the settings.
+// It then needs no rehearsal, so that uninstalling is possible on a cluster where none can run.
 func (r review) isAcceptedRemoval() bool { return r.Bundle.HasNoSettings() && r.acceptsHarm(r.state) }
 
 func (r review) removalRemedy() string {

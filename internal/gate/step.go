@@ -10,7 +10,7 @@ import (
 // Action is the next thing to do about a Proposal.
 type Action string
 
-// Keep means that the proposed Bundle is the approved one.
+// The actions. Keep means that the proposed Bundle is already the approved one.
 const (
 	Keep     Action = "Keep"
 	Refuse   Action = "Refuse"
@@ -30,7 +30,7 @@ type Step struct {
 	TransientError string
 	// IsObstacle says that the refusal is about the nodes' own manifests.
 	IsObstacle bool
-	// IsAtRest says that a rollback has ended on every node.
+	// IsAtRest says that the refusal is about a rollback that has ended on every node.
 	IsAtRest bool
 	// Alternative is a way to go ahead without the rehearsal. It is added to any TransientError.
 	Alternative string
@@ -47,8 +47,8 @@ type Retries struct {
 	Last  string
 }
 
-// Delayed adds its retries to a step.
-// The message names the error after two, and the step counts as blocked after three.
+// Delayed returns the step with its retries explained.
+// The message names the error after two failed attempts, and the step counts as blocked after three.
 func Delayed(step Step, retries Retries, cluster rollout.Cluster) Step {
 	if retries.Count > 1 {
 		step.Message += fmt.Sprintf(" Retrying, because %s.", retries.Last)

@@ -9,7 +9,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// suspectedInputs says where the cause of a failed candidate may have been set.
+// suspectedInputs names, for a message, the settings that may have made the candidate fail.
 func (r review) suspectedInputs() string {
 	in := r.Inputs
 	approved := r.state.ApprovedBundle()

@@ -5,8 +5,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// RecordSuspension tells the engine whether it may change schedulers.
-// A suspension outlasts an object that cannot be read, or that is being replaced.
+// RecordSuspension copies spec.suspend into the State, for the engine.
+// It keeps the stored value while the object cannot be read, or may be about to be created again.
 func RecordSuspension(state *rollout.State, proposal *Proposal) {
 	isUnknown := proposal.ObjectWasJustDeleted || proposal.Object == nil && proposal.Unusable != nil
 	if !isUnknown {
@@ -14,7 +14,7 @@ func RecordSuspension(state *rollout.State, proposal *Proposal) {
 	}
 }
 
-// isSuspended is the last gate, so that faults in the settings are still reported.
+// isSuspended holds back a change while spec.suspend is true. It is the last gate, so that faults are still reported.
 func (r review) isSuspended() *Step {
 	if !r.Inputs.Spec().IsSuspended() || r.state.Approved.Is(r.Bundle.Hash()) {
 		return nil

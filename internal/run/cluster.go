@@ -17,10 +17,10 @@ import (
 type Cluster struct {
 	Client kubernetes.Interface
 	Layout *distribution.Layout
-	// OperatorImage has the operator's program. It is the one image that every policy is known to allow.
+	// OperatorImage is the operator's own image, the only one that every admission policy is known to allow.
 	OperatorImage string
 	Owner         Owner
-	// ReadyNodes lists those of the control plane. A pod is given up as soon as its node is not among them.
+	// ReadyNodes lists the ready control-plane nodes. Waiting for a pod ends as soon as its node is not among them.
 	ReadyNodes func() []string
 }
 
@@ -33,7 +33,7 @@ const (
 	CommandLine Owner = "command-line"
 )
 
-// CreatePod gives a pod limits and a controller, and creates it.
+// CreatePod creates a pod, with a controller reference, and with limits if the Layout asks for them.
 func (c Cluster) CreatePod(ctx context.Context, pod *corev1.Pod, options metav1.CreateOptions) (*corev1.Pod, error) {
 	core := c.Client.CoreV1()
 	namespace := c.Layout.Namespace
@@ -44,7 +44,7 @@ func (c Cluster) CreatePod(ctx context.Context, pod *corev1.Pod, options metav1.
 			}
 		}
 	}
-	// Without an owner the pod does its work all the same.
+	// The pod also works without an owner, so an error here is ignored.
 	if owner, err := core.ConfigMaps(namespace).Get(ctx, report.ConfigMap, metav1.GetOptions{}); err == nil {
 		pod.OwnerReferences = ControlledBy(owner)
 	}
@@ -56,7 +56,7 @@ func (c Cluster) CreatePod(ctx context.Context, pod *corev1.Pod, options metav1.
 	return created, err
 }
 
-// ControlledBy gives a pod a controller, since `kubectl drain` stops at a pod with none.
+// ControlledBy returns a controller reference to a config map, since `kubectl drain` refuses a pod with no controller.
 func ControlledBy(owner *corev1.ConfigMap) []metav1.OwnerReference {
 	return []metav1.OwnerReference{
 		{APIVersion: "v1", Kind: "ConfigMap", Name: owner.Name, UID: owner.UID, Controller: new(true)},

@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
-// Container runs a command with no privileges, and says why it has stopped.
+// Container returns an unprivileged container that runs a command. If it fails, its log is its termination message.
 func Container(name, image string, command ...string) corev1.Container {
 	return corev1.Container{
 		Name:                     name,
@@ -22,7 +22,7 @@ func Container(name, image string, command ...string) corev1.Container {
 	}
 }
 
-// Subcommand is the container, of the same name, that runs a subcommand of the operator's program.
+// Subcommand returns a container that runs a subcommand of the operator's program, and is named after it.
 func (c Cluster) Subcommand(name string, args ...string) corev1.Container {
 	container := Container(name, c.OperatorImage, c.Layout.Operator.Program, name)
 	for _, arg := range args {
@@ -31,7 +31,7 @@ func (c Cluster) Subcommand(name string, args ...string) corev1.Container {
 	return container
 }
 
-// Confined has no capabilities, and a read-only root file system.
+// Confined returns a security context with no capabilities and a read-only root file system.
 func Confined() *corev1.SecurityContext {
 	return &corev1.SecurityContext{
 		ReadOnlyRootFilesystem:   new(true),
@@ -64,7 +64,7 @@ func Mount(pod *corev1.Pod, container *corev1.Container, dir string, source core
 	container.VolumeMounts = append(container.VolumeMounts, readOnly)
 }
 
-// ConfigMapFile is the volume with one key of a config map.
+// ConfigMapFile returns a volume source with one key of a config map.
 func ConfigMapFile(name, key string) corev1.VolumeSource {
 	return corev1.VolumeSource{ConfigMap: &corev1.ConfigMapVolumeSource{
 		LocalObjectReference: corev1.LocalObjectReference{Name: name},
@@ -72,7 +72,7 @@ func ConfigMapFile(name, key string) corev1.VolumeSource {
 	}}
 }
 
-// SecretFiles is the volume with all keys of a Secret, which only root may read.
+// SecretFiles returns a volume source with all keys of a Secret, which only root may read.
 func SecretFiles(name string) corev1.VolumeSource {
 	return corev1.VolumeSource{Secret: &corev1.SecretVolumeSource{SecretName: name, DefaultMode: new(int32(0o600))}}
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-// unusableImage matches a registry's definite answer, as opposed to its absence.
-// With mirrors, one message holds several registries' answers, and any absence makes it indefinite.
+// unusableImage matches a registry's definite refusal of an image, and registryAbsent an unreachable registry.
+// With mirrors, one message holds several registries' answers, and a refusal counts only if all were reachable.
 var (
 	unusableImage = regexp.MustCompile(`manifest unknown|name unknown|: not found|no match for platform|` +
 		`no image found in (manifest list|image index)|SignatureValidationFailed|Source image rejected`)
@@ -24,7 +24,8 @@ var (
 
 var errPull = errors.New("cannot be pulled")
 
-// StateOf returns a StoppedError for a container that has ended, or that its image cannot start.
+// StateOf returns a container's State. The error is a StoppedError if the container has exited by itself or its image
+// cannot start it. Any other error is transient.
 func StateOf(status corev1.ContainerStatus) (State, error) {
 	stopped := func(line string) (State, error) { return State{}, &StoppedError{status.Name, line} }
 	if ended := status.State.Terminated; ended != nil {

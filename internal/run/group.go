@@ -11,25 +11,25 @@ import (
 	"k8s.io/apimachinery/pkg/util/rand"
 )
 
-// ServiceAccount has no rights. Every pod of a Group runs as it.
+// ServiceAccount is the default service account of a Group's pods. It has no permissions.
 const ServiceAccount = "rehearsal"
 
 // Group is the objects of one run: a pod on a node, its files, and any canaries. CleanUp removes them together.
 type Group struct {
 	Cluster
-	// Name is that of the pod and its config map, and begins the other objects' names.
+	// Name is the name of the pod and its config map, and the prefix of the other objects' names.
 	Name   string
 	Labels map[string]string
 }
 
-// NewGroup creates nothing yet.
+// NewGroup returns a Group with a random name. It creates no object.
 func (c Cluster) NewGroup() Group {
 	name := "rehearsal-" + rand.String(6)
 	labels := map[string]string{groupLabel(c.Layout): name, ownerLabel(c.Layout): string(c.Owner)}
 	return Group{c, name, labels}
 }
 
-// Selector finds the Group's objects.
+// Selector returns a label selector for the Group's objects.
 func (g Group) Selector() string { return groupLabel(g.Layout) + "=" + g.Name }
 
 // CreateConfigMap creates the Group's one config map.
@@ -42,7 +42,7 @@ func (g Group) CreateConfigMap(ctx context.Context, data map[string]string) (*co
 	return created, nil
 }
 
-// CreateSecret creates one that is deleted with the Group's config map, so that nobody needs the right to list Secrets.
+// CreateSecret creates a Secret that the Group's config map owns, so that cleaning up needs no right to list Secrets.
 func (g Group) CreateSecret(
 	ctx context.Context, name string, data map[string][]byte, owner *corev1.ConfigMap,
 ) error {
@@ -57,8 +57,8 @@ func (g Group) CreateSecret(
 	return nil
 }
 
-// NewPod is pinned to a node, so that it needs no scheduler. It has no requests and no critical priority,
-// so a kubelet admits it on a busy node and evicts nothing for it.
+// NewPod returns a pod that is pinned to a node, so that it needs no scheduler.
+// It has no requests and no critical priority, so a kubelet admits it on a busy node and evicts nothing for it.
 func (g Group) NewPod(node string, containers ...corev1.Container) *corev1.Pod {
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: g.Name, Labels: g.Labels, Annotations: maps.Clone(g.Layout.PodAnnotations)},

@@ -12,7 +12,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 )
 
-// Inspection is what an image said of itself, or why it could not.
+// Inspection is what an image's --version and --help have shown, or why the image cannot run a scheduler.
 type Inspection struct {
 	Image   bundle.Image
 	Failure string
@@ -74,8 +74,8 @@ func (c Cluster) Inspect(ctx context.Context, node string, program bundle.Progra
 	return Inspection{Image: image}, nil
 }
 
-// InspectEverywhere has every ready node pull and run an image, so that none finds out after its scheduler has gone.
-// Its Failure is that of the first node with one.
+// InspectEverywhere inspects an image on every ready node, so that no node finds it unusable only after its scheduler
+// has stopped. It returns the Failure of the first node that has one.
 func (c Cluster) InspectEverywhere(ctx context.Context, program bundle.Program) (Inspection, error) {
 	nodes := c.ReadyNodes()
 	inspections := make([]Inspection, len(nodes))

@@ -17,13 +17,13 @@ import (
 const (
 	// PollInterval is how often pods are read while an answer is awaited.
 	PollInterval = 200 * time.Millisecond
-	// PullLimit bounds the wait for a container to start. Passing it is never the program's fault.
+	// PullLimit bounds the wait for a container to start. Exceeding it is never the program's fault.
 	PullLimit = 5 * time.Minute
 	// kubeletLimit is how long a kubelet may take to notice a pod before its node is given up on.
 	kubeletLimit = 20 * time.Second
 )
 
-// ErrTooLong says that the kubelet has ended a pod at the end of its Lifetime.
+// ErrTooLong says that the kubelet has killed a pod for exceeding its Lifetime.
 var ErrTooLong = errors.New("the rehearsal's pod has run for too long")
 
 // Pod is a Group's pod, once it has been created.
@@ -33,10 +33,10 @@ type Pod struct {
 	created time.Time
 }
 
-// Statuses are those of a pod's containers, by name. There are none until the kubelet has reported.
+// Statuses are a pod's container statuses, by name. There are none until the kubelet has reported.
 type Statuses map[string]corev1.ContainerStatus
 
-// FirstError returns that of StateOf for the first of some containers to have one.
+// FirstError returns the first error that StateOf gives for the named containers.
 func (s Statuses) FirstError(containers ...string) error {
 	for _, name := range containers {
 		if _, err := StateOf(s[name]); err != nil {
@@ -52,7 +52,7 @@ func (s Statuses) HasSucceeded(container string) bool {
 	return ended != nil && ended.ExitCode == 0
 }
 
-// Report decodes the JSON that a container which has succeeded left as its termination message.
+// Report decodes the JSON termination message of a container, which must have succeeded.
 func Report[T any](statuses Statuses, container string) (report T, _ error) {
 	if err := json.Unmarshal([]byte(statuses[container].State.Terminated.Message), &report); err != nil {
 		return report, fmt.Errorf("the report of the container %s cannot be read: %w", container, err)
@@ -60,7 +60,7 @@ func Report[T any](statuses Statuses, container string) (report T, _ error) {
 	return report, nil
 }
 
-// Statuses returns an error if the pod or its node has gone.
+// Statuses reads the pod's container statuses. It returns an error if the pod or its node can no longer run it.
 func (p *Pod) Statuses(ctx context.Context) (Statuses, error) {
 	pod, err := p.Client.CoreV1().Pods(p.Layout.Namespace).Get(ctx, p.Name, metav1.GetOptions{})
 	switch {
@@ -86,7 +86,7 @@ func (p *Pod) Statuses(ctx context.Context) (Statuses, error) {
 	return statuses, nil
 }
 
-// Await reads the statuses until they pass a check, and returns the last.
+// Await polls the statuses until isDone returns true or an error, and returns the last that it read.
 func (p *Pod) Await(ctx context.Context, isDone func(Statuses) (bool, error)) (statuses Statuses, _ error) {
 	err := wait.PollUntilContextCancel(ctx, PollInterval, true, func(ctx context.Context) (_ bool, err error) {
 		if statuses, err = p.Statuses(ctx); err != nil {

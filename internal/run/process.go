@@ -46,7 +46,7 @@ func (c Command) Start(ctx context.Context) (*Process, error) {
 	return p, nil
 }
 
-// commandLimit bounds a program that has nothing to wait for.
+// commandLimit is the timeout of Complete, which is for programs that exit at once.
 const commandLimit = time.Minute
 
 // Complete runs the program to its end, and returns what it has printed.
@@ -70,10 +70,10 @@ func (c Command) Complete(ctx context.Context) (string, error) {
 	return process.Output(), nil
 }
 
-// Ended is closed when the program has ended.
+// Ended returns a channel that is closed when the program has ended.
 func (p *Process) Ended() <-chan struct{} { return p.ended }
 
-// Wait describes how the program has ended, once it has.
+// Wait blocks until the program has ended, and describes how. The result is never nil, even after a success.
 func (p *Process) Wait() *StoppedError {
 	<-p.ended
 	return &StoppedError{Line: observation.ErrorLine(p.Output(), int32(p.command.ProcessState.ExitCode()))}
@@ -88,7 +88,7 @@ func (p *Process) Stop() {
 	<-p.ended
 }
 
-// keptOutput bounds the memory for a scheduler that logs every pod. It holds all of any --help.
+// keptOutput bounds the memory used for the output of a scheduler that logs every pod. It is enough for any --help.
 const keptOutput = 1 << 20
 
 // sharedBuffer keeps the end of what a program writes, and may be read meanwhile.

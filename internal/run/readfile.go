@@ -13,8 +13,8 @@ import (
 // ReadFileCommand is the subcommand of the operator's program that ReadFile runs.
 const ReadFileCommand = "read-file"
 
-// ReadConfiguration returns what a scheduler's pod on a node runs, by the file that its --config names.
-// Without that flag it is bundle.NoSettings.
+// ReadConfiguration reads the file that a scheduler pod's --config names on a node, and returns it as a Bundle.
+// Without that flag it returns bundle.NoSettings.
 func (c Cluster) ReadConfiguration(ctx context.Context, node string, pod *corev1.Pod) (bundle.Bundle, error) {
 	path := overlay.Flag(pod, "config")
 	if path == "" {

@@ -6,9 +6,9 @@ package run
 
 import "errors"
 
-// StoppedError is a program that has ended with an error of its own, or that its image cannot start.
+// StoppedError says that a program has exited by itself, or that its image cannot start it.
 type StoppedError struct {
-	// Container is the program's, if it ran in a pod.
+	// Container is the name of the program's container, if it ran in a pod.
 	Container string
 	// Line is the error as the program printed it.
 	Line string
@@ -24,5 +24,5 @@ func (e *StoppedError) Error() string {
 // AsStopped reports whether an error is the program's own fault.
 func AsStopped(err error) (*StoppedError, bool) { return errors.AsType[*StoppedError](err) }
 
-// State is how far a program has come that has not stopped.
+// State says whether a program that has not stopped is running and ready.
 type State struct{ Running, Ready bool }

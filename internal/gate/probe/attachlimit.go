@@ -12,8 +12,8 @@ import (
 
 const madeUpDriver = "probe.kube-scheduler.invalid"
 
-// AttachLimit offers two unbound claims to a node that can attach one volume.
-// It creates a made-up node, so it is for test clusters.
+// AttachLimit probes whether the scheduler keeps a pod with two unbound claims off a node that can attach one volume.
+// It creates a fake node, so it is for test clusters.
 func AttachLimit(ctx context.Context, pods Pods) (result Result, err error) {
 	s := newSession(pods)
 	client := pods.Client
@@ -70,7 +70,7 @@ func (s *session) createNodeWithOneSlot(ctx context.Context) error {
 	meta := metav1.ObjectMeta{Name: s.name, Labels: map[string]string{madeUpDriver: s.name}}
 	storage := s.client.StorageV1()
 
-	// The limit exists before the node does, so the scheduler cannot see the node without it.
+	// Create the CSINode first, so that the scheduler never sees the node without its limit.
 	oneSlot := &storagev1.VolumeNodeResources{Count: new(int32(1))}
 	limit := &storagev1.CSINode{ObjectMeta: meta, Spec: storagev1.CSINodeSpec{
 		Drivers: []storagev1.CSINodeDriver{{Name: madeUpDriver, NodeID: s.name, Allocatable: oneSlot}},

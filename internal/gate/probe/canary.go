@@ -13,17 +13,18 @@ import (
 
 const (
 	canaryContainer = "canary"
-	// canaryImage stays only where the operator's own is not known.
+	// canaryImage is a placeholder. Pods.Create replaces it with the operator's image, if that is known.
 	canaryImage = "canary.invalid/never-pulled"
 )
 
 // IsCanary reports whether Canary made a pod.
 func IsCanary(pod *corev1.Pod) bool {
 	containers := pod.Spec.Containers
-	return pod.Spec.ServiceAccountName == run.ServiceAccount && len(containers) > 0 && containers[0].Name == canaryContainer
+	return pod.Spec.ServiceAccountName == run.ServiceAccount &&
+		len(containers) > 0 && containers[0].Name == canaryContainer
 }
 
-// Canary is a pod that any node can take, that displaces nothing and that pulls no image.
+// Canary returns a pod that any node can take, that preempts nothing and that pulls no image.
 func Canary(layout *distribution.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
 	return &corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{
@@ -40,7 +41,7 @@ func Canary(layout *distribution.Layout, name, schedulerName string, labels map[
 			TerminationGracePeriodSeconds: new(int64(0)),
 			RestartPolicy:                 corev1.RestartPolicyNever,
 			Tolerations:                   []corev1.Toleration{{Operator: corev1.TolerationOpExists}},
-			// On the host's network it takes no address from the node that it lands on.
+			// With host networking, the pod uses up no IP address on its node.
 			HostNetwork: true,
 			Containers: []corev1.Container{{
 				Name:                     canaryContainer,

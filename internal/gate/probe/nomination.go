@@ -19,7 +19,7 @@ import (
 
 const (
 	bindingDenied = "binding denied by the nomination probe"
-	// errorDelay is ample for a scheduler to write down an error that it has met.
+	// errorDelay is ample time for a scheduler to record a binding error in the pod's status.
 	errorDelay = 3 * time.Second
 )
 
@@ -95,14 +95,14 @@ func (s *session) judgeNomination(ctx context.Context) (Result, error) {
 	return Result{Carried, "the nominated node survived an error while binding; another pod could take the room"}, nil
 }
 
-// isHeld reports whether the scheduler has placed the pod, and says nothing of its binding.
-// A held pod shows no sign, so a later pod's answer is what tells that its turn has come.
+// isHeld reports whether the scheduler has picked a node for the pod and is still trying to bind it.
+// The pod's status does not show that, so the answer to a later pod is what proves that this one has left the queue.
 func (s *session) isHeld(ctx context.Context) (bool, error) {
-	witness := Canary(s.layout, s.name+"-witness", corev1.DefaultSchedulerName, nil)
-	if err := s.createPod(ctx, witness); err != nil {
+	laterPod := Canary(s.layout, s.name+"-witness", corev1.DefaultSchedulerName, nil)
+	if err := s.createPod(ctx, laterPod); err != nil {
 		return false, err
 	}
-	if _, err := s.await(ctx, witness.Name, isAnswered); err != nil {
+	if _, err := s.await(ctx, laterPod.Name, isAnswered); err != nil {
 		return false, err
 	}
 
@@ -117,7 +117,7 @@ func (s *session) isHeld(ctx context.Context) (bool, error) {
 	return isUnanswered && pod.Status.NominatedNodeName != "", nil
 }
 
-// denyBinding returns once the API server refuses to bind this one pod.
+// denyBinding creates an admission policy that denies the probe pod's binding, and waits until it is enforced.
 func (s *session) denyBinding(ctx context.Context, node string) error {
 	api := s.client.AdmissionregistrationV1()
 	meta := metav1.ObjectMeta{Name: s.name}

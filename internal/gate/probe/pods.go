@@ -12,7 +12,7 @@ import (
 // Pods creates and deletes the pods of probes.
 type Pods struct{ run.Cluster }
 
-// Create gives a canary the operator's image, where that is known, since a policy may allow no other.
+// Create creates a pod. A canary gets the operator's image, if that is known, since a policy may allow no other.
 func (p Pods) Create(ctx context.Context, pod *corev1.Pod, options metav1.CreateOptions) (*corev1.Pod, error) {
 	if IsCanary(pod) && p.OperatorImage != "" {
 		canary := &pod.Spec.Containers[0]

@@ -34,7 +34,7 @@ type Result struct {
 	Detail  string  `json:"detail"`
 }
 
-// SchedulerErrorPod is a canary on which the NodeAffinity plugin fails while scoring.
+// SchedulerErrorPod returns a canary that makes the NodeAffinity plugin fail while scoring.
 func SchedulerErrorPod(layout *distribution.Layout, name, schedulerName string, labels map[string]string) *corev1.Pod {
 	pod := Canary(layout, name, schedulerName, labels)
 	pod.Spec.Affinity = &corev1.Affinity{NodeAffinity: &corev1.NodeAffinity{
@@ -48,7 +48,7 @@ func SchedulerErrorPod(layout *distribution.Layout, name, schedulerName string, 
 	return pod
 }
 
-// JudgeSchedulerError reads the answer to a SchedulerErrorPod.
+// JudgeSchedulerError decides, from the answer to a SchedulerErrorPod, whether the scheduler has the fix.
 func JudgeSchedulerError(answer Answer) Result {
 	switch {
 	case answer.Bound:
@@ -82,7 +82,7 @@ func SchedulerError(ctx context.Context, pods Pods) (result Result, err error) {
 
 func isAnswered(pod *corev1.Pod) bool { return AnswerTo(pod) != Answer{} }
 
-// session is one probe's objects, whose names all begin alike.
+// session tracks the objects that one probe creates, so that it can delete them. Their names share a prefix.
 type session struct {
 	client  kubernetes.Interface
 	layout  *distribution.Layout

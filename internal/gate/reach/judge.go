@@ -10,18 +10,19 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Change is a candidate's extenders, beside those that run now.
+// Change is the running configuration and the candidate, whose extenders are compared.
 type Change struct {
 	Running, Candidate settingsv1.Configuration
 	// Users names the workloads that ask for the resources of each of the candidate's extenders, by its index.
 	Users map[int]string
 }
 
-// Verdict is in sentences.
+// Verdict holds the harms and warnings that were found, as text for messages.
 type Verdict struct{ Harms, Warnings []string }
 
-// Judge takes the nodes' Reports on the candidate's Addresses. It is harm if one node cannot reach an extender that
-// pods would newly wait for, since any node may come to lead. The error is a node that could not tell.
+// Judge turns the nodes' Reports on the candidate's Addresses into a Verdict.
+// A newly required extender that one node cannot reach is harm, since any node may become the leader.
+// Judge returns an error if a node could not test such an extender.
 func (c Change) Judge(reports []Report) (Verdict, error) {
 	var verdict Verdict
 	for _, report := range reports {
@@ -50,7 +51,8 @@ func (c Change) Judge(reports []Report) (Verdict, error) {
 	return verdict, nil
 }
 
-// newlyWaitingFor describes the pods that could not be placed without an address, and that can today.
+// newlyWaitingFor describes the pods that need the extender at an address under the candidate, but do not need it
+// today.
 func (c Change) newlyWaitingFor(address string) (pods string, isNeeded bool) {
 	for i, extender := range binderconfig.Without(c.Candidate).Extenders {
 		isNeededAlready := slices.ContainsFunc(c.Running.Extenders, func(running settingsv1.Extender) bool {
@@ -67,7 +69,8 @@ func (c Change) newlyWaitingFor(address string) (pods string, isNeeded bool) {
 	return "", false
 }
 
-// isRequiredAt is false for an extender that only scores, since the scheduler goes on without a score.
+// isRequiredAt reports whether an extender is at the address, and pods cannot be placed without it.
+// One that only scores is not required, since the scheduler goes on without its scores.
 func isRequiredAt(extender settingsv1.Extender, address string) bool {
 	own, _ := addressOf(extender)
 	return own == address && !extender.Ignorable && cmp.Or(extender.FilterVerb, extender.BindVerb) != ""

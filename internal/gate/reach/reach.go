@@ -25,7 +25,7 @@ const (
 	maxCauses = 2000
 )
 
-// Addresses returns the host and port of each extender that the scheduler calls, but for the binder.
+// Addresses returns the host and port of each extender that the scheduler calls, except the binder.
 func Addresses(config settingsv1.Configuration) (addresses []string) {
 	for _, extender := range binderconfig.Without(config).Extenders {
 		if address, isCalled := addressOf(extender); isCalled && !slices.Contains(addresses, address) {
@@ -47,12 +47,12 @@ func addressOf(extender settingsv1.Extender) (_ string, isCalled bool) {
 	return net.JoinHostPort(location.Hostname(), cmp.Or(location.Port(), defaultPort)), true
 }
 
-// Report is what one node has found.
+// Report is the result of Check on one node.
 type Report struct {
 	From string `json:"from"`
-	// Failures says why there is no connection, by the index of the address.
+	// Failures has the connection errors, by the index of the address.
 	Failures map[int]string `json:"failures,omitempty"`
-	// Err is set if the node could not try.
+	// Err is set if the check could not run on the node.
 	Err error `json:"-"`
 }
 

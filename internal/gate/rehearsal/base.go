@@ -17,7 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// base is a node's own manifest, and what its image has said of itself.
+// base is a node's own manifest, with the result of inspecting its image.
 type base struct {
 	Pod        *corev1.Pod
 	Inspection run.Inspection
@@ -30,7 +30,7 @@ func (c Candidate) UsesNodeConfiguration() bool {
 	return c.Bundle.HasNoSettings() || c.Control.HasNoSettings() && !c.WithoutTwin
 }
 
-// effective returns the whole scheduler that a Bundle gives on the base.
+// effective returns the complete Bundle that results from applying an overlay to the base.
 func (b base) effective(layout *distribution.Layout, files bundle.Bundle) bundle.Bundle {
 	if files.HasNoSettings() && b.NodeConfig != nil {
 		files = b.NodeConfig
@@ -49,7 +49,7 @@ func (r Rehearsal) runOn(ctx context.Context, candidate Candidate, base base) (V
 	} else {
 		candidate.Bundle = base.effective(r.Layout, candidate.Bundle)
 		candidate.Control = base.effective(r.Layout, candidate.Control)
-		candidate.NewImage = true // Nothing says that this image has been probed, and a probe takes no longer.
+		candidate.NewImage = true // The base's image may never have been probed, and a probe adds no time.
 
 		var err error
 		if verdict, err = r.Run(ctx, candidate); err != nil {
@@ -80,7 +80,7 @@ func (b base) describe(layout *distribution.Layout, files bundle.Bundle) rollout
 	}
 }
 
-// checkFit returns an error if a Bundle needs no rehearsal to be kept off the base.
+// checkFit returns an error if the base's image or version rules the Bundle out, so that no rehearsal is needed.
 func (b base) checkFit(files bundle.Bundle) error {
 	if b.Inspection.Failure != "" {
 		return errors.New("the node's own image cannot run kube-scheduler: " + b.Inspection.Failure)
@@ -103,7 +103,7 @@ func (b base) checkFit(files bundle.Bundle) error {
 	return nil
 }
 
-// flagWarnings are about a base's flags that do not go with an overlay.
+// flagWarnings warns about a base's flags that do not work together with an overlay.
 func flagWarnings(base *corev1.Pod) (warnings []string) {
 	for _, name := range []string{"kube-api-qps", "kube-api-burst", "kube-api-content-type"} {
 		if overlay.Flag(base, name) != "" && overlay.Flag(base, "config") == "" {

@@ -20,10 +20,11 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// BinderTimeout has a canary answered well within answerLimit.
+// BinderTimeout is how long a rehearsal's binder retries. It is short, so that a canary is answered within answerLimit.
 const BinderTimeout = 2 * time.Second
 
-// WithOwnBinder names a binder that the scheduler cannot pass over, so that a bound canary has gone through it.
+// WithOwnBinder points a configuration at the rehearsal's own binder.
+// That extender is not ignorable, so a bound canary proves that the binder works.
 func WithOwnBinder(config settingsv1.Configuration, port int, dir string) settingsv1.Configuration {
 	own := binderconfig.Extender(port, dir)
 	own.Ignorable = false
@@ -32,16 +33,16 @@ func WithOwnBinder(config settingsv1.Configuration, port int, dir string) settin
 	return config
 }
 
-// isBindingError reports whether a scheduler's message is about the last step, which the API server has a say in.
+// isBindingError reports whether a scheduler's message is about binding, which can also fail because of the API server.
 func isBindingError(message string) bool {
 	return strings.Contains(message, `running Bind plugin "DefaultBinder"`) ||
 		strings.Contains(message, binderconfig.Verb)
 }
 
-// privatePort is below the node ports and the ephemeral ports. A collision is a transient error.
+// privatePort picks a random port below the node ports and the ephemeral ports. A collision is a transient error.
 func privatePort() int { return 20000 + rand.IntN(2000) }
 
-// addBinder gives the pod's scheduler a sidecar, which the kubelet starts first.
+// addBinder adds the binder to the pod as a sidecar, which the kubelet starts before the scheduler.
 func addBinder(ctx context.Context, group run.Group, pod *corev1.Pod, port int, owner *corev1.ConfigMap) error {
 	keys, err := binder.NewKeys()
 	if err != nil {
@@ -63,14 +64,15 @@ func addBinder(ctx context.Context, group run.Group, pod *corev1.Pod, port int, 
 	return nil
 }
 
-// binderError is never a StoppedError, because the sidecar's program is not the candidate's.
+// binderError returns the binder sidecar's error, if any.
+// It is never a StoppedError, since the candidate is not at fault.
 func binderError(status corev1.ContainerStatus) error {
 	if ended := status.LastTerminationState.Terminated; ended != nil {
 		return fmt.Errorf("the rehearsal's binder stopped: %s", observation.ErrorLine(ended.Message, ended.ExitCode))
 	}
 	_, err := run.StateOf(status)
 	if _, hasStopped := run.AsStopped(err); hasStopped {
-		return nil // It is restarted, and then has a last state.
+		return nil // The kubelet restarts the sidecar, and a later call reports its last state.
 	}
 	return err
 }

@@ -21,16 +21,16 @@ type ControlPlane struct {
 	Nodes Nodes
 	// UsesBases says that a Bundle is an overlay, and so is rehearsed on the nodes' own manifests.
 	UsesBases bool
-	// Originals is that of PodRunner.
+	// Originals is passed on to PodRunner.Originals.
 	Originals map[string]string
 
-	// inspected holds the bundle.Image of each base's key.
+	// inspected caches each base's bundle.Image, by the base's digest.
 	inspected sync.Map
 }
 
-// Nodes says how the control plane stands now.
+// Nodes provides the current state of the control-plane nodes.
 type Nodes interface {
-	// APIServerOf returns the URL that a node's scheduler asks, where that is known.
+	// APIServerOf returns the URL of the API server that a node's scheduler uses, or "" if that is not known.
 	APIServerOf(node string) string
 	HasServingCert() bool
 	Bases() observation.Bases
@@ -61,8 +61,8 @@ func (c *ControlPlane) Rehearse(ctx context.Context, node string, candidate Cand
 	return c.rehearseOnEachBase(ctx, node, candidate)
 }
 
-// rehearseOnEachBase takes the first ready node to have each base, until a rehearsal fails.
-// Where their own files count, it takes every node, since two files of one name can differ.
+// rehearseOnEachBase rehearses on one ready node for each base, and stops at the first failure.
+// If the nodes' own --config files matter, it rehearses on every node, since two files at the same path can differ.
 func (c *ControlPlane) rehearseOnEachBase(ctx context.Context, first string, candidate Candidate) (Verdict, error) {
 	var all Verdict
 	bases := c.Nodes.Bases().ByNode
@@ -145,7 +145,7 @@ func (c *ControlPlane) DescribeOnBase(
 	return base.describe(c.Layout, files), nil
 }
 
-// RehearseOnBase judges a Bundle that has passed the gates on a base that has come since.
+// RehearseOnBase rehearses an approved Bundle on a node's base that has appeared since the approval.
 func (c *ControlPlane) RehearseOnBase(
 	ctx context.Context, node string, candidate Candidate,
 ) (rollout.Compatibility, error) {
@@ -156,7 +156,7 @@ func (c *ControlPlane) RehearseOnBase(
 	return verdict.Compatibilities[0], nil
 }
 
-// ChangeIsCause is that of Rehearsal, on a node.
+// ChangeIsCause runs Rehearsal.ChangeIsCause on a node.
 func (c *ControlPlane) ChangeIsCause(
 	ctx context.Context, node string, before, after bundle.Bundle, profile string,
 ) (bool, error) {
@@ -171,7 +171,7 @@ func (c *ControlPlane) ChangeIsCause(
 	return c.on(node).ChangeIsCause(ctx, before, after, profile)
 }
 
-// Validate is that of PodRunner, on a node.
+// Validate runs PodRunner.Validate on a node.
 func (c *ControlPlane) Validate(ctx context.Context, node string, files bundle.Bundle) (Verdict, error) {
 	if pod := c.Nodes.Bases().ByNode[node]; pod != nil {
 		files = base{Pod: pod}.effective(c.Layout, files)

@@ -17,11 +17,12 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// leaderLimit gives a canary several attempts, so that one hiccup does not fail it.
+// leaderLimit is how long the leader gets to bind a canary.
+// It allows several attempts, so one brief error is no failure.
 const leaderLimit = 10 * time.Second
 
-// TestLeader gives the real scheduler a canary. It returns once that is bound or found unschedulable,
-// and otherwise with the last answer, which is the zero value if none came.
+// TestLeader gives the real scheduler a canary. It returns once the canary is bound or unschedulable.
+// After a timeout it returns the last answer, which is the zero value if none came.
 func (c *ControlPlane) TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error) {
 	group := c.NewGroup()
 	defer group.CleanUp(ctx)
@@ -38,7 +39,7 @@ func (c *ControlPlane) TestLeader(ctx context.Context, running bundle.Bundle, pr
 	var answer probe.Answer
 	deadline := time.Now().Add(leaderLimit)
 	if running.HasBinder() {
-		deadline = deadline.Add(binderconfig.RetryFor) // Until it gives up, the error does not show.
+		deadline = deadline.Add(binderconfig.RetryFor) // The pod shows no error until the binder gives up.
 	}
 	err := wait.PollUntilContextCancel(ctx, run.PollInterval, false, func(ctx context.Context) (bool, error) {
 		pod, err := pods.Get(ctx, name, metav1.GetOptions{})
@@ -56,7 +57,7 @@ func (c *ControlPlane) TestLeader(ctx context.Context, running bundle.Bundle, pr
 // The earlier one goes first, so that a fault which ends meanwhile is not blamed on the change.
 func (r Rehearsal) ChangeIsCause(ctx context.Context, before, after bundle.Bundle, profile string) (bool, error) {
 	if before.Stock() {
-		return false, nil // Its pod cannot be rehearsed.
+		return false, nil // The stock operator's pod cannot be rehearsed.
 	}
 
 	earlier, err := r.runScheduler(ctx, oneCanary(before, profile))

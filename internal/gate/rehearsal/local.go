@@ -48,8 +48,8 @@ func (b Binary) Validate(ctx context.Context, rendered bundle.Bundle) (Verdict, 
 	return judgeLoading(command.Complete(ctx))
 }
 
-// Command writes a configuration where a revision's folder has it.
-// It has a Bundle's flags, with that file and the configuration's kubeconfig in place of a node's.
+// Command writes a configuration into dir, laid out as a revision's folder, and returns the command that runs it.
+// The command has the Bundle's flags, with that file and the configuration's kubeconfig in place of the node's.
 func (b Binary) Command(dir string, rendered bundle.Bundle, config settingsv1.Configuration) (run.Command, error) {
 	file := filepath.Join(dir, bundle.ConfigSubdir, bundle.ConfigKey)
 	relocate := strings.NewReplacer(
@@ -65,7 +65,7 @@ func (b Binary) Command(dir string, rendered bundle.Bundle, config settingsv1.Co
 	return command, errors.Join(err, os.MkdirAll(filepath.Dir(file), 0o700), os.WriteFile(file, text, 0o600))
 }
 
-// withoutSecretFiles leaves out the extenders' certificates that only a cluster has.
+// withoutSecretFiles drops the TLS settings of extenders that use secret files, which exist only on a cluster.
 func withoutSecretFiles(config settingsv1.Configuration) settingsv1.Configuration {
 	isSecret := func(file string) bool {
 		_, isKey := check.KeyOf(file)

@@ -26,11 +26,11 @@ import (
 type PodRunner struct {
 	run.Cluster
 	Node string
-	// APIServerURL is the one in the kubeconfig of the node's scheduler, where that is known.
+	// APIServerURL is the URL in the kubeconfig of the node's scheduler, or "" if that is not known.
 	APIServerURL string
 	// ServingCert says that the secret serving-cert exists.
 	ServingCert bool
-	// Originals names the Secret to mount in place of a copy that the operator has not made, by that copy's name.
+	// Originals maps the name of a files copy that the operator has not created yet to the Secret to mount instead.
 	Originals map[string]string
 }
 
@@ -84,8 +84,8 @@ func (r PodRunner) Start(ctx context.Context, launch Launch) (Scheduler, error) 
 	return podScheduler{started}, err
 }
 
-// Validate has a Bundle's scheduler load its settings and exit.
-// That is all that a scheduler can do while it is newer than the API server, whose kinds it would wait for.
+// Validate has a Bundle's scheduler load its settings and exit. A scheduler that is newer than the API server cannot be
+// tested further, since it would wait for resources that are not served.
 func (r PodRunner) Validate(ctx context.Context, rendered bundle.Bundle) (Verdict, error) {
 	group := r.NewGroup()
 	defer group.CleanUp(ctx)
@@ -119,7 +119,7 @@ func createFiles(ctx context.Context, launch Launch) (*corev1.ConfigMap, error) 
 	})
 }
 
-// schedulerPod has one container, with volumes in place of the node's folders.
+// schedulerPod returns a pod with only the scheduler's container, and with volumes in place of the node's folders.
 func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 	paths := r.Layout.Files
 	scheduler := launch.Bundle.Scheduler()
@@ -134,9 +134,9 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 	scheduler.Name = schedulerContainer
 	scheduler.Resources = corev1.ResourceRequirements{}
 	if r.Layout.PodsHaveLimits {
-		run.SetResources(&scheduler, "2", "8Gi") // It holds every pod of the cluster.
+		run.SetResources(&scheduler, "2", "8Gi") // The scheduler caches every pod of the cluster.
 	}
-	// It doubles the real scheduler's memory on its node, and so collects its garbage early.
+	// A second scheduler doubles the schedulers' memory on the node, so make it collect garbage early.
 	scheduler.Env = append(scheduler.Env, corev1.EnvVar{Name: "GOGC", Value: "25"})
 
 	pod := launch.NewPod(r.Node, scheduler)
@@ -160,14 +160,15 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 	return pod
 }
 
-// secretFor names the Secret that holds what a copy of the administrator's files does.
+// secretFor returns the name of the Secret to mount for a copy of the administrator's files.
 func (r PodRunner) secretFor(copied string) string { return cmp.Or(r.Originals[copied], copied) }
 
 const schedulerContainer = "kube-scheduler"
 
 const loopback = "127.0.0.1"
 
-// PrivateFlags come last. A site's own --leader-elect would otherwise count for more than the private configuration.
+// PrivateFlags returns the flags that keep a rehearsal on a loopback port and out of leader election.
+// They must come last, since a node's own --leader-elect would otherwise override the private configuration.
 func PrivateFlags(port int) []string {
 	return []string{"--bind-address=" + loopback, fmt.Sprint("--secure-port=", port), "--leader-elect=false"}
 }

@@ -37,27 +37,28 @@ type Runner interface {
 	Start(ctx context.Context, launch Launch) (Scheduler, error)
 	// Reach tries the addresses from wherever a scheduler may run.
 	Reach(ctx context.Context, addresses []string) []reach.Report
-	// APIServer is the URL that its schedulers ask, where that is known.
+	// APIServer returns the URL of the API server that the Runner's schedulers use, or "" if that is not known.
 	APIServer() string
 }
 
-// Launch is a Bundle made harmless. Whatever the Runner creates in the cluster belongs to its Group.
+// Launch is a request to run a Bundle so that it touches no real pod and no lease.
+// Whatever the Runner creates in the cluster belongs to the Launch's Group.
 type Launch struct {
 	run.Group
 	Bundle bundle.Bundle
-	// Config replaces the Bundle's: every profile has a private name, and leader election is off.
+	// Config replaces the Bundle's configuration. Every profile has a private name, and leader election is off.
 	Config settingsv1.Configuration
-	// Running is what a twin compares the Bundle with. Without it there is no twin.
+	// Running is the Bundle that a twin compares the candidate with. If it is nil, there is no twin.
 	Running bundle.Bundle
 }
 
-// Scheduler is one that a Runner has started.
+// Scheduler is a scheduler that a Runner has started.
 type Scheduler interface {
 	// State returns a run.StoppedError once the scheduler has ended, or cannot start.
 	State(ctx context.Context) (run.State, error)
-	// Output is what the scheduler has printed, at least as it started.
+	// Output returns what the scheduler has printed, including its startup messages.
 	Output(ctx context.Context) (string, error)
-	// TwinReport waits for the twin of a Launch that has one.
+	// TwinReport waits for the twin's report. The Launch must have had a twin.
 	TwinReport(ctx context.Context) (harm.Report, error)
 	Stop()
 }
@@ -79,21 +80,22 @@ func createCanary(ctx context.Context, cluster run.Cluster, canary *corev1.Pod) 
 // Candidate is a Bundle to judge.
 type Candidate struct {
 	Bundle bundle.Bundle
-	// Control is known to work. It tells a full cluster from a configuration that places nothing.
+	// Control is a Bundle that is known to work. It tells a full cluster from a candidate that places nothing.
 	Control bundle.Bundle
 	// RunningIsUnknown says that no revision is on record, so that the Control is only the bare preset.
 	RunningIsUnknown bool
-	// NewImage also runs the SchedulerError probe.
+	// NewImage says that the image has changed, so the rehearsal also runs the SchedulerError probe.
 	NewImage bool
-	// HasUnlistedGate says that it sets a feature gate which the scheduler's help does not list.
+	// HasUnlistedGate says that the Bundle sets a feature gate that the scheduler's --help does not list.
 	HasUnlistedGate bool
-	// WithoutTwin is for a Bundle whose harm has been judged before.
+	// WithoutTwin skips the twin, for a Bundle whose harm has been judged before.
 	WithoutTwin bool
-	// Secret has the Bundle's files, which a Verdict must not quote. It may be nil.
+	// Secret has the Bundle's secret files, which are redacted from the Verdict. It may be nil.
 	Secret *corev1.Secret
 }
 
-// NewCandidate takes the last good Bundle as the control, or the bare preset if there is none that can be rehearsed.
+// NewCandidate returns a Candidate whose Control is the last good Bundle, or the bare preset if that cannot be
+// rehearsed.
 func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate {
 	candidate := Candidate{Bundle: rendered, Control: lastGood, RunningIsUnknown: lastGood == nil}
 	for name := range rendered.FeatureGates() {
@@ -102,7 +104,8 @@ func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate 
 
 	if lastGood == nil || lastGood.Stock() {
 		if in.Program().IsCustom() {
-			// Compared with itself, an image that places nothing would pass for a full cluster.
+			// Use the release's image.
+			// Compared with itself, an image that places nothing would look like a full cluster.
 			in = in.WithProgram(bundle.Program{Image: in.Release.Image})
 			in.Image = bundle.Image{}
 		}
@@ -112,22 +115,22 @@ func NewCandidate(rendered, lastGood bundle.Bundle, in bundle.Inputs) Candidate 
 	return candidate
 }
 
-// Verdict is the outcome of a rehearsal that ran its course.
+// Verdict is the outcome of a rehearsal that ran to its end.
 type Verdict struct {
 	// Failure is "" for a pass.
 	Failure string
-	// Harm is what the twin holds against a candidate that has passed, or "".
+	// Harm describes how the candidate would harm workloads although it works, or is "".
 	Harm     string
 	Warnings []string
 	// Probe is the zero value unless the image is new.
 	Probe probe.Result
 	// Start is how long the scheduler took to get ready.
 	Start time.Duration
-	// Compatibilities has one for each base that an overlay was rehearsed on.
+	// Compatibilities has an entry for each base that an overlay was rehearsed on.
 	Compatibilities []rollout.Compatibility
 }
 
-// With adds another pass to one that may be the zero value.
+// With merges two passing Verdicts. The receiver may be the zero value.
 func (v Verdict) With(other Verdict) Verdict {
 	v.Harm = cmp.Or(v.Harm, other.Harm)
 	v.Probe = cmp.Or(v.Probe, other.Probe)
@@ -141,7 +144,7 @@ func (v Verdict) With(other Verdict) Verdict {
 	return v
 }
 
-// portTaken is no fault of a candidate, since a rehearsal picks its port at random.
+// portTaken matches an error that is not the candidate's fault, since a rehearsal picks its port at random.
 const portTaken = "address already in use"
 
 // Run rehearses a candidate, and leaves nothing behind.
@@ -208,13 +211,13 @@ func (r Rehearsal) judgeExtenders(ctx context.Context, candidate Candidate, repo
 
 	change := reach.Change{Running: candidate.Control.Config(), Candidate: config, Users: report.ExtenderUsers}
 	if candidate.WithoutTwin {
-		change.Running = config // It runs on other nodes already, so nothing about it is new.
+		change.Running = config // The candidate already runs on other nodes, so no extender is new.
 	}
 	return change.Judge(r.Runner.Reach(ctx, addresses))
 }
 
-// twinControl is nil if the candidate differs in nothing that decides where pods go.
-// The command line has a twin all the same, for its warnings.
+// twinControl returns the Bundle that a twin compares the candidate with, or nil for no twin. The operator skips the
+// twin if nothing that affects placement has changed. The command line still runs it, for its warnings.
 func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 	isSame := c.Control != nil &&
 		reflect.DeepEqual(twin.SchedulerOf(c.Bundle), twin.SchedulerOf(c.Control)) &&
@@ -226,7 +229,7 @@ func (r Rehearsal) twinControl(c Candidate) bundle.Bundle {
 	return c.Control
 }
 
-// judge goes by the canaries.
+// judge derives a Verdict from the scheduler's exit, its readiness and its answers to the canaries.
 func (r Rehearsal) judge(ctx context.Context, candidate Candidate, seen runResult) (_ Verdict, err error) {
 	if seen.exit != "" {
 		if observation.IsAPIServerError(seen.exit, r.Runner.APIServer()) || strings.Contains(seen.exit, portTaken) {
@@ -291,7 +294,8 @@ func (r Rehearsal) judge(ctx context.Context, candidate Candidate, seen runResul
 	return verdict, nil
 }
 
-// neverBinds tells a faulty candidate from an API server's hiccup: it fails again just after the control has succeeded.
+// neverBinds reports whether the candidate fails to bind again just after the Control has succeeded.
+// That tells a faulty candidate from a brief API server error.
 func (r Rehearsal) neverBinds(ctx context.Context, candidate Candidate, profile string) bool {
 	control, err := r.control(ctx, candidate)
 	if err != nil || !control.Bound {

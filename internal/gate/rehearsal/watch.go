@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	// syncLimit allows for a large cluster's caches to fill.
+	// syncLimit is how long a scheduler gets to fill its caches, which is slow on a large cluster.
 	syncLimit = 5 * time.Minute
-	// answerLimit applies once the caches are known to be full. It outlasts an extender's default time-out.
+	// answerLimit is how long the next answer may take once the caches are full.
+	// It is longer than an extender's default timeout.
 	answerLimit = 12 * time.Second
 )
 
@@ -34,7 +35,7 @@ type runResult struct {
 	canaries []canary
 	probe    probe.Answer
 	twin     harm.Report
-	// ignoredGate is the scheduler's own line about one, or "".
+	// ignoredGate is the scheduler's log message about a feature gate that it does not know, or "".
 	ignoredGate string
 	// twinError counts only if the canaries show no fault, since a faulty candidate may well stop its twin too.
 	twinError error
@@ -46,13 +47,13 @@ type runSpec struct {
 	// profiles get a canary each.
 	profiles  []string
 	withProbe bool
-	// checksGates has the scheduler's output searched for a gate that it ignores.
+	// checksGates asks for the scheduler's output to be searched for a feature gate that it ignores.
 	checksGates bool
-	// running is what a twin compares it with, or nil for no twin.
+	// running is the Bundle that a twin compares this one with, or nil for no twin.
 	running bundle.Bundle
 }
 
-// oneCanary is the run that tries one profile, or the default one if the Bundle has no such profile.
+// oneCanary returns a runSpec that tests one profile, or the default profile if the Bundle has no such profile.
 func oneCanary(rendered bundle.Bundle, profile string) runSpec {
 	return runSpec{bundle: rendered, profiles: []string{rendered.ProfileOrDefault(profile)}}
 }
@@ -201,7 +202,7 @@ func readAnswers(
 	return nil
 }
 
-// privateConfig is what keeps a rehearsal away from real pods and from the real lease.
+// privateConfig renames the profiles and turns leader election off, so that a rehearsal touches no real pod or lease.
 func privateConfig(rendered bundle.Bundle, prefix string) settingsv1.Configuration {
 	config := rendered.Config()
 	config.LeaderElection = settingsv1.LeaderElection{LeaderElect: new(false)}
