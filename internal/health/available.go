@@ -40,14 +40,15 @@ func (r reporter) available() Condition {
 	return Condition{true, rollout.AsExpected, "Schedulers are ready on " + r.Cluster.Share(serving) + "."}
 }
 
-// unavailableFor is true at once for a reason that is already given, so that a new operator does not withdraw it.
+// unavailableFor reports whether a reason has lasted for its grace period.
+// One that is already published needs none, so that a restarted operator does not withdraw it.
 func (r reporter) unavailableFor(reason rollout.Reason, gracePeriod time.Duration) bool {
 	hasLasted := r.timers.Lasted(rollout.TimerKey{What: "unavailable", Subject: string(reason)}, gracePeriod)
 	return hasLasted || r.Previous.Available.Reason == reason
 }
 
 func (r reporter) withNoSchedulerReady() Condition {
-	// After an outage of the API server, the node controller can take every node for lost.
+	// After an API server outage, the node controller can mark every node and its pods as not ready.
 	someWasReady := r.Cluster.Has(func(n *rollout.Node) bool { return n.Scheduler.LastReportedReady })
 	if someWasReady && !r.timers.Reached(r.LeaseRenewed.Add(rollout.LeaseFresh)) {
 		const message = "No scheduler is reported ready, but the leader is renewing its lease."

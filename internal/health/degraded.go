@@ -12,9 +12,9 @@ import (
 )
 
 const (
-	// never keeps a problem's timer running at a moment that is no time to degrade.
+	// never is a grace period that does not end. It keeps a problem's timer running without degrading the operator.
 	never = time.Duration(math.MaxInt64)
-	// recovery is how long a scheduler that has crashed repeatedly must stay up to count as well.
+	// recovery is how long a scheduler that has crashed repeatedly must stay up to count as recovered.
 	recovery = time.Minute
 )
 
@@ -29,7 +29,7 @@ type problem struct {
 func (r reporter) degraded(lasting []problem) Condition {
 	if len(lasting) > 0 {
 		first := lasting[0]
-		// Another problem must not hide one of these, which may well be its cause.
+		// Always mention these problems too, since they may be the cause of the first.
 		for _, reason := range []rollout.Reason{rollout.SecondManifest, rollout.ProtectionOff} {
 			if i := slices.IndexFunc(lasting, func(p problem) bool { return p.reason == reason }); i > 0 {
 				first.message += "\n" + lasting[i].message
@@ -38,7 +38,7 @@ func (r reporter) degraded(lasting []problem) Condition {
 		return Condition{true, first.reason, first.message}
 	}
 
-	// Anyone who may create a pod can cause this, so it is told of, but does not degrade.
+	// Anyone who may create a pod can cause this, so it is mentioned in the message, but Degraded stays False.
 	if attempts := r.State.Attempts; attempts != nil && r.Managed {
 		return Condition{false, rollout.AsExpected, fmt.Sprintf(
 			"Most of the leader's attempts end in errors, though it has not failed on a canary: %s. "+
@@ -47,7 +47,8 @@ func (r reporter) degraded(lasting []problem) Condition {
 	return Condition{false, rollout.AsExpected, "No lasting problem."}
 }
 
-// lastingProblems lists what stops every pod first, and then causes before their consequences.
+// lastingProblems lists the problems that have outlasted their grace periods.
+// What stops every pod comes first, and causes come before their consequences.
 func (r reporter) lastingProblems() []problem {
 	problems := slices.Concat(r.attemptProblems(), r.secondManifestProblems(), r.configurationProblems(),
 		r.nodeProblems(), r.leaderProblems(), r.operatorProblems(), r.protectionProblems())
@@ -103,7 +104,8 @@ func (r reporter) nodeProblems() []problem {
 		if !node.Ready {
 			message := fmt.Sprintf("The control-plane node %s is not ready, and no new configuration can pass it. %s "+
 				"Repair the node, or delete it.", node.Name, r.Cluster.Running())
-			problems = append(problems, problem{rollout.NodeNotReady, "node/" + node.Name, message, r.GracePeriods.Reboot})
+			problems = append(problems,
+				problem{rollout.NodeNotReady, "node/" + node.Name, message, r.GracePeriods.Reboot})
 			continue
 		}
 		problems = slices.Concat(problems, r.driftProblems(node), r.schedulerProblems(node))
@@ -111,7 +113,7 @@ func (r reporter) nodeProblems() []problem {
 	return problems
 }
 
-// driftProblems tells of a node that repairs do not bring back to its revision.
+// driftProblems reports a node that repairs do not bring back to its revision.
 func (r reporter) driftProblems(node *rollout.Node) []problem {
 	isBeingUpdated := node.Target > node.Current
 	if node.Current == 0 || node.Scheduler.Revision == 0 || isBeingUpdated {
@@ -131,7 +133,8 @@ func (r reporter) driftProblems(node *rollout.Node) []problem {
 	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, r.GracePeriods.Usual}}
 }
 
-// schedulerProblems share one timer, because a crash loop looks like an unready scheduler between crashes.
+// schedulerProblems reports a scheduler that is missing, not ready or crashing.
+// These problems share one timer, because a crash loop looks like an unready scheduler between crashes.
 func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 	scheduler := &node.Scheduler
 	isLooping := scheduler.HasFailedRepeatedly()
@@ -139,7 +142,9 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 		return nil
 	}
 
-	p := problem{reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: r.GracePeriods.Usual}
+	p := problem{
+		reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: r.GracePeriods.Usual,
+	}
 	remedy := r.seePod(node)
 	switch {
 	case isLooping:
@@ -174,7 +179,7 @@ func because(reason string) string {
 	return ": " + reason
 }
 
-// operatorProblems are those of installers and controllers.
+// operatorProblems reports failing installers and controllers.
 func (r reporter) operatorProblems() []problem {
 	if !r.Managed {
 		return nil

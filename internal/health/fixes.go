@@ -38,7 +38,7 @@ func Carried(state *rollout.State, cluster rollout.Cluster, bundleOf func(int32)
 	return common
 }
 
-// withBinderState takes a fix away from a scheduler whose binder is not up.
+// withBinderState marks a fix that depends on the binder as not carried while the node's binder is not up.
 func withBinderState(fix fixes.Status, node *rollout.Node) fixes.Status {
 	binder := node.Scheduler.Binder
 	switch {

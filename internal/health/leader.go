@@ -7,11 +7,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// crashMemory spans two failovers.
+// crashMemory is how long a crash counts toward leaderProblems. It spans two failovers.
 const crashMemory = 400 * time.Second
 
-// leaderProblems tells of schedulers that crash only while they lead. Each is soon ready again as a standby,
-// and each holds the lease just long enough to renew it, so no other check sees that hardly a pod is placed.
+// leaderProblems reports schedulers that crash only while they lead. Each is soon ready again as a standby, and holds
+// the lease just long enough to renew it, so no other check notices that hardly any pod is placed.
 func (r reporter) leaderProblems() []problem {
 	if r.LeaseRenewed.IsZero() || r.Cluster.BindsWithoutLease() {
 		return nil

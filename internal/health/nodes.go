@@ -7,7 +7,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Nodes describes each scheduler of a cluster that is joined with the State.
+// Nodes describes each node's scheduler. The cluster must have been through State.Join.
 func Nodes(cluster rollout.Cluster) []settingsv1.Node {
 	var nodes []settingsv1.Node
 	for _, node := range cluster.Nodes {

@@ -10,14 +10,14 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// phase is which of kstatus' three conditions is true. Exactly one is.
+// phase says which one of the kstatus conditions Ready, Reconciling and Stalled is true, and why.
 type phase struct {
 	condition string
 	reason    rollout.Reason
 	message   string
 }
 
-// ObjectStatus is the status of a Snapshot's Object, without the conditions' times.
+// ObjectStatus returns the status for the SchedulerSettings object in a Snapshot, without the conditions' times.
 func ObjectStatus(s *Snapshot, status Status) settingsv1.Status {
 	generation := s.Object.Generation
 	current := s.phase(status)
@@ -65,17 +65,18 @@ func ObjectStatus(s *Snapshot, status Status) settingsv1.Status {
 		result.Profiles = good.Bundle.Config().ProfileNames()
 	}
 	if good.Is(s.Cluster.LatestHash) && s.Cluster.AllCurrent() {
-		result.Revision = s.Cluster.Latest // A rollback and new certificates bring the same Bundle under a new number.
+		result.Revision = s.Cluster.Latest // A rollback or new certificates give the same Bundle a new revision.
 	}
 	return result
 }
 
-// phase goes by the State's Decision, which names its generation. The other conditions may be about an earlier one.
+// phase derives the object's phase from the State's Decision, which names the generation that was judged.
+// The other conditions may be about an earlier generation.
 func (s *Snapshot) phase(status Status) phase {
 	decision := s.State.Decision
 	isJudged := decision.Object == string(s.Object.UID) && decision.Generation == s.Object.Generation
 	isApproved := isJudged && decision.Reason == ""
-	// With either reason, nobody knows that the settings are at work.
+	// With either reason, the operator cannot verify that the settings are in effect.
 	isUnverifiable := status.Degraded.Reason == rollout.SecondManifest ||
 		status.Degraded.Reason == rollout.ProtectionOff
 
@@ -120,7 +121,7 @@ func (s *Snapshot) deliveryPhase(status Status) phase {
 	return reconcilingUntilDegraded(status, rollout.SchedulerNotReady, s.Cluster.Running(), obstacles...)
 }
 
-// reconcilingUntilDegraded is Reconciling, until one of some obstacles has lasted long enough to degrade the operator.
+// reconcilingUntilDegraded returns Stalled if the operator is Degraded for one of the obstacles, and else Reconciling.
 func reconcilingUntilDegraded(status Status, reason rollout.Reason, message string, obstacles ...rollout.Reason) phase {
 	degraded := status.Degraded
 	if degraded.True && slices.Contains(obstacles, degraded.Reason) {

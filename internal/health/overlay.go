@@ -8,7 +8,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// overlayProgressing is progressing for a platform with no releases, where a node can lose its settings.
+// overlayProgressing returns Progressing on a platform with no releases, where a node can lose its settings.
 func (r reporter) overlayProgressing() Condition {
 	cluster := r.Cluster
 	isBehind := func(n *rollout.Node) bool {
@@ -29,7 +29,8 @@ func (r reporter) overlayProgressing() Condition {
 	return Condition{false, rollout.AsExpected, "Nothing is being rolled out."}
 }
 
-// SchedulerVersion is that of the last Bundle that every node has run. While nodes differ, it lists each version.
+// SchedulerVersion returns the scheduler version of the last good Bundle.
+// With overlays, it lists each version that a node runs.
 func SchedulerVersion(state *rollout.State, cluster rollout.Cluster) string {
 	if len(state.Compatibilities) == 0 {
 		return state.LastGoodBundle().SchedulerVersion()

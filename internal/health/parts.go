@@ -7,7 +7,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// Parts says which step on the way to a running scheduler is failing. Each is true if it fails on some ready node.
+// Parts has a condition for each step on the way to a running scheduler.
+// Each is true if its step fails on a ready node.
 type Parts struct {
 	InstallerPending, InstallerNetworking, InstallerWaiting Condition
 	PodMissing, PodFailing                                  Condition
@@ -28,12 +29,13 @@ func (r reporter) parts() Parts {
 	}
 }
 
-// wasReported reports whether a condition was true for one node. A new operator knows only that it was for some node.
+// wasReported reports whether a condition was true for one node in the previous pass.
+// After a restart, the operator knows only that it was true for some node.
 func (r reporter) wasReported(before Condition, key rollout.TimerKey) bool {
 	return r.timers.WasTrue(key) || before.True && r.timers.IsFirstPass()
 }
 
-// part joins what describe says of each ready node, which is "" for one that is fine.
+// part builds a condition from what describe returns for each ready node, which is "" for a healthy one.
 func (r reporter) part(reason rollout.Reason, describe func(*rollout.Node) string) Condition {
 	var faults []string
 	for i := range r.Cluster.Nodes {
@@ -57,7 +59,7 @@ func (r reporter) installerHeldUp(before Condition, step rollout.InstallerStep, 
 		heldUp := rollout.TimerKey{What: "installer " + what, Subject: node.Name}
 		hasLasted := installer.HeldAt == step && r.timers.Lasted(heldUp, r.GracePeriods.PodStart)
 
-		// An attempt that is given up, and the next one's way to the same step, are no recovery.
+		// A failed attempt is not a recovery, and nor is a new attempt that has yet to pass the same step.
 		hasPassed := installer.Phase != rollout.InstallerFailed &&
 			(installer.HeldAt == rollout.NotHeld || installer.HeldAt > step)
 		reported := rollout.TimerKey{What: "reported: " + heldUp.What, Subject: node.Name}
@@ -88,13 +90,14 @@ func (r reporter) podFailing(node *rollout.Node) string {
 	isLooping := scheduler.HasFailedRepeatedly() &&
 		(!scheduler.Ready || !r.timers.Reached(scheduler.UpSince.Add(recovery)))
 	isFailing := isLooping || scheduler.Waiting != ""
-	if !isFailing || !r.timers.Lasted(rollout.TimerKey{What: "pod failing", Subject: node.Name}, r.GracePeriods.PodStart) {
+	failing := rollout.TimerKey{What: "pod failing", Subject: node.Name}
+	if !isFailing || !r.timers.Lasted(failing, r.GracePeriods.PodStart) {
 		return ""
 	}
 
 	reported := rollout.TimerKey{What: "reported: pod failing", Subject: node.Name}
 	if scheduler.Ready && !r.wasReported(r.Previous.Parts.PodFailing, reported) {
-		return "" // It has come back from one more restart, and is being watched.
+		return "" // The scheduler is ready again, and was never reported as failing.
 	}
 	r.timers.Since(reported)
 

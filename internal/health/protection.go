@@ -10,7 +10,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// secondManifestProblems come before a node's other problems, since they cause those.
+// secondManifestProblems reports the nodes with a second manifest for the scheduler, which can cause other problems.
 func (r reporter) secondManifestProblems() (problems []problem) {
 	for _, node := range r.Cluster.Nodes {
 		files := node.Agent.SecondManifests
@@ -26,7 +26,8 @@ func (r reporter) secondManifestProblems() (problems []problem) {
 	return problems
 }
 
-// protectionProblems tell of each scheduler that could bind nothing, unseen by an agent. The engine has timed them.
+// protectionProblems reports each scheduler that no agent monitors.
+// They have no grace period, since the engine has already applied one.
 func (r reporter) protectionProblems() (problems []problem) {
 	if !r.Managed {
 		return nil

@@ -19,11 +19,11 @@ import (
 type Snapshot struct {
 	Layout       *distribution.Layout
 	GracePeriods timing.Status
-	// Cluster is joined with the State.
+	// Cluster has been through State.Join.
 	Cluster rollout.Cluster
 	State   *rollout.State
 	Release bundle.Release
-	// LatestBundle is the latest revision's, or nil.
+	// LatestBundle is the latest revision's Bundle, or nil.
 	LatestBundle bundle.Bundle
 	// LeaseRenewed is zero when the schedulers' lease has never been seen.
 	LeaseRenewed  time.Time
@@ -33,7 +33,7 @@ type Snapshot struct {
 	Object *settingsobject.Stored
 
 	Managed bool
-	// ObjectMissing says that the operator's own object does not exist.
+	// ObjectMissing says that the platform's own object for the operator, such as KubeScheduler, does not exist.
 	ObjectMissing bool
 	OverridesSet  bool
 	Gates         Gates
@@ -41,14 +41,14 @@ type Snapshot struct {
 	// Fixes is FixesCondition for the running schedulers.
 	Fixes Condition
 
-	// Previous is what the status says now.
+	// Previous is the status that is currently published.
 	Previous Status
 }
 
 // ControllerFault is the error of a controller whose last sync failed.
 type ControllerFault struct {
 	Name, Error string
-	// RebootMayCause gives it as long as a node's reboot takes.
+	// RebootMayCause says that a node's reboot can cause the error, so it gets the Reboot grace period.
 	RebootMayCause bool
 }
 
@@ -59,28 +59,28 @@ type Condition struct {
 	Message string         `json:"message"`
 }
 
-// Status is what the operator says of itself.
+// Status is the operator's conditions, and the versions that it reports.
 type Status struct {
 	Available   Condition `json:"available"`
 	Progressing Condition `json:"progressing"`
 	Degraded    Condition `json:"degraded"`
-	// These are for a platform whose releases bring the scheduler.
+	// These are set only on a platform whose releases include the scheduler.
 	Upgradeable Condition `json:"upgradeable,omitzero"`
 	Versions    Versions  `json:"-"`
 	Parts       Parts     `json:"-"`
 }
 
-// Versions are those that every node runs. They are empty until a rollout is complete.
+// Versions are the versions that every node runs. They are empty until a rollout is complete.
 type Versions struct{ Release, Scheduler string }
 
-// Gates says where the wanted configuration stands on its way to being approved.
+// Gates says how far the wanted configuration has come through the gates.
 type Gates struct {
 	Blocked, Preparing Condition
-	// Generation is that of the operator's own object, as it was judged.
+	// Generation is the generation of the operator's own object that the gates judged.
 	Generation int64
 }
 
-// reporter is one call of Report.
+// reporter holds the inputs of one call of Report.
 type reporter struct {
 	*Snapshot
 	timers *rollout.Timers
@@ -88,7 +88,7 @@ type reporter struct {
 	upgrading bool
 }
 
-// Report computes the status. Its text holds no times and no counters, so a quiet cluster's never changes.
+// Report computes the status. Its messages hold no times and no counters, so they stay the same on a steady cluster.
 func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 	versions := snapshot.versions()
 	r := reporter{Snapshot: snapshot, timers: timers, upgrading: versions.Release != snapshot.Release.Version}
@@ -120,10 +120,11 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 // SuspensionMessage says what spec.suspend does, and how to end it.
 func SuspensionMessage(client string) string {
 	return "Nothing is rolled out, rolled back or repaired while spec.suspend of " + settingsv1.Source +
-		" is true. To resume:\n" + client + ` patch ` + settingsv1.Source + ` --type=merge -p '{"spec":{"suspend":false}}'`
+		" is true. To resume:\n" + client + ` patch ` + settingsv1.Source +
+		` --type=merge -p '{"spec":{"suspend":false}}'`
 }
 
-// versions move only when every node runs one Bundle and is ready.
+// versions returns the Versions to report. They change only when every node runs one Bundle and is ready.
 func (s *Snapshot) versions() Versions {
 	of := func(files bundle.Bundle) Versions { return Versions{files.Release(), files.SchedulerVersion()} }
 	switch {
@@ -174,7 +175,7 @@ func (r reporter) progressing(isBlocked bool) Condition {
 	return Condition{false, rollout.AsExpected, message}
 }
 
-// waitingFor continues a sentence about a rollout with what it is busy with.
+// waitingFor returns a clause, to end a sentence about a rollout, that says what it is updating or waiting for.
 func waitingFor(cluster rollout.Cluster) string {
 	var updating []string
 	var waits []rollout.Wait
@@ -195,7 +196,7 @@ func waitingFor(cluster rollout.Cluster) string {
 		return ""
 	}
 
-	// Other nodes may be waiting for one that has a wait of its own, which is then the cause.
+	// If the node that is waited for is itself waiting, report that wait, since it is the root cause.
 	first := waits[0]
 	for _, node := range cluster.Nodes {
 		if node.Name == waits[0].Node && node.Wait.IsSet() {

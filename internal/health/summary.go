@@ -8,8 +8,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// The config map that holds the Summary, in the Layout's namespace.
-// The viewer's role names it, and is bound in all namespaces, so the name must be like no other.
+// The name and key of the config map that holds the Summary, in the Layout's namespace.
+// The viewer's role grants this name in all namespaces, so no other config map may share it.
 const (
 	SummaryConfigMap = "kube-scheduler-operator-summary"
 	SummaryKey       = "summary.json"
@@ -22,7 +22,7 @@ type Summary struct {
 	Progressing bool `json:"progressing"`
 	Degraded    bool `json:"degraded"`
 	OnProbation bool `json:"onProbation"`
-	// Progress is the reason for Progressing, and Problems are those of the conditions that need attention.
+	// Progress is the reason for Progressing. Problems are the reasons of the conditions that need attention.
 	Progress rollout.Reason   `json:"progress,omitempty"`
 	Problems []rollout.Reason `json:"problems,omitempty"`
 
@@ -34,7 +34,7 @@ type Summary struct {
 	Revisions []rollout.Entry `json:"revisions,omitempty"`
 }
 
-// SummaryOf takes the status that Report has made of a Snapshot, and the fixes that the running schedulers have.
+// SummaryOf builds the Summary from a Snapshot, its Status, and the fixes that the running schedulers have.
 func SummaryOf(s *Snapshot, status Status, carried []fixes.Status) Summary {
 	summary := Summary{
 		Available:        status.Available.True,

@@ -24,13 +24,13 @@ func describe(name, help string, labels ...string) *metrics.Desc {
 	return metrics.NewDesc(name, help, labels, nil, metrics.ALPHA, "")
 }
 
-// binderCollector passes on what the nodes have counted, since a binder answers only its own node.
+// binderCollector exports the counts in the nodes' reports, since a binder can be reached only from its own node.
 type binderCollector struct {
 	metrics.BaseStableCollector
 	nodes atomic.Pointer[[]rollout.Node]
 }
 
-// SetBinders takes the nodes' latest reports.
+// SetBinders updates the binders' series from the nodes' latest reports.
 func SetBinders(cluster rollout.Cluster) { binders.nodes.Store(&cluster.Nodes) }
 
 func (*binderCollector) DescribeWithStability(out chan<- *metrics.Desc) {

@@ -52,7 +52,7 @@ var (
 	}, []string{"fix"})
 )
 
-// Register puts the series on the operator's /metrics. It may be called again.
+// Register adds the series to the operator's /metrics. It is safe to call more than once.
 var Register = sync.OnceFunc(func() {
 	legacyregistry.MustRegister(
 		mastersSchedulable, legacyPolicy, defaultNodeSelector,
@@ -61,7 +61,7 @@ var Register = sync.OnceFunc(func() {
 	legacyregistry.CustomMustRegister(binders)
 })
 
-// SetScheduler reports the fields that other operators act on.
+// SetScheduler reports the fields of the Scheduler object that other operators act on.
 func SetScheduler(spec configv1.SchedulerSpec) {
 	mastersSchedulable.Set(oneIf(spec.MastersSchedulable))
 	legacyPolicy.Set(oneIf(spec.Policy.Name != ""))
@@ -83,7 +83,7 @@ func SetDegraded(condition health.Condition) {
 	}
 }
 
-// SetAttempts reports the leader's errors, or none for nil.
+// SetAttempts reports whether the leader fails on every pod or on some. nil means neither.
 func SetAttempts(attempts *rollout.FailingAttempts) {
 	attemptsFailing.WithLabelValues("every").Set(oneIf(attempts.StopsEveryPod()))
 	attemptsFailing.WithLabelValues("some").Set(oneIf(attempts != nil && !attempts.StopsEveryPod()))

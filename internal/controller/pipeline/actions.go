@@ -15,7 +15,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// carryOut takes the engine's actions, and reports where the nodes stand.
+// carryOut takes the engine's actions, and reports the nodes' status.
 func (c *Controller) carryOut(
 	ctx context.Context, state *rollout.State, cluster rollout.Cluster, proposal *gate.Proposal,
 	actions []rollout.Action,

@@ -23,7 +23,8 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// ArchiveLabel holds the name of a Secret of the Archive, so that a copy under another name is not taken for one.
+// ArchiveLabel marks the Archive's Secrets.
+// Its value is the Secret's name, so that a renamed copy does not count as one.
 const ArchiveLabel = settingsv1.Group + "/archive"
 
 // maxChanges keeps the history within the State's config map.
@@ -37,7 +38,7 @@ type Archive struct {
 	ConfigMaps corelisters.ConfigMapNamespaceLister
 	Client     corev1client.SecretInterface
 
-	// last saves describing the same Proposal on every event.
+	// last caches the Record of the last Proposal, so that events do not build it again.
 	last struct {
 		inputs bundle.Inputs
 		object *settingsobject.Stored
@@ -46,7 +47,7 @@ type Archive struct {
 	}
 }
 
-// KeepFiles copies the Secret of a Proposal that has been rendered, since that can change at any time.
+// KeepFiles stores an immutable copy of a rendered Proposal's Secret, since the original can change at any time.
 func (a *Archive) KeepFiles(ctx context.Context, proposal *gate.Proposal) error {
 	name := proposal.Bundle.FilesCopy()
 	if name == "" || a.has(name) {
@@ -55,7 +56,7 @@ func (a *Archive) KeepFiles(ctx context.Context, proposal *gate.Proposal) error 
 	return a.create(ctx, name, proposal.Secret.Data)
 }
 
-// KeepRecord sets the Origin of a Proposal that has been rendered, even if it returns an error.
+// KeepRecord stores the Record of a rendered Proposal, and sets its Origin. The Origin is set even after an error.
 func (a *Archive) KeepRecord(ctx context.Context, state *rollout.State, proposal *gate.Proposal) error {
 	record, name := a.describe(proposal)
 	proposal.Origin = rollout.Origin{Record: name}
@@ -103,7 +104,7 @@ func (a *Archive) describe(proposal *gate.Proposal) (history.Record, string) {
 	return last.record, last.name
 }
 
-// Files returns a Bundle's, or nil.
+// Files returns a Bundle's secret files, or nil.
 func (a *Archive) Files(files bundle.Bundle) map[string][]byte {
 	secret, err := a.Secrets.Get(files.FilesCopy())
 	if err != nil {
@@ -154,7 +155,7 @@ func (a *Archive) CleanUp(ctx context.Context, state *rollout.State, filesSecret
 			continue
 		}
 
-		// The cache may still show one that has since been deleted and made again.
+		// The cache may still show a Secret that has since been deleted and created again.
 		err := a.Client.Delete(ctx, secret.Name, *metav1.NewPreconditionDeleteOptions(string(secret.UID)))
 		if !apierrors.IsNotFound(err) && !apierrors.IsConflict(err) {
 			errs = append(errs, err)

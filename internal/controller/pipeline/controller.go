@@ -21,7 +21,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/version"
 )
 
-// Name is the controller's, and begins the name of its Degraded condition.
+// Name is the controller's name, and the prefix of its Degraded condition.
 const Name = "TargetConfig"
 
 const (
@@ -31,7 +31,7 @@ const (
 	cacheWait = time.Second
 )
 
-// Controller has its dependencies as its exported fields.
+// Controller runs the engine and the gates on each Sync. Its exported fields are its dependencies.
 type Controller struct {
 	Release     bundle.Release
 	Source      Source
@@ -137,7 +137,7 @@ func logWaits(before, after *rollout.State) {
 	}
 }
 
-// restartWaits is for a time in which the engine cannot run. What it did not see has not lasted.
+// restartWaits resets the engine's timers when it cannot run, since time that it did not observe must not count.
 func (c *Controller) restartWaits() {
 	c.timers = rollout.Timers{}
 	c.access = rollout.Access{LastOutage: c.Clock.Now()}
@@ -148,10 +148,10 @@ func (c *Controller) stopJobs() {
 	c.rehearsal.stop()
 }
 
-// cleanUp removes what a crashed operator or command line left of its rehearsals, and what the Archive can spare.
+// cleanUp deletes the leftovers of a crashed operator's or command line's rehearsals, and the Archive's unused Secrets.
 func (c *Controller) cleanUp(ctx context.Context, state *rollout.State, proposal *gate.Proposal) error {
 	gatesAreBusy := c.inspection.isStarted() || c.rehearsal.isStarted()
-	if gatesAreBusy || c.leaderTest.isOpen() || c.comparison.isOpen() || c.compatibility.isOpen() {
+	if gatesAreBusy || c.leaderTest.isRunning() || c.comparison.isRunning() || c.compatibility.isRunning() {
 		return nil
 	}
 	return errors.Join(c.Rehearser.CleanUp(ctx), c.Archive.CleanUp(ctx, state, proposal.Inputs.FilesSecret()))

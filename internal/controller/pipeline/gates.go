@@ -20,11 +20,11 @@ import (
 type result struct {
 	step     gate.Step
 	proposal *gate.Proposal
-	// recordErr is a gap in the history, which is no reason to hold a change up.
+	// recordErr is a failure to store the history's Record, which does not block the change.
 	recordErr error
 }
 
-// runGates follows the plan as far as it can go without waiting.
+// runGates plans and takes steps until one has to wait, or nothing is left to do.
 func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster rollout.Cluster) (result, error) {
 	for {
 		proposal, err := c.Source.Read(ctx, state)
@@ -104,7 +104,7 @@ func (c *Controller) rehearse(proposal *gate.Proposal, lastGood bundle.Bundle) a
 		if err != nil {
 			return rehearsal.Verdict{}, err
 		}
-		// With bad credentials every candidate would be silent, and take minutes to be so.
+		// With bad credentials any candidate would fail, and only after a timeout of minutes.
 		if err := c.Credentials.Try(ctx); err != nil {
 			return rehearsal.Verdict{}, err
 		}
@@ -115,7 +115,7 @@ func (c *Controller) rehearse(proposal *gate.Proposal, lastGood bundle.Bundle) a
 	}
 }
 
-// nodeFor takes the ready nodes in turn.
+// nodeFor returns the node for an attempt, taking the ready nodes in turn.
 func (c *Controller) nodeFor(attempt int) (string, error) {
 	cluster, _ := c.Target.Observe() // On an error there are no nodes.
 	nodes := cluster.ReadyNodes()
@@ -125,7 +125,7 @@ func (c *Controller) nodeFor(attempt int) (string, error) {
 	return nodes[attempt%len(nodes)], nil
 }
 
-// announceStep turns what is new into log lines, events and counts.
+// announceStep logs what has changed since the last sync, and records its events and metrics.
 func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) {
 	if step != c.lastStep {
 		klog.InfoS("The gates decided", "action", step.Action, "reason", step.Reason, "message", step.Message)
@@ -150,7 +150,7 @@ func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) 
 	}
 }
 
-// conditionsAt describes a step.
+// conditionsAt returns the Blocked and Preparing conditions for a step.
 func conditionsAt(step gate.Step) health.Gates {
 	asExpected := health.Condition{Reason: rollout.AsExpected}
 	gates := health.Gates{Blocked: asExpected, Preparing: asExpected}

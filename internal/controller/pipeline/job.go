@@ -20,7 +20,7 @@ const (
 // attempt is one try at a job. Its number counts from 0.
 type attempt[T any] func(ctx context.Context, number int) (T, error)
 
-// job is an inspection or a rehearsal. It runs beside the syncs, so that a rollback never waits for it.
+// job is an inspection or a rehearsal. It runs in the background, so that a rollback never waits for it.
 // The zero value is idle.
 type job[T any] struct {
 	key    string
@@ -33,7 +33,8 @@ type jobProgress[T any] struct {
 	retries gate.Retries
 }
 
-// result starts the job for a key, in place of any other. It returns nil and the retries while the job runs.
+// result returns the result of the job for a key, and starts that job first if needed, stopping any other.
+// While the job runs, it returns nil and the retries so far.
 func (j *job[T]) result(ctx context.Context, key string, wake func(time.Duration), try attempt[T]) (*T, gate.Retries) {
 	if !j.isStarted() || j.key != key {
 		j.stop()
@@ -60,7 +61,7 @@ func (j *job[T]) stop() {
 	}
 }
 
-// retry goes on until an attempt runs its course.
+// retry repeats an attempt until one ends without an error, and passes the outcome of each to tell.
 func retry[T any](ctx context.Context, try attempt[T], tell func(jobProgress[T])) {
 	for number := 0; ctx.Err() == nil; number++ {
 		result, err := try(ctx, number)
@@ -85,9 +86,10 @@ func pause(ctx context.Context, duration time.Duration) {
 	}
 }
 
-// backgroundCheck is one that the engine keeps asking until it has a fresh answer. One search for it runs at a time.
+// backgroundCheck runs a check that the engine keeps asking for until it has a fresh answer.
+// One run is active at a time.
 type backgroundCheck[T any] struct {
-	open    atomic.Bool
+	running atomic.Bool
 	answer  atomic.Pointer[T]
 	retries atomic.Pointer[gate.Retries]
 	// isUnread keeps a sync that began before the answer came from asking again.
@@ -95,10 +97,10 @@ type backgroundCheck[T any] struct {
 }
 
 func (q *backgroundCheck[T]) ask(ctx context.Context, wake func(time.Duration), find func(context.Context) (T, error)) {
-	if q.open.Load() || q.isUnread.Load() {
+	if q.running.Load() || q.isUnread.Load() {
 		return
 	}
-	q.open.Store(true)
+	q.running.Store(true)
 	go func() {
 		answer, err := find(ctx)
 		if err == nil {
@@ -110,21 +112,21 @@ func (q *backgroundCheck[T]) ask(ctx context.Context, wake func(time.Duration), 
 			q.retries.Store(&gate.Retries{Count: q.lastRetries().Count + 1, Last: finding.Clip(err.Error(), 800)})
 			pause(ctx, retryWait)
 		}
-		q.open.Store(false)
+		q.running.Store(false)
 		wake(0)
 	}()
 }
 
-func (q *backgroundCheck[T]) isOpen() bool { return q.open.Load() }
+func (q *backgroundCheck[T]) isRunning() bool { return q.running.Load() }
 
-// lastAnswer is the zero value until there is one.
+// lastAnswer returns the latest answer, or the zero value if there is none, and marks it as read.
 func (q *backgroundCheck[T]) lastAnswer() T {
 	q.isUnread.Store(false)
 	var none T
 	return ptr.Deref(q.answer.Load(), none)
 }
 
-// lastRetries are those since the last answer.
+// lastRetries returns the failed attempts since the last answer.
 func (q *backgroundCheck[T]) lastRetries() gate.Retries {
 	return ptr.Deref(q.retries.Load(), gate.Retries{})
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout/observation"
 )
 
-// Lease is the schedulers' lease.
+// Lease reads and changes the schedulers' lease.
 type Lease struct {
 	Name   types.NamespacedName
 	Cache  coordinationlisters.LeaseNamespaceLister
@@ -29,7 +29,7 @@ func (l Lease) observe() rollout.Lease {
 }
 
 // release clears the holder, unless the lease has changed since it was seen.
-// The time of the last renewal stays, because the status goes by it.
+// It keeps the renewal time, because the status depends on it.
 func (l Lease) release(ctx context.Context, seen rollout.Lease) (released bool, _ error) {
 	object, _ := l.Cache.Get(l.Name.Name)
 	if observation.Lease(object) != seen {
@@ -48,8 +48,8 @@ func (l Lease) release(ctx context.Context, seen rollout.Lease) (released bool, 
 	return true, nil
 }
 
-// take gives the lease to a holder that does not exist, on the same machine. A free lease would go to a standby
-// at once, while the leader goes on binding until its renewals have failed.
+// take gives the lease to a fake holder on the same machine.
+// A free lease would go to a standby at once, while the old leader goes on binding until its renewals have failed.
 func (l Lease) take(ctx context.Context, seen rollout.Lease) error {
 	const holder = `"path": "/spec/holderIdentity"`
 	patch := fmt.Appendf(nil, `[{"op": "test", %s, "value": %q}, {"op": "replace", %s, "value": %q}]`,

@@ -13,7 +13,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// A platform is a Source and a Target. test/conformance holds every Target to the rules that are stated here.
+// A platform implements Source and Target. test/conformance checks every Target against the rules stated here.
 
 // Source says what the administrator wants, wherever it was written.
 type Source interface {
@@ -28,9 +28,9 @@ type Source interface {
 type Target interface {
 	// Observe returns the control plane as it is now. It writes nothing.
 	Observe() (rollout.Cluster, error)
-	// Bundle returns a revision's, or nil if there is no such revision.
+	// Bundle returns a revision's Bundle, or nil if there is no such revision.
 	Bundle(revision int32) bundle.Bundle
-	// Publish leads to a revision of the approved Bundle, unless the latest is one. It changes no node.
+	// Publish causes a revision of the approved Bundle to be created, unless the latest holds it. It changes no node.
 	Publish(ctx context.Context, state *rollout.State) error
 	// Install starts to put a revision on one node. Observe then shows the installer, and later the scheduler.
 	Install(ctx context.Context, install rollout.Install) error
@@ -48,19 +48,19 @@ func basesOf(target Target) observation.Bases {
 	return observation.Bases{}
 }
 
-// Status is where the controller's own conditions go.
+// Status publishes the controller's own conditions.
 type Status interface {
 	ReportGates(ctx context.Context, gates health.Gates) error
-	// ReportNodes is given the cluster joined with the State.
+	// ReportNodes publishes the nodes' status. The cluster has been through State.Join.
 	ReportNodes(ctx context.Context, cluster rollout.Cluster, state *rollout.State, failed InstallErrors) error
 }
 
 // InstallErrors say why installers could not be created.
 type InstallErrors struct{ Updates, Repairs error }
 
-// Credentials are the scheduler's.
+// Credentials are the scheduler's own credentials.
 type Credentials interface {
-	// Try makes a request with them, which fails if the API server is away or they are no good.
+	// Try makes a request with the credentials. It fails if the API server is unreachable or rejects them.
 	Try(ctx context.Context) error
 	HasServingCert() bool
 }
@@ -71,19 +71,19 @@ type Rehearser interface {
 	Rehearse(ctx context.Context, node string, candidate rehearsal.Candidate) (rehearsal.Verdict, error)
 	TestLeader(ctx context.Context, running bundle.Bundle, profile string) (probe.Answer, error)
 	ChangeIsCause(ctx context.Context, node string, before, after bundle.Bundle, profile string) (bool, error)
-	// CleanUp removes what earlier runs have left. None may be running.
+	// CleanUp removes what earlier runs have left. It must not be called while one is running.
 	CleanUp(ctx context.Context) error
 }
 
-// BaseTester is a Rehearser for nodes with manifests of their own. Only those make the engine ask for it.
+// BaseTester is a Rehearser for nodes with manifests of their own. The engine asks for these tests only for such nodes.
 type BaseTester interface {
-	// RehearseOnBase judges a Bundle that has passed the gates on a base that has come since.
+	// RehearseOnBase rehearses an approved Bundle on a node's base that has appeared since the approval.
 	RehearseOnBase(ctx context.Context, node string, candidate rehearsal.Candidate) (rollout.Compatibility, error)
-	// DescribeOnBase only finds out which scheduler the Bundle gives there.
+	// DescribeOnBase finds out which scheduler the Bundle gives on a node's base, without rehearsing it.
 	DescribeOnBase(ctx context.Context, node string, files bundle.Bundle) (rollout.Compatibility, error)
 }
 
-// SchedulerHolder is a Target whose nodes may have a scheduler that needs no lease.
+// SchedulerHolder is a Target whose nodes may have a scheduler that runs without leader election.
 type SchedulerHolder interface {
 	// HoldBack makes such a scheduler wait for the settings.
 	HoldBack(ctx context.Context, hold rollout.HoldBack) error

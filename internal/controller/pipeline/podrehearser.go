@@ -24,7 +24,7 @@ type PodRehearser struct {
 	ConfigMaps corelisters.ConfigMapNamespaceLister
 }
 
-// ControlPlaneOf rehearses on the nodes that a Target observes.
+// ControlPlaneOf returns a ControlPlane that rehearses on the nodes that a Target observes.
 func ControlPlaneOf(
 	client kubernetes.Interface, layout *distribution.Layout, release bundle.Release,
 	target Target, credentials Credentials,
@@ -56,7 +56,7 @@ func (r PodRehearser) CleanUp(ctx context.Context) error {
 	return r.DeleteLeftovers(ctx, objects)
 }
 
-// targetNodes are the rehearsal.Nodes as a Target observes them at each call.
+// targetNodes implements rehearsal.Nodes, and observes the Target afresh on each call.
 type targetNodes struct {
 	target Target
 	Credentials

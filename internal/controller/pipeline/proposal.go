@@ -18,7 +18,8 @@ import (
 
 const versionTimeout = 5 * time.Second
 
-// Renderer saves rendering the same inputs on every event. The zero value is ready to use.
+// Renderer caches the last rendered Bundle, so that events do not render the same inputs again.
+// The zero value is ready to use.
 type Renderer struct {
 	inputs   bundle.Inputs
 	bundle   bundle.Bundle
@@ -35,8 +36,8 @@ func (r *Renderer) Render(proposal *gate.Proposal) {
 	proposal.Findings = r.findings
 }
 
-// AskAPIServer returns the version of the one that answers, or the zero value.
-// Silence is no error of a sync, since a rollback must go ahead regardless.
+// AskAPIServer returns the version of whichever API server answers, or the zero value if none does.
+// It only logs an error, since a rollback must go ahead regardless.
 func AskAPIServer(ctx context.Context, server rest.Interface) gate.APIServers {
 	one, err := askVersion(ctx, server)
 	if err != nil {

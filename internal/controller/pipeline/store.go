@@ -17,7 +17,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// Store keeps the State in its config map. Every write names the version that it replaces.
+// Store keeps the State in its config map. Every update carries the resource version that it replaces.
 type Store struct {
 	Cache    corelisters.ConfigMapNamespaceLister
 	Client   corev1client.ConfigMapInterface
@@ -25,11 +25,11 @@ type Store struct {
 
 	// object is the config map as last read or written, or nil.
 	object *corev1.ConfigMap
-	// state is the last one that was read whole, or written.
+	// state is the last State that was decoded without error, or written.
 	state rollout.State
 }
 
-// Load returns the last State that it knew in place of a lost or damaged one.
+// Load returns the stored State. If that is lost or damaged, it returns the last State that it knew.
 // In a new process that is an empty one, which the caller rebuilds from the revisions.
 func (s *Store) Load(ctx context.Context) (rollout.State, error) {
 	cached, _ := s.Cache.Get(rollout.StateConfigMap) // A lister's only error is NotFound, which leaves it nil.
@@ -66,7 +66,7 @@ func (s *Store) isCurrent(object *corev1.ConfigMap) bool {
 	return object != nil && s.object != nil && object.ResourceVersion == s.object.ResourceVersion
 }
 
-// Save writes nothing if nothing has changed.
+// Save writes the State, unless it is unchanged.
 func (s *Store) Save(ctx context.Context, state *rollout.State) error {
 	data, err := state.Encode()
 	if err != nil {

@@ -15,7 +15,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// testOnOneBase starts one of the tests. After an error it takes the next, and returns that error.
+// testOnOneBase starts one of the tests in the background.
+// After a test's error it moves on to the next test, and returns that error.
 func (c *Controller) testOnOneBase(ctx context.Context, tests []rollout.TestOnBase, proposal *gate.Proposal) error {
 	tests = slices.DeleteFunc(tests, func(wanted rollout.TestOnBase) bool {
 		files := c.Target.Bundle(wanted.Revision)

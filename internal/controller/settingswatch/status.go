@@ -15,7 +15,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// WriteStatus replaces the status of the object as it was read, if that changes it. It fills in the conditions' times.
+// WriteStatus updates the status of the object that was read, if it differs. It fills in the conditions' times.
 func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsv1.Status) error {
 	conditions := slices.Clone(read.Status.Conditions)
 	for _, condition := range status.Conditions {
@@ -38,7 +38,7 @@ func (w *Watch) WriteStatus(ctx context.Context, read *settingsobject.Stored, st
 	api := w.client.Resource(settingsv1.Resource)
 	_, err = api.UpdateStatus(ctx, &unstructured.Unstructured{Object: content}, metav1.UpdateOptions{})
 	if apierrors.IsConflict(err) || apierrors.IsNotFound(err) {
-		return nil // The watch brings the newer state.
+		return nil // The watch will deliver the newer object.
 	}
 	return err
 }

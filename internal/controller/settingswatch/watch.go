@@ -19,7 +19,7 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// timeout bounds how long an unreadable object holds the controllers up. A rollback must go ahead without it.
+// timeout bounds how long the controllers wait for the first read of the object. A rollback must go ahead without it.
 const timeout = 10 * time.Second
 
 // Watch is an informer for the one object. It makes no request while there is no CRD.
@@ -31,52 +31,52 @@ type Watch struct {
 	handlers []cache.ResourceEventHandler
 	// latest is nil until it is known whether the object exists.
 	latest   atomic.Pointer[reading]
-	isWaited atomic.Bool
+	timedOut atomic.Bool
 }
 
 type reading struct {
 	object *settingsobject.Stored
 	err    error
-	// deleted is when the object was last seen to go.
+	// deleted is when the object was last seen to be deleted.
 	deleted time.Time
 }
 
-// NewWatch watches nothing until Run.
+// NewWatch returns a Watch, which makes no request until Run is called.
 func NewWatch(client dynamic.Interface) (*Watch, error) {
 	crds := apiextensionsv1.SchemeGroupVersion.WithResource("customresourcedefinitions")
 	crd := dynamicinformer.NewFilteredDynamicInformer(client, crds, "", 0, nil, narrow.Named(settingsv1.CRD).Apply)
 	return &Watch{client: client, crd: crd.Informer()}, crd.Informer().SetTransform(narrow.NameOnly)
 }
 
-// Get returns nil if there is no object. The result must not be changed.
+// Get returns the object, or nil if there is none. The result must not be changed.
 func (w *Watch) Get() (*settingsobject.Stored, error) {
 	latest := w.latest.Load()
 	if latest == nil {
-		// To take it for absent would roll the administrator's settings off the nodes.
+		// Treating the object as absent would remove the administrator's settings from the nodes.
 		return nil, errors.New("it is not known yet whether " + settingsv1.Source +
 			" exists; the operator needs the roles of its own release")
 	}
 	return latest.object, latest.err
 }
 
-// WasDeletedWithin reports whether the object has gone in the last moments. It may have come back since.
+// WasDeletedWithin reports whether the object was deleted within the period. It may have been created again since.
 func (w *Watch) WasDeletedWithin(period time.Duration) bool {
 	latest := w.latest.Load()
 	return latest != nil && time.Since(latest.deleted) < period
 }
 
-// AddEventHandler has a handler told of every change, as an update.
+// AddEventHandler registers a handler, which gets every change as an update. It must be called before Run.
 func (w *Watch) AddEventHandler(handler cache.ResourceEventHandler) (cache.ResourceEventHandlerRegistration, error) {
 	w.handlers = append(w.handlers, handler)
 	return nil, nil
 }
 
-// HasSynced is true once Get has an answer, or has been waited for long enough.
-func (w *Watch) HasSynced() bool { return w.latest.Load() != nil || w.isWaited.Load() }
+// HasSynced reports whether Get has an answer, or the timeout has passed.
+func (w *Watch) HasSynced() bool { return w.latest.Load() != nil || w.timedOut.Load() }
 
-// Run works until the context ends.
+// Run watches the CRD and the object until the context ends.
 func (w *Watch) Run(ctx context.Context) {
-	defer time.AfterFunc(timeout, func() { w.isWaited.Store(true) }).Stop()
+	defer time.AfterFunc(timeout, func() { w.timedOut.Store(true) }).Stop()
 	crdChanged := changesOf(w.crd)
 	go w.crd.RunWithContext(ctx)
 	if !cache.WaitForCacheSync(ctx.Done(), w.crd.HasSynced) {
@@ -99,7 +99,7 @@ func (w *Watch) Run(ctx context.Context) {
 
 func (w *Watch) hasCRD() bool { return len(w.crd.GetStore().ListKeys()) > 0 }
 
-// followObject returns when the CRD has gone.
+// followObject watches the object until its CRD is deleted or the context ends.
 func (w *Watch) followObject(ctx context.Context, crdChanged <-chan struct{}) {
 	var running sync.WaitGroup
 	defer running.Wait()
@@ -154,7 +154,7 @@ func changesOf(informer cache.SharedInformer) <-chan struct{} {
 		}
 	}
 
-	// It fails only on an informer that has stopped.
+	// AddEventHandler fails only on an informer that has stopped.
 	_, _ = informer.AddEventHandler(cache.ResourceEventHandlerFuncs{
 		AddFunc:    func(any) { signal() },
 		UpdateFunc: func(_, _ any) { signal() },

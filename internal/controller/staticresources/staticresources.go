@@ -25,17 +25,17 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/manifest"
 )
 
-// Resource is one object to keep.
+// Resource is one object to keep as it is in its manifest.
 type Resource struct {
 	Wanted *unstructured.Unstructured
-	// Cache holds that object alone, if it exists.
+	// Cache holds only that object, if it exists.
 	Cache cache.Store
 
-	// verified is the resource version that was last found or made right.
+	// verified is the last resource version that was known to match Wanted.
 	verified string
 }
 
-// Controller has its dependencies as its fields.
+// Controller restores Resources that are changed or deleted. Its fields are its dependencies.
 type Controller struct {
 	Resources    []*Resource
 	Client       dynamic.Interface
@@ -61,7 +61,7 @@ func (c *Controller) repair(ctx context.Context, r *Resource) error {
 
 	cached := r.Cache.List()
 	if len(cached) == 0 {
-		// Unlike a plain create, an apply can be granted for one name.
+		// RBAC can limit an apply to one name, which it cannot do for a create.
 		created, err := api.Apply(ctx, name, r.Wanted, metav1.ApplyOptions{FieldManager: c.FieldManager, Force: true})
 		if err == nil {
 			r.verified = created.GetResourceVersion()
@@ -83,7 +83,7 @@ func (c *Controller) repair(ctx context.Context, r *Resource) error {
 	updated, err := api.Update(ctx, restored, metav1.UpdateOptions{})
 	switch {
 	case apierrors.IsConflict(err) || apierrors.IsNotFound(err):
-		return nil // The watch brings the newer state.
+		return nil // The watch will deliver the newer object.
 	case namesImmutableField(err, kind):
 		c.Recorder.Eventf("StaticResourceReplaced",
 			"Replacing %s %s, which differs in a field that cannot change", kind, name)
@@ -99,7 +99,8 @@ func (c *Controller) repair(ctx context.Context, r *Resource) error {
 	return nil
 }
 
-// immutableFields are those that only a new object can put right, in lower case: the API server's spelling varies.
+// immutableFields lists, by kind, the fields that can be restored only by replacing the object.
+// They are in lower case, since the API server's spelling varies.
 var immutableFields = map[string][]string{
 	"RoleBinding":   {"roleref"},
 	"Secret":        {"type"},
@@ -107,7 +108,8 @@ var immutableFields = map[string][]string{
 	"PriorityClass": {"value", "preemptionpolicy"},
 }
 
-// namesImmutableField tells a field that cannot change from an admission policy's denial, which is Invalid too.
+// namesImmutableField reports whether an error is about an immutable field.
+// An admission policy's denial is Invalid too, and must not lead to a deletion.
 func namesImmutableField(err error, kind string) bool {
 	var refusal *apierrors.StatusError
 	if !apierrors.IsInvalid(err) || !errors.As(err, &refusal) {

@@ -1,4 +1,4 @@
-// Package status keeps the operator's public conditions true.
+// Package status keeps the operator's public conditions up to date.
 package status
 
 import (
@@ -20,29 +20,29 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// Platform is where status comes from, and where it goes.
+// Platform provides the inputs of the status, and publishes the result.
 type Platform interface {
 	Snapshot(ctx context.Context) (*health.Snapshot, error)
-	// Bundle returns a revision's, or nil.
+	// Bundle returns a revision's Bundle, or nil.
 	Bundle(revision int32) bundle.Bundle
 	// Write replaces the status that the last Snapshot showed.
 	Write(ctx context.Context, status health.Status) error
 	WriteFixes(ctx context.Context, carried health.Condition) error
 }
 
-// Object is the SchedulerSettings object.
+// Object reads the SchedulerSettings object, and writes its status.
 type Object interface {
-	// Get returns nil if there is none.
+	// Get returns the object, or nil if there is none.
 	Get() (*settingsobject.Stored, error)
 	WriteStatus(ctx context.Context, read *settingsobject.Stored, status settingsv1.Status) error
 }
 
-// Viewers is where those who may not see the settings find the status.
+// Viewers publishes the Summary, for users who may not read the settings.
 type Viewers interface {
 	Write(ctx context.Context, summary health.Summary) error
 }
 
-// Controller has its dependencies as its exported fields.
+// Controller computes and publishes the status. Its exported fields are its dependencies.
 type Controller struct {
 	Platform     Platform
 	Object       Object
@@ -53,7 +53,7 @@ type Controller struct {
 	Wake func(after time.Duration)
 
 	timers rollout.Timers
-	// leaseRenewed is remembered, so that a deleted lease still ages.
+	// leaseRenewed is the last renewal that was seen. It is kept so that a deleted lease still becomes overdue.
 	leaseRenewed time.Time
 }
 
@@ -64,7 +64,7 @@ func (c *Controller) Sync(ctx context.Context) error {
 		return err
 	}
 	snapshot.GracePeriods = c.GracePeriods
-	snapshot.Object, _ = c.Object.Get() // The gates report one that cannot be read.
+	snapshot.Object, _ = c.Object.Get() // The gates report an object that cannot be read.
 	c.leaseRenewed = cmp.Or(snapshot.LeaseRenewed, c.leaseRenewed)
 	snapshot.LeaseRenewed = c.leaseRenewed
 	carried := health.Carried(snapshot.State, snapshot.Cluster, c.Platform.Bundle)

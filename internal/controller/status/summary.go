@@ -11,13 +11,13 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/kube/configmap"
 )
 
-// SummaryConfigMap is for Viewers. Both fields are for the Layout's namespace.
+// SummaryConfigMap implements Viewers with a config map. Both fields are for the Layout's namespace.
 type SummaryConfigMap struct {
 	Cache  corelisters.ConfigMapNamespaceLister
 	Client corev1client.ConfigMapInterface
 }
 
-// Write stores the summary, if that changes it.
+// Write stores the summary, unless it is unchanged.
 func (c SummaryConfigMap) Write(ctx context.Context, summary health.Summary) error {
 	text, err := json.MarshalIndent(summary, "", "  ")
 	if err != nil {
