@@ -34,6 +34,8 @@ type Proposal struct {
 	Secret *corev1.Secret
 	// ObjectWasJustDeleted is true for the DeletionGracePeriod after the SchedulerSettings object is deleted.
 	ObjectWasJustDeleted bool
+	// ObjectIsUnknown is true while the operator cannot read whether that object exists.
+	ObjectIsUnknown bool
 	// SettingsObjects are the existing objects that hold settings.
 	SettingsObjects []history.SettingsObject
 	// Generation is the generation of the platform's own object for the operator, such as KubeScheduler.
@@ -47,6 +49,8 @@ type Proposal struct {
 	Bases observation.Bases
 	// Unusable names an input that is missing or corrupt. The fields below are then not set.
 	Unusable error
+	// CredentialsFault names a certificate or token that is missing or corrupt. Only the operator reads those.
+	CredentialsFault error
 	// Bundle is nil when Findings refuse it.
 	Bundle   bundle.Bundle
 	Findings finding.List

@@ -140,6 +140,9 @@ func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 		IsAtRest: step.IsAtRest,
 		IsHeldUp: step.TransientError != "",
 	}
+	if proposal.CredentialsFault != nil {
+		state.Decision.CredentialsFault = proposal.CredentialsFault.Error()
+	}
 	if proposal.Object != nil {
 		state.Decision.Object = string(proposal.Object.UID)
 		state.Decision.Generation = proposal.Object.Generation

@@ -8,7 +8,7 @@ import (
 // RecordSuspension copies spec.suspend into the State, for the engine.
 // It keeps the stored value while the object cannot be read, or may be about to be created again.
 func RecordSuspension(state *rollout.State, proposal *Proposal) {
-	isUnknown := proposal.ObjectWasJustDeleted || proposal.Object == nil && proposal.Unusable != nil
+	isUnknown := proposal.ObjectWasJustDeleted || proposal.ObjectIsUnknown
 	if !isUnknown {
 		state.IsSuspended = proposal.Inputs.Spec().IsSuspended()
 	}

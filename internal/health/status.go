@@ -112,6 +112,10 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 		status.Progressing = Condition{false, rollout.Suspended, suspension}
 		if status.Degraded.True {
 			status.Degraded.Message += "\n" + suspension
+		} else if r.upgrading && snapshot.Release.HasScheduler() {
+			// Upgradeable does not stop a patch release, and the cluster's update would wait without saying why.
+			waits := "The update to " + snapshot.Release.Version + " waits. "
+			status.Degraded = Condition{true, rollout.Suspended, waits + suspension}
 		}
 	}
 	return status

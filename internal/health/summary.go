@@ -75,6 +75,7 @@ func Problems(status Status, state *rollout.State) (problems []Condition) {
 	add(!status.Available.True, status.Available)
 	add(status.Degraded.True, status.Degraded)
 	add(!status.Upgradeable.True, status.Upgradeable)
+	add(status.Progressing.Reason == rollout.Suspended, status.Progressing)
 	add(state.Decision.Refusal != "", Condition{Reason: state.Decision.Reason, Message: state.Decision.Refusal})
 	return problems
 }

@@ -38,6 +38,9 @@ type Comparison struct {
 	WorkingFallback string
 }
 
+// failedCanaryLifetime is how long a failed canary counts as evidence against the leader.
+const failedCanaryLifetime = 10 * time.Second
+
 // judgeAttempts finds out whether a leader's errors stop every pod, and whether the latest change is their cause.
 func (p *pass) judgeAttempts() {
 	leader := p.leader()
@@ -54,7 +57,7 @@ func (p *pass) judgeAttempts() {
 	default:
 		p.examineFailedPod(leader)
 	}
-	if p.state.Attempts.StopsEveryPod() && leader != nil {
+	if p.state.Attempts.StopsEveryPod() && leader != nil && !p.state.IsSuspended {
 		p.rollBackIfChangeIsCause(leader)
 	}
 }
@@ -109,7 +112,7 @@ func (p *pass) canaryHasJustFailed(leader *Node) bool {
 	if gotNoAnswer && !p.leaderIsUpButSilent(leader) {
 		return false
 	}
-	return test.Failed && p.now.Sub(test.At) < p.timings.FailingCanaryInterval
+	return test.Failed && p.now.Sub(test.At) < failedCanaryLifetime
 }
 
 // leaderIsUpButSilent reports whether the leader was seen to be up between two canaries that got no answer.

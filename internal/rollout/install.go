@@ -35,6 +35,8 @@ func (p *pass) startInstall(node *Node, progress *Progress) Wait {
 	case len(node.Agent.SecondManifests) > 0:
 		// The kubelet would run the second manifest's pod, whatever is installed.
 		return waitIf(awaitsLatest, HasSecondManifest, node)
+	case awaitsLatest && p.state.IsSuspended && !p.runsLatestBundle(node):
+		return Wait{IsSuspended, node.Name}
 	}
 
 	var orderWait Wait
@@ -46,7 +48,7 @@ func (p *pass) startInstall(node *Node, progress *Progress) Wait {
 		return orderWait
 	}
 
-	if p.state.IsSuspended && !p.onlyRenewsCertificates(node, wanted) {
+	if p.state.IsSuspended && wanted.isRepair() {
 		return Wait{IsSuspended, node.Name}
 	}
 	if wait := p.waitForBase(node, wanted); wait.IsSet() {
@@ -62,10 +64,11 @@ func (p *pass) startInstall(node *Node, progress *Progress) Wait {
 	return Wait{}
 }
 
-// onlyRenewsCertificates reports whether an install is a new revision of the Bundle that a node runs unchanged.
-func (p *pass) onlyRenewsCertificates(node *Node, wanted need) bool {
+// runsLatestBundle reports whether the node runs the latest revision's Bundle unchanged.
+// An update of such a node only renews its certificates.
+func (p *pass) runsLatestBundle(node *Node) bool {
 	_, hasDrifted := node.Drift(node.Current)
-	return !wanted.isRepair() && !hasDrifted && node.Scheduler.Hash == p.cluster.LatestHash
+	return !hasDrifted && node.Scheduler.Hash == p.cluster.LatestHash
 }
 
 // installOrder returns the nodes' indexes, starting where a new revision risks least and shows most.
@@ -238,7 +241,8 @@ func (p *pass) waitForStandbys(node *Node) Wait {
 		canBeUpdated := other.Ready && !p.state.wasAlreadyFailing(other) && p.state.IncompatibilityOn(other) == nil
 		// A running installer finishes before the leader's can start, so the leader need not wait for it.
 		isAboutToBe := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
-		return other != node && canBeUpdated && !isAboutToBe && !p.hasReceivedLatest(other)
+		isSuspended := p.state.IsSuspended && !p.runsLatestBundle(other)
+		return other != node && canBeUpdated && !isAboutToBe && !isSuspended && !p.hasReceivedLatest(other)
 	})
 }
 

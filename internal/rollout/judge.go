@@ -64,7 +64,7 @@ func (p *pass) judgeNodes() {
 	node := p.cluster.find(func(n *Node) bool { return n.Name == found.node })
 	if p.isOnNewBase(node) {
 		p.markIncompatible(node, found.what)
-	} else {
+	} else if !p.state.IsSuspended {
 		p.rollBack(p.state.Fallbacks()[0], fmt.Sprintf("on node %s %s", found.node, found.what))
 	}
 }

@@ -88,7 +88,9 @@ func (p *pass) wantsSettingsOn(node *Node) bool {
 
 func (p *pass) wantsReservation() bool {
 	wouldHoldBackSettings := p.cluster.Has(func(n *Node) bool { return n.Ready && n.Scheduler.HasUnmarkedLease })
-	return p.cluster.Has(p.wantsSettingsOn) && !wouldHoldBackSettings
+	// During a suspension no node gets its settings back, so pods would wait for nothing once all have lost them.
+	noneCanCome := p.state.IsSuspended && !p.cluster.Has(func(n *Node) bool { return !n.HasNoSettings() })
+	return p.cluster.Has(p.wantsSettingsOn) && !wouldHoldBackSettings && !noneCanCome
 }
 
 // isHeldBack reports whether the reservation keeps the node's scheduler from leading, until its settings return.

@@ -96,6 +96,8 @@ type Decision struct {
 	// Reason is empty once the edit is approved.
 	Reason  Reason `json:"reason,omitempty"`
 	Refusal string `json:"refusal,omitempty"`
+	// CredentialsFault names a certificate or token that is missing or corrupt, since the plugin does not read them.
+	CredentialsFault string `json:"credentialsFault,omitempty"`
 	// IsAtRest says that a rollback had ended on every node when its Refusal was written.
 	IsAtRest bool `json:"isAtRest,omitempty"`
 	// IsHeldUp says that the edit's inspection or rehearsal keeps ending in transient errors.

@@ -63,7 +63,7 @@ func (c Command) Complete(ctx context.Context) (string, error) {
 	stopped := process.Wait()
 	switch {
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return "", fmt.Errorf("%s did not end: %w", process.command.Path, ctx.Err())
 	case !process.command.ProcessState.Success():
 		return "", stopped
 	}

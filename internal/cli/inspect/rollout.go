@@ -73,6 +73,9 @@ func (c *Client) Plan(ctx context.Context, proposal *gate.Proposal) (gate.Step, 
 	}
 
 	proposal.Bases = now.Bases
+	if fault := now.State.Decision.CredentialsFault; fault != "" {
+		proposal.Unusable = errors.New(fault)
+	}
 	if proposal.APIServers.Oldest == nil && proposal.IsNewImage(&now.State) {
 		if proposal.APIServers, err = c.APIServers(); err != nil {
 			return gate.Step{}, err

@@ -140,11 +140,12 @@ func (f *follower) read(ctx context.Context) error {
 
 func (f *follower) isJudged() bool { return f.stored.IsJudgedBy(f.last.State.Decision) }
 
-// isHeldBySuspension reports whether the stored settings, or their rollback, wait for spec.suspend to be false.
+// isHeldBySuspension reports whether a change, a rollback or a repair waits for spec.suspend to be false.
 func (f *follower) isHeldBySuspension() bool {
 	state := &f.last.State
 	isWaiting := func(node *rollout.Node) bool { return node.Wait.Reason == rollout.IsSuspended }
-	return state.Decision.Reason == rollout.Suspended || state.IsSuspended && f.last.Cluster.Has(isWaiting)
+	hasFailed := f.last.Health.Degraded.True && !f.last.Delivered()
+	return state.Decision.Reason == rollout.Suspended || state.IsSuspended && (f.last.Cluster.Has(isWaiting) || hasFailed)
 }
 
 func (f *follower) isOverwritten() bool {

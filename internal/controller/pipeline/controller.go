@@ -65,9 +65,9 @@ func (c *Controller) Sync(ctx context.Context) error {
 		c.restartWaits()
 		return nil
 	}
-	cluster, observeErr := c.Target.Observe()
 	before, loadErr := c.Store.Load(ctx)
-	wanted, readErr := c.Source.Read(ctx, &before)
+	wanted, readErr := c.Source.Read(ctx, &before) // This may ask the API server, so the nodes are observed after it.
+	cluster, observeErr := c.Target.Observe()
 	if err := errors.Join(observeErr, loadErr, readErr); err != nil {
 		c.restartWaits()
 		return err

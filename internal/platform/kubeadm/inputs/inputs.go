@@ -33,6 +33,7 @@ func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal,
 	object, err := s.Settings.Get()
 	proposal := objects.Proposal(state, object, s.View.ConfigMap(kubeadm.StatusConfigMap))
 	proposal.ObjectWasJustDeleted = object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
+	proposal.ObjectIsUnknown = err != nil
 	proposal.Unusable = err
 	if name := proposal.Inputs.FilesSecret(); name != "" {
 		proposal.Unusable = proposal.SetSecret(s.View.Secret(name))

@@ -20,12 +20,12 @@ func Proposal(state *rollout.State, object *settingsobject.Stored, status *corev
 	proposal := gate.Proposal{Inputs: bundle.Inputs{Layout: kubeadm.Layout()}}
 	proposal.SetObject(object)
 
-	switch {
-	case object != nil:
-		proposal.SetAnnotations(object.Annotations)
-	case status != nil:
-		// Once the object is deleted, the annotation that accepts the harm of its deletion goes on the config map.
+	if status != nil {
+		// While there is no object, the annotation that accepts the harm of a change goes on the config map.
 		proposal.AcceptedHarm = status.Annotations[gate.AcceptHarmAnnotation(proposal.Inputs.Layout)]
+	}
+	if object != nil {
+		proposal.SetAnnotations(object.Annotations)
 	}
 
 	// Without spec.image, the image in the State is left over from earlier settings.

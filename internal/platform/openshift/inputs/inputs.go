@@ -70,10 +70,12 @@ func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal,
 
 	proposal := read.Proposal(s.Release, state.Image, &s.configReader)
 	proposal.ObjectWasJustDeleted = read.Object == nil && s.Settings.WasDeletedWithin(gate.DeletionGracePeriod)
+	proposal.ObjectIsUnknown = objectErr != nil
 	if name := proposal.Inputs.FilesSecret(); name != "" {
 		objectErr = proposal.SetSecret(s.Secret(openshift.OperandNamespace, name))
 	}
-	proposal.Unusable = cmp.Or(proposal.Unusable, resourcesync.Unusable(s.View), objectErr)
+	proposal.CredentialsFault = resourcesync.Unusable(s.View)
+	proposal.Unusable = cmp.Or(proposal.Unusable, proposal.CredentialsFault, objectErr)
 	if proposal.CanBeRendered() {
 		s.complete(ctx, state, &proposal)
 	}
