@@ -21,7 +21,10 @@ const (
 // floors lists the folders from the bottom up. docs/architecture.md describes them.
 var floors = [][]string{
 	{"pkg/apis"},
-	{"internal/distribution", "internal/kube", "internal/selfsigned", "internal/timing", "internal/version"},
+	{
+		"internal/distribution", "internal/download", "internal/kube",
+		"internal/selfsigned", "internal/timing", "internal/version",
+	},
 	{"internal/config"},
 	{"internal/bundle", "internal/snapshot"},
 	{"internal/binder", "internal/rollout", "internal/userfiles"},
@@ -29,6 +32,7 @@ var floors = [][]string{
 	{"internal/twin"},
 	{"internal/gate"},
 	{"internal/preview", "internal/why"},
+	{"internal/whatif"},
 	{"internal/cli", "internal/controller", "internal/node"},
 	{"internal/platform"},
 	{"internal/operator", "internal/tooling"},

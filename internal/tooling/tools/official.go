@@ -5,22 +5,21 @@ import (
 	"bytes"
 	"compress/gzip"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"io"
-	"net/http"
 	"os"
 	"path"
 	"path/filepath"
 	"runtime"
-	"strings"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/download"
 )
 
 // Releases are the base URLs of the projects' own downloads.
 type Releases struct{ Kubernetes, Etcd, OC, Helm string }
 
 var officialReleases = Releases{
-	Kubernetes: "https://dl.k8s.io/release",
+	Kubernetes: download.KubernetesReleases,
 	Etcd:       "https://github.com/etcd-io/etcd/releases/download",
 	OC:         "https://mirror.openshift.com/pub/openshift-v4",
 	Helm:       "https://get.helm.sh",
@@ -86,47 +85,7 @@ func (c Cache) fromArchive(ctx context.Context, dir, program, url, sumsURL strin
 	}
 }
 
-// verified downloads a file. sumsURL holds its SHA-256: alone, or in sha256sum's format.
 func (c Cache) verified(ctx context.Context, url, sumsURL string) ([]byte, error) {
-	sums, err := download(ctx, sumsURL)
-	if err != nil {
-		return nil, err
-	}
-
 	fmt.Fprintf(c.Progress, "  %s\n", url)
-	content, err := download(ctx, url)
-	if err != nil {
-		return nil, err
-	}
-
-	sum := fmt.Sprintf("%x", sha256.Sum256(content))
-	for line := range strings.Lines(string(sums)) {
-		fields := strings.Fields(line)
-		if len(fields) == 0 {
-			continue
-		}
-		isForThisFile := len(fields) == 1 || fields[1] == path.Base(url)
-		if isForThisFile && fields[0] == sum {
-			return content, nil
-		}
-	}
-
-	return nil, fmt.Errorf(
-		"the checksum of %s is not the one in %s; try again, or check for a proxy that changes downloads", url, sumsURL)
-}
-
-func download(ctx context.Context, url string) ([]byte, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, url, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		return nil, err
-	}
-	defer response.Body.Close()
-	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s: %s", url, response.Status)
-	}
-	return io.ReadAll(response.Body)
+	return download.Verified(ctx, url, sumsURL)
 }
