@@ -14,14 +14,19 @@ import (
 // FillMissingReferences adds the namespaces and owners that the pods refer to and the snapshot lacks, and removes references to
 // missing claims. A snapshot of only nodes and pods needs this.
 func (s *Snapshot) FillMissingReferences() {
-	s.addNamespaces()
-	s.addOwners()
+	s.AddOwnersOf(s.Pods...)
 	s.dropUnknownClaims()
 }
 
-func (s *Snapshot) addNamespaces() {
+// AddOwnersOf adds the namespaces and owners of some pods, which need not be in the snapshot themselves.
+func (s *Snapshot) AddOwnersOf(pods ...*corev1.Pod) {
+	s.addNamespaces(pods)
+	s.addOwners(pods)
+}
+
+func (s *Snapshot) addNamespaces(pods []*corev1.Pod) {
 	known := sets.KeySet(Index[*corev1.Namespace](s))
-	for _, pod := range s.Pods {
+	for _, pod := range pods {
 		if !known.Has(pod.Namespace) {
 			known.Insert(pod.Namespace)
 			meta := metav1.ObjectMeta{Name: pod.Namespace, Labels: labels.Set{corev1.LabelMetadataName: pod.Namespace}}
@@ -32,14 +37,14 @@ func (s *Snapshot) addNamespaces() {
 
 // addOwners adds each missing owner, because default topology spreading uses the owner's selector.
 // The selector is inferred from the labels that the owner's pods share.
-func (s *Snapshot) addOwners() {
+func (s *Snapshot) addOwners(pods []*corev1.Pod) {
 	known := sets.New[owner]()
 	for _, object := range s.Others {
 		known.Insert(ownerOf(object))
 	}
 
 	selectors := map[owner]map[string]string{}
-	for _, pod := range s.Pods {
+	for _, pod := range pods {
 		reference := metav1.GetControllerOfNoCopy(pod)
 		if reference == nil {
 			continue
@@ -81,6 +86,7 @@ func (s *Snapshot) dropUnknownClaims() {
 		}
 	}
 
+	s.WithUnknownClaims = sets.New(changed...).Union(s.WithUnknownClaims)
 	if len(changed) > 0 {
 		s.Notes = append(s.Notes, fmt.Sprintf(
 			"Pods are placed without the volumes and devices that the snapshot lacks: %d, such as %s.",

@@ -28,7 +28,7 @@ func eachDocument(r io.Reader, visit func(document []byte) error) error {
 			return nil
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			return unreadable(err)
-		case !yaml.IsJSONBuffer(document):
+		case !yaml.IsJSONBuffer(document) && !bytes.HasPrefix(document, []byte("[")):
 			return eachYAMLDocument(io.MultiReader(bytes.NewReader(document), objects.Buffered(), text), visit)
 		}
 		if err := visit(document); err != nil {

@@ -2,6 +2,7 @@ package snapshot
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/types"
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
@@ -23,14 +25,28 @@ func Read(r io.Reader) (*Snapshot, error) {
 type Files struct {
 	collected  whole
 	seen       sets.Set[string]
+	uids       sets.Set[types.UID]
 	passedOver SkippedKinds
+	// mayLackNamespaces says that some file came from a tool that collects only some namespaces by default.
+	mayLackNamespaces bool
 }
 
 // NewFiles returns an empty Files.
-func NewFiles() *Files { return &Files{newWhole(), sets.New[string](), SkippedKinds{}} }
+func NewFiles() *Files {
+	return &Files{collected: newWhole(), seen: sets.New[string](), uids: sets.New[types.UID](), passedOver: SkippedKinds{}}
+}
 
-// Read adds a file from Write, WriteStream or `kubectl get`. It skips the kinds that scheduling does not need.
-func (f *Files) Read(r io.Reader) error { return EachItem(r, f.add) }
+// errRepeated is wrapped by the error for an object that has been read before.
+var errRepeated = errors.New("twice, or an earlier file has it too")
+
+// Read adds a file from Write, WriteStream, `kubectl get` or `kubectl cluster-info dump`.
+// It skips the kinds that scheduling does not need.
+func (f *Files) Read(r io.Reader) error {
+	objects := newLogFilter(r)
+	err := EachItem(objects, f.add)
+	f.mayLackNamespaces = f.mayLackNamespaces || objects.hasSeenLogs
+	return err
+}
 
 func (f *Files) add(item Item) error {
 	if item.Kind == "ConfigMap" && item.Name == SettingsName {
@@ -44,8 +60,29 @@ func (f *Files) add(item Item) error {
 		f.passedOver.Add(item)
 		return err
 	}
+	if err := f.markAsSeen(item.Kind + " " + Key(object)); err != nil {
+		return err
+	}
+	if item.Kind == "Pod" && isFromEarlierPlugin(item) {
+		f.collected.snapshot.HidesLocalData = true
+	}
+	f.makeUIDUnique(item.Kind, object)
 	f.collected.add(object)
-	return f.markAsSeen(item.Kind + " " + Key(object))
+	return nil
+}
+
+// isFromEarlierPlugin recognizes a pod that has been trimmed without its restartPolicy, as releases up to ea11d9d did.
+func isFromEarlierPlugin(pod Item) bool {
+	isTrimmed := bytes.Contains(pod.JSON, []byte(`"resourceVersion":"1"`))
+	return isTrimmed && !bytes.Contains(pod.JSON, []byte(`"restartPolicy":`))
+}
+
+// makeUIDUnique is for anonymised files, where all objects may have one UID. A scheduler tells pods apart by it.
+func (f *Files) makeUIDUnique(kind string, object Object) {
+	if f.uids.Has(object.GetUID()) {
+		object.SetUID(types.UID(kind + "/" + Key(object)))
+	}
+	f.uids.Insert(object.GetUID())
 }
 
 // objectIn is like Item.Object, but turns a Deployment into a ReplicaSet, since the file may lack its ReplicaSets.
@@ -62,7 +99,7 @@ func objectIn(item Item) (Object, error) {
 
 func (f *Files) markAsSeen(name string) error {
 	if f.seen.Has(name) {
-		return fmt.Errorf("it holds the %s twice, or an earlier file has it too", name)
+		return fmt.Errorf("it holds the %s %w", name, errRepeated)
 	}
 	f.seen.Insert(name)
 	return nil
@@ -72,12 +109,15 @@ func (f *Files) markAsSeen(name string) error {
 func (f *Files) Snapshot() *Snapshot {
 	snapshot := f.collected.result()
 	snapshot.Notes = f.passedOver.Notes("the snapshot")
+	if f.mayLackNamespaces {
+		snapshot.Notes = append(snapshot.Notes, namespacesNote(snapshot.Pods))
+	}
 	return snapshot
 }
 
 // Write writes a List in JSON, with one item on each line.
 func (s *Snapshot) Write(w io.Writer) error {
-	objects := s.Objects()
+	objects := append(s.Objects(), s.AdmissionRules...)
 	if s.Settings != nil {
 		objects = append(objects, s.Settings)
 	}

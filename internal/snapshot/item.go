@@ -90,6 +90,12 @@ func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) er
 		return nil
 	}
 
+	// Support bundles have bare arrays of objects.
+	var items []json.RawMessage
+	if document[0] == '[' && json.Unmarshal(document, &items) == nil {
+		return visitAll(items, implied, visit)
+	}
+
 	header := struct {
 		metav1.TypeMeta
 		Metadata struct {
@@ -112,8 +118,11 @@ func visitDocument(document []byte, implied metav1.TypeMeta, visit func(Item) er
 		return fmt.Errorf("a %s has no field named items; correct its spelling", finding.Clip(header.Kind, 100))
 	}
 	// The items of a NodeList or a PodList do not repeat their kind.
-	implied = metav1.TypeMeta{APIVersion: header.APIVersion, Kind: itemKind}
-	for _, item := range header.Items {
+	return visitAll(header.Items, metav1.TypeMeta{APIVersion: header.APIVersion, Kind: itemKind}, visit)
+}
+
+func visitAll(items []json.RawMessage, implied metav1.TypeMeta, visit func(Item) error) error {
+	for _, item := range items {
 		if err := visitDocument(item, implied, visit); err != nil {
 			return err
 		}

@@ -44,12 +44,14 @@ var Kinds = []Kind{
 	{resourcev1.SchemeGroupVersion.WithKind("ResourceSlice"), "resourceslices", false},
 }
 
+var allKinds = slices.Concat(Kinds, AdmissionKinds)
+
 func findKind(wanted schema.GroupVersionKind) (Kind, bool) {
-	i := slices.IndexFunc(Kinds, func(kind Kind) bool { return kind.GroupVersionKind == wanted })
+	i := slices.IndexFunc(allKinds, func(kind Kind) bool { return kind.GroupVersionKind == wanted })
 	if i < 0 {
 		return Kind{}, false
 	}
-	return Kinds[i], true
+	return allKinds[i], true
 }
 
 // path returns the URL path that lists the kind in all namespaces.

@@ -16,6 +16,9 @@ import (
 // pinnedAnnotation marks a pod that was created with a nodeName. Only managedFields show that, and Trim drops them.
 const pinnedAnnotation = settingsv1.Group + "/pinned"
 
+// pinnedByController is its value where the controller would give a replacement the same nodeName.
+const pinnedByController = "controller"
+
 // Workload names what a pod belongs to, such as "Deployment default/web".
 func Workload(pod *corev1.Pod) string {
 	owner := metav1.GetControllerOfNoCopy(pod)
@@ -70,8 +73,10 @@ func IsSystemCritical(pod *corev1.Pod) bool {
 func IsPinned(pod *corev1.Pod) bool { return metav1.HasAnnotation(pod.ObjectMeta, pinnedAnnotation) }
 
 // IsPinnedByController reports whether a pod's controller set its nodeName, and so would set it on a replacement too.
-// It reads managedFields, so the pod must not have been trimmed.
 func IsPinnedByController(pod *corev1.Pod) bool {
+	if pod.Annotations[pinnedAnnotation] == pinnedByController {
+		return true
+	}
 	controller := metav1.GetControllerOfNoCopy(pod)
 	isCustom := controller != nil && strings.Contains(controller.APIVersion, ".")
 	return slices.ContainsFunc(pod.ManagedFields, func(entry metav1.ManagedFieldsEntry) bool {
@@ -95,6 +100,13 @@ func isOwnedBy(pod *corev1.Pod, kind string) bool {
 
 func hasEnded(pod *corev1.Pod) bool {
 	return pod.Status.Phase == corev1.PodSucceeded || pod.Status.Phase == corev1.PodFailed
+}
+
+// IsReady reports whether a trimmed pod counts as healthy for a disruption budget.
+func IsReady(pod *corev1.Pod) bool {
+	isNotReady := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status != corev1.ConditionTrue }
+	hasStarted := pod.Spec.NodeName != "" && pod.Status.Phase != corev1.PodPending
+	return hasStarted && !slices.ContainsFunc(pod.Status.Conditions, isNotReady)
 }
 
 // IsExtended reports whether a resource is an extended one, such as nvidia.com/gpu.

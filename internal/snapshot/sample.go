@@ -32,7 +32,7 @@ type Bounds struct {
 // TakeWithin reads as many of a cluster's nodes as the Bounds allow, each with all its pods and their claims.
 // Nodes with the KeptLabel, and objects that belong to no node, are kept even if they exceed the Bounds.
 func TakeWithin(ctx context.Context, client kubernetes.Interface, bounds Bounds) (*Snapshot, error) {
-	return take(ctx, client, newSample(bounds))
+	return take(ctx, client, Kinds, newSample(bounds))
 }
 
 // nodeContents is a node with all that belongs to it.

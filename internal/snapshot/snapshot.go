@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	nodev1 "k8s.io/api/node/v1"
+	schedulingv1 "k8s.io/api/scheduling/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/sets"
 )
 
 // Object is an object of one of the Kinds.
@@ -24,6 +27,8 @@ type Snapshot struct {
 	// Pods does not include those that have succeeded or failed.
 	Pods   []*corev1.Pod
 	Others []Object
+	// AdmissionRules are the objects of the AdmissionKinds.
+	AdmissionRules []Object
 
 	// Settings is the config map SettingsName, or nil.
 	Settings *corev1.ConfigMap
@@ -31,6 +36,10 @@ type Snapshot struct {
 	Served []*metav1.APIResourceList
 	// Notes tell the user what the snapshot lacks.
 	Notes []string
+	// HidesLocalData says that a plugin of ea11d9d or before wrote the snapshot, which kept no emptyDir or hostPath.
+	HidesLocalData bool
+	// WithUnknownClaims has the Key of each pod that FillMissingReferences has taken a volume or a device from.
+	WithUnknownClaims sets.Set[string]
 }
 
 // SettingsName is the name of the config map in which a snapshot keeps the scheduler's settings.
@@ -75,6 +84,8 @@ func (s *Snapshot) Add(object Object) {
 		s.Nodes = append(s.Nodes, o)
 	case *corev1.Pod:
 		s.Pods = append(s.Pods, o)
+	case *corev1.ResourceQuota, *corev1.LimitRange, *schedulingv1.PriorityClass, *nodev1.RuntimeClass:
+		s.AdmissionRules = append(s.AdmissionRules, object)
 	default:
 		s.Others = append(s.Others, object)
 	}
@@ -91,6 +102,19 @@ func (s *Snapshot) WithPods(pods []*corev1.Pod) *Snapshot {
 func (s *Snapshot) WithoutTerminatingPods() *Snapshot {
 	isTerminating := func(pod *corev1.Pod) bool { return pod.DeletionTimestamp != nil }
 	return s.WithPods(slices.DeleteFunc(slices.Clone(s.Pods), isTerminating))
+}
+
+// AsDefaultScheduler returns a shallow copy of the snapshot, in which default-scheduler has the pods of each
+// scheduler that is not served.
+func (s *Snapshot) AsDefaultScheduler(isServed func(schedulerName string) bool) *Snapshot {
+	pods := slices.Clone(s.Pods)
+	for i, pod := range pods {
+		if !isServed(pod.Spec.SchedulerName) {
+			pods[i] = OnNode(pod, pod.Spec.NodeName)
+			pods[i].Spec.SchedulerName = corev1.DefaultSchedulerName
+		}
+	}
+	return s.WithPods(pods)
 }
 
 // Objects lists the nodes, the pods and the others.

@@ -22,10 +22,10 @@ type collector interface {
 
 // Take reads a whole cluster. It only lists, a page at a time.
 func Take(ctx context.Context, client kubernetes.Interface) (*Snapshot, error) {
-	return take(ctx, client, newWhole())
+	return take(ctx, client, allKinds, newWhole())
 }
 
-func take(ctx context.Context, client kubernetes.Interface, into collector) (*Snapshot, error) {
+func take(ctx context.Context, client kubernetes.Interface, kinds []Kind, into collector) (*Snapshot, error) {
 	owners := newOwnerFilter(into)
 
 	// If some groups are unavailable, discovery returns an error along with all the other groups.
@@ -38,7 +38,7 @@ func take(ctx context.Context, client kubernetes.Interface, into collector) (*Sn
 		return nil, fmt.Errorf("cannot list %s: %w", DeviceTaintRules, err)
 	}
 
-	for _, kind := range Kinds {
+	for _, kind := range kinds {
 		if isAbsent(kind, served) {
 			continue
 		}

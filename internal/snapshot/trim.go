@@ -17,6 +17,14 @@ import (
 
 const defaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"
 
+// The annotations by which owners tell cluster-autoscaler and Karpenter whether a pod may be evicted, or a node removed.
+const (
+	SafeToEvict             = "cluster-autoscaler.kubernetes.io/safe-to-evict"
+	SafeToEvictLocalVolumes = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"
+	ScaleDownDisabled       = "cluster-autoscaler.kubernetes.io/scale-down-disabled"
+	DoNotDisrupt            = "karpenter.sh/do-not-disrupt"
+)
+
 // neededAnnotations are the only annotations that Trim keeps. Any other may hold a whole manifest, with its secrets.
 var neededAnnotations = append([]string{
 	corev1.MirrorPodAnnotationKey,
@@ -27,6 +35,10 @@ var neededAnnotations = append([]string{
 	volume.AnnSelectedNode,
 	defaultClassAnnotation,
 	pinnedAnnotation,
+	SafeToEvict,
+	SafeToEvictLocalVolumes,
+	DoNotDisrupt,
+	ScaleDownDisabled,
 }, revisionAnnotations...)
 
 // Trim returns what scheduling needs of an object of the Kinds, with the defaults that an API server would fill in.
@@ -76,6 +88,9 @@ func trimContent(object Object, meta metav1.ObjectMeta) Object {
 	if trimmed, isOwner := trimOwner(object, meta); isOwner {
 		return trimmed
 	}
+	if trimmed, isRule := trimAdmissionRule(object, meta); isRule {
+		return trimmed
+	}
 
 	switch o := object.(type) {
 	case *corev1.Node:
@@ -87,8 +102,7 @@ func trimContent(object Object, meta metav1.ObjectMeta) Object {
 	case *corev1.Service:
 		return &corev1.Service{ObjectMeta: meta, Spec: corev1.ServiceSpec{Selector: o.Spec.Selector}}
 	case *policyv1.PodDisruptionBudget:
-		status := policyv1.PodDisruptionBudgetStatus{DisruptionsAllowed: o.Status.DisruptionsAllowed}
-		return &policyv1.PodDisruptionBudget{ObjectMeta: meta, Spec: o.Spec, Status: status}
+		return trimBudget(o, meta)
 	case *corev1.PersistentVolumeClaim:
 		return trimClaim(o, meta)
 	case *corev1.PersistentVolume:
@@ -129,13 +143,26 @@ func trimNode(node *corev1.Node, meta metav1.ObjectMeta) *corev1.Node {
 	}
 	return &corev1.Node{
 		ObjectMeta: meta,
-		Spec:       corev1.NodeSpec{Taints: node.Spec.Taints, Unschedulable: node.Spec.Unschedulable},
+		Spec:       corev1.NodeSpec{Taints: taintsOf(node), Unschedulable: node.Spec.Unschedulable},
 		Status: corev1.NodeStatus{
 			Allocatable:      room,
+			NodeInfo:         corev1.NodeSystemInfo{KubeletVersion: node.Status.NodeInfo.KubeletVersion},
 			Images:           node.Status.Images,
 			DeclaredFeatures: node.Status.DeclaredFeatures,
 		},
 	}
+}
+
+// trimBudget allows no disruption where the status is out of date, as the API server does.
+func trimBudget(budget *policyv1.PodDisruptionBudget, meta metav1.ObjectMeta) *policyv1.PodDisruptionBudget {
+	status := budget.Status
+	status.DisruptedPods = nil
+	status.Conditions = nil
+	if status.ObservedGeneration < budget.Generation {
+		status.DisruptionsAllowed = 0
+		status.ObservedGeneration = budget.Generation
+	}
+	return &policyv1.PodDisruptionBudget{ObjectMeta: meta, Spec: budget.Spec, Status: status}
 }
 
 func trimClaim(claim *corev1.PersistentVolumeClaim, meta metav1.ObjectMeta) *corev1.PersistentVolumeClaim {

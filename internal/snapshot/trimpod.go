@@ -8,10 +8,14 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/inlinekey"
 )
 
 func trimPod(pod *corev1.Pod, meta metav1.ObjectMeta) *corev1.Pod {
-	if slices.ContainsFunc(pod.ManagedFields, namesTheNode) {
+	if IsPinnedByController(pod) {
+		metav1.SetMetaDataAnnotation(&meta, pinnedAnnotation, pinnedByController)
+	} else if slices.ContainsFunc(pod.ManagedFields, namesTheNode) {
 		metav1.SetMetaDataAnnotation(&meta, pinnedAnnotation, "true")
 	}
 
@@ -21,6 +25,9 @@ func trimPod(pod *corev1.Pod, meta metav1.ObjectMeta) *corev1.Pod {
 		Spec: corev1.PodSpec{
 			NodeName:                  spec.NodeName,
 			SchedulerName:             cmp.Or(spec.SchedulerName, corev1.DefaultSchedulerName),
+			RestartPolicy:             cmp.Or(spec.RestartPolicy, corev1.RestartPolicyAlways),
+			RuntimeClassName:          spec.RuntimeClassName,
+			ActiveDeadlineSeconds:     spec.ActiveDeadlineSeconds,
 			SchedulingGates:           spec.SchedulingGates,
 			Priority:                  spec.Priority,
 			PriorityClassName:         spec.PriorityClassName,
@@ -39,10 +46,33 @@ func trimPod(pod *corev1.Pod, meta metav1.ObjectMeta) *corev1.Pod {
 		},
 		Status: corev1.PodStatus{
 			Phase:                       pod.Status.Phase,
+			Conditions:                  trimConditions(pod),
+			NominatedNodeName:           pod.Status.NominatedNodeName,
 			ResourceClaimStatuses:       pod.Status.ResourceClaimStatuses,
 			ExtendedResourceClaimStatus: pod.Status.ExtendedResourceClaimStatus,
 		},
 	}
+}
+
+// trimConditions keeps that a pod is not ready, or else why it has no node.
+func trimConditions(pod *corev1.Pod) []corev1.PodCondition {
+	wanted := corev1.PodReady
+	if pod.Spec.NodeName == "" {
+		wanted = corev1.PodScheduled
+	}
+	for _, condition := range pod.Status.Conditions {
+		if condition.Type != wanted || condition.Status == corev1.ConditionTrue {
+			continue
+		}
+		kept := corev1.PodCondition{Type: wanted, Status: condition.Status}
+		if wanted == corev1.PodScheduled {
+			kept.Reason = condition.Reason
+			// The error of an extender has its URL.
+			kept.Message = inlinekey.URLWithCredentials.ReplaceAllString(condition.Message, "HIDDEN")
+		}
+		return []corev1.PodCondition{kept}
+	}
+	return nil
 }
 
 // namesTheNode reports whether a field manager set the pod's nodeName. A scheduler's binding leaves no such entry.
@@ -61,21 +91,21 @@ func trimContainers(containers []corev1.Container, isOnHostNetwork bool) []corev
 			Name:          container.Name,
 			Image:         container.Image,
 			RestartPolicy: container.RestartPolicy,
-			Resources:     requestsOnly(container.Resources),
+			Resources:     withDefaultRequests(container.Resources),
 			Ports:         hostPorts(container.Ports, isOnHostNetwork),
 		}
 	}
 	return trimmed
 }
 
-// requestsOnly drops the limits. As in the API server, a missing request defaults to its limit.
-func requestsOnly(resources corev1.ResourceRequirements) corev1.ResourceRequirements {
+// withDefaultRequests gives each limit without a request one of the same size, as the API server does.
+func withDefaultRequests(resources corev1.ResourceRequirements) corev1.ResourceRequirements {
 	requests := resources.Requests
 	if len(resources.Limits) > 0 {
 		requests = maps.Clone(resources.Limits)
 		maps.Copy(requests, resources.Requests)
 	}
-	return corev1.ResourceRequirements{Requests: requests, Claims: resources.Claims}
+	return corev1.ResourceRequirements{Requests: requests, Limits: resources.Limits, Claims: resources.Claims}
 }
 
 func hostPorts(ports []corev1.ContainerPort, isOnHostNetwork bool) (kept []corev1.ContainerPort) {
@@ -90,7 +120,7 @@ func hostPorts(ports []corev1.ContainerPort, isOnHostNetwork bool) (kept []corev
 	return kept
 }
 
-// trimPodVolumes keeps claims, and the disks that two pods on a node cannot share.
+// trimPodVolumes keeps claims, the disks that two pods on a node cannot share, and the fact that a pod has local data.
 func trimPodVolumes(volumes []corev1.Volume) (kept []corev1.Volume) {
 	for _, volume := range volumes {
 		source := corev1.VolumeSource{
@@ -102,6 +132,12 @@ func trimPodVolumes(volumes []corev1.Volume) (kept []corev1.Volume) {
 			spec := trimClaimSpec(volume.Ephemeral.VolumeClaimTemplate.Spec)
 			template := &corev1.PersistentVolumeClaimTemplate{Spec: spec}
 			source.Ephemeral = &corev1.EphemeralVolumeSource{VolumeClaimTemplate: template}
+		}
+		if volume.EmptyDir != nil {
+			source.EmptyDir = &corev1.EmptyDirVolumeSource{Medium: volume.EmptyDir.Medium}
+		}
+		if volume.HostPath != nil {
+			source.HostPath = &corev1.HostPathVolumeSource{}
 		}
 		if volume.ISCSI != nil {
 			source.ISCSI = &corev1.ISCSIVolumeSource{IQN: volume.ISCSI.IQN, ReadOnly: volume.ISCSI.ReadOnly}

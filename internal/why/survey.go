@@ -72,6 +72,14 @@ func (r *reader) count(pod *corev1.Pod) {
 	}
 }
 
+func (r *reader) countIfSelected(pod *corev1.Pod) {
+	isInScope := r.Selects != nil && (r.Namespace == "" || pod.Namespace == r.Namespace) && r.Selects(pod)
+	isNamed := func(named *corev1.Pod) bool { return named.UID == pod.UID }
+	if isInScope && !fit.HasEnded(pod) && !slices.ContainsFunc(r.Named, isNamed) {
+		r.count(pod)
+	}
+}
+
 func (r *reader) needsCluster() bool {
 	fitsNowhere := func(pod *corev1.Pod) bool { return Explain(pod, nil).Verdict == FitsNowhere }
 	return slices.ContainsFunc(r.Unplaced, fitsNowhere)
@@ -80,11 +88,7 @@ func (r *reader) needsCluster() bool {
 func (r *reader) readPods(ctx context.Context) error {
 	add := func(pod *corev1.Pod) {
 		r.Cluster.AddPod(pod)
-		isInScope := r.Selects != nil && (r.Namespace == "" || pod.Namespace == r.Namespace) && r.Selects(pod)
-		isNamed := func(named *corev1.Pod) bool { return named.UID == pod.UID }
-		if isInScope && !fit.HasEnded(pod) && !slices.ContainsFunc(r.Named, isNamed) {
-			r.count(pod)
-		}
+		r.countIfSelected(pod)
 	}
 
 	err := each(ctx, r.client.CoreV1().Pods("").List, add)

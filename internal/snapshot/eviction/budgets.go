@@ -7,6 +7,7 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
+	"k8s.io/utils/ptr"
 )
 
 // Pod has only the fields of a pod that decide whether it can be evicted.
@@ -14,6 +15,8 @@ type Pod struct {
 	Namespace, Name string
 	Labels          labels.Set
 	Risk            Risk
+	// IsUnready is set for a pod that a budget does not count as healthy, and IsPending for one that has not started.
+	IsUnready, IsPending bool
 }
 
 // Budgets are a cluster's disruption budgets, by namespace.
@@ -24,6 +27,8 @@ type budget struct {
 	selector labels.Selector
 	// allowed is how many of the budget's pods may be evicted now.
 	allowed int32
+	// letsUnreadyGo says that a pod which is not ready may be evicted without counting against allowed.
+	letsUnreadyGo bool
 }
 
 // Add records a budget. As in the API server, a budget whose status is out of date allows no disruption.
@@ -36,6 +41,9 @@ func (b Budgets) Add(object *policyv1.PodDisruptionBudget) {
 	if object.Status.ObservedGeneration >= object.Generation {
 		added.allowed = object.Status.DisruptionsAllowed
 	}
+	status := object.Status
+	isMet := status.DesiredHealthy > 0 && status.CurrentHealthy >= status.DesiredHealthy
+	added.letsUnreadyGo = isMet || ptr.Deref(object.Spec.UnhealthyPodEvictionPolicy, "") == policyv1.AlwaysAllow
 	b[object.Namespace] = append(b[object.Namespace], added)
 }
 

@@ -24,20 +24,12 @@ type Node struct {
 // Commands returns the shell commands that carry out the steps. Each must succeed before the next is run.
 // The node is cordoned meanwhile, since the new pods could otherwise take the room that is being freed.
 func (c Client) Commands(node Node, steps []Step) []string {
-	const timeout = "--timeout=10m"
 	var chain []string
 	if !node.IsCordoned {
-		chain = append(chain, c.onNode("cordon", node))
+		chain = append(chain, c.OnNodes("cordon", node.Name))
 	}
 	for _, step := range steps {
-		pod := step.Pod
-		if step.After != nil {
-			recovered := fmt.Sprint("--for=jsonpath={.status.disruptionsAllowed}=", step.After.Allowed)
-			chain = append(chain, c.command("wait", "-n", pod.Namespace, "pdb/"+step.After.Budget, recovered, timeout))
-		}
-		eviction := fmt.Sprintf(`{"apiVersion":"policy/v1","kind":"Eviction","metadata":{"name":%q}}`, pod.Name)
-		path := "/api/v1/namespaces/" + pod.Namespace + "/pods/" + pod.Name + "/eviction"
-		chain = append(chain, "echo "+quoted(eviction)+" | "+c.command("create", "-f", "-", "--raw", path))
+		chain = append(chain, c.Evict(step)...)
 	}
 	for _, step := range steps {
 		// A StatefulSet's new pod has the old one's name, but not its node.
@@ -46,16 +38,41 @@ func (c Client) Commands(node Node, steps []Step) []string {
 	}
 
 	if !node.IsCordoned {
-		chain = append(chain, c.onNode("uncordon", node))
+		chain = append(chain, c.OnNodes("uncordon", node.Name))
 	}
 	return chain
 }
 
-func (c Client) onNode(verb string, node Node) string {
-	if c.Program == "oc" {
-		return c.command("adm", verb, node.Name)
+const timeout = "--timeout=10m"
+
+// Evict returns the commands of one step: any wait for its budget, and the eviction.
+func (c Client) Evict(step Step) (chain []string) {
+	pod := step.Pod
+	if step.After != nil {
+		recovered := fmt.Sprint("--for=jsonpath={.status.disruptionsAllowed}=", step.After.Allowed)
+		chain = append(chain, c.command("wait", "-n", pod.Namespace, "pdb/"+step.After.Budget, recovered, timeout))
 	}
-	return c.command(verb, node.Name)
+	eviction := fmt.Sprintf(`{"apiVersion":"policy/v1","kind":"Eviction","metadata":{"name":%q}}`, pod.Name)
+	path := "/api/v1/namespaces/" + pod.Namespace + "/pods/" + pod.Name + "/eviction"
+	chain = append(chain, "echo "+quoted(eviction)+" | "+c.command("create", "-f", "-", "--raw", path))
+	return chain
+}
+
+// OnNodes returns cordon, uncordon or drain, which oc has under adm.
+func (c Client) OnNodes(verb string, arguments ...string) string {
+	words := append([]string{verb}, arguments...)
+	if c.Program == "oc" {
+		words = slices.Insert(words, 0, "adm")
+	}
+	return c.command(words...)
+}
+
+// AwaitReady returns the command that waits until all replicas of a Deployment or a StatefulSet are ready.
+func (c Client) AwaitReady(kind, namespace, name string) (_ string, canWait bool) {
+	if kind != "Deployment" && kind != "StatefulSet" {
+		return "", false
+	}
+	return c.command("rollout", "status", "-n", namespace, strings.ToLower(kind)+"/"+name, timeout), true
 }
 
 func (c Client) command(arguments ...string) string {

@@ -12,13 +12,6 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
-// The annotations by which a pod's owner tells cluster-autoscaler and Karpenter whether they may evict it.
-const (
-	safeToEvict             = "cluster-autoscaler.kubernetes.io/safe-to-evict"
-	safeToEvictLocalVolumes = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"
-	doNotDisrupt            = "karpenter.sh/do-not-disrupt"
-)
-
 // Risk is a reason not to evict a pod, whatever its disruption budgets allow.
 type Risk uint8
 
@@ -43,18 +36,18 @@ func (r Risk) String() string {
 		SystemCritical:       "is system-critical",
 		NoController:         "has no controller to create it again",
 		Pinned:               "gets its nodeName from its controller, and would come back to the same node",
-		MarkedNotSafeToEvict: "has " + safeToEvict + ": false",
-		MarkedDoNotDisrupt:   "has " + doNotDisrupt,
+		MarkedNotSafeToEvict: "has " + snapshot.SafeToEvict + ": false",
+		MarkedDoNotDisrupt:   "has " + snapshot.DoNotDisrupt,
 		LosesProgress:        "runs to completion, as a Job's pod does, and would lose its progress",
 		LosesLocalData:       "would lose the data in an emptyDir, hostPath or ephemeral volume",
 	}[r]
 }
 
-// RiskOf returns the Risk of evicting a pod, which must not have been trimmed.
+// RiskOf returns the Risk of evicting a pod.
 // With safe-to-evict: true, the pod's owner has accepted the loss of progress and of local data.
 func RiskOf(pod *corev1.Pod) Risk {
 	controller := metav1.GetControllerOfNoCopy(pod)
-	disruption, isMarked := pod.Annotations[doNotDisrupt]
+	disruption, isMarked := pod.Annotations[snapshot.DoNotDisrupt]
 	switch {
 	case snapshot.BelongsToNode(pod):
 		return BelongsToNode
@@ -64,15 +57,15 @@ func RiskOf(pod *corev1.Pod) Risk {
 		return NoController
 	case snapshot.IsPinnedByController(pod):
 		return Pinned
-	case pod.Annotations[safeToEvict] == "false":
+	case pod.Annotations[snapshot.SafeToEvict] == "false":
 		return MarkedNotSafeToEvict
 	case isMarked && disruption != "false":
 		return MarkedDoNotDisrupt
-	case pod.Annotations[safeToEvict] == "true":
+	case pod.Annotations[snapshot.SafeToEvict] == "true":
 		return NoRisk
 	case controller.Kind == "Job" || runsToCompletion(pod):
 		return LosesProgress
-	case hasLocalData(pod):
+	case HasLocalData(pod):
 		return LosesLocalData
 	}
 	return NoRisk
@@ -84,12 +77,12 @@ func runsToCompletion(pod *corev1.Pod) bool {
 	return policy == corev1.RestartPolicyNever || policy == corev1.RestartPolicyOnFailure
 }
 
-// hasLocalData reports whether evicting a pod would lose the data in one of its volumes.
+// HasLocalData reports whether evicting a pod would lose the data in one of its volumes.
 // An emptyDir in memory does not count, since a reboot would lose it too.
-func hasLocalData(pod *corev1.Pod) bool {
+func HasLocalData(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		isOnDisk := volume.EmptyDir != nil && volume.EmptyDir.Medium != corev1.StorageMediumMemory
 		isLocal := isOnDisk || volume.HostPath != nil || volume.Ephemeral != nil
-		return isLocal && !slices.Contains(strings.Split(pod.Annotations[safeToEvictLocalVolumes], ","), volume.Name)
+		return isLocal && !slices.Contains(strings.Split(pod.Annotations[snapshot.SafeToEvictLocalVolumes], ","), volume.Name)
 	})
 }

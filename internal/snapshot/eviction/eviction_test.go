@@ -10,6 +10,8 @@ import (
 	policyv1 "k8s.io/api/policy/v1"
 	"k8s.io/apimachinery/pkg/labels"
 	"sigs.k8s.io/yaml"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 )
 
 func decode[T any](t *testing.T, text string) *T {
@@ -24,7 +26,7 @@ func decode[T any](t *testing.T, text string) *T {
 func TestRisks(t *testing.T) {
 	const (
 		scratch  = "volumes: [{name: work, emptyDir: {}}]"
-		accepted = safeToEvict + ": 'true'"
+		accepted = snapshot.SafeToEvict + ": 'true'"
 	)
 	for _, test := range []struct {
 		owner, annotations, spec string
@@ -36,10 +38,10 @@ func TestRisks(t *testing.T) {
 		{"ReplicaSet", "", "priority: 2000000000", SystemCritical},
 		{"", "", "", NoController},
 		{"", accepted, "", NoController},
-		{"ReplicaSet", safeToEvict + ": 'false'", "", MarkedNotSafeToEvict},
-		{"ReplicaSet", accepted + ", " + doNotDisrupt + ": 'true'", "", MarkedDoNotDisrupt},
-		{"ReplicaSet", doNotDisrupt + ": 4h", "", MarkedDoNotDisrupt},
-		{"ReplicaSet", doNotDisrupt + ": 'false'", "", NoRisk},
+		{"ReplicaSet", snapshot.SafeToEvict + ": 'false'", "", MarkedNotSafeToEvict},
+		{"ReplicaSet", accepted + ", " + snapshot.DoNotDisrupt + ": 'true'", "", MarkedDoNotDisrupt},
+		{"ReplicaSet", snapshot.DoNotDisrupt + ": 4h", "", MarkedDoNotDisrupt},
+		{"ReplicaSet", snapshot.DoNotDisrupt + ": 'false'", "", NoRisk},
 		{"Job", "", "", LosesProgress},
 		{"Workflow", "", "restartPolicy: Never", LosesProgress},
 		{"Job", accepted, scratch, NoRisk},
@@ -47,8 +49,8 @@ func TestRisks(t *testing.T) {
 		{"ReplicaSet", "", "volumes: [{name: a, hostPath: {path: /data}}]", LosesLocalData},
 		{"ReplicaSet", "", "volumes: [{name: a, ephemeral: {}}]", LosesLocalData},
 		{"ReplicaSet", "", "volumes: [{name: a, emptyDir: {medium: Memory}}]", NoRisk},
-		{"ReplicaSet", safeToEvictLocalVolumes + ": 'cache,work'", scratch, NoRisk},
-		{"ReplicaSet", safeToEvictLocalVolumes + ": cache", scratch, LosesLocalData},
+		{"ReplicaSet", snapshot.SafeToEvictLocalVolumes + ": 'cache,work'", scratch, NoRisk},
+		{"ReplicaSet", snapshot.SafeToEvictLocalVolumes + ": cache", scratch, LosesLocalData},
 	} {
 		pod := decode[corev1.Pod](t, fmt.Sprintf(
 			"{metadata: {annotations: {%s}, ownerReferences: [{kind: %q, controller: %t}]}, spec: {%s}}",

@@ -11,22 +11,23 @@ import (
 	"k8s.io/utils/ptr"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/admission"
 )
 
-// admission fills in the defaults that an API server's admission would, as far as they follow from a snapshot.
-type admission struct {
+// admitter fills in the defaults that an API server's admission would, as far as they follow from a snapshot.
+type admitter struct {
 	cluster      *snapshot.Snapshot
 	classes      map[string]*storagev1.StorageClass
 	defaultClass string
 	// byPriorityClass has one pod of each priority class, from which to copy the priority.
-	// A snapshot holds no PriorityClasses, since a scheduler cannot read them.
+	// It serves where the snapshot has no PriorityClasses.
 	byPriorityClass map[string]*corev1.Pod
 
 	droppedClaims, unknownPriorities sets.Set[string]
 }
 
-func newAdmission(cluster *snapshot.Snapshot) *admission {
-	a := &admission{
+func newAdmitter(cluster *snapshot.Snapshot) *admitter {
+	a := &admitter{
 		cluster:           cluster,
 		classes:           snapshot.Index[*storagev1.StorageClass](cluster),
 		byPriorityClass:   map[string]*corev1.Pod{},
@@ -42,20 +43,21 @@ func newAdmission(cluster *snapshot.Snapshot) *admission {
 	return a
 }
 
-// addClaim adds a claim if it is unbound and its class is WaitForFirstConsumer.
-// It drops any other claim, because the location of its volume cannot be predicted.
-func (a *admission) addClaim(claim *corev1.PersistentVolumeClaim) {
+// admitClaim reports whether a claim is unbound and its class is WaitForFirstConsumer.
+// Any other claim is dropped, because the location of its volume cannot be predicted.
+func (a *admitter) admitClaim(claim *corev1.PersistentVolumeClaim) (isKept bool) {
 	claim.Spec.StorageClassName = new(ptr.Deref(claim.Spec.StorageClassName, a.defaultClass))
 	class := a.classes[*claim.Spec.StorageClassName]
 	waitsForScheduler := class != nil && *class.VolumeBindingMode == storagev1.VolumeBindingWaitForFirstConsumer
-	if waitsForScheduler && claim.Spec.VolumeName == "" {
-		a.cluster.Add(claim)
-	} else {
+	if !waitsForScheduler || claim.Spec.VolumeName != "" {
 		a.droppedClaims.Insert(snapshot.Key(claim))
+		return false
 	}
+	return true
 }
 
-func (a *admission) addPod(pod *corev1.Pod) {
+func (a *admitter) admitPod(pod *corev1.Pod) {
+	admission.SetDefaults(a.cluster, pod)
 	pod.Spec.Volumes = slices.DeleteFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		return a.droppedClaims.Has(snapshot.KeyOf(pod.Namespace, snapshot.ClaimName(pod, &volume)))
 	})
@@ -70,18 +72,18 @@ func (a *admission) addPod(pod *corev1.Pod) {
 		pod.Spec.Priority = model.Spec.Priority
 		pod.Spec.PreemptionPolicy = model.Spec.PreemptionPolicy
 	}
-	a.cluster.Add(pod)
 }
 
-func (a *admission) addNotes() {
+func (a *admitter) notes() (notes []string) {
 	if a.droppedClaims.Len() > 0 {
-		a.cluster.Notes = append(a.cluster.Notes, fmt.Sprintf(
+		notes = append(notes, fmt.Sprintf(
 			"Planned pods are placed without the claims that do not wait for the scheduler: %d, such as %s.",
 			a.droppedClaims.Len(), sets.List(a.droppedClaims)[0]))
 	}
 	if a.unknownPriorities.Len() > 0 {
-		a.cluster.Notes = append(a.cluster.Notes, fmt.Sprintf(
+		notes = append(notes, fmt.Sprintf(
 			"No pod shows the value of the priority class %s, so it counts as 0; set spec.priority beside it.",
 			strings.Join(sets.List(a.unknownPriorities), ", ")))
 	}
+	return notes
 }

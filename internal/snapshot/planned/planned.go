@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -24,10 +25,12 @@ type Plan struct {
 	// Namespace is the default for objects that have none.
 	Namespace string
 
-	pods       []*corev1.Pod
-	claims     []*corev1.PersistentVolumeClaim
-	others     []snapshot.Object
-	passedOver snapshot.SkippedKinds
+	pods []*corev1.Pod
+	// claims are in the files, and podsClaims are made for the pods.
+	claims, podsClaims []*corev1.PersistentVolumeClaim
+	others             []snapshot.Object
+	workloads          []*workload
+	passedOver         snapshot.SkippedKinds
 }
 
 // Read adds a file's workloads, and its other objects that affect scheduling, such as claims and Services.
@@ -35,11 +38,11 @@ func (p *Plan) Read(file io.Reader) error {
 	if p.passedOver == nil {
 		p.passedOver = snapshot.SkippedKinds{}
 	}
-	before := len(p.pods)
+	before := len(p.workloads)
 	if err := snapshot.EachItem(file, p.readItem); err != nil {
 		return err
 	}
-	if len(p.pods) == before {
+	if len(p.workloads) == before {
 		return errors.New("it would create no pod; give a Deployment, StatefulSet, ReplicaSet, Job or Pod")
 	}
 	return nil
@@ -77,10 +80,11 @@ func (p *Plan) addWorkload(w *workload) error {
 			len(p.pods)+int(w.replicas), MaxPods)
 	}
 	w.meta.Namespace = cmp.Or(w.meta.Namespace, p.Namespace)
+	p.workloads = append(p.workloads, w)
 	for i := range int(w.replicas) {
 		pod, claims := w.replica(i)
 		p.pods = append(p.pods, pod)
-		p.claims = append(p.claims, claims...)
+		p.podsClaims = append(p.podsClaims, claims...)
 	}
 	return nil
 }
@@ -88,13 +92,30 @@ func (p *Plan) addWorkload(w *workload) error {
 // AddTo appends the planned pods to a cluster's own, and returns them.
 // It adds the plan's other objects only if the cluster does not already have them.
 func (p *Plan) AddTo(cluster *snapshot.Snapshot) ([]*corev1.Pod, error) {
+	admitter := p.addObjects(cluster, slices.Concat(p.claims, p.podsClaims))
+	taken := sets.New(snapshot.Keys(cluster.Pods)...)
+	for _, pod := range p.pods {
+		if taken.Has(snapshot.Key(pod)) {
+			return nil, fmt.Errorf("there would be two pods %s; give the planned workload another name",
+				snapshot.Key(pod))
+		}
+		taken.Insert(snapshot.Key(pod))
+		admitter.admitPod(pod)
+		cluster.Add(pod)
+	}
+	cluster.Notes = slices.Concat(cluster.Notes, admitter.notes(), p.passedOver.Notes("the plan"))
+	return p.pods, nil
+}
+
+// addObjects adds some claims and the Plan's other objects, unless the cluster has them already.
+func (p *Plan) addObjects(cluster *snapshot.Snapshot, claims []*corev1.PersistentVolumeClaim) *admitter {
 	existing := sets.New[string]()
 	isNew := func(object snapshot.Object) bool {
 		name := kindOf(object) + " " + snapshot.Key(object)
 		defer existing.Insert(name)
 		return !existing.Has(name)
 	}
-	for _, object := range cluster.Objects() {
+	for _, object := range append(cluster.Objects(), cluster.AdmissionRules...) {
 		isNew(object)
 	}
 
@@ -103,22 +124,13 @@ func (p *Plan) AddTo(cluster *snapshot.Snapshot) ([]*corev1.Pod, error) {
 			cluster.Add(object)
 		}
 	}
-	admission := newAdmission(cluster)
-	for _, claim := range p.claims {
-		if isNew(claim) {
-			admission.addClaim(claim)
+	admitter := newAdmitter(cluster)
+	for _, claim := range claims {
+		if isNew(claim) && admitter.admitClaim(claim) {
+			cluster.Add(claim)
 		}
 	}
-	for _, pod := range p.pods {
-		if !isNew(pod) {
-			return nil, fmt.Errorf("there would be two pods %s; give the planned workload another name",
-				snapshot.Key(pod))
-		}
-		admission.addPod(pod)
-	}
-	admission.addNotes()
-	cluster.Notes = append(cluster.Notes, p.passedOver.Notes("the plan")...)
-	return p.pods, nil
+	return admitter
 }
 
 func kindOf(object runtime.Object) string {

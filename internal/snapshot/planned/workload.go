@@ -24,6 +24,8 @@ type workload struct {
 	template corev1.PodTemplateSpec
 	// owner is nil for a bare pod.
 	owner []metav1.OwnerReference
+	// isNumbered gives even the copies of a bare pod numbered names.
+	isNumbered bool
 	// claims are a StatefulSet's volumeClaimTemplates.
 	claims []corev1.PersistentVolumeClaim
 }
@@ -121,7 +123,7 @@ func (w *workload) replica(index int) (*corev1.Pod, []*corev1.PersistentVolumeCl
 		},
 		Spec: *w.template.Spec.DeepCopy(),
 	}
-	if w.owner != nil {
+	if w.owner != nil || w.isNumbered {
 		pod.Name = fmt.Sprint(w.meta.Name, "-", index)
 	}
 
