@@ -87,24 +87,34 @@ func (s *session) follow(ctx context.Context, timeout time.Duration, isDone func
 // ping waits until the scheduler has worked through its queue.
 // It creates an unschedulable pod of the lowest priority, and waits for the answer.
 func (s *session) ping(ctx context.Context) error {
-	o := s.put(snapshot.Trim(&corev1.Pod{
+	_, err := s.ask(ctx, pingPod(s.Scheduler.Config.Profiles[0].SchedulerName, "absent.twin.invalid"))
+	return err
+}
+
+// pingPod has an affinity to one node name, so that the scheduler evaluates no other node.
+func pingPod(profile, node string) *corev1.Pod {
+	return snapshot.Trim(&corev1.Pod{
 		ObjectMeta: metav1.ObjectMeta{Name: "ping", Namespace: "twin.invalid"},
 		Spec: corev1.PodSpec{
-			SchedulerName:    s.Scheduler.Config.Profiles[0].SchedulerName,
+			SchedulerName:    profile,
 			Priority:         new(int32(math.MinInt32)),
 			PreemptionPolicy: new(corev1.PreemptNever),
-			// With an affinity to one node name, the scheduler evaluates no other node, so a ping is cheap.
-			Affinity:   onlyOn("absent.twin.invalid"),
-			Containers: []corev1.Container{{Name: "none"}},
+			Affinity:         onlyOn(node),
+			Containers:       []corev1.Container{{Name: "none"}},
 		},
-	}))
+	})
+}
+
+// ask offers a pod of the twin's own, and takes it away again.
+func (s *session) ask(ctx context.Context, pod *corev1.Pod) (Answer, error) {
+	o := s.put(pod)
 	defer s.withdraw(o)
 
 	err := s.follow(ctx, pingLimit, func() bool { return o.isAnswered })
 	if err == nil && !o.isAnswered {
-		return fmt.Errorf("the twin's scheduler has answered no pod for %s", pingLimit)
+		err = fmt.Errorf("the twin's scheduler has answered no pod for %s", pingLimit)
 	}
-	return err
+	return o.answer, err
 }
 
 // onlyOn is the affinity that a DaemonSet's controller gives its pod for a node.

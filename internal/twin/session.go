@@ -42,6 +42,20 @@ type offer struct {
 
 // RunTask carries out a Task with the scheduler that is, or will be, the server's client.
 func RunTask(ctx context.Context, server *api.Server, task Task, progress Progress) (Result, error) {
+	s, err := startSession(ctx, server, task, progress)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := s.runTrials(ctx); err != nil {
+		return Result{}, err
+	}
+	err = s.replay(ctx)
+	s.result.EmptyKinds = server.EmptyKinds()
+	return s.result, err
+}
+
+// startSession returns once the scheduler has read the cluster.
+func startSession(ctx context.Context, server *api.Server, task Task, progress Progress) (*session, error) {
 	s := &session{
 		Task:           task,
 		server:         server,
@@ -53,20 +67,17 @@ func RunTask(ctx context.Context, server *api.Server, task Task, progress Progre
 		result:         Result{Answers: map[string]Answer{}},
 	}
 	for _, pod := range task.Cluster.Pods {
+		if pod.Status.NominatedNodeName != "" {
+			// The real scheduler's choice must not steer the twin's.
+			pod = snapshot.OnNode(pod, pod.Spec.NodeName)
+			pod.Status.NominatedNodeName = ""
+		}
 		s.pods[snapshot.Key(pod)] = pod
 	}
 	server.Open(s.initialObjects(), task.Cluster.Served)
 
 	// Wait for the scheduler's caches to fill. Pods that were created before that would be queued in any order.
-	if err := s.ping(ctx); err != nil {
-		return Result{}, err
-	}
-	if err := s.runTrials(ctx); err != nil {
-		return Result{}, err
-	}
-	err := s.replay(ctx)
-	s.result.EmptyKinds = server.EmptyKinds()
-	return s.result, err
+	return s, s.ping(ctx)
 }
 
 // initialObjects returns the objects that the twin starts with.
@@ -110,6 +121,7 @@ func (s *session) put(pod *corev1.Pod) *offer {
 	fresh.Name = fmt.Sprint(pod.Name, offerSuffix, s.serial)
 	fresh.UID = types.UID(fmt.Sprint("twin-", s.serial))
 	fresh.Status.Phase = corev1.PodPending
+	fresh.Status.Conditions = nil
 	s.handOverClaims(pod, fresh)
 
 	o := &offer{original: pod, offered: fresh}

@@ -104,6 +104,13 @@ type Runner interface {
 	Run(ctx context.Context, task Task, progress Progress) (Result, error)
 }
 
+// Host is somewhere that any number of twins can run: this machine, or a pod.
+type Host interface {
+	Runner
+	// Open starts a scheduler on a cluster as it stands.
+	Open(ctx context.Context, cluster *snapshot.Snapshot, scheduler Scheduler) (Twin, error)
+}
+
 // ExitError reports that the scheduler exited by itself. Line is the error from its log.
 type ExitError struct{ Line string }
 

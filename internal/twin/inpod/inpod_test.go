@@ -1,9 +1,11 @@
 package inpod
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
+	"net"
+	"net/rpc/jsonrpc"
 	"slices"
 	"strings"
 	"testing"
@@ -45,32 +47,41 @@ func TestTheTwinMakesRoomForTheCanariesScheduler(t *testing.T) {
 }
 
 // firstNode places every pod there.
-type firstNode struct{}
+type firstNode struct{ twin.Host }
 
-func (firstNode) Run(_ context.Context, task twin.Task, progress twin.Progress) (twin.Result, error) {
-	progress(1, 1)
+func (firstNode) Run(_ context.Context, task twin.Task, _ twin.Progress) (twin.Result, error) {
+	if len(task.Replay) == 0 {
+		return twin.Result{}, &twin.ExitError{Line: "no such plugin"}
+	}
 	answer := twin.Answer{Node: task.Cluster.Nodes[0].Name}
-	return twin.Result{Answers: map[string]twin.Answer{snapshot.Key(task.Cluster.Pods[0]): answer}}, nil
+	return twin.Result{Answers: map[string]twin.Answer{task.Replay[0]: answer}}, nil
 }
 
-func TestATaskCrossesTheStreamsUnlessItIsTooHeavy(t *testing.T) {
+func TestTasksCrossOneStreamUnlessTheyAreTooHeavy(t *testing.T) {
 	cluster, err := snapshot.Read(strings.NewReader(`{"apiVersion":"v1","kind":"Node","metadata":{"name":"a"}}
 {"apiVersion":"v1","kind":"Pod","metadata":{"name":"web"}}`))
-	var sent, output bytes.Buffer
-	if err != nil || Send(&sent, twin.Task{Cluster: cluster}) != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
+	ours, theirs := net.Pipe()
+	defer ours.Close()
+	go serve(&Service{ctx: t.Context(), host: firstNode{}, maxWeight: cluster.Weight()}, theirs) //nolint:errcheck // Calls fail.
+	host := &Host{pods: map[string]*hostPod{`["" ""]`: {client: jsonrpc.NewClient(ours)}}}
 
-	err = serveTask(t.Context(), firstNode{}, cluster.Weight()-1, bytes.NewReader(sent.Bytes()), &output)
-	if err == nil || !strings.Contains(err.Error(), "--scheduler-binary") {
-		t.Errorf("a cluster above the limit gives %v", err)
-	}
-	if err := serveTask(t.Context(), firstNode{}, cluster.Weight(), &sent, &output); err != nil {
-		t.Fatal(err)
-	}
 	var done int
-	result, err := Receive(&output, func(now, _ int) { done = now })
+	task := twin.Task{Cluster: cluster, Replay: []string{"default/web"}}
+	result, err := host.Run(t.Context(), task, func(now, _ int) { done = now })
 	if err != nil || done != 1 || result.Answers["default/web"].Node != "a" {
 		t.Errorf("got %+v after %d, %v", result, done, err)
+	}
+
+	_, err = host.Run(t.Context(), twin.Task{Cluster: cluster}, nil)
+	if exit, hasExited := errors.AsType[*twin.ExitError](err); !hasExited || exit.Line != "no such plugin" {
+		t.Errorf("a scheduler that stops gives %v", err)
+	}
+
+	task.Cluster = cluster.WithPods(append(cluster.Pods, cluster.Pods...))
+	if _, err = host.Run(t.Context(), task, nil); err == nil || !strings.Contains(err.Error(), "--scheduler-binary") {
+		t.Errorf("a cluster above the limit gives %v", err)
 	}
 }

@@ -36,8 +36,7 @@ const requestFile = "request.json"
 type request struct {
 	// Endpoints has the candidate first.
 	Endpoints []Endpoint `json:"endpoints"`
-	// HarmCheck is nil if a Task comes on standard input.
-	HarmCheck *harmCheck `json:"harmCheck,omitempty"`
+	HarmCheck harmCheck  `json:"harmCheck"`
 }
 
 type harmCheck struct {
@@ -65,17 +64,8 @@ func ForGate(layout *distribution.Layout, operatorImage string, candidate, runni
 			{Container: CandidateContainer, Scheduler: candidate},
 			{Container: RunningContainer, Scheduler: running},
 		},
-		HarmCheck: &harmCheck{layout.Files.Kubeconfig, layout.Operator, layout.ControlPlaneLabel},
+		HarmCheck: harmCheck{layout.Files.Kubeconfig, layout.Operator, layout.ControlPlaneLabel},
 	})
-}
-
-// forTask returns the Parts of a twin that runs one Task, which it reads from standard input. See Send.
-func forTask(layout *distribution.Layout, operatorImage string, scheduler twin.Scheduler) (PodAdditions, error) {
-	endpoint := Endpoint{Container: CandidateContainer, Scheduler: scheduler}
-	parts, err := assemble(layout, operatorImage, request{Endpoints: []Endpoint{endpoint}})
-	parts.Twin.Stdin = true
-	parts.Twin.StdinOnce = true
-	return parts, err
 }
 
 func assemble(layout *distribution.Layout, operatorImage string, r request) (PodAdditions, error) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"io"
 	"os"
 	"path"
 	"slices"
@@ -19,7 +18,7 @@ import (
 )
 
 // Serve is the program of the twin's container.
-func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
+func Serve(ctx context.Context) error {
 	text, err := os.ReadFile(path.Join(Dir, requestFile))
 	if err != nil {
 		return err
@@ -36,9 +35,6 @@ func Serve(ctx context.Context, stdin io.Reader, stdout io.Writer) error {
 	weight, err := affordableWeight()
 	if err != nil {
 		return err
-	}
-	if r.HarmCheck == nil {
-		return serveTask(ctx, runners[0], weight, stdin, stdout)
 	}
 
 	report, err := r.HarmCheck.run(ctx, runners[0], runners[1], weight)

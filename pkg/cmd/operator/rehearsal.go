@@ -2,6 +2,7 @@ package operator
 
 import (
 	"encoding/json"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -20,7 +21,39 @@ func newTwin() *cobra.Command {
 		RunE: func(command *cobra.Command, _ []string) error {
 			ctx, stop := untilSignal(command)
 			defer stop()
-			return inpod.Serve(ctx, command.InOrStdin(), command.OutOrStdout())
+			return inpod.Serve(ctx)
+		},
+	}
+}
+
+func newTwinHost() *cobra.Command {
+	return &cobra.Command{
+		Use:    inpod.HostCommand + " -- SCHEDULER...",
+		Short:  "Run twins for the command line, which calls on standard input",
+		Hidden: true,
+		Args:   cobra.MinimumNArgs(1),
+		RunE: func(command *cobra.Command, scheduler []string) error {
+			stream := struct {
+				io.Reader
+				io.WriteCloser
+			}{os.Stdin, os.Stdout}
+			return inpod.ServeHost(command.Context(), scheduler, stream)
+		},
+	}
+}
+
+func newCopyProgram() *cobra.Command {
+	return &cobra.Command{
+		Use:    inpod.CopyCommand + " FILE",
+		Short:  "Copy this program, so that it can run in another image",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			program, err := os.ReadFile("/proc/self/exe")
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(args[0], program, 0o755)
 		},
 	}
 }

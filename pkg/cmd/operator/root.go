@@ -44,7 +44,7 @@ func NewCommand() *cobra.Command {
 		newWaitForPort(),
 		newGuard(),
 		newTwin(),
-		newReach(),
+		newTwinHost(), newCopyProgram(), newReach(),
 		newHandBack(),
 		newKubeadm(),
 		newReadFile(),
@@ -52,8 +52,8 @@ func NewCommand() *cobra.Command {
 	return root
 }
 
-// arguments drops the program's own name from the start of its arguments. OpenShift's installer gives the whole
-// command line to an image, whose entry point comes before it.
+// arguments drops the program's own name if it is the first argument. OpenShift's installer passes a whole command line
+// to the image, and the image's entry point already names the program.
 func arguments(given []string) []string {
 	if len(given) > 0 && path.Base(given[0]) == openshift.OperatorProgram {
 		return given[1:]
@@ -110,7 +110,7 @@ func newHandBack() *cobra.Command {
 	return command
 }
 
-// untilSignal ends on SIGTERM, which a container's first process would otherwise not get.
+// untilSignal returns a context that ends on SIGINT or SIGTERM, so that the command can stop cleanly.
 func untilSignal(command *cobra.Command) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(command.Context(), os.Interrupt, syscall.SIGTERM)
 }

@@ -87,6 +87,10 @@ func (c *container) start(ctx context.Context) (*exec.Cmd, error) {
 }
 
 func (c *container) findProgram(name string) (string, error) {
+	isInVolume := func(volume corev1.VolumeMount) bool { return strings.HasPrefix(name, volume.MountPath) }
+	if slices.ContainsFunc(c.VolumeMounts, isInVolume) {
+		return name, nil
+	}
 	for _, dir := range []string{"/usr/bin", "/bin", "/"} {
 		if _, err := os.Stat(filepath.Join(ImageDir(ImagesDir, c.Image), dir, name)); err == nil {
 			return filepath.Join(dir, name), nil
