@@ -69,6 +69,13 @@ func (a Amounts) add(other Amounts) {
 	}
 }
 
+// AsPlaced returns the figures of a cluster whose pods stay where they are.
+func AsPlaced(name string, cluster *snapshot.Snapshot) Run {
+	run := newAccounting(cluster, nil).summarize([]twin.Result{{}})
+	run.Name = name
+	return run
+}
+
 // summarize describes the first of a configuration's repetitions, and the range of all.
 func (a *accounting) summarize(repetitions []twin.Result) Run {
 	run := a.describe(repetitions[0])
@@ -97,12 +104,13 @@ func (a *accounting) describe(result twin.Result) Run {
 	run.Preempted = result.Preempted
 
 	run.NodeUse = a.useOfNodes(run.Placements)
-	for _, use := range run.NodeUse {
+	for i, use := range run.NodeUse {
 		if use.IsInUse {
 			run.NodesInUse++
+		} else if snapshot.HasRoom(a.nodes[i]) {
+			run.NodesEmpty++
 		}
 	}
-	run.NodesEmpty = len(a.nodes) - run.NodesInUse
 	for _, name := range a.resources {
 		run.Resources = append(run.Resources, a.useOfResource(name, run.NodeUse))
 	}
@@ -135,10 +143,13 @@ func (a *accounting) useOfResource(name corev1.ResourceName, nodes []NodeUse) Re
 	allocatable := Amounts{}
 	requested := Amounts{}
 	for i, use := range nodes {
+		if !snapshot.HasRoom(a.nodes[i]) {
+			continue
+		}
 		allocatable[name] += use.Allocatable[name]
 		requested[name] += use.Requested[name]
 
-		isExcluded := a.nodes[i].Spec.Unschedulable || honorsTaints && !isUntainted(a.nodes[i])
+		isExcluded := honorsTaints && !isUntainted(a.nodes[i])
 		if isExcluded || use.Allocatable[name] == 0 {
 			continue
 		}

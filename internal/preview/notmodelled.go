@@ -32,13 +32,21 @@ func (p Preview) notModelled(results []twin.Result) []string {
 			foreign.Insert(pod.Spec.SchedulerName)
 		}
 	}
+	var withoutRoom []string
+	for _, node := range p.Cluster.Nodes {
+		if !snapshot.HasRoom(node) {
+			withoutRoom = append(withoutRoom, node.Name)
+		}
+	}
 	emptyKinds := sets.New[string]()
 	for _, result := range results {
 		emptyKinds.Insert(result.EmptyKinds...)
 	}
 
 	noteAny("No extender is called, so those of %s neither filter nor score.", withExtenders)
-	noteAny("The pods of the scheduler %s stay where they are.", sets.List(foreign))
+	noteAny("The pods of the scheduler %s stay where they are, unless --as-default-scheduler is given.",
+		sets.List(foreign))
+	noteAny("A dead or cordoned node counts as no room: %s.", withoutRoom)
 	noteAny("The scheduler asks for %s, and is told that there are none.", sets.List(emptyKinds))
 	return append(notes, "Nothing but the scheduler acts: no admission, quota, autoscaler, descheduler or kubelet.")
 }

@@ -24,7 +24,7 @@ type Configuration struct {
 
 // Preview compares scheduler configurations on one cluster.
 type Preview struct {
-	// Cluster must have been through Snapshot.Complete, and its Pods must end with the Planned ones.
+	// Cluster must have been through FillMissingReferences, and its Pods must end with the Planned ones.
 	Cluster *snapshot.Snapshot
 	Planned []*corev1.Pod
 	// Configurations has the baseline first.
@@ -92,6 +92,7 @@ func (p Preview) failure(configuration int, err error) error {
 // replay returns the results by configuration and repetition.
 func (p Preview) replay(ctx context.Context, order []string) ([][]twin.Result, error) {
 	results := make([][]twin.Result, len(p.Configurations))
+	cluster := p.Cluster.WithoutRoomOnUnusableNodes()
 	tally := &tally{total: len(order) * len(p.Configurations) * p.Repetitions, tell: p.Progress}
 	replays, ctx := errgroup.WithContext(ctx)
 	replays.SetLimit(p.Parallelism)
@@ -103,7 +104,7 @@ func (p Preview) replay(ctx context.Context, order []string) ([][]twin.Result, e
 	for repetition := range p.Repetitions {
 		for i, configuration := range p.Configurations {
 			replays.Go(func() (err error) {
-				task := twin.Task{Cluster: p.Cluster, Scheduler: configuration.Scheduler, Replay: order}
+				task := twin.Task{Cluster: cluster, Scheduler: configuration.Scheduler, Replay: order}
 				results[i][repetition], err = p.Runner.Run(ctx, task, tally.share())
 				return p.failure(i, err)
 			})
