@@ -21,7 +21,7 @@ func TestEveryNodeIsShownAndItsNameStaysText(t *testing.T) {
 		}
 
 		var html strings.Builder
-		if err := Write(&html, preview.Report{Nodes: nodes, Runs: []preview.Run{run, run}}); err != nil {
+		if err := WritePreview(&html, preview.Report{Nodes: nodes, Runs: []preview.Run{run, run}}); err != nil {
 			t.Fatal(err)
 		}
 		gauges := strings.Count(html.String(), "1 of 4")

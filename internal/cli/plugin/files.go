@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -19,6 +20,10 @@ const maxFileSize = 4 << 20
 func (a *app) addFilesFlag(command *cobra.Command, files *[]string) {
 	command.Flags().StringArrayVarP(files, "filename", "f", nil, "A file to read, or - for standard input")
 	cobra.CheckErr(command.MarkFlagFilename("filename", "yaml", "yml", "json", "cfg"))
+	a.addSelectFlag(command)
+}
+
+func (a *app) addSelectFlag(command *cobra.Command) {
 	command.Flags().StringVar(&a.selector, "select", "",
 		"Where a file holds several candidates, take the one with this number, or this text in its description")
 }
@@ -84,7 +89,10 @@ func (a *app) readFile(name string) (settings.File, error) {
 
 // open opens the named file, or standard input if the name is "-".
 func (a *app) open(name string) (io.ReadCloser, error) {
-	if name == "-" {
+	switch name {
+	case "":
+		return nil, errors.New("a file's name is empty; check that any variable in the command is set")
+	case "-":
 		return io.NopCloser(a.stdin), nil
 	}
 	return os.Open(name)
@@ -110,4 +118,22 @@ func (a *app) readWithin(name string, limit int64, read func(io.Reader) error) e
 		return tooLarge
 	}
 	return err
+}
+
+// readAll streams a file of any size to read.
+func (a *app) readAll(name string, read func(io.Reader) error) error {
+	reader, err := a.open(name)
+	if err != nil {
+		return err
+	}
+	defer reader.Close()
+	return read(reader)
+}
+
+func checkOneStandardInput(names []string) error {
+	first := slices.Index(names, "-")
+	if slices.Contains(names[first+1:], "-") {
+		return errors.New("only one input can be standard input; put the others in files")
+	}
+	return nil
 }

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/page"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/planned"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
@@ -27,10 +27,10 @@ var presetNames = []string{
 }
 
 type previewOptions struct {
-	files, presets, additions, snapshots []string
-	baseline, binary, htmlFile           string
-	repetitions                          int
-	strict                               bool
+	twinOptions
+	candidates
+	additions   []string
+	repetitions int
 }
 
 type previewResult struct {
@@ -40,6 +40,7 @@ type previewResult struct {
 
 func (a *app) newPreview() *cobra.Command {
 	var options previewOptions
+	options.withoutSettings = "the baseline is the defaults; --baseline gives it"
 	command := &cobra.Command{
 		Use:   "preview (-f FILE | --preset NAME | --add FILE)...",
 		Short: "Show where the cluster's pods would land under other configurations",
@@ -49,7 +50,7 @@ The exit status is 1 if a candidate harms a workload, or would be refused; with 
 also if it leaves pods unplaced, concentrates a workload, or has any other warning.`,
 		Example: a.examples(`  %[1]s scheduler preview -f config.yaml
   %[1]s scheduler preview --preset HighNodeUtilization --runs 5 --html preview.html
-  %[1]s scheduler preview -f config.yaml --snapshot cluster.json --scheduler-binary ./kube-scheduler`),
+  %[1]s scheduler preview -f config.yaml --snapshot cluster.json --scheduler-version auto`),
 		RunE: func(command *cobra.Command, more []string) error {
 			options.addArguments(more)
 			if err := options.validate(); err != nil {
@@ -65,7 +66,7 @@ also if it leaves pods unplaced, concentrates a workload, or has any other warni
 			isFine := !isRefused && !result.IsHarmful() && !failsStrictly
 			err = report(a, result, isFine, func() { a.printPreview(result) })
 			if options.htmlFile != "" && !isRefused {
-				if err := writePage(options.htmlFile, result.Report); err != nil {
+				if err := writePage(options.htmlFile, result.Report, page.WritePreview); err != nil {
 					return err
 				}
 			}
@@ -75,15 +76,12 @@ also if it leaves pods unplaced, concentrates a workload, or has any other warni
 
 	a.addFilesFlag(command, &options.files)
 	a.addOutputFlag(command)
+	options.addFlags(command)
 	flags := command.Flags()
 	flags.StringSliceVar(&options.presets, "preset", nil, "A candidate that is this preset in place of the cluster's")
-	flags.StringArrayVar(&options.snapshots, "snapshot", nil, "Read the cluster from this file, or from several")
 	flags.Var(once(&options.baseline), "baseline", "Compare with this configuration, not with the running one")
-	flags.Var(once(&options.binary), "scheduler-binary", "Run this kube-scheduler here, not the cluster's image")
 	flags.StringArrayVar(&options.additions, "add", nil, "Also place the planned Deployment, Job or pod in this file")
 	flags.IntVar(&options.repetitions, "runs", 1, "Repeat each configuration, and show ranges")
-	flags.Var(once(&options.htmlFile), "html", "Also write a page with every node's use to this file")
-	flags.BoolVar(&options.strict, "strict", false, "Exit with 1 for warnings too")
 
 	completions := cobra.FixedCompletions(presetNames, cobra.ShellCompDirectiveNoFileComp)
 	cobra.CheckErr(command.RegisterFlagCompletionFunc("preset", completions))
@@ -103,8 +101,6 @@ func (o *previewOptions) addArguments(arguments []string) {
 
 func (o *previewOptions) validate() error {
 	candidates := len(o.files) + len(o.presets)
-	inputs := slices.Concat(o.files, o.additions, o.snapshots, []string{o.baseline})
-	fromStdin := slices.DeleteFunc(inputs, func(name string) bool { return name != "-" })
 	switch {
 	case candidates+len(o.additions) == 0:
 		return errors.New("name a candidate with -f or --preset, or a planned workload with --add")
@@ -113,15 +109,13 @@ func (o *previewOptions) validate() error {
 			candidates, maxCandidates)
 	case o.repetitions < 1 || o.repetitions > maxRepetitions:
 		return fmt.Errorf("--runs must be from 1 to %d, but is %d", maxRepetitions, o.repetitions)
-	case len(fromStdin) > 1:
-		return errors.New("only one input can be standard input; put the others in files")
 	}
 	for _, preset := range o.presets {
 		if _, err := schedconfig.Preset(settingsv1.PresetName(preset), "", settingsv1.LeaderElection{}); err != nil {
 			return fmt.Errorf("--preset: %w", err)
 		}
 	}
-	return checkPageFolder(o.htmlFile)
+	return o.twinOptions.validate(slices.Concat(o.files, o.additions, []string{o.baseline})...)
 }
 
 func (a *app) preview(ctx context.Context, options previewOptions) (previewResult, error) {
@@ -130,23 +124,20 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 	if err != nil {
 		return result, err
 	}
-	runner, err := a.chooseRunner(ctx, options)
+	replays := (1 + len(options.files) + len(options.presets)) * options.repetitions
+	simulator, cluster, err := a.prepareTwin(ctx, options.twinOptions, replays)
 	if err != nil {
 		return result, err
 	}
-	cluster, err := a.loadCluster(ctx, options.snapshots)
-	if err != nil {
-		return result, err
-	}
+	defer simulator.close(ctx)
 
 	question := preview.Preview{
-		Cluster:     cluster,
 		Repetitions: options.repetitions,
-		Runner:      runner.runner,
-		Parallelism: runner.parallelism,
-		Progress:    a.showProgress,
+		Runner:      simulator.host,
+		Parallelism: simulator.parallelism,
+		Progress:    a.showPreviewProgress,
 	}
-	question.Configurations, result.Findings, err = a.configurations(ctx, options, runner, cluster)
+	question.Configurations, result.Findings, err = a.configurations(ctx, options.candidates, simulator, cluster)
 	if err != nil || result.Findings.Refuses() {
 		return result, err
 	}
@@ -155,11 +146,15 @@ func (a *app) preview(ctx context.Context, options previewOptions) (previewResul
 		return result, err
 	}
 	cluster.FillMissingReferences()
+	if options.asDefaultScheduler {
+		cluster = cluster.AsDefaultScheduler(question.Configurations[0].Serves)
+	}
+	question.Cluster = cluster
 	question.Planned = cluster.Pods[len(cluster.Pods)-len(added):]
 
 	a.err.Mark()
 	defer a.err.Erase()
-	a.showProgress(0, 1)
+	a.showPreviewProgress(0, 1)
 	outcome, err := question.Run(ctx)
 	if refusal, isRefused := refusalIn(err); isRefused {
 		result.Findings = append(result.Findings, refusal)
@@ -183,29 +178,11 @@ func refusalIn(err error) (finding.Finding, bool) {
 }
 
 func (a *app) readPlan(files []string) (*planned.Plan, error) {
-	plan := &planned.Plan{Namespace: "default"}
-	namespace, _, err := a.connection.ToRawKubeConfigLoader().Namespace()
-	if err == nil {
-		plan.Namespace = namespace
-	}
+	plan := &planned.Plan{Namespace: a.namespace()}
 	for _, name := range files {
 		if err := a.readWithin(name, maxFileSize, plan.Read); err != nil {
 			return nil, fmt.Errorf("%s cannot be added: %w", name, err)
 		}
 	}
 	return plan, nil
-}
-
-// loadCluster reads a snapshot from the files, or takes one of the live cluster if no file is named.
-func (a *app) loadCluster(ctx context.Context, files []string) (cluster *snapshot.Snapshot, err error) {
-	if len(files) == 0 {
-		cluster, err = a.takeSnapshot(ctx)
-	} else {
-		cluster, err = untilInterrupted(ctx, func() (*snapshot.Snapshot, error) { return a.readSnapshots(files) })
-	}
-	if err == nil && len(cluster.Nodes) == 0 {
-		err = errors.New("the snapshot has no nodes; take it with `" + a.layout.Client + " scheduler snapshot`, " +
-			"or `kubectl get nodes,pods -A -o json`, on a cluster that has some")
-	}
-	return cluster, err
 }

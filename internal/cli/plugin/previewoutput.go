@@ -1,14 +1,8 @@
 package plugin
 
 import (
-	"bytes"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
-	"text/tabwriter"
 
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/page"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/term"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
@@ -17,20 +11,12 @@ import (
 // maxListed bounds each list of workloads on a terminal.
 const maxListed = 10
 
-func (a *app) showProgress(done, total int) {
-	if !a.err.Terminal {
-		return
+func (a *app) showPreviewProgress(done, total int) {
+	if done < total {
+		a.showProgress(done, total, "placing pods")
+	} else {
+		a.showProgress(1, 1, "looking for harm")
 	}
-	const width = 30
-	filled := width * done / max(total, 1)
-	phase := "placing pods"
-	if done >= total {
-		filled = width
-		phase = "looking for harm"
-	}
-	a.err.Erase()
-	bar := strings.Repeat("#", filled) + strings.Repeat("-", width-filled)
-	a.err.Raw(term.Plain, fmt.Sprintf("[%s] %3d%% %s", bar, 100*filled/width, phase))
 }
 
 func (a *app) printPreview(result previewResult) {
@@ -68,26 +54,15 @@ func printVerdict(screen *term.Screen, run preview.Run) {
 }
 
 func printTable(screen *term.Screen, report preview.Report) {
-	heading := preview.Row{}
+	heading := []string{""}
 	for _, run := range report.Runs {
-		heading.Cells = append(heading.Cells, run.Name)
+		heading = append(heading, run.Name)
 	}
-
-	var text strings.Builder
-	columns := tabwriter.NewWriter(&text, 0, 0, 3, ' ', 0)
-	for _, row := range append([]preview.Row{heading}, report.Table()...) {
-		for _, cell := range append([]string{row.Label}, row.Cells...) {
-			fmt.Fprint(columns, finding.Clip(cell, 100), "\t")
-		}
-		fmt.Fprintln(columns)
+	var rows [][]string
+	for _, row := range report.Table() {
+		rows = append(rows, append([]string{row.Label}, row.Cells...))
 	}
-	_ = columns.Flush() // Writing to a strings.Builder cannot fail.
-
-	colour := term.Bold
-	for line := range strings.Lines(text.String()) {
-		screen.Raw(colour, strings.TrimRight(line, " \n"))
-		colour = term.Plain
-	}
+	printColumns(screen, heading, rows)
 }
 
 func printDetails(screen *term.Screen, run preview.Run) {
@@ -103,20 +78,4 @@ func printDetails(screen *term.Screen, run preview.Run) {
 	for _, line := range details {
 		screen.Field(term.Plain, "  ", finding.Clip(line, 600))
 	}
-}
-
-// checkPageFolder fails if the folder for --html does not exist, so that the user learns this before a long preview.
-func checkPageFolder(file string) error {
-	if _, err := os.Stat(filepath.Dir(file)); err != nil {
-		return fmt.Errorf("--html cannot be written: %w; create the folder", err)
-	}
-	return nil
-}
-
-func writePage(file string, report preview.Report) error {
-	var html bytes.Buffer
-	if err := page.Write(&html, report); err != nil {
-		return err
-	}
-	return os.WriteFile(file, html.Bytes(), 0o666)
 }

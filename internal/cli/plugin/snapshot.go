@@ -3,7 +3,6 @@ package plugin
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -113,18 +112,4 @@ func settingsOfRunning(
 		}
 	}
 	return preview.SettingsOf(overlay.EffectiveBundle(client.Layout, running, base, ""), in)
-}
-
-// maxSnapshotSize is about 150,000 pods as `kubectl get -o json` writes them, without the indentation.
-const maxSnapshotSize = 1 << 30
-
-func (a *app) readSnapshots(names []string) (*snapshot.Snapshot, error) {
-	files := snapshot.NewFiles()
-	for _, name := range names {
-		if err := a.readWithin(name, maxSnapshotSize, files.Read); err != nil {
-			return nil, fmt.Errorf("the snapshot %s cannot be used: %w; `%s scheduler snapshot` writes one",
-				name, err, a.layout.Client)
-		}
-	}
-	return files.Snapshot(), nil
 }

@@ -1,6 +1,7 @@
 package plugin
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,14 +12,18 @@ import (
 	"k8s.io/client-go/kubernetes"
 	"k8s.io/client-go/rest"
 
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
+	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
 type whyOptions struct {
 	names         []string
+	snapshots     []string
 	selector      string
 	allNamespaces bool
 }
@@ -39,7 +44,8 @@ It changes nothing. The exit status is 0 if all are placed, and 1 if any is not.
 		Example: a.examples(`  %[1]s scheduler why
   %[1]s scheduler why -A
   %[1]s scheduler why deploy/cart web-0
-  %[1]s scheduler why -n shop -l app=web -o json`),
+  %[1]s scheduler why -n shop -l app=web -o json
+  %[1]s scheduler why -A --snapshot must-gather.tar.gz`),
 		ValidArgsFunction: a.completeUnplacedPods,
 		RunE: func(command *cobra.Command, names []string) error {
 			options.names = names
@@ -51,19 +57,28 @@ It changes nothing. The exit status is 0 if all are placed, and 1 if any is not.
 	}
 
 	a.addOutputFlag(command)
+	addSnapshotFlag(command, &options.snapshots)
 	command.Flags().StringVarP(&options.selector, "selector", "l", "", "Explain the pods with these labels")
 	command.Flags().BoolVarP(&options.allNamespaces, "all-namespaces", "A", false, "Explain every namespace's pods")
 	return command
 }
 
-func (a *app) why(ctx context.Context, options whyOptions) error {
+// whyInput is what has been read for `why`.
+type whyInput struct {
+	scope  why.Scope
+	survey why.Survey
+	// served names the scheduler's profiles. It is nil if they are not known.
+	served []string
+}
+
+func (a *app) whyInputFromCluster(ctx context.Context, options whyOptions) (whyInput, error) {
 	client, namespace, err := a.connectToNamespace(ctx)
 	if err != nil {
-		return err
+		return whyInput{}, err
 	}
-	scope, err := a.scopeOf(ctx, client, namespace, options)
+	scope, err := scopeOf(ctx, clusterFinder{client, a.connection}, namespace, options)
 	if err != nil {
-		return err
+		return whyInput{}, err
 	}
 
 	// Turn off the client's rate limit, which would slow down the paginated lists of a large cluster.
@@ -72,30 +87,64 @@ func (a *app) why(ctx context.Context, options whyOptions) error {
 	config.ContentType = runtime.ContentTypeProtobuf
 	lister, err := kubernetes.NewForConfig(config)
 	if err != nil {
-		return err
+		return whyInput{}, err
 	}
 	survey, err := why.ReadCluster(ctx, lister, scope)
+	return whyInput{scope, survey, servedProfiles(ctx, client)}, err
+}
+
+func (a *app) whyInputFromSnapshot(ctx context.Context, options whyOptions) (whyInput, error) {
+	if err := checkOneStandardInput(options.snapshots); err != nil {
+		return whyInput{}, err
+	}
+	cluster, err := a.readSnapshots(ctx, options.snapshots)
+	if err != nil {
+		return whyInput{}, err
+	}
+	if len(cluster.Pods) == 0 {
+		return whyInput{}, errors.New("the snapshot has no pods; give one that has, or add them with another --snapshot")
+	}
+	scope, err := scopeOf(ctx, snapshotFinder{cluster}, a.namespace(), options)
+	if err != nil {
+		return whyInput{}, err
+	}
+
+	input := whyInput{scope: scope, survey: why.ReadSnapshot(cluster, scope)}
+	if cluster.Settings != nil {
+		var running settingsv1.Configuration
+		running, _, err = preview.ReadSettings(cluster.Settings, bundle.Inputs{Layout: a.layout})
+		input.served = running.ProfileNames()
+	}
+	return input, err
+}
+
+func (a *app) why(ctx context.Context, options whyOptions) error {
+	read := a.whyInputFromCluster
+	if len(options.snapshots) > 0 {
+		read = a.whyInputFromSnapshot
+	}
+	input, err := read(ctx, options)
 	if err != nil {
 		return err
 	}
+	survey := input.survey
 	survey.Cluster.Client = a.commandLineClient()
 
-	served := servedProfiles(ctx, client)
-	if len(options.names) == 1 && len(scope.Named) == 1 {
-		pod := scope.Named[0]
-		explanation := why.Explain(pod, served).WithCause(pod, survey.Cluster)
+	if len(options.names) == 1 && len(input.scope.Named) == 1 {
+		pod := input.scope.Named[0]
+		explanation := why.Explain(pod, input.served).WithCause(pod, survey.Cluster)
 		result := onePod{explanation, survey.NotRead}
 		return report(a, result, result.Verdict == why.Placed, func() { a.printOnePod(snapshot.Key(pod), result) })
 	}
 
 	groups, err := untilInterrupted(ctx, func() ([]why.Group, error) {
-		return why.Groups(survey.Unplaced, served, survey.Cluster), nil
+		return why.Groups(survey.Unplaced, input.served, survey.Cluster), nil
 	})
 	if err != nil {
 		return err
 	}
 	result := why.Report{Pods: survey.Pods, Unplaced: len(survey.Unplaced), Groups: groups, NotRead: survey.NotRead}
-	return report(a, result, result.Unplaced == 0, func() { a.printGroups(result) })
+	return report(a, result, result.Unplaced == 0, func() { a.printWhyReport(result) })
 }
 
 // servedProfiles returns the names of the running scheduler's profiles, or nil if they cannot be read.
@@ -111,6 +160,12 @@ func servedProfiles(ctx context.Context, client *inspect.Client) []string {
 		return nil
 	}
 	return object.Status.Profiles
+}
+
+// namespace returns that of -n or the context, or else "default". It works with no cluster configured.
+func (a *app) namespace() string {
+	namespace, _, _ := a.connection.ToRawKubeConfigLoader().Namespace()
+	return cmp.Or(*a.connection.Namespace, namespace, metav1.NamespaceDefault)
 }
 
 func (a *app) connectToNamespace(ctx context.Context) (*inspect.Client, string, error) {

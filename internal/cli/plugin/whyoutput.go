@@ -40,7 +40,7 @@ func nodeCount(reason why.Reason) string {
 	return plural(reason.Nodes, "node")
 }
 
-func (a *app) printGroups(report why.Report) {
+func (a *app) printWhyReport(report why.Report) {
 	switch {
 	case report.Pods == 0:
 		a.out.Say("No pod was found.")
@@ -50,7 +50,12 @@ func (a *app) printGroups(report why.Report) {
 		a.out.Say("Not placed: %d of %s.", report.Unplaced, plural(report.Pods, "pod"))
 	}
 
-	for _, group := range report.Groups[:min(len(report.Groups), maxGroups)] {
+	a.printGroups(report.Groups)
+	a.printNotRead(report.NotRead)
+}
+
+func (a *app) printGroups(groups []why.Group) {
+	for _, group := range groups[:min(len(groups), maxGroups)] {
 		a.out.Say("")
 		cause := cmp.Or(string(group.Cause), string(group.Verdict))
 		a.out.Field(term.Bold, plural(group.Count, "pod")+", "+cause+": ", cmp.Or(group.Detail, group.Summary))
@@ -72,10 +77,9 @@ func (a *app) printGroups(report why.Report) {
 		a.printVariants(group.Variants)
 	}
 
-	if hidden := len(report.Groups) - maxGroups; hidden > 0 {
+	if hidden := len(groups) - maxGroups; hidden > 0 {
 		a.out.Say("\nNot shown: %s. `-o json` has them all.", plural(hidden, "smaller group"))
 	}
-	a.printNotRead(report.NotRead)
 }
 
 func (a *app) printVariants(variants []why.Variant) {
@@ -114,7 +118,7 @@ func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 	for _, resource := range explanation.Resources {
 		field(term.Plain, "Needs:", describeResource(resource))
 	}
-	if explanation.Nearest != nil {
+	if len(explanation.Nearest) > 0 {
 		field(term.Plain, "Nearest:", describeNearest(explanation.Nearest))
 	}
 	for _, help := range explanation.Help {
@@ -123,13 +127,7 @@ func (a *app) printFindingsOf(explanation why.Explanation, indent string) {
 			colour = term.Yellow
 		}
 		field(colour, "Help:", help.Text)
-		for i, command := range help.Commands {
-			if i < len(help.Commands)-1 {
-				command += " &&"
-			}
-			// Do not wrap the command, so that it can be pasted.
-			a.out.Raw(term.Plain, fmt.Sprintf("%s%-10s%s", indent, "", command))
-		}
+		printCommands(a.out, fmt.Sprintf("%s%-10s", indent, ""), help.Commands)
 	}
 	if explanation.Advice != "" {
 		field(term.Plain, "Note:", explanation.Advice)

@@ -3,6 +3,7 @@ package plugin
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -13,26 +14,46 @@ import (
 	"k8s.io/apimachinery/pkg/labels"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/cli-runtime/pkg/genericclioptions"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why"
 )
 
-func (a *app) scopeOf(ctx context.Context, client *inspect.Client, namespace string, o whyOptions) (why.Scope, error) {
+// podFilter reports whether a pod is one that was asked about.
+type podFilter func(*corev1.Pod) bool
+
+func withLabels(selector labels.Selector) podFilter {
+	return func(pod *corev1.Pod) bool { return selector.Matches(labels.Set(pod.Labels)) }
+}
+
+// finder looks up what the arguments of `why` name.
+type finder interface {
+	pod(ctx context.Context, namespace, name string) (*corev1.Pod, error)
+	workload(ctx context.Context, namespace, kind, name string) (podFilter, error)
+}
+
+func parseSelector(text string) (labels.Selector, error) {
+	selector, err := labels.Parse(text)
+	if err != nil {
+		return nil, fmt.Errorf("-l takes a label selector such as app=web: %w", err)
+	}
+	return selector, nil
+}
+
+func scopeOf(ctx context.Context, find finder, namespace string, o whyOptions) (why.Scope, error) {
 	scope := why.Scope{Namespace: namespace}
 	if o.allNamespaces {
 		scope.Namespace = ""
 	}
-
-	var selectors []labels.Selector
 	if len(o.names) == 0 {
-		selector, err := labels.Parse(o.selector)
-		if err != nil {
-			return scope, fmt.Errorf("-l takes a label selector such as app=web: %w", err)
-		}
-		selectors = append(selectors, selector)
+		selector, err := parseSelector(o.selector)
+		scope.Selects = withLabels(selector)
+		return scope, err
 	}
 
+	var filters []podFilter
 	for _, argument := range o.names {
 		kind, name, hasKind := strings.Cut(argument, "/")
 		if !hasKind {
@@ -42,11 +63,11 @@ func (a *app) scopeOf(ctx context.Context, client *inspect.Client, namespace str
 
 		var err error
 		if slices.Contains([]string{"po", "pod", "pods"}, strings.ToLower(kind)) {
-			err = addNamedPod(ctx, client, &scope, name)
+			err = addNamedPod(ctx, find, &scope, name)
 		} else {
-			var selector labels.Selector
-			selector, err = a.selectorOf(ctx, client, namespace, kind, name)
-			selectors = append(selectors, selector)
+			var filter podFilter
+			filter, err = find.workload(ctx, namespace, kind, name)
+			filters = append(filters, filter)
 		}
 		if apierrors.IsNotFound(err) {
 			err = fmt.Errorf("there is no %s %q in the namespace %s; name another namespace with -n",
@@ -57,29 +78,57 @@ func (a *app) scopeOf(ctx context.Context, client *inspect.Client, namespace str
 		}
 	}
 
-	if selectors != nil {
+	if filters != nil {
 		scope.Selects = func(pod *corev1.Pod) bool {
-			matches := func(s labels.Selector) bool { return s.Matches(labels.Set(pod.Labels)) }
-			return slices.ContainsFunc(selectors, matches)
+			return slices.ContainsFunc(filters, func(filter podFilter) bool { return filter(pod) })
 		}
 	}
 	return scope, nil
 }
 
-func addNamedPod(ctx context.Context, client *inspect.Client, scope *why.Scope, name string) error {
+func addNamedPod(ctx context.Context, find finder, scope *why.Scope, name string) error {
 	if slices.ContainsFunc(scope.Named, func(pod *corev1.Pod) bool { return pod.Name == name }) {
 		return nil
 	}
-	pod, err := client.Kube.CoreV1().Pods(scope.Namespace).Get(ctx, name, metav1.GetOptions{})
+	pod, err := find.pod(ctx, scope.Namespace, name)
 	scope.Named = append(scope.Named, pod)
 	return err
 }
 
+type snapshotFinder struct{ cluster *snapshot.Snapshot }
+
+func (f snapshotFinder) pod(_ context.Context, namespace, name string) (*corev1.Pod, error) {
+	for _, pod := range f.cluster.Pods {
+		if pod.Namespace == namespace && pod.Name == name {
+			return pod, nil
+		}
+	}
+	return nil, apierrors.NewNotFound(corev1.Resource("pods"), name)
+}
+
+func (f snapshotFinder) workload(_ context.Context, namespace, kind, name string) (podFilter, error) {
+	workloads := snapshot.ByWorkload(slices.Concat(f.cluster.Pods, f.cluster.IdlePods()))
+	found, err := snapshot.FindWorkload(slices.Sorted(maps.Keys(workloads)), kind, namespace, name)
+	return func(pod *corev1.Pod) bool { return snapshot.Workload(pod) == found }, err
+}
+
+type clusterFinder struct {
+	client     *inspect.Client
+	connection *genericclioptions.ConfigFlags
+}
+
+func (f clusterFinder) pod(ctx context.Context, namespace, name string) (*corev1.Pod, error) {
+	return f.client.Kube.CoreV1().Pods(namespace).Get(ctx, name, metav1.GetOptions{})
+}
+
+func (f clusterFinder) workload(ctx context.Context, namespace, kind, name string) (podFilter, error) {
+	selector, err := f.selectorOf(ctx, namespace, kind, name)
+	return withLabels(selector), err
+}
+
 // selectorOf returns the pod selector of a workload, which may be of any kind that has spec.selector.
-func (a *app) selectorOf(
-	ctx context.Context, client *inspect.Client, namespace, kind, name string,
-) (labels.Selector, error) {
-	mapper, err := a.connection.ToRESTMapper()
+func (f clusterFinder) selectorOf(ctx context.Context, namespace, kind, name string) (labels.Selector, error) {
+	mapper, err := f.connection.ToRESTMapper()
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +136,7 @@ func (a *app) selectorOf(
 	if err != nil {
 		return nil, fmt.Errorf("the cluster has no kind %q; name a pod, or a workload as in deploy/cart", kind)
 	}
-	workload, err := client.Dynamic.Resource(resource).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
+	workload, err := f.client.Dynamic.Resource(resource).Namespace(namespace).Get(ctx, name, metav1.GetOptions{})
 	if err != nil {
 		return nil, err
 	}

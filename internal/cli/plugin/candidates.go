@@ -3,113 +3,37 @@ package plugin
 import (
 	"context"
 	"errors"
-	"fmt"
-	"runtime"
 	"slices"
 	"strings"
 
-	corev1 "k8s.io/api/core/v1"
-
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle/overlay"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/cli/inspect"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/check"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/finding"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
-	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/settings"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// maxLocalSchedulers bounds a preview's memory on a machine with many cores.
-const maxLocalSchedulers = 4
-
-// previewRunner runs a preview's schedulers, on this machine or in pods, and holds the inputs for rendering candidates.
-type previewRunner struct {
-	runner      twin.Runner
-	parallelism int
-	// base holds the inputs that candidates are applied to. settings is used if the snapshot has no settings.
-	base     bundle.Inputs
-	settings *corev1.ConfigMap
-	// client is nil for a local scheduler. If it is set, the gates evaluate each candidate against current.
-	client  *inspect.Client
-	current inspect.Settings
-	// nodeProgram is the scheduler in a node's own manifest. It runs any configuration that names no image.
-	nodeProgram bundle.Program
-}
-
-func (a *app) chooseRunner(ctx context.Context, options previewOptions) (previewRunner, error) {
-	binary := options.binary
-	if binary == "" {
-		v, err := a.clusterRunner(ctx)
-		if errors.Is(err, inspect.ErrNoOperator) {
-			err = fmt.Errorf("%w. With --scheduler-binary, preview needs no operator", err)
-		}
-		return v, err
-	}
-
-	image, err := run.InspectBinary(ctx, binary)
-	replays := (1 + len(options.files) + len(options.presets)) * options.repetitions
-	parallelism := min(runtime.NumCPU(), maxLocalSchedulers, replays)
-	return previewRunner{
-		runner:      twin.Local{Binary: binary, CPUs: runtime.NumCPU() / parallelism, Gates: image.Gates},
-		parallelism: parallelism,
-		base:        bundle.Inputs{Layout: a.layout, Image: image, SchedulerIsChosen: true},
-	}, err
-}
-
-func (a *app) clusterRunner(ctx context.Context) (previewRunner, error) {
-	client, err := a.connect(ctx)
-	if err != nil {
-		return previewRunner{}, err
-	}
-	current, err := client.Settings(ctx)
-	if err != nil {
-		return previewRunner{}, err
-	}
-	if err := inspect.Mismatch(&current.State); err != nil {
-		return previewRunner{}, err
-	}
-	now, err := client.Rollout(ctx)
-	if err != nil {
-		return previewRunner{}, err
-	}
-
-	running := current.State.LastGoodBundle()
-	nodes := now.Cluster.ReadyNodes()
-	hasNoBase := !current.Inputs.Release.HasScheduler() && now.SomeBase() == nil
-	if running == nil || len(nodes) == 0 || hasNoBase {
-		return previewRunner{}, errors.New("no control-plane node is ready with a scheduler; use --scheduler-binary")
-	}
-	runner := inpod.Runner{
-		Cluster:   client.Pods(&now),
-		Config:    client.Config,
-		IdleNodes: make(chan string, len(nodes)),
-	}
-	for _, node := range nodes {
-		runner.IdleNodes <- node
-	}
-
-	v := previewRunner{runner: runner, parallelism: len(nodes), base: current.Inputs, client: client, current: current}
-	v.base = v.base.WithProgram(running.Program()) // The image in the settings may have been refused.
-	if base := now.SomeBase(); base != nil {
-		v.nodeProgram = overlay.ProgramOf(base)
-	}
-	v.settings, err = settingsOfRunning(ctx, client, &now, current.Inputs)
-	return v, err
+// candidates names the configurations that a command runs.
+type candidates struct {
+	files, presets []string
+	// baseline is a file that takes the place of the running configuration, if it is set.
+	baseline string
+	// withoutSettings ends the sentence that says what happens if the running configuration is not known.
+	withoutSettings string
 }
 
 // configurations returns the baseline, the files and the presets, in that order.
 func (a *app) configurations(
-	ctx context.Context, options previewOptions, v previewRunner, cluster *snapshot.Snapshot,
+	ctx context.Context, options candidates, v simulator, cluster *snapshot.Snapshot,
 ) ([]preview.Configuration, finding.List, error) {
-	// The baseline comes last, if it is given.
-	names := append(slices.Clone(options.files), options.baseline)
-	names = slices.DeleteFunc(names, func(s string) bool { return s == "" })
+	names := slices.Clone(options.files)
+	if options.baseline != "" {
+		names = append(names, options.baseline)
+	}
 	var files []settings.File
 	if len(names) > 0 {
 		var err error
@@ -127,14 +51,14 @@ func (a *app) configurations(
 	findings := finding.List{}
 	if options.baseline != "" {
 		var faults finding.List
-		baseline, faults, err = a.configurationIn(ctx, files[len(files)-1], previewRunner{base: base})
+		baseline, faults, err = a.configurationIn(ctx, files[len(files)-1], simulator{base: base})
 		if err != nil {
 			return nil, nil, err
 		}
 		findings = append(findings, faults.Only(finding.Error)...)
 	} else if cluster.Settings == nil && v.settings == nil {
 		cluster.Notes = append(cluster.Notes,
-			"The cluster's own configuration is not known, so the baseline is the defaults; --baseline gives it.")
+			"The cluster's own configuration is not known, so "+options.withoutSettings+".")
 	}
 
 	all := []preview.Configuration{baseline}
@@ -162,7 +86,7 @@ func (a *app) configurations(
 }
 
 // baselineOf returns the configuration that candidates are compared with, and the inputs that they are applied to.
-func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configuration, bundle.Inputs, error) {
+func baselineOf(v simulator, cluster *snapshot.Snapshot) (preview.Configuration, bundle.Inputs, error) {
 	known := cluster.Settings
 	if known == nil {
 		known = v.settings
@@ -193,7 +117,7 @@ func baselineOf(v previewRunner, cluster *snapshot.Snapshot) (preview.Configurat
 }
 
 func (a *app) configurationIn(
-	ctx context.Context, file settings.File, v previewRunner,
+	ctx context.Context, file settings.File, v simulator,
 ) (preview.Configuration, finding.List, error) {
 	items, findings, err := a.itemsIn(ctx, []settings.File{file})
 	if err != nil || findings.Refuses() {
@@ -217,7 +141,7 @@ func (a *app) configurationIn(
 
 // refusalWarnings returns a warning if a gate would refuse the candidate.
 // It is not an error, since the user may want the preview of such a candidate anyway.
-func (v previewRunner) refusalWarnings(
+func (v simulator) refusalWarnings(
 	ctx context.Context, set settings.Set, proposal gate.Proposal,
 ) (_ finding.List, err error) {
 	step := gate.PlanSettings(&proposal)

@@ -1,0 +1,62 @@
+package plugin
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+)
+
+func addSnapshotFlag(command *cobra.Command, names *[]string) {
+	command.Flags().StringArrayVar(names, "snapshot", nil,
+		"Read the cluster from this file, folder or archive, or from several")
+}
+
+// loadCluster reads a snapshot from the files, or takes one of the live cluster if no file is named.
+func (a *app) loadCluster(ctx context.Context, files []string) (cluster *snapshot.Snapshot, err error) {
+	if len(files) == 0 {
+		cluster, err = a.takeSnapshot(ctx)
+	} else {
+		cluster, err = a.readSnapshots(ctx, files)
+	}
+	if err == nil && len(cluster.Nodes) == 0 {
+		err = errors.New("the snapshot has no nodes; take it with `" + a.layout.Client + " scheduler snapshot`, " +
+			"or `kubectl get nodes,pods -A -o json`, on a cluster that has some")
+	}
+	return cluster, err
+}
+
+func (a *app) readSnapshots(ctx context.Context, names []string) (*snapshot.Snapshot, error) {
+	return untilInterrupted(ctx, func() (*snapshot.Snapshot, error) {
+		files := snapshot.NewFiles()
+		for _, name := range names {
+			if err := a.readSnapshot(files, name); err != nil {
+				return nil, fmt.Errorf("the snapshot %s cannot be used: %w; `%s scheduler snapshot` writes one",
+					name, err, a.layout.Client)
+			}
+		}
+		return files.Snapshot(), nil
+	})
+}
+
+// readSnapshot tells an archive by the end of its name.
+func (a *app) readSnapshot(files *snapshot.Files, name string) error {
+	endsIn := func(extension string) bool { return strings.HasSuffix(strings.ToLower(name), extension) }
+	info, err := os.Stat(name)
+	switch {
+	case err == nil && info.IsDir():
+		return files.ReadFolder(os.DirFS(name))
+	case endsIn(".zip"):
+		return files.ReadZip(name)
+	case endsIn(".tar.gz"), endsIn(".tgz"):
+		return a.readAll(name, files.ReadTarGz)
+	case endsIn(".tar"):
+		return a.readAll(name, files.ReadTar)
+	}
+	return a.readWithin(name, snapshot.MaxSize, files.Read)
+}
