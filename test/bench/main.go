@@ -40,6 +40,7 @@ func main() {
 	onlyRollouts := flag.Bool("rollouts", false, "Measure only the rollouts")
 	onlyKubeadm := flag.Bool("kubeadm", false, "Measure only on kubeadm")
 	onlyBinder := flag.Bool("binder", false, "Measure only binding, with the binder and without")
+	onlyWhatIf := flag.Bool("what-if", false, "Measure only the command what-if")
 	flag.Parse()
 
 	klog.LogToStderr(false)
@@ -54,6 +55,8 @@ func main() {
 		err = b.onCluster(ctx, 1, b.install, func(ctx context.Context) error { return b.gateAtScale(ctx, *pods) })
 	case *whyPods > 0:
 		err = b.onCluster(ctx, 0, func(ctx context.Context) error { return b.whyAtScale(ctx, *whyPods) })
+	case *onlyWhatIf:
+		err = b.whatIfs(ctx)
 	case *onlyKubeadm:
 		err = b.onKubeadm(ctx)
 	case *onlyBinder:
@@ -63,7 +66,7 @@ func main() {
 	default:
 		err = b.onCluster(ctx, 3, b.install, b.rollouts, b.atRest, b.atScale)
 		if isOurs := b.operator == flag.Lookup("operator-binary").DefValue; isOurs && err == nil {
-			err = errors.Join(b.onCluster(ctx, 0, b.bindings), b.onKubeadm(ctx))
+			err = errors.Join(b.onCluster(ctx, 0, b.bindings), b.onKubeadm(ctx), b.whatIfs(ctx))
 		}
 	}
 	stop()

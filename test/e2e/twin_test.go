@@ -10,10 +10,13 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
+	"k8s.io/apimachinery/pkg/watch"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/platform/openshift"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/preview"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/inpod"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/whatif"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/observe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/sandbox"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/test/internal/testbed"
@@ -130,6 +133,20 @@ func previewOnCluster(b bed) {
 		const absentPlugin = header + "profiles: [{plugins: {permit: {enabled: [{name: Coscheduling}]}}}]"
 		b.Sh("oc scheduler preview -f - <<< $1", absentPlugin).Expect(1, `"Coscheduling" does not exist`)
 		b.AwaitTidy()
+
+		created := podsCreated(b, func() {
+			asked := b.Sh("oc scheduler what-if lose --each node -o json")
+			var each whatif.LoseEach
+			b.Do(json.Unmarshal([]byte(asked.Stdout), &each))
+			if len(each.Cases) != 3 || asked.Stderr != "" {
+				b.T.Errorf("it answers %+v", asked)
+			}
+			b.Sh("oc scheduler preview --runs 2 --preset NoScoring HighNodeUtilization").Expect(0)
+		})
+		if created.Len() != 2 {
+			b.T.Errorf("two commands have used the pods %v", sets.List(created))
+		}
+		b.AwaitTidy()
 	})
 
 	for _, request := range testbed.Must(observe.Requests(b.Sandbox, since))(b.T) {
@@ -137,6 +154,33 @@ func previewOnCluster(b bed) {
 			b.T.Errorf("a real pod was bound: %+v", request)
 		}
 	}
+}
+
+// podsCreated names the pods that were created in the operand's namespace during some work.
+func podsCreated(b bed, work func()) sets.Set[string] {
+	pods := b.Kube.CoreV1().Pods(operandNS)
+	before := testbed.Must(pods.List(b.Ctx(), metav1.ListOptions{}))(b.T)
+	work()
+
+	// The events are replayed up to the creation of a last pod.
+	last := sandbox.WorkerPod("last", "none")
+	last.Namespace = operandNS
+	testbed.Must(pods.Create(b.Ctx(), last, metav1.CreateOptions{}))(b.T)
+	b.Do(pods.Delete(b.Ctx(), last.Name, metav1.DeleteOptions{}))
+	events := testbed.Must(pods.Watch(b.Ctx(), metav1.ListOptions{ResourceVersion: before.ResourceVersion}))(b.T)
+	defer events.Stop()
+
+	created := sets.New[string]()
+	for event := range events.ResultChan() {
+		pod := event.Object.(*corev1.Pod)
+		if pod.Name == last.Name {
+			break
+		}
+		if event.Type == watch.Added {
+			created.Insert(pod.Name)
+		}
+	}
+	return created
 }
 
 var acceptCommand = regexp.MustCompile(`(?m)^oc annotate .*`)
