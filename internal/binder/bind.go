@@ -62,7 +62,10 @@ type Binder struct {
 
 // New returns a Binder that keeps to the scheduler's rate limit. The client must have no rate limit of its own.
 func New(client corev1client.CoreV1Interface, limits settingsv1.ClientConnection, retryFor time.Duration) *Binder {
-	const defaultQPS, defaultBurst = 50, 100
+	const (
+		defaultQPS   = 50
+		defaultBurst = 100
+	)
 	qps := rate.Limit(cmp.Or(limits.QPS, defaultQPS))
 	if qps < 0 {
 		qps = rate.Inf

@@ -68,7 +68,10 @@ func TestOnlyItsSchedulerCanCallIt(t *testing.T) {
 		defer response.Body.Close()
 		return string(must(io.ReadAll(response.Body)))
 	}
-	const binding, done = `{"PodNamespace":"n","PodName":"p","PodUID":"u","Node":"a"}`, `{"Error":""}` + "\n"
+	const (
+		binding = `{"PodNamespace":"n","PodName":"p","PodUID":"u","Node":"a"}`
+		done    = `{"Error":""}` + "\n"
+	)
 
 	own := must(keys.TLS())
 	anonymous := must(keys.TLS())

@@ -34,7 +34,8 @@ var NoSettingsHash = NoSettings().Hash()
 // HasNoSettings reports whether the Bundle is the NoSettings Bundle.
 func (b Bundle) HasNoSettings() bool { return b[PodConfigMap][noSettingsKey] != "" }
 
-// RenderOrNoSettings returns the Bundle to roll out: NoSettings if the inputs have no settings, and otherwise what Render returns.
+// RenderOrNoSettings returns the Bundle to roll out: NoSettings if the inputs have no settings, and otherwise what
+// Render returns.
 func RenderOrNoSettings(in Inputs) (Bundle, finding.List) {
 	if in.HasNoSettings() {
 		return NoSettings(), nil

@@ -68,7 +68,8 @@ func InstallOf(pod *corev1.Pod) (revision int32, attempt int) {
 // PodText writes a pod as a Bundle holds it.
 func PodText(pod *corev1.Pod) string { return mustYAML(pod) }
 
-// EscapeArgument escapes an argument so that the program gets it unchanged. The kubelet expands $(VAR), and reads $$ as $.
+// EscapeArgument escapes an argument so that the program gets it unchanged. The kubelet expands $(VAR), and reads $$ as
+// $.
 func EscapeArgument(argument string) string { return strings.ReplaceAll(argument, "$", "$$") }
 
 func asReceived(argument string) string { return strings.ReplaceAll(argument, "$$", "$") }

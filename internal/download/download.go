@@ -7,9 +7,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	neturl "net/url"
 	"path"
 	"strings"
+	"time"
 )
+
+// maxSize is several times that of any program that is fetched.
+const maxSize = 1 << 30
+
+var client = http.Client{Timeout: 15 * time.Minute}
 
 // Verified downloads a file. sumsURL holds its SHA-256: alone, or in sha256sum's format.
 func Verified(ctx context.Context, url, sumsURL string) ([]byte, error) {
@@ -36,7 +43,8 @@ func Verified(ctx context.Context, url, sumsURL string) ([]byte, error) {
 	}
 
 	return nil, fmt.Errorf(
-		"the checksum of %s is not the one in %s; try again, or check for a proxy that changes downloads", url, sumsURL)
+		"the checksum of %s is not the one in %s; try again, or check for a proxy that changes downloads",
+		withoutPassword(url), withoutPassword(sumsURL))
 }
 
 func get(ctx context.Context, url string) ([]byte, error) {
@@ -44,13 +52,19 @@ func get(ctx context.Context, url string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	response, err := http.DefaultClient.Do(request)
+	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusOK {
-		return nil, fmt.Errorf("%s: %s", url, response.Status)
+		return nil, fmt.Errorf("%s: %s", withoutPassword(url), response.Status)
 	}
-	return io.ReadAll(response.Body)
+	return io.ReadAll(http.MaxBytesReader(nil, response.Body, maxSize))
+}
+
+// withoutPassword is for messages, since a mirror's URL may hold credentials.
+func withoutPassword(url string) string {
+	parsed, _ := neturl.Parse(url) // Redacted returns "" for nil.
+	return parsed.Redacted()
 }

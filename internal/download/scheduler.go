@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 
 	"k8s.io/apimachinery/pkg/util/version"
@@ -18,6 +19,8 @@ const (
 	// MirrorVariable names the environment variable with a URL to use in its place.
 	MirrorVariable = "KUBERNETES_RELEASE_URL"
 )
+
+var officialPreRelease = regexp.MustCompile(`^(alpha|beta|rc)\.\d+$`)
 
 // ErrNoBuild is returned on a system for which Kubernetes publishes no kube-scheduler.
 var ErrNoBuild = errors.New("the Kubernetes project builds kube-scheduler only for Linux")
@@ -34,6 +37,10 @@ func Scheduler(ctx context.Context, wanted *version.Version, announce func(url s
 	}
 
 	tag := fmt.Sprintf("v%d.%d.%d", wanted.Major(), wanted.Minor(), wanted.Patch())
+	// Distributions put their own suffixes there, such as eks-1, for which Kubernetes publishes nothing.
+	if officialPreRelease.MatchString(wanted.PreRelease()) {
+		tag += "-" + wanted.PreRelease()
+	}
 	program := filepath.Join(cache, "kube-scheduler-operator", "schedulers", tag+"-"+runtime.GOARCH, "kube-scheduler")
 	if _, err := os.Stat(program); err == nil {
 		return program, nil
@@ -41,7 +48,7 @@ func Scheduler(ctx context.Context, wanted *version.Version, announce func(url s
 
 	releases := cmp.Or(os.Getenv(MirrorVariable), KubernetesReleases)
 	url := fmt.Sprintf("%s/%s/bin/linux/%s/kube-scheduler", releases, tag, runtime.GOARCH)
-	announce(url)
+	announce(withoutPassword(url))
 	content, err := Verified(ctx, url, url+".sha256")
 	if err != nil {
 		return "", err

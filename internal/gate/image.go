@@ -51,13 +51,13 @@ func (r review) fixIsMissing() *Step {
 	return r.refusal(rollout.FixMissing, cause, r.imageRemedy(withTheFix))
 }
 
-// Outdates reports whether a scheduler is too old for these API servers.
-func (s APIServers) Outdates(scheduler *version.Version) bool {
+// IsSchedulerTooOld reports whether a scheduler is too old for these API servers.
+func (s APIServers) IsSchedulerTooOld(scheduler *version.Version) bool {
 	return scheduler.Minor()+1 < s.Newest.Minor()
 }
 
-// Predates reports whether a scheduler is too new for these API servers.
-func (s APIServers) Predates(scheduler *version.Version) bool {
+// IsSchedulerTooNew reports whether a scheduler is too new for these API servers.
+func (s APIServers) IsSchedulerTooNew(scheduler *version.Version) bool {
 	return scheduler.Minor() > s.Oldest.Minor()
 }
 
@@ -85,9 +85,9 @@ func (r review) versionIsSkewed() *Step {
 	switch {
 	case oldest == nil:
 		return waiting("Waiting for the API server to report its version.")
-	case r.APIServers.Outdates(scheduler):
+	case r.APIServers.IsSchedulerTooOld(scheduler):
 		return skewed("more than one minor version behind", newest)
-	case !r.APIServers.Predates(scheduler):
+	case !r.APIServers.IsSchedulerTooNew(scheduler):
 		return nil
 	case r.Inputs.Program().IsCustom():
 		return skewed("newer than", oldest) // Unlike a release, spec.image brings no newer API server.

@@ -70,7 +70,7 @@ func PlanSettings(proposal *Proposal) Step {
 
 // Plan returns the next Step for a Proposal. It stops at the first gate that the Proposal does not pass.
 func Plan(state *rollout.State, proposal *Proposal, cluster rollout.Cluster) Step {
-	r := review{proposal, state, cluster, cluster.Running(), cluster.Latest > 0}
+	r := review{proposal, state, cluster, cluster.DescribeRunning(), cluster.Latest > 0}
 	if step, isStopped := allGates.firstStep(r); isStopped {
 		return step
 	}
@@ -181,7 +181,7 @@ func (r review) rolledBack(failure *rollout.Failure) *Step {
 	ready, notReady := r.state.AwaitingRollback(r.cluster)
 	if len(ready) > 0 {
 		cause := fmt.Sprintf("%s The settings before it have yet to reach %s.",
-			failure.UnderWay, strings.Join(ready, ", "))
+			failure.CauseWhileRollingBack, strings.Join(ready, ", "))
 		return r.refusal(rollout.RollingBack, cause, remedy)
 	}
 

@@ -195,7 +195,8 @@ func TestRolledBackIsSaidOnlyOnceItIsSo(t *testing.T) {
 	state := rolledOut(proposal("1.34.3", ""))
 	bad := proposal("1.34.3", "parallelism: 2")
 	state.Failure = &rollout.Failure{
-		Key: bad.Bundle.Hash(), Reason: rollout.RolledBack, Cause: "It was rolled back.", UnderWay: "It has failed.",
+		Key: bad.Bundle.Hash(), Reason: rollout.RolledBack, Cause: "It was rolled back.",
+		CauseWhileRollingBack: "It has failed.",
 	}
 	state.Nodes = []rollout.Progress{{Node: "n0", FailedRevision: 2}}
 	cluster := rollouttest.Settled(3, state.Approved.Hash)

@@ -141,5 +141,5 @@ func (p *Proposal) Digest() string {
 
 // IsJudgedBy reports whether a Decision is about this Proposal, and not an earlier or a later one.
 func (p *Proposal) IsJudgedBy(decision rollout.Decision) bool {
-	return decision.Stored == p.Digest() && decision.Files == p.Inputs.FilesCopy()
+	return decision.SettingsDigest == p.Digest() && decision.Files == p.Inputs.FilesCopy()
 }

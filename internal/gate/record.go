@@ -122,7 +122,7 @@ func RecordRehearsal(state *rollout.State, proposal *Proposal, verdict rehearsal
 	}
 	RecordApproval(state, proposal, approval)
 	for _, compatibility := range verdict.Compatibilities {
-		state.Record(compatibility)
+		state.SetCompatibility(compatibility)
 	}
 }
 
@@ -134,11 +134,11 @@ func failure(key string, reason rollout.Reason, format string, args ...any) *rol
 // RecordDecision stores a step as the State's Decision, for the command line, and updates the State's warnings.
 func RecordDecision(state *rollout.State, proposal *Proposal, step Step) {
 	state.Decision = rollout.Decision{
-		Stored:   proposal.Digest(),
-		Files:    proposal.Inputs.FilesCopy(),
-		Reason:   step.Reason,
-		IsAtRest: step.IsAtRest,
-		IsHeldUp: step.TransientError != "",
+		SettingsDigest: proposal.Digest(),
+		Files:          proposal.Inputs.FilesCopy(),
+		Reason:         step.Reason,
+		IsAtRest:       step.IsAtRest,
+		IsRetrying:     step.TransientError != "",
 	}
 	if proposal.CredentialsFault != nil {
 		state.Decision.CredentialsFault = proposal.CredentialsFault.Error()

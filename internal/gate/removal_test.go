@@ -45,7 +45,7 @@ func TestRemovingTheSettingsIsGatedAndHasOneWayToAccept(t *testing.T) {
 			settingsv1.Group + "/accept-harm=" + gate.Acceptance(state, removal.Bundle)
 
 		step := plan(state, removal)
-		blocked := gate.Delayed(step, gate.Retries{Count: 3, Last: "no node is ready"}, rollout.Cluster{})
+		blocked := gate.WithRetries(step, gate.Retries{Count: 3, Last: "no node is ready"}, rollout.Cluster{})
 		if step.Action != gate.Rehearse || !strings.HasSuffix(blocked.TransientError, command) {
 			t.Errorf("%s: it begins with %+v", name, blocked)
 		}

@@ -47,15 +47,15 @@ type Retries struct {
 	Last  string
 }
 
-// Delayed returns the step with its retries explained.
+// WithRetries returns the step with its retries explained.
 // The message names the error after two failed attempts, and the step counts as blocked after three.
-func Delayed(step Step, retries Retries, cluster rollout.Cluster) Step {
+func WithRetries(step Step, retries Retries, cluster rollout.Cluster) Step {
 	if retries.Count > 1 {
 		step.Message += fmt.Sprintf(" Retrying, because %s.", retries.Last)
 	}
 	if retries.Count > 2 {
 		step.TransientError = fmt.Sprintf("The next revision cannot be rehearsed, because %s. %s "+
-			"The operator retries until that is put right.", retries.Last, cluster.Running())
+			"The operator retries until that is put right.", retries.Last, cluster.DescribeRunning())
 		step.TransientError = strings.TrimSpace(step.TransientError + " " + step.Alternative)
 	}
 	return step

@@ -18,7 +18,7 @@ func (r reporter) available() Condition {
 		return Condition{false, decision.Reason, decision.Refusal}
 	}
 	if !r.isInstalled() {
-		return Condition{false, rollout.Installing, "The first rollout is not complete. " + r.Cluster.Running()}
+		return Condition{false, rollout.Installing, "The first rollout is not complete. " + r.Cluster.DescribeRunning()}
 	}
 
 	serving := r.Cluster.Count((*rollout.Node).Serving)
@@ -37,7 +37,7 @@ func (r reporter) available() Condition {
 	if r.Managed && attempts.StopsEveryPod() && attempts.Pod.Profile == schedconfig.DefaultProfile {
 		return Condition{false, rollout.AttemptsFailing, r.attemptsMessage()}
 	}
-	return Condition{true, rollout.AsExpected, "Schedulers are ready on " + r.Cluster.Share(serving) + "."}
+	return Condition{true, rollout.AsExpected, "Schedulers are ready on " + r.Cluster.FormatNodeCount(serving) + "."}
 }
 
 // unavailableFor reports whether a reason has lasted for its grace period.

@@ -71,14 +71,14 @@ func (r reporter) attemptsMessage() string {
 	return fmt.Sprintf("New pods are not being placed: the profile %s fails on every pod, as seen on node %s: %s. %s "+
 		"If a rehearsal shows that the latest change is the cause, it is rolled back; "+
 		"otherwise put right what the error names.",
-		attempts.Pod.Profile, attempts.Node, strings.TrimRight(attempts.CanaryError, "."), r.Cluster.Running())
+		attempts.Pod.Profile, attempts.Node, strings.TrimRight(attempts.CanaryError, "."), r.Cluster.DescribeRunning())
 }
 
 func (r reporter) configurationProblems() []problem {
 	if r.ObjectMissing {
 		message := "An input is missing: " + r.Layout.Sources.Operator +
 			" does not exist. The schedulers are left as they are. Create it again."
-		return []problem{{rollout.InputUnusable, "object", message, r.GracePeriods.Short}}
+		return []problem{{rollout.InputUnusable, "object", message, r.GracePeriods.Replacement}}
 	}
 	blocked := r.Gates.Blocked
 	if !r.Managed || !blocked.True {
@@ -88,11 +88,11 @@ func (r reporter) configurationProblems() []problem {
 	p := problem{reason: blocked.Reason, subject: string(blocked.Reason), message: blocked.Message}
 	switch {
 	case blocked.Reason == rollout.RehearsalBlocked:
-		p.gracePeriod = r.GracePeriods.Usual
+		p.gracePeriod = r.GracePeriods.Default
 	case blocked.Reason == rollout.InputUnusable && r.upgrading:
-		p.gracePeriod = r.GracePeriods.Usual // Other operators are still providing the inputs.
+		p.gracePeriod = r.GracePeriods.Default // Other operators are still providing the inputs.
 	case blocked.Reason == rollout.InputUnusable:
-		p.gracePeriod = r.GracePeriods.Short
+		p.gracePeriod = r.GracePeriods.Replacement
 	}
 	return []problem{p}
 }
@@ -103,7 +103,7 @@ func (r reporter) nodeProblems() []problem {
 		node := &r.Cluster.Nodes[i]
 		if !node.Ready {
 			message := fmt.Sprintf("The control-plane node %s is not ready, and no new configuration can pass it. %s "+
-				"Repair the node, or delete it.", node.Name, r.Cluster.Running())
+				"Repair the node, or delete it.", node.Name, r.Cluster.DescribeRunning())
 			problems = append(problems,
 				problem{rollout.NodeNotReady, "node/" + node.Name, message, r.GracePeriods.Reboot})
 			continue
@@ -125,12 +125,13 @@ func (r reporter) driftProblems(node *rollout.Node) []problem {
 	}
 	message := fmt.Sprintf("The node %s %s. %s The operator installs revision %d again; "+
 		"find what changes the node's files, or a second manifest for the scheduler.",
-		node.Name, drift, r.Cluster.Running(), node.Current)
+		node.Name, drift, r.Cluster.DescribeRunning(), node.Current)
 	if node.HasNoSettings() {
 		message = fmt.Sprintf("The node %s runs kubeadm's plain scheduler, and the settings have not returned to it. "+
-			"%s See the operator's log, and the pods in %s.", node.Name, r.Cluster.Running(), r.Layout.Namespace)
+			"%s See the operator's log, and the pods in %s.",
+			node.Name, r.Cluster.DescribeRunning(), r.Layout.Namespace)
 	}
-	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, r.GracePeriods.Usual}}
+	return []problem{{rollout.NodeDrifted, "drift/" + node.Name, message, r.GracePeriods.Default}}
 }
 
 // schedulerProblems reports a scheduler that is missing, not ready or crashing.
@@ -143,7 +144,7 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 	}
 
 	p := problem{
-		reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: r.GracePeriods.Usual,
+		reason: rollout.SchedulerNotReady, subject: "scheduler/" + node.Name, gracePeriod: r.GracePeriods.Default,
 	}
 	remedy := r.seePod(node)
 	switch {
@@ -168,7 +169,7 @@ func (r reporter) schedulerProblems(node *rollout.Node) []problem {
 	default:
 		return nil
 	}
-	p.message += " " + r.Cluster.Running() + " " + remedy
+	p.message += " " + r.Cluster.DescribeRunning() + " " + remedy
 	return []problem{p}
 }
 
@@ -190,7 +191,7 @@ func (r reporter) operatorProblems() []problem {
 	}
 	for _, fault := range r.Controllers {
 		message := fmt.Sprintf("The operator keeps failing (%s): %s", fault.Name, finding.Clip(fault.Error, 1000))
-		p := problem{rollout.ControllerFailing, fault.Name, message, r.GracePeriods.Usual}
+		p := problem{rollout.ControllerFailing, fault.Name, message, r.GracePeriods.Default}
 		if fault.RebootMayCause {
 			p.gracePeriod = r.GracePeriods.Reboot
 		}
@@ -206,11 +207,11 @@ func (r reporter) installerProblems(node *rollout.Node) []problem {
 		return nil
 	case progress.Error != "":
 		message := fmt.Sprintf("The installer keeps failing: %s. %s It is retried; repair the node %s.",
-			progress.Error, r.Cluster.Running(), node.Name)
-		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, r.GracePeriods.Usual}}
+			progress.Error, r.Cluster.DescribeRunning(), node.Name)
+		return []problem{{rollout.InstallerFailing, "installer/" + node.Name, message, r.GracePeriods.Default}}
 	case progress.Phase == rollout.Pending:
 		message := fmt.Sprintf("Revision %d does not arrive on node %s. %s Check the installer pods in %s.",
-			progress.Revision, node.Name, r.Cluster.Running(), r.Layout.Namespace)
+			progress.Revision, node.Name, r.Cluster.DescribeRunning(), r.Layout.Namespace)
 		subject := fmt.Sprint("installer/", node.Name, "/", progress.Revision)
 		return []problem{{rollout.InstallerFailing, subject, message, r.GracePeriods.Reboot}}
 	}

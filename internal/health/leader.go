@@ -40,10 +40,10 @@ func (r reporter) leaderProblems() []problem {
 
 	p := problem{reason: rollout.SchedulerCrashing, subject: "leader", gracePeriod: never}
 	if isLeaderless {
-		p.gracePeriod = r.GracePeriods.Usual
+		p.gracePeriod = r.GracePeriods.Default
 	}
 	p.message = fmt.Sprintf("Schedulers keep crashing while they lead, last on node %s: %s. %s %s",
-		latest.Name, latest.Scheduler.LastExit.Error, r.Cluster.Running(), r.seePod(latest))
+		latest.Name, latest.Scheduler.LastExit.Error, r.Cluster.DescribeRunning(), r.seePod(latest))
 	return []problem{p}
 }
 

@@ -84,7 +84,7 @@ func (s *Snapshot) phase(status Status) phase {
 	case isApproved && isUnverifiable:
 		return phase{settingsv1.Stalled, status.Degraded.Reason, status.Degraded.Message}
 	case isApproved && s.runsEverywhere() && !s.State.Attempts.StopsEveryPod():
-		return phase{settingsv1.Ready, rollout.AsExpected, s.Cluster.Running()}
+		return phase{settingsv1.Ready, rollout.AsExpected, s.Cluster.DescribeRunning()}
 	case s.ObjectMissing:
 		message := s.Layout.Sources.Operator + " does not exist."
 		return reconcilingUntilDegraded(status, rollout.InputUnusable, message, rollout.InputUnusable)
@@ -100,7 +100,7 @@ func (s *Snapshot) phase(status Status) phase {
 		return phase{settingsv1.Stalled, decision.Reason, decision.Refusal}
 	case s.State.IsSuspended:
 		return phase{settingsv1.Stalled, rollout.Suspended, status.Progressing.Message}
-	case decision.IsHeldUp:
+	case decision.IsRetrying:
 		return reconcilingUntilDegraded(status, decision.Reason, s.Gates.Preparing.Message, rollout.RehearsalBlocked)
 	case !isApproved:
 		return phase{settingsv1.Reconciling, decision.Reason, s.Gates.Preparing.Message}
@@ -118,7 +118,7 @@ func (s *Snapshot) deliveryPhase(status Status) phase {
 	}
 
 	obstacles = append(obstacles, rollout.AttemptsFailing, rollout.SchedulerCrashing, rollout.SchedulerNotReady)
-	return reconcilingUntilDegraded(status, rollout.SchedulerNotReady, s.Cluster.Running(), obstacles...)
+	return reconcilingUntilDegraded(status, rollout.SchedulerNotReady, s.Cluster.DescribeRunning(), obstacles...)
 }
 
 // reconcilingUntilDegraded returns Stalled if the operator is Degraded for one of the obstacles, and else Reconciling.

@@ -35,12 +35,16 @@ func TestKstatusReadsTheObjectRightly(t *testing.T) {
 		w.State.Decision.Reason = rollout.Rehearsing
 		w.State.Decision.Refusal = ""
 	}
-	heldUp := func(w *watched) { w.State.Decision.IsHeldUp = true }
+	heldUp := func(w *watched) { w.State.Decision.IsRetrying = true }
 	approved := func(w *watched) { w.State.Approved = release("1.34.3") }
 	nodeIsDown := func(w *watched) { w.Cluster.Nodes[1].Ready = false }
 	unready := func(w *watched) { w.scheduler(1).Ready = false }
 
-	const current, inProgress, failed = kstatus.CurrentStatus, kstatus.InProgressStatus, kstatus.FailedStatus
+	const (
+		current    = kstatus.CurrentStatus
+		inProgress = kstatus.InProgressStatus
+		failed     = kstatus.FailedStatus
+	)
 	for name, test := range map[string]struct {
 		change        func(*watched)
 		atOnce, later kstatus.Status

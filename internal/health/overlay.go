@@ -24,7 +24,7 @@ func (r reporter) overlayProgressing() Condition {
 		return Condition{true, rollout.RollingOut, message}
 	case cluster.Has(isBehind):
 		return Condition{true, rollout.RollingOut, fmt.Sprintf("Revision %d is ready on %s%s.",
-			cluster.Latest, cluster.Share(cluster.Updated()), waitingFor(cluster))}
+			cluster.Latest, cluster.FormatNodeCount(cluster.Updated()), waitingFor(cluster))}
 	}
 	return Condition{false, rollout.AsExpected, "Nothing is being rolled out."}
 }

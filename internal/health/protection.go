@@ -19,9 +19,9 @@ func (r reporter) secondManifestProblems() (problems []problem) {
 		}
 		message := fmt.Sprintf("On node %s the kubelet also reads %s as the scheduler's manifest, and may run either. "+
 			"Nothing is installed there meanwhile. %s Move it out of %s.",
-			node.Name, strings.Join(files, " and "), r.Cluster.Running(), path.Dir(files[0]))
+			node.Name, strings.Join(files, " and "), r.Cluster.DescribeRunning(), path.Dir(files[0]))
 		problems = append(problems,
-			problem{rollout.SecondManifest, "manifests/" + node.Name, message, r.GracePeriods.Short})
+			problem{rollout.SecondManifest, "manifests/" + node.Name, message, r.GracePeriods.Replacement})
 	}
 	return problems
 }
@@ -34,7 +34,7 @@ func (r reporter) protectionProblems() (problems []problem) {
 	}
 
 	meanwhile := "Canary pods test the leader's profile " + schedconfig.DefaultProfile + " meanwhile."
-	if obstacle := r.State.CanaryObstacle; obstacle != "" {
+	if obstacle := r.State.CanaryCreationError; obstacle != "" {
 		meanwhile = "No canary pod can test the leader either: " + strings.TrimRight(obstacle, ".") + "."
 	}
 	add := func(subject, what, remedy string) {

@@ -65,9 +65,9 @@ type Status struct {
 	Progressing Condition `json:"progressing"`
 	Degraded    Condition `json:"degraded"`
 	// These are set only on a platform whose releases include the scheduler.
-	Upgradeable Condition `json:"upgradeable,omitzero"`
-	Versions    Versions  `json:"-"`
-	Parts       Parts     `json:"-"`
+	Upgradeable Condition      `json:"upgradeable,omitzero"`
+	Versions    Versions       `json:"-"`
+	Steps       StepConditions `json:"-"`
 }
 
 // Versions are the versions that every node runs. They are empty until a rollout is complete.
@@ -102,7 +102,7 @@ func Report(snapshot *Snapshot, timers *rollout.Timers) Status {
 		status.Progressing = r.progressing(isBlocked)
 		status.Upgradeable = r.upgradeable(isBlocked)
 		status.Versions = versions
-		status.Parts = r.parts()
+		status.Steps = r.steps()
 	} else {
 		status.Progressing = r.overlayProgressing()
 	}
@@ -169,7 +169,7 @@ func (r reporter) progressing(isBlocked bool) Condition {
 		return toward(rollout.RollingOut, fmt.Sprintf("Creating the next revision (%s).", r.State.Approved.Cause))
 	case cluster.Latest > 0 && (someNodeIsBehind || releaseIsArriving):
 		return toward(rollout.RollingOut, fmt.Sprintf("Revision %d is ready on %s%s.",
-			cluster.Latest, cluster.Share(cluster.Updated()), waitingFor(cluster)))
+			cluster.Latest, cluster.FormatNodeCount(cluster.Updated()), waitingFor(cluster)))
 	case r.upgrading && isBlocked:
 		return toward(rollout.Blocked, fmt.Sprintf("It is blocked (%s), and no node runs it.", r.Gates.Blocked.Reason))
 	case r.upgrading:

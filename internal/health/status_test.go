@@ -142,7 +142,7 @@ func TestDegraded(t *testing.T) {
 		}, 0, rollout.ProtectionOff, "Machine-One"},
 		"canaries are refused too": {func(w *watched) {
 			w.State.UnknownLeader = "Machine-One"
-			w.State.CanaryObstacle = "exceeded quota"
+			w.State.CanaryCreationError = "exceeded quota"
 		}, 0, rollout.ProtectionOff, "No canary pod can test the leader either: exceeded quota."},
 		"a copy of the manifest": {func(w *watched) {
 			w.Cluster.Nodes[1].Agent.SecondManifests = []string{"/manifests/kube-scheduler.yaml.bak"}

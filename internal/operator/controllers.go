@@ -179,7 +179,7 @@ func (c *clients) revisions() factory.Controller {
 	configMaps, secrets := checks.Resources()
 	controller := revisioncontroller.NewRevisionController(openshift.Operand, namespace, configMaps, secrets,
 		c.operand, c.operator, c.cachedConfigMaps(), v1helpers.CachedSecretGetter(c.kube.CoreV1(), c.namespaces),
-		c.recorder, checks.SourcesAreWhole, checks.CopiesAreWhole)
+		c.recorder, checks.SourcesAreValid, checks.CopiesAreValid)
 	// Wrap the controller, so that it also waits for the caches that the checks read.
 	return c.onView().WithSync(controller.Sync).
 		WithSyncDegradedOnError(c.operator).ToController(controller.Name(), c.recorder)

@@ -277,7 +277,7 @@ type operatorCredentials struct{ kube kubernetes.Interface }
 
 func (operatorCredentials) HasServingCert() bool { return false }
 
-func (c operatorCredentials) Try(ctx context.Context) error {
+func (c operatorCredentials) CheckAccess(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 

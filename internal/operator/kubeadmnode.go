@@ -33,7 +33,7 @@ func RunOnKubeadmNode(ctx context.Context, client kubernetes.Interface, node, po
 		Dir:      kubeadm.RevisionsDir,
 		Client:   client,
 		Monitor:  &agent.Monitor{Layout: layout, Client: client},
-		Mirror: &agent.Mirror{
+		Mirror: &agent.MirrorPodWatcher{
 			Name: types.NamespacedName{Namespace: layout.SchedulerNamespace, Name: layout.MirrorPod(node)},
 		},
 	}

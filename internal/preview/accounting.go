@@ -107,7 +107,7 @@ func (a *accounting) describe(result twin.Result) Run {
 	for i, use := range run.NodeUse {
 		if use.IsInUse {
 			run.NodesInUse++
-		} else if snapshot.HasRoom(a.nodes[i]) {
+		} else if snapshot.IsUsable(a.nodes[i]) {
 			run.NodesEmpty++
 		}
 	}
@@ -143,7 +143,7 @@ func (a *accounting) useOfResource(name corev1.ResourceName, nodes []NodeUse) Re
 	allocatable := Amounts{}
 	requested := Amounts{}
 	for i, use := range nodes {
-		if !snapshot.HasRoom(a.nodes[i]) {
+		if !snapshot.IsUsable(a.nodes[i]) {
 			continue
 		}
 		allocatable[name] += use.Allocatable[name]

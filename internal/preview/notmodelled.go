@@ -34,7 +34,7 @@ func (p Preview) notModelled(results []twin.Result) []string {
 	}
 	var withoutRoom []string
 	for _, node := range p.Cluster.Nodes {
-		if !snapshot.HasRoom(node) {
+		if !snapshot.IsUsable(node) {
 			withoutRoom = append(withoutRoom, node.Name)
 		}
 	}

@@ -92,7 +92,7 @@ func (p Preview) failure(configuration int, err error) error {
 // replay returns the results by configuration and repetition.
 func (p Preview) replay(ctx context.Context, order []string) ([][]twin.Result, error) {
 	results := make([][]twin.Result, len(p.Configurations))
-	cluster := p.Cluster.WithoutRoomOnUnusableNodes()
+	cluster := p.Cluster.WithUnusableNodesClosed()
 	tally := &tally{total: len(order) * len(p.Configurations) * p.Repetitions, tell: p.Progress}
 	replays, ctx := errgroup.WithContext(ctx)
 	replays.SetLimit(p.Parallelism)

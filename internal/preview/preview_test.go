@@ -69,8 +69,8 @@ func TestFiguresCountOnlyRoomThatAPodCouldUse(t *testing.T) {
 		got[row.Label] = row.Cells[0]
 	}
 	for label, want := range map[string]string{
-		"Nodes empty":                            "3",
-		"cpu requested, of 102":                  "1.5%",
+		"Nodes empty":                            "2",
+		"cpu requested, of 38":                   "3.9%",
 		"cpu, largest pod that fits":             "2.5 to 4",
 		"memory, largest pod that fits":          "1Gi",
 		"example.com/gpu, largest pod that fits": "8",

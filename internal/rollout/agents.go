@@ -50,9 +50,9 @@ func (p *pass) followAgents() {
 	}
 	p.followUnknownLeader()
 
-	p.state.CanaryObstacle = ""
+	p.state.CanaryCreationError = ""
 	if p.leaderIsUnmonitored() {
-		p.state.CanaryObstacle = p.observed.CanaryObstacle
+		p.state.CanaryCreationError = p.observed.CanaryCreationError
 	}
 }
 

@@ -21,7 +21,11 @@ func (e *engine) runWithAgents(seconds, silent int) {
 }
 
 func TestASilentAgentIsToldOfInTime(t *testing.T) {
-	const standby, leader, none = 0, 2, -1
+	const (
+		standby = 0
+		leader  = 2
+		none    = -1
+	)
 	for name, test := range map[string]struct {
 		node        int
 		hasReported bool

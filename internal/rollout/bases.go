@@ -44,8 +44,8 @@ func (s *State) CompatibilityOf(hash, base string) *Compatibility {
 	return new(s.Compatibilities[i])
 }
 
-// Record stores a Compatibility, replacing any other for its Bundle and base.
-func (s *State) Record(compatibility Compatibility) {
+// SetCompatibility stores a Compatibility, replacing any other for its Bundle and base.
+func (s *State) SetCompatibility(compatibility Compatibility) {
 	isReplaced := func(c Compatibility) bool { return c.Hash == compatibility.Hash && c.Base == compatibility.Base }
 	s.Compatibilities = append(slices.DeleteFunc(slices.Clone(s.Compatibilities), isReplaced), compatibility)
 
@@ -83,7 +83,7 @@ func (n *Node) HasNoSettings() bool { return n.Scheduler.Hash == bundle.NoSettin
 func (p *pass) followBases() {
 	answer := p.observed.Compatibility
 	if answer.Hash != "" && p.state.CompatibilityOf(answer.Hash, answer.Base) == nil {
-		p.state.Record(answer)
+		p.state.SetCompatibility(answer)
 	}
 
 	for i := range p.cluster.Nodes {

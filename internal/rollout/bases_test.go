@@ -20,7 +20,7 @@ func newOverlayEngine(t *testing.T) *engine {
 		e.node(i).HasOwnManifest = true
 		e.node(i).Agent.IsStandalone = true
 	}
-	e.state.Record(rollout.Compatibility{Hash: a.Hash, Base: "old"})
+	e.state.SetCompatibility(rollout.Compatibility{Hash: a.Hash, Base: "old"})
 	e.run(1)
 	return e
 }

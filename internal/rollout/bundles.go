@@ -15,7 +15,7 @@ func (s *State) IsRollingOutChange() bool {
 
 // Fallbacks lists what a rollback could bring back, newest first, as far as the first proven Bundle.
 func (s *State) Fallbacks() []*Approval {
-	kept := []*Approval{s.Previous, s.Reserve}
+	kept := []*Approval{s.Previous, s.LastProven}
 	if s.IsRollingOutChange() {
 		kept = []*Approval{s.LastGood, s.Previous}
 	}
@@ -38,10 +38,10 @@ func (s *State) MayRollBack() bool {
 func (s *State) Approve(approval Approval) {
 	s.Approved = &approval
 	s.Failure = nil
-	if s.Reserve != nil && s.IsRollingOutChange() {
+	if s.LastProven != nil && s.IsRollingOutChange() {
 		// Only three Bundles fit in the config map. Drop Previous, which was never proven and is two changes old.
-		s.Previous = s.Reserve
-		s.Reserve = nil
+		s.Previous = s.LastProven
+		s.LastProven = nil
 	}
 }
 
@@ -76,9 +76,9 @@ func (p *pass) recordCompletion() {
 		return
 	}
 
-	state.Reserve = nil
+	state.LastProven = nil
 	if state.LastGood != nil && state.LastGood.OnProbation {
-		state.Reserve = state.Previous
+		state.LastProven = state.Previous
 	}
 	good := *state.Approved
 	good.Revision = latest
@@ -88,7 +88,7 @@ func (p *pass) recordCompletion() {
 	state.LastGood = &good
 	if good.Bundle.HasNoSettings() {
 		state.Previous = nil
-		state.Reserve = nil // Settings that have been deleted never come back by themselves.
+		state.LastProven = nil // Settings that have been deleted never come back by themselves.
 	}
 }
 
@@ -145,11 +145,11 @@ func (p *pass) isUndisturbed() bool {
 // dropStockBundles drops the stock operator's Bundle as a fallback.
 // Its sidecars need permissions that are about to be removed.
 func (s *State) dropStockBundles() {
-	if s.Reserve != nil && s.Reserve.Bundle.Stock() {
-		s.Reserve = nil
+	if s.LastProven != nil && s.LastProven.Bundle.Stock() {
+		s.LastProven = nil
 	}
 	if s.Previous != nil && s.Previous.Bundle.Stock() {
-		s.Previous = s.Reserve
-		s.Reserve = nil
+		s.Previous = s.LastProven
+		s.LastProven = nil
 	}
 }

@@ -90,8 +90,8 @@ func (c Cluster) OldestConfirmed() int32 {
 	return oldest
 }
 
-// Running returns a sentence, for messages, that says which revisions are running on how many nodes.
-func (c Cluster) Running() string {
+// DescribeRunning returns a sentence, for messages, that says which revisions are running on how many nodes.
+func (c Cluster) DescribeRunning() string {
 	var revisions []int32
 	for _, node := range c.Nodes {
 		if node.Serving() {
@@ -109,13 +109,13 @@ func (c Cluster) Running() string {
 	oldest := slices.Min(revisions)
 	newest := slices.Max(revisions)
 	if oldest == newest {
-		return fmt.Sprintf("Revision %d is running on %s.", oldest, c.Share(len(revisions)))
+		return fmt.Sprintf("Revision %d is running on %s.", oldest, c.FormatNodeCount(len(revisions)))
 	}
-	return fmt.Sprintf("Revisions %d to %d are running on %s.", oldest, newest, c.Share(len(revisions)))
+	return fmt.Sprintf("Revisions %d to %d are running on %s.", oldest, newest, c.FormatNodeCount(len(revisions)))
 }
 
-// Share formats a number of nodes, as in "2 of 3 nodes".
-func (c Cluster) Share(count int) string {
+// FormatNodeCount formats a number of nodes, as in "2 of 3 nodes".
+func (c Cluster) FormatNodeCount(count int) string {
 	if len(c.Nodes) == 1 {
 		return fmt.Sprintf("%d of 1 node", count)
 	}

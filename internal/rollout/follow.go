@@ -38,9 +38,9 @@ type Progress struct {
 	Attempt  int       `json:"attempt,omitempty"`
 	Phase    Phase     `json:"phase,omitempty"`
 	Started  time.Time `json:"started,omitzero"`
-	// Onto is the base that the revision was rehearsed on. Removes says that the install takes an overlay off.
-	Onto    string `json:"onto,omitempty"`
-	Removes bool   `json:"removes,omitempty"`
+	// RehearsedBase is the base that the revision was rehearsed on. Removes says that the install takes an overlay off.
+	RehearsedBase string `json:"onto,omitempty"`
+	Removes       bool   `json:"removes,omitempty"`
 	// Error is why an earlier attempt at this revision failed, until one succeeds.
 	Error string `json:"error,omitempty"`
 	// PodWasNotSeen says that an attempt at this revision wrote its files, but no pod appeared.
@@ -63,7 +63,7 @@ const (
 )
 
 func (r *Progress) install() Install {
-	return Install{Node: r.Node, Revision: r.Revision, Attempt: r.Attempt, Base: r.Onto, Removes: r.Removes}
+	return Install{Node: r.Node, Revision: r.Revision, Attempt: r.Attempt, Base: r.RehearsedBase, Removes: r.Removes}
 }
 
 // version returns a number that identifies the node's last install, and grows with each install.
@@ -151,7 +151,7 @@ func (p *pass) begin(progress *Progress, revision int32, attempt int) {
 	}
 	progress.Revision = revision
 	progress.Attempt = attempt
-	progress.Onto = progress.Base
+	progress.RehearsedBase = progress.Base
 	progress.Removes = false
 	progress.Phase = Pending
 	progress.Started = p.timestamp()
@@ -198,7 +198,7 @@ func (p *pass) manifestWasReplaced(node *Node, progress *Progress) bool {
 	if progress.Removes {
 		return false
 	}
-	if progress.Onto != progress.Base && progress.Onto != AnyBase {
+	if progress.RehearsedBase != progress.Base && progress.RehearsedBase != AnyBase {
 		return true
 	}
 	agentSaysSo := node.Agent.SeesManifestWithoutSettings && progress.Unmonitored.Cause != AgentIsSilent

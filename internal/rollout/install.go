@@ -240,7 +240,7 @@ func (p *pass) waitForStandbys(node *Node) Wait {
 	return p.waitForAny(LeaderGoesLast, func(other *Node) bool {
 		canBeUpdated := other.Ready && !p.state.wasAlreadyFailing(other) && p.state.IncompatibilityOn(other) == nil
 		// A running installer finishes before the leader's can start, so the leader need not wait for it.
-		isAboutToBe := other.Installer.Revision == p.cluster.Latest && other.Installer.IsAtWork
+		isAboutToBe := other.Installer.Revision == p.cluster.Latest && other.Installer.IsRunning
 		isSuspended := p.state.IsSuspended && !p.runsLatestBundle(other)
 		return other != node && canBeUpdated && !isAboutToBe && !isSuspended && !p.hasReceivedLatest(other)
 	})
@@ -293,7 +293,7 @@ func (p *pass) start(node *Node, progress *Progress, wanted need) {
 	p.begin(progress, wanted.revision, attempt)
 	progress.Removes = wanted.removes
 	if p.goesBack(node, wanted) && !wanted.removes {
-		progress.Onto = AnyBase
+		progress.RehearsedBase = AnyBase
 	}
 	node.join(*progress)
 	p.request(progress.install())

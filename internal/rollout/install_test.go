@@ -41,7 +41,7 @@ func TestTheLeaderFollowsAnInstallerThatIsAtWork(t *testing.T) {
 	e.run(1)
 	e.expectInstalls("n1", "n2")
 
-	e.node(2).Installer.IsAtWork = true
+	e.node(2).Installer.IsRunning = true
 	e.run(1)
 	e.expectInstalls("n1", "n2", "n0")
 }
@@ -212,7 +212,7 @@ func TestKeep(t *testing.T) {
 		"any negative limit":  {behind(20), rollout.Limits{Succeeded: -7, Failed: 2}, nil},
 		"the largest of them": {behind(20), rollout.Limits{Succeeded: math.MaxInt32, Failed: 2}, nil},
 	} {
-		kept, mayPrune := rollout.Keep(test.cluster, test.limits)
+		kept, mayPrune := rollout.RevisionsToKeep(test.cluster, test.limits)
 		if mayPrune != (test.want != nil) || mayPrune && !slices.Equal(kept, test.want) {
 			t.Errorf("%s: got %v, %t", name, kept, mayPrune)
 		}

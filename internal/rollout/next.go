@@ -11,8 +11,8 @@ import (
 
 // Observed is everything that the engine knows of the cluster at one moment. Any of it may be slightly stale.
 type Observed struct {
-	// CanaryObstacle is the error that kept the last TestLeader from completing, or "".
-	CanaryObstacle string
+	// CanaryCreationError is the error that kept the last TestLeader from completing, or "".
+	CanaryCreationError string
 
 	Cluster Cluster
 	Lease   Lease

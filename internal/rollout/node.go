@@ -130,8 +130,8 @@ type Installer struct {
 	Revision int32
 	Attempt  int
 	Phase    InstallerPhase
-	// IsAtWork says that the installer's container is running, and so is about to replace the manifest.
-	IsAtWork bool
+	// IsRunning says that the installer's container is running, and so is about to replace the manifest.
+	IsRunning bool
 	// Error is set in the phase InstallerFailed.
 	Error string
 	// HeldAt is the step at which the installer's pod waits to start. Waiting is the kubelet's reason, if any.

@@ -12,8 +12,8 @@ type Limits struct {
 	Succeeded, Failed int32
 }
 
-// Keep lists the revisions that must stay. It reports false if nothing should be pruned now.
-func Keep(cluster Cluster, limits Limits) ([]int32, bool) {
+// RevisionsToKeep lists the revisions that must stay. It reports false if nothing should be pruned now.
+func RevisionsToKeep(cluster Cluster, limits Limits) ([]int32, bool) {
 	isFarBehind := cluster.Has(func(n *Node) bool { return cluster.Latest-n.Current > pruneBacklog })
 	isRollingOut := !cluster.AllCurrent()
 	keepsAll := limits.Succeeded < 0 || isRollingOut && limits.Failed < 0

@@ -15,8 +15,8 @@ func (p *pass) rollBack(to *Approval, why string) {
 	failed := state.Approved
 	for state.LastGood != to {
 		state.LastGood = state.Previous
-		state.Previous = state.Reserve
-		state.Reserve = nil
+		state.Previous = state.LastProven
+		state.LastProven = nil
 	}
 
 	restored := *state.LastGood
@@ -26,19 +26,20 @@ func (p *pass) rollBack(to *Approval, why string) {
 
 	subject := fmt.Sprintf("Revision %d (%s)", revision, failed.Cause)
 	failure := Failure{
-		Key:      failed.Hash,
-		Reason:   RolledBack,
-		Cause:    fmt.Sprintf("%s was rolled back, because %s.", subject, why),
-		UnderWay: fmt.Sprintf("%s has failed, because %s.", subject, why),
+		Key:                   failed.Hash,
+		Reason:                RolledBack,
+		Cause:                 fmt.Sprintf("%s was rolled back, because %s.", subject, why),
+		CauseWhileRollingBack: fmt.Sprintf("%s has failed, because %s.", subject, why),
 	}
-	p.announce(EventRollingBack, "", "%s Going back to the settings before it", failure.UnderWay)
+	p.announce(EventRollingBack, "", "%s Going back to the settings before it", failure.CauseWhileRollingBack)
 
 	earlier := state.Failure
 	if earlier != nil && earlier.Reason == RolledBack {
 		// The settings still render the first Bundle that failed, so keep its key to stop it from being retried.
 		failure.Key = earlier.Key
 		failure.Cause = earlier.Cause + " " + failure.Cause
-		failure.UnderWay = strings.TrimSpace(earlier.UnderWay + " " + failure.UnderWay)
+		failure.CauseWhileRollingBack = strings.TrimSpace(
+			earlier.CauseWhileRollingBack + " " + failure.CauseWhileRollingBack)
 	}
 	state.Failure = &failure
 	if failure.Key == restored.Hash {

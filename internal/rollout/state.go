@@ -20,8 +20,8 @@ type State struct {
 	LastGood *Approval `json:"lastGood,omitempty"`
 	// Previous is the Bundle that was LastGood before the current one.
 	Previous *Approval `json:"previous,omitempty"`
-	// Reserve is the newest proven Bundle. It is kept only if Previous was replaced before its probation ended.
-	Reserve *Approval `json:"reserve,omitempty"`
+	// LastProven is the newest proven Bundle. It is kept only if Previous was replaced before its probation ended.
+	LastProven *Approval `json:"reserve,omitempty"`
 	// Failure is the last refusal or rollback, which keeps that candidate from being tried again.
 	Failure *Failure `json:"failure,omitempty"`
 	// RehearsedAgain is the hash of the last Bundle that got a second rehearsal because the API servers had changed.
@@ -36,8 +36,8 @@ type State struct {
 	Attempts       *FailingAttempts `json:"attempts,omitempty"`
 	// UnknownLeader is the host name of the leader, if that matches no ready node.
 	UnknownLeader string `json:"unknownLeader,omitempty"`
-	// CanaryObstacle is the error that prevents a canary, while canaries are the only way to monitor the leader.
-	CanaryObstacle string `json:"canaryObstacle,omitempty"`
+	// CanaryCreationError is the error that prevents a canary, while canaries are the only way to monitor the leader.
+	CanaryCreationError string `json:"canaryObstacle,omitempty"`
 	// LeaseTakenAt is the time of the last TakeLease.
 	LeaseTakenAt    time.Time       `json:"leaseTakenAt,omitzero"`
 	Compatibilities []Compatibility `json:"clearances,omitempty"`
@@ -80,15 +80,16 @@ type Failure struct {
 	Key    string `json:"key"`
 	Reason Reason `json:"reason"`
 	Cause  string `json:"cause"`
-	// UnderWay is shown instead of Cause while a rollback has yet to reach some node.
-	UnderWay string `json:"underWay,omitempty"`
+	// CauseWhileRollingBack is shown instead of Cause while a rollback has yet to reach some node.
+	CauseWhileRollingBack string `json:"underWay,omitempty"`
 }
 
 // Decision is the gates' result for one edit of the settings. It is stored so that the command line can show it.
 type Decision struct {
-	// Stored and Files identify the settings and the secret files that were judged. See gate.Proposal.IsJudgedBy.
-	Stored string `json:"stored,omitempty"`
-	Files  string `json:"files,omitempty"`
+	// SettingsDigest and Files identify the settings and the secret files that were judged. See
+	// gate.Proposal.IsJudgedBy.
+	SettingsDigest string `json:"stored,omitempty"`
+	Files          string `json:"files,omitempty"`
 	// Object is the UID of the SchedulerSettings object that was judged, at Generation.
 	Object     string `json:"object,omitempty"`
 	Generation int64  `json:"generation,omitempty"`
@@ -100,8 +101,8 @@ type Decision struct {
 	CredentialsFault string `json:"credentialsFault,omitempty"`
 	// IsAtRest says that a rollback had ended on every node when its Refusal was written.
 	IsAtRest bool `json:"isAtRest,omitempty"`
-	// IsHeldUp says that the edit's inspection or rehearsal keeps ending in transient errors.
-	IsHeldUp bool `json:"isHeldUp,omitempty"`
+	// IsRetrying says that the edit's inspection or rehearsal keeps ending in transient errors.
+	IsRetrying bool `json:"isHeldUp,omitempty"`
 	// Acceptance is the value of the accept-harm annotation that lets a harmful change, or a blocked removal, through.
 	Acceptance string `json:"acceptance,omitempty"`
 }
@@ -118,7 +119,7 @@ func (s *State) IsAtRest(cluster Cluster) bool {
 // Kept lists the Bundles that the State holds.
 func (s *State) Kept() []*Approval {
 	var all []*Approval
-	for _, approval := range []*Approval{s.Approved, s.LastGood, s.Previous, s.Reserve} {
+	for _, approval := range []*Approval{s.Approved, s.LastGood, s.Previous, s.LastProven} {
 		if approval != nil {
 			all = append(all, approval)
 		}

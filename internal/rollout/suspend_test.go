@@ -77,6 +77,7 @@ func TestPodsDoNotWaitForSettingsThatASuspensionHolds(t *testing.T) {
 	for rewritten, staysReserved := range map[int]bool{1: true, 3: false} {
 		e := newOverlayEngine(t)
 		e.state.IsSuspended = true
+		e.leaseIsStuck = true
 		e.Lease.ReservedSince = rollouttest.Start
 		for i := range rewritten {
 			e.node(i).Scheduler = rollouttest.Running(rollout.NoSettingsRevision, bundle.NoSettingsHash)

@@ -11,8 +11,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 )
 
-// FillMissingReferences adds the namespaces and owners that the pods refer to and the snapshot lacks, and removes references to
-// missing claims. A snapshot of only nodes and pods needs this.
+// FillMissingReferences adds the namespaces and owners that the pods refer to and the snapshot lacks, and removes
+// references to missing claims. A snapshot of only nodes and pods needs this.
 func (s *Snapshot) FillMissingReferences() {
 	s.AddOwnersOf(s.Pods...)
 	s.dropUnknownClaims()

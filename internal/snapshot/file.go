@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 
 	appsv1 "k8s.io/api/apps/v1"
 	corev1 "k8s.io/api/core/v1"
@@ -33,7 +34,12 @@ type Files struct {
 
 // NewFiles returns an empty Files.
 func NewFiles() *Files {
-	return &Files{collected: newWhole(), seen: sets.New[string](), uids: sets.New[types.UID](), passedOver: SkippedKinds{}}
+	return &Files{
+		collected:  newWhole(),
+		seen:       sets.New[string](),
+		uids:       sets.New[types.UID](),
+		passedOver: SkippedKinds{},
+	}
 }
 
 // errRepeated is wrapped by the error for an object that has been read before.
@@ -73,9 +79,11 @@ func (f *Files) add(item Item) error {
 
 // isFromEarlierPlugin recognizes a pod that has been trimmed without its restartPolicy, as releases up to ea11d9d did.
 func isFromEarlierPlugin(pod Item) bool {
-	isTrimmed := bytes.Contains(pod.JSON, []byte(`"resourceVersion":"1"`))
-	return isTrimmed && !bytes.Contains(pod.JSON, []byte(`"restartPolicy":`))
+	return trimmedVersion.Match(pod.JSON) && !bytes.Contains(pod.JSON, []byte(`"restartPolicy"`))
 }
+
+// trimmedVersion matches the resourceVersion that Trim gives every object.
+var trimmedVersion = regexp.MustCompile(`"resourceVersion"\s*:\s*"1"`)
 
 // makeUIDUnique is for anonymised files, where all objects may have one UID. A scheduler tells pods apart by it.
 func (f *Files) makeUIDUnique(kind string, object Object) {
@@ -109,8 +117,9 @@ func (f *Files) markAsSeen(name string) error {
 func (f *Files) Snapshot() *Snapshot {
 	snapshot := f.collected.result()
 	snapshot.Notes = f.passedOver.Notes("the snapshot")
+	snapshot.MayLackNamespaces = f.mayLackNamespaces
 	if f.mayLackNamespaces {
-		snapshot.Notes = append(snapshot.Notes, namespacesNote(snapshot.Pods))
+		snapshot.Notes = append(snapshot.Notes, snapshot.NamespacesNote())
 	}
 	return snapshot
 }

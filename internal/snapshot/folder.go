@@ -82,12 +82,10 @@ func (f *Files) ReadTarGz(r io.Reader) error {
 	return f.ReadTar(unpacked)
 }
 
-// mayHoldObjects is false for logs, for macOS's companion files, and for wherever these tools put Secrets.
+// mayHoldObjects is false for logs, and for macOS's companion files.
 func mayHoldObjects(name string) bool {
-	extension := path.Ext(name)
-	isData := slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(extension))
-	isOfSecrets := strings.TrimSuffix(path.Base(name), extension) == "secrets" || path.Base(path.Dir(name)) == "secrets"
-	return isData && !isOfSecrets && !strings.HasPrefix(path.Base(name), "._")
+	isData := slices.Contains([]string{".json", ".yaml", ".yml"}, strings.ToLower(path.Ext(name)))
+	return isData && !strings.HasPrefix(path.Base(name), "._")
 }
 
 // members reads the files of one folder or archive.
@@ -101,11 +99,13 @@ func (f *Files) newMembers() *members {
 	return &members{f, MaxSize}
 }
 
-// neededKind matches the line in which a file says that it holds nodes or pods.
-var neededKind = regexp.MustCompile(`\bkind"?: *"?(Node|Pod)(List)?\b`)
+// neededKind matches the line in which a file says that it holds objects without which an answer could be wrong.
+var neededKind = regexp.MustCompile(`\bkind"?: *"?` +
+	`(Node|Pod|PodDisruptionBudget|PersistentVolume|PersistentVolumeClaim|ResourceClaim|ResourceQuota|LimitRange)` +
+	`(List)?\b`)
 
 // read passes over an object that another file had, since must-gather keeps each pod in two places.
-// It passes over a file that it cannot read too, unless that may hold nodes or pods.
+// It passes over a file that it cannot read too, unless that matches neededKind.
 func (m *members) read(name string, file io.Reader) error {
 	content, err := io.ReadAll(io.LimitReader(file, m.left+1))
 	if m.left -= int64(len(content)); m.left < 0 {
@@ -136,10 +136,17 @@ func (i Item) isNeeded() bool {
 	return isKnown || i.GroupVersionKind() == deploymentKind || i.Name == SettingsName
 }
 
-// namespacesNote warns that the nodes may be fuller than the snapshot shows.
-func namespacesNote(pods []*corev1.Pod) string {
+// HasOnlySystemPods reports whether all pods are in the namespaces of Kubernetes and OpenShift themselves.
+func (s *Snapshot) HasOnlySystemPods() bool {
+	return !slices.ContainsFunc(s.Pods, func(pod *corev1.Pod) bool {
+		return !strings.HasPrefix(pod.Namespace, "kube-") && !strings.HasPrefix(pod.Namespace, "openshift-")
+	})
+}
+
+// NamespacesNote warns that the nodes may be fuller than the snapshot shows.
+func (s *Snapshot) NamespacesNote() string {
 	namespaces := sets.New[string]()
-	for _, pod := range pods {
+	for _, pod := range s.Pods {
 		namespaces.Insert(pod.Namespace)
 	}
 	return fmt.Sprintf("The snapshot has pods only in %s. By default must-gather and cluster-info dump "+

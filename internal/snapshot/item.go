@@ -32,6 +32,13 @@ func (i Item) Into(object Object) error {
 	if i.Name == "" {
 		return fmt.Errorf("a %s has no metadata.name", i.Kind)
 	}
+	// In a printed command, such a name would be a flag, or another path of the API.
+	for _, name := range []string{i.Name, i.Namespace} {
+		if strings.HasPrefix(name, "-") || strings.Contains(name, "/") {
+			return fmt.Errorf("a %s has the name or namespace %q, which no cluster allows; correct it",
+				i.Kind, finding.Clip(name, 100))
+		}
+	}
 	return nil
 }
 

@@ -30,11 +30,11 @@ func taintsOf(node *corev1.Node) []corev1.Taint {
 // IsDead reports whether a trimmed node is not ready, or cannot be reached.
 func IsDead(node *corev1.Node) bool { return slices.ContainsFunc(node.Spec.Taints, isDeadTaint) }
 
-// HasRoom reports whether a trimmed node counts as a place for pods: it is neither dead nor cordoned.
-func HasRoom(node *corev1.Node) bool { return !IsDead(node) && !node.Spec.Unschedulable }
+// IsUsable reports whether a trimmed node counts as a place for pods: it is neither dead nor cordoned.
+func IsUsable(node *corev1.Node) bool { return !IsDead(node) && !node.Spec.Unschedulable }
 
-// WithoutRoom returns a copy of a node that takes no further pod, not even one that tolerates every taint.
-func WithoutRoom(node *corev1.Node) *corev1.Node {
+// ClosedToPods returns a copy of a node that takes no further pod, not even one that tolerates every taint.
+func ClosedToPods(node *corev1.Node) *corev1.Node {
 	full := *node
 	full.Status.Allocatable = corev1.ResourceList{}
 	maps.Copy(full.Status.Allocatable, node.Status.Allocatable)
@@ -42,13 +42,13 @@ func WithoutRoom(node *corev1.Node) *corev1.Node {
 	return &full
 }
 
-// WithoutRoomOnUnusableNodes returns a shallow copy of the snapshot in which dead and cordoned nodes take no pod.
-func (s *Snapshot) WithoutRoomOnUnusableNodes() *Snapshot {
+// WithUnusableNodesClosed returns a shallow copy of the snapshot in which dead and cordoned nodes take no pod.
+func (s *Snapshot) WithUnusableNodesClosed() *Snapshot {
 	other := *s
 	other.Nodes = slices.Clone(s.Nodes)
 	for i, node := range other.Nodes {
-		if !HasRoom(node) {
-			other.Nodes[i] = WithoutRoom(node)
+		if !IsUsable(node) {
+			other.Nodes[i] = ClosedToPods(node)
 		}
 	}
 	return &other

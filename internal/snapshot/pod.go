@@ -104,7 +104,9 @@ func hasEnded(pod *corev1.Pod) bool {
 
 // IsReady reports whether a trimmed pod counts as healthy for a disruption budget.
 func IsReady(pod *corev1.Pod) bool {
-	isNotReady := func(c corev1.PodCondition) bool { return c.Type == corev1.PodReady && c.Status != corev1.ConditionTrue }
+	isNotReady := func(c corev1.PodCondition) bool {
+		return c.Type == corev1.PodReady && c.Status != corev1.ConditionTrue
+	}
 	hasStarted := pod.Spec.NodeName != "" && pod.Status.Phase != corev1.PodPending
 	return hasStarted && !slices.ContainsFunc(pod.Status.Conditions, isNotReady)
 }

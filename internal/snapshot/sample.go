@@ -217,7 +217,11 @@ func (s *sample) order() {
 	shuffled := func(h *nodeContents) uint32 { return crc32.ChecksumIEEE([]byte(h.node.Name)) }
 	slices.SortFunc(s.held, func(a, b *nodeContents) int { return cmp.Compare(shuffled(a), shuffled(b)) })
 
-	const kept, firstOfItsKind, other = 0, 1, 2
+	const (
+		kept           = 0
+		firstOfItsKind = 1
+		other          = 2
+	)
 	kinds := NodeGroupKeys(s.nodes())
 	seen := sets.New[string]()
 	rank := map[*nodeContents]int{}

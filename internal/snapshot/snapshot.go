@@ -36,6 +36,8 @@ type Snapshot struct {
 	Served []*metav1.APIResourceList
 	// Notes tell the user what the snapshot lacks.
 	Notes []string
+	// MayLackNamespaces says that the snapshot comes from a tool that collects only some namespaces by default.
+	MayLackNamespaces bool
 	// HidesLocalData says that a plugin of ea11d9d or before wrote the snapshot, which kept no emptyDir or hostPath.
 	HidesLocalData bool
 	// WithUnknownClaims has the Key of each pod that FillMissingReferences has taken a volume or a device from.
@@ -140,6 +142,9 @@ func (s *Snapshot) Weight() (total int64) {
 // weight estimates the bytes that a scheduler needs for one object. The constants are fitted to the heap of
 // kube-scheduler 1.34, where Go's structs and maps take far more room than the encoded data.
 func weight(object Object) int64 {
-	const overhead, inflation = 2200, 4
+	const (
+		overhead  = 2200
+		inflation = 4
+	)
 	return overhead + inflation*int64(object.Size())
 }

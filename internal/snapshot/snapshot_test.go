@@ -186,7 +186,11 @@ func TestCompleteMakesUpForAListOfNodesAndPods(t *testing.T) {
 }
 
 func TestASampleStaysWithinItsBoundsAndKeepsEveryKindOfNode(t *testing.T) {
-	const nodes, podsOnEach, limit = 200, 10, 1 << 20
+	const (
+		nodes      = 200
+		podsOnEach = 10
+		limit      = 1 << 20
+	)
 	labels := map[int]map[string]string{7: {"control-plane": ""}, 8: {"control-plane": ""}, 150: {"gpu": ""}}
 	collected := newSample(Bounds{Weight: limit, KeptLabel: "control-plane"})
 	for i := range nodes {
@@ -215,7 +219,10 @@ func TestASampleStaysWithinItsBoundsAndKeepsEveryKindOfNode(t *testing.T) {
 }
 
 func TestASampleShrinksWithTheMemoryAndDropsTheClaimsOfDroppedPods(t *testing.T) {
-	const pods, affordable = 2000, 1 << 20
+	const (
+		pods       = 2000
+		affordable = 1 << 20
+	)
 	collected := newSample(Bounds{Weight: 1 << 30, MaxBytesFor: func(int) int64 { return affordable }})
 	named := func(i int) metav1.ObjectMeta { return metav1.ObjectMeta{Name: fmt.Sprint(i)} }
 	for i := range pods {

@@ -17,7 +17,8 @@ import (
 
 const defaultClassAnnotation = "storageclass.kubernetes.io/is-default-class"
 
-// The annotations by which owners tell cluster-autoscaler and Karpenter whether a pod may be evicted, or a node removed.
+// The annotations by which owners tell cluster-autoscaler and Karpenter whether a pod may be evicted, or a node
+// removed.
 const (
 	SafeToEvict             = "cluster-autoscaler.kubernetes.io/safe-to-evict"
 	SafeToEvictLocalVolumes = "cluster-autoscaler.kubernetes.io/safe-to-evict-local-volumes"

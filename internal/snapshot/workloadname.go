@@ -18,7 +18,8 @@ var shortNames = map[string]string{
 	"cj":     "cronjob",
 }
 
-// FindWorkload picks one of some results of Workload. It takes a kind as kubectl does, such as deploy or deployments.apps.
+// FindWorkload picks one of some results of Workload. It takes a kind as kubectl does, such as deploy or
+// deployments.apps.
 func FindWorkload(workloads []string, kind, namespace, name string) (string, error) {
 	wanted, _, _ := strings.Cut(strings.ToLower(kind), ".")
 	if long, isShort := shortNames[wanted]; isShort {
@@ -38,5 +39,6 @@ func FindWorkload(workloads []string, kind, namespace, name string) (string, err
 		others = append(others, ownKind+"/"+ownName)
 	}
 	return "", fmt.Errorf("there is no %s %q with pods or a template in the namespace %s%s; "+
-		"name another namespace with -n", kind, finding.Clip(name, 253), namespace, finding.Suggest(wanted+"/"+name, others))
+		"name another namespace with -n",
+		kind, finding.Clip(name, 253), namespace, finding.Suggest(wanted+"/"+name, others))
 }

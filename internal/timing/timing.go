@@ -61,12 +61,12 @@ type Rollout struct {
 type Status struct {
 	// Unavailable applies when no scheduler is ready. It is longer than a restart of the only scheduler.
 	Unavailable time.Duration
-	// Short applies to a missing input or a second manifest. It is longer than it takes to replace either.
-	Short time.Duration
+	// Replacement applies to a missing input or a second manifest. It is longer than it takes to replace either.
+	Replacement time.Duration
 	// PodStart applies to an installer or scheduler pod that does not start. It is longer than an ordinary start.
 	PodStart time.Duration
-	// Usual applies to a problem that none of the others covers.
-	Usual time.Duration
+	// Default applies to a problem that none of the others covers.
+	Default time.Duration
 	// Reboot applies to whatever a control-plane node's reboot can cause.
 	Reboot time.Duration
 }
@@ -96,9 +96,9 @@ func Default() Timings {
 		},
 		Status: Status{
 			Unavailable: 30 * time.Second,
-			Short:       15 * time.Second,
+			Replacement: 15 * time.Second,
 			PodStart:    time.Minute,
-			Usual:       2 * time.Minute,
+			Default:     2 * time.Minute,
 			Reboot:      10 * time.Minute,
 		},
 	}

@@ -6,6 +6,7 @@ import (
 
 	corev1 "k8s.io/api/core/v1"
 	resourcev1 "k8s.io/api/resource/v1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/api"
@@ -28,6 +29,10 @@ type Change struct {
 	// Delete names pods by their snapshot.Key. A pod that has been placed again goes by the key of its original.
 	Delete []string `json:"delete,omitempty"`
 
+	// Terminate is like Delete, except that the pods stay on their nodes as terminating, as on a node that is lost.
+	Terminate []string `json:"terminate,omitempty"`
+	// EndsTermination removes all those pods.
+	EndsTermination bool `json:"endsTermination,omitempty"`
 	// Place has pods to offer in this order. They need not be among the cluster's.
 	// Pods that find no node are offered again for as long as that places more of them.
 	Place []*corev1.Pod `json:"place,omitempty"`
@@ -48,12 +53,13 @@ type openTwin struct {
 	*session
 	// replacements holds the offer that has put each pod on its present node, by the key of the original.
 	replacements map[string]*offer
+	terminating  []*corev1.Pod
 }
 
 func newOpenTwin(ctx context.Context, server *api.Server, task Task) (*openTwin, error) {
 	s, err := startSession(ctx, server, task, func(int, int) {})
 	s.store.StartJournal()
-	return &openTwin{s, map[string]*offer{}}, err
+	return &openTwin{session: s, replacements: map[string]*offer{}}, err
 }
 
 func (t *openTwin) apply(ctx context.Context, change Change) (Effect, error) {
@@ -70,8 +76,18 @@ func (t *openTwin) apply(ctx context.Context, change Change) (Effect, error) {
 		t.delete(key)
 	}
 
+	for _, key := range change.Terminate {
+		t.terminate(key)
+	}
+	if change.EndsTermination {
+		for _, pod := range t.terminating {
+			t.store.Delete(pod)
+		}
+		t.terminating = nil
+	}
 	// New pods are not enough to need this, since the scheduler sees them in their order.
-	if change.Reset || len(change.Nodes)+len(change.Claims)+len(change.Delete) > 0 {
+	changedObjects := len(change.Nodes) + len(change.Claims) + len(change.Delete) + len(change.Terminate)
+	if change.Reset || change.EndsTermination || changedObjects > 0 {
 		if err := t.awaitCaches(ctx); err != nil {
 			return Effect{}, err
 		}
@@ -85,6 +101,18 @@ func (t *openTwin) reset() {
 	clear(t.offers)
 	clear(t.replacements)
 	clear(t.extendedClaims)
+	t.terminating = nil
+}
+
+// terminate leaves a copy under another name, so that the original's key is free for its replacement.
+func (t *openTwin) terminate(key string) {
+	t.delete(key)
+	pod := t.pods[key].DeepCopy()
+	pod.Name += ".terminating"
+	pod.UID += ".terminating"
+	pod.DeletionTimestamp = new(metav1.Now())
+	t.store.Put(pod)
+	t.terminating = append(t.terminating, pod)
 }
 
 func (t *openTwin) delete(key string) {

@@ -2,7 +2,6 @@ package whatif
 
 import (
 	"slices"
-	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -22,12 +21,12 @@ func (s *simulation) commandsFor(p plan) (commands, interrupted []string) {
 		commands:    []string{s.Client.OnNodes("cordon", p.nodes...)},
 	}
 
-	var first []eviction.Pod
-	for _, pod := range p.first {
-		first = append(first, eviction.PodOf(pod))
+	var singly []eviction.Pod
+	for _, pod := range p.singly {
+		singly = append(singly, eviction.PodOf(pod))
 	}
-	for i, step := range s.budgets.Steps(first) {
-		w.add(p.first[i:i+1], s.Client.Evict(step)...)
+	for i, step := range s.budgets.Steps(singly) {
+		w.addEviction(p.singly[i], step)
 	}
 
 	for _, node := range p.nodes {
@@ -35,6 +34,7 @@ func (s *simulation) commandsFor(p plan) (commands, interrupted []string) {
 		if slices.ContainsFunc(s.movable[node], mayHaveEmptyDir) {
 			arguments = append(arguments, "--delete-emptydir-data")
 		}
+		arguments = append(arguments, "--timeout=30m")
 		w.add(slices.DeleteFunc(slices.Clone(s.movable[node]), w.evicted.Has), s.Client.OnNodes("drain", arguments...))
 	}
 	return w.commands, sets.List(w.interrupted)
@@ -50,7 +50,39 @@ type commandWriter struct {
 	endangered  sets.Set[string]
 	evicted     sets.Set[*corev1.Pod]
 	interrupted sets.Set[string]
-	commands    []string
+	// leaving are the pods that were evicted one by one, and that no command has waited for yet.
+	leaving  []*corev1.Pod
+	commands []string
+}
+
+// addEviction evicts one pod. A StatefulSet replaces a pod only once that has ended,
+// so the commands wait for it, or later pods would take the room that the plan has for it.
+func (w *commandWriter) addEviction(pod *corev1.Pod, step eviction.Step) {
+	w.add([]*corev1.Pod{pod}, w.Client.Evict(step)...)
+	w.leaving = append(w.leaving, pod)
+	if isOfStatefulSet(pod) {
+		w.awaitReplacements(snapshot.Workload(pod))
+	}
+}
+
+// awaitReplacements waits until a workload is whole again, and reports whether some command can do that.
+func (w *commandWriter) awaitReplacements(workload string) bool {
+	awaitReady, canWait := w.Client.AwaitReady(workload, len(w.replicas[workload]))
+	if !canWait {
+		return false
+	}
+	// Until the old pods are gone, the workload's status may still count them as ready.
+	var others []*corev1.Pod
+	for _, pod := range w.leaving {
+		if snapshot.Workload(pod) == workload {
+			w.commands = append(w.commands, w.Client.AwaitGone(eviction.PodOf(pod), pod.Spec.NodeName))
+		} else {
+			others = append(others, pod)
+		}
+	}
+	w.leaving = others
+	w.commands = append(w.commands, awaitReady)
+	return true
 }
 
 // add takes commands that evict some pods together.
@@ -72,12 +104,8 @@ func (w *commandWriter) add(pods []*corev1.Pod, commands ...string) {
 		}
 
 		// These are its last old replicas, so the replacements of the others must be ready first.
-		kind, key, _ := strings.Cut(workload, " ")
-		namespace, name, _ := strings.Cut(key, "/")
-		wait, canWait := w.Client.AwaitReady(kind, namespace, name)
-		if canWait && slices.ContainsFunc(replicas, w.evicted.Has) {
-			w.commands = append(w.commands, wait)
-		} else {
+		hasReplacements := slices.ContainsFunc(replicas, w.evicted.Has)
+		if !hasReplacements || !w.awaitReplacements(workload) {
 			w.interrupted.Insert(workload)
 		}
 	}

@@ -30,7 +30,8 @@ type Drain struct {
 }
 
 const (
-	// repetitions is how often a plan must work. A drain evicts a node's pods in any order, and ties are broken at random.
+	// repetitions is how often a plan must work. A drain evicts a node's pods in any order, and ties are broken at
+	// random.
 	repetitions = 3
 	// maxOrders is how many orders of the nodes are tried.
 	maxOrders = 3
@@ -38,16 +39,16 @@ const (
 
 // plan is an order of evictions, once its nodes are cordoned.
 type plan struct {
-	// first are evicted one by one, before the nodes are drained in their order.
-	first []*corev1.Pod
-	nodes []string
+	// singly are evicted one by one, before the nodes are drained in their order.
+	singly []*corev1.Pod
+	nodes  []string
 	// mayPreempt is false where a plan that preempts counts as failed anyway.
 	mayPreempt bool
 }
 
 // Drain finds out what draining some nodes would do.
 func (c Cluster) Drain(ctx context.Context, wanted Nodes) (Drain, error) {
-	s := c.index()
+	s := newSimulation(c)
 	nodes, err := s.choose(wanted)
 	if err != nil {
 		return Drain{}, err
@@ -73,6 +74,9 @@ func (c Cluster) Drain(ctx context.Context, wanted Nodes) (Drain, error) {
 	if blocked := len(drain.Blocked); blocked > 0 {
 		faults = append(faults, fmt.Sprintf("%s %s evictions",
 			count(blocked, "disruption budget"), verb(blocked, "blocks", "block")))
+	}
+	if dead := s.deadWithPods(nodes); len(dead) > 0 {
+		faults = append(faults, "the drain would not finish, since no kubelet ends the pods of "+describeNodes(dead))
 	}
 	drain.conclude(drain.Outcome, faults)
 
@@ -137,7 +141,7 @@ func (s *simulation) carryOut(ctx context.Context, p plan, repetition int) (*sce
 		return nil, err
 	}
 	run.mayPreempt = p.mayPreempt
-	if err := run.evict(ctx, p.first); err != nil {
+	if err := run.evict(ctx, p.singly); err != nil {
 		return nil, err
 	}
 
@@ -196,6 +200,12 @@ func stablePartition[T any](items []T, comesFirst func(T) bool) []T {
 	return append(first, slices.DeleteFunc(slices.Clone(items), comesFirst)...)
 }
 
+func (s *simulation) deadWithPods(nodes []string) []string {
+	return slices.DeleteFunc(slices.Clone(nodes), func(node string) bool {
+		return !snapshot.IsDead(s.nodes[node]) || len(s.movable[node])+len(s.terminating[node]) == 0
+	})
+}
+
 var cordon = corev1.Taint{Key: corev1.TaintNodeUnschedulable, Effect: corev1.TaintEffectNoSchedule}
 
 func (s *simulation) addDrainWarnings(answer *Answer, nodes []string) {
@@ -208,12 +218,14 @@ func (s *simulation) addDrainWarnings(answer *Answer, nodes []string) {
 			marked = append(marked, snapshot.Key(pod))
 		}
 	}
-	answer.warnOf(tolerant, "A cordon does not keep off %s, so a replacement may land on a drained node.")
+	answer.warnOf(tolerant, "A replacement for %s may land on a drained node, since it tolerates a cordon.")
 	answer.warnOf(marked, "The annotations of %s ask autoscalers not to evict them; a drain does all the same.")
 
-	isLiving := func(node string) bool { return !snapshot.IsDead(s.nodes[node]) }
-	answer.warnOf(slices.DeleteFunc(slices.Clone(nodes), isLiving),
-		"A drain of %s waits until the node is back or deleted, since no kubelet ends its pods.")
+	var terminating []string
+	for _, node := range nodes {
+		terminating = append(terminating, s.terminating[node]...)
+	}
+	answer.warnOf(terminating, "The deletion of %s has not finished, and a drain waits for it.")
 	if len(s.budgets) == 0 {
 		answer.NotModelled = append(answer.NotModelled, "No disruption budget was found, so none blocks.")
 	}

@@ -32,7 +32,9 @@ type Outcome struct {
 
 	// stranded counts the pods of Unplaced and Lost.
 	stranded int
-	scenario *scenario
+	// ofOtherSchedulers counts those of Lost that a scheduler which is not run here may place.
+	ofOtherSchedulers int
+	scenario          *scenario
 }
 
 // Loss is a pod, and the rest of a sentence that begins with its name.
@@ -66,6 +68,9 @@ func (c *scenario) outcome() Outcome {
 			unplaced = append(unplaced, move)
 		default:
 			outcome.Lost = append(outcome.Lost, Loss{move.Pod, c.whyNotReplaced(move)})
+			if isRecreated(move.pod) && !c.Scheduler.Serves(move.pod.Spec.SchedulerName) {
+				outcome.ofOtherSchedulers++
+			}
 		}
 		outcome.stranded++
 	}
@@ -121,12 +126,16 @@ func (c *scenario) explain(unplaced []*Move) []why.Group {
 	for i := range groups {
 		group := &groups[i]
 		// The other advice is for a pod that is already waiting, such as to uncordon a node.
-		group.Help = slices.DeleteFunc(slices.Clone(group.Help), func(h fit.Help) bool { return h.Action != fit.AddNode })
+		isOtherAdvice := func(help fit.Help) bool { return help.Action != fit.AddNode }
+		group.Help = slices.DeleteFunc(slices.Clone(group.Help), isOtherAdvice)
 		group.Nearest = slices.DeleteFunc(slices.Clone(group.Nearest), func(near fit.Near) bool {
 			return slices.ContainsFunc(c.changedNodes, func(node *corev1.Node) bool { return node.Name == near.Node })
 		})
 		if group.Cause == fit.FitsNow {
-			group.Diagnosis = fit.Diagnosis{Cause: fit.Cordoned, Detail: "Only a dead or cordoned node has room for it."}
+			group.Diagnosis = fit.Diagnosis{
+				Cause:  fit.Cordoned,
+				Detail: "Only a dead or cordoned node has room for it.",
+			}
 			group.Advice = ""
 		}
 	}
@@ -203,8 +212,11 @@ func (s *simulation) withNoReplicaElsewhere(nodes []string) []string {
 
 // addWarnings tells of what an Outcome holds beside a plain yes or no.
 func (s *simulation) addWarnings(answer *Answer, outcome Outcome) {
-	var victims, withUnknownClaims []string
+	var victims, withUnknownClaims, runOnce []string
 	for _, move := range outcome.Moves {
+		if move.From != "" && move.To != "" && move.pod.Spec.RestartPolicy != corev1.RestartPolicyAlways {
+			runOnce = append(runOnce, move.Pod)
+		}
 		if move.PreemptedBy != "" {
 			victims = append(victims, move.Pod)
 		}
@@ -212,8 +224,13 @@ func (s *simulation) addWarnings(answer *Answer, outcome Outcome) {
 			withUnknownClaims = append(withUnknownClaims, move.Pod)
 		}
 	}
+	if losing := len(outcome.LostData); losing > 0 {
+		answer.warn("%s %s local data or progress.", count(losing, "pod"), verb(losing, "loses", "lose"))
+	}
+	answer.warnOf(runOnce, "Whether %s runs again is up to its controller; a Job at its backoffLimit fails instead.")
 	answer.warnOf(victims, "Pods of lower priority are preempted: %s.")
-	answer.warnOf(withUnknownClaims, "The snapshot lacks the volumes or devices of %s, which may tie them to some nodes.")
+	answer.warnOf(withUnknownClaims,
+		"The snapshot lacks the volumes or devices of %s, which may tie them to some nodes.")
 
 	var concentrated []string
 	for _, found := range outcome.Concentrated {
@@ -222,7 +239,8 @@ func (s *simulation) addWarnings(answer *Answer, outcome Outcome) {
 	answer.warnOf(concentrated, "Every replica is then on one node, or in one zone, for %s.")
 	if slices.ContainsFunc(outcome.Unplaced, func(group why.Group) bool { return group.Cause == fit.Fragmented }) {
 		answer.NotModelled = append(answer.NotModelled,
-			"Pods are replaced in no fixed order. This is for an unfavourable one, and in another more of them may fit.")
+			"Pods are replaced in no fixed order. "+
+				"This answer is for a bad order; in a better one, more of them may fit.")
 	}
 	if s.Snapshot.HidesLocalData {
 		answer.warn("The snapshot is from an earlier plugin, and does not show which pods have local data.")
@@ -234,7 +252,10 @@ func (o Outcome) faults() (faults []string) {
 	if unplaced := o.stranded - len(o.Lost); unplaced > 0 {
 		faults = append(faults, fmt.Sprintf("%s %s no node", count(unplaced, "pod"), verb(unplaced, "finds", "find")))
 	}
-	if lost := len(o.Lost); lost > 0 {
+	if o.ofOtherSchedulers > 0 {
+		faults = append(faults, "it is not known where another scheduler puts "+count(o.ofOtherSchedulers, "pod"))
+	}
+	if lost := len(o.Lost) - o.ofOtherSchedulers; lost > 0 {
 		faults = append(faults, fmt.Sprintf("%s %s not replaced", count(lost, "pod"), verb(lost, "is", "are")))
 	}
 	return faults
@@ -254,7 +275,4 @@ func (a *Answer) conclude(outcome Outcome, faults []string) {
 			count(moved, "pod"), verb(moved, "moves", "move"), verb(moved, "it finds", "each finds"))
 	}
 
-	if losing := len(outcome.LostData); losing > 0 {
-		a.warn("%s %s local data or progress.", count(losing, "pod"), verb(losing, "loses", "lose"))
-	}
 }

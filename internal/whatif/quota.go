@@ -42,7 +42,8 @@ func tightestQuota(cluster *snapshot.Snapshot, replicas *planned.Replicas) (tigh
 				left := hard.DeepCopy()
 				left.Sub(spent)
 				// The margin keeps a rounding error from costing a replica that fits exactly.
-				room.pods = max(0, int(min(left.AsApproximateFloat64()/each.AsApproximateFloat64()+1e-9, planned.MaxPods)))
+				fitting := left.AsApproximateFloat64()/each.AsApproximateFloat64() + 1e-9
+				room.pods = max(0, int(min(fitting, planned.MaxPods)))
 				room.reason = fmt.Sprintf("runs out of %s: %s of %s is used, and each replica takes %s",
 					name, &spent, &hard, &each)
 			}
@@ -57,5 +58,9 @@ func tightestQuota(cluster *snapshot.Snapshot, replicas *planned.Replicas) (tigh
 
 func (r quotaRoom) limit() *Limit {
 	name := snapshot.Key(r.quota)
-	return &Limit{Text: "The quota " + name + " " + r.reason + ".", Quota: name, Resources: []string{string(r.resource)}}
+	return &Limit{
+		Text:      "The quota " + name + " " + r.reason + ".",
+		Quota:     name,
+		Resources: []string{string(r.resource)},
+	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	corev1helpers "k8s.io/component-helpers/scheduling/corev1"
@@ -42,7 +43,7 @@ type scenario struct {
 func (s *simulation) begin(ctx context.Context, changedNodes []*corev1.Node) (*scenario, error) {
 	change := twin.Change{Reset: true}
 	for _, node := range changedNodes {
-		change.Nodes = append(change.Nodes, snapshot.WithoutRoom(node))
+		change.Nodes = append(change.Nodes, snapshot.ClosedToPods(node))
 	}
 	_, err := s.twin.Apply(ctx, change)
 	return &scenario{simulation: s, changedNodes: changedNodes, byPod: map[string]*Move{}}, err
@@ -55,6 +56,10 @@ func (s *simulation) cordoned(names []string) (nodes []*corev1.Node) {
 		nodes = append(nodes, &node)
 	}
 	return nodes
+}
+
+func isOfStatefulSet(pod *corev1.Pod) bool {
+	return strings.HasPrefix(snapshot.Workload(pod), "StatefulSet ")
 }
 
 func priorityOf(pod *corev1.Pod) int32 { return corev1helpers.PodPriority(pod) }
@@ -71,8 +76,12 @@ func (c *scenario) moveOf(pod *corev1.Pod) *Move {
 
 // isPlacedAgain reports whether a pod that is gone gets a replacement that this scheduler places.
 func (s *simulation) isPlacedAgain(pod *corev1.Pod) bool {
-	isRecreated := !snapshot.IsBare(pod) && !snapshot.BelongsToNode(pod) && !snapshot.IsPinnedByController(pod)
-	return isRecreated && s.Scheduler.Serves(pod.Spec.SchedulerName)
+	return isRecreated(pod) && s.Scheduler.Serves(pod.Spec.SchedulerName)
+}
+
+// isRecreated reports whether a pod that is gone gets a replacement that may go to another node.
+func isRecreated(pod *corev1.Pod) bool {
+	return !snapshot.IsBare(pod) && !snapshot.BelongsToNode(pod) && !snapshot.IsPinnedByController(pod)
 }
 
 // evict deletes pods together, and places their replacements.
@@ -80,6 +89,11 @@ func (c *scenario) evict(ctx context.Context, pods []*corev1.Pod) error {
 	if len(pods) == 0 {
 		return nil
 	}
+	return c.replace(ctx, pods, twin.Change{Delete: snapshot.Keys(pods)})
+}
+
+// replace applies a change that removes some pods, and places their replacements.
+func (c *scenario) replace(ctx context.Context, pods []*corev1.Pod, removal twin.Change) error {
 	var replaced []*corev1.Pod
 	for _, pod := range pods {
 		c.moveOf(pod)
@@ -87,44 +101,36 @@ func (c *scenario) evict(ctx context.Context, pods []*corev1.Pod) error {
 			replaced = append(replaced, pod)
 		}
 	}
-	if _, err := c.twin.Apply(ctx, twin.Change{Delete: snapshot.Keys(pods)}); err != nil {
+	if _, err := c.twin.Apply(ctx, removal); err != nil {
 		return err
 	}
 	return c.place(ctx, replaced)
 }
 
-// place offers pods in the order of a scheduler's queue: by priority, and then as they come.
-// The victims of preemption join that queue.
-func (c *scenario) place(ctx context.Context, queue []*corev1.Pod) error {
-	queue = slices.Clone(queue)
-	for len(queue) > 0 {
-		slices.SortStableFunc(queue, func(a, b *corev1.Pod) int { return cmp.Compare(priorityOf(b), priorityOf(a)) })
-		isLower := func(pod *corev1.Pod) bool { return priorityOf(pod) < priorityOf(queue[0]) }
-		equals := queue
-		if end := slices.IndexFunc(queue, isLower); end >= 0 {
-			equals = queue[:end]
-		}
-		queue = queue[len(equals):]
-
-		if _, err := c.offer(ctx, twin.Change{Place: equals}); err != nil {
+// place offers pods in their order, whatever their priorities, since a scheduler places each as soon as it appears.
+// Those that find no node then preempt, the highest priority first, and their victims are placed in turn.
+func (c *scenario) place(ctx context.Context, pods []*corev1.Pod) error {
+	if len(pods) == 0 {
+		return nil
+	}
+	if _, err := c.offer(ctx, twin.Change{Place: pods}); err != nil || !c.mayPreempt {
+		return err
+	}
+	waiting := slices.DeleteFunc(slices.Clone(pods), func(pod *corev1.Pod) bool { return c.moveOf(pod).To != "" })
+	slices.SortStableFunc(waiting, func(a, b *corev1.Pod) int { return cmp.Compare(priorityOf(b), priorityOf(a)) })
+	var victims []*corev1.Pod
+	for _, pod := range waiting {
+		displaced, err := c.preemptFor(ctx, pod)
+		if err != nil {
 			return err
 		}
-		for _, pod := range equals {
-			if c.moveOf(pod).To != "" || !c.mayPreempt {
-				continue
-			}
-			victims, err := c.preemptFor(ctx, pod)
-			if err != nil {
-				return err
-			}
-			queue = append(slices.Clip(queue), victims...)
-		}
+		victims = append(victims, displaced...)
 	}
-	return nil
+	return c.place(ctx, victims)
 }
 
 func (c *scenario) offer(ctx context.Context, change twin.Change) (twin.Effect, error) {
-	effect, err := c.twin.Apply(ctx, change)
+	effect, err := c.twin.Apply(ctx, c.withFreshEphemeralVolumes(change))
 	for _, pod := range change.Place {
 		answer := effect.Answers[snapshot.Key(pod)]
 		move := c.moveOf(pod)

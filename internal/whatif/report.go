@@ -41,8 +41,8 @@ func (r Report) Figures() []preview.Run {
 
 func newReport(answer Answer, outcome Outcome, tables ...Table) Report {
 	tables = append(tables,
-		lossTable("Pods that are not replaced", outcome.Lost),
-		lossTable("Pods that lose what they hold", outcome.LostData),
+		lossTable("Pods that get no replacement here", outcome.Lost),
+		lossTable("Pods that lose local data or progress", outcome.LostData),
 		moveTable(outcome.Moves))
 	tables = slices.DeleteFunc(tables, func(table Table) bool { return len(table.Rows) == 0 })
 	return Report{Answer: answer, Tables: tables, Unplaced: outcome.Unplaced, outcome: outcome}
@@ -117,16 +117,20 @@ func (f Failure) withoutReplicaTable() Table {
 func (l LoseEach) Report() Report {
 	columns := []string{"LOST", "NODES", "PODS THAT MOVE", "WITHOUT A NODE", "WORKLOADS WITH NO REPLICA"}
 	cases := tableOf("Each case, the worst first", columns, l.Cases, func(f Failure) []string {
+		withoutNode := fmt.Sprint(f.stranded)
+		if f.StopsControlPlane {
+			withoutNode = "all: the control plane stops"
+		}
 		return []string{
-			f.Value, fmt.Sprint(len(f.Nodes)), fmt.Sprint(len(f.Placements)),
-			fmt.Sprint(f.stranded), fmt.Sprint(len(f.WithoutReplica)),
+			f.name(), fmt.Sprint(len(f.Nodes)), fmt.Sprint(len(f.Placements)),
+			withoutNode, fmt.Sprint(len(f.WithoutReplica)),
 		}
 	})
 
 	worst := l.Cases[0]
 	report := newReport(l.Answer, worst.Outcome, worst.withoutReplicaTable())
 	for i := range report.Tables {
-		report.Tables[i].Title += ", if " + worst.Value + " is lost"
+		report.Tables[i].Title += ", if " + worst.name() + " is lost"
 	}
 	report.Tables = slices.Insert(report.Tables, 0, cases)
 	return report
@@ -154,7 +158,8 @@ func (s Scale) Report() Report {
 
 // Report lays the answer out.
 func (s Shrink) Report() Report {
-	savings := tableOf("What can go", []string{"POOL", "NODES", "ALLOCATABLE"}, s.Savings, func(saving Saving) []string {
+	columns := []string{"POOL", "NODES", "ALLOCATABLE"}
+	savings := tableOf("What can go", columns, s.Savings, func(saving Saving) []string {
 		return []string{saving.Pool, fmt.Sprint(saving.Nodes, " of ", saving.Of), describeAmounts(saving.Allocatable)}
 	})
 	kept := tableOf("Nodes that stay", []string{"NODE", "WHY"}, s.Kept, func(kept Kept) []string {

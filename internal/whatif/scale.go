@@ -8,8 +8,10 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/admission"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/planned"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/twin/harm"
@@ -35,7 +37,7 @@ type Scale struct {
 	Preemption Outcome `json:"preemption"`
 }
 
-// Limit is what keeps one more replica from running. Either Quota is set, or the Explanation.
+// Limit is what keeps one more replica from running. Quota is set for a quota, and Explanation for the nodes.
 type Limit struct {
 	Text  string `json:"text"`
 	Quota string `json:"quota,omitempty"`
@@ -47,9 +49,9 @@ type Limit struct {
 // ScaleQuestion says which workload grows.
 type ScaleQuestion struct {
 	Replicas *planned.Replicas
-	// Wanted is how many more must fit. If IsLimit is false, the count goes on beyond it.
-	Wanted  int
-	IsLimit bool
+	// Wanted is how many more must fit. If StopsAtWanted is false, the count goes on beyond it.
+	Wanted        int
+	StopsAtWanted bool
 	// AsDefaultScheduler places the replicas with default-scheduler, if they name a scheduler that is not run.
 	AsDefaultScheduler bool
 }
@@ -60,7 +62,7 @@ const scaleBatch = 64
 // Scale counts the further replicas that fit.
 func (c Cluster) Scale(ctx context.Context, question ScaleQuestion) (Scale, error) {
 	replicas := question.Replicas
-	s := c.index()
+	s := newSimulation(c)
 	if question.AsDefaultScheduler && !s.Scheduler.Serves(replicas.Example().Spec.SchedulerName) {
 		replicas.UseDefaultScheduler()
 	}
@@ -80,34 +82,56 @@ func (c Cluster) Scale(ctx context.Context, question ScaleQuestion) (Scale, erro
 		Placements: map[string]string{},
 	}
 	most := planned.MaxPods
-	if question.IsLimit {
+	if question.StopsAtWanted {
 		most = question.Wanted
 		scale.Wanted = question.Wanted
 		scale.Question = fmt.Sprintf("Do %d more replicas of %s fit?", question.Wanted, replicas.Workload)
 	}
-	quota, hasQuota := tightestQuota(c.Snapshot, replicas)
-	isQuotaLower := hasQuota && quota.pods < most
-	if isQuotaLower {
-		most = quota.pods
-	}
+	most, admissionLimit := admittedOf(most, c.Snapshot, replicas)
 
 	growth := growth{replicas: replicas, most: most}
 	if err := growth.run(ctx, s, &scale); err != nil {
 		return Scale{}, err
 	}
-	if scale.Limit == nil && isQuotaLower {
-		scale.Limit = quota.limit()
-	}
+	scale.Limit = cmp.Or(scale.Limit, admissionLimit)
 	for i := scale.Fits; i < scale.Wanted; i++ {
 		pod, _ := replicas.New(i)
 		scale.Placements[snapshot.Key(pod)] = ""
 	}
 	scale.conclude(question.Wanted)
+	s.checkSharedClaim(&scale, replicas)
 	scale.NotModelled = append(scale.NotModelled, replicas.Notes...)
 	return scale, nil
 }
 
-// growth adds replicas until one finds no node, or there are most of them.
+// admittedOf returns how many of some new replicas the API server would create. If not all, the Limit says why.
+func admittedOf(wanted int, cluster *snapshot.Snapshot, replicas *planned.Replicas) (int, *Limit) {
+	if reason, isRefused := admission.Refusal(cluster, replicas.Example()); isRefused {
+		return 0, &Limit{Text: reason, Resources: []string{}}
+	}
+	if quota, hasQuota := tightestQuota(cluster, replicas); hasQuota && quota.pods < wanted {
+		return quota.pods, quota.limit()
+	}
+	return wanted, nil
+}
+
+// checkSharedClaim turns a yes into a no if replicas on several nodes would share a ReadWriteOnce claim.
+// The scheduler places such pods, but only those on one node start.
+func (s *simulation) checkSharedClaim(scale *Scale, replicas *planned.Replicas) {
+	second, _ := replicas.New(1)
+	claim, isShared := s.singleNodeClaim(replicas.Example(), second)
+	nodes := sets.New(slices.Collect(maps.Values(scale.Placements))...).Delete("")
+	for _, pod := range s.replicas[replicas.Workload] {
+		nodes.Insert(pod.Spec.NodeName)
+	}
+	if scale.OK && isShared && nodes.Len() > 1 {
+		scale.OK = false
+		scale.Summary = fmt.Sprintf("No: the replicas go to %d nodes, but share the ReadWriteOnce claim %s, "+
+			"which only one node can mount.", nodes.Len(), claim)
+	}
+}
+
+// growth adds replicas until one finds no node, up to the number in most.
 type growth struct {
 	replicas *planned.Replicas
 	most     int
@@ -158,8 +182,9 @@ func (g growth) addWithoutPreemption(ctx context.Context, run *scenario) (refuse
 		}
 
 		if stranded := run.stranded(); len(stranded) > 0 {
-			run.forget(stranded)
-			return stranded[0], nil
+			// A StatefulSet creates no replica after one that is pending, even if a later one would fit.
+			unreached := slices.Clone(run.moves[slices.Index(run.moves, stranded[0]):])
+			return stranded[0], run.withdraw(ctx, unreached)
 		}
 	}
 	return nil, nil
@@ -191,6 +216,19 @@ func (g growth) addByPreemption(ctx context.Context, run *scenario, first *corev
 		added++
 	}
 	return added, run.place(ctx, victims)
+}
+
+// withdraw takes new pods out of the twin and the scenario again.
+func (c *scenario) withdraw(ctx context.Context, moves []*Move) error {
+	var change twin.Change
+	for _, move := range moves {
+		if move.To != "" {
+			change.Delete = append(change.Delete, move.Pod)
+		}
+	}
+	c.forget(moves)
+	_, err := c.twin.Apply(ctx, change)
+	return err
 }
 
 func (c *scenario) forget(moves []*Move) {
@@ -225,12 +263,14 @@ func (s *Scale) conclude(wanted int) {
 	case s.Fits == planned.MaxPods:
 		s.Summary = "At least " + s.Summary
 	case s.Wanted > s.Fits:
-		s.Summary = fmt.Sprintf("%d of the %s", s.Fits, count(s.Wanted, "more replica")) + " " + verb(s.Fits, "fits", "fit")
+		s.Summary = fmt.Sprintf("%d of the %s %s", s.Fits, count(s.Wanted, "more replica"), verb(s.Fits, "fits", "fit"))
 	}
 	if s.FitsWithPreemption > s.Fits {
 		victims := len(s.Preemption.Moves) - (s.FitsWithPreemption - s.Fits)
-		s.Summary += fmt.Sprintf(", and %d by preempting %s, of which %d %s no other node", s.FitsWithPreemption,
-			count(victims, "pod"), s.Preemption.stranded, verb(s.Preemption.stranded, "finds", "find"))
+		s.Summary += fmt.Sprintf(", or %d in all by preempting %s", s.FitsWithPreemption, count(victims, "pod"))
+		if stranded := s.Preemption.stranded; stranded > 0 {
+			s.Summary += fmt.Sprintf(", of which %d %s no other node", stranded, verb(stranded, "finds", "find"))
+		}
 	}
 	s.Summary = map[bool]string{true: "Yes: ", false: "No: "}[s.OK] + s.Summary + "."
 	if needsPreemption && s.OK {

@@ -31,7 +31,7 @@ type Shrink struct {
 // Saving is what one pool loses.
 type Saving struct {
 	Pool string `json:"pool"`
-	// Nodes of the pool's Of can go.
+	// Nodes is how many can be emptied, and Of how many the pool has.
 	Nodes       int                 `json:"nodes"`
 	Of          int                 `json:"of"`
 	Allocatable corev1.ResourceList `json:"allocatable"`
@@ -49,7 +49,7 @@ func (c Cluster) Shrink(ctx context.Context, wanted Nodes) (Shrink, error) {
 		return Shrink{}, errors.New("the snapshot is from an earlier plugin, and does not show which pods have local " +
 			"data, so no move is known to be safe; take it again")
 	}
-	s := c.index()
+	s := newSimulation(c)
 	asked, err := s.choose(wanted)
 	if err != nil {
 		return Shrink{}, err
@@ -99,7 +99,7 @@ func (c Cluster) Shrink(ctx context.Context, wanted Nodes) (Shrink, error) {
 // obstacleOn says why a node must stay, whatever room there is.
 func (s *simulation) obstacleOn(node *corev1.Node) (reason string, mustStay bool) {
 	switch {
-	case isControlPlane(node):
+	case isControlPlane(node) || s.runsEtcd(node):
 		return "it belongs to the control plane", true
 	case snapshot.IsDead(node):
 		return "it is not ready, so its pods cannot be ended", true

@@ -13,10 +13,11 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/why/fit"
 )
 
-const noRoom = "the nodes that stay have no room for its pods too"
+const noRoom = "its pods do not fit on the nodes that stay"
 
 const (
-	// maxMisses is how many single nodes of one kind may fail in a row, before the others of that kind are left untried.
+	// maxMisses is how many single nodes of one kind may fail in a row, before the others of that kind are left
+	// untried.
 	maxMisses = 8
 	// confirmations is how often the final plan must work.
 	confirmations = 5
@@ -104,7 +105,11 @@ func (s *search) grow(ctx context.Context) error {
 			s.reasons[batch[0]] = run.reasonFor(batch[0])
 			misses[kinds[batch[0]]]++
 			s.candidates = slices.DeleteFunc(s.candidates[1:], func(node string) bool {
-				return misses[kinds[node]] >= maxMisses && s.reasons[batch[0]] == noRoom
+				isHopeless := misses[kinds[node]] >= maxMisses && s.reasons[batch[0]] == noRoom
+				if isHopeless {
+					s.reasons[node] = "it was not tried, since several nodes like it could not be emptied"
+				}
+				return isHopeless
 			})
 		}
 	}
@@ -132,7 +137,7 @@ func (s *search) confirm(ctx context.Context) (found plan, run *scenario, err er
 // so in a plain drain the small ones would take a little of every gap, and leave none for the large ones.
 func (s *search) planFor(nodes []string, share float64) plan {
 	pods := s.largestFirst(s.movableOn(nodes))
-	return plan{first: pods[:int(share*float64(len(pods)))], nodes: s.largestPodFirst(nodes)}
+	return plan{singly: pods[:int(share*float64(len(pods)))], nodes: s.largestPodFirst(nodes)}
 }
 
 // blame picks the node to give up after a failed confirmation: the last that was chosen, of those at fault.

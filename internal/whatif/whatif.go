@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	corev1 "k8s.io/api/core/v1"
+	storagev1 "k8s.io/api/storage/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
@@ -47,7 +48,7 @@ func (a *Answer) warn(format string, args ...any) {
 // warnOf adds a warning that names some things, unless there are none.
 func (a *Answer) warnOf(names []string, format string) {
 	if len(names) > 0 {
-		a.warn(format, harm.Enumerate(names, maxNamed))
+		a.warn(format, harm.Enumerate(sets.List(sets.New(names...)), maxNamed))
 	}
 }
 
@@ -65,16 +66,26 @@ type simulation struct {
 	movable map[string][]*corev1.Pod
 	// replicas has each workload's movable pods.
 	replicas map[string][]*corev1.Pod
-	budgets  eviction.Budgets
-	topology harm.Topology
+	// terminating names each node's pods that are being deleted already. They are not in the Snapshot.
+	terminating map[string][]string
+	claims      map[string]*corev1.PersistentVolumeClaim
+	classes     map[string]*storagev1.StorageClass
+	budgets     eviction.Budgets
+	topology    harm.Topology
 	// sizes caches the results of sizeOf.
 	sizes map[*corev1.Pod]float64
 	// lowestPriority is that of any placed pod. No pod at or below it can preempt.
 	lowestPriority int32
 }
 
-// index starts no twin, so that a question can be refused quickly.
-func (c Cluster) index() *simulation {
+// newSimulation starts no twin, so that a question can be refused quickly.
+func newSimulation(c Cluster) *simulation {
+	terminating := map[string][]string{}
+	for _, pod := range c.Snapshot.Pods {
+		if pod.DeletionTimestamp != nil && !snapshot.BelongsToNode(pod) {
+			terminating[pod.Spec.NodeName] = append(terminating[pod.Spec.NodeName], snapshot.Key(pod))
+		}
+	}
 	c.Snapshot = c.Snapshot.WithoutTerminatingPods()
 	s := &simulation{
 		Cluster:        c,
@@ -82,6 +93,9 @@ func (c Cluster) index() *simulation {
 		pods:           map[string]*corev1.Pod{},
 		movable:        map[string][]*corev1.Pod{},
 		replicas:       map[string][]*corev1.Pod{},
+		terminating:    terminating,
+		claims:         snapshot.Index[*corev1.PersistentVolumeClaim](c.Snapshot),
+		classes:        snapshot.Index[*storagev1.StorageClass](c.Snapshot),
 		budgets:        eviction.BudgetsOf(c.Snapshot),
 		topology:       harm.TopologyOf(c.Snapshot.Nodes),
 		sizes:          map[*corev1.Pod]float64{},
@@ -106,7 +120,7 @@ func (c Cluster) index() *simulation {
 
 // start runs the twin, which the caller must close.
 func (s *simulation) start(ctx context.Context) (err error) {
-	s.twin, err = s.Host.Open(ctx, s.Snapshot.WithoutRoomOnUnusableNodes(), s.Scheduler)
+	s.twin, err = s.Host.Open(ctx, s.Snapshot.WithUnusableNodesClosed(), s.Scheduler)
 	return err
 }
 
@@ -124,6 +138,11 @@ func (s *simulation) newAnswer(question string) Answer {
 		answer.NotModelled = append(answer.NotModelled, fmt.Sprintf(format, args...))
 	}
 
+	if s.Snapshot.MayLackNamespaces {
+		caveat := s.Snapshot.NamespacesNote()
+		answer.NotModelled = slices.DeleteFunc(answer.NotModelled, func(note string) bool { return note == caveat })
+		answer.warn("%s", caveat)
+	}
 	if len(s.Scheduler.Config.Extenders) > 0 {
 		answer.warn("No extender is called, so the scheduler's extenders may refuse nodes that are counted on here.")
 	}
@@ -141,9 +160,20 @@ func (s *simulation) newAnswer(question string) Answer {
 			harm.Enumerate(sets.List(others), maxNamed))
 	}
 	if pending > 0 {
-		note("%s without a node now %s no room here.", count(pending, "pod"), verb(pending, "takes", "take"))
+		note("The %s that %s pending now %s left out.", count(pending, "pod"), verb(pending, "is", "are"),
+			verb(pending, "is", "are"))
 	}
-	note("No autoscaler adds a node, and a new pod is taken to be like the one that it replaces, and to get ready.")
+	var unusable []string
+	for _, node := range s.Snapshot.Nodes {
+		if !snapshot.IsUsable(node) {
+			unusable = append(unusable, node.Name)
+		}
+	}
+	if len(unusable) > 0 {
+		note("A dead or cordoned node counts as no room: %s.", harm.Enumerate(unusable, maxNamed))
+	}
+	note("No autoscaler adds a node.")
+	note("A replacement is taken to be like the old pod, to pass admission and quotas, and to get ready.")
 	return answer
 }
 

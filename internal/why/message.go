@@ -52,7 +52,8 @@ func reasons(message string) []Reason {
 	return all
 }
 
-// DropRepeatedSentences drops each sentence that only repeats the end of the one before, as a PostFilter plugin's error may.
+// DropRepeatedSentences drops each sentence that only repeats the end of the one before, as a PostFilter plugin's error
+// may.
 func DropRepeatedSentences(text string) string {
 	var kept []string
 	for sentence := range strings.SplitSeq(text, ". ") {

@@ -154,7 +154,8 @@ func (r *reader) readRest(ctx context.Context) {
 	}
 }
 
-// readBudgets lists the disruption budgets. They only affect advice to move pods, so a failure does not set IsIncomplete.
+// readBudgets lists the disruption budgets. They only affect advice to move pods, so a failure does not set
+// IsIncomplete.
 func (r *reader) readBudgets(ctx context.Context) {
 	if !r.Cluster.Permissions.AllPods {
 		return

@@ -127,7 +127,7 @@ func (b *bench) awaitDelivery(ctx context.Context, revision int32) error {
 	var lastErr error
 	isDelivered := func(ctx context.Context) (bool, error) {
 		last, lastErr = client.Rollout(ctx)
-		return lastErr == nil && last.Cluster.Latest == revision && last.Delivered(), nil
+		return lastErr == nil && last.Cluster.Latest == revision && last.IsComplete(), nil
 	}
 	if err := wait.PollUntilContextTimeout(ctx, 500*time.Millisecond, 5*time.Minute, false, isDelivered); err != nil {
 		return fmt.Errorf("revision %d is not rolled out: %w; the status is %+v",

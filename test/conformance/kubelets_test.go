@@ -55,6 +55,8 @@ func (k kubelets) runInstallers(podOf func(revision int32, attempt int) *corev1.
 			continue
 		}
 		pod.Status.Phase = corev1.PodSucceeded
+		exited := corev1.ContainerState{Terminated: &corev1.ContainerStateTerminated{}}
+		pod.Status.ContainerStatuses = []corev1.ContainerStatus{{State: exited}}
 		_, err := pods.Update(k.Context(), &pod, metav1.UpdateOptions{})
 		k.must(err)
 		k.start(pod.Spec.NodeName, podOf(installer.Revision, installer.Attempt))

@@ -68,7 +68,8 @@ func publishesOnce(w *world) {
 	if after.Latest != before.Latest+1 || after.LatestHash != published.Hash() {
 		w.Errorf("after revision %d the latest is %d, with the hash %s", before.Latest, after.Latest, after.LatestHash)
 	}
-	if !w.platform.Bundle(after.Latest).Equal(published) || w.platform.Bundle(before.Latest).Hash() != before.LatestHash {
+	keepsEarlier := w.platform.Bundle(before.Latest).Hash() == before.LatestHash
+	if !w.platform.Bundle(after.Latest).Equal(published) || !keepsEarlier {
 		w.Error("a revision does not give its Bundle back")
 	}
 	if w.platform.Bundle(after.Latest+1) != nil {
@@ -89,13 +90,15 @@ func installsOnce(w *world) {
 	}
 
 	want := rollout.Installer{Revision: install.Revision, Attempt: 1, Phase: rollout.InstallerRunning}
-	if got := w.observe().Nodes[1].Installer; got.Revision != want.Revision || got.Attempt != 1 || got.Phase != want.Phase {
+	got := w.observe().Nodes[1].Installer
+	if got.Revision != want.Revision || got.Attempt != 1 || got.Phase != want.Phase {
 		w.Errorf("the installer is seen as %+v", got)
 	}
 
 	w.advance()
 	node := w.observe().Nodes[1]
-	if node.Installer.Phase != rollout.InstallerSucceeded || !node.RunsWell(install.Revision) || node.Scheduler.Attempt != 1 {
+	hasSucceeded := node.Installer.Phase == rollout.InstallerSucceeded
+	if !hasSucceeded || !node.RunsWell(install.Revision) || node.Scheduler.Attempt != 1 {
 		w.Errorf("the node is seen as %+v", node)
 	}
 	if running := w.nodesRunning(published); !slices.Equal(running, []string{"b"}) {

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/openshift/library-go/pkg/operator/events"
+	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apimachinery/pkg/util/wait"
 	"k8s.io/client-go/informers"
 	"k8s.io/client-go/kubernetes/fake"
@@ -86,6 +87,8 @@ func (w *world) must(err error) {
 func (w *world) propose(parallelism int32) {
 	spec := settingsv1.Spec{Configuration: &settingsv1.Configuration{Parallelism: &parallelism}}
 	w.proposal = gate.Proposal{Inputs: w.platform.inputs().With(bundle.ObjectPart(spec))}
+	server := version.MajorMinor(1, 34)
+	w.proposal.APIServers = gate.APIServers{Oldest: server, Newest: server}
 	if w.proposal.Bundle, w.proposal.Findings = bundle.Render(w.proposal.Inputs); w.proposal.Bundle == nil {
 		w.Fatal(w.proposal.Findings)
 	}
@@ -142,10 +145,10 @@ func (w *world) nodesRunning(files bundle.Bundle) (nodes []string) {
 	return nodes
 }
 
-func (*world) Managed() bool                 { return true }
-func (*world) Try(context.Context) error     { return nil }
-func (*world) HasServingCert() bool          { return false }
-func (*world) CleanUp(context.Context) error { return nil }
+func (*world) Managed() bool                     { return true }
+func (*world) CheckAccess(context.Context) error { return nil }
+func (*world) HasServingCert() bool              { return false }
+func (*world) CleanUp(context.Context) error     { return nil }
 
 func (w *world) Read(context.Context, *rollout.State) (gate.Proposal, error) { return w.proposal, nil }
 

@@ -49,7 +49,8 @@ func expectSameAnswers(b bed, object string, want expected) {
 func sameAnswersOnOpenShift(b bed) {
 	const noBinder = "{configuration: {profiles: [{plugins: {bind: {disabled: [{name: DefaultBinder}]}}}]}}"
 	b.Untouched(func() {
-		expectSameAnswers(b, testbed.Settings(noBinder), expected{reason: "ConfigurationInvalid", phrase: "bind plugin"})
+		expectSameAnswers(b, testbed.Settings(noBinder),
+			expected{reason: "ConfigurationInvalid", phrase: "bind plugin"})
 
 		unknownFlag := testbed.Settings("{arguments: {no-such-flag: a}}")
 		expectSameAnswers(b, unknownFlag, expected{"RehearsalFailed", "no-such-flag", true})

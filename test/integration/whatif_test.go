@@ -43,6 +43,21 @@ func podOn(node, kind, name string, cpus int, spec string) string {
 		name, app, owner, spec, node, cpus)
 }
 
+func staticPod(name, node string) string {
+	return strings.Replace(podOn(node, "Node", name+"-"+node, 0, ""), "namespace: default", "namespace: kube-system", 1)
+}
+
+// claimInZones is a ReadWriteOnce claim of the class disk, and its volume in some zones.
+func claimInZones(name, zones string) string {
+	return fmt.Sprintf(`{apiVersion: v1, kind: PersistentVolumeClaim, status: {phase: Bound},
+  metadata: {name: %s, namespace: default, annotations: {pv.kubernetes.io/bind-completed: "yes"}},
+  spec: {volumeName: %[1]s, storageClassName: disk, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1}}}}
+---
+{apiVersion: v1, kind: PersistentVolume, metadata: {name: %[1]s}, status: {phase: Bound},
+  spec: {nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [
+    {key: topology.kubernetes.io/zone, operator: In, values: [%s]}]}]}}}}`, name, zones)
+}
+
 func clusterFile(t *testing.T, objects ...string) string {
 	return testbed.File(t, "cluster.yaml", "---\n"+strings.Join(objects, "\n---\n"))
 }
@@ -80,6 +95,18 @@ func TestWhatIfAnswers(t *testing.T) {
 	budget := `{apiVersion: policy/v1, kind: PodDisruptionBudget, metadata: {name: web, namespace: default},
   spec: {minAvailable: 1, selector: {matchLabels: {app: web}}}}`
 	small := podOn("a1", rs, "web-1", 1, "")
+	const (
+		oneInAZone = `affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [
+    {topologyKey: topology.kubernetes.io/zone, labelSelector: {matchLabels: {app: web}}}]}},`
+		diskClass = `{apiVersion: storage.k8s.io/v1, kind: StorageClass, metadata: {name: disk},
+  provisioner: example.com/disk, volumeBindingMode: WaitForFirstConsumer}`
+		withScratch = "volumes: [{name: scratch, ephemeral: {volumeClaimTemplate: {spec: {}}}}],"
+		limitRange  = `{apiVersion: v1, kind: LimitRange, metadata: {name: small, namespace: default},
+  spec: {limits: [{type: Container, max: {cpu: 500m}}]}}`
+	)
+	withClaim := func(name string) string {
+		return "volumes: [{name: data, persistentVolumeClaim: {claimName: " + name + "}}],"
+	}
 
 	for name, test := range map[string]struct {
 		objects  []string
@@ -103,8 +130,10 @@ func TestWhatIfAnswers(t *testing.T) {
 			"drain a1", 1, []string{"finds no node"}, map[string]string{"default/web-1": ""},
 		},
 		"a victim of preemption moves too": {
-			[]string{a, b, nodeIn("c1", 2, ""), podOn("a1", rs, "web-1", 3, "priority: 9,"), podOn("b1", rs, "low-1", 2, "")},
-			"drain a1", 0, []string{"preempts default/low-1"}, map[string]string{"default/web-1": "b1", "default/low-1": "c1"},
+			[]string{a, b, nodeIn("c1", 2, ""), podOn("a1", rs, "web-1", 3, "priority: 9,"),
+				podOn("b1", rs, "low-1", 2, "")},
+			"drain a1", 0, []string{"preempts default/low-1"},
+			map[string]string{"default/web-1": "b1", "default/low-1": "c1"},
 		},
 		"a budget blocks": {[]string{a, b, web, budget}, "drain a1", 1, []string{"1 disruption budget blocks"}, nil},
 		"a bare pod is lost": {
@@ -127,6 +156,50 @@ func TestWhatIfAnswers(t *testing.T) {
 			[]string{"no ready replica of StatefulSet default/db", "once the node is deleted"},
 			map[string]string{"default/db-0": "b1"},
 		},
+		"a drain of a dead node does not finish": {
+			[]string{nodeIn("a1", 4, dead), b, web}, "drain a1", 1, []string{"no kubelet ends the pods of a1"}, nil,
+		},
+		"a pod of low priority may come first, and take the only large gap": {
+			[]string{a, nodeIn("b1", 3, ""), nodeIn("c1", 1, ""), podOn("a1", rs, "low-1", 1, ""),
+				podOn("a1", rs, "web-1", 3, "priority: 9, preemptionPolicy: Never,")},
+			"drain a1", 1, []string{"1 pod finds no node"},
+			map[string]string{"default/web-1": "", "default/low-1": "b1"},
+		},
+		"an ephemeral volume is made again elsewhere": {
+			[]string{a, b, diskClass, claimInZones("web-1-scratch", "a"), podOn("a1", rs, "web-1", 1, withScratch)},
+			"drain a1", 0, []string{"loses local data"}, map[string]string{"default/web-1": "b1"},
+		},
+		"a pod on a lost node keeps its replacement out of the zone": {
+			[]string{a, nodeIn("a2", 4, ""), podOn("a1", rs, "web-1", 1, oneInAZone)},
+			"lose a1", 0, []string{"default/web-1 runs only once the node is deleted"},
+			map[string]string{"default/web-1": "a2"},
+		},
+		"each loss has its warnings": {
+			[]string{a, b, podOn("a1", "StatefulSet", "db-0", 1, ""), podOn("b1", "StatefulSet", "db-1", 1, "")},
+			"lose --each node --strict", 1, []string{"Yes", "default/db-0 and default/db-1 runs only once"}, nil,
+		},
+		"the loss of etcd's quorum is the worst": {
+			[]string{a, nodeIn("a2", 4, ""), b, staticPod("etcd", "a1"), staticPod("etcd", "a2"),
+				staticPod("etcd", "b1"), podOn("b1", rs, "web-1", 1, "")},
+			"lose --each zone", 1, []string{"1 of 2 cases", "The worst is a: the control plane stops"}, nil,
+		},
+		"a shrink keeps etcd's nodes": {
+			[]string{a, b, staticPod("etcd", "a1"), podOn("b1", "", "notebook", 1, "")},
+			"shrink", 1, []string{"belongs to the control plane"}, nil,
+		},
+		"a StatefulSet stops at a replica that is pending": {
+			[]string{a, b, diskClass, claimInZones("data-db-0", "a"), claimInZones("data-db-1", "c"),
+				podOn("a1", "StatefulSet", "db-0", 1, withClaim("data-db-0"))},
+			"scale sts/db", 1, []string{"0 more replicas fit"}, map[string]string{},
+		},
+		"a LimitRange refuses the replicas": {
+			[]string{a, small, limitRange},
+			"scale rs/web", 1, []string{"default/small allows a Container at most 500m"}, nil,
+		},
+		"replicas on two nodes cannot share a disk": {
+			[]string{a, b, claimInZones("data", "a, b"), podOn("a1", rs, "web-1", 1, withClaim("data"))},
+			"scale rs/web", 1, []string{"share the ReadWriteOnce claim default/data"}, nil,
+		},
 		"the worst zone is first": {
 			[]string{a, nodeIn("b1", 9, ""), small, podOn("b1", rs, "big-1", 5, "")},
 			"lose --each zone", 1, []string{"1 of 2 cases", "The worst is b"}, map[string]string{"default/big-1": ""},
@@ -140,7 +213,7 @@ func TestWhatIfAnswers(t *testing.T) {
 		},
 		"more fit by preemption": {
 			[]string{a, podOn("a1", rs, "web-1", 1, "priority: 9,"), podOn("a1", rs, "low-1", 2, "")},
-			"scale rs/web", 0, []string{"1 more replica fits, and 3 by preempting 1 pod"}, nil,
+			"scale rs/web", 0, []string{"1 more replica fits, or 3 in all by preempting 1 pod"}, nil,
 		},
 		"a shrink concentrates no workload": {
 			[]string{a, b, small, podOn("b1", rs, "web-2", 1, "")},
@@ -188,6 +261,7 @@ func TestWhatIfRefusesBadQuestions(t *testing.T) {
 	cluster := clusterFile(t, nodeIn("a1", 4, ""), podOn("a1", "ReplicaSet", "web-1", 1, ""))
 	for question, remedy := range map[string]string{
 		"drain":                                 "name the nodes",
+		"shrink -l ''":                          "-l is empty",
 		"drain a2":                              `no node "a2"`,
 		"drain -l pool=absent":                  "--show-labels",
 		"drain a1 -l a=b":                       "one or the other",
@@ -203,6 +277,9 @@ func TestWhatIfRefusesBadQuestions(t *testing.T) {
 		whatIf(t, cluster, question).Expect(2, remedy)
 	}
 	sh(t, "oc scheduler what-if drain a1 --snapshot $1", cluster).Expect(2, "--scheduler-version auto")
+	whatIf(t, clusterFile(t, nodeIn("a1", 4, "")), "shrink").Expect(2, "has no pods")
+	dump := testbed.File(t, "dump.yaml", "---\n"+nodeIn("a1", 4, "")+"\n---\n"+staticPod("dns", "a1"))
+	whatIf(t, filepath.Dir(dump), "shrink").Expect(2, "only the cluster's own pods")
 	sh(t, "oc scheduler what-if drian a1").Expect(2, "drian")
 }
 
@@ -210,7 +287,8 @@ func TestAWhatIfPageKeepsNamesAsText(t *testing.T) {
 	t.Parallel()
 	hostile := `{apiVersion: v1, kind: Pod, metadata: {name: "<script>\e[2J"},
   spec: {nodeName: a1, containers: [{name: a}]}}`
-	cluster := clusterFile(t, nodeIn("a1", 4, ""), nodeIn("b1", 2, ""), hostile, podOn("a1", "ReplicaSet", "web-1", 3, ""))
+	cluster := clusterFile(t, nodeIn("a1", 4, ""), nodeIn("b1", 2, ""), hostile,
+		podOn("a1", "ReplicaSet", "web-1", 3, ""))
 	file := filepath.Join(t.TempDir(), "page.html")
 	shown := whatIf(t, cluster, "drain a1 --html $3", file).Expect(1)
 
@@ -231,7 +309,7 @@ func TestASnapshotMayBeAFolderOrAnArchive(t *testing.T) {
 		"namespaces/default/core/pods.yaml":           "---\n" + web + "\n---\n" + podOn("", "Job", "giant-1", 99, ""),
 		"namespaces/default/pods/web-1/web-1.yaml":    web,
 		"namespaces/default/pods/web-1/current.log":   "kind: Pod: [",
-		"namespaces/default/core/secrets.yaml":        "kind: Pod: [",
+		"namespaces/default/core/secrets.yaml":        "kind: Secret: [",
 	} {
 		file := filepath.Join(dir, "must-gather", name)
 		sh(t, `mkdir -p "$(dirname $1)" && printf %s "$2" > $1`, file, content).Expect(0)

@@ -84,7 +84,10 @@ func startRealCluster(t *testing.T) *realCluster {
 	}
 	for i := range 6 {
 		node := &corev1.Node{ObjectMeta: metav1.ObjectMeta{Name: fmt.Sprint("node-", i)}}
-		node.Labels = map[string]string{corev1.LabelHostname: node.Name, corev1.LabelTopologyZone: fmt.Sprint("zone-", i/2)}
+		node.Labels = map[string]string{
+			corev1.LabelHostname:     node.Name,
+			corev1.LabelTopologyZone: fmt.Sprint("zone-", i/2),
+		}
 		c.cpus[node.Name] = 4 + c.random.IntN(3)
 		node.Status.Allocatable = corev1.ResourceList{
 			corev1.ResourceCPU:  *resource.NewQuantity(int64(c.cpus[node.Name]), resource.DecimalSI),
@@ -185,10 +188,11 @@ func (c *realCluster) expectPending(wanted map[string]int) {
 		running := 0
 		for _, pod := range c.pods() {
 			existing[pod.Labels["app"]]++
+			hasNoNode := pod.Spec.NodeName == "" && pod.Status.NominatedNodeName == ""
 			switch {
 			case pod.Status.Phase == corev1.PodRunning && pod.DeletionTimestamp == nil:
 				running++
-			case pod.Spec.NodeName == "" && pod.Status.NominatedNodeName == "" && probe.AnswerTo(&pod) != probe.Answer{}:
+			case hasNoNode && probe.AnswerTo(&pod) != probe.Answer{}:
 				pending[pod.Labels["app"]]++
 			default:
 				return fmt.Errorf("%s is on its way", pod.Name)
@@ -291,7 +295,8 @@ func (c *realCluster) budgetBlocksAsPredicted() {
 	allowDisruptions(c.bed, "db", 0)
 	node := c.Sh("oc get pod db-0 -o jsonpath={.spec.nodeName}").Expect(0).Stdout
 	predicted := predict[whatif.Drain](c, "drain "+node)
-	if predicted.OK || len(predicted.Blocked) != 1 || !slices.Equal(predicted.Blocked[0].Pods, []string{"default/db-0"}) {
+	blocked := predicted.Blocked
+	if predicted.OK || len(blocked) != 1 || !slices.Equal(blocked[0].Pods, []string{"default/db-0"}) {
 		c.T.Errorf("it predicts %+v", predicted.Blocked)
 	}
 	c.Sh("oc adm drain --timeout=1s --pod-selector=app=db $1", node).Expect(1, "disruption budget")

@@ -15,7 +15,10 @@ func TestOneAssignmentALine(t *testing.T) {
 		}
 		for node := range ast.Preorder(file) {
 			assignment, isAssignment := node.(*ast.AssignStmt)
-			if isAssignment && len(assignment.Rhs) > 1 && !isSwap(assignment) {
+			declaration, isDeclaration := node.(*ast.ValueSpec)
+			assignsSeveral := isAssignment && len(assignment.Rhs) > 1 && !isSwap(assignment)
+			declaresSeveral := isDeclaration && len(declaration.Values) > 1
+			if assignsSeveral || declaresSeveral {
 				t.Errorf("%s:%d has several assignments", path, positions.Position(node.Pos()).Line)
 			}
 		}

@@ -34,8 +34,8 @@ type Platform interface {
 	Annotate(ctx context.Context, key, value string) error
 }
 
-// PolicyObject is implemented by a Platform that has an object whose spec.policy can name a scheduler Policy.
-type PolicyObject interface {
+// PolicyPlatform is implemented by a Platform that has an object whose spec.policy can name a scheduler Policy.
+type PolicyPlatform interface {
 	// Policy returns the name in spec.policy.
 	Policy(ctx context.Context) (string, error)
 	ClearPolicy(ctx context.Context) error
@@ -69,8 +69,8 @@ type Client struct {
 	Platform Platform
 }
 
-// Optional wraps the result of a Get, and turns a NotFound error into a nil object.
-func Optional[T any](object *T, err error) (*T, error) {
+// IgnoreNotFound wraps the result of a Get, and turns a NotFound error into a nil object.
+func IgnoreNotFound[T any](object *T, err error) (*T, error) {
 	if apierrors.IsNotFound(err) {
 		return nil, nil
 	}
@@ -93,8 +93,8 @@ func (c *Client) lacksControlPlane(ctx context.Context) bool {
 	return mayLackOne && finder.LacksControlPlane(ctx)
 }
 
-// Mismatch returns an error unless this plugin can work with the operator that stored a State.
-func Mismatch(state *rollout.State) error {
+// CheckVersion returns an error unless this plugin can work with the operator that stored a State.
+func CheckVersion(state *rollout.State) error {
 	if state.Operator.Matches(version.Own()) {
 		return nil
 	}

@@ -18,7 +18,8 @@ import (
 // OperatorProblem says why no operator is running. It returns nil if one is, or if the caller may not see its lease.
 func (c *Client) OperatorProblem(ctx context.Context) (*Problem, error) {
 	where := c.Layout.Operator
-	object, err := Optional(c.Kube.CoordinationV1().Leases(where.Namespace).Get(ctx, where.Lease, metav1.GetOptions{}))
+	leases := c.Kube.CoordinationV1().Leases(where.Namespace)
+	object, err := IgnoreNotFound(leases.Get(ctx, where.Lease, metav1.GetOptions{}))
 	if apierrors.IsForbidden(err) {
 		return nil, nil
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/run"
 )
 
-// Pods returns the run.Cluster with which the plugin runs its own pods, on the nodes that are ready in the Rollout.
-func (c *Client) Pods(now *Rollout) run.Cluster {
+// PodCluster returns the run.Cluster with which the plugin runs its own pods, on the nodes that are ready in the
+// Rollout.
+func (c *Client) PodCluster(now *Rollout) run.Cluster {
 	return run.Cluster{
 		Client:        c.Kube,
 		Layout:        c.Layout,
@@ -25,14 +26,14 @@ func (c *Client) Pods(now *Rollout) run.Cluster {
 func (c *Client) ControlPlane(ctx context.Context, now *Rollout) (*rehearsal.ControlPlane, error) {
 	nodes := seenNodes{now: now}
 	if name := c.Layout.Files.ServingCert.Name; name != "" {
-		secret, err := Optional(c.Kube.CoreV1().Secrets(c.Layout.Namespace).Get(ctx, name, metav1.GetOptions{}))
+		secret, err := IgnoreNotFound(c.Kube.CoreV1().Secrets(c.Layout.Namespace).Get(ctx, name, metav1.GetOptions{}))
 		if err != nil {
 			return nil, err
 		}
 		nodes.hasServingCert = secret != nil
 	}
 	usesBases := !now.State.Release.HasScheduler()
-	return &rehearsal.ControlPlane{Cluster: c.Pods(now), Nodes: nodes, UsesBases: usesBases}, nil
+	return &rehearsal.ControlPlane{Cluster: c.PodCluster(now), Nodes: nodes, UsesBases: usesBases}, nil
 }
 
 // seenNodes implements rehearsal.Nodes from a Rollout that was read once, since the plugin has no informers.

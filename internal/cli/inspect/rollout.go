@@ -36,8 +36,8 @@ func (c *Client) Rollout(ctx context.Context) (Rollout, error) {
 	get := metav1.GetOptions{}
 	leaseName := c.Layout.Lease()
 	progress, progressErr := c.Platform.Progress(ctx, &state)
-	lease, leaseErr := Optional(c.Kube.CoordinationV1().Leases(leaseName.Namespace).Get(ctx, leaseName.Name, get))
-	reports, reportsErr := Optional(core.ConfigMaps(c.Layout.Namespace).Get(ctx, report.ConfigMap, get))
+	lease, leaseErr := IgnoreNotFound(c.Kube.CoordinationV1().Leases(leaseName.Namespace).Get(ctx, leaseName.Name, get))
+	reports, reportsErr := IgnoreNotFound(core.ConfigMaps(c.Layout.Namespace).Get(ctx, report.ConfigMap, get))
 	nodes, nodesErr := core.Nodes().List(ctx, metav1.ListOptions{LabelSelector: c.Layout.ControlPlaneSelector})
 	schedulers := metav1.ListOptions{LabelSelector: c.Layout.SchedulerSelector}
 	pods, podsErr := core.Pods(c.Layout.SchedulerNamespace).List(ctx, schedulers)
@@ -94,8 +94,8 @@ func (c *Client) APIServers() (gate.APIServers, error) {
 	return gate.APIServers{Oldest: server, Newest: server}, err
 }
 
-// Delivered reports whether every node runs the approved Bundle.
-func (r *Rollout) Delivered() bool {
+// IsComplete reports whether every node runs the approved Bundle.
+func (r *Rollout) IsComplete() bool {
 	return r.Cluster.Settled() && r.State.Approved.Is(r.Cluster.LatestHash)
 }
 

@@ -51,7 +51,7 @@ func (c *Client) AddSecret(ctx context.Context, proposal *gate.Proposal) error {
 		return nil
 	}
 
-	secret, err := Optional(c.Kube.CoreV1().Secrets(c.Layout.Namespace).Get(ctx, name, metav1.GetOptions{}))
+	secret, err := IgnoreNotFound(c.Kube.CoreV1().Secrets(c.Layout.Namespace).Get(ctx, name, metav1.GetOptions{}))
 	if err == nil {
 		proposal.Unusable = proposal.SetSecret(secret)
 	}
@@ -69,7 +69,7 @@ func (c *Client) Configuration(ctx context.Context) (bundle.Inputs, error) {
 	}
 
 	name := c.Layout.UserConfig
-	config, err := Optional(c.Kube.CoreV1().ConfigMaps(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{}))
+	config, err := IgnoreNotFound(c.Kube.CoreV1().ConfigMaps(name.Namespace).Get(ctx, name.Name, metav1.GetOptions{}))
 	if config == nil || err != nil {
 		return proposal.Inputs, err
 	}
@@ -78,7 +78,8 @@ func (c *Client) Configuration(ctx context.Context) (bundle.Inputs, error) {
 
 // Object returns the SchedulerSettings object, or nil if it or its CRD does not exist.
 func (c *Client) Object(ctx context.Context) (*settingsobject.Stored, error) {
-	object, err := Optional(c.Dynamic.Resource(settingsv1.Resource).Get(ctx, settingsv1.Name, metav1.GetOptions{}))
+	objects := c.Dynamic.Resource(settingsv1.Resource)
+	object, err := IgnoreNotFound(objects.Get(ctx, settingsv1.Name, metav1.GetOptions{}))
 	if err != nil {
 		return nil, err
 	}

@@ -97,7 +97,7 @@ func readOnNode(ctx context.Context, client *inspect.Client, now *inspect.Rollou
 	if !slices.Contains(now.Cluster.ReadyNodes(), node) {
 		return nil, fmt.Errorf("the node %s is not ready, so its %s cannot be read", node, path)
 	}
-	return client.Pods(now).ReadFile(ctx, node, now.Bases.ByNode[node], path)
+	return client.PodCluster(now).ReadFile(ctx, node, now.Bases.ByNode[node], path)
 }
 
 func (a *app) printAdoption(adoption settings.Adoption) error {

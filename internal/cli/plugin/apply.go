@@ -77,7 +77,7 @@ func (p proposal) edits() ([]settings.Edit, error) {
 
 // apply prints the findings, stores the edits, follows their rollout and prints the outcome.
 func (a *app) apply(ctx context.Context, p proposal, edits []settings.Edit, options applyOptions) error {
-	if err := inspect.Mismatch(&p.current.State); err != nil {
+	if err := inspect.CheckVersion(&p.current.State); err != nil {
 		return err
 	}
 
@@ -121,7 +121,7 @@ func (a *app) storeAndFollow(
 	refuse := func(message string) error {
 		now, err := p.client.Rollout(ctx)
 		result.Reason = rollout.ConfigurationInvalid
-		result.Message = message + " " + now.Cluster.Running()
+		result.Message = message + " " + now.Cluster.DescribeRunning()
 		return err
 	}
 	if p.step.IsObstacle {
@@ -164,7 +164,7 @@ func (a *app) storeAndFollow(
 		}
 	}
 
-	object, hasObject := p.client.Platform.(inspect.PolicyObject)
+	object, hasObject := p.client.Platform.(inspect.PolicyPlatform)
 	if hasObject && options.clearPolicy && p.Inputs.Policy() != "" {
 		if err := object.ClearPolicy(ctx); err != nil {
 			return fmt.Errorf("the settings are stored, but spec.policy could not be cleared: %w", err)

@@ -82,7 +82,7 @@ func (f *follower) follow(ctx context.Context) (outcome, error) {
 	}
 	if err != nil {
 		return outcome{}, fmt.Errorf("their rollout was not seen to end: %s. %s See `%s scheduler status`",
-			explain(err), f.last.Cluster.Running(), f.client.Layout.Client)
+			explain(err), f.last.Cluster.DescribeRunning(), f.client.Layout.Client)
 	}
 	return f.outcome(), nil
 }
@@ -116,7 +116,7 @@ func (f *follower) poll(ctx context.Context) (done bool, _ error) {
 		return now.Health.Degraded.Reason == rollout.InputUnusable, nil
 	case decision.Reason == "":
 		awaitsProof := f.untilProven && now.State.MayRollBack()
-		return now.Delivered() && !awaitsProof, nil
+		return now.IsComplete() && !awaitsProof, nil
 	}
 	return decision.Refusal != "", nil
 }
@@ -144,8 +144,9 @@ func (f *follower) isJudged() bool { return f.stored.IsJudgedBy(f.last.State.Dec
 func (f *follower) isHeldBySuspension() bool {
 	state := &f.last.State
 	isWaiting := func(node *rollout.Node) bool { return node.Wait.Reason == rollout.IsSuspended }
-	hasFailed := f.last.Health.Degraded.True && !f.last.Delivered()
-	return state.Decision.Reason == rollout.Suspended || state.IsSuspended && (f.last.Cluster.Has(isWaiting) || hasFailed)
+	hasFailed := f.last.Health.Degraded.True && !f.last.IsComplete()
+	hasWorkLeft := f.last.Cluster.Has(isWaiting) || hasFailed
+	return state.Decision.Reason == rollout.Suspended || state.IsSuspended && hasWorkLeft
 }
 
 func (f *follower) isOverwritten() bool {
@@ -154,7 +155,7 @@ func (f *follower) isOverwritten() bool {
 
 func (f *follower) outcome() outcome {
 	state := &f.last.State
-	running := f.last.Cluster.Running()
+	running := f.last.Cluster.DescribeRunning()
 	suspension := health.SuspensionMessage(f.client.Layout.Client)
 	switch {
 	case !f.stored.Inputs.IsManaged():
@@ -212,7 +213,7 @@ func (f *follower) progressLine() string {
 		return decision.Refusal
 	case progressing.True:
 		return progressing.Message
-	case f.last.Delivered():
+	case f.last.IsComplete():
 		return "Every node runs it. Waiting for its probation to end."
 	}
 	return "Waiting for every node to be ready."

@@ -31,7 +31,7 @@ func (a *app) newClusterScheduler(ctx context.Context, client *inspect.Client, i
 		return nil, err
 	}
 	servers, err := client.APIServers()
-	if err := cmp.Or(inspect.Mismatch(&now.State), err); err != nil {
+	if err := cmp.Or(inspect.CheckVersion(&now.State), err); err != nil {
 		return nil, err
 	}
 
@@ -88,7 +88,7 @@ func (c clusterScheduler) identify(ctx context.Context, proposal *gate.Proposal)
 
 func (c clusterScheduler) isNewerThanAPIServer(in bundle.Inputs) bool {
 	scheduler := in.Image.ParsedVersion()
-	return scheduler != nil && c.servers.Predates(scheduler)
+	return scheduler != nil && c.servers.IsSchedulerTooNew(scheduler)
 }
 
 func (c clusterScheduler) test(ctx context.Context, proposal gate.Proposal) (finding.List, string, error) {
@@ -104,9 +104,9 @@ func (c clusterScheduler) test(ctx context.Context, proposal gate.Proposal) (fin
 		if err != nil {
 			return nil, "", err
 		}
-		c.plane.Originals = map[string]string{in.FilesCopy(): group.Name}
+		c.plane.SecretOverrides = map[string]string{in.FilesCopy(): group.Name}
 	} else {
-		c.plane.Originals = map[string]string{in.FilesCopy(): in.FilesSecret()}
+		c.plane.SecretOverrides = map[string]string{in.FilesCopy(): in.FilesSecret()}
 	}
 
 	if c.isNewerThanAPIServer(in) && proposal.IsNewImage(&c.now.State) {

@@ -29,7 +29,7 @@ func (a *app) migrateCluster(ctx context.Context) (none migrate.Result, _ error)
 		return none, err
 	}
 	var item settings.Item
-	if object, hasObject := client.Platform.(inspect.PolicyObject); hasObject {
+	if object, hasObject := client.Platform.(inspect.PolicyPlatform); hasObject {
 		item, err = a.policyInObject(ctx, client, object)
 	} else {
 		item, err = policyOnNodes(ctx, client)
@@ -74,7 +74,7 @@ func migrateMap(configMap *corev1.ConfigMap) migrate.Result {
 }
 
 func (a *app) policyInObject(
-	ctx context.Context, client *inspect.Client, object inspect.PolicyObject,
+	ctx context.Context, client *inspect.Client, object inspect.PolicyPlatform,
 ) (none settings.Item, _ error) {
 	name, err := object.Policy(ctx)
 	if apierrors.IsNotFound(err) {

@@ -40,7 +40,7 @@ type previewResult struct {
 
 func (a *app) newPreview() *cobra.Command {
 	var options previewOptions
-	options.withoutSettings = "the baseline is the defaults; --baseline gives it"
+	options.withoutSettings = "the baseline is the defaults; name it with --baseline"
 	command := &cobra.Command{
 		Use:   "preview (-f FILE | --preset NAME | --add FILE)...",
 		Short: "Show where the cluster's pods would land under other configurations",

@@ -145,12 +145,13 @@ func (a *app) schedulerVersion(
 	ctx context.Context, options twinOptions, cluster *snapshot.Snapshot,
 ) (*version.Version, error) {
 	if options.version != clusterVersion {
-		return version.ParseGeneric(options.version)
+		return version.ParseSemantic(options.version)
 	}
 	if len(options.snapshots) > 0 {
 		newest, isKnown := cluster.NewestKubelet()
 		if !isKnown {
-			return nil, errors.New("no node of the snapshot tells its version; name one, as in --scheduler-version 1.34.3")
+			return nil, errors.New(
+				"no node of the snapshot tells its version; name one, as in --scheduler-version 1.34.3")
 		}
 		return newest, nil
 	}
@@ -182,7 +183,7 @@ func (a *app) simulatorInCluster(ctx context.Context) (simulator, error) {
 	if err != nil {
 		return simulator{}, err
 	}
-	if err := inspect.Mismatch(&current.State); err != nil {
+	if err := inspect.CheckVersion(&current.State); err != nil {
 		return simulator{}, err
 	}
 	now, err := client.Rollout(ctx)
@@ -197,7 +198,7 @@ func (a *app) simulatorInCluster(ctx context.Context) (simulator, error) {
 		return simulator{}, errors.New("no control-plane node is ready with a scheduler. " + howToRunHere())
 	}
 
-	host := &inpod.Host{Cluster: client.Pods(&now), Config: client.Config, Node: nodes[0]}
+	host := &inpod.Host{Cluster: client.PodCluster(&now), Config: client.Config, Node: nodes[0]}
 	v := simulator{host: host, parallelism: 1, base: current.Inputs, client: client, current: current}
 	v.base = v.base.WithProgram(running.Program()) // The image in the settings may have been refused.
 	if base := now.SomeBase(); base != nil {

@@ -107,7 +107,7 @@ func settingsOfRunning(
 	}
 	base := now.Bases.ByNode[nodes[i]]
 	if running.HasNoSettings() {
-		if running, err = client.Pods(now).ReadConfiguration(ctx, nodes[i], base); err != nil {
+		if running, err = client.PodCluster(now).ReadConfiguration(ctx, nodes[i], base); err != nil {
 			return nil, err
 		}
 	}

@@ -60,3 +60,16 @@ func (a *app) readSnapshot(files *snapshot.Files, name string) error {
 	}
 	return a.readWithin(name, snapshot.MaxSize, files.Read)
 }
+
+// checkHasWorkloads refuses a snapshot in which the nodes only look empty.
+func checkHasWorkloads(cluster *snapshot.Snapshot) error {
+	const remedy = "add the output of `kubectl get pods -A -o json` with another --snapshot"
+	switch {
+	case len(cluster.Pods) == 0:
+		return errors.New("the snapshot has no pods, so every node looks empty; " + remedy)
+	case cluster.MayLackNamespaces && cluster.HasOnlySystemPods():
+		return errors.New("the snapshot has only the cluster's own pods, as must-gather and cluster-info dump " +
+			"collect by default, so the nodes look empty; collect all namespaces, or " + remedy)
+	}
+	return nil
+}

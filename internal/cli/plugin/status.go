@@ -57,7 +57,7 @@ func (a *app) newStatus() *cobra.Command {
 func readStatus(ctx context.Context, client *inspect.Client) (inspect.Status, error) {
 	now, err := client.Rollout(ctx)
 	status := now.Status()
-	if mismatch := inspect.Mismatch(&now.State); err == nil && mismatch != nil {
+	if mismatch := inspect.CheckVersion(&now.State); err == nil && mismatch != nil {
 		status.Warnings = append(status.Warnings, mismatch.Error())
 	}
 	if apierrors.IsForbidden(err) {

@@ -83,7 +83,7 @@ func (w writer) write(ctx context.Context, edit settings.Edit, dryRun []string) 
 
 	// Retry a conflict, since its cause may be only that the operator has updated the object's status.
 	return retry.RetryOnConflict(retry.DefaultBackoff, func() error {
-		existing, err := inspect.Optional(api.Get(ctx, edit.Wanted.GetName(), metav1.GetOptions{}))
+		existing, err := inspect.IgnoreNotFound(api.Get(ctx, edit.Wanted.GetName(), metav1.GetOptions{}))
 		switch {
 		case err != nil:
 			return err

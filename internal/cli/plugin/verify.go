@@ -45,7 +45,7 @@ The exit status is 1 if a required fix is shown to be missing.`,
 			if err != nil {
 				return err
 			}
-			pods := probe.Pods{Cluster: client.Pods(&inspect.Rollout{State: state})}
+			pods := probe.Pods{Cluster: client.PodCluster(&inspect.Rollout{State: state})}
 
 			ctx, cancel := context.WithTimeout(command.Context(), timeout)
 			defer cancel()

@@ -30,7 +30,7 @@ The exit status is 0 once every node runs them, and 1 if they are refused or rol
 			if err := f.read(command.Context()); err != nil {
 				return err
 			}
-			if err := inspect.Mismatch(&f.stored.State); err != nil {
+			if err := inspect.CheckVersion(&f.stored.State); err != nil {
 				return err
 			}
 

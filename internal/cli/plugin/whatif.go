@@ -42,7 +42,8 @@ func (a *app) addWhatIfFlags(command *cobra.Command, options *whatIfOptions) {
 	options.addFlags(command)
 	a.addOutputFlag(command)
 	a.addSelectFlag(command)
-	command.Flags().Var(once(&options.settings), "settings", "Ask under the settings in this file, not the running ones")
+	command.Flags().Var(once(&options.settings), "settings",
+		"Ask under the settings in this file, not the running ones")
 }
 
 // answer is the result of any question.
@@ -58,6 +59,11 @@ func ask[T answer](ctx context.Context, a *app, options whatIfOptions, question 
 		return err
 	}
 	defer simulator.close(ctx)
+	if len(options.snapshots) > 0 {
+		if err := checkHasWorkloads(snapshot); err != nil {
+			return err
+		}
+	}
 
 	cluster := whatif.Cluster{
 		Snapshot: snapshot,
@@ -90,7 +96,7 @@ func ask[T answer](ctx context.Context, a *app, options whatIfOptions, question 
 
 // chooseSettings gives the cluster its scheduler: the running one, or the one with --settings.
 func (a *app) chooseSettings(ctx context.Context, options whatIfOptions, v simulator, cluster *whatif.Cluster) error {
-	wanted := candidates{withoutSettings: "the defaults are used; --settings gives it"}
+	wanted := candidates{withoutSettings: "the defaults are used; name it with --settings"}
 	if options.settings != "" {
 		wanted.files = []string{options.settings}
 		wanted.withoutSettings = "--settings is applied to the defaults"

@@ -18,6 +18,13 @@ type nodeQuestion struct {
 func (a *app) addNodeFlags(command *cobra.Command, q *nodeQuestion) *cobra.Command {
 	a.addWhatIfFlags(command, &q.whatIfOptions)
 	command.Flags().VarP(once(&q.selector), "selector", "l", "Choose the nodes with these labels")
+	// An unset shell variable must not choose the whole cluster.
+	command.PreRunE = func(command *cobra.Command, _ []string) error {
+		if command.Flags().Changed("selector") && q.selector == "" {
+			return errors.New("-l is empty; give a selector such as pool=small, or leave the flag out")
+		}
+		return nil
+	}
 	return command
 }
 
@@ -52,7 +59,9 @@ what would be lost, and in which order to drain. The exit status is 1 if the dra
 				return err
 			}
 			ctx := command.Context()
-			return ask(ctx, a, q.whatIfOptions, func(c whatif.Cluster) (whatif.Drain, error) { return c.Drain(ctx, nodes) })
+			return ask(ctx, a, q.whatIfOptions, func(c whatif.Cluster) (whatif.Drain, error) {
+				return c.Drain(ctx, nodes)
+			})
 		},
 	}, &q)
 }
@@ -83,7 +92,9 @@ have no replica meanwhile. The exit status is 1 if a pod would be left without a
 					return c.LoseEach(ctx, nodes, each)
 				})
 			}
-			return ask(ctx, a, q.whatIfOptions, func(c whatif.Cluster) (whatif.Lose, error) { return c.Lose(ctx, nodes) })
+			return ask(ctx, a, q.whatIfOptions, func(c whatif.Cluster) (whatif.Lose, error) {
+				return c.Lose(ctx, nodes)
+			})
 		},
 	}
 	command.Flags().Var(once(&each), "each", "Try every value of this label in turn; also node, pool or zone")

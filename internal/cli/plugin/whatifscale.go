@@ -42,7 +42,8 @@ and what runs out first. The exit status is 1 if the replicas asked for do not f
 	}
 	a.addWhatIfFlags(command, &options.whatIfOptions)
 	command.Flags().VarP(once(&options.file), "filename", "f", "A file with a new workload, or - for standard input")
-	command.Flags().IntVar(&options.replicas, "replicas", 0, "Ask about this many replicas in all, as for kubectl scale")
+	command.Flags().IntVar(&options.replicas, "replicas", 0,
+		"Ask about this many replicas in all, as for kubectl scale")
 	return command
 }
 
@@ -92,7 +93,7 @@ func (o scaleOptions) question(plan *planned.Plan, cluster *snapshot.Snapshot) (
 	q.Wanted = max(q.Replicas.InFile, 1)
 	if o.hasReplicas {
 		q.Wanted = o.replicas - q.Replicas.Current
-		q.IsLimit = true
+		q.StopsAtWanted = true
 	}
 	if q.Wanted < 1 {
 		return q, fmt.Errorf("%s has %d placed replicas already; --replicas is the total, so give a larger number",

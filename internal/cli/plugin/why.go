@@ -102,7 +102,8 @@ func (a *app) whyInputFromSnapshot(ctx context.Context, options whyOptions) (why
 		return whyInput{}, err
 	}
 	if len(cluster.Pods) == 0 {
-		return whyInput{}, errors.New("the snapshot has no pods; give one that has, or add them with another --snapshot")
+		return whyInput{}, errors.New(
+			"the snapshot has no pods; give one that has, or add them with another --snapshot")
 	}
 	scope, err := scopeOf(ctx, snapshotFinder{cluster}, a.namespace(), options)
 	if err != nil {

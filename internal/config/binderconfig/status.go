@@ -21,7 +21,9 @@ const (
 )
 
 // Reasons lists every Reason.
-var Reasons = []Reason{PodGone, NodeGone, BoundElsewhere, NodeClosed, Unauthorized, TimedOut, TimedOutBefore, Overloaded}
+var Reasons = []Reason{
+	PodGone, NodeGone, BoundElsewhere, NodeClosed, Unauthorized, TimedOut, TimedOutBefore, Overloaded,
+}
 
 // Status is how a node's binder is doing. It is part of the node's report, so fields are only ever added.
 type Status struct {

@@ -9,8 +9,9 @@ import (
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
 )
 
-// StartupFaults finds faults that keep a scheduler from starting with the file as it is: bad leader election timings and
-// unusable certificates. Config skips these, since the operator overrides the timings and rehearses the certificates.
+// StartupFaults finds faults that keep a scheduler from starting with the file as it is: bad leader election timings
+// and unusable certificates. Config skips these, since the operator overrides the timings and rehearses the
+// certificates.
 func StartupFaults(config settingsv1.Configuration) finding.List {
 	findings := leaseTimings(config.LeaderElection)
 	for i, e := range config.Extenders {

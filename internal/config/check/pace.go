@@ -11,7 +11,8 @@ const (
 	// lowestQPS is a tenth of the default. Each binding takes a request.
 	lowestQPS = 5
 	// These are the highest podInitialBackoffSeconds and podMaxBackoffSeconds that get no warning.
-	longestFirstBackoff, longestBackoff = 60, 600
+	longestFirstBackoff = 60
+	longestBackoff      = 600
 )
 
 // slowScheduling warns of settings that place pods correctly but late, which neither a canary nor the twin detects.

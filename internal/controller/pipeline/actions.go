@@ -90,7 +90,7 @@ func (c *Controller) holdBack(ctx context.Context, hold rollout.HoldBack) error 
 }
 
 func (c *Controller) checkAccess(ctx context.Context) {
-	err := c.Credentials.Try(ctx)
+	err := c.Credentials.CheckAccess(ctx)
 	c.access.Checked = c.Clock.Now()
 	c.access.Works = err == nil
 	if err != nil {

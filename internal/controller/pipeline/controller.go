@@ -113,13 +113,13 @@ func (c *Controller) runEngine(state rollout.State, cluster rollout.Cluster) (ro
 	}
 
 	state, actions := rollout.Next(state, rollout.Observed{
-		Cluster:        cluster,
-		Lease:          c.Lease.observe(),
-		Access:         c.access,
-		LeaderTest:     c.leaderTest.lastAnswer(),
-		CanaryObstacle: c.leaderTest.lastRetries().Last,
-		Comparison:     c.comparison.lastAnswer(),
-		Compatibility:  c.compatibility.lastAnswer(),
+		Cluster:             cluster,
+		Lease:               c.Lease.observe(),
+		Access:              c.access,
+		LeaderTest:          c.leaderTest.lastAnswer(),
+		CanaryCreationError: c.leaderTest.lastRetries().Last,
+		Comparison:          c.comparison.lastAnswer(),
+		Compatibility:       c.compatibility.lastAnswer(),
 	}, c.Timings, c.Clock.Now())
 
 	c.timers = state.Timers

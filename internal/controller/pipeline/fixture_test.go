@@ -177,7 +177,7 @@ func (f *fixture) countEvents(reason string) int {
 func (f *fixture) Managed() bool                       { return !f.unmanaged }
 func (f *fixture) Bundle(revision int32) bundle.Bundle { return f.revisions[revision] }
 func (f *fixture) Observe() (rollout.Cluster, error)   { return f.cluster, nil }
-func (f *fixture) Try(context.Context) error           { return nil }
+func (f *fixture) CheckAccess(context.Context) error   { return nil }
 func (f *fixture) HasServingCert() bool                { return false }
 
 func (f *fixture) Read(context.Context, *rollout.State) (gate.Proposal, error) {

@@ -47,7 +47,7 @@ func (c *Controller) runGates(ctx context.Context, state *rollout.State, cluster
 
 		isDone, retries := c.takeStep(ctx, result.step, state, &proposal)
 		if !isDone {
-			result.step = gate.Delayed(result.step, retries, cluster)
+			result.step = gate.WithRetries(result.step, retries, cluster)
 			gate.RecordDecision(state, &proposal, result.step)
 			return result, nil
 		}
@@ -105,7 +105,7 @@ func (c *Controller) rehearse(proposal *gate.Proposal, lastGood bundle.Bundle) a
 			return rehearsal.Verdict{}, err
 		}
 		// With bad credentials any candidate would fail, and only after a timeout of minutes.
-		if err := c.Credentials.Try(ctx); err != nil {
+		if err := c.Credentials.CheckAccess(ctx); err != nil {
 			return rehearsal.Verdict{}, err
 		}
 
@@ -143,7 +143,8 @@ func (c *Controller) announceStep(before, after *rollout.State, step gate.Step) 
 	// A rollback has an event of its own, and inputs come and go during an upgrade.
 	isRollback := step.Reason == rollout.RollingBack || step.Reason == rollout.RolledBack
 	isWorthAnEvent := !isRollback && step.Reason != rollout.InputUnusable
-	hasChanged := before.Decision.Reason != step.Reason || before.Decision.Stored != after.Decision.Stored
+	hasOtherSettings := before.Decision.SettingsDigest != after.Decision.SettingsDigest
+	hasChanged := before.Decision.Reason != step.Reason || hasOtherSettings
 	if step.Action == gate.Refuse && isWorthAnEvent && hasChanged {
 		metrics.CountRefusal(step.Reason)
 		c.Recorder.Warning(string(step.Reason), step.Message)

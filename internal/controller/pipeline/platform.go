@@ -60,8 +60,8 @@ type InstallErrors struct{ Updates, Repairs error }
 
 // Credentials are the scheduler's own credentials.
 type Credentials interface {
-	// Try makes a request with the credentials. It fails if the API server is unreachable or rejects them.
-	Try(ctx context.Context) error
+	// CheckAccess makes a request with the credentials. It fails if the API server is unreachable or rejects them.
+	CheckAccess(ctx context.Context) error
 	HasServingCert() bool
 }
 

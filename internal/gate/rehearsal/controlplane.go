@@ -21,8 +21,8 @@ type ControlPlane struct {
 	Nodes Nodes
 	// UsesBases says that a Bundle is an overlay, and so is rehearsed on the nodes' own manifests.
 	UsesBases bool
-	// Originals is passed on to PodRunner.Originals.
-	Originals map[string]string
+	// SecretOverrides is passed on to PodRunner.SecretOverrides.
+	SecretOverrides map[string]string
 
 	// inspected caches each base's bundle.Image, by the base's digest.
 	inspected sync.Map
@@ -38,11 +38,11 @@ type Nodes interface {
 
 func (c *ControlPlane) runnerOn(node string) PodRunner {
 	return PodRunner{
-		Cluster:      c.Cluster,
-		Node:         node,
-		APIServerURL: c.Nodes.APIServerOf(node),
-		ServingCert:  c.Nodes.HasServingCert(),
-		Originals:    c.Originals,
+		Cluster:         c.Cluster,
+		Node:            node,
+		APIServerURL:    c.Nodes.APIServerOf(node),
+		ServingCert:     c.Nodes.HasServingCert(),
+		SecretOverrides: c.SecretOverrides,
 	}
 }
 
@@ -89,7 +89,7 @@ func (c *ControlPlane) rehearseOnEachBase(ctx context.Context, first string, can
 			where := fmt.Sprintf(" (on node %s, whose image is %s)", node, overlay.ProgramOf(bases[node]).Image)
 			return Verdict{Failure: verdict.Failure + where}, nil
 		}
-		all = all.With(verdict)
+		all = all.Merge(verdict)
 	}
 	if all.Compatibilities == nil {
 		return all, errors.New("no ready node has a scheduler pod to go by")

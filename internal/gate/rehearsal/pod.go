@@ -30,8 +30,9 @@ type PodRunner struct {
 	APIServerURL string
 	// ServingCert says that the secret serving-cert exists.
 	ServingCert bool
-	// Originals maps the name of a files copy that the operator has not created yet to the Secret to mount instead.
-	Originals map[string]string
+	// SecretOverrides maps the name of a files copy that the operator has not created yet to the Secret to mount
+	// instead.
+	SecretOverrides map[string]string
 }
 
 // APIServer returns APIServerURL.
@@ -161,7 +162,7 @@ func (r PodRunner) schedulerPod(launch Launch) *corev1.Pod {
 }
 
 // secretFor returns the name of the Secret to mount for a copy of the administrator's files.
-func (r PodRunner) secretFor(copied string) string { return cmp.Or(r.Originals[copied], copied) }
+func (r PodRunner) secretFor(copied string) string { return cmp.Or(r.SecretOverrides[copied], copied) }
 
 const schedulerContainer = "kube-scheduler"
 

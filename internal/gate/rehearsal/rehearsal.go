@@ -130,8 +130,8 @@ type Verdict struct {
 	Compatibilities []rollout.Compatibility
 }
 
-// With merges two passing Verdicts. The receiver may be the zero value.
-func (v Verdict) With(other Verdict) Verdict {
+// Merge merges two passing Verdicts. The receiver may be the zero value.
+func (v Verdict) Merge(other Verdict) Verdict {
 	v.Harm = cmp.Or(v.Harm, other.Harm)
 	v.Probe = cmp.Or(v.Probe, other.Probe)
 	v.Start = max(v.Start, other.Start)

@@ -32,7 +32,7 @@ type Standalone struct {
 	// Client writes the Report, and watches it.
 	Client  kubernetes.Interface
 	Monitor *Monitor
-	Mirror  *Mirror
+	Mirror  *MirrorPodWatcher
 
 	current report.Report
 	// folderVersion changes whenever a file that the kubelet reads in the manifest's folder does.

@@ -27,9 +27,9 @@ const (
 	stepLimit = time.Second
 )
 
-// Mirror watches a scheduler's mirror pod, and shortens two delays of 10 s after a change of manifest: the kubelet's
-// back-off before it starts the new pod, and the wait for the kubelet's first probe.
-type Mirror struct {
+// MirrorPodWatcher watches a scheduler's mirror pod, and shortens two delays of 10 s after a change of manifest: the
+// kubelet's back-off before it starts the new pod, and the wait for the kubelet's first probe.
+type MirrorPodWatcher struct {
 	Name types.NamespacedName
 
 	// connection is nil until the scheduler's credentials can be used.
@@ -47,7 +47,7 @@ type mirrorConnection struct {
 }
 
 // Watch starts to watch the mirror pod, until the context ends. The client must have the scheduler's credentials.
-func (m *Mirror) Watch(ctx context.Context, client kubernetes.Interface) {
+func (m *MirrorPodWatcher) Watch(ctx context.Context, client kubernetes.Interface) {
 	namespace := m.Name.Namespace
 	watched := narrow.Informers(client, namespace, narrow.Named(m.Name.Name))
 	cache := watched.Core().V1().Pods().Lister().Pods(namespace)
@@ -59,7 +59,7 @@ func (m *Mirror) Watch(ctx context.Context, client kubernetes.Interface) {
 }
 
 // get returns the cached mirror pod, or nil if there is none or the watch has not started.
-func (m *Mirror) get() *corev1.Pod {
+func (m *MirrorPodWatcher) get() *corev1.Pod {
 	connection := m.connection.Load()
 	if connection == nil {
 		return nil
@@ -70,7 +70,7 @@ func (m *Mirror) get() *corev1.Pod {
 
 // follow nudges the kubelet until the mirror pod matches the manifest, and then probes the scheduler.
 // It returns the ID of the scheduler's container if that passes the probe, and "" otherwise.
-func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now time.Time) string {
+func (m *MirrorPodWatcher) follow(ctx context.Context, mirror, manifest *corev1.Pod, now time.Time) string {
 	if mirror == nil || manifest == nil {
 		return ""
 	}
@@ -99,7 +99,7 @@ func (m *Mirror) follow(ctx context.Context, mirror, manifest *corev1.Pod, now t
 // The kubelet starts no static pod while its namesake runs, and then looks again only after 10 to 15 s,
 // or when the mirror pod of that name is updated. Of a pod, a scheduler may write only the status and annotations.
 // Failing is harmless.
-func (m *Mirror) nudge(ctx context.Context, now time.Time) {
+func (m *MirrorPodWatcher) nudge(ctx context.Context, now time.Time) {
 	patch := fmt.Appendf(nil, `{"metadata":{"annotations":{%q:"%d"}}}`, overlay.NudgeAnnotation, now.UnixMilli())
 	pods := m.connection.Load().client
 	_, err := pods.Patch(ctx, m.Name.Name, types.MergePatchType, patch, metav1.PatchOptions{}, "status")
@@ -110,7 +110,7 @@ func (m *Mirror) nudge(ctx context.Context, now time.Time) {
 
 // probe checks the readiness of the scheduler's running container, until the kubelet reports it ready too.
 // Only that container can answer on the port, since the kubelet stopped the previous pod before starting it.
-func (m *Mirror) probe(ctx context.Context, mirror, manifest *corev1.Pod) {
+func (m *MirrorPodWatcher) probe(ctx context.Context, mirror, manifest *corev1.Pod) {
 	statuses := mirror.Status.ContainerStatuses
 	i := slices.IndexFunc(statuses, func(c corev1.ContainerStatus) bool { return c.Name == bundle.SchedulerContainer })
 	if i < 0 || statuses[i].State.Running == nil {

@@ -27,7 +27,7 @@ func Pod(install rollout.Install, image string, dirs ...string) *corev1.Pod {
 // NodePod returns a pod that runs once on a node, and may write to the given folders of that node.
 func NodePod(node, image string, dirs ...string) *corev1.Pod {
 	// Writing to the node's folders needs user 0 and this SELinux type. Only kubeadm's installer adds capabilities.
-	security := Confinement()
+	security := RestrictedSecurityContext()
 	security.SELinuxOptions = &corev1.SELinuxOptions{Type: "spc_t"}
 
 	memory := resource.MustParse("200M")
@@ -66,8 +66,9 @@ func NodePod(node, image string, dirs ...string) *corev1.Pod {
 	}}
 }
 
-// Confinement returns a restricted security context, with a read-only root file system and no capabilities.
-func Confinement() *corev1.SecurityContext {
+// RestrictedSecurityContext returns a restricted security context, with a read-only root file system and no
+// capabilities.
+func RestrictedSecurityContext() *corev1.SecurityContext {
 	return &corev1.SecurityContext{
 		ReadOnlyRootFilesystem:   new(true),
 		AllowPrivilegeEscalation: new(false),

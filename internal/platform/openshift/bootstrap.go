@@ -25,7 +25,10 @@ type Bootstrap struct {
 
 // RenderBootstrap derives the bootstrap scheduler from the permanent one, so the two cannot drift apart.
 func RenderBootstrap(in bundle.Inputs, host BootstrapHost) (Bootstrap, finding.List) {
-	const configDir, secretsDir = "/etc/kubernetes/config", "/etc/kubernetes/secrets"
+	const (
+		configDir  = "/etc/kubernetes/config"
+		secretsDir = "/etc/kubernetes/secrets"
+	)
 	in.Layout = Layout()
 	in.Layout.Files.Config = path.Join(configDir, host.ConfigFile)
 	in.Layout.Files.Kubeconfig = secretsDir + "/kubeconfig"

@@ -46,7 +46,7 @@ func InstallerOn(pod *corev1.Pod, node string) (rollout.Installer, bool) {
 	var ended *corev1.ContainerStateTerminated
 	for _, container := range pod.Status.ContainerStatuses {
 		ended = container.State.Terminated
-		installer.IsAtWork = container.State.Running != nil
+		installer.IsRunning = container.State.Running != nil
 	}
 	switch {
 	case ended != nil && ended.ExitCode == 0:
@@ -60,7 +60,7 @@ func InstallerOn(pod *corev1.Pod, node string) (rollout.Installer, bool) {
 	case pod.Status.Phase == corev1.PodFailed:
 		installer.Phase = rollout.InstallerFailed
 		installer.Error = "its pod failed, and does not say why"
-	case !installer.IsAtWork:
+	case !installer.IsRunning:
 		installer.HeldAt, installer.Waiting = heldAt(pod)
 	}
 	return installer, true

@@ -74,7 +74,10 @@ func TestErrorLine(t *testing.T) {
 }
 
 func TestOnlyTheAPIServersAddressIsAnOutage(t *testing.T) {
-	const server, refused = "https://10.0.0.1:6443", ": connect: connection refused"
+	const (
+		server  = "https://10.0.0.1:6443"
+		refused = ": connect: connection refused"
+	)
 	for line, want := range map[string]struct{ known, unknown bool }{
 		`Get "https://10.0.0.1:6443/api/v1/nodes": dial tcp 10.0.0.1:6443` + refused:         {true, true},
 		`Get "https://10.0.0.1:6443/apis/storage.k8s.io": net/http: TLS handshake timeout`:   {true, true},

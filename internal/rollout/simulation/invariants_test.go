@@ -43,7 +43,7 @@ func (w *world) checkProvenBundleIsKept() {
 	if state.LastGood == nil || !w.configurations[0].isProven || w.lostItsProvenBundle {
 		return
 	}
-	for _, kept := range []*rollout.Approval{state.LastGood, state.Previous, state.Reserve} {
+	for _, kept := range []*rollout.Approval{state.LastGood, state.Previous, state.LastProven} {
 		if kept != nil && w.configurationOf(kept).isProven {
 			return
 		}

@@ -92,7 +92,7 @@ func (n *node) advance(w *world) {
 
 func (n *node) finishInstaller(w *world) {
 	job := &n.installer
-	job.IsAtWork = false
+	job.IsRunning = false
 	job.dueAt = 0
 	if n.host != nil && w.now >= n.diskFullUntil {
 		n.finishOverlayInstaller(w)

@@ -234,7 +234,7 @@ func (o *operator) install(w *world, install rollout.Install) {
 	}
 	n.installer.Revision = install.Revision
 	n.installer.Attempt = install.Attempt
-	n.installer.IsAtWork = n.installer.dueAt <= w.now+2
+	n.installer.IsRunning = n.installer.dueAt <= w.now+2
 	n.installer.begun = second(o.state.ProgressOf(n.name).Started.Sub(epoch) / time.Second)
 	if n.host != nil {
 		w.checkInstallIsOfUse(n)

@@ -79,7 +79,8 @@ func LacksValueFor(quota *corev1.ResourceQuota, name corev1.ResourceName, pod *c
 	if !isDemanded || !Covers(quota, pod) || pod.Spec.Resources != nil {
 		return false
 	}
-	return slices.ContainsFunc(slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers), func(c corev1.Container) bool {
+	containers := slices.Concat(pod.Spec.InitContainers, pod.Spec.Containers)
+	return slices.ContainsFunc(containers, func(c corev1.Container) bool {
 		values := c.Resources.Requests
 		if isLimit {
 			values = c.Resources.Limits

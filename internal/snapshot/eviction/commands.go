@@ -32,9 +32,7 @@ func (c Client) Commands(node Node, steps []Step) []string {
 		chain = append(chain, c.Evict(step)...)
 	}
 	for _, step := range steps {
-		// A StatefulSet's new pod has the old one's name, but not its node.
-		oldPod := "--field-selector=metadata.name=" + step.Pod.Name + ",spec.nodeName=" + node.Name
-		chain = append(chain, c.command("wait", "-n", step.Pod.Namespace, "pods", oldPod, "--for=delete", timeout))
+		chain = append(chain, c.AwaitGone(step.Pod, node.Name))
 	}
 
 	if !node.IsCordoned {
@@ -67,12 +65,27 @@ func (c Client) OnNodes(verb string, arguments ...string) string {
 	return c.command(words...)
 }
 
+// AwaitGone returns the command that waits until an evicted pod has left its node.
+func (c Client) AwaitGone(pod Pod, node string) string {
+	// A StatefulSet's new pod has the old one's name, but not its node.
+	oldPod := "--field-selector=metadata.name=" + pod.Name + ",spec.nodeName=" + node
+	return c.command("wait", "-n", pod.Namespace, "pods", oldPod, "--for=delete", timeout)
+}
+
 // AwaitReady returns the command that waits until all replicas of a Deployment or a StatefulSet are ready.
-func (c Client) AwaitReady(kind, namespace, name string) (_ string, canWait bool) {
-	if kind != "Deployment" && kind != "StatefulSet" {
-		return "", false
+// The workload is named as by snapshot.Workload.
+func (c Client) AwaitReady(workload string, replicas int) (_ string, canWait bool) {
+	kind, key, _ := strings.Cut(workload, " ")
+	namespace, name, _ := strings.Cut(key, "/")
+	switch kind {
+	case "Deployment":
+		return c.command("rollout", "status", "-n", namespace, "deployment/"+name, timeout), true
+	case "StatefulSet":
+		// `rollout status` refuses one whose update strategy is OnDelete.
+		allAreReady := fmt.Sprint("--for=jsonpath={.status.readyReplicas}=", replicas)
+		return c.command("wait", "-n", namespace, "statefulset/"+name, allAreReady, timeout), true
 	}
-	return c.command("rollout", "status", "-n", namespace, strings.ToLower(kind)+"/"+name, timeout), true
+	return "", false
 }
 
 func (c Client) command(arguments ...string) string {

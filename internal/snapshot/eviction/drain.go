@@ -33,7 +33,8 @@ func BudgetsOf(cluster *snapshot.Snapshot) Budgets {
 		if !isBudget {
 			continue
 		}
-		if status := budget.Status; status.ObservedGeneration == 0 && status.ExpectedPods+status.DisruptionsAllowed == 0 {
+		status := budget.Status
+		if status.ObservedGeneration == 0 && status.ExpectedPods+status.DisruptionsAllowed == 0 {
 			budget = withComputedStatus(budget, cluster.Pods)
 		}
 		budgets.Add(budget)
@@ -111,7 +112,9 @@ func (b Budgets) Blocks(pods []Pod, isReplaced func(Pod) bool) []Block {
 			continue
 		}
 
-		i := slices.IndexFunc(blocks, func(b Block) bool { return b.Budget == block.Budget && b.Reason == block.Reason })
+		i := slices.IndexFunc(blocks, func(b Block) bool {
+			return b.Budget == block.Budget && b.Reason == block.Reason
+		})
 		if i < 0 {
 			i = len(blocks)
 			blocks = append(blocks, block)

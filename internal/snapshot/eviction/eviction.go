@@ -83,6 +83,7 @@ func HasLocalData(pod *corev1.Pod) bool {
 	return slices.ContainsFunc(pod.Spec.Volumes, func(volume corev1.Volume) bool {
 		isOnDisk := volume.EmptyDir != nil && volume.EmptyDir.Medium != corev1.StorageMediumMemory
 		isLocal := isOnDisk || volume.HostPath != nil || volume.Ephemeral != nil
-		return isLocal && !slices.Contains(strings.Split(pod.Annotations[snapshot.SafeToEvictLocalVolumes], ","), volume.Name)
+		disposable := strings.Split(pod.Annotations[snapshot.SafeToEvictLocalVolumes], ",")
+		return isLocal && !slices.Contains(disposable, volume.Name)
 	})
 }

@@ -60,8 +60,11 @@ func ReplicasOf(cluster *snapshot.Snapshot, kind, namespace, name string) (*Repl
 		return nil, fmt.Errorf("no scheduler chooses the nodes of %s, so it cannot be scaled", found)
 	}
 	w := &workload{
-		meta:       metav1.ObjectMeta{Name: name, Namespace: namespace},
-		template:   corev1.PodTemplateSpec{ObjectMeta: metav1.ObjectMeta{Labels: newest.Labels}, Spec: *newest.Spec.DeepCopy()},
+		meta: metav1.ObjectMeta{Name: name, Namespace: namespace},
+		template: corev1.PodTemplateSpec{
+			ObjectMeta: metav1.ObjectMeta{Labels: newest.Labels},
+			Spec:       *newest.Spec.DeepCopy(),
+		},
 		owner:      newest.OwnerReferences,
 		isNumbered: true,
 	}

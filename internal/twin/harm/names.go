@@ -68,7 +68,10 @@ type use struct {
 }
 
 func resourcesOf(profile settingsv1.Profile) (uses []use) {
-	const fit, balanced = "NodeResourcesFit", "NodeResourcesBalancedAllocation"
+	const (
+		fit      = "NodeResourcesFit"
+		balanced = "NodeResourcesBalancedAllocation"
+	)
 	strategy := schedconfig.ArgsOf[schedulerv1.NodeResourcesFitArgs](profile, fit).ScoringStrategy
 	if strategy != nil {
 		for _, resource := range strategy.Resources {
@@ -83,7 +86,10 @@ func resourcesOf(profile settingsv1.Profile) (uses []use) {
 }
 
 func labelsOf(profile settingsv1.Profile) (uses []use) {
-	const spread, affinity = "PodTopologySpread", "NodeAffinity"
+	const (
+		spread   = "PodTopologySpread"
+		affinity = "NodeAffinity"
+	)
 	spreading := schedconfig.ArgsOf[schedulerv1.PodTopologySpreadArgs](profile, spread)
 	for _, constraint := range spreading.DefaultConstraints {
 		uses = append(uses, use{plugin: spread, name: constraint.TopologyKey})

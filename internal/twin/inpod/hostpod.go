@@ -151,7 +151,9 @@ func (p *hostPod) explainSilence(ctx context.Context, callErr error) error {
 	ctx, cancel := context.WithTimeout(ctx, statusLimit)
 	defer cancel()
 
-	_, err := p.Await(ctx, func(statuses run.Statuses) (bool, error) { return false, statuses.FirstError(TwinContainer) })
+	_, err := p.Await(ctx, func(statuses run.Statuses) (bool, error) {
+		return false, statuses.FirstError(TwinContainer)
+	})
 	switch {
 	case errors.Is(err, run.ErrTooLong):
 		return fmt.Errorf("a twin may run on a control-plane node for only %s; use --scheduler-version", hostLifetime)

@@ -65,7 +65,8 @@ func TestTasksCrossOneStreamUnlessTheyAreTooHeavy(t *testing.T) {
 	}
 	ours, theirs := net.Pipe()
 	defer ours.Close()
-	go serve(&Service{ctx: t.Context(), host: firstNode{}, maxWeight: cluster.Weight()}, theirs) //nolint:errcheck // Calls fail.
+	service := &Service{ctx: t.Context(), host: firstNode{}, maxWeight: cluster.Weight()}
+	go serve(service, theirs) //nolint:errcheck // Calls fail.
 	host := &Host{pods: map[string]*hostPod{`["" ""]`: {client: jsonrpc.NewClient(ours)}}}
 
 	var done int

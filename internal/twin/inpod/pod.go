@@ -58,7 +58,9 @@ type PodAdditions struct {
 
 // ForGate returns the Parts that compare two schedulers on the live cluster, which the twin reads with the scheduler's
 // own kubeconfig. The twin's termination message is a harm.Report.
-func ForGate(layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler) (PodAdditions, error) {
+func ForGate(
+	layout *distribution.Layout, operatorImage string, candidate, running twin.Scheduler,
+) (PodAdditions, error) {
 	return assemble(layout, operatorImage, request{
 		Endpoints: []Endpoint{
 			{Container: CandidateContainer, Scheduler: candidate},

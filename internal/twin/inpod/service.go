@@ -145,5 +145,6 @@ func checkWeight(weight, limit int64) error {
 		return nil
 	}
 	return fmt.Errorf("the cluster needs about %d MiB in a scheduler, and a control-plane node spares %d; "+
-		"run the twin on your own machine with --scheduler-version or --scheduler-binary", weight/mebibyte, limit/mebibyte)
+		"run the twin on your own machine with --scheduler-version or --scheduler-binary",
+		weight/mebibyte, limit/mebibyte)
 }

@@ -7,8 +7,8 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/userfiles/wrapper"
 )
 
-// ConvertSelected converts the candidate that a selector names. Without a selector it converts the only outdated candidate, or a
-// Policy together with the configuration that loads it.
+// ConvertSelected converts the candidate that a selector names. Without a selector it converts the only outdated
+// candidate, or a Policy together with the configuration that loads it.
 func ConvertSelected(candidates []wrapper.Candidate, selector string) Result {
 	outdated := slices.DeleteFunc(slices.Clone(candidates), func(c wrapper.Candidate) bool {
 		return c.Kind == schedconfig.Kind && c.APIVersion == schedconfig.APIVersion

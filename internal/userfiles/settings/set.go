@@ -102,7 +102,8 @@ func (s Set) sendsConfigToObject(cluster bundle.Inputs) bool {
 	return needsObject && hasConfig && !hasObject
 }
 
-// MapToFiles converts findings about the cluster's objects into findings about the files that the set's items came from.
+// MapToFiles converts findings about the cluster's objects into findings about the files that the set's items came
+// from.
 func (s Set) MapToFiles(findings finding.List) finding.List {
 	placed := slices.Clone(findings)
 	for i, f := range placed {

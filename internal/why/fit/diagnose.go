@@ -231,7 +231,8 @@ func (c *Cluster) Request(pod *corev1.Pod, name corev1.ResourceName) (Resource, 
 	return Resource{Name: string(name), Request: c.resources.format(resource, requests[resource])}, true
 }
 
-// DescribeConstraints names a pod's constraints that have one of the causes, for a caller who cannot tell which is at fault.
+// DescribeConstraints names a pod's constraints that have one of the causes, for a caller who cannot tell which is at
+// fault.
 func (c *Cluster) DescribeConstraints(pod *corev1.Pod, causes ...Cause) (subjects []string) {
 	pc := c.newPodCheck(pod, nil)
 	own := slices.Concat(pc.nodeSelector(), pc.nodeAffinity(), pc.hostPorts(), pc.spreads(), pc.podAffinity(),

@@ -67,7 +67,10 @@ func newOperator() *cobra.Command {
 		return operator.Run(ctx, process, release)
 	}
 
-	const name, namespace = "openshift-" + openshift.OperatorProgram, openshift.OperatorNamespace
+	const (
+		name      = "openshift-" + openshift.OperatorProgram
+		namespace = openshift.OperatorNamespace
+	)
 	info := apiversion.Info{
 		GitVersion: version.Version,
 		GoVersion:  runtime.Version(),

@@ -38,7 +38,8 @@ type node struct {
 
 func (n *node) takes(pod size) bool {
 	isOfItsKind := n.whole.gpus > 0 == (pod.gpus > 0)
-	return isOfItsKind && n.free.millicores >= pod.millicores && n.free.mebibytes >= pod.mebibytes && n.free.gpus >= pod.gpus
+	hasRoom := n.free.millicores >= pod.millicores && n.free.mebibytes >= pod.mebibytes && n.free.gpus >= pod.gpus
+	return isOfItsKind && hasRoom
 }
 
 type builder struct {
@@ -110,7 +111,8 @@ func (b *builder) addPod(kind, owner string, on *node, requests size) {
 	}
 	pod.Spec.NodeName = on.name
 	pod.Spec.RestartPolicy = corev1.RestartPolicyAlways
-	pod.Spec.Containers = []corev1.Container{{Name: "app", Resources: corev1.ResourceRequirements{Limits: requests.list()}}}
+	resources := corev1.ResourceRequirements{Limits: requests.list()}
+	pod.Spec.Containers = []corev1.Container{{Name: "app", Resources: resources}}
 	if on.whole.gpus > 0 {
 		pod.Spec.Tolerations = []corev1.Toleration{{Key: gpu, Operator: corev1.TolerationOpExists}}
 	}

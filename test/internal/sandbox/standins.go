@@ -31,7 +31,7 @@ func ShortTimings() timing.Timings {
 	short.Rollout.DriftGracePeriod = 2 * time.Second
 	short.Rollout.FirstRetry = time.Second
 	short.Rollout.FailingCanaryInterval = 2 * time.Second
-	short.Status.Short = 5 * time.Second
+	short.Status.Replacement = 5 * time.Second
 	return short
 }
 

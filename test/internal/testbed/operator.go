@@ -190,7 +190,7 @@ func (b Bed) Inspect() *inspect.Client {
 // Delivered checks that every node is ready on the approved Bundle.
 func (b Bed) Delivered() error {
 	now, err := b.Inspect().Rollout(b.Ctx())
-	return errors.Join(err, Unless(now.Delivered(), "the nodes are at %+v", now.Status().Nodes))
+	return errors.Join(err, Unless(now.IsComplete(), "the nodes are at %+v", now.Status().Nodes))
 }
 
 // Converged checks that every node runs what the cluster's objects ask for, and that the operator says so.

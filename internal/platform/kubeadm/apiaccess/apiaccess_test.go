@@ -17,7 +17,11 @@ func TestOnlyTheServiceHasOtherAddresses(t *testing.T) {
 	}
 	defer listener.Close()
 
-	const service, deadServer, proxy = "127.0.0.1:1", "127.0.0.1:2", "127.0.0.1:3"
+	const (
+		service    = "127.0.0.1:1"
+		deadServer = "127.0.0.1:2"
+		proxy      = "127.0.0.1:3"
+	)
 	d := newServers(service, []string{deadServer, listener.Addr().String()})
 
 	connection, err := d.dial(t.Context(), "tcp", service)

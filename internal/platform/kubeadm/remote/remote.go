@@ -64,7 +64,7 @@ func (o Objects) LacksControlPlane(ctx context.Context) bool {
 
 func (o Objects) status(ctx context.Context) (*corev1.ConfigMap, error) {
 	configMaps := o.Kube.CoreV1().ConfigMaps(kubeadm.Operator)
-	return inspect.Optional(configMaps.Get(ctx, kubeadm.StatusConfigMap, metav1.GetOptions{}))
+	return inspect.IgnoreNotFound(configMaps.Get(ctx, kubeadm.StatusConfigMap, metav1.GetOptions{}))
 }
 
 // Progress reads the operator's status.

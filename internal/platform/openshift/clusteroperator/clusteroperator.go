@@ -122,13 +122,13 @@ func readConditions(snapshot *health.Snapshot, stored []operatorv1.OperatorCondi
 		case conditions.OverridesUpgradeable:
 			snapshot.OverridesSet = value.Reason == rollout.UnsupportedConfigOverridesSet
 		case conditions.InstallerPendingDegraded:
-			snapshot.Previous.Parts.InstallerPending = value
+			snapshot.Previous.Steps.InstallerPending = value
 		case conditions.InstallerNetworkingDegraded:
-			snapshot.Previous.Parts.InstallerNetworking = value
+			snapshot.Previous.Steps.InstallerNetworking = value
 		case conditions.InstallerWaitingDegraded:
-			snapshot.Previous.Parts.InstallerWaiting = value
+			snapshot.Previous.Steps.InstallerWaiting = value
 		case conditions.StaticPodsDegraded:
-			snapshot.Previous.Parts.PodFailing = value
+			snapshot.Previous.Steps.PodFailing = value
 		case conditions.NodeControllerDegraded, conditions.NodeInstallerDegraded:
 			// These are not controller faults: the status reports nodes and installers with its own reasons.
 		default:
@@ -151,7 +151,7 @@ func (r *Reporter) Write(ctx context.Context, status health.Status) error {
 	if r.snapshot.ObjectMissing {
 		return err
 	}
-	return errors.Join(err, r.writeParts(ctx, status.Parts, targetConfig(r.snapshot)))
+	return errors.Join(err, r.writeSteps(ctx, status.Steps, targetConfig(r.snapshot)))
 }
 
 func (r *Reporter) writeClusterOperator(ctx context.Context, status health.Status) error {

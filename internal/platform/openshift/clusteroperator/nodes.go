@@ -91,7 +91,7 @@ func installerProgressing(cluster rollout.Cluster) health.Condition {
 
 func revisionSummary(cluster rollout.Cluster) string {
 	current := cluster.Count(func(n *rollout.Node) bool { return n.Current == cluster.Latest && n.Current > 0 })
-	return fmt.Sprintf("Revision %d is confirmed on %s.", cluster.Latest, cluster.Share(current))
+	return fmt.Sprintf("Revision %d is confirmed on %s.", cluster.Latest, cluster.FormatNodeCount(current))
 }
 
 func installerDegraded(state *rollout.State) health.Condition {

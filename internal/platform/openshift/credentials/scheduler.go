@@ -31,8 +31,9 @@ func (s Scheduler) HasServingCert() bool {
 	return err == nil
 }
 
-// Try makes a request with the scheduler's client certificate. It fails if the API server is down or refuses it.
-func (s Scheduler) Try(ctx context.Context) error {
+// CheckAccess makes a request with the scheduler's client certificate. It fails if the API server is down or refuses
+// it.
+func (s Scheduler) CheckAccess(ctx context.Context) error {
 	secret, err := s.Secrets.Get(openshift.ClientCertSecret)
 	if err != nil {
 		return errors.New("the scheduler has no client certificate")

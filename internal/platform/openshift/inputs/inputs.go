@@ -74,7 +74,7 @@ func (s *Source) Read(ctx context.Context, state *rollout.State) (gate.Proposal,
 	if name := proposal.Inputs.FilesSecret(); name != "" {
 		objectErr = proposal.SetSecret(s.Secret(openshift.OperandNamespace, name))
 	}
-	proposal.CredentialsFault = resourcesync.Unusable(s.View)
+	proposal.CredentialsFault = resourcesync.CheckCredentials(s.View)
 	proposal.Unusable = cmp.Or(proposal.Unusable, proposal.CredentialsFault, objectErr)
 	if proposal.CanBeRendered() {
 		s.complete(ctx, state, &proposal)

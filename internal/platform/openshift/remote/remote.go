@@ -51,11 +51,11 @@ func (o Objects) Proposal(
 	configMaps := o.Kube.CoreV1().ConfigMaps(openshift.UserNamespace)
 	var errs [5]error
 	var operator *operatorv1.KubeScheduler
-	operator, errs[0] = inspect.Optional(o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get))
-	read.Scheduler, errs[1] = inspect.Optional(o.Config.Schedulers().Get(ctx, openshift.Singleton, get))
-	read.FeatureGate, errs[2] = inspect.Optional(o.Config.FeatureGates().Get(ctx, openshift.Singleton, get))
-	read.Infrastructure, errs[3] = inspect.Optional(o.Config.Infrastructures().Get(ctx, openshift.Singleton, get))
-	read.Config, errs[4] = inspect.Optional(configMaps.Get(ctx, openshift.UserConfigMap, get))
+	operator, errs[0] = inspect.IgnoreNotFound(o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get))
+	read.Scheduler, errs[1] = inspect.IgnoreNotFound(o.Config.Schedulers().Get(ctx, openshift.Singleton, get))
+	read.FeatureGate, errs[2] = inspect.IgnoreNotFound(o.Config.FeatureGates().Get(ctx, openshift.Singleton, get))
+	read.Infrastructure, errs[3] = inspect.IgnoreNotFound(o.Config.Infrastructures().Get(ctx, openshift.Singleton, get))
+	read.Config, errs[4] = inspect.IgnoreNotFound(configMaps.Get(ctx, openshift.UserConfigMap, get))
 	if err := errors.Join(errs[:]...); err != nil {
 		return gate.Proposal{}, err
 	}
@@ -80,7 +80,7 @@ func (Objects) Observe(_ context.Context, seen observation.Objects) inspect.Node
 func (o Objects) Progress(ctx context.Context, _ *rollout.State) (inspect.Progress, error) {
 	get := metav1.GetOptions{}
 	object, objectErr := o.Operator.KubeSchedulers().Get(ctx, openshift.Singleton, get)
-	operator, operatorErr := inspect.Optional(o.Config.ClusterOperators().Get(ctx, openshift.Operand, get))
+	operator, operatorErr := inspect.IgnoreNotFound(o.Config.ClusterOperators().Get(ctx, openshift.Operand, get))
 	if err := errors.Join(objectErr, operatorErr); err != nil {
 		return inspect.Progress{}, err
 	}

@@ -64,9 +64,12 @@ func CAOutdated(cluster *view.View) bool {
 	return have != want
 }
 
-// Unusable returns an error for the first certificate or token that is missing or corrupt.
-func Unusable(cluster *view.View) error {
-	const operand, managed = openshift.OperandNamespace, openshift.ManagedNamespace
+// CheckCredentials returns an error for the first certificate or token that is missing or corrupt.
+func CheckCredentials(cluster *view.View) error {
+	const (
+		operand = openshift.OperandNamespace
+		managed = openshift.ManagedNamespace
+	)
 	ca := func(namespace, name string) error {
 		return about("config map", namespace, name, credentials.CABundle(cluster.ConfigMap(namespace, name)))
 	}

@@ -46,7 +46,7 @@ func (g GuardPods) Create(ctx context.Context, pod *corev1.Pod, options metav1.C
 	guard.Command = []string{openshift.OperatorProgram, GuardCommand}
 	guard.Args = nil
 	guard.Resources.Requests[corev1.ResourceMemory] = resource.MustParse("15Mi")
-	guard.SecurityContext = installer.Confinement()
+	guard.SecurityContext = installer.RestrictedSecurityContext()
 	return g.PodInterface.Create(ctx, pod, options)
 }
 

@@ -46,7 +46,7 @@ func (p Pruner) Sync(ctx context.Context) error {
 	reports := p.View.ConfigMap(openshift.OperandNamespace, report.ConfigMap)
 	errs := []error{report.Prune(ctx, p.ConfigMaps, reports, cluster)}
 
-	kept, mayPrune := rollout.Keep(cluster, rollout.Limits{
+	kept, mayPrune := rollout.RevisionsToKeep(cluster, rollout.Limits{
 		Succeeded: cmp.Or(spec.SucceededRevisionLimit, defaultLimit),
 		Failed:    cmp.Or(spec.FailedRevisionLimit, defaultLimit),
 	})

@@ -32,9 +32,9 @@ func (Revisions) Resources() (configMaps, secrets []revisioncontroller.RevisionR
 	return revisionConfigMaps, revisionSecrets
 }
 
-// SourcesAreWhole reports whether the objects that a revision is copied from hold the approved Bundle and valid
+// SourcesAreValid reports whether the objects that a revision is copied from hold the approved Bundle and valid
 // certificates. library-go starts a new revision only if they do.
-func (r Revisions) SourcesAreWhole(ctx context.Context) (bool, error) {
+func (r Revisions) SourcesAreValid(ctx context.Context) (bool, error) {
 	if resourcesync.CAOutdated(r.View) {
 		return false, nil
 	}
@@ -46,8 +46,8 @@ func (r Revisions) SourcesAreWhole(ctx context.Context) (bool, error) {
 	return r.isWhole(r.View.ConfigMaps.ConfigMaps(namespace).Get, r.View.Secrets.Secrets(namespace).Get)
 }
 
-// CopiesAreWhole makes the same check on a revision's own objects, before library-go makes it the latest revision.
-func (r Revisions) CopiesAreWhole(ctx context.Context, revision int32) (bool, error) {
+// CopiesAreValid makes the same check on a revision's own objects, before library-go makes it the latest revision.
+func (r Revisions) CopiesAreValid(ctx context.Context, revision int32) (bool, error) {
 	return r.isWhole(
 		func(name string) (*corev1.ConfigMap, error) {
 			return r.ConfigMaps.Get(ctx, bundle.Revisioned(name, revision), metav1.GetOptions{})

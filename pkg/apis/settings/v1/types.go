@@ -77,8 +77,8 @@ type Spec struct {
 	// On kubeadm, lets these settings take the place of a --config that the nodes' manifests already have.
 	ReplaceNodeConfiguration bool `json:"replaceNodeConfiguration,omitempty"`
 
-	// While this is true, the operator changes no scheduler's settings: it rolls nothing out or back, and repairs nothing.
-	// It goes on checking the settings, reporting, and renewing certificates.
+	// While this is true, the operator changes no scheduler's settings: it rolls nothing out or back, and repairs
+	// nothing. It goes on checking the settings, reporting, and renewing certificates.
 	Suspend *bool `json:"suspend,omitempty"`
 }
 

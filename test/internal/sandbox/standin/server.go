@@ -38,7 +38,8 @@ func (k *kubelet) serve() error {
 }
 
 func (k *kubelet) containerOf(request *http.Request) *container {
-	w := k.workers.named(types.NamespacedName{Namespace: request.PathValue("namespace"), Name: request.PathValue("pod")})
+	name := types.NamespacedName{Namespace: request.PathValue("namespace"), Name: request.PathValue("pod")}
+	w := k.workers.named(name)
 	if w == nil {
 		return nil
 	}

@@ -44,7 +44,8 @@ func (w *worker) filesOf(ctx context.Context, volume corev1.VolumeSource) (files
 	case volume.ConfigMap != nil:
 		return w.configMap(ctx, volume.ConfigMap.Name)
 	case volume.Secret != nil:
-		secret, err := w.client.CoreV1().Secrets(w.pod.Namespace).Get(ctx, volume.Secret.SecretName, metav1.GetOptions{})
+		secrets := w.client.CoreV1().Secrets(w.pod.Namespace)
+		secret, err := secrets.Get(ctx, volume.Secret.SecretName, metav1.GetOptions{})
 		if apierrors.IsNotFound(err) && ptr.Deref(volume.Secret.Optional, false) {
 			err = nil
 		}

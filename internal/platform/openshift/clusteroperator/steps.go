@@ -17,13 +17,14 @@ func (o Object) ReportStaticResources(ctx context.Context, installersErr, others
 		condition(conditions.OtherResourcesDegraded, errorCondition(othersErr))))
 }
 
-func (o Object) writeParts(ctx context.Context, parts health.Parts, config health.Condition) error {
+func (o Object) writeSteps(ctx context.Context, steps health.StepConditions, config health.Condition) error {
+	// The name is part of a field manager that clusters have stored.
 	return o.apply(ctx, "Parts", operatorapply.StaticPodOperatorStatus().WithConditions(
-		condition(conditions.InstallerPendingDegraded, parts.InstallerPending),
-		condition(conditions.InstallerWaitingDegraded, parts.InstallerWaiting),
-		condition(conditions.InstallerNetworkingDegraded, parts.InstallerNetworking),
-		condition(conditions.MissingStaticPodDegraded, parts.PodMissing),
-		condition(conditions.StaticPodsDegraded, parts.PodFailing),
+		condition(conditions.InstallerPendingDegraded, steps.InstallerPending),
+		condition(conditions.InstallerWaitingDegraded, steps.InstallerWaiting),
+		condition(conditions.InstallerNetworkingDegraded, steps.InstallerNetworking),
+		condition(conditions.MissingStaticPodDegraded, steps.PodMissing),
+		condition(conditions.StaticPodsDegraded, steps.PodFailing),
 		condition(conditions.TargetConfigDegraded, config)))
 }
 

@@ -12,7 +12,7 @@ func TestEachPartTellsOfItsOwnFault(t *testing.T) {
 		return func(n *rollout.Node) { n.Installer = rollout.Installer{Revision: 2, HeldAt: step, Waiting: waiting} }
 	}
 	installed := rollout.Installer{Revision: 2, Phase: rollout.InstallerSucceeded}
-	all := func(p Parts) []Condition {
+	all := func(p StepConditions) []Condition {
 		return []Condition{p.InstallerPending, p.InstallerNetworking, p.InstallerWaiting, p.PodMissing, p.PodFailing}
 	}
 
@@ -31,16 +31,16 @@ func TestEachPartTellsOfItsOwnFault(t *testing.T) {
 		w := healthy()
 		test.fault(&w.Cluster.Nodes[1])
 		for _, second := range []int{0, 59, 60} {
-			for i, part := range all(w.at(second).Parts) {
+			for i, part := range all(w.at(second).Steps) {
 				if part.True != (i == test.part && second >= test.seconds) {
 					t.Errorf("%s: after %d s part %d is %+v", test.says, second, i, part)
 				}
 			}
 		}
-		rollouttest.Mentions(t, all(w.Previous.Parts)[test.part].Message, "node n1", test.says)
+		rollouttest.Mentions(t, all(w.Previous.Steps)[test.part].Message, "node n1", test.says)
 
 		w.Cluster.Nodes[1].Ready = false
-		if part := all(w.at(61).Parts)[test.part]; part.True {
+		if part := all(w.at(61).Steps)[test.part]; part.True {
 			t.Errorf("a node that is down is taken for %s", part.Message)
 		}
 	}
@@ -57,10 +57,10 @@ func TestARetryIsNoRecovery(t *testing.T) {
 		{rollout.Installer{Phase: rollout.InstallerFailed}, true},
 		{rollout.Installer{Attempt: 1, HeldAt: rollout.NotAdmitted}, true},
 		{rollout.Installer{Attempt: 1, HeldAt: rollout.NoSandbox}, true},
-		{rollout.Installer{Attempt: 1, IsAtWork: true}, false},
+		{rollout.Installer{Attempt: 1, IsRunning: true}, false},
 	} {
 		w.Cluster.Nodes[0].Installer = step.installer
-		if got := w.at(60 * i).Parts.InstallerNetworking; got.True != step.isTrue {
+		if got := w.at(60 * i).Steps.InstallerNetworking; got.True != step.isTrue {
 			t.Errorf("with %+v it is %+v", step.installer, got)
 		}
 	}

@@ -7,16 +7,16 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/rollout"
 )
 
-// Parts has a condition for each step on the way to a running scheduler.
+// StepConditions has a condition for each step on the way to a running scheduler.
 // Each is true if its step fails on a ready node.
-type Parts struct {
+type StepConditions struct {
 	InstallerPending, InstallerNetworking, InstallerWaiting Condition
 	PodMissing, PodFailing                                  Condition
 }
 
-func (r reporter) parts() Parts {
-	before := r.Previous.Parts
-	return Parts{
+func (r reporter) steps() StepConditions {
+	before := r.Previous.Steps
+	return StepConditions{
 		InstallerPending: r.installerHeldUp(before.InstallerPending, rollout.NotAdmitted,
 			"has not been taken up by its kubelet"),
 		// A kubelet may report the sandbox only once the pull has ended.
@@ -96,7 +96,7 @@ func (r reporter) podFailing(node *rollout.Node) string {
 	}
 
 	reported := rollout.TimerKey{What: "reported: pod failing", Subject: node.Name}
-	if scheduler.Ready && !r.wasReported(r.Previous.Parts.PodFailing, reported) {
+	if scheduler.Ready && !r.wasReported(r.Previous.Steps.PodFailing, reported) {
 		return "" // The scheduler is ready again, and was never reported as failing.
 	}
 	r.timers.Since(reported)
