@@ -174,7 +174,7 @@ func readOnlyPreview(b bed) {
 				"Deployment default/web", "The pods of the scheduler second stay", "the baseline is the defaults")
 		})
 	}
-	b.Sh("oc scheduler preview -f $1", harmful).Expect(2, "With --scheduler-binary, preview needs no operator")
+	b.Sh("oc scheduler preview -f $1", harmful).Expect(2, "needs no operator with --scheduler-version auto")
 	if err := expectPods(b, 28, 4); err != nil {
 		b.T.Errorf("a twin has changed the cluster: %v", err)
 	}

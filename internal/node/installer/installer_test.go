@@ -20,6 +20,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/client-go/kubernetes/fake"
 	clienttesting "k8s.io/client-go/testing"
+	"sigs.k8s.io/yaml"
 
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/bundle"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/node/manifests"
@@ -266,5 +267,33 @@ func TestEveryEditIsNoticedAndTheNextAttemptUndoesIt(t *testing.T) {
 		if changed() != nil || manifests.Read(n.manifest()).UID == before {
 			t.Errorf("after an edit of %s, the repair leaves %v or the old pod", test.file, changed())
 		}
+	}
+}
+
+func TestTheAgentOfAnEarlierReleasesRevisionCanReadTheManifests(t *testing.T) {
+	n := newNode(t)
+	configMaps := n.client.CoreV1().ConfigMaps(openshift.OperandNamespace)
+	stored, err := configMaps.Get(t.Context(), bundle.Revisioned(bundle.PodConfigMap, 2), metav1.GetOptions{})
+	n.must(err)
+	earlier := &corev1.Pod{}
+	n.must(yaml.Unmarshal([]byte(stored.Data["pod.yaml"]), earlier))
+	agentOf := func(pod *corev1.Pod) *corev1.Container {
+		isAgent := func(c corev1.Container) bool { return c.Name == bundle.AgentContainer }
+		return &pod.Spec.Containers[slices.IndexFunc(pod.Spec.Containers, isAgent)]
+	}
+	isOfManifests := func(volume corev1.Volume) bool { return volume.Name == "manifests" }
+	earlier.Spec.Volumes = slices.DeleteFunc(earlier.Spec.Volumes, isOfManifests)
+	agentOf(earlier).VolumeMounts = nil
+	text, err := yaml.Marshal(earlier)
+	n.must(err)
+	stored.Data["pod.yaml"] = string(text)
+	_, err = configMaps.Update(t.Context(), stored, metav1.UpdateOptions{})
+	n.must(err)
+
+	n.must(n.install(t.Context(), 2))
+	pod := manifests.Read(n.manifest())
+	want := corev1.VolumeMount{Name: "manifests", MountPath: filepath.Dir(n.manifest()), ReadOnly: true}
+	if !slices.Contains(agentOf(pod).VolumeMounts, want) || !slices.ContainsFunc(pod.Spec.Volumes, isOfManifests) {
+		t.Errorf("the manifest is %v", pod)
 	}
 }
