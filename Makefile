@@ -34,7 +34,7 @@ test-integration: build
 	go test -count=1 -timeout=20m -parallel=3 -v ./test/integration $(ARGS)
 
 test-e2e: build
-	go test -count=1 -timeout=90m -parallel=4 -v ./test/e2e $(ARGS)
+	go test -count=1 -timeout=90m -parallel=5 -v ./test/e2e $(ARGS)
 
 ROUNDS   ?= 2
 CLUSTERS ?= 1

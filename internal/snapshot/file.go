@@ -49,7 +49,13 @@ var errRepeated = errors.New("twice, or an earlier file has it too")
 // It skips the kinds that scheduling does not need.
 func (f *Files) Read(r io.Reader) error {
 	objects := newLogFilter(r)
-	err := EachItem(objects, f.add)
+	err := EachItem(objects, func(item Item) error {
+		err := f.add(item)
+		if errors.Is(err, errRepeated) && f.mayLackNamespaces {
+			return nil // The file completes an earlier one, which had only some namespaces.
+		}
+		return err
+	})
 	f.mayLackNamespaces = f.mayLackNamespaces || objects.hasSeenLogs
 	return err
 }

@@ -104,6 +104,9 @@ var neededKind = regexp.MustCompile(`\bkind"?: *"?` +
 	`(Node|Pod|PodDisruptionBudget|PersistentVolume|PersistentVolumeClaim|ResourceClaim|ResourceQuota|LimitRange)` +
 	`(List)?\b`)
 
+// hasMetadata tells objects from a mere list of kinds, such as the API discovery in a support bundle.
+var hasMetadata = regexp.MustCompile(`\bmetadata"?:`)
+
 // read passes over an object that another file had, since must-gather keeps each pod in two places.
 // It passes over a file that it cannot read too, unless that matches neededKind.
 func (m *members) read(name string, file io.Reader) error {
@@ -125,7 +128,7 @@ func (m *members) read(name string, file io.Reader) error {
 		}
 		return faultyObject
 	})
-	if faultyObject != nil || err != nil && neededKind.Match(content) {
+	if faultyObject != nil || err != nil && neededKind.Match(content) && hasMetadata.Match(content) {
 		return fmt.Errorf("in %s, %w", finding.Clip(name, 200), err)
 	}
 	return nil

@@ -55,6 +55,7 @@ func supportBundle() fstest.MapFS {
 		"cluster-resources/nodes.json":        {Data: []byte(nodeList)},
 		"cluster-resources/pods/secrets.json": {Data: []byte(webPod + cartPod)},
 		"cluster-resources/pods/._shop.json":  {Data: []byte("kind: Pod: [")},
+		"cluster-resources/resources.json":    {Data: []byte(`[{"resources": [{"kind": "Pod"}]}]`)},
 		"again/web.yaml":                      {Data: []byte(webPod)},
 		"analysis.json":                       {Data: []byte("not even JSON {")},
 		"secrets/shop.json":                   {Data: []byte("kind: Secret: [")},
@@ -76,10 +77,19 @@ func TestAZipArchiveIsReadByKind(t *testing.T) {
 	expectWebAndCart(t, files.Snapshot())
 }
 
+func TestAListOfAllPodsCompletesAFolder(t *testing.T) {
+	files := NewFiles()
+	err := errors.Join(files.ReadFolder(supportBundle()), files.Read(strings.NewReader(webPod+cartPod)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	expectWebAndCart(t, files.Snapshot())
+}
+
 func TestABrokenFileThatMattersIsNamed(t *testing.T) {
 	for _, kind := range []string{"Pod", "PodDisruptionBudget", "PersistentVolumeClaim", "ResourceQuota"} {
 		folder := supportBundle()
-		folder["cut.json"] = &fstest.MapFile{Data: []byte(`{"apiVersion": "v1", "kind": "` + kind + `", "meta`)}
+		folder["cut.json"] = &fstest.MapFile{Data: []byte(`{"apiVersion": "v1", "kind": "` + kind + `", "metadata": {`)}
 		if err := NewFiles().ReadFolder(folder); err == nil || !strings.Contains(err.Error(), "in cut.json") {
 			t.Errorf("%s: got %v", kind, err)
 		}

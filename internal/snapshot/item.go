@@ -33,11 +33,11 @@ func (i Item) Into(object Object) error {
 		return fmt.Errorf("a %s has no metadata.name", i.Kind)
 	}
 	// In a printed command, such a name would be a flag, or another path of the API.
-	for _, name := range []string{i.Name, i.Namespace} {
-		if strings.HasPrefix(name, "-") || strings.Contains(name, "/") {
-			return fmt.Errorf("a %s has the name or namespace %q, which no cluster allows; correct it",
-				i.Kind, finding.Clip(name, 100))
-		}
+	isArgument := i.Kind == "Node" || i.Kind == "Pod"
+	isFlag := isArgument && strings.HasPrefix(i.Name, "-") || strings.HasPrefix(i.Namespace, "-")
+	if isFlag || strings.Contains(i.Namespace+i.Name, "/") {
+		return fmt.Errorf("the %s %q has a name or a namespace which no cluster allows; correct it",
+			i.Kind, finding.Clip(KeyOf(i.Namespace, i.Name), 100))
 	}
 	return nil
 }

@@ -31,8 +31,8 @@ type Change struct {
 
 	// Terminate is like Delete, except that the pods stay on their nodes as terminating, as on a node that is lost.
 	Terminate []string `json:"terminate,omitempty"`
-	// EndsTermination removes all those pods.
-	EndsTermination bool `json:"endsTermination,omitempty"`
+	// DeleteTerminating removes all those pods.
+	DeleteTerminating bool `json:"deleteTerminating,omitempty"`
 	// Place has pods to offer in this order. They need not be among the cluster's.
 	// Pods that find no node are offered again for as long as that places more of them.
 	Place []*corev1.Pod `json:"place,omitempty"`
@@ -79,7 +79,7 @@ func (t *openTwin) apply(ctx context.Context, change Change) (Effect, error) {
 	for _, key := range change.Terminate {
 		t.terminate(key)
 	}
-	if change.EndsTermination {
+	if change.DeleteTerminating {
 		for _, pod := range t.terminating {
 			t.store.Delete(pod)
 		}
@@ -87,7 +87,7 @@ func (t *openTwin) apply(ctx context.Context, change Change) (Effect, error) {
 	}
 	// New pods are not enough to need this, since the scheduler sees them in their order.
 	changedObjects := len(change.Nodes) + len(change.Claims) + len(change.Delete) + len(change.Terminate)
-	if change.Reset || change.EndsTermination || changedObjects > 0 {
+	if change.Reset || change.DeleteTerminating || changedObjects > 0 {
 		if err := t.awaitCaches(ctx); err != nil {
 			return Effect{}, err
 		}

@@ -2,6 +2,7 @@ package whatif
 
 import (
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	"k8s.io/apimachinery/pkg/util/sets"
@@ -14,11 +15,13 @@ import (
 // Where a workload has all its replicas on the plan's nodes and no budget, the commands wait for it between evictions.
 func (s *simulation) commandsFor(p plan) (commands, interrupted []string) {
 	w := commandWriter{
-		simulation:  s,
-		endangered:  sets.New(s.withNoReplicaElsewhere(p.nodes)...),
-		evicted:     sets.New[*corev1.Pod](),
-		interrupted: sets.New[string](),
-		commands:    []string{s.Client.OnNodes("cordon", p.nodes...)},
+		simulation:    s,
+		endangered:    sets.New(s.withNoReplicaElsewhere(p.nodes)...),
+		evicted:       sets.New[*corev1.Pod](),
+		evictedSingly: sets.New[*corev1.Pod](),
+		awaited:       sets.New[*corev1.Pod](),
+		interrupted:   sets.New[string](),
+		commands:      []string{s.Client.OnNodes("cordon", p.nodes...)},
 	}
 
 	var singly []eviction.Pod
@@ -50,38 +53,45 @@ type commandWriter struct {
 	endangered  sets.Set[string]
 	evicted     sets.Set[*corev1.Pod]
 	interrupted sets.Set[string]
-	// leaving are the pods that were evicted one by one, and that no command has waited for yet.
-	leaving  []*corev1.Pod
-	commands []string
+	// evictedSingly and awaited are among the evicted. Some command waits for the replacements of the awaited.
+	evictedSingly sets.Set[*corev1.Pod]
+	awaited       sets.Set[*corev1.Pod]
+	commands      []string
 }
 
 // addEviction evicts one pod. A StatefulSet replaces a pod only once that has ended,
 // so the commands wait for it, or later pods would take the room that the plan has for it.
 func (w *commandWriter) addEviction(pod *corev1.Pod, step eviction.Step) {
 	w.add([]*corev1.Pod{pod}, w.Client.Evict(step)...)
-	w.leaving = append(w.leaving, pod)
+	w.evictedSingly.Insert(pod)
 	if isOfStatefulSet(pod) {
 		w.awaitReplacements(snapshot.Workload(pod))
 	}
 }
 
-// awaitReplacements waits until a workload is whole again, and reports whether some command can do that.
+// awaitReplacements waits for those of a workload's evicted pods, and reports whether some command can do that.
 func (w *commandWriter) awaitReplacements(workload string) bool {
-	awaitReady, canWait := w.Client.AwaitReady(workload, len(w.replicas[workload]))
-	if !canWait {
+	kind, key, _ := strings.Cut(workload, " ")
+	if kind != "Deployment" && kind != "StatefulSet" {
 		return false
 	}
-	// Until the old pods are gone, the workload's status may still count them as ready.
-	var others []*corev1.Pod
-	for _, pod := range w.leaving {
-		if snapshot.Workload(pod) == workload {
+	for _, pod := range w.replicas[workload] {
+		if !w.evicted.Has(pod) || w.awaited.Has(pod) {
+			continue
+		}
+		w.awaited.Insert(pod)
+		// A drain waits for that itself. Until then, the old pod could be taken for its replacement.
+		if w.evictedSingly.Has(pod) {
 			w.commands = append(w.commands, w.Client.AwaitGone(eviction.PodOf(pod), pod.Spec.NodeName))
-		} else {
-			others = append(others, pod)
+		}
+		if kind == "StatefulSet" {
+			w.commands = append(w.commands, w.Client.AwaitRecreated(eviction.PodOf(pod))...)
 		}
 	}
-	w.leaving = others
-	w.commands = append(w.commands, awaitReady)
+	if kind == "Deployment" {
+		namespace, name, _ := strings.Cut(key, "/")
+		w.commands = append(w.commands, w.Client.AwaitRollout(namespace, name))
+	}
 	return true
 }
 

@@ -23,10 +23,10 @@ func (s *simulation) runsEtcd(node *corev1.Node) bool {
 	return hasRole(node, "etcd") || hasPodIn("kube-system") || hasPodIn("openshift-etcd")
 }
 
-// survivors counts the nodes of one kind: all of them, those that are lost, and those that still run.
-type survivors struct{ all, lost, left int }
+// nodeCounts counts the nodes of one kind: all of them, those that are lost, and those that still run.
+type nodeCounts struct{ total, lost, running int }
 
-func (s *simulation) survivorsOf(lost []string, isOfKind func(*corev1.Node) bool) (counted survivors) {
+func (s *simulation) countNodes(lost []string, isOfKind func(*corev1.Node) bool) (counted nodeCounts) {
 	for _, node := range s.Snapshot.Nodes {
 		switch {
 		case !isOfKind(node):
@@ -34,23 +34,23 @@ func (s *simulation) survivorsOf(lost []string, isOfKind func(*corev1.Node) bool
 		case slices.Contains(lost, node.Name):
 			counted.lost++
 		case !snapshot.IsDead(node):
-			counted.left++
+			counted.running++
 		}
-		counted.all++
+		counted.total++
 	}
 	return counted
 }
 
-func (s survivors) losesMajority() bool { return s.lost > 0 && 2*s.left <= s.all }
+func (n nodeCounts) losesMajority() bool { return n.lost > 0 && 2*n.running <= n.total }
 
 // stopsControlPlane reports whether a loss leaves no API server, or no quorum of etcd. No pod is then replaced.
 func (s *simulation) stopsControlPlane(lost []string) bool {
-	controlPlane := s.survivorsOf(lost, isControlPlane)
-	return controlPlane.lost > 0 && controlPlane.left == 0 || s.survivorsOf(lost, s.runsEtcd).losesMajority()
+	controlPlane := s.countNodes(lost, isControlPlane)
+	return controlPlane.lost > 0 && controlPlane.running == 0 || s.countNodes(lost, s.runsEtcd).losesMajority()
 }
 
 // mayStopEtcd reports whether most of the control plane is lost, on a cluster that does not show where etcd runs.
 func (s *simulation) mayStopEtcd(lost []string) bool {
-	isEtcdUnseen := s.survivorsOf(lost, s.runsEtcd).all == 0
-	return isEtcdUnseen && s.survivorsOf(lost, isControlPlane).losesMajority()
+	isEtcdUnseen := s.countNodes(lost, s.runsEtcd).total == 0
+	return isEtcdUnseen && s.countNodes(lost, isControlPlane).losesMajority()
 }

@@ -168,7 +168,7 @@ func (s *simulation) lose(ctx context.Context, nodes []string) (Failure, error) 
 	awaitingDeletion := sets.New[string]()
 	for _, pod := range s.movableOn(nodes) {
 		if toleration, tolerates := tolerationOf(pod, unreachable); tolerates && toleration.TolerationSeconds == nil {
-			run.moveOf(pod)
+			run.moveOf(pod).isNeverEvicted = true
 			continue
 		}
 		evicted = append(evicted, pod)
@@ -203,7 +203,7 @@ func (c *scenario) placeAfterDeletion(ctx context.Context) (placed []string, _ e
 	if len(waiting) == 0 {
 		return nil, nil
 	}
-	if _, err := c.twin.Apply(ctx, twin.Change{EndsTermination: true}); err != nil {
+	if _, err := c.twin.Apply(ctx, twin.Change{DeleteTerminating: true}); err != nil {
 		return nil, err
 	}
 	err := c.retryUnplaced(ctx)

@@ -59,6 +59,9 @@ func (c *scenario) outcome() Outcome {
 			outcome.Placements[move.Pod] = move.To
 		}
 		switch {
+		case move.To != "" && c.isPartedFromSharer(move):
+			const reason = "shares a ReadWriteOnce claim with a pod on another node, so only one of them starts"
+			outcome.Lost = append(outcome.Lost, Loss{move.Pod, reason})
 		case move.To != "":
 			if reason, losesData := dataLossOf(move.pod); losesData && move.From != "" {
 				outcome.LostData = append(outcome.LostData, Loss{move.Pod, reason})
@@ -212,10 +215,13 @@ func (s *simulation) withNoReplicaElsewhere(nodes []string) []string {
 
 // addWarnings tells of what an Outcome holds beside a plain yes or no.
 func (s *simulation) addWarnings(answer *Answer, outcome Outcome) {
-	var victims, withUnknownClaims, runOnce []string
+	var victims, withUnknownClaims, runOnce, heldUp []string
 	for _, move := range outcome.Moves {
 		if move.From != "" && move.To != "" && move.pod.Spec.RestartPolicy != corev1.RestartPolicyAlways {
 			runOnce = append(runOnce, move.Pod)
+		}
+		if move.From != "" && s.followsUnreadyReplica(move.pod) {
+			heldUp = append(heldUp, move.Pod)
 		}
 		if move.PreemptedBy != "" {
 			victims = append(victims, move.Pod)
@@ -224,9 +230,12 @@ func (s *simulation) addWarnings(answer *Answer, outcome Outcome) {
 			withUnknownClaims = append(withUnknownClaims, move.Pod)
 		}
 	}
-	if losing := len(outcome.LostData); losing > 0 {
-		answer.warn("%s %s local data or progress.", count(losing, "pod"), verb(losing, "loses", "lose"))
+	var losingData []string
+	for _, loss := range outcome.LostData {
+		losingData = append(losingData, loss.Pod)
 	}
+	answer.warnOf(losingData, "A move of %s loses local data or progress.")
+	answer.warnOf(heldUp, "An ordered StatefulSet does not replace %s while an earlier replica is not ready.")
 	answer.warnOf(runOnce, "Whether %s runs again is up to its controller; a Job at its backoffLimit fails instead.")
 	answer.warnOf(victims, "Pods of lower priority are preempted: %s.")
 	answer.warnOf(withUnknownClaims,

@@ -27,6 +27,8 @@ type Move struct {
 	pod *corev1.Pod
 	// message is the scheduler's, if it has found no node.
 	message string
+	// isNeverEvicted says that the pod stays on a lost node, and so gets no replacement.
+	isNeverEvicted bool
 }
 
 // scenario is one course of events, from today's cluster on.
@@ -60,6 +62,16 @@ func (s *simulation) cordoned(names []string) (nodes []*corev1.Node) {
 
 func isOfStatefulSet(pod *corev1.Pod) bool {
 	return strings.HasPrefix(snapshot.Workload(pod), "StatefulSet ")
+}
+
+// followsUnreadyReplica reports whether a StatefulSet's pod comes after one that is not ready.
+func (s *simulation) followsUnreadyReplica(pod *corev1.Pod) bool {
+	replicas := s.replicas[snapshot.Workload(pod)]
+	return isOfStatefulSet(pod) && slices.ContainsFunc(replicas, func(other *corev1.Pod) bool {
+		// The names differ only in their ordinals.
+		isEarlier := cmp.Or(cmp.Compare(len(other.Name), len(pod.Name)), cmp.Compare(other.Name, pod.Name)) < 0
+		return isEarlier && !snapshot.IsReady(other)
+	})
 }
 
 func priorityOf(pod *corev1.Pod) int32 { return corev1helpers.PodPriority(pod) }
@@ -165,7 +177,7 @@ func (c *scenario) preemptFor(ctx context.Context, pod *corev1.Pod) (replaced []
 func (c *scenario) retryUnplaced(ctx context.Context) error {
 	var waiting []*corev1.Pod
 	for _, move := range c.stranded() {
-		if c.isPlacedAgain(move.pod) {
+		if c.isPlacedAgain(move.pod) && !move.isNeverEvicted {
 			waiting = append(waiting, move.pod)
 		}
 	}

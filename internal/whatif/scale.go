@@ -99,7 +99,7 @@ func (c Cluster) Scale(ctx context.Context, question ScaleQuestion) (Scale, erro
 		scale.Placements[snapshot.Key(pod)] = ""
 	}
 	scale.conclude(question.Wanted)
-	s.checkSharedClaim(&scale, replicas)
+	s.checkSharedClaim(&scale, question)
 	scale.NotModelled = append(scale.NotModelled, replicas.Notes...)
 	return scale, nil
 }
@@ -117,14 +117,22 @@ func admittedOf(wanted int, cluster *snapshot.Snapshot, replicas *planned.Replic
 
 // checkSharedClaim turns a yes into a no if replicas on several nodes would share a ReadWriteOnce claim.
 // The scheduler places such pods, but only those on one node start.
-func (s *simulation) checkSharedClaim(scale *Scale, replicas *planned.Replicas) {
+func (s *simulation) checkSharedClaim(scale *Scale, question ScaleQuestion) {
+	replicas := question.Replicas
 	second, _ := replicas.New(1)
 	claim, isShared := s.singleNodeClaim(replicas.Example(), second)
-	nodes := sets.New(slices.Collect(maps.Values(scale.Placements))...).Delete("")
+	if !scale.OK || !isShared {
+		return
+	}
+	nodes := sets.New[string]()
+	for i := range question.Wanted {
+		pod, _ := replicas.New(i)
+		nodes.Insert(cmp.Or(scale.Placements[snapshot.Key(pod)], scale.Preemption.Placements[snapshot.Key(pod)]))
+	}
 	for _, pod := range s.replicas[replicas.Workload] {
 		nodes.Insert(pod.Spec.NodeName)
 	}
-	if scale.OK && isShared && nodes.Len() > 1 {
+	if nodes.Len() > 1 {
 		scale.OK = false
 		scale.Summary = fmt.Sprintf("No: the replicas go to %d nodes, but share the ReadWriteOnce claim %s, "+
 			"which only one node can mount.", nodes.Len(), claim)

@@ -121,6 +121,10 @@ func (s *simulation) obstacleOn(node *corev1.Node) (reason string, mustStay bool
 			return key + " names the scheduler " + pod.Spec.SchedulerName + ", which is not run here", true
 		case s.Snapshot.WithUnknownClaims.Has(key):
 			return key + " has a volume or a device that the snapshot lacks", true
+		case len(s.sharersOf(pod)) > 0:
+			return key + " shares a ReadWriteOnce claim with another pod", true
+		case s.followsUnreadyReplica(pod):
+			return key + " may not be replaced while an earlier replica of its StatefulSet is not ready", true
 		case toleratesCordon:
 			return key + " tolerates a cordon, so its replacement might come back", true
 		}

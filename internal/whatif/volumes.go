@@ -71,3 +71,23 @@ func (s *simulation) singleNodeClaim(a, b *corev1.Pod) (key string, isShared boo
 	}
 	return "", false
 }
+
+// sharersOf returns the other placed pods with which a pod shares a claim that only one node at a time can mount.
+func (s *simulation) sharersOf(pod *corev1.Pod) (sharers []*corev1.Pod) {
+	for _, entry := range pod.Spec.Volumes {
+		for _, other := range s.podsByClaim[snapshot.KeyOf(pod.Namespace, snapshot.ClaimName(pod, &entry))] {
+			if _, isShared := s.singleNodeClaim(pod, other); isShared && other != pod {
+				sharers = append(sharers, other)
+			}
+		}
+	}
+	return sharers
+}
+
+// isPartedFromSharer reports whether a pod has moved away from one with which it must share a node.
+func (c *scenario) isPartedFromSharer(move *Move) bool {
+	return move.From != "" && slices.ContainsFunc(c.sharersOf(move.pod), func(other *corev1.Pod) bool {
+		node := c.nodeOf(other)
+		return other.Spec.NodeName == move.From && node != "" && node != move.To
+	})
+}

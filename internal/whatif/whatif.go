@@ -69,6 +69,7 @@ type simulation struct {
 	// terminating names each node's pods that are being deleted already. They are not in the Snapshot.
 	terminating map[string][]string
 	claims      map[string]*corev1.PersistentVolumeClaim
+	podsByClaim map[string][]*corev1.Pod
 	classes     map[string]*storagev1.StorageClass
 	budgets     eviction.Budgets
 	topology    harm.Topology
@@ -95,6 +96,7 @@ func newSimulation(c Cluster) *simulation {
 		replicas:       map[string][]*corev1.Pod{},
 		terminating:    terminating,
 		claims:         snapshot.Index[*corev1.PersistentVolumeClaim](c.Snapshot),
+		podsByClaim:    map[string][]*corev1.Pod{},
 		classes:        snapshot.Index[*storagev1.StorageClass](c.Snapshot),
 		budgets:        eviction.BudgetsOf(c.Snapshot),
 		topology:       harm.TopologyOf(c.Snapshot.Nodes),
@@ -110,6 +112,12 @@ func newSimulation(c Cluster) *simulation {
 			continue
 		}
 		s.lowestPriority = min(s.lowestPriority, priorityOf(pod))
+		for _, entry := range pod.Spec.Volumes {
+			if claim := entry.PersistentVolumeClaim; claim != nil {
+				key := snapshot.KeyOf(pod.Namespace, claim.ClaimName)
+				s.podsByClaim[key] = append(s.podsByClaim[key], pod)
+			}
+		}
 		if !snapshot.BelongsToNode(pod) {
 			s.movable[pod.Spec.NodeName] = append(s.movable[pod.Spec.NodeName], pod)
 			s.replicas[snapshot.Workload(pod)] = append(s.replicas[snapshot.Workload(pod)], pod)

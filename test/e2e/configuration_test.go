@@ -115,7 +115,7 @@ func previews(b bed) {
 
 		b.Sh("oc scheduler apply -f $1", bindsNothing).
 			Expect(1, "RehearsalFailed", "PreFilter", "is running on 3 of 3 nodes", "but is not running")
-		b.Sh("oc scheduler diff -f $1", bindsNothing).Expect(1, "failed before")
+		b.Sh("oc scheduler diff -f $1", bindsNothing).Expect(1, "No rollout would follow (RehearsalFailed)")
 		b.SetConfig("")
 		b.Converge()
 		b.AwaitTidy()

@@ -39,6 +39,7 @@ func underStream(b bed, name string, allowed observe.Allowance, step func(bed)) 
 
 func TestKubeadm(t *testing.T) {
 	t.Parallel()
+	startAtOnce(t)
 	b := testbed.StartKubeadm(t, 3, olderKubernetes)
 	underStream(b, "installing changes no scheduler", reporting(), installChangesNothing)
 	underStream(b, "a change reaches every node", reporting(), firstSettings)

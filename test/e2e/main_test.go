@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"os"
-	"sync"
 	"testing"
 
 	"k8s.io/apimachinery/pkg/api/resource"
@@ -23,16 +22,32 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// shortRealCluster has the two shorter tests on real kubelets take turns, since two cores carry only three clusters.
-var shortRealCluster sync.Mutex
+// Two cores carry only three clusters. The two longest tests start at once, and the others take turns in the third
+// place, and in those two when they are free.
+var turns = func() chan struct{} {
+	free := make(chan struct{}, 3)
+	free <- struct{}{}
+	return free
+}()
+
+// startAtOnce is for the two longest tests.
+func startAtOnce(t *testing.T) {
+	t.Cleanup(func() {
+		select {
+		case turns <- struct{}{}:
+		default: // With -count, an earlier round has freed the place already.
+		}
+	})
+}
 
 func awaitTurn(t *testing.T) {
-	shortRealCluster.Lock()
-	t.Cleanup(shortRealCluster.Unlock)
+	<-turns
+	startAtOnce(t)
 }
 
 func TestOnStandIns(t *testing.T) {
 	t.Parallel()
+	startAtOnce(t)
 	t.Run("life cycle", testLifecycle)
 	t.Run("configuration", testConfiguration)
 	t.Run("settings", testSettings)
@@ -40,6 +55,11 @@ func TestOnStandIns(t *testing.T) {
 	t.Run("drills", testQuickDrills)
 	t.Run("single node", testSingleNode)
 	t.Run("takeover", testTakeover)
+}
+
+func TestUpgradesAndKubeadmOnStandIns(t *testing.T) {
+	t.Parallel()
+	awaitTurn(t)
 	t.Run("scheduler upgrade", testSchedulerUpgrade)
 	t.Run("upgrade from the last release", testUpgradeFromTheLastRelease)
 	t.Run("kubeadm", testKubeadmOnStandIns)

@@ -75,7 +75,7 @@ func testUpgradeFromTheLastRelease(t *testing.T) {
 		b.SetArguments(crashesOnNodeOnly)
 		awaitRollback(b, good)
 		b.SetArguments("")
-		b.Converge()
+		b.Sh("$1 wait", plugin).Expect(0) // Converge would compare with what this build renders.
 
 		b.SetConfig(header + "parallelism: -1\n")
 		b.AwaitDegraded("ConfigurationInvalid")

@@ -17,6 +17,8 @@ type expected struct {
 	phrase string
 	// needsRehearsal says that only a real scheduler shows the fault, the first time that the settings are seen.
 	needsRehearsal bool
+	// skipsFault says that the settings would fail a rehearsal, and have the annotation that skips it.
+	skipsFault bool
 }
 
 // expectSameAnswers asks the plugin about a SchedulerSettings object, and then stores it without the plugin.
@@ -27,7 +29,12 @@ func expectSameAnswers(b bed, object string, want expected) {
 	isRefused := want.reason != ""
 	isRefusedAtOnce := isRefused && !want.needsRehearsal
 
-	b.Sh("oc scheduler check --server-side -f $1", file).Expect(exitIf[isRefused], want.phrase)
+	rehearsed := b.Sh("oc scheduler check --server-side -f $1", file)
+	if want.skipsFault {
+		rehearsed.Expect(1, "would roll it out all the same")
+	} else {
+		rehearsed.Expect(exitIf[isRefused], want.phrase)
+	}
 	b.Sh("oc scheduler check --from-cluster -f $1", file).Expect(exitIf[isRefusedAtOnce])
 
 	var diff struct{ Rollout bool }
@@ -53,7 +60,8 @@ func sameAnswersOnOpenShift(b bed) {
 			expected{reason: "ConfigurationInvalid", phrase: "bind plugin"})
 
 		unknownFlag := testbed.Settings("{arguments: {no-such-flag: a}}")
-		expectSameAnswers(b, unknownFlag, expected{"RehearsalFailed", "no-such-flag", true})
+		expectSameAnswers(b, unknownFlag,
+			expected{reason: "RehearsalFailed", phrase: "no-such-flag", needsRehearsal: true})
 		expectSameAnswers(b, unknownFlag, expected{reason: "RehearsalFailed", phrase: "no-such-flag"})
 
 		b.Sh("oc delete schedulersettings cluster").Expect(0)
@@ -64,7 +72,7 @@ func sameAnswersOnOpenShift(b bed) {
 func sameAnswersOnKubeadm(b bed) {
 	b.Step("a foreign scheduler on one node", func(b bed) {
 		node := b.NodeName(3)
-		foreign := strings.Replace(b.Manifest(node), "--kubeconfig=", "--kubeconfig=/etc/..", 1)
+		foreign := strings.ReplaceAll(b.Manifest(node), "kubeconfig=/", "kubeconfig=/etc/../")
 		b.Do(b.WriteFile(b.Ctx(), node, kubeadm.Manifest, []byte(foreign)))
 		b.AwaitDegraded("NoSchedulerToManage", node)
 
@@ -80,11 +88,12 @@ func sameAnswersOnKubeadm(b bed) {
 			"{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: [{matchExpressions: " +
 			"[{key: absent, operator: Exists}]}]}}}}]}]}}"
 		object := testbed.Settings(noNode)
-		expectSameAnswers(b, object, expected{"RehearsalFailed", "found no node", true})
+		expectSameAnswers(b, object, expected{reason: "RehearsalFailed", phrase: "found no node", needsRehearsal: true})
 		expectSameAnswers(b, object, expected{reason: "RehearsalFailed", phrase: "found no node"})
 
 		skip := "annotations: {" + gate.SkipRehearsalAnnotation(b.Layout()) + `: "true"}, name: cluster`
-		b.OneRevision(func() { expectSameAnswers(b, strings.Replace(object, "name: cluster", skip, 1), expected{}) })
+		skipping := strings.Replace(object, "name: cluster", skip, 1)
+		b.OneRevision(func() { expectSameAnswers(b, skipping, expected{skipsFault: true}) })
 		b.Sh("kubectl annotate schedulersettings cluster $1-", gate.SkipRehearsalAnnotation(b.Layout())).Expect(0)
 	})
 	b.Sh("kubectl scheduler apply --accept-harm -f - <<< $1", testbed.Settings(packing)).Expect(0)

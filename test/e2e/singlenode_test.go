@@ -80,7 +80,8 @@ func bootstrapReplaced(b bed) {
 	})
 
 	// The bootstrap scheduler would place pods too, so only the node's processes show which one does.
-	const listConfigs = `cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\0' '\n' | grep -x -e '--config=/etc/kubernetes/.*'`
+	// The pattern must not match itself among grep's arguments.
+	const listConfigs = `cat /proc/[0-9]*/cmdline 2>/dev/null | tr '\0' '\n' | grep -e '^--config=/etc/kubernetes/'`
 	configs := b.OnNode(node, listConfigs)
 	want := "--config=" + openshift.Layout().Files.Config + "\n"
 	if configs != want {

@@ -174,6 +174,20 @@ func TestWhatIfAnswers(t *testing.T) {
 			"lose a1", 0, []string{"default/web-1 runs only once the node is deleted"},
 			map[string]string{"default/web-1": "a2"},
 		},
+		"a pod that tolerates a lost node for ever is not replaced": {
+			[]string{a, b, podOn("a1", rs, "web-1", 1, tolerant)},
+			"lose a1", 1, []string{"tolerates an unreachable node for ever"}, map[string]string{"default/web-1": ""},
+		},
+		"pods that share a disk must stay together": {
+			[]string{a, nodeIn("b1", 1, ""), nodeIn("b2", 1, ""), claimInZones("data", "a, b"),
+				podOn("a1", rs, "web-1", 1, withClaim("data")), podOn("a1", rs, "web-2", 1, withClaim("data"))},
+			"drain a1", 1, []string{"shares a ReadWriteOnce claim"}, nil,
+		},
+		"the commands wait for a StatefulSet's replica before they evict the last": {
+			[]string{a, b, nodeIn("c1", 4, ""),
+				podOn("a1", "StatefulSet", "db-0", 1, ""), podOn("b1", "StatefulSet", "db-1", 1, "")},
+			"drain a1 b1", 0, []string{"pod/db-0 --for=create", "pod/db-0 --for=condition=Ready"}, nil,
+		},
 		"each loss has its warnings": {
 			[]string{a, b, podOn("a1", "StatefulSet", "db-0", 1, ""), podOn("b1", "StatefulSet", "db-1", 1, "")},
 			"lose --each node --strict", 1, []string{"Yes", "default/db-0 and default/db-1 runs only once"}, nil,
@@ -194,7 +208,7 @@ func TestWhatIfAnswers(t *testing.T) {
 		},
 		"a LimitRange refuses the replicas": {
 			[]string{a, small, limitRange},
-			"scale rs/web", 1, []string{"default/small allows a Container at most 500m"}, nil,
+			"scale rs/web", 1, []string{"default/small allows at most 500m cpu"}, nil,
 		},
 		"replicas on two nodes cannot share a disk": {
 			[]string{a, b, claimInZones("data", "a, b"), podOn("a1", rs, "web-1", 1, withClaim("data"))},
@@ -279,7 +293,7 @@ func TestWhatIfRefusesBadQuestions(t *testing.T) {
 	sh(t, "oc scheduler what-if drain a1 --snapshot $1", cluster).Expect(2, "--scheduler-version auto")
 	whatIf(t, clusterFile(t, nodeIn("a1", 4, "")), "shrink").Expect(2, "has no pods")
 	dump := testbed.File(t, "dump.yaml", "---\n"+nodeIn("a1", 4, "")+"\n---\n"+staticPod("dns", "a1"))
-	whatIf(t, filepath.Dir(dump), "shrink").Expect(2, "only the cluster's own pods")
+	whatIf(t, filepath.Dir(dump), "shrink").Expect(2, "only in kube-* and openshift-*")
 	sh(t, "oc scheduler what-if drian a1").Expect(2, "drian")
 }
 

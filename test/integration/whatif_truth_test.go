@@ -19,6 +19,7 @@ import (
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/config/schedconfig"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/gate/probe"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot"
+	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/snapshot/eviction"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/tooling/tools"
 	"github.com/kubescheduleroperator/kube-scheduler-operator/internal/whatif"
 	settingsv1 "github.com/kubescheduleroperator/kube-scheduler-operator/pkg/apis/settings/v1"
@@ -71,6 +72,7 @@ func TestWhatIfPredictsWhatARealClusterDoes(t *testing.T) {
 		c.drainAsPredicted(c.someNodes(round))
 		c.loseAsPredicted(c.someNodes(2 - round))
 	}
+	c.statefulSetIsAwaited()
 	c.budgetBlocksAsPredicted()
 }
 
@@ -289,6 +291,21 @@ func (c *realCluster) loseAsPredicted(nodes []string) {
 			c.Sh("oc delete pods --field-selector=spec.nodeName=$1 --wait=false", node).Expect(0)
 		}
 	})
+}
+
+// A plan has these waits only where a StatefulSet has no other replica to rely on.
+func (c *realCluster) statefulSetIsAwaited() {
+	client := eviction.Client{Program: "oc"}
+	pod := eviction.Pod{Namespace: metav1.NamespaceDefault, Name: "db-0"}
+	c.resize("batch", 0)
+	c.expectPending(nil)
+	node := c.Sh("oc get pod db-0 -o jsonpath={.spec.nodeName}").Expect(0).Stdout
+	commands := slices.Concat([]string{client.OnNodes("cordon", node)}, client.Evict(eviction.Step{Pod: pod}),
+		[]string{client.AwaitGone(pod, node)}, client.AwaitRecreated(pod))
+	c.Sh(strings.Join(commands, " && ")).Expect(0)
+	if now := c.Sh("oc get pod db-0 -o jsonpath={.spec.nodeName}").Expect(0).Stdout; now == node || now == "" {
+		c.T.Errorf("after the commands, db-0 has gone from %s to %q", node, now)
+	}
 }
 
 func (c *realCluster) budgetBlocksAsPredicted() {

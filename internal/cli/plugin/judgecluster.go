@@ -145,7 +145,12 @@ func (c clusterScheduler) rehearse(ctx context.Context, proposal gate.Proposal) 
 }
 
 func (c clusterScheduler) verdictFindings(proposal *gate.Proposal, verdict rehearsal.Verdict) (findings finding.List) {
-	if failure := gate.RehearsalFailure(&c.now.State, proposal, verdict); failure != nil {
+	switch failure := gate.RehearsalFailure(&c.now.State, proposal, verdict); {
+	case failure == nil:
+	case proposal.SkipRehearsal:
+		findings = finding.List{finding.Errorf("", "%s Since the annotation %s is set, the operator would roll it out "+
+			"all the same.", failure.Cause, gate.SkipRehearsalAnnotation(c.plane.Layout))}
+	default:
 		findings = finding.List{refusalFinding(failure.Reason, failure.Cause, c.plane.Layout)}
 	}
 	for _, warning := range verdict.Warnings {

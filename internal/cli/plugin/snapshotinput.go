@@ -68,8 +68,8 @@ func checkHasWorkloads(cluster *snapshot.Snapshot) error {
 	case len(cluster.Pods) == 0:
 		return errors.New("the snapshot has no pods, so every node looks empty; " + remedy)
 	case cluster.MayLackNamespaces && cluster.HasOnlySystemPods():
-		return errors.New("the snapshot has only the cluster's own pods, as must-gather and cluster-info dump " +
-			"collect by default, so the nodes look empty; collect all namespaces, or " + remedy)
+		return errors.New("the snapshot has pods only in kube-* and openshift-* namespaces, so the nodes look empty; " +
+			"collect all namespaces, or " + remedy)
 	}
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	corev1 "k8s.io/api/core/v1"
 	schedulingv1 "k8s.io/api/scheduling/v1"
@@ -25,7 +26,8 @@ func Refusal(cluster *snapshot.Snapshot, pod *corev1.Pod) (reason string, isRefu
 			for _, resources := range resourcesBoundedBy(item, pod) {
 				if bound, isBroken := brokenBound(item, resources); isBroken {
 					name := snapshot.Key(limitRange)
-					return fmt.Sprintf("The LimitRange %s allows a %s %s.", name, item.Type, bound), true
+					subject := strings.ToLower(string(item.Type))
+					return fmt.Sprintf("The LimitRange %s allows %s for each %s.", name, bound, subject), true
 				}
 			}
 		}
@@ -50,17 +52,35 @@ func resourcesBoundedBy(item corev1.LimitRangeItem, pod *corev1.Pod) (bounded []
 	return bounded
 }
 
-// brokenBound describes the first maximum or minimum that the resources do not keep, as in "at most 4 cpu".
+// brokenBound describes the first bound that the resources do not keep, as in "at most 4 cpu".
 func brokenBound(item corev1.LimitRangeItem, resources corev1.ResourceRequirements) (bound string, isBroken bool) {
 	for _, name := range slices.Sorted(maps.Keys(item.Max)) {
 		most := item.Max[name]
-		if most.Cmp(resources.Requests[name]) < 0 || most.Cmp(resources.Limits[name]) < 0 {
+		limit, hasLimit := resources.Limits[name]
+		if !hasLimit {
+			return fmt.Sprintf("no unlimited %s", name), true
+		}
+		if most.Cmp(resources.Requests[name]) < 0 || most.Cmp(limit) < 0 {
 			return fmt.Sprintf("at most %s %s", &most, name), true
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(item.Min)) {
 		if least := item.Min[name]; least.Cmp(resources.Requests[name]) > 0 {
 			return fmt.Sprintf("no less than %s %s", &least, name), true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(item.Default)) {
+		if limit := resources.Limits[name]; limit.Cmp(resources.Requests[name]) < 0 {
+			return fmt.Sprintf("no request above its default limit of %s %s", &limit, name), true
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(item.MaxLimitRequestRatio)) {
+		ratio := item.MaxLimitRequestRatio[name]
+		limit := resources.Limits[name]
+		request := resources.Requests[name]
+		isAbove := float64(limit.MilliValue()) > ratio.AsApproximateFloat64()*float64(request.MilliValue())
+		if limit.IsZero() || isAbove {
+			return fmt.Sprintf("only a %s limit of at most %s times the request", name, &ratio), true
 		}
 	}
 	return "", false

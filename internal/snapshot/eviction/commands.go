@@ -72,20 +72,22 @@ func (c Client) AwaitGone(pod Pod, node string) string {
 	return c.command("wait", "-n", pod.Namespace, "pods", oldPod, "--for=delete", timeout)
 }
 
-// AwaitReady returns the command that waits until all replicas of a Deployment or a StatefulSet are ready.
-// The workload is named as by snapshot.Workload.
-func (c Client) AwaitReady(workload string, replicas int) (_ string, canWait bool) {
-	kind, key, _ := strings.Cut(workload, " ")
-	namespace, name, _ := strings.Cut(key, "/")
-	switch kind {
-	case "Deployment":
-		return c.command("rollout", "status", "-n", namespace, "deployment/"+name, timeout), true
-	case "StatefulSet":
-		// `rollout status` refuses one whose update strategy is OnDelete.
-		allAreReady := fmt.Sprint("--for=jsonpath={.status.readyReplicas}=", replicas)
-		return c.command("wait", "-n", namespace, "statefulset/"+name, allAreReady, timeout), true
+// AwaitRecreated returns the commands that wait for the pod that a StatefulSet creates under an old one's name.
+// If the old one was not ready, they only wait until the new one has a node.
+func (c Client) AwaitRecreated(pod Pod) []string {
+	condition := "--for=condition=Ready"
+	if pod.IsUnready {
+		condition = "--for=condition=PodScheduled"
 	}
-	return "", false
+	return []string{
+		c.command("wait", "-n", pod.Namespace, "pod/"+pod.Name, "--for=create", timeout),
+		c.command("wait", "-n", pod.Namespace, "pod/"+pod.Name, condition, timeout),
+	}
+}
+
+// AwaitRollout returns the command that waits until all replicas of a Deployment are ready.
+func (c Client) AwaitRollout(namespace, deployment string) string {
+	return c.command("rollout", "status", "-n", namespace, "deployment/"+deployment, timeout)
 }
 
 func (c Client) command(arguments ...string) string {
