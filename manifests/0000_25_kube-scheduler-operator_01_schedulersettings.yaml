@@ -452,8 +452,8 @@ spec:
                 type: boolean
               suspend:
                 description: |-
-                  While this is true, the operator changes no scheduler's settings: it rolls nothing out or back, and repairs nothing.
-                  It goes on checking the settings, reporting, and renewing certificates.
+                  While this is true, the operator changes no scheduler's settings: it rolls nothing out or back, and repairs
+                  nothing. It goes on checking the settings, reporting, and renewing certificates.
                 type: boolean
             type: object
             x-kubernetes-preserve-unknown-fields: true

@@ -51,7 +51,7 @@ func TestOf(t *testing.T) {
 
 		refused := len(Missing(v)) > 0
 		if refused == slices.Contains(carried, "SchedulerError") {
-			t.Errorf("%s: Missing says %q", test.version, Missing(v))
+			t.Errorf("%s: Missing says %v", test.version, Missing(v))
 		}
 	}
 }
