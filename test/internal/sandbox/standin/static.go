@@ -44,14 +44,19 @@ func (m *manifests) read(node string) (pods []*corev1.Pod) {
 	return pods
 }
 
-// staticPod gives the pod a UID that changes with all but its annotations, since those restart nothing.
+// staticPod gives the pod a UID. As for a kubelet, any change makes a new pod of a manifest that sets no UID,
+// and new annotations restart nothing in one that does.
 func staticPod(text []byte, node string) *corev1.Pod {
 	pod := &corev1.Pod{}
 	if yaml.Unmarshal(text, pod) != nil || len(pod.Spec.Containers) == 0 {
 		return nil
 	}
-	spec, _ := json.Marshal(pod.Spec) // It was read from YAML.
-	pod.UID = types.UID(fmt.Sprintf("%.16x", sha256.Sum256(append(spec, pod.UID...))))
+	identity, _ := json.Marshal(pod) // It was read from YAML.
+	if pod.UID != "" {
+		spec, _ := json.Marshal(pod.Spec)
+		identity = append(spec, pod.UID...)
+	}
+	pod.UID = types.UID(fmt.Sprintf("%.16x", sha256.Sum256(identity)))
 	pod.Name += "-" + node
 	pod.Spec.NodeName = node
 	return pod
