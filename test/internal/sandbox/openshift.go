@@ -11,9 +11,9 @@ import (
 	"time"
 
 	configv1 "github.com/openshift/api/config/v1"
-	_ "github.com/openshift/api/config/v1/zz_generated.crd-manifests"
+	_ "github.com/openshift/api/config/v1/zz_generated.crd-manifests" // Vendored for its files.
 	"github.com/openshift/api/features"
-	_ "github.com/openshift/api/operator/v1/zz_generated.crd-manifests"
+	_ "github.com/openshift/api/operator/v1/zz_generated.crd-manifests" // Vendored for its files.
 	corev1 "k8s.io/api/core/v1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"

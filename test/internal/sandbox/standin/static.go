@@ -53,8 +53,8 @@ func staticPod(text []byte, node string) *corev1.Pod {
 	}
 	identity, _ := json.Marshal(pod) // It was read from YAML.
 	if pod.UID != "" {
-		spec, _ := json.Marshal(pod.Spec)
-		identity = append(spec, pod.UID...)
+		identity, _ = json.Marshal(pod.Spec)
+		identity = append(identity, pod.UID...)
 	}
 	pod.UID = types.UID(fmt.Sprintf("%.16x", sha256.Sum256(identity)))
 	pod.Name += "-" + node
