@@ -50,7 +50,8 @@ type drill struct {
 func reporting(reasons ...string) observe.Allowance { return observe.Allowance{Reasons: reasons} }
 
 func nodeFaults(reasons ...string) observe.Allowance {
-	return observe.Allowance{Reasons: reasons, NodeFaults: true}
+	// A node that dies with the leading controller manager stays Ready for over a minute, while its agent is silent.
+	return observe.Allowance{Reasons: append(reasons, "ProtectionOff"), NodeFaults: true}
 }
 
 var drills = []drill{
