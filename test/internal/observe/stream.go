@@ -115,11 +115,9 @@ func (s *Stream) Finish(ctx context.Context, patience time.Duration) (StreamResu
 	}
 
 	requests, err := Requests(s.sandbox, s.started)
-	core := s.sandbox.Kube.CoreV1()
-	inPool := metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + s.pool}
 	return result, errors.Join(err, BoundTwice(requests),
-		core.Pods(metav1.NamespaceDefault).DeleteCollection(ctx, *metav1.NewDeleteOptions(0), inPool),
-		core.Nodes().Delete(ctx, s.pool, metav1.DeleteOptions{}))
+		s.sandbox.DeletePodsOfPool(ctx, s.pool, *metav1.NewDeleteOptions(0)),
+		s.sandbox.Kube.CoreV1().Nodes().Delete(ctx, s.pool, metav1.DeleteOptions{}))
 }
 
 // ErrBoundTwice is what BoundTwice finds.

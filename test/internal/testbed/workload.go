@@ -41,7 +41,7 @@ func (b Bed) removePool(pool string) {
 	ctx := context.WithoutCancel(b.Ctx())
 	selected := metav1.ListOptions{LabelSelector: sandbox.PoolLabel + "=" + pool}
 	err := errors.Join(
-		b.Kube.CoreV1().Pods(metav1.NamespaceDefault).DeleteCollection(ctx, metav1.DeleteOptions{}, selected),
+		b.DeletePodsOfPool(ctx, pool, metav1.DeleteOptions{}),
 		b.Kube.CoreV1().Nodes().DeleteCollection(ctx, metav1.DeleteOptions{}, selected))
 	if err != nil {
 		b.T.Error(err)
